@@ -1,0 +1,4 @@
+from facefolio.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""The command line. Commands import the heavy parts only when they run."""
+
+import logging
+import sys
+from importlib import import_module
+
+import typer
+
+from facefolio.cli.output import warn
+from facefolio.errors import FacefolioError, WrongCall
+
+# Each is the function `command` of the module with that name.
+COMMANDS = {
+    "Collect": ["add", "rebuild", "check", "forget"],
+    "Ask": ["search", "compare", "faces", "list", "stats"],
+    "Curate": ["group", "name", "edit", "import", "export"],
+    "Start and study": ["serve", "demo", "models", "evaluate"],
+}
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        name="facefolio",
+        help="Who is this, and where else are they in my collection?",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for panel, names in COMMANDS.items():
+        for name in names:
+            try:
+                module = import_module(f"facefolio.cli.commands.{name}")
+            except ModuleNotFoundError:
+                continue
+            app.command(name, rich_help_panel=panel)(module.command)
+    return app
+
+
+def main() -> None:
+    """Exit with 0 when done, 1 when some input failed, and 2 on a wrong call."""
+    notices = logging.getLogger("facefolio")
+    notices.addHandler(logging.StreamHandler())
+    try:
+        build_app()()
+    except FacefolioError as error:
+        warn(f"facefolio: {error}")
+        sys.exit(2 if isinstance(error, WrongCall) else 1)

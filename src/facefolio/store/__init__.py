@@ -1,0 +1,1 @@
+"""The SQL database that holds a gallery, on SQLite or PostgreSQL."""
