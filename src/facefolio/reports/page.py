@@ -1,0 +1,44 @@
+"""What every report shares: the templates, and pictures that travel inside the page."""
+
+import base64
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from facefolio.arrays import Pixels
+from facefolio.pictures import encode_jpeg
+from facefolio.scoring import wording
+
+
+def data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def embedded(pixels: Pixels) -> str:
+    """A picture as the `src` of an image."""
+    return data_url(encode_jpeg(pixels), "image/jpeg")
+
+
+def render(template: str, **values: object) -> str:
+    """Fill a file of templates/. Every value is escaped, so that a name stays text."""
+    return _environment().get_template(template).render(values)
+
+
+def write_report(page: str, path: Path) -> None:
+    # A file name that is not valid Unicode is still shown, with a mark in place of the stray bytes.
+    path.write_text(page, encoding="utf-8", errors="replace")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("facefolio.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(embedded=embedded, odds=wording.odds)
+    environment.globals.update(wording=wording)
+    return environment

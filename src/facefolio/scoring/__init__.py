@@ -1,0 +1,26 @@
+"""From a query picture to scores, and from scores to honest verdicts. Nothing here knows a gallery."""
+
+from facefolio.scoring import wording
+from facefolio.scoring.chance import Chance, chances
+from facefolio.scoring.cohort import COHORT_SIZE, UNNAMED, Cohort
+from facefolio.scoring.copies import may_be_copy, same_picture
+from facefolio.scoring.probe import Probe, methods_for
+from facefolio.scoring.query import read_query
+from facefolio.scoring.verdicts import STRONG, Verdict, verdict
+
+__all__ = [
+    "COHORT_SIZE",
+    "STRONG",
+    "UNNAMED",
+    "Chance",
+    "Cohort",
+    "Probe",
+    "Verdict",
+    "chances",
+    "may_be_copy",
+    "methods_for",
+    "read_query",
+    "same_picture",
+    "verdict",
+    "wording",
+]

@@ -1,0 +1,70 @@
+"""The one path from a query picture to its faces."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facefolio.errors import WrongCall
+from facefolio.faces.entered import face_from_points, with_points
+from facefolio.faces.face import Face
+from facefolio.faces.finder import find
+from facefolio.matchers.geometry import check_traits
+from facefolio.matchers.geometry_1993 import check_points
+from facefolio.pictures import ImageLike, read_pages
+
+
+def read_query(
+    image: ImageLike | Face,
+    *,
+    sketch: bool = False,
+    face: str | int = "main",
+    points: ArrayLike | None = None,
+    traits: Mapping[str, str] | None = None,
+) -> list[Face]:
+    """The faces to search for; none if the picture shows none.
+
+    `face` is "main", "all", or a number from 1 in the order that `faces` prints. `points` are A to G in
+    picture pixels, and win over whatever would be found.
+    """
+    chosen = _choice(face)
+    if traits:
+        check_traits(traits)
+    if points is not None:
+        faces = [_at_points(image, points)]
+    elif isinstance(image, Face):
+        faces = [image]
+    else:
+        faces = _found(image, sketch, chosen)
+    return [replace(f, sketch=sketch or f.sketch, traits={**f.traits, **(traits or {})}) for f in faces]
+
+
+def _choice(face: str | int) -> slice:
+    if face == "all":
+        return slice(0, None)
+    number = "1" if face == "main" else str(face)
+    if not number.isdecimal() or int(number) < 1:
+        raise WrongCall(f"Choose the face with main, all or a number from 1, not {face!r}.")
+    return slice(int(number) - 1, int(number))
+
+
+def _found(image: ImageLike, sketch: bool, chosen: slice) -> list[Face]:
+    faces: list[Face] = []
+    for picture in read_pages(image):
+        faces += find(picture)
+        if chosen.stop and len(faces) >= chosen.stop:
+            break
+    if faces and not faces[chosen]:
+        raise WrongCall(f"There is no face {chosen.stop}: the picture shows {len(faces)}.")
+    return faces[chosen]
+
+
+def _at_points(image: ImageLike | Face, points: ArrayLike) -> Face:
+    placed = np.asarray(points, float)
+    check_points(placed)
+    return (
+        with_points(image, placed)
+        if isinstance(image, Face)
+        else face_from_points(next(read_pages(image)), placed)
+    )
