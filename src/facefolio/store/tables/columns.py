@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import Column, Double, ForeignKey, Integer, MetaData, Table
+from sqlalchemy import Column, Dialect, Double, ForeignKey, Integer, MetaData, Table, Text, TypeDecorator
 
 metadata = MetaData(
     naming_convention={
@@ -12,6 +12,25 @@ metadata = MetaData(
         "pk": "pk_%(table_name)s",
     }
 )
+
+POINT_COLUMNS = [f"{point}_{axis}" for point in "abcdefg" for axis in "xy"]
+
+# Python shows the undecodable bytes of a file name as lone surrogates, which no database takes.
+_TO_PRIVATE_USE = {code: code + 0xF0000 for code in range(0xD800, 0xE000)}
+_FROM_PRIVATE_USE = {private: code for code, private in _TO_PRIVATE_USE.items()}
+
+
+class PathText(TypeDecorator[str]):
+    """Any path that the system can hold, sorted by code point on both databases."""
+
+    impl = Text().with_variant(Text(collation="C"), "postgresql")
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value if value is None or value.isascii() else value.translate(_TO_PRIVATE_USE)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        return value if value is None or value.isascii() else value.translate(_FROM_PRIVATE_USE)
 
 
 def numbered(name: str, *parts: Any) -> Table:
@@ -33,4 +52,4 @@ def box() -> list[Column[Any]]:
 
 
 def seven_points() -> list[Column[Any]]:
-    return required(Double, *(f"{point}_{axis}" for point in "abcdefg" for axis in "xy"))
+    return required(Double, *POINT_COLUMNS)

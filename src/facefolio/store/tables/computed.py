@@ -6,7 +6,6 @@ from sqlalchemy import (
     Boolean,
     Column,
     Double,
-    ForeignKey,
     Integer,
     LargeBinary,
     Table,
@@ -14,13 +13,13 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from facefolio.store.tables.columns import box, metadata, numbered, owner, required, seven_points
+from facefolio.store.tables.columns import PathText, box, metadata, numbered, owner, required, seven_points
 
 settings = Table(
     "settings", metadata, Column("key", Text, primary_key=True), Column("value", Text, nullable=False)
 )
 
-folders = numbered("folders", Column("path", Text, nullable=False, unique=True))
+folders = numbered("folders", Column("path", PathText, nullable=False, unique=True))
 
 photos = numbered(
     "photos",
@@ -31,10 +30,11 @@ photos = numbered(
 files = numbered(
     "files",
     owner("folder_id", "folders"),
-    Column("path", Text, nullable=False),  # Relative to the folder, with forward slashes.
-    Column("photo_id", Integer, ForeignKey("photos.id", ondelete="CASCADE"), index=True),
+    Column("path", PathText, nullable=False),  # Relative to the folder, with forward slashes.
+    owner("photo_id", "photos", index=True),
     *required(BigInteger, "size", "mtime_ns"),
     Column("sidecars", Text, nullable=False, default=""),  # Their sizes and times.
+    Column("names_read", Text, nullable=False, default=""),  # The `--names` sources already consulted.
     Column("missing", Boolean, nullable=False, default=False),
     UniqueConstraint("folder_id", "path"),
 )
@@ -44,6 +44,7 @@ faces = numbered(
     owner("photo_id", "photos", index=True),
     *box(),
     Column("main", Boolean, nullable=False),  # The one large, central face of its photo, if there is one.
+    Column("marked", Boolean, nullable=False, default=False),  # Not detected: a person placed its points.
     *required(Double, "yaw", "pitch", "roll", "eye_distance", "sharpness", "presence"),
     Column("marks", Text, nullable=False),  # Quality marks, separated by spaces.
 )
@@ -68,7 +69,10 @@ measurements = Table(
 )
 
 descriptor_kinds = numbered(
-    "descriptor_kinds", *required(Text, "method", "version"), UniqueConstraint("method", "version")
+    "descriptor_kinds",
+    *required(Text, "method", "version"),
+    Column("complete_to", Integer, nullable=False, default=0),  # No face up to this id lacks one.
+    UniqueConstraint("method", "version"),
 )
 
 # A row is never updated: a new descriptor gets a new id, which is how an index knows what it lacks.

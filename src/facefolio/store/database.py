@@ -1,0 +1,152 @@
+"""Opening a gallery, and its transactions."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+from sqlalchemy import Connection, Engine, Integer, Text, cast, select, update
+
+from facefolio.errors import GalleryError, NotFound
+from facefolio.store import engines, schema
+from facefolio.store.tables.computed import settings
+
+
+class Database:
+    """A SQLite file or a PostgreSQL database. Threads may share one.
+
+    Writers take turns, on both. Keep transactions short and never nest them: on SQLite a commit
+    waits for every reader.
+    """
+
+    def __init__(self, location: str | os.PathLike[str] | None = None) -> None:
+        data = user_data_path("facefolio", appauthor=False)
+        self.url = engines.url_of(location or os.environ.get("FACEFOLIO_GALLERY") or data / "gallery.db")
+        self.is_postgres = self.url.get_backend_name() == "postgresql"
+        self.label = engines.label_of(self.url)
+        # The gallery's own folder, for uploads, indexes and backups. `own_folder` makes it.
+        if self.is_postgres:
+            self.folder = data / "servers" / hashlib.sha256(self.label.encode()).hexdigest()[:16]
+        else:
+            self.folder = Path(f"{self.label}-files")
+        self._engine = engines.engine_for(self.url)
+        self._opened = False
+
+    def own_folder(self, name: str) -> Path:
+        """A subfolder of `folder` that only the owner can enter, made if need be."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.folder / name).mkdir(mode=0o700, exist_ok=True)
+        return self.folder / name
+
+    @property
+    def exists(self) -> bool:
+        """Whether a gallery is there. An older one is migrated; anything else is a GalleryError."""
+        if not self._opened and (self.is_postgres or _has_content(Path(self.label))):
+            with self._transaction(self._engine) as connection:
+                version = schema.version_of(connection, self.label)
+            if version not in (None, schema.VERSION):
+                self._migrate()
+            self._opened = version is not None
+        return self._opened
+
+    def create(self) -> None:
+        """Make the gallery, unless it is there. It appears whole or not at all."""
+        if self.exists:
+            return
+        with engines.explaining_errors(self.url), self._alone():
+            if self.exists:
+                return
+            if self.is_postgres:
+                with self._transaction(self._engine) as connection:
+                    schema.create(connection)
+                return
+            draft = self.folder / "draft.db"
+            draft.unlink(missing_ok=True)
+            draft.touch(mode=0o600)
+            engine = engines.engine_for(engines.url_of(draft))
+            with self._transaction(engine) as connection:
+                schema.create(connection)
+            engine.dispose()
+            self._engine.dispose()
+            draft.replace(self.label)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A transaction that sees one state of the gallery throughout."""
+        self._require()
+        options = {"isolation_level": "REPEATABLE READ"} if self.is_postgres else {}
+        with self._transaction(self._engine, **options) as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """A transaction that has the gallery to itself, and is kept whole or not at all."""
+        self._require()
+        with self._transaction(self._engine) as connection:
+            # Writing this row first is what makes other writers wait.
+            count_up(connection, "revision")
+            yield connection
+
+    def compact(self) -> None:
+        """Rewrite a SQLite file, so that no trace of deleted rows is left in its unused space."""
+        if not self.is_postgres:
+            engines.run_outside_transaction(self._engine, "VACUUM")
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _require(self) -> None:
+        if not self.exists:
+            raise NotFound(f"There is no gallery at {self.label}. `facefolio add` makes one.")
+
+    @contextmanager
+    def _transaction(self, engine: Engine, **options: str) -> Iterator[Connection]:
+        with engines.explaining_errors(self.url), engine.connect() as connection:
+            if options:
+                connection.execution_options(**options)
+            with connection.begin():
+                yield connection
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Keep other processes from creating or migrating this gallery at the same time."""
+        from filelock import FileLock
+
+        try:
+            with FileLock(self.own_folder("") / "lock", mode=0o600):
+                yield
+        except OSError as error:
+            raise GalleryError(f"Cannot write the gallery {self.label}: {error.strerror}.") from error
+
+    def _migrate(self) -> None:
+        from facefolio.store import migrations
+
+        with self._alone():
+            migrations.back_up(self._engine, self.own_folder("backups"))
+            with self._transaction(self._engine) as connection:
+                migrations.upgrade(connection)
+
+
+def revision(connection: Connection) -> int:
+    """Grows with every writing transaction, so that a cache in any process can tell it is stale."""
+    return _counter(connection, "revision")
+
+
+def erasures(connection: Connection) -> int:
+    """Grows with every `forget`: whoever holds a cache must then drop all of it."""
+    return _counter(connection, "erasures")
+
+
+def count_up(connection: Connection, key: str) -> None:
+    following = cast(cast(settings.c.value, Integer) + 1, Text)
+    connection.execute(update(settings).where(settings.c.key == key).values(value=following))
+
+
+def _counter(connection: Connection, key: str) -> int:
+    return int(connection.execute(select(settings.c.value).where(settings.c.key == key)).scalar_one())
+
+
+def _has_content(path: Path) -> bool:
+    return path.exists() and (path.is_dir() or path.stat().st_size > 0)
