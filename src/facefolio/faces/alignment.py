@@ -27,6 +27,11 @@ def invert(matrix: Floats) -> Floats:
     return np.array([[d, -b, b * y - d * x], [-c, a, c * x - a * y]]) / (a * d - b * c)
 
 
+def flip(side: int) -> Floats:
+    """The (3, 3) matrix that mirrors a square."""
+    return np.array([[-1.0, 0, side - 1], [0, 1, 0], [0, 0, 1]])
+
+
 def scale_of(matrix: Floats) -> float:
     return float(np.hypot(matrix[0, 0], matrix[1, 0]))
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from facefolio.arrays import Floats, Pixels
 from facefolio.faces import head
-from facefolio.faces.alignment import CROP, transform
+from facefolio.faces.alignment import CROP, flip, transform
 
 Mark: TypeAlias = Literal["small", "blurred", "turned", "hidden"]
 
@@ -90,14 +90,13 @@ class Face:
 
     def mirrored(self) -> "Face":
         """The face as a reversed plate would show it."""
-        flip = np.array([[-1.0, 0, CROP - 1], [0, 1, 0], [0, 0, 1]])
         mesh = self.mesh[head.mirror_order()]
         mesh[:, 0] = CROP - 1 - mesh[:, 0]
         return replace(
             self,
             crop=np.asarray(cv2.flip(self.crop, 1), np.uint8),
             mesh=mesh,
-            corners=transform(flip[:2], self.corners[[3, 2, 1, 0, 4, 6, 5]]),
-            to_picture=self.to_picture @ flip,
+            corners=transform(flip(CROP)[:2], self.corners[[3, 2, 1, 0, 4, 6, 5]]),
+            to_picture=self.to_picture @ flip(CROP),
             pose=Pose(-self.pose.yaw, self.pose.pitch, -self.pose.roll),
         )

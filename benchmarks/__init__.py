@@ -1,0 +1,1 @@
+"""Measurements against peers. Each module is a command: `python -m benchmarks.NAME --help`."""

@@ -1,0 +1,1 @@
+"""Scripts that make the shipped parameter files again from public data."""

@@ -1,0 +1,65 @@
+"""The public face sets in FACEFOLIO_DATA, each read once and then kept in the user's cache folder."""
+
+import hashlib
+import os
+import pickle
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from filelock import FileLock
+
+from facefolio.faces.corners import find_corners
+from facefolio.faces.face import Face
+from facefolio.faces.finder import find
+from facefolio.models import models_signature
+from facefolio.models.files import cache_folder
+from facefolio.pictures import read_picture
+
+# For each set: its pictures, and how a path names the person.
+SETS = {
+    "lfw": ("*/*.jpg", lambda path: path.parent.name),
+    "london": ("*/*.jpg", lambda path: path.name[:3]),
+    "cufs/photos": ("*.jpg", lambda path: path.stem),
+    "cufs/sketches": ("*.jpg", lambda path: path.stem),
+    "yale": ("subject*", lambda path: path.name[:9]),
+    "orl": ("*/*.pgm", lambda path: path.parent.name),
+    "imm": ("*.jpg", lambda path: path.name[:2]),
+    "pointing04": ("*/*.jpg", lambda path: path.parent.name),
+}
+
+
+@dataclass(frozen=True)
+class Sample:
+    person: str
+    path: Path
+    face: Face | None  # The main one; None if it was missed.
+
+
+def data_folder() -> Path:
+    if "FACEFOLIO_DATA" not in os.environ:
+        raise SystemExit("Set FACEFOLIO_DATA to the folder of public face sets (see docs/data.md).")
+    return Path(os.environ["FACEFOLIO_DATA"])
+
+
+def samples(name: str) -> list[Sample]:
+    """Every picture of a set, in path order. Delete the cached file after changing how faces are found."""
+    pattern, person_of = SETS[name]
+    key = hashlib.sha256(f"{data_folder()} {models_signature()}".encode()).hexdigest()[:12]
+    kept = cache_folder() / "fitting" / f"{name.replace('/', '-')}-{key}.pickle"
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{kept}.lock"):
+        if not kept.exists():
+            paths = sorted((data_folder() / name).glob(pattern))
+            read = [
+                Sample(person_of(path), path, next(iter(find(read_picture(path))), None)) for path in paths
+            ]
+            kept.write_bytes(pickle.dumps(read))
+    return [_current(sample, sketch="sketch" in name) for sample in pickle.loads(kept.read_bytes())]
+
+
+def _current(sample: Sample, sketch: bool) -> Sample:
+    """Corners have fitted parameters of their own, so they are never taken from the cache."""
+    if (face := sample.face) is None:
+        return sample
+    corners = find_corners(face.crop, face.mesh)
+    return replace(sample, face=replace(face, corners=corners, sketch=sketch))

@@ -1,0 +1,1 @@
+"""From a picture to Face records: detect, landmark, align, judge."""

@@ -1,0 +1,68 @@
+"""From a mesh on a picture to a Face: the aligned crop, the pose and the quality."""
+
+import math
+
+import cv2
+import numpy as np
+
+from facefolio.arrays import Floats, Pixels
+from facefolio.faces import head
+from facefolio.faces.alignment import CORNERS, CROP, EYES, invert, scale_of, to_crop, transform
+from facefolio.faces.corners import find_corners
+from facefolio.faces.face import Box, Face, Mark, Pose, Quality
+from facefolio.faces.landmarks import DETAIL, Landmarks, moved
+from facefolio.faces.sighting import Sighting
+from facefolio.pictures import Picture
+
+SMALL = 16  # Pixels between the eyes.
+BLURRED = 0.1
+TURNED = 30  # Degrees of yaw or pitch.
+_FEATURES = np.s_[80:208, 64:192]  # From the brows to the mouth, in the crop.
+
+
+def cut_face(picture: Picture, box: Box, landmarks: Landmarks, points: Floats | None = None) -> Face:
+    """`points` are entered ones, in picture pixels."""
+    into_crop = to_crop(landmarks.mesh)
+    to_picture, mesh = invert(into_crop), moved(landmarks.mesh, into_crop)
+    crop = picture.patch(to_picture, CROP, DETAIL)
+    placement = head.place(mesh)
+    yaw, pitch, roll = placement.angles
+    roll += math.degrees(math.atan2(to_picture[1, 0], to_picture[0, 0]))
+
+    left_eye, right_eye = head.mean_head()[EYES, 0].mean(axis=1)
+    eye_distance = float(right_eye - left_eye) * placement.scale * scale_of(to_picture)
+    sharpness = _sharpness(crop)
+    features = landmarks.mesh[CORNERS, :2]
+    cut_off = bool((features < 0).any() or (features >= picture.size).any())
+    faults: dict[Mark, bool] = {
+        "small": eye_distance < SMALL,
+        "blurred": sharpness < BLURRED,
+        "turned": max(abs(yaw), abs(pitch)) > TURNED,
+        "hidden": landmarks.presence < 0.5 or cut_off,
+    }
+    marks = tuple(mark for mark, holds in faults.items() if holds)
+    return Face(
+        box=box,
+        page=picture.page,
+        crop=crop,
+        mesh=mesh,
+        corners=find_corners(crop, mesh) if points is None else transform(into_crop, points),
+        to_picture=to_picture,
+        pose=Pose(round(yaw, 1), round(pitch, 1), round((roll + 180) % 360 - 180, 1)),
+        quality=Quality(marks, round(eye_distance, 1), round(sharpness, 3), round(landmarks.presence, 3)),
+        entered=points is not None,
+    )
+
+
+def _sharpness(crop: Pixels) -> float:
+    grey = cv2.resize(cv2.cvtColor(crop[_FEATURES], cv2.COLOR_RGB2GRAY), (64, 64))
+    detail = cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_16S))[1].item()
+    return float(detail / (cv2.meanStdDev(grey)[1].item() + 1))
+
+
+def box_of(sighting: Sighting, size: tuple[int, int]) -> Box:
+    """The part of a sighting that is in the picture."""
+    half = complex(*(sighting.width, sighting.height)[:: -1 if sighting.quarter_turns % 2 else 1]) / 2
+    low, high = sighting.centre - half + (0.5 + 0.5j), sighting.centre + half + (0.5 + 0.5j)
+    x, y = min(max(round(low.real), 0), size[0] - 1), min(max(round(low.imag), 0), size[1] - 1)
+    return Box(x, y, max(min(round(high.real), size[0]) - x, 1), max(min(round(high.imag), size[1]) - y, 1))

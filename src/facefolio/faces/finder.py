@@ -1,0 +1,93 @@
+"""Every face in a picture, looking harder only where what turned up so far asks for it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from statistics import median
+
+from facefolio.errors import WrongCall
+from facefolio.faces.cutting import box_of, cut_face
+from facefolio.faces.detection import installed_detector, look_closely, scan, whole_frame
+from facefolio.faces.face import Box, Face
+from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, mean_mesh_in
+from facefolio.faces.sighting import Sighting, distinct
+from facefolio.pictures import Picture
+
+MIN_FACE = 20  # Pixels.
+MIN_SHARE = 0.02  # Of the long side.
+_MIN_SHARE_ON_ITS_SIDE = 0.035
+_RIVAL = 0.7  # A face this prominent, relative to the first, leaves the picture without a main one.
+
+
+def find(picture: Picture, min_face: int | None = None) -> list[Face]:
+    """The faces from `min_face` pixels up, the most prominent first."""
+    if min_face is not None and min_face < 10:
+        raise WrongCall(f"Faces cannot be found below 10 pixels, so {min_face} is too small a minimum.")
+    long_side = max(picture.size)
+    smallest = min_face or max(MIN_FACE, MIN_SHARE * long_side)
+    survey = _Survey(picture)
+    survey.scan(smallest)
+
+    if not survey.found:
+        survey.examine([whole_frame(picture)])
+    # A print that lies on its side holds faces much like the others on its page.
+    like_the_rest = 0.6 * median(survey.sizes()) if survey.found else 1.5 * smallest
+    if like_the_rest < long_side / 4:
+        survey.scan(max(like_the_rest, _MIN_SHARE_ON_ITS_SIDE * long_side), turns=(1, 2, 3))
+    turns = {sighting.quarter_turns for sighting, _ in survey.found} - {0}
+    survey.scan(smallest, turns=turns)
+
+    look_finer = not survey.found or min(survey.sizes()) < 1.3 * smallest
+    while look_finer and min_face is None and smallest > MIN_FACE:
+        smallest, largest = max(smallest / 2, MIN_FACE), smallest
+        survey.scan(smallest, largest, {0, *turns})
+        look_finer = min(survey.sizes(), default=math.inf) < 1.3 * smallest
+
+    faces = [
+        cut_face(picture, box_of(sighting, picture.size), landmarks)
+        for sighting, landmarks in survey.found
+        if max(sighting.width, sighting.height) >= (min_face or 0.8 * MIN_FACE)
+    ]
+    return sorted(faces, key=lambda face: -_prominence(face.box, picture.size, off_centre=1.2))
+
+
+def main_face(faces: Sequence[Face], size: tuple[int, int]) -> Face | None:
+    """The first face, unless another is about as prominent. Standing in the middle is not enough."""
+    ranks = [_prominence(face.box, size, off_centre=0.35) for face in faces]
+    return faces[0] if faces and all(rank < _RIVAL * ranks[0] for rank in ranks[1:]) else None
+
+
+def _prominence(box: Box, size: tuple[int, int], off_centre: float) -> float:
+    """Size, less a penalty that grows toward the border."""
+    x, y = (2 * box.x + box.w) / size[0] - 1, (2 * box.y + box.h) / size[1] - 1
+    return math.sqrt(box.w * box.h) * math.exp(-off_centre * (x * x + y * y))
+
+
+class _Survey:
+    """The faces confirmed so far in one picture."""
+
+    def __init__(self, picture: Picture) -> None:
+        self.picture, self.detector = picture, installed_detector()
+        self.found: list[tuple[Sighting, Landmarks]] = []
+
+    def sizes(self) -> list[float]:
+        return [sighting.size for sighting, _ in self.found]
+
+    def scan(self, smallest: float, largest: float = math.inf, turns: Iterable[int] = (0,)) -> None:
+        self.examine(h for turn in turns for h in scan(self.picture, self.detector, smallest, largest, turn))
+
+    def examine(self, hints: Iterable[Sighting]) -> None:
+        for hint in distinct(hints):
+            if self._is_known(hint):
+                continue
+            sighting = look_closely(self.picture, self.detector, hint)
+            if sighting is None or self._is_known(sighting):
+                continue
+            landmarks = find_landmarks(self.picture, sighting)
+            fits = framing(landmarks.mesh).meets(sighting)
+            if fits and landmarks.presence >= 0.5:
+                self.found.append((sighting, landmarks))
+            elif sighting.score >= self.detector.sure:  # Half hidden: the landmark network disowns these.
+                self.found.append((sighting, landmarks if fits else Landmarks(mean_mesh_in(sighting), 0)))
+
+    def _is_known(self, sighting: Sighting) -> bool:
+        return any(sighting.meets(known) for known, _ in self.found)

@@ -1,0 +1,78 @@
+"""The 468-point mesh of one face."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from facefolio.arrays import Floats
+from facefolio.faces.alignment import flip, scale_of, transform
+from facefolio.faces.head import mean_head, mirror_order
+from facefolio.faces.sighting import Sighting, as_matrix
+from facefolio.models.catalogue import LANDMARKS
+from facefolio.models.runtime import network
+from facefolio.pictures import Picture
+
+SIDE = 192
+CONTEXT = 1.5  # The network was trained on squares this many times the mesh's own extent.
+DETAIL = 0.7  # The share of a patch's resolution that the networks need.
+_BELOW_BOX = 0.055  # The mesh leaves out the hairline, so its middle is lower than a detector's.
+_WORTH_TWO_READINGS = 48  # Pixels. In a smaller face the picture, not the network, is the limit.
+
+
+@dataclass(frozen=True, eq=False)
+class Landmarks:
+    mesh: Floats  # (468, 3) in picture pixels
+    presence: float
+
+
+def moved(mesh: Floats, matrix: Floats) -> Floats:
+    """A mesh under a similarity of the plane. Depth is scaled along."""
+    result = np.empty(mesh.shape, np.float32)
+    result[:, :2], result[:, 2] = transform(matrix, mesh[:, :2]), mesh[:, 2] * scale_of(matrix)
+    return result
+
+
+def find_landmarks(picture: Picture, sighting: Sighting) -> Landmarks:
+    """The mean of a plain and a mirrored reading, which halves the noise and favours neither side."""
+    frame = replace(sighting, centre=sighting.centre + 1j * sighting.across * sighting.size * _BELOW_BOX)
+    first = read_landmarks(picture, frame)
+    if not _well_framed(first, frame) and (better := framing(first.mesh)).meets(frame):
+        first = read_landmarks(picture, frame := better)
+    if frame.size < _WORTH_TWO_READINGS or not _well_framed(first, frame):
+        return first
+    second = read_landmarks(picture, framing(first.mesh), mirrored=True)
+    return Landmarks((first.mesh + second.mesh[mirror_order()]) / 2, (first.presence + second.presence) / 2)
+
+
+def _well_framed(landmarks: Landmarks, frame: Sighting) -> bool:
+    found = framing(landmarks.mesh)
+    centred = abs(found.centre - frame.centre) < 0.1 * frame.size
+    return centred and abs(found.size / frame.size - 1) < 0.15 and abs(found.across - frame.across) < 0.25
+
+
+def read_landmarks(picture: Picture, frame: Sighting, mirrored: bool = False) -> Landmarks:
+    to_picture = as_matrix(*frame.frame(SIDE, CONTEXT))
+    if mirrored:
+        to_picture = to_picture @ flip(SIDE)
+    patch = picture.patch(to_picture, SIDE, DETAIL)
+    mesh, logit = network(LANDMARKS)(np.multiply(patch, 1 / 255, dtype=np.float32))
+    return Landmarks(moved(mesh.reshape(-1, 3), to_picture), (1 + math.tanh(logit.item() / 2)) / 2)
+
+
+def framing(mesh: Floats) -> Sighting:
+    """The square that holds a mesh, with its eyes level."""
+    points = mesh[:, 0] + 1j * mesh[:, 1]
+    across = complex(points[263] - points[33])
+    across /= abs(across)
+    level = points / across
+    low, high = complex(level.real.min(), level.imag.min()), complex(level.real.max(), level.imag.max())
+    side = max((high - low).real, (high - low).imag)
+    return Sighting((low + high) / 2 * across, side, side, across, 1)
+
+
+def mean_mesh_in(sighting: Sighting) -> Floats:
+    """The mean head in a detector's box, for a face whose own landmarks cannot be read."""
+    own = framing(mean_head())
+    factor = sighting.across * sighting.size / own.size
+    return moved(mean_head(), as_matrix(factor, sighting.centre - factor * own.centre))

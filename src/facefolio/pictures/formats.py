@@ -1,0 +1,115 @@
+"""Telling what a file is from its first bytes, and refusing early what cannot be read."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from pathlib import PurePath
+from threading import Lock
+from typing import IO
+
+from PIL import Image
+
+from facefolio.errors import BadInput, NotAPicture
+
+MAX_PIXELS = 600_000_000
+
+# Pillow's name for each format, and the plugin that reads it. The last two have signatures
+# so short that a text file can begin with one.
+_PLUGINS = {
+    "JPEG": "Jpeg",
+    "PNG": "Png",
+    "TIFF": "Tiff",
+    "WEBP": "WebP",
+    "GIF": "Gif",
+    "JPEG2000": "Jpeg2K",
+    "HEIF": None,
+    "AVIF": "Avif",
+    "BMP": "Bmp",
+    "PPM": "Ppm",
+}
+_WEAK_SIGNATURES = {"BMP", "PPM"}
+_READABLE = re.compile(r"\.(jpe?g|jpe|jfif|png|tiff?|webp|gif|jp2|j2k|jpx|jpf|hei[cf]|hif|avif|bmp|p[bgpn]m)")
+_RAW = re.compile(r"\.(cr[23w]|nef|nrw|arw|sr[2fw]|dng|orf|rw2|raf|pef|raw|rwl|3fr|iiq|x3f|mrw|dcr|kdc|erf)")
+_OTHER_PICTURES = re.compile(r"\.(psd|psb|jxl|xcf|pcd|tga)")
+_DNG_VERSION = 50706
+_lifting_limit = Lock()
+
+
+def open_image(file: IO[bytes], name: str | None) -> Image.Image:
+    """Read the header only. A name adds nothing but whether the file claims to be a picture."""
+    file.seek(0)
+    signature = file.read(16)
+    suffix = PurePath(name or "").suffix.lower()
+    kind = next((kind for kind in _PLUGINS if _accepts(kind, signature)), None)
+    is_raw = "a camera raw file, which cannot be read: save it as TIFF or JPEG"
+    if _RAW.fullmatch(suffix) and kind in (None, "TIFF"):
+        raise BadInput(is_raw)
+    if kind is None:
+        if _OTHER_PICTURES.fullmatch(suffix):
+            raise BadInput(f"{suffix} pictures cannot be read: save it as TIFF or JPEG")
+        error = BadInput if _READABLE.fullmatch(suffix) else NotAPicture
+        raise error("not a picture: its content is in no known format" if signature else "an empty file")
+    file.seek(0)
+    try:
+        with decoding(kind):
+            image = Image.OPEN[kind][0](file, "")
+    except BadInput:
+        if kind in _WEAK_SIGNATURES and not _READABLE.fullmatch(suffix):
+            raise NotAPicture("not a picture: its content is in no known format") from None
+        raise
+    if _DNG_VERSION in getattr(image, "tag_v2", ()):
+        raise BadInput(is_raw)
+    check_size(image)
+    return image
+
+
+def check_size(image: Image.Image) -> None:
+    width, height = image.size
+    if not 0 < width * height <= MAX_PIXELS:
+        raise BadInput(f"{width}x{height} pixels is outside the limit of {MAX_PIXELS // 10**6} megapixels")
+
+
+@contextmanager
+def decoding(kind: str | None) -> Iterator[None]:
+    """Turn a decoder's complaint, which may be of any type, into ours."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except MemoryError as error:
+        raise BadInput("there is not enough memory to decode it") from error
+    except Exception as error:
+        cause = " ".join(str(error).split())
+        raise BadInput(f"a damaged or cut-off {kind or 'picture'} file ({cause})") from error
+
+
+@contextmanager
+def room_for(image: Image.Image) -> Iterator[None]:
+    """Pillow's size limit belongs to the whole process, so it is lifted only while a large scan loads."""
+    if image.width * image.height <= (Image.MAX_IMAGE_PIXELS or 0):
+        yield
+        return
+    with _lifting_limit:
+        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MAX_PIXELS
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
+
+
+def _accepts(kind: str, signature: bytes) -> bool:
+    _register(kind)
+    accept = Image.OPEN[kind][1]
+    return accept is not None and accept(signature) is True
+
+
+@cache
+def _register(kind: str) -> None:
+    if plugin := _PLUGINS[kind]:
+        import_module(f"PIL.{plugin}ImagePlugin")
+    else:
+        import_module("pillow_heif").register_heif_opener(
+            thumbnails=False, depth_images=False, aux_images=False
+        )

@@ -1,0 +1,154 @@
+"""From a path, bytes, a Pillow image or an array to upright pages."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image
+
+from facefolio.arrays import Pixels
+from facefolio.errors import BadInput, WrongCall
+from facefolio.pictures.colour import to_rgb
+from facefolio.pictures.formats import check_size, decoding, open_image, room_for
+from facefolio.pictures.picture import Picture
+
+ImageLike: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
+
+_SUBFILE_TYPE, _PREVIEW_OR_MASK = 254, 0b101
+_CONTAINER_TURN = re.compile(rb"\0\0\0\x09(irot[\x01-\x03]|imir)")
+# For each EXIF orientation above 4 the axes swap; this is the flip that follows, in OpenCV's code.
+_FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
+
+
+def check_header(path: Path) -> int:
+    """The first page's number of pixels, or the error that reading the file would begin with."""
+    with _opened(path) as file:
+        width, height = open_image(file, path.name).size
+    return width * height
+
+
+def read_pages(image: ImageLike, name: str | None = None) -> Iterator[Picture]:
+    """Each page of a TIFF, or the one picture of anything else. Pixels are decoded when first asked for."""
+    if isinstance(image, np.ndarray):
+        image = _from_array(image)
+    if isinstance(image, Image.Image):
+        with decoding(image.format), room_for(image):
+            orientation = image.getexif().get(ExifTags.Base.Orientation, 1) if image.load() else 1
+            pixels = _upright(to_rgb(image), orientation)
+        yield Picture.of(pixels)
+        return
+    if isinstance(image, str | os.PathLike):
+        path = Path(image)
+        with _opened(path) as file:
+            open_image(file, name := path.name)  # A video is refused before it is read whole.
+            file.seek(0)
+            image = file.read()
+    if not isinstance(image, bytes):
+        raise WrongCall(f"An image is a path, bytes, a Pillow image or an array, not {type(image).__name__}.")
+    yield from _pages_of(image, name)
+
+
+def read_picture(image: ImageLike, page: int = 1) -> Picture:
+    for picture in read_pages(image):
+        if picture.page == page:
+            return picture
+    raise WrongCall(f"The picture has no page {page}.")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise BadInput(f"cannot be read ({error.strerror})") from error
+
+
+def _from_array(array: NDArray[Any]) -> Image.Image:
+    if (
+        array.dtype != np.uint8
+        or array.size == 0
+        or array.ndim < 2
+        or array.shape[2:] not in ((), (3,), (4,))
+    ):
+        raise WrongCall(
+            f"An image array is uint8 of shape (height, width, 3), not {array.dtype} {array.shape}."
+        )
+    return Image.fromarray(array)
+
+
+def _pages_of(content: bytes, name: str | None) -> Iterator[Picture]:
+    def reopen(frame: int) -> Image.Image:
+        image = open_image(io.BytesIO(content), name)
+        if image.format == "TIFF":
+            image.seek(frame)
+        return image
+
+    header = reopen(0)
+    with decoding(header.format):
+        frames = _page_frames(header)
+    for page, frame in enumerate(frames, start=1):
+        with decoding(header.format):
+            if header.format == "TIFF":
+                header.seek(frame)
+            check_size(header)
+            orientation, turn = _orientation(header, content)
+        size = header.size if turn < 5 else header.size[::-1]
+        xmp = header.info.get("xmp")
+        packet = xmp.encode() if isinstance(xmp, str) else xmp if isinstance(xmp, bytes) else None
+        yield Picture(
+            size, partial(_decode, partial(reopen, frame), turn), page, len(frames), orientation, packet
+        )
+
+
+def _page_frames(image: Any) -> list[int]:
+    """Further frames are pages only in a TIFF. Elsewhere they are animation, depth maps or previews."""
+    if image.format != "TIFF":
+        return [0]
+    frames = []
+    for frame in range(image.n_frames):
+        image.seek(frame)
+        if not image.tag_v2.get(_SUBFILE_TYPE, 0) & _PREVIEW_OR_MASK:
+            frames.append(frame)
+    return frames or [0]
+
+
+def _orientation(image: Image.Image, content: bytes) -> tuple[int, int]:
+    """The file's EXIF orientation, and the turn that its decoder leaves to us."""
+    # A PNG's own getexif would decode the whole picture, to look for a tag after the pixels.
+    tagged = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
+    if image.format == "HEIF":
+        tagged = image.info.get("original_orientation")
+    orientation = int(tagged) if tagged in range(1, 9) else 1
+    turned = image.format == "TIFF" or (
+        image.format == "HEIF" and _CONTAINER_TURN.search(content, 0, 1 << 16)
+    )
+    return orientation, 1 if turned else orientation
+
+
+def _decode(reopen: Callable[[], Image.Image], turn: int, reduction: int) -> tuple[int, Pixels]:
+    image = reopen()
+    with decoding(image.format), room_for(image):
+        width, height = image.size
+        reduced = 1
+        if image.format in ("JPEG", "MPO") and 1 < reduction <= min(width, height):
+            image.draft(None, (width // reduction, height // reduction))
+            reduced = round(width / image.width)
+        image.load()
+        pixels = to_rgb(image)
+    del image
+    return reduced, _upright(pixels, turn)
+
+
+def _upright(pixels: Any, orientation: int) -> Pixels:
+    if orientation in (5, 6, 7, 8):
+        pixels = cv2.transpose(pixels)
+    return np.asarray(cv2.flip(pixels, _FLIPS[orientation]) if orientation in _FLIPS else pixels)
