@@ -110,14 +110,6 @@ left_out = numbered(
     Column("forgotten", Boolean, nullable=False, default=False),  # False: it was no face.
 )
 
-# The groups as `group` last showed them, so that `name --group` names exactly the faces that were seen.
-shown_groups = Table(
-    "shown_groups",
-    metadata,
-    owner("face_id", "faces", primary_key=True),
-    Column("number", Integer, nullable=False, index=True),
-)
-
 # The history. A step holds no name: all that it did is in its changes, which go with whatever they concern.
 steps = numbered(
     "steps",

@@ -1,0 +1,7 @@
+"""Names and records in and out."""
+
+from facefolio.api.base import GalleryBase
+
+
+class Exchanging(GalleryBase):
+    pass

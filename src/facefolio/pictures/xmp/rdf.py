@@ -1,0 +1,85 @@
+"""The little of RDF/XML that face regions need. A value may be written as an attribute or as an element."""
+
+from typing import TypeAlias
+
+from lxml import etree
+
+from facefolio.errors import BadInput
+
+Element: TypeAlias = "etree._Element"
+
+NAMESPACES = {
+    "x": "adobe:ns:meta/",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "mwg-rs": "http://www.metadataworkinggroup.com/schemas/regions/",
+    "stArea": "http://ns.adobe.com/xmp/sType/Area#",
+    "stDim": "http://ns.adobe.com/xap/1.0/sType/Dimensions#",
+    "MP": "http://ns.microsoft.com/photo/1.2/",
+    "MPRI": "http://ns.microsoft.com/photo/1.2/t/RegionInfo#",
+    "MPReg": "http://ns.microsoft.com/photo/1.2/t/Region#",
+}
+
+
+def tag(name: str) -> str:
+    """'rdf:li' by its namespace, since each file chooses its own prefixes."""
+    prefix, local = name.split(":")
+    return f"{{{NAMESPACES[prefix]}}}{local}"
+
+
+def parse(packet: bytes) -> Element:
+    """Entities are never expanded and nothing is fetched."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+    start = packet.lstrip()
+    try:
+        # Photos pad their packet with zero bytes, which in UTF-16 would be part of the text.
+        root = etree.fromstring(start if 0 in start[:4] else start.rstrip(b"\0"), parser)
+    except etree.XMLSyntaxError as error:
+        raise BadInput(f"its XMP is damaged ({error.msg})") from error
+    if root.getroottree().docinfo.doctype:
+        raise BadInput("its XMP has a DOCTYPE, which XMP does not allow")
+    return root
+
+
+def first(node: Element, name: str) -> "Element | None":
+    return next(node.iter(tag(name)), None)
+
+
+def body(struct: Element) -> Element:
+    """The element that holds a structure's values: itself, or the rdf:Description inside it."""
+    inner = struct.find(tag("rdf:Description"))
+    return struct if inner is None else inner
+
+
+def items(root: Element, name: str) -> list[Element]:
+    """The entries of every list of that name."""
+    path = f"*/{tag('rdf:li')}"
+    return [item for holder in root.iter(tag(name)) for item in holder.iterfind(path)]
+
+
+def value(struct: Element, name: str) -> str:
+    holder = body(struct)
+    return (holder.get(tag(name)) or holder.findtext(tag(name)) or "").strip()
+
+
+def set_value(struct: Element, name: str, text: str) -> None:
+    """Write a value in the form that the structure already uses."""
+    holder = body(struct)
+    if (element := holder.find(tag(name))) is not None:
+        element.text = text
+    elif holder.get(tag("rdf:parseType")) == "Resource":
+        add(holder, name).text = text
+    else:
+        holder.set(tag(name), text)
+
+
+def add(parent: Element, name: str) -> Element:
+    prefix = name.split(":")[0]
+    return etree.SubElement(parent, tag(name), nsmap={prefix: NAMESPACES[prefix]})
+
+
+def add_struct(parent: Element, name: str, values: dict[str, str]) -> Element:
+    struct = add(parent, name)
+    struct.set(tag("rdf:parseType"), "Resource")
+    for key, text in values.items():
+        set_value(struct, key, text)
+    return struct

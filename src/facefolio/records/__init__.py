@@ -1,0 +1,1 @@
+"""What people know about their photos: names, fields and dates, how to find them, and their history."""

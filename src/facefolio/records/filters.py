@@ -1,0 +1,230 @@
+"""The faces and photos that fit `--where` and a full-text search, as SQL for others to build on."""
+
+import difflib
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from sqlalchemy import ColumnElement, Connection, Select, Table, except_, exists, select, true, union_all
+
+from facefolio.errors import WrongCall
+from facefolio.records import paths, shapes
+from facefolio.records.conditions import Condition, number_fits, parse_condition, value_fits
+from facefolio.records.fields import PERSON_FIELDS, PHOTO_FIELDS
+from facefolio.records.people import current_id, people_called
+from facefolio.records.text import as_id
+from facefolio.store.tables.computed import faces, photos
+from facefolio.store.tables.entered import aliases, appearances, names, people, person_fields, photo_fields
+from facefolio.store.words import words_of
+
+log = logging.getLogger("facefolio")
+
+MOST_TERMS = 50
+BUILT_IN = (
+    "person",
+    "alias",
+    "appears",
+    "person_id",
+    "photo_id",
+    "id",
+    "folder",
+    "file",
+    "marks",
+    "provisional",
+    "name_source",
+    "named_by",
+    "certainty",
+)
+_GROUNDS = {"name_source": names.c.source, "named_by": names.c.decided_by, "certainty": names.c.certainty}
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")  # Scripts that put no gaps between words.
+
+Ids: TypeAlias = Select[Any]
+
+
+@dataclass
+class Hits:
+    """What one condition or word finds: some faces, and some photos with all their faces."""
+
+    faces: list[Ids] = field(default_factory=list)
+    photos: list[Ids] = field(default_factory=list)
+    negated: bool = False
+
+    def on_faces(self) -> ColumnElement[bool]:
+        return self._among(
+            faces, self.faces + [select(faces.c.id).where(faces.c.photo_id.in_(p)) for p in self.photos]
+        )
+
+    def on_photos(self) -> ColumnElement[bool]:
+        return self._among(
+            photos, self.photos + [select(faces.c.photo_id).where(faces.c.id.in_(f)) for f in self.faces]
+        )
+
+    def _among(self, table: Table, found: list[Ids]) -> ColumnElement[bool]:
+        # Set operations, because PostgreSQL answers OR and NOT IN over large subqueries row by row.
+        found = [ids.correlate(None) for ids in found]
+        return table.c.id.in_(
+            except_(select(table.c.id).correlate(None), *found) if self.negated else union_all(*found)
+        )
+
+
+def matching_faces(connection: Connection, where: Sequence[str] = (), text: str | None = None) -> Ids:
+    """The ids of the faces that fit every condition and every word."""
+    tests = []
+    for condition in _conditions(where):
+        if condition == Condition(
+            "person", "=", ""
+        ):  # Asked so often that it is read straight off the index.
+            tests.append(~exists().where(names.c.face_id == faces.c.id).correlate(faces))
+        else:
+            tests.append(_condition_hits(connection, condition).on_faces())
+    return select(faces.c.id).where(*tests, *(hits.on_faces() for hits in _text_hits(connection, text)))
+
+
+def matching_photos(connection: Connection, where: Sequence[str] = (), text: str | None = None) -> Ids:
+    """The ids of the photos that fit, by their own record or by a face in them."""
+    tests = [hits.on_photos() for hits in _text_hits(connection, text)]
+    for condition in _conditions(where):
+        hits = _condition_hits(connection, condition)
+        if hits.negated and not hits.photos:  # "person=" wants an unnamed face, not the lack of a named one.
+            hits = Hits(faces=[select(faces.c.id).where(hits.on_faces())])
+        tests.append(hits.on_photos())
+    return select(photos.c.id).where(*tests)
+
+
+def people_with(pattern: str) -> list[Ids]:
+    """The people whose name, aliases or fields fit a LIKE pattern over words."""
+    named = select(people.c.id).where(people.c.words.like(pattern)).correlate(None)
+    return [named, *(select(t.c.person_id).where(t.c.words.like(pattern)) for t in (aliases, person_fields))]
+
+
+def patterns_of(text: str | None) -> list[str]:
+    """A LIKE pattern for each word, "quoted phrase" or beginning* of a search."""
+    terms = re.findall(r'["“”]([^"“”]*)["“”]|(\S+)', text or "")
+    if len(terms) > MOST_TERMS or any(len(phrase + word) > 1000 for phrase, word in terms):
+        raise WrongCall(f"A search may have {MOST_TERMS} words or phrases, of 1,000 characters each.")
+    patterns = []
+    for term in (phrase or word for phrase, word in terms):
+        if (words := words_of(term)).strip():
+            words = (
+                words.strip() if _UNSPACED.search(words) else words.rstrip() if term.endswith("*") else words
+            )
+            patterns.append(f"%{words}%")
+    if terms and not patterns:
+        raise WrongCall(f"There is no word to look for in {text!r}.")
+    return patterns
+
+
+def fields_in_use(connection: Connection) -> list[str]:
+    """The names of the free fields that some person or photo has."""
+    return sorted(
+        {
+            name
+            for t in (person_fields, photo_fields)
+            for name in connection.scalars(select(t.c.field).distinct())
+        }
+    )
+
+
+def _conditions(where: Sequence[str]) -> list[Condition]:
+    texts = [where] if isinstance(where, str) else where
+    if len(texts) > MOST_TERMS:
+        raise WrongCall(f"At most {MOST_TERMS} filters can be combined.")
+    return [parse_condition(text) for text in texts]
+
+
+def _text_hits(connection: Connection, text: str | None) -> Iterator[Hits]:
+    for pattern in patterns_of(text):
+        someone = union_all(*people_with(pattern))
+        yield Hits(
+            [select(names.c.face_id).where(names.c.person_id.in_(someone))],
+            [
+                select(appearances.c.photo_id).where(appearances.c.person_id.in_(someone)),
+                select(photo_fields.c.photo_id).where(photo_fields.c.words.like(pattern)),
+                paths.photos_with_words(connection, pattern),
+            ],
+        )
+
+
+def _condition_hits(connection: Connection, condition: Condition) -> Hits:
+    """A free field may share its name with something built in. Then either can fit."""
+    hits = Hits(negated=condition.negated)
+    for table in (person_fields, photo_fields):
+        has_field = table.c.field == condition.field
+        standard = PERSON_FIELDS if table is person_fields else PHOTO_FIELDS
+        if condition.field in standard or connection.scalar(select(exists().where(has_field))):
+            fitting = select(table.c[0]).where(has_field, value_fits(table, condition))
+            if table is person_fields:
+                hits.faces.append(select(names.c.face_id).where(names.c.person_id.in_(fitting)))
+            else:
+                hits.photos.append(fitting)
+    free = bool(hits.faces or hits.photos)
+    if condition.field in BUILT_IN:
+        _add_built_in(connection, condition, hits)
+    else:
+        hits.faces += shapes.faces_shaped(condition, strict=not free)
+    if hits.faces or hits.photos:
+        return hits
+    known = [*PERSON_FIELDS, *PHOTO_FIELDS, *fields_in_use(connection), *BUILT_IN, *shapes.shape_names()]
+    for name in known:
+        if name != condition.field and words_of(name) == words_of(condition.field):
+            return _condition_hits(connection, Condition(name, condition.sign, condition.value))
+    near = difflib.get_close_matches(condition.field, dict.fromkeys(known), n=5, cutoff=0.5) or [
+        "person",
+        *PHOTO_FIELDS,
+    ]
+    raise WrongCall(f"No record has a field {condition.field!r}. Did you mean {', '.join(near)}?")
+
+
+def _add_built_in(connection: Connection, condition: Condition, hits: Hits) -> None:
+    name, value = condition.field, condition.value
+    named = select(names.c.face_id)
+    if name in ("id", "photo_id"):
+        table, found = (faces, hits.faces) if name == "id" else (photos, hits.photos)
+        one = as_id(value) if condition.sign in ("=", "!=") else None
+        found.append(
+            select(table.c.id).where(number_fits(table.c.id, condition) if one is None else table.c.id == one)
+        )
+    elif condition.sign not in ("=", "!="):
+        raise WrongCall(f"{name} can be asked for with = and !=, not with {condition.sign}.")
+    elif name == "appears":
+        hits.photos.append(
+            select(appearances.c.photo_id).where(_is_person(connection, appearances, condition))
+        )
+    elif name in ("person", "alias", "person_id"):
+        hits.faces.append(named.where(_is_person(connection, names, condition)))
+    elif name in ("folder", "file"):
+        hits.photos.append(paths.photos_at(connection, name, value))
+    elif name == "marks":
+        hits.faces.append(
+            select(faces.c.id).where(
+                faces.c.marks != "", faces.c.marks.contains(value.lower(), autoescape=True)
+            )
+        )
+    elif name == "provisional":
+        if value.lower() not in ("yes", "no", "true", "false"):
+            raise WrongCall("provisional is yes or no.")
+        hits.faces.append(named.where(names.c.confirmed == (value.lower() in ("no", "false"))))
+    else:
+        hits.faces.append(named.where(_GROUNDS[name] == value if value else _GROUNDS[name].is_not(None)))
+
+
+def _is_person(connection: Connection, table: Table, condition: Condition) -> ColumnElement[bool]:
+    value = condition.value
+    if not value:
+        return table.c.person_id.in_(select(aliases.c.person_id)) if condition.field == "alias" else true()
+    if condition.field == "person_id" or (value.startswith("#") and as_id(value)):
+        if (number := as_id(value)) is None:
+            raise WrongCall(f"person_id needs an id, not {value!r}.")
+        return table.c.person_id == (current_id(connection, number) or 0)
+    if len(fitting := people_called(connection, value)) > 1:
+        log.warning(
+            f"{value!r} fits {len(fitting)} people, with the ids {', '.join(map(str, fitting))}. person_id=ID picks one."
+        )
+    words = words_of(value)
+    called = [
+        select(people.c.id).where(people.c.words == words),
+        select(aliases.c.person_id).where(aliases.c.words == words),
+    ]
+    return table.c.person_id.in_(union_all(*(ids.correlate(None) for ids in called)))
