@@ -1,0 +1,1 @@
+"""The 2004 system as published."""

@@ -1,0 +1,50 @@
+"""From a face to a binary edge map: align, mask, Sobel, equalise, binarise."""
+
+import cv2
+import numpy as np
+
+from facefolio.arrays import Bools, Floats, Pixels
+from facefolio.faces.alignment import similarity, transform
+from facefolio.faces.face import Face
+
+WIDTH, HEIGHT = 224, 256
+EYE_CENTRES = np.array([(71.5, 64), (151.5, 64)])
+_CHEEKS_AND_CHIN = [234, 454, 152]  # Mesh indices.
+
+
+def to_frame(face: Face) -> Floats:
+    """The similarity from the crop to a frame with the eye centres level and 80 pixels apart."""
+    return similarity(face.corners[:4].reshape(2, 2, 2).mean(axis=1), EYE_CENTRES)
+
+
+def align(face: Face) -> Pixels:
+    """The grey face in that frame."""
+    aligned = cv2.warpAffine(face.grey, to_frame(face), (WIDTH, HEIGHT), borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(aligned, np.uint8)
+
+
+def mask(face: Face) -> Bools:
+    """An ellipse that passes outside the cheeks and below the chin, cut off above the brows."""
+    (left, _), (right, _), (_, chin) = transform(to_frame(face), face.mesh[_CHEEKS_AND_CHIN, :2])
+    y, x = np.ogrid[:HEIGHT, :WIDTH]
+    across = (x - (left + right) / 2) / (abs(right - left) / 2 + 6)
+    down = (y - 104) / (abs(chin - 104) + 8)
+    return np.asarray((across**2 + down**2 <= 1) & (y >= 24))
+
+
+def sobel(grey: Pixels, inside: Bools) -> Floats:
+    """Gradient magnitude inside the mask. Masking comes last, so the mask's rim makes no edge."""
+    gx, gy = cv2.Sobel(grey, cv2.CV_32F, 1, 0), cv2.Sobel(grey, cv2.CV_32F, 0, 1)
+    return np.asarray(np.sqrt(gx**2 + gy**2) * inside, np.float32)
+
+
+def equalise(gradient: Floats, inside: Bools) -> Floats:
+    """Histogram equalisation: each pixel becomes the share of the masked pixels that are weaker."""
+    levels = np.rint(gradient).astype(np.intp)
+    counts = np.bincount(levels[inside], minlength=levels.max() + 1)
+    return np.asarray(((counts.cumsum() - counts) / max(counts.sum(), 1))[levels] * inside, np.float32)
+
+
+def binarise(equalised: Floats, keep: float = 0.15) -> Bools:
+    """The strongest share of the edges. After equalisation, a threshold is a percentile."""
+    return equalised >= 1 - keep
