@@ -23,7 +23,7 @@ _IN_WORDS = (
 
 
 def usable_corners(face: Face) -> Floats:
-    """A to G in the crop. Near profile they can fall out of order, and then say no more than the mean head."""
+    """A to G in the crop. Near profile they can fall out of order; the mean head then stands in."""
     return mean_head()[CORNERS, :2] if first_fault(*as_complex(face.corners)) else face.corners
 
 

@@ -1,0 +1,21 @@
+"""The 1993 idea at its best: pose-free shape, weighted by how well it tells people apart."""
+
+from facefolio.matchers.geometry.matcher import Geometry
+from facefolio.matchers.geometry.measurements import MEASUREMENTS
+from facefolio.matchers.geometry.reading import Norms, Reading, measure, norms, percentiles, readings
+from facefolio.matchers.geometry.traits import TRAITS, check_traits, estimate_traits, traits_of
+
+__all__ = [
+    "MEASUREMENTS",
+    "TRAITS",
+    "Geometry",
+    "Norms",
+    "Reading",
+    "check_traits",
+    "estimate_traits",
+    "measure",
+    "norms",
+    "percentiles",
+    "readings",
+    "traits_of",
+]

@@ -1,0 +1,37 @@
+"""Compares the shapes that stay with the person."""
+
+import numpy as np
+
+from facefolio.arrays import Floats, unit
+from facefolio.faces.face import Face
+from facefolio.matchers.geometry.measurements import MEASUREMENTS
+from facefolio.matchers.geometry.reading import measure, norms
+from facefolio.matchers.geometry.shape import identity_code, parameters
+from facefolio.matchers.protocol import CosineMatcher, Evidence
+
+_USUAL_GAP = 2  # Standard deviations of the difference between two photos of one person.
+
+
+class Geometry(CosineMatcher):
+    """Shape alone: the descriptor is computed from the mesh and never looks at a pixel."""
+
+    name = "geometry"
+
+    @property
+    def version(self) -> str:
+        return f"1-{parameters().digest}"
+
+    def describe(self, face: Face) -> Floats:
+        return unit(identity_code(face))
+
+    def explain(self, query: Face, stored: Face) -> Evidence:
+        gaps = np.abs(measure(query) - measure(stored)) / (np.sqrt(2) * norms().noise)
+        summary = (
+            f"{np.count_nonzero(gaps <= _USUAL_GAP)} of {len(gaps)} measurements agree as well as they "
+            f"usually do in two photos of one person; {MEASUREMENTS[gaps.argmax()]} differs most."
+        )
+        score = float(self.describe(query) @ self.describe(stored))
+        parts = dict(zip(MEASUREMENTS, gaps.tolist(), strict=True))
+        return Evidence(
+            self.name, score, summary, parts, "times one person's usual difference between photos"
+        )
