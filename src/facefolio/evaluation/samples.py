@@ -1,0 +1,78 @@
+"""The pictures of an evaluation: whose each one is, and its main face."""
+
+import logging
+import os
+import re
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from facefolio.errors import BadInput, NotAPicture, NotFound
+from facefolio.faces.alignment import CROP
+from facefolio.faces.face import Face
+from facefolio.progress import Progress, silent
+from facefolio.scoring import read_query
+
+_MOST_THREADS = 4  # Each may hold a large scan.
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    person: str
+    path: Path
+    face: Face | None  # None: no face was found, which counts as an error.
+    unreadable: str | None = None  # Why the file gave no picture.
+
+
+def pictures_by_person(folder: Path) -> list[tuple[str, Path]]:
+    """(person, file), with 2 before 10. A file's person is its subfolder, or else its own name."""
+    if not folder.is_dir():
+        raise NotFound(f"There is no folder {folder}.")
+    files = []
+    for entry in folder.iterdir():
+        inside = entry.rglob("*") if entry.is_dir() else [entry]
+        files += [path.relative_to(folder) for path in inside if path.is_file()]
+    shown = [path for path in files if not any(part.startswith(".") for part in path.parts)]
+    return [
+        (path.parts[0] if len(path.parts) > 1 else path.stem, folder.absolute() / path)
+        for path in sorted(shown, key=_natural_order)
+    ]
+
+
+def _natural_order(path: Path) -> str:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), path.as_posix())
+
+
+def read_samples(
+    files: Sequence[tuple[str, Path]], progress: Progress = silent, *, sketch: bool = False
+) -> list[Sample]:
+    """Find the main face of each file, as a search would. Files that are no pictures are left out."""
+
+    def read(place: int) -> Sample | None:
+        person, path = files[place]
+        try:
+            faces = read_query(path, sketch=sketch)
+        except NotAPicture:
+            return None
+        except BadInput as error:
+            logging.getLogger("facefolio").warning("%s counts as a missed face: %s", path, error)
+            return Sample(person, path, None, str(error))
+        if not faces:
+            return Sample(person, path, None)
+        crops[place] = faces[0].crop
+        return Sample(person, path, replace(faces[0], crop=np.asarray(crops[place])))
+
+    # The crops of a large set would fill the memory, so they lie in a temporary file.
+    with tempfile.TemporaryFile() as spool:
+        crops = np.memmap(spool, np.uint8, "w+", shape=(max(len(files), 1), CROP, CROP, 3))
+    samples = []
+    with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
+        for done, sample in enumerate(pool.map(read, range(len(files))), 1):
+            progress("Finding faces", done, len(files))
+            if sample:
+                samples.append(sample)
+    return samples

@@ -1,0 +1,133 @@
+"""Anything known of a set of faces, cut into a few values that can be counted and asked about."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from facefolio.arrays import Bools, Floats, Ints
+from facefolio.matchers.geometry import MEASUREMENTS, TRAITS
+from facefolio.profiles import codes
+from facefolio.profiles.claims import THIRD
+from facefolio.profiles.description import understand
+from facefolio.profiles.filters import FIELD
+from facefolio.profiles.vocabulary import plain_phrase
+
+_MOST_VALUES = 10
+_YEARS = (1, 5, 10, 25, 50, 100, 1000)
+_THIRD_OF_LEVEL = np.append(np.digitize(codes.DEVIATIONS, [-THIRD, THIRD]), -1).astype(np.int8)
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    label: str
+    where: str  # The filter that keeps the faces with this value.
+    kept: Bools  # (n,): the faces that it keeps.
+    chance: float  # That this is the answer, when the face sought is one of these.
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    name: str
+    values: Sequence[Value]
+    held: Ints  # (n,): each face's place in `values`; -1 if it is unknown or too rare to list.
+
+
+class Entry(NamedTuple):
+    """A free field's value as typed, and in the forms that filters see."""
+
+    value: str
+    words: str
+    first_day: int | None
+    last_day: int | None
+    number: float | None
+
+
+def thirds(levels: codes.Levels) -> Ints:
+    """(n, measurements): 0 for low, 1 for average, 2 for high and -1 for unknown."""
+    return _THIRD_OF_LEVEL[levels[:, : len(MEASUREMENTS)]]
+
+
+def measured(levels: codes.Levels) -> Iterator[Attribute]:
+    """Answers about a measurement overlap, since whoever answers saw the face on another day."""
+    for name, level, held in zip(MEASUREMENTS, levels.T, thirds(levels).T, strict=False):
+        values = []
+        for phrase in (plain_phrase(name, direction) for direction in (-1, 0, 1)):
+            (claim,) = understand(phrase).claims
+            chance = float(claim.likelihood[level].mean())
+            values.append(Value(phrase, f"{FIELD}={phrase}", claim.fitting[level], chance))
+        yield Attribute(name, values, held)
+
+
+def classed(levels: codes.Levels) -> Iterator[Attribute]:
+    for (name, allowed), level in zip(TRAITS.items(), levels.T[len(MEASUREMENTS) :], strict=True):
+        held = np.where(level == codes.UNKNOWN, -1, level.astype(int))
+        yield _exact(name, allowed, held, [held == place for place in range(len(allowed))])
+
+
+def recorded(name: str, entries: Sequence[Entry | None]) -> Attribute:
+    """A free field: by periods if it holds dates, by ranges if many numbers, and else by its commonest values."""
+    known = [entry for entry in entries if entry]
+    if 2 * sum(entry.first_day is not None for entry in known) > len(known) and not _has_plain_numbers(known):
+        return _by_period(name, entries)
+    if len({entry.number for entry in known} - {None}) > _MOST_VALUES:
+        return _by_range(name, np.array([entry and entry.number for entry in entries], float))
+    # Two dots would be read as a range.
+    common = Counter(entry.words for entry in known if entry.words.strip() and ".." not in entry.value)
+    places = {words: place for place, (words, _) in enumerate(common.most_common(_MOST_VALUES))}
+    as_typed = {entry.words: entry.value for entry in reversed(known)}
+    held = np.array([places.get(entry.words, -1) if entry else -1 for entry in entries])
+    return _exact(name, [as_typed[words] for words in places], held, [held == p for p in places.values()])
+
+
+def _has_plain_numbers(known: Sequence[Entry]) -> bool:
+    """Catalogue numbers of four digits can be read as years, but their neighbours cannot."""
+    return any(entry.number is not None and entry.first_day is None for entry in known)
+
+
+def _by_period(name: str, entries: Sequence[Entry | None]) -> Attribute:
+    def years(entry: Entry | None) -> tuple[float, float]:
+        if not entry or not entry.first_day or not entry.last_day:
+            return np.nan, np.nan
+        return date.fromordinal(entry.first_day).year, date.fromordinal(entry.last_day).year
+
+    first, last = np.array([years(entry) for entry in entries]).T
+    # "Before 1860" is counted at 1860.
+    middle = np.where(
+        first == date.min.year, last, np.where(last == date.max.year, first, (first + last) / 2)
+    )
+    dated = middle[np.isfinite(middle)]
+    width = next(width for width in _YEARS if len(np.unique(dated // width)) <= _MOST_VALUES)
+    starts = (np.unique(dated // width) * width).astype(int).tolist()
+    labels = [f"{start}..{start + width - 1}" if width > 1 else str(start) for start in starts]
+    held = np.where(np.isfinite(middle), np.searchsorted(starts, middle, side="right") - 1, -1)
+    return _exact(name, labels, held, [(first < start + width) & (last >= start) for start in starts])
+
+
+def _by_range(name: str, numbers: Floats) -> Attribute:
+    known = np.isfinite(numbers)
+    starts = np.unique(np.quantile(numbers[known], [0, 0.25, 0.5, 0.75], method="lower"))
+    held = np.where(known, np.searchsorted(starts, numbers, side="right") - 1, -1)
+    kept = [held == place for place in range(len(starts))]
+    ends = [(numbers[inside].min(), numbers[inside].max()) for inside in kept]
+    labels = ["..".join(np.format_float_positional(end, trim="-") for end in both) for both in ends]
+    return _exact(name, labels, held, kept)
+
+
+def _exact(name: str, labels: Sequence[str], held: Ints, kept: Sequence[Bools]) -> Attribute:
+    values = [
+        Value(label, f"{name}={label}", kept[place], float(np.mean(held == place)))
+        for place, label in enumerate(labels)
+    ]
+    return Attribute(name, values, held)
+
+
+def recorded_fields(fields: Mapping[str, Sequence[Entry | None]]) -> Iterator[Attribute]:
+    """Those of the free fields whose names a filter can spell."""
+    return (
+        recorded(name, entries) for name, entries in sorted(fields.items()) if not re.search("[=<>]", name)
+    )
