@@ -24,12 +24,12 @@ def align(face: Face) -> Pixels:
 
 
 def mask(face: Face) -> Bools:
-    """An ellipse that passes outside the cheeks and below the chin, cut off above the brows."""
+    """An oval that passes outside the cheeks and below the chin, cut off above the brows."""
     (left, _), (right, _), (_, chin) = transform(to_frame(face), face.mesh[_CHEEKS_AND_CHIN, :2])
     y, x = np.ogrid[:HEIGHT, :WIDTH]
     across = (x - (left + right) / 2) / (abs(right - left) / 2 + 6)
-    down = (y - 104) / (abs(chin - 104) + 8)
-    return np.asarray((across**2 + down**2 <= 1) & (y >= 24))
+    down = np.maximum(y - 104, (104 - y) * 0.7) / (abs(chin - 104) + 8)
+    return np.asarray((across**2 + down**2 <= 1) & (y >= 22))
 
 
 def sobel(grey: Pixels, inside: Bools) -> Floats:
