@@ -3,12 +3,16 @@
 import os
 from typing import Self
 
+from facefolio.progress import Progress, silent
 from facefolio.store.database import Database
 
 
 class GalleryBase:
     def __init__(self, location: str | os.PathLike[str] | None = None) -> None:
         self.database = Database(location)
+
+    def prepare_search(self, progress: Progress = silent) -> None:
+        """Called after faces were stored, so that the next search does not have to catch up."""
 
     def close(self) -> None:
         """Let go of the database connections."""

@@ -1,6 +1,7 @@
 """Opening a gallery, and its transactions."""
 
 import hashlib
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +11,10 @@ from platformdirs import user_data_path
 from sqlalchemy import Connection, Engine, Integer, Text, cast, select, update
 
 from facefolio.errors import GalleryError, NotFound
-from facefolio.store import engines, schema
+from facefolio.store import backups, engines, schema
 from facefolio.store.tables.computed import settings
+
+log = logging.getLogger("facefolio")
 
 
 class Database:
@@ -44,10 +47,9 @@ class Database:
     def exists(self) -> bool:
         """Whether a gallery is there. An older one is migrated; anything else is a GalleryError."""
         if not self._opened and (self.is_postgres or _has_content(Path(self.label))):
-            with self._transaction(self._engine) as connection:
-                version = schema.version_of(connection, self.label)
-            if version not in (None, schema.VERSION):
-                self._migrate()
+            version = self._version()
+            if version and version < schema.VERSION:
+                self._migrate(version)
             self._opened = version is not None
         return self._opened
 
@@ -55,7 +57,7 @@ class Database:
         """Make the gallery, unless it is there. It appears whole or not at all."""
         if self.exists:
             return
-        with engines.explaining_errors(self.url), self._alone():
+        with self._alone():
             if self.exists:
                 return
             if self.is_postgres:
@@ -120,13 +122,26 @@ class Database:
         except OSError as error:
             raise GalleryError(f"Cannot write the gallery {self.label}: {error.strerror}.") from error
 
-    def _migrate(self) -> None:
-        from facefolio.store import migrations
+    def _migrate(self, version: str) -> None:
+        from facefolio.store.migrations import upgrade
 
+        # Without foreign keys, since SQLite alters a table by dropping it, and the drop would cascade.
+        engine = engines.engine_for(self.url, foreign_keys=False)
         with self._alone():
-            migrations.back_up(self._engine, self.own_folder("backups"))
-            with self._transaction(self._engine) as connection:
-                migrations.upgrade(connection)
+            if self._version() == version:  # Unless another process was first.
+                log.warning("Backing up %s, and bringing it to this release's format.", self.label)
+                if not self.is_postgres:
+                    backups.back_up_file(engine, self.own_folder("backups") / f"format-{version}.db")
+                with self._transaction(engine) as connection:
+                    count_up(connection, "revision")
+                    if self.is_postgres:
+                        backups.back_up_tables(connection)
+                    upgrade(connection)
+        engine.dispose()
+
+    def _version(self) -> str | None:
+        with self._transaction(self._engine) as connection:
+            return schema.version_of(connection, self.label)
 
 
 def revision(connection: Connection) -> int:
@@ -149,4 +164,9 @@ def _counter(connection: Connection, key: str) -> int:
 
 
 def _has_content(path: Path) -> bool:
-    return path.exists() and (path.is_dir() or path.stat().st_size > 0)
+    try:
+        return path.is_dir() or path.stat().st_size > 0
+    except FileNotFoundError:
+        return False
+    except OSError as error:
+        raise GalleryError(f"The gallery {path} cannot be opened: {error.strerror}.") from error

@@ -22,7 +22,7 @@ _CAUSES: dict[int | str, str] = {
     sqlite3.SQLITE_READONLY: _READ_ONLY,
     sqlite3.SQLITE_FULL: _FULL,
     sqlite3.SQLITE_IOERR: "met a disk error: is the disk full or unplugged? What was stored before is safe",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened: it must be a file that you may read, in a folder you may write",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened: check that it is a file, and its permissions",
     sqlite3.SQLITE_NOTADB: "is not a facefolio gallery, and was left as it is",
     sqlite3.SQLITE_CORRUPT: "is damaged. Restore it from a backup or an archive",
     "55P03": _BUSY,
@@ -57,9 +57,9 @@ def label_of(url: URL) -> str:
     return URL.create("postgresql", url.username, None, url.host, url.port, url.database).render_as_string()
 
 
-def engine_for(url: URL) -> Engine:
+def engine_for(url: URL, *, foreign_keys: bool = True) -> Engine:
     """Nothing is opened until the first transaction."""
-    return _sqlite_engine(Path(str(url.database))) if url.drivername == "sqlite" else _postgres_engine(url)
+    return _sqlite_engine(url, foreign_keys) if url.drivername == "sqlite" else _postgres_engine(url)
 
 
 def run_outside_transaction(engine: Engine, statement: str, *parameters: str) -> None:
@@ -79,17 +79,19 @@ def explaining_errors(url: URL) -> Iterator[None]:
         raise GalleryError(f"The gallery {label_of(url)} {meaning}.") from cause
 
 
-def _sqlite_engine(path: Path) -> Engine:
+def _sqlite_engine(url: URL, foreign_keys: bool) -> Engine:
     """The file keeps SQLite's rollback journal: a write-ahead log is unsafe on a network drive."""
 
     def connect() -> sqlite3.Connection:
-        connection = sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            str(url.database), PATIENCE, isolation_level=None, check_same_thread=False
+        )
         connection.executescript(
-            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -16000"
+            f"PRAGMA foreign_keys = {foreign_keys}; PRAGMA secure_delete = ON; PRAGMA cache_size = -16000"
         )
         return connection
 
-    engine = create_engine(url_of(path), creator=connect, poolclass=QueuePool, max_overflow=-1)
+    engine = create_engine(url, creator=connect, poolclass=QueuePool, max_overflow=-1)
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

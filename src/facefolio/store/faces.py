@@ -1,112 +1,58 @@
-"""Faces as rows, and back."""
+"""Reading stored faces."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterable
+from operator import itemgetter
 
-import numpy as np
-from sqlalchemy import Connection, Row, Table, select
+from sqlalchemy import Connection, select
 
-from facefolio.arrays import Floats
 from facefolio.errors import NotFound
-from facefolio.faces.alignment import invert, transform
-from facefolio.faces.face import Box, Face, Pose, Quality
-from facefolio.pictures import decode_jpeg, encode_jpeg
+from facefolio.faces.face import Face
 from facefolio.store.chunks import rows_among
-from facefolio.store.descriptors import to_blob
+from facefolio.store.packing import CROP_COLUMNS, FACE_COLUMNS, PackedFace
 from facefolio.store.tables.columns import POINT_COLUMNS
 from facefolio.store.tables.computed import crops, faces, points
 from facefolio.store.tables.entered import entered_points, entered_traits
 
-Values = dict[str, Any]  # One row, by column name.
+_FOUND = select(faces, crops, *(points.c[name] for name in POINT_COLUMNS)).select_from(
+    faces.join(crops).join(points)
+)
+_points_in = itemgetter(*POINT_COLUMNS)
 
 
-def face_values(face: Face) -> Values:
-    """The columns of `faces` that the face itself decides."""
+def load_packed(connection: Connection, ids: Iterable[int]) -> dict[int, PackedFace]:
+    wanted = [int(face_id) for face_id in ids if is_id(face_id)]
+    entered = {
+        row.face_id: _points_in(row._mapping)
+        for row in rows_among(connection, select(entered_points), entered_points.c.face_id, wanted)
+    }
+    traits: dict[int, dict[str, str]] = {}
+    for row in rows_among(connection, select(entered_traits), entered_traits.c.face_id, wanted):
+        traits.setdefault(row.face_id, {})[row.trait] = row.value
     return {
-        "page": face.page,
-        **{side: int(value) for side, value in face.box._asdict().items()},
-        **{angle: float(value) for angle, value in vars(face.pose).items()},
-        "eye_distance": float(face.quality.eye_distance),
-        "sharpness": float(face.quality.sharpness),
-        "presence": float(face.quality.presence),
-        "marks": " ".join(face.quality.marks),
+        row.id: PackedFace(
+            face={name: row._mapping[name] for name in FACE_COLUMNS},
+            crop={name: row._mapping[name] for name in CROP_COLUMNS},
+            points=_points_in(row._mapping),
+            entered=entered.get(row.id),
+            traits=traits.get(row.id, {}),
+        )
+        for row in rows_among(connection, _FOUND, faces.c.id, wanted)
     }
-
-
-def crop_values(face: Face) -> Values:
-    return {"jpeg": encode_jpeg(face.crop), "mesh": to_blob(face.mesh), "to_picture": to_blob(face.to_picture)}
-
-
-def point_values(seven: Floats) -> Values:
-    return dict(zip(POINT_COLUMNS, seven.ravel().tolist(), strict=True))
-
-
-def box_of(values: Mapping[Any, Any]) -> Box:
-    return Box(*(values[side] for side in Box._fields))
-
-
-def found_face(values: Mapping[Any, Any]) -> Face:
-    """The face that the three functions above took apart."""
-    to_picture = np.frombuffer(values["to_picture"], "<f4").reshape(2, 3).astype(float)
-    marks = tuple(values["marks"].split())
-    return Face(
-        box=box_of(values),
-        page=values["page"],
-        crop=decode_jpeg(values["jpeg"]),
-        mesh=np.frombuffer(values["mesh"], "<f4").reshape(-1, 3).copy(),
-        corners=transform(invert(to_picture), points_in(values)),
-        to_picture=to_picture,
-        pose=Pose(values["yaw"], values["pitch"], values["roll"]),
-        quality=Quality(marks, values["eye_distance"], values["sharpness"], values["presence"]),
-    )
-
-
-def points_in(values: Mapping[Any, Any]) -> Floats:
-    return np.array([values[name] for name in POINT_COLUMNS]).reshape(7, 2)
-
-
-def stored_values(connection: Connection, ids: Iterable[int]) -> dict[int, Values]:
-    """All that is stored of some faces, still packed: small enough to send to a worker for `restore`."""
-    wanted = [int(face_id) for face_id in ids]
-
-    def rows(table: Table) -> Iterable[Row[Any]]:
-        return rows_among(connection, select(table), table.c.face_id, wanted)
-
-    query = select(faces, crops, *(points.c[name] for name in POINT_COLUMNS))
-    query = query.select_from(faces.join(crops).join(points))
-    stored = {
-        row.id: {**row._asdict(), "entered": None, "traits": {}}
-        for row in rows_among(connection, query, faces.c.id, wanted)
-    }
-    for row in rows(entered_points):
-        stored[row.face_id]["entered"] = points_in(row._mapping)
-    for row in rows(entered_traits):
-        stored[row.face_id]["traits"][row.trait] = row.value
-    return stored
-
-
-def restore(values: Values) -> Face:
-    """A stored face, with the points and qualitative values that a person entered."""
-    face = replace(found_face(values), traits=values["traits"])
-    if values["entered"] is None:
-        return face
-    if values["marked"] and np.allclose(values["entered"], points_in(values)):
-        return replace(face, entered=True)  # It was cut out by these very points.
-    from facefolio.faces.entered import with_points
-
-    return with_points(face, values["entered"])
 
 
 def load_faces(connection: Connection, ids: Iterable[int]) -> dict[int, Face]:
-    """Those of the faces that exist, by id."""
-    return {face_id: restore(values) for face_id, values in stored_values(connection, ids).items()}
+    """Those of the faces that exist, with the points and qualitative values that a person entered."""
+    return {face_id: packed.unpack() for face_id, packed in load_packed(connection, ids).items()}
+
+
+def packed_face(connection: Connection, face_id: int) -> PackedFace:
+    if not (loaded := load_packed(connection, [face_id])):
+        raise NotFound(f"There is no face {face_id}.")
+    return loaded[face_id]
 
 
 def load_face(connection: Connection, face_id: int) -> Face:
-    if not is_id(face_id) or not (loaded := load_faces(connection, [face_id])):
-        raise NotFound(f"There is no face {face_id}.")
-    return loaded[face_id]
+    return packed_face(connection, face_id).unpack()
 
 
 def thumbnail(connection: Connection, face_id: int) -> bytes:

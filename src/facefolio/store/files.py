@@ -1,19 +1,39 @@
 """Where the photos are: the folders that were added, and the files under them."""
 
+import hashlib
+import os
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import Any
+from unicodedata import normalize
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, insert, select
 
+from facefolio.errors import NotFound
 from facefolio.store.chunks import rows_among
-from facefolio.store.tables.computed import files, folders
+from facefolio.store.faces import is_id
+from facefolio.store.tables.computed import files, folders, photos
 
 located = select(files, folders.c.path.label("folder")).join(folders)
+
+_copies = files.alias()
+_first_copy = (
+    select(_copies.c.id)
+    .where(_copies.c.photo_id == photos.c.id)
+    .order_by(_copies.c.missing, _copies.c.id)
+    .limit(1)
+)
+_PATHS = (
+    select(photos.c.id, folders.c.path, files.c.path)
+    .join_from(photos, files, files.c.id == _first_copy.correlate(photos).scalar_subquery())
+    .join(folders)
+)
 
 
 def paths_of(connection: Connection, photo_ids: Iterable[int]) -> dict[int, Path]:
     """One path per photo: of its copies, the oldest that was there at the last `add`."""
-    return {photo_id: paths[0] for photo_id, paths in copies_of(connection, photo_ids).items()}
+    rows = rows_among(connection, _PATHS, photos.c.id, set(photo_ids))
+    return {photo_id: Path(folder, path) for photo_id, folder, path in rows}
 
 
 def copies_of(connection: Connection, photo_ids: Iterable[int]) -> dict[int, list[Path]]:
@@ -23,3 +43,54 @@ def copies_of(connection: Connection, photo_ids: Iterable[int]) -> dict[int, lis
     for row in rows_among(connection, query, files.c.photo_id, set(photo_ids)):
         copies.setdefault(row.photo_id, []).append(Path(row.folder, row.path))
     return copies
+
+
+def relative(path: str, folder: str) -> str:
+    """A path under a folder, as `files.path` holds it."""
+    return path[len(folder) :].lstrip(os.sep).replace(os.sep, "/")
+
+
+def folders_holding(connection: Connection, path: PurePath) -> list[Row[Any]]:
+    """The added folders that are this path or lie above it, outermost first."""
+    above = [str(folder) for folder in (path, *path.parents)]
+    return list(connection.execute(select(folders).where(folders.c.path.in_(above)).order_by(folders.c.path)))
+
+
+def folder_id(connection: Connection, path: str) -> int:
+    """Made if need be."""
+    known: int | None = connection.scalar(select(folders.c.id).where(folders.c.path == path))
+    return known or connection.execute(insert(folders).returning(folders.c.id), {"path": path}).scalar_one()
+
+
+def find_photo(connection: Connection, photo: int | str | os.PathLike[str]) -> int:
+    """By its id, by a path that it was added under, or by the content of a copy."""
+    if isinstance(photo, int):
+        found = connection.scalar(select(photos.c.id).filter_by(id=photo)) if is_id(photo) else None
+    else:
+        path = real_place(Path(photo).expanduser())
+        found = _photo_at(connection, path) or _photo_like(connection, path)
+    if found is None:
+        raise NotFound(f"The gallery has no photo {photo}.")
+    return found
+
+
+def real_place(path: Path) -> Path:
+    """Links are followed up to the last name, which is how a walk would meet the file."""
+    return Path(os.path.realpath(path.parent), path.name)
+
+
+def _photo_at(connection: Connection, path: Path) -> int | None:
+    for form in dict.fromkeys((str(path), normalize("NFC", str(path)), normalize("NFD", str(path)))):
+        for folder in folders_holding(connection, Path(form)):
+            query = select(files.c.photo_id).filter_by(folder_id=folder.id, path=relative(form, folder.path))
+            if photo_id := connection.scalar(query):
+                return int(photo_id)
+    return None
+
+
+def _photo_like(connection: Connection, path: Path) -> int | None:
+    if not os.path.isfile(path):  # noqa: PTH113
+        return None
+    with path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    return connection.scalar(select(photos.c.id).filter_by(sha256=sha256))

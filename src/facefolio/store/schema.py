@@ -1,5 +1,6 @@
 """Telling what a database holds, and making the tables in an empty one."""
 
+from pathlib import Path
 from uuid import uuid4
 
 from sqlalchemy import Column, Connection, MetaData, String, Table, insert, inspect, select
@@ -9,7 +10,8 @@ from facefolio.store.tables import metadata
 from facefolio.store.tables.computed import settings
 from facefolio.store.tables.views import create_views
 
-VERSION = "0001"  # The newest migration. They are numbered, so that Alembic is not needed to compare them.
+# The newest migration. They are numbered, so that a current gallery is opened without importing Alembic.
+VERSION = max(file.name[:4] for file in (Path(__file__).parent / "migrations" / "versions").glob("[0-9]*.py"))
 
 _version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 

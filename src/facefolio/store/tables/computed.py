@@ -6,6 +6,7 @@ from sqlalchemy import (
     Boolean,
     Column,
     Double,
+    Index,
     Integer,
     LargeBinary,
     Table,
@@ -31,12 +32,14 @@ files = numbered(
     "files",
     owner("folder_id", "folders"),
     Column("path", PathText, nullable=False),  # Relative to the folder, with forward slashes.
-    owner("photo_id", "photos", index=True),
+    Column("words", Text, nullable=False),  # The path, for full-text search.
+    owner("photo_id", "photos"),
     *required(BigInteger, "size", "mtime_ns"),
     Column("sidecars", Text, nullable=False, default=""),  # Their sizes and times.
     Column("names_read", Text, nullable=False, default=""),  # The `--names` sources already consulted.
     Column("missing", Boolean, nullable=False, default=False),
     UniqueConstraint("folder_id", "path"),
+    Index(None, "photo_id", "missing"),
 )
 
 faces = numbered(

@@ -26,7 +26,8 @@ VIEWS = {
                width, height, page, x, y, w, h, people.id AS person_id, people.name AS person
         FROM faces
         JOIN photos ON photos.id = faces.photo_id
-        JOIN files ON files.id = (SELECT id FROM files WHERE photo_id = photos.id ORDER BY missing, id LIMIT 1)
+        JOIN files
+          ON files.id = (SELECT id FROM files WHERE photo_id = photos.id ORDER BY missing, id LIMIT 1)
         JOIN folders ON folders.id = files.folder_id
         LEFT JOIN names ON names.face_id = faces.id
         LEFT JOIN people ON people.id = names.person_id""",

@@ -1,0 +1,131 @@
+"""`forget`: erasing a person or a photo from the gallery and from all that the gallery made."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, update
+
+from facefolio.enrolment.leaving_out import ERASED_FOLDER, leave_out_faces, leave_out_photos, stand_in_for
+from facefolio.enrolment.results import Forgotten
+from facefolio.records.erasure import erase_person
+from facefolio.records.people import names_of, resolve_person
+from facefolio.store.backups import drop_backed_up_tables
+from facefolio.store.chunks import chunks, rows_among
+from facefolio.store.database import Database, count_up
+from facefolio.store.files import copies_of, find_photo, folder_id, located
+from facefolio.store.tables.computed import faces, files, folders, photos
+from facefolio.store.tables.entered import appearances, names
+from facefolio.store.words import words_of
+
+_BEYOND_REACH = (
+    "Not reached: your own photos and their sidecars, exports and reports, backups that you made, "
+    "and faces of the same person that carry no name."
+)
+_ON_A_SERVER = " The PostgreSQL server's own files, logs and backups may still hold the data."
+
+
+def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgotten:
+    with database.reading() if dry_run else database.writing() as connection:
+        person_id = resolve_person(connection, person)
+        called = names_of(connection, person_id)
+        theirs = faces.c.id.in_(select(names.c.face_id).where(names.c.person_id == person_id))
+        photo_of = {row.id: row.photo_id for row in connection.execute(select(faces).where(theirs))}
+        shown = {
+            *photo_of.values(),
+            *connection.scalars(select(appearances.c.photo_id).filter_by(person_id=person_id)),
+        }
+        shared = _with_others(connection, shown, person_id, ~theirs)
+        spelling = [
+            row for row in rows_among(connection, located, files.c.photo_id, shared) if _spells(row, called)
+        ]
+        result = Forgotten(
+            person=called[0],
+            faces=len(photo_of),
+            photos=_paths(connection, shown - shared),
+            kept_photos=_paths(connection, shared),
+            erased_paths=tuple(Path(row.folder, row.path) for row in spelling),
+            beyond_reach=_beyond_reach(database),
+            erased=not dry_run,
+        )
+        if dry_run:
+            return result
+        erase_person(connection, person_id)
+        for some in chunks(photo_of):
+            leave_out_faces(connection, faces.c.id.in_(some), forgotten=True)
+        for some in chunks(shown - shared):
+            leave_out_photos(connection, photos.c.id.in_(some))
+        for row in spelling:
+            stand_in = {"path": stand_in_for(str(Path(row.folder, row.path))), "words": "", "missing": True}
+            connection.execute(
+                update(files)
+                .filter_by(id=row.id)
+                .values(folder_id=folder_id(connection, ERASED_FOLDER), **stand_in)
+            )
+        _note_erasure(connection)
+    _wipe(database, result)
+    return result
+
+
+def forget_photo(database: Database, photo: int | str | os.PathLike[str], dry_run: bool) -> Forgotten:
+    with database.reading() if dry_run else database.writing() as connection:
+        photo_id = find_photo(connection, photo)
+        count = len(connection.execute(select(faces.c.id).filter_by(photo_id=photo_id)).all())
+        result = Forgotten(
+            None, count, _paths(connection, {photo_id}), (), (), _beyond_reach(database), not dry_run
+        )
+        if dry_run:
+            return result
+        leave_out_photos(connection, photos.c.id == photo_id)
+        _note_erasure(connection)
+    _wipe(database, result)
+    return result
+
+
+def _with_others(
+    connection: Connection, photo_ids: set[int], person_id: int, not_theirs: ColumnElement[bool]
+) -> set[int]:
+    """Those of the photos in which someone else has a face, or is said to appear."""
+    others = exists().where(faces.c.photo_id == photos.c.id, not_theirs) | exists().where(
+        appearances.c.photo_id == photos.c.id, appearances.c.person_id != person_id
+    )
+    return {
+        row.id for row in rows_among(connection, select(photos.c.id).where(others), photos.c.id, photo_ids)
+    }
+
+
+def _spells(file: Row[Any], called: list[str]) -> bool:
+    """Word by word, or run together as in JaneDoe.jpg."""
+    words = words_of(f"{file.folder}/{file.path}")
+    spellings = [words_of(name) for name in called]
+    return any(
+        name in words or (" " in name.strip() and name.replace(" ", "") in words.replace(" ", ""))
+        for name in spellings
+    )
+
+
+def _paths(connection: Connection, photo_ids: set[int]) -> tuple[Path, ...]:
+    return tuple(sorted(path for paths in copies_of(connection, photo_ids).values() for path in paths))
+
+
+def _beyond_reach(database: Database) -> str:
+    return _BEYOND_REACH + (_ON_A_SERVER if database.is_postgres else "")
+
+
+def _note_erasure(connection: Connection) -> None:
+    connection.execute(delete(folders).where(~exists().where(files.c.folder_id == folders.c.id)))
+    drop_backed_up_tables(connection)
+    count_up(connection, "erasures")
+
+
+def _wipe(database: Database, forgotten: Forgotten) -> None:
+    """What the deleted rows may have left behind, in the gallery's own files."""
+    for path in (*forgotten.photos, *forgotten.erased_paths):
+        if path.is_relative_to(database.folder):  # An upload, of which the gallery owns this copy.
+            path.unlink(missing_ok=True)
+    for derived in ("index", "backups"):
+        with suppress(FileNotFoundError):
+            shutil.rmtree(database.folder / derived)
+    database.compact()

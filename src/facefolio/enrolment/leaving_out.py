@@ -1,0 +1,65 @@
+"""What `add` must not bring back: forgotten faces and photos, and detections that were no face."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, insert, literal, select
+
+from facefolio.faces.face import Box
+from facefolio.store.packing import PackedFace
+from facefolio.store.tables.computed import faces, photos
+from facefolio.store.tables.entered import left_out
+
+WHOLE_PHOTO = 0  # As the page of a row in `left_out`.
+FORGOTTEN = "forgotten earlier; `add --bring-back` adds it again"
+ERASED_FOLDER = "(erased)"  # Stands in for the paths that spelt a forgotten name.
+
+_COLUMNS = "sha256", "page", *Box._fields, "forgotten"
+
+
+def leave_out_faces(connection: Connection, which: ColumnElement[bool], *, forgotten: bool) -> None:
+    rows = select(photos.c.sha256, faces.c["page", "x", "y", "w", "h"], literal(forgotten)).join_from(
+        faces, photos
+    )
+    connection.execute(insert(left_out).from_select(_COLUMNS, rows.where(which)))
+    connection.execute(faces.delete().where(which))
+
+
+def leave_out_photos(connection: Connection, which: ColumnElement[bool]) -> None:
+    rows = select(
+        photos.c.sha256,
+        literal(WHOLE_PHOTO),
+        literal(0),
+        literal(0),
+        photos.c["width", "height"],
+        literal(True),
+    )
+    connection.execute(insert(left_out).from_select(_COLUMNS, rows.where(which)))
+    connection.execute(photos.delete().where(which))
+
+
+def is_among(face: PackedFace, places: Iterable[Row[Any]]) -> bool:
+    """Whether one of these rows, each with a page and a box, is this face."""
+    return any(row.page == face.page and _sameness(face.box, row) > 0.4 for row in places)
+
+
+def still_there(places: Sequence[Row[Any]], found: Sequence[PackedFace]) -> list[Row[Any]]:
+    """After a file has changed. Nothing but its box is left of such a face, so that must fit very closely."""
+    return [
+        row
+        for row in places
+        if any(row.page == face.page and _sameness(face.box, row) > 0.9 for face in found)
+    ]
+
+
+def stand_in_for(path: str) -> str:
+    """Tells `add` that it has met this path before, and does not spell it."""
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
+
+
+def _sameness(box: Box, row: Row[Any]) -> float:
+    """The shared area as a share of the larger box."""
+    smaller, larger = sorted((box.w * box.h, row.w * row.h))
+    return float(box.overlap(Box(row.x, row.y, row.w, row.h)) * smaller / max(larger, 1))

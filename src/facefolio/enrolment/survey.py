@@ -1,0 +1,150 @@
+"""Comparing the folders with the gallery, by size and time alone."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from facefolio.enrolment.request import Request
+from facefolio.enrolment.results import Added
+from facefolio.pictures.walking import Listing, list_files, walk
+from facefolio.store.chunks import rows_among
+from facefolio.store.database import Database
+from facefolio.store.files import folders_holding, real_place, relative
+from facefolio.store.tables.computed import faces, files, folders
+
+_FACES = select(func.count()).where(faces.c.photo_id == files.c.photo_id).scalar_subquery()
+_KNOWN = select(
+    files.c["path", "size", "mtime_ns", "sidecars", "names_read", "missing", "photo_id", "id"], _FACES
+)
+
+
+class Errand(NamedTuple):
+    """A file that has to be read."""
+
+    path: str
+    folder: str  # The added folder that it is stored under.
+    size: int
+    mtime_ns: int
+    sidecars: str
+    was_photo: int | None = None  # What this path held before.
+    was_size: int | None = None
+
+
+@dataclass
+class Survey:
+    files: list[Added | Errand] = field(default_factory=list)  # In the order of the walk.
+    vanished: list[int] = field(default_factory=list)  # Ids in `files` of those that are not there.
+    returned: list[int] = field(default_factory=list)
+
+
+def survey(database: Database, paths: Sequence[Path], request: Request) -> Survey:
+    result = Survey()
+    for top, names in _targets(paths):
+        with database.reading() as connection:
+            holding = folders_holding(connection, top)
+            known = (
+                _known_under(connection, top, holding)
+                if names is None
+                else _known_among(connection, top, holding, names)
+            )
+        # Opening the gallery's own file, to see whether it is a picture, would release SQLite's locks on it.
+        own = {database.label, f"{database.label}-journal", str(database.folder)}
+        if names is None:
+            listings = walk(top, leave=own)
+        else:
+            listings = iter([list_files(top, [name for name in names if str(top / name) not in own])])
+        folder = holding[0].path if holding else str(top)
+        for listing in listings:
+            _compare(listing, folder, known, request, result)
+        result.vanished += [file_id for _, (*_, file_id, _) in known.values()]
+    return result
+
+
+def _targets(paths: Sequence[Path]) -> Iterator[tuple[Path, list[str] | None]]:
+    """Each folder to walk, or a folder and some names in it. Nothing comes twice."""
+    tops = {path: Path(os.path.realpath(path)) for path in paths if os.path.isdir(path)}  # noqa: PTH112
+    walked = set(tops.values())
+    whole = dict.fromkeys(tops.get(path) or real_place(path) for path in paths)
+    wanted = (path for path in whole if walked.isdisjoint(path.parents))
+    for (top, is_walked), group in groupby(
+        wanted, lambda path: (path, True) if path in walked else (path.parent, False)
+    ):
+        yield top, None if is_walked else [path.name for path in group]
+
+
+def _known_under(connection: Connection, top: Path, holding: Sequence[Any]) -> dict[str, tuple[str, Any]]:
+    """By absolute path, the folder and the row of each stored file under `top`."""
+    known = {}
+    inside = connection.execute(select(folders).where(_below(folders.c.path, str(top), os.sep))).all()
+    for folder_id, folder in [*holding, *inside]:
+        query = _KNOWN.where(files.c.folder_id == folder_id)
+        if len(folder) < len(str(top)):
+            query = query.where(_below(files.c.path, relative(str(top), folder), "/"))
+        start = _with_separator(folder)
+        known.update(
+            {start + row[0].replace("/", os.sep): (folder, row) for row in connection.execute(query).all()}
+        )
+    return known
+
+
+def _known_among(
+    connection: Connection, top: Path, holding: Sequence[Any], names: list[str]
+) -> dict[str, tuple[str, Any]]:
+    return {
+        str(Path(folder, row.path)): (folder, row)
+        for folder_id, folder in holding
+        for row in rows_among(
+            connection,
+            _KNOWN.where(files.c.folder_id == folder_id),
+            files.c.path,
+            (relative(str(top / name), folder) for name in names),
+        )
+    }
+
+
+def _below(path: ColumnElement[str], folder: str, separator: str) -> ColumnElement[bool]:
+    """A range, which unlike LIKE is answered from the index."""
+    stem = folder.removesuffix(separator)
+    return (path > stem + separator) & (path < stem + chr(ord(separator) + 1))
+
+
+def _with_separator(folder: str) -> str:
+    return folder.removesuffix(os.sep) + os.sep
+
+
+def _compare(
+    listing: Listing, folder: str, known: dict[str, tuple[str, Any]], request: Request, result: Survey
+) -> None:
+    """Takes the files that it meets out of `known`."""
+    start, note = _with_separator(listing.folder), result.files.append
+    reads_all = request.looks_again or request.person is not None
+    source = "" if request.names == "none" else request.names
+    for name, size, mtime_ns in listing.files:
+        path, sidecars = start + name, listing.sidecars.get(name, "")
+        if path not in known:
+            note(Errand(path, folder, size, mtime_ns, sidecars))
+            continue
+        its_folder, (_, was_size, was_time, was_sidecars, names_read, missing, photo_id, file_id, count) = (
+            known.pop(path)
+        )
+        if missing:
+            result.returned.append(file_id)
+        if (
+            size == was_size
+            and mtime_ns == was_time
+            and sidecars == was_sidecars
+            and source in names_read
+            and not reads_all
+        ):
+            note(Added(path, "unchanged", count, None, photo_id))
+        else:
+            note(Errand(path, its_folder, size, mtime_ns, sidecars, photo_id, was_size))
+    result.files += [Added(start + name, "skipped", reason=reason) for name, reason in listing.skipped]
+    result.files += [
+        Added(str(Path(start, name)), "failed", reason=reason) for name, reason in listing.failed
+    ]
