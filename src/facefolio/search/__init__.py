@@ -1,0 +1,1 @@
+"""From a question to candidates, and from unnamed faces to groups."""
