@@ -10,7 +10,6 @@ from facefolio.models.catalogue import BLAZEFACE_FAR, BLAZEFACE_NEAR, ModelFile
 from facefolio.models.runtime import network
 
 _TILE = 192
-_OVERLAP = 48
 # Its boxes are squares from brow to chin. These shares make them YuNet's, from hairline to chin.
 _WIDTH, _HEIGHT, _RISE = 0.92, 1.22, 0.045
 
@@ -25,21 +24,17 @@ _ANCHORS = {BLAZEFACE_NEAR: _anchors(128, (16, 2), (8, 6)), BLAZEFACE_FAR: _anch
 
 
 class BlazeFace:
-    smallest, largest = 13, _OVERLAP
+    smallest, largest = 13, 48
+    tile, overlap = _TILE, 40
     patch_side, patch_context = 128, 2.0
-    hint, doubtful, likely, sure, plain = 0.4, 0.5, 0.7, 1.0, 0.92
+    hint, doubtful, likely, sure, plain = 0.4, 0.5, 0.68, 1.0, 0.92
 
     def scan(self, pixels: Pixels) -> list[Sighting]:
         height, width = pixels.shape[:2]
-        top, left = max(_TILE - height, 0) // 2, max(_TILE - width, 0) // 2
-        padded = np.zeros((max(height, _TILE), max(width, _TILE), 3), np.uint8)
+        top, left = (_TILE - height) // 2, (_TILE - width) // 2
+        padded = np.zeros((_TILE, _TILE, 3), np.uint8)
         padded[top : top + height, left : left + width] = pixels
-        return [
-            sighting.moved(1, complex(x - left, y - top))
-            for y in _tile_starts(height)
-            for x in _tile_starts(width)
-            for sighting in self._run(BLAZEFACE_FAR, padded[y : y + _TILE, x : x + _TILE])
-        ]
+        return [sighting.moved(1, -complex(left, top)) for sighting in self._run(BLAZEFACE_FAR, padded)]
 
     def close_up(self, patch: Pixels) -> list[Sighting]:
         return self._run(BLAZEFACE_NEAR, patch)
@@ -54,8 +49,3 @@ class BlazeFace:
             score = 1 / (1 + math.exp(-logits[anchor, 0]))
             sightings.append(Sighting(centre, size.real * _WIDTH, size.real * _HEIGHT, across, score))
         return sightings
-
-
-def _tile_starts(length: int) -> list[int]:
-    spare = max(length - _TILE, 0)
-    return [round(start) for start in np.linspace(0, spare, math.ceil(spare / (_TILE - _OVERLAP)) + 1)]

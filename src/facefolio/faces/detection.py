@@ -1,6 +1,8 @@
 """Where the faces are: a scan of the whole picture, then a close look at each hint, from four sides."""
 
+import math
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 import numpy as np
 
@@ -11,8 +13,10 @@ from facefolio.models.catalogue import YUNET
 from facefolio.models.packs import has
 from facefolio.pictures import Picture
 
-_TILE = 1280  # Larger scans are cut up, which bounds the detector's memory.
-_ROUGH = 0.1  # Most hints are nothing, and not worth decoding the file again.
+_FROM_AFAR = 0.02  # A scan's score counts this much less than a close-up's.
+# The better a hint's score, the more sides it is looked at from, in quarter turns.
+_SIDES = ((0, [0]), (0.3, [1, 2, 3]), (0.6, [0.5, 1.5, 2.5, 3.5]))
+_ROUGH, _SHARP = 0.1, 0.5  # Most hints are nothing, and not worth decoding the file again.
 
 
 def installed_detector() -> Detector:
@@ -29,40 +33,46 @@ def scan(picture: Picture, detector: Detector, smallest: float, largest: float, 
 
 
 def whole_frame(picture: Picture) -> Sighting:
-    """The hint that a face fills the frame, or spills over it."""
+    """The hint that a face fills the frame. Detectors see such a face best with little margin."""
     width, height = picture.size
-    return Sighting(complex(width - 1, height - 1) / 2, width, height, 1, 0)
+    return Sighting(complex(width - 1, height - 1) / 2, 0.7 * width, 0.7 * height, 1, 0.5)
 
 
 def _scan_at(picture: Picture, detector: Detector, scale: float, turns: int) -> Iterator[Sighting]:
     pixels = picture.scaled(scale)
-    step = _TILE - detector.largest
-    for top in range(0, max(pixels.shape[0] - detector.largest, 1), step):
-        for left in range(0, max(pixels.shape[1] - detector.largest, 1), step):
-            tile = pixels[top : top + _TILE, left : left + _TILE]
-            upright = np.rot90(tile, turns)
-            middle, upright_middle = (complex(a.shape[1] - 1, a.shape[0] - 1) / 2 for a in (tile, upright))
-            shift = middle + complex(left + 0.5, top + 0.5) - 1j**turns * upright_middle
-            for hint in detector.scan(np.ascontiguousarray(upright)):
-                yield hint.moved(1j**turns / scale, shift / scale - (0.5 + 0.5j))
+    for rows, columns in product(*(_spans(length, detector) for length in pixels.shape[:2])):
+        tile = pixels[rows, columns]
+        upright = np.ascontiguousarray(np.rot90(tile, turns))
+        middle, upright_middle = (complex(a.shape[1] - 1, a.shape[0] - 1) / 2 for a in (tile, upright))
+        shift = middle + complex(columns.start + 0.5, rows.start + 0.5) - 1j**turns * upright_middle
+        for hint in detector.scan(upright):
+            yield hint.moved(1j**turns / scale, shift / scale - (0.5 + 0.5j))
 
 
-def look_closely(picture: Picture, detector: Detector, hint: Sighting) -> Sighting | None:
+def _spans(length: int, detector: Detector) -> list[slice]:
+    """Equal stretches that overlap."""
+    overlap = detector.overlap
+    count = max(1, math.ceil((length - overlap) / (detector.tile - overlap)))
+    span = math.ceil((length - overlap) / count) + overlap
+    return [slice(start, start + span) for start in np.linspace(0, length - span, count, dtype=int).tolist()]
+
+
+def look_closely(picture: Picture, detector: Detector, hint: Sighting) -> Sighting:
     """The face behind a hint, seen from the side on which it is most like one."""
-    rough = _look(picture, detector, hint, _ROUGH)
-    if rough is None or rough.score < detector.plain:
-        sides = [_look(picture, detector, hint.turned(turns), _ROUGH) for turns in (1, 2, 3)]
-        rough = _surest([rough, *sides])
-    if rough is None or rough.score < detector.doubtful:
-        return None
-    sharp = rough if rough.score >= detector.plain else _surest([rough, _look(picture, detector, rough, 1)])
-    return sharp if sharp and sharp.score >= detector.likely else None
+    best = hint if hint.score >= detector.plain + _FROM_AFAR else None
+    for worth, sides in _SIDES:
+        if hint.score < worth or (best and best.score >= detector.plain):
+            break
+        best = _surest([best, *(_look(picture, detector, hint.turned(side), _ROUGH) for side in sides)])
+    if best and detector.doubtful <= best.score < detector.plain:
+        best = _surest([best, _look(picture, detector, best, _SHARP)])
+    return best if best and best.score > hint.score - _FROM_AFAR else hint
 
 
 def _look(picture: Picture, detector: Detector, hint: Sighting, detail: float) -> Sighting | None:
     side = detector.patch_side
     factor, shift = hint.frame(side, detector.patch_context)
-    patch = picture.patch(as_matrix(factor, shift), side, detail)
+    patch = picture.patch(as_matrix(factor, shift), side, detail, black_beyond=True)
     views = (view.moved(factor, shift) for view in detector.close_up(patch))
     return _surest(view for view in views if view.meets(hint))
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from statistics import median
+from statistics import median, mode
 
 from facefolio.errors import WrongCall
 from facefolio.faces.cutting import box_of, cut_face
@@ -14,7 +14,8 @@ from facefolio.pictures import Picture
 
 MIN_FACE = 20  # Pixels.
 MIN_SHARE = 0.02  # Of the long side.
-_MIN_SHARE_ON_ITS_SIDE = 0.035
+_SIDEWAYS_SHARE = 0.06  # Bounds the search for sideways prints to a fraction of the work per face found.
+_TURNED_SCORE, _TURNED_PRESENCE = 0.82, 0.95
 _RIVAL = 0.7  # A face this prominent, relative to the first, leaves the picture without a main one.
 
 
@@ -30,17 +31,22 @@ def find(picture: Picture, min_face: int | None = None) -> list[Face]:
     if not survey.found:
         survey.examine([whole_frame(picture)])
     # A print that lies on its side holds faces much like the others on its page.
-    like_the_rest = 0.6 * median(survey.sizes()) if survey.found else 1.5 * smallest
-    if like_the_rest < long_side / 4:
-        survey.scan(max(like_the_rest, _MIN_SHARE_ON_ITS_SIDE * long_side), turns=(1, 2, 3))
-    turns = {sighting.quarter_turns for sighting, _ in survey.found} - {0}
-    survey.scan(smallest, turns=turns)
+    sideways = 1.3 * smallest
+    if survey.found:
+        sideways = max(
+            0.7 * median(survey.sizes()), _SIDEWAYS_SHARE * long_side / len(survey.found) ** 0.5, smallest
+        )
+    if sideways < long_side / 4:
+        survey.scan(sideways, turns=(1, 2, 3))
+    turn = mode([sighting.quarter_turns for sighting, _ in survey.found] or [0])
+    if turn:  # The whole scan lies that way.
+        survey.scan(smallest, turns=[turn])
 
-    look_finer = not survey.found or min(survey.sizes()) < 1.3 * smallest
+    look_finer = not survey.found or min(survey.sizes()) < 1.15 * smallest
     while look_finer and min_face is None and smallest > MIN_FACE:
         smallest, largest = max(smallest / 2, MIN_FACE), smallest
-        survey.scan(smallest, largest, {0, *turns})
-        look_finer = min(survey.sizes(), default=math.inf) < 1.3 * smallest
+        survey.scan(smallest, largest, [turn])
+        look_finer = min(survey.sizes(), default=math.inf) < 1.15 * smallest
 
     faces = [
         cut_face(picture, box_of(sighting, picture.size), landmarks)
@@ -80,14 +86,25 @@ class _Survey:
             if self._is_known(hint):
                 continue
             sighting = look_closely(self.picture, self.detector, hint)
-            if sighting is None or self._is_known(sighting):
-                continue
-            landmarks = find_landmarks(self.picture, sighting)
-            fits = framing(landmarks.mesh).meets(sighting)
-            if fits and landmarks.presence >= 0.5:
+            if not self._is_known(sighting) and (landmarks := self._confirm(sighting)):
                 self.found.append((sighting, landmarks))
-            elif sighting.score >= self.detector.sure:  # Half hidden: the landmark network disowns these.
-                self.found.append((sighting, landmarks if fits else Landmarks(mean_mesh_in(sighting), 0)))
+
+    def _confirm(self, sighting: Sighting) -> Landmarks | None:
+        """Its landmarks, if the detector and the landmark network together believe in it."""
+        upright = sighting.quarter_turns == 0
+        # Few faces lie on their side, and every further side is one more chance to err.
+        score, presence = (self.detector.likely, 0.5) if upright else (_TURNED_SCORE, _TURNED_PRESENCE)
+        if sighting.score < score:
+            return None
+        landmarks = find_landmarks(self.picture, sighting)
+        fits = framing(landmarks.mesh).meets(sighting)
+        if fits and landmarks.presence >= presence:
+            return landmarks
+        if (
+            upright and sighting.score >= self.detector.sure
+        ):  # The landmark network disowns half-hidden faces.
+            return landmarks if fits else Landmarks(mean_mesh_in(sighting), 0)
+        return None
 
     def _is_known(self, sighting: Sighting) -> bool:
         return any(sighting.meets(known) for known, _ in self.found)

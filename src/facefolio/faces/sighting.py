@@ -3,6 +3,7 @@
 import cmath
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -20,7 +21,7 @@ class Sighting:
     across: complex  # Length 1, from one eye to the other: 1 for an upright face.
     score: float
 
-    @property
+    @cached_property
     def size(self) -> float:
         return (self.width + self.height) / 2
 
@@ -36,7 +37,7 @@ class Sighting:
             self.centre * factor + shift, self.width * scale, self.height * scale, across, self.score
         )
 
-    def turned(self, quarter_turns: int) -> "Sighting":
+    def turned(self, quarter_turns: float) -> "Sighting":
         return replace(self, across=self.across * 1j**quarter_turns)
 
     def frame(self, side: int, context: float) -> tuple[complex, complex]:
@@ -71,6 +72,8 @@ def distinct(sightings: Iterable[Sighting]) -> list[Sighting]:
 class Detector(Protocol):
     smallest: int  # It finds faces from this size ...
     largest: int  # ... to this one, in the pixels that it is given.
+    tile: int  # The largest side that it is given at once.
+    overlap: int  # It sees what is left of a larger face at a tile's edge.
     patch_side: int  # The size of a close-up ...
     patch_context: float  # ... and how many face sizes that spans.
     hint: float  # The score that is worth a close look.
@@ -80,7 +83,7 @@ class Detector(Protocol):
     plain: float  # The close-up score that no face reaches upside down.
 
     def scan(self, pixels: Pixels) -> list[Sighting]:
-        """Whatever scores at least `hint`."""
+        """Whatever scores at least `hint` in one tile."""
 
     def close_up(self, patch: Pixels) -> list[Sighting]:
         """The same, for a patch with one face in its middle."""

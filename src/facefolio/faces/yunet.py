@@ -14,9 +14,10 @@ _STRIDES = (8, 16, 32)
 
 
 class YuNet:
-    smallest, largest = 14, 240
-    patch_side, patch_context = 64, 1.7
-    hint, doubtful, likely, sure, plain = 0.2, 0.5, 0.75, 0.88, 0.9
+    smallest, largest = 16, 80
+    tile, overlap = 416, 24  # Small tiles come in few shapes, and each shape takes time to set up.
+    patch_side, patch_context = 96, 1.8
+    hint, doubtful, likely, sure, plain = 0.2, 0.5, 0.68, 0.82, 0.9
 
     def scan(self, pixels: Pixels) -> list[Sighting]:
         height, width = pixels.shape[:2]
@@ -24,7 +25,7 @@ class YuNet:
         return self._decode(network(YUNET)(cv2.cvtColor(padded, cv2.COLOR_RGB2BGR)))
 
     def close_up(self, patch: Pixels) -> list[Sighting]:
-        return self._decode(network(YUNET, "close-ups")(cv2.cvtColor(patch, cv2.COLOR_RGB2BGR)))
+        return self.scan(patch)
 
     def _decode(self, grids: list[Floats]) -> list[Sighting]:
         sightings = []

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,41 +14,42 @@ from facefolio.errors import ModelError
 from facefolio.models.catalogue import ModelFile
 from facefolio.models.packs import runnable
 
-_loading = threading.Lock()
+_SHAPES_KEPT = 16
+_redirecting = threading.Lock()
 
 
 class Network:
     """A pinned network on LiteRT. Threads take turns."""
 
     def __init__(self, path: Path) -> None:
-        from ai_edge_litert.interpreter import Interpreter
-
-        self._lock = threading.Lock()
-        try:
-            self._interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
-        except ValueError as error:
-            raise ModelError(f"{path} is damaged. Delete it, and it will be made again.") from error
-        _allocate_quietly(self._interpreter)
-        (source,) = self._interpreter.get_input_details()
-        self._input, self._shape = source["index"], tuple(source["shape"][1:])
-        self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
+        self._path, self._content, self._lock = path, path.read_bytes(), threading.Lock()
+        # Setting up for another size of picture takes twice as long as running it.
+        self._set_up_for = lru_cache(_SHAPES_KEPT)(self._set_up)
 
     def __call__(self, picture: NDArray[Any]) -> list[Floats]:
         """The results for one (h, w, 3) picture."""
         with self._lock:
-            interpreter = self._interpreter
-            if picture.shape != self._shape:
-                interpreter.resize_tensor_input(self._input, (1, *picture.shape))
-                interpreter.allocate_tensors()
-                self._shape = picture.shape
-            interpreter.tensor(self._input)()[0] = picture
+            interpreter, source, results = self._set_up_for(picture.shape)
+            interpreter.tensor(source)()[0] = picture
             interpreter.invoke()
-            return [interpreter.get_tensor(output)[0] for output in self._outputs]
+            return [interpreter.get_tensor(result)[0] for result in results]
+
+    def _set_up(self, shape: tuple[int, ...]) -> tuple[Any, int, list[int]]:
+        from ai_edge_litert.interpreter import Interpreter
+
+        try:
+            interpreter = Interpreter(model_content=self._content, num_threads=1)
+        except ValueError as error:
+            raise ModelError(f"{self._path} is damaged. Delete it, and it will be made again.") from error
+        source = interpreter.get_input_details()[0]["index"]
+        interpreter.resize_tensor_input(source, (1, *shape))
+        _allocate_quietly(interpreter)
+        return interpreter, source, [result["index"] for result in interpreter.get_output_details()]
 
 
 def _allocate_quietly(interpreter: Any) -> None:
     """LiteRT announces its back end on standard error, from C++, and has no setting to stop it."""
-    with Path(os.devnull).open("wb") as nowhere:
+    with _redirecting, Path(os.devnull).open("wb") as nowhere:
         standard_error = os.dup(2)
         os.dup2(nowhere.fileno(), 2)
         try:
@@ -58,14 +59,8 @@ def _allocate_quietly(interpreter: Any) -> None:
             os.close(standard_error)
 
 
-def network(model: ModelFile, use: str = "") -> Network:
-    """Each `use` has a copy of its own, since changing the size of the input takes time."""
-    with _loading:
-        return _load(model, use)
-
-
 @cache
-def _load(model: ModelFile, use: str) -> Network:
+def network(model: ModelFile) -> Network:
     return Network(runnable(model))
 
 

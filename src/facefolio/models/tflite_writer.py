@@ -46,7 +46,7 @@ class Writer:
         code = getattr(schema.BuiltinOperator, operator)
         if code not in self._operators:
             self._operators.append(code)
-        # The fast back end takes a layer only if its channels are declared. A bias comes third, and tells them.
+        # The fast back end takes a layer only if its channels are declared. A bias, third, tells them.
         like = self._graph.tensors[inputs[2 if len(inputs) == 3 else 0]]
         output = self.tensor((1, 1, 1, like.shape[-1]))
         step = schema.OperatorT(

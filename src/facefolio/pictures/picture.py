@@ -38,10 +38,11 @@ class Picture:
         size = [max(1, round(side * scale)) for side in self.size]
         return np.asarray(cv2.resize(self.pixels(scale), size, interpolation=cv2.INTER_AREA), np.uint8)
 
-    def patch(self, to_picture: Floats, side: int, detail: float = 1.0) -> Pixels:
+    def patch(self, to_picture: Floats, side: int, detail: float = 1.0, black_beyond: bool = False) -> Pixels:
         """A square cut out by a (2, 3) similarity.
 
         Rather than decode the file again, it makes do with as little as `detail` of its resolution.
+        Beyond the picture, its border pixels go on.
         """
         scale = 1 / math.hypot(to_picture[0, 0], to_picture[1, 0])
         at_hand = 1 / min(self._levels, default=math.inf)
@@ -50,7 +51,8 @@ class Picture:
         matrix = to_picture * shrink
         matrix[:, 2:] += (shrink - 1) / 2  # Pixel centres, not corners, lie on whole numbers.
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        patch = cv2.warpAffine(pixels, matrix, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        border = cv2.BORDER_CONSTANT if black_beyond else cv2.BORDER_REPLICATE
+        patch = cv2.warpAffine(pixels, matrix, (side, side), flags=flags, borderMode=border)
         return np.asarray(patch, np.uint8)
 
     def _level(self, reduction: int) -> Pixels:
