@@ -2,7 +2,7 @@
 
 import builtins
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from facefolio.api.base import GalleryBase
 from facefolio.records import browsing
@@ -16,9 +16,10 @@ from facefolio.records.listing import (
     person_records,
     photo_records,
 )
-from facefolio.records.paths import resolve_photo
 from facefolio.records.people import resolve_person
 from facefolio.store.chunks import chunks
+from facefolio.store.faces import is_id
+from facefolio.store.files import find_photo
 
 
 class Browsing(GalleryBase):
@@ -72,6 +73,11 @@ class Browsing(GalleryBase):
             ids = browsing.page_of(connection, matching_photos(connection, where, text), limit, after)
             return [*map(photo_records(connection, ids).__getitem__, ids)]
 
+    def records(self, faces: Iterable[int]) -> builtins.list[FaceRecord]:
+        """The records of those of these faces that exist, by id."""
+        with self.database.reading() as connection:
+            return [record for _, record in sorted(face_records(connection, filter(is_id, faces)).items())]
+
     def person(self, person: str | int) -> PersonRecord:
         """One person, by name, alias or id."""
         with self.database.reading() as connection:
@@ -81,7 +87,7 @@ class Browsing(GalleryBase):
     def photo(self, photo: int | str | os.PathLike[str]) -> PhotoRecord:
         """One photo, by id or path."""
         with self.database.reading() as connection:
-            photo_id = resolve_photo(connection, photo)
+            photo_id = find_photo(connection, photo)
             return photo_records(connection, [photo_id])[photo_id]
 
     def totals(self) -> Totals:

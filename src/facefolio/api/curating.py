@@ -14,7 +14,7 @@ from facefolio.records.history import Decision
 from facefolio.records.journal import Step
 from facefolio.records.listing import PersonRecord, PhotoRecord
 from facefolio.records.naming import Grounds
-from facefolio.records.paths import resolve_photo
+from facefolio.store.files import find_photo
 from facefolio.store.tables.entered import appearances, person_fields, photo_fields
 
 log = logging.getLogger("facefolio")
@@ -74,6 +74,14 @@ class Curating(Browsing):
             )
         return self.person(person_id)
 
+    def not_ruled_out(self, faces: Iterable[int], person: str | int) -> list[int]:
+        """Those of these faces that may still be this person: the ones to name when naming in bulk."""
+        with self.database.reading() as connection:
+            person_id = people.find_person(connection, person)
+            return [
+                face for face in faces if not (person_id and naming.is_ruled_out(connection, face, person_id))
+            ]
+
     def merge(self, person: str | int, into: str | int, *, by: str | None = None) -> PersonRecord:
         """Make two people one. The first one's name becomes an alias, and their id leads to the other."""
         with self._step("merge", by) as step:
@@ -128,7 +136,7 @@ class Curating(Browsing):
     ) -> PhotoRecord:
         """Set some of a photo's fields, or take people off its "appears in this photo"."""
         with self._step("edit", by) as step:
-            photo_id = resolve_photo(step.connection, photo)
+            photo_id = find_photo(step.connection, photo)
             set_fields(step, photo_fields, {"photo_id": photo_id}, fields or {})
             for person in absent:
                 step.remove(

@@ -2,10 +2,10 @@
 
 from typing import Literal, TypeAlias
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from facefolio.errors import NotFound, WrongCall
-from facefolio.records.journal import Step, read_row
+from facefolio.records.journal import Step, read_row, write_row
 from facefolio.records.naming import (
     Grounds,
     is_ruled_out,
@@ -32,8 +32,10 @@ def claim_name(
     if current and current["person_id"] in fitting:
         if not current["confirmed"]:
             put_name(step, photo_id, face_id, current["person_id"], grounds)
-        step.put(claims, **key, name=name, state="agreed")
-        return "agreed" if current["confirmed"] else "named"
+            step.put(claims, **key, name=name, state="agreed")
+            return "named"
+        note_claim(connection, face_id, origin, name, "agreed")
+        return "agreed"
     if earlier and repeated and earlier["state"] == "overruled":
         return "overruled"
     # A claim that was made before, on a face that has no name now, was taken off by a person.
@@ -48,6 +50,13 @@ def claim_name(
     put_name(step, photo_id, face_id, fitting[0] if fitting else create_person(step, name), grounds)
     step.put(claims, **key, name=name, state="agreed")
     return "named"
+
+
+def note_claim(connection: Connection, face_id: int, origin: Origin, name: str | None, state: str) -> None:
+    """Note what a file says. That is nobody's decision, so it stays out of the history."""
+    claim = {"face_id": face_id, "source": origin, "name": name, "state": state}
+    if (earlier := read_row(connection, claims, claim)) != claim:
+        write_row(connection, claims, earlier, claim)
 
 
 def withdraw_claim(step: Step, face_id: int) -> bool:

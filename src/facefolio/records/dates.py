@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
@@ -26,7 +27,9 @@ _NOISE = re.compile(
     r"[\[\](),']|\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|of|the)\b"
 )
 _TIME = re.compile(r"[ t]\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
-_ROUGH = re.compile(r"(?:circa|about|around|approx|abt|est|ca|c|um|~)\.? ?(\d.*|[a-z]{3}.*)|(.+?) ?[?~]")
+_ROUGH = re.compile(
+    r"(?:circa|about|around|approx|abt|est|ca|c|um|~)\.? ?(\d.*?|[a-z]{3}.*?) ?\??|(.+?) ?[?~]"
+)
 _OPEN = re.compile(r"(before|bef|pre|by|until|after|aft|post|since|from)\b[. -]*(.+)")
 _RANGE_START = re.compile(r"^(between|bet\.?|from) ")
 _RANGE_JOINT = re.compile(r" ?(?:\.\.|-|/|\b(?:to|and|or)\b) ?")
@@ -46,13 +49,20 @@ def parse_date(text: str) -> Span | None:
     plain = _TIME.sub("", plain)
     if not plain.isascii():
         return None
-    return _single(plain) or _range(plain) or _open(plain)
+    plain = re.sub(r"^([a-z]+\.?) (\d\d? ?- ?\d\d?) ", r"\2 \1 ", plain)  # July 1-3 1863
+    return _single(plain) or _range(plain, _single) or _open(plain)
+
+
+def _exact(text: str) -> Span | None:
+    return _period(text) or _calendar_date(text)
 
 
 def _single(text: str) -> Span | None:
-    if exact := _period(text) or _calendar_date(text):
+    if exact := _exact(text):
         return exact
-    if (rough := _ROUGH.fullmatch(text)) and (span := _single(rough[1] or rough[2])):
+    if (rough := _ROUGH.fullmatch(text)) and (
+        span := _exact(inner := rough[1] or rough[2]) or _range(inner, _exact)
+    ):
         # A rough year is off by years, a rough day or month by about a month.
         if span.last - span.first < 364:
             return Span(max(span.first - 31, EARLIEST), min(span.last + 31, LATEST), span.ambiguous)
@@ -61,15 +71,15 @@ def _single(text: str) -> Span | None:
     return None
 
 
-def _range(text: str) -> Span | None:
+def _range(text: str, read: Callable[[str], Span | None]) -> Span | None:
     text = _RANGE_START.sub("", text)
     for joint in _RANGE_JOINT.finditer(text):
         left, right = text[: joint.start()], text[joint.end() :]
         if re.fullmatch(r"\d\d?", right) and (year := re.search(r"\d{4}$", left)):
             right = year[0][: -len(right)] + right  # 1861-65
-        start, end = _single(left), _single(right)
+        start, end = read(left), read(right)
         if end and not start and re.fullmatch(r"\d\d?|(\d\d? )?[a-z]+\.?", left):
-            start = _single(f"{left} {' '.join(right.split()[len(left.split()) :])}")  # 1-3 July 1863
+            start = read(f"{left} {' '.join(right.split()[len(left.split()) :])}")  # 1-3 July 1863
         if start and end and start.first <= end.last:
             return Span(start.first, end.last, start.ambiguous or end.ambiguous)
     return None
@@ -95,6 +105,8 @@ def _period(text: str) -> Span | None:
     third, decade, hundreds, century, year = found.groups()
     if year:
         return _years(int(year), int(year))
+    if decade and decade.endswith("0") and decade < "190":  # The 1800s are a century, the 1900s a decade.
+        decade, hundreds = None, decade[:2]
     start, tenth = (int(decade) * 10, 1) if decade else (100 * int(hundreds or int(century) - 1), 10)
     begin, end = _THIRDS[third]
     return _years(start + begin * tenth, start + end * tenth - 1)

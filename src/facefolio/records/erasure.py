@@ -31,9 +31,8 @@ def erase_person(connection: Connection, person_id: int) -> None:
     selves = [person_id]
     for self_id in selves:  # The list grows as it is read.
         selves += connection.scalars(select(merges.c.person_id).where(merges.c.into_id == self_id))
-    called = {name for self_id in selves for name in names_of(connection, self_id)} | _former_names(
-        connection, selves
-    )
+    called = {name for self_id in selves for name in names_of(connection, self_id)}
+    former = _former_names(connection, selves)
     own_photos = set(
         connection.scalars(select(faces.c.photo_id).join(names).where(names.c.person_id == person_id))
     )
@@ -41,14 +40,13 @@ def erase_person(connection: Connection, person_id: int) -> None:
         connection.scalars(select(appearances.c.photo_id).where(appearances.c.person_id == person_id))
     )
     connection.execute(people.delete().where(people.c.id.in_(selves)))
-    for name in sorted(called, key=len, reverse=True):
+    for name in sorted(called | former, key=len, reverse=True):
         namesakes = people_called(connection, name)
         if not namesakes:
             _erase_claims(connection, name)
-        # A lone "May", or a name that a namesake has too, surely means this person only on their own photos.
-        _erase_mentions(
-            connection, name, own_photos if namesakes or len(words_of(name).split()) < 2 else None
-        )
+        # A lone "May", a namesake's name or a corrected one surely means this person only on their own photos.
+        unmistakable = name in called and not namesakes and len(words_of(name).split()) > 1
+        _erase_mentions(connection, name, None if unmistakable else own_photos)
 
 
 def _former_names(connection: Connection, selves: list[int]) -> set[str]:

@@ -8,13 +8,19 @@ from pathlib import Path
 from sqlalchemy import Connection, bindparam, select
 
 from facefolio.errors import WrongCall
-from facefolio.faces.face import Box
 from facefolio.pictures.xmp import Region
 from facefolio.records.claims import Outcome, claim_name, withdraw_claim
 from facefolio.records.journal import Step, read_row
 from facefolio.records.naming import Grounds, is_ruled_out, name_row, put_name
 from facefolio.records.people import checked_name, create_person, find_person, names_of, people_called
-from facefolio.records.places import Place, face_places, note_appearance, pair_up
+from facefolio.records.places import (
+    face_places,
+    is_forgotten,
+    note_appearance,
+    pair_up,
+    place_of,
+    region_places,
+)
 from facefolio.records.text import clean_name, is_name
 from facefolio.store.tables.computed import faces, photos
 from facefolio.store.tables.entered import appearances, changes, names, steps
@@ -80,10 +86,7 @@ class NamesFromFiles:
 def claim_boxes(connection: Connection, photo_id: int) -> None:
     """Give new faces of a photo the names that were waiting at their places."""
     boxed = select(appearances).where(appearances.c.photo_id == photo_id, appearances.c.page.is_not(None))
-    waiting = {
-        (row.person_id, row.source): Place(row.page, Box(row.x, row.y, row.w, row.h))
-        for row in connection.execute(boxed)
-    }
+    waiting = {(row.person_id, row.source): place_of(row) for row in connection.execute(boxed)}
     step = Step(connection, "name")
     for (person_id, source), face_id in pair_up(waiting, face_places(connection, photo_id)).items():
         if (
@@ -97,7 +100,7 @@ def claim_boxes(connection: Connection, photo_id: int) -> None:
 def _name_regions(step: Step, photo_id: int, regions: Sequence[Region]) -> list[Outcome]:
     connection = step.connection
     photo = read_row(connection, photos, {"id": photo_id}) or {}
-    given = {r: Place(1, Box(*r.box((photo["width"], photo["height"])))) for r in regions if is_name(r.name)}
+    given = region_places(regions, (photo["width"], photo["height"]))
     found = face_places(connection, photo_id)
     pairs = pair_up(given, found)
     outcomes: list[Outcome] = []
@@ -105,9 +108,7 @@ def _name_regions(step: Step, photo_id: int, regions: Sequence[Region]) -> list[
         name = clean_name(region.name)
         fitting = people_called(connection, name)
         if region not in pairs:
-            # Namesakes cannot be told apart here, and a forgotten face must not get its name back.
-            forgotten = any(i < 0 and other.box.overlap(place.box) > 0.3 for i, other in found.items())
-            if len(fitting) < 2 and not forgotten:
+            if len(fitting) < 2 and not is_forgotten(place, found):  # Namesakes cannot be told apart here.
                 note_appearance(
                     step, photo_id, fitting[0] if fitting else create_person(step, name), "xmp", place
                 )

@@ -9,6 +9,7 @@ from facefolio.records.journal import Row, read_row, write_row
 from facefolio.records.listing import Mention
 from facefolio.records.people import IN_USE, current_id
 from facefolio.store.chunks import chunks, rows_among
+from facefolio.store.faces import is_id
 from facefolio.store.tables import metadata
 from facefolio.store.tables.entered import aliases, changes, claims, merges, people, steps
 
@@ -42,7 +43,7 @@ def decisions(
 
 
 def decision(connection: Connection, step_id: int) -> Decision:
-    step = read_row(connection, steps, {"id": step_id}) if 0 < step_id < 2**31 else None
+    step = read_row(connection, steps, {"id": step_id}) if is_id(step_id) else None
     if step is None:
         raise NotFound(f"The history has no step {step_id}.")
     own = changes.c.step_id == step_id

@@ -108,7 +108,7 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
         rows = connection.execute(_FACES, {"ids": some}).all()
         paths = paths_of(connection, {row.photo_id for row in rows})
         details: dict[int, dict[str, dict[str, str]]] = defaultdict(dict)
-        for face_id, kind, key, value in sorted(connection.execute(_DETAILS, {"ids": some}).tuples()):
+        for face_id, kind, key, value in sorted(connection.execute(_DETAILS, {"ids": some})):
             details[face_id].setdefault(kind, {})[key] = value
         for row in rows:
             known = details[row.id]

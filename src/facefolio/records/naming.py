@@ -10,6 +10,7 @@ from facefolio.errors import NotFound, WrongCall
 from facefolio.records.journal import Row, Step, read_row
 from facefolio.records.people import add_aliases, create_person, names_of
 from facefolio.records.text import clean_value
+from facefolio.store.faces import is_id
 from facefolio.store.tables.computed import faces
 from facefolio.store.tables.entered import (
     aliases,
@@ -38,7 +39,7 @@ class Grounds:
 
 
 def photo_of(connection: Connection, face_id: int) -> int:
-    face = read_row(connection, faces, {"id": face_id}) if 0 < face_id < 2**31 else None
+    face = read_row(connection, faces, {"id": face_id}) if is_id(face_id) else None
     if face is None:
         raise NotFound(f"There is no face with the id {face_id}.")
     return int(face["photo_id"])

@@ -1,13 +1,11 @@
 """Finding photos by the names of their folders and files."""
 
-import os
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any
 
-from sqlalchemy import Connection, Select, and_, bindparam, false, or_, select
+from sqlalchemy import Connection, Select, bindparam, or_, select
 
-from facefolio.errors import NotFound
-from facefolio.store.tables.computed import files, folders, photos
+from facefolio.store.tables.computed import files, folders
 from facefolio.store.words import words_of
 
 
@@ -46,24 +44,3 @@ def _ends_with(path: PurePath, ending: str) -> bool:
 
 def _root_names(connection: Connection) -> dict[int, str]:
     return {root.id: PurePath(root.path).name for root in connection.execute(select(folders))}
-
-
-def resolve_photo(connection: Connection, photo: int | str | os.PathLike[str]) -> int:
-    """The photo with this id, or at this path."""
-    if isinstance(photo, int):
-        found = (
-            connection.scalar(select(photos.c.id).where(photos.c.id == photo)) if 0 < photo < 2**31 else None
-        )
-    else:
-        path = Path(photo).expanduser()
-        spellings = {path.absolute(), path.resolve()}
-        there = [
-            and_(files.c.folder_id == root.id, files.c.path == spelling.relative_to(root.path).as_posix())
-            for root in connection.execute(select(folders))
-            for spelling in spellings
-            if spelling.is_relative_to(root.path)
-        ]
-        found = connection.scalar(select(files.c.photo_id).where(or_(false(), *there)))
-    if found is None:
-        raise NotFound(f"The gallery has no photo {photo}.")
-    return found

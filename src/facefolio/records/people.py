@@ -6,7 +6,8 @@ from sqlalchemy import Connection, bindparam, exists, or_, select, union
 
 from facefolio.errors import NotFound, WrongCall
 from facefolio.records.journal import Step
-from facefolio.records.text import as_id, clean_name, is_name, same_name
+from facefolio.records.text import as_id, clean_name, is_name, listed, same_name
+from facefolio.store.faces import is_id
 from facefolio.store.tables.entered import (
     aliases,
     appearances,
@@ -62,7 +63,7 @@ def is_called(connection: Connection, person_id: int, name: str) -> bool:
 
 def current_id(connection: Connection, person_id: int) -> int | None:
     """The person that an id stands for after any merges; None if it stands for nobody."""
-    if not 0 < person_id < 2**31 or connection.scalar(_NAME, {"id": person_id}) is None:
+    if not is_id(person_id) or connection.scalar(_NAME, {"id": person_id}) is None:
         return None
     while (into := connection.scalar(_MERGED_INTO, {"id": person_id})) is not None:
         person_id = into
@@ -107,13 +108,13 @@ def rename_person(step: Step, person_id: int, name: str) -> None:
 
 
 def add_aliases(step: Step, person_id: int, others: Iterable[str]) -> None:
-    for alias in map(checked_name, others):
+    for alias in map(checked_name, listed(";".join(others))):
         if not is_called(step.connection, person_id, alias):
             step.put(aliases, person_id=person_id, alias=alias, words=words_of(alias))
 
 
 def set_aliases(step: Step, person_id: int, others: Iterable[str]) -> None:
-    wanted = [checked_name(alias) for alias in others]
+    wanted = listed(";".join(others))
     for alias in set(names_of(step.connection, person_id)[1:]).difference(wanted):
         step.remove(aliases, person_id=person_id, alias=alias)
     add_aliases(step, person_id, wanted)

@@ -1,12 +1,14 @@
 """Which face of a photo a box from outside means, and people who appear in a photo without one."""
 
-from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from facefolio.faces.face import Box
+from facefolio.pictures.xmp import Region
 from facefolio.records.journal import Step, read_row
+from facefolio.records.text import is_name
 from facefolio.store.tables.computed import faces, photos
 from facefolio.store.tables.entered import appearances, left_out, names
 
@@ -34,7 +36,7 @@ def face_places(connection: Connection, photo_id: int) -> dict[int, Place]:
         for sign, query in ((1, _FACES), (-1, _FORGOTTEN))
         for row in connection.execute(query, {"id": photo_id})
     ]
-    return {sign * row.id: Place(row.page, Box(row.x, row.y, row.w, row.h)) for sign, row in rows}
+    return {sign * row.id: place_of(row) for sign, row in rows}
 
 
 def pair_up(given: Mapping[Key, Place], found: Mapping[int, Place]) -> dict[Key, int]:
@@ -58,22 +60,38 @@ def pair_up(given: Mapping[Key, Place], found: Mapping[int, Place]) -> dict[Key,
     return pairs
 
 
-def named_in(connection: Connection, photo_id: int) -> list[int]:
-    """The people whose faces in this photo have confirmed names."""
-    return list(connection.scalars(_NAMED, {"id": photo_id}))
+def place_of(row: Row[Any]) -> Place:
+    return Place(row.page, Box(row.x, row.y, row.w, row.h))
+
+
+def region_places(regions: Iterable[Region], size: tuple[int, int]) -> dict[Region, Place]:
+    """Where the regions that bear a real name lie. XMP knows only a file's first page."""
+    return {region: Place(1, Box(*region.box(size))) for region in regions if is_name(region.name)}
+
+
+def is_forgotten(place: Place, found: Mapping[int, Place]) -> bool:
+    """Whether a box lies on a face that was forgotten, which must not get its name back."""
+    return any(
+        i < 0 and page == place.page and box.overlap(place.box) > 0.3 for i, (page, box) in found.items()
+    )
+
+
+def people_in(connection: Connection, photo_id: int) -> list[int]:
+    """Everyone with a confirmed face in this photo, or said to appear in it."""
+    appearing = select(appearances.c.person_id).where(appearances.c.photo_id == photo_id)
+    return [*connection.scalars(_NAMED, {"id": photo_id}), *connection.scalars(appearing)]
 
 
 def note_appearance(
     step: Step, photo_id: int, person_id: int, source: str, place: Place | None = None
-) -> None:
-    """Keep a name whose face is not clear, to be offered while naming."""
+) -> bool:
+    """Keep a name whose face is not clear, to be offered while naming. False if a face has it already."""
+    if person_id in step.connection.scalars(_NAMED, {"id": photo_id}).all():
+        return False
     key = {"photo_id": photo_id, "person_id": person_id}
-    if person_id in named_in(step.connection, photo_id):
-        return
-    if place:
-        step.put(appearances, **key, source=source, page=place.page, **place.box._asdict())
-    elif read_row(step.connection, appearances, key) is None:
-        step.put(appearances, **key, source=source)
+    known = read_row(step.connection, appearances, key) or key | {"source": source}
+    step.put(appearances, **known | ({"page": place.page, **place.box._asdict()} if place else {}))
+    return True
 
 
 def _likeness(a: Box, b: Box) -> float:

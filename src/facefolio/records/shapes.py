@@ -7,6 +7,8 @@ from sqlalchemy import Select, exists, select
 
 from facefolio.errors import WrongCall
 from facefolio.matchers import geometry
+from facefolio.profiles.filters import FIELD as LOOKS
+from facefolio.profiles.filters import looking_like
 from facefolio.records.conditions import Condition, number_fits
 from facefolio.records.text import as_number
 from facefolio.store.tables.computed import measurements
@@ -14,7 +16,7 @@ from facefolio.store.tables.entered import entered_traits
 
 
 def shape_names() -> list[str]:
-    return [*geometry.TRAITS, *geometry.MEASUREMENTS]
+    return [*geometry.TRAITS, *geometry.MEASUREMENTS, LOOKS]
 
 
 def faces_shaped(condition: Condition, strict: bool) -> list[Select[Any]]:
@@ -32,6 +34,10 @@ def faces_shaped(condition: Condition, strict: bool) -> list[Select[Any]]:
         value = measurements.c.named[condition.field].as_float()
         fits = number_fits(value, condition, lambda text: _measured(condition.field, text))
         return [select(measurements.c.face_id).where(fits)]
+    elif condition.field == LOOKS and strict:
+        if condition.sign not in ("=", "!="):
+            raise WrongCall(f"{LOOKS} takes a description, as in {LOOKS}=long face.")
+        return [looking_like(condition.value)]
     return []
 
 

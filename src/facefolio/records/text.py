@@ -34,6 +34,11 @@ def clean_name(text: str) -> str:
     return name
 
 
+def listed(text: str) -> list[str]:
+    """The names in one text. A comma parts nothing, since 'Lee, Ann' is one person."""
+    return [clean_name(name) for name in re.split(r"[;|\n]", text) if name.strip()]
+
+
 def field_name(text: str) -> str:
     return clean_name(text).lower()
 

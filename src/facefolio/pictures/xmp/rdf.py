@@ -72,6 +72,11 @@ def set_value(struct: Element, name: str, text: str) -> None:
         holder.set(tag(name), text)
 
 
+def remove_value(struct: Element, name: str) -> None:
+    etree.strip_attributes(struct, tag(name))
+    etree.strip_elements(struct, tag(name))
+
+
 def add(parent: Element, name: str) -> Element:
     prefix = name.split(":")[0]
     return etree.SubElement(parent, tag(name), nsmap={prefix: NAMESPACES[prefix]})

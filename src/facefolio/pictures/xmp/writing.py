@@ -41,7 +41,10 @@ def with_regions(
 def _rename(faces: list[tuple[Element, Region]], region: Region, key: str) -> bool:
     marked = [item for item, old in faces if old.covers(region)]
     for item in marked:
-        rdf.set_value(item, key, region.name)
+        if region.name:
+            rdf.set_value(item, key, region.name)
+        else:
+            rdf.remove_value(item, key)
     return bool(marked)
 
 

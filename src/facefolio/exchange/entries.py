@@ -1,0 +1,114 @@
+"""What one row of a spreadsheet says: about which photo, where in it, of whom."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from facefolio.errors import WrongCall
+from facefolio.exchange.columns import RESERVED
+from facefolio.exchange.sheets import SheetRow
+from facefolio.faces.face import Box
+from facefolio.records.fields import PHOTO_FIELDS
+from facefolio.records.places import Place
+from facefolio.records.text import as_id, clean_name, clean_value, is_name, listed
+
+_DOUBTED = re.compile(r"(.*\w.*?)\s*(?:\?+|[(\[]\?[)\]])")
+
+
+@dataclass(frozen=True)
+class Sitter:
+    """A person as a sheet gives them. With neither name nor id, someone whom it calls unknown."""
+
+    name: str | None
+    sheet_id: str | None = None
+    doubted: bool = False  # Written with a question mark.
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return (self.name or "").casefold(), self.sheet_id or ""
+
+    @property
+    def known(self) -> bool:
+        return any(self.key)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    number: int
+    photo_id: int
+    place: Place | None
+    sitters: tuple[Sitter, ...]
+    cells: dict[str, str]
+
+    def fields_of(self, owner: str, personal: set[str]) -> dict[str, str]:
+        """The fields of the `photo` or of the `person`, given which bare columns are about people."""
+        fields = {}
+        for column, value in self.cells.items():
+            prefix, _, rest = column.partition(".")
+            if prefix in ("person", "photo") and rest:
+                if prefix == owner:
+                    fields[rest] = value
+            elif column not in RESERVED and (column in personal) == (owner == "person"):
+                fields[column] = value
+        return fields
+
+
+def entry_of(row: SheetRow, photo_id: int) -> Entry:
+    """Raises WrongCall for a cell that cannot be what its column says."""
+    cells = {column: value for column, cell in row.cells.items() if (value := clean_value(cell))}
+    page = as_id(_whole(cells.get("page", "1")))
+    if "box" not in cells:
+        return Entry(
+            row.number,
+            photo_id,
+            None,
+            _sitters(cells),
+            cells | ({"photo.page": cells["page"]} if "page" in cells else {}),
+        )
+    if not page:
+        raise WrongCall(f"the page {cells['page']!r} is not a number from 1 up")
+    return Entry(row.number, photo_id, Place(page, _box(cells["box"])), _sitters(cells), cells)
+
+
+def personal_columns(entries: list[Entry]) -> set[str]:
+    """A bare column is about people if it differs within some photo, but never within one person."""
+    by_photo: dict[tuple[str, object], set[str]] = defaultdict(set)
+    by_person: dict[tuple[str, object], set[str]] = defaultdict(set)
+    for entry in entries:
+        for column, value in entry.cells.items():
+            if column not in RESERVED and column not in PHOTO_FIELDS:
+                by_photo[column, entry.photo_id].add(value)
+                by_person[column, tuple(s.key for s in entry.sitters if s.known) or entry].add(value)
+    varying = [
+        {column for (column, _), values in groups.items() if len(values) > 1}
+        for groups in (by_photo, by_person)
+    ]
+    return varying[0] - varying[1]
+
+
+def _sitters(cells: dict[str, str]) -> tuple[Sitter, ...]:
+    text, sheet_id = cells.get("person", ""), _whole(cells.get("person_id", "")).removeprefix("#")
+    if is_name(sheet_id):
+        return (Sitter(clean_name(text) if is_name(text) else None, sheet_id),)
+    sitters = []
+    for part in listed(text):
+        several = re.split(r",? (?:and|&) |, ", part)
+        for name in several if all(" " in name.strip() for name in several) else [part]:
+            doubted = _DOUBTED.fullmatch(name)
+            name = doubted[1] if doubted else name
+            sitters.append(Sitter(name if is_name(name) else None, None, bool(doubted)))
+    return tuple(sitters)
+
+
+def _box(text: str) -> Box:
+    numbers = [part for part in re.split(r"[\s,;()\[\]]+", text) if part]
+    if len(numbers) == 4 and all(re.fullmatch(r"-?[0-9]{1,7}(\.[0-9]*)?", part) for part in numbers):
+        box = Box(*(round(float(part)) for part in numbers))
+        if box.w > 1 and box.h > 1:
+            return box
+    raise WrongCall(f"the box {text[:40]!r} is not x, y, width and height in pixels")
+
+
+def _whole(text: str) -> str:
+    """Programs that hold a column with gaps as fractions write 7 as 7.0."""
+    return re.sub(r"^([0-9]+)\.0+$", r"\1", text)

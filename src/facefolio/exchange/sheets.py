@@ -1,0 +1,186 @@
+"""CSV files and xlsx workbooks, as people save them, to numbered rows of text."""
+
+import csv
+import io
+import logging
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from facefolio.errors import BadInput, WrongCall
+from facefolio.exchange.columns import IGNORED, meaning_of, rearmed
+from facefolio.records.text import LONGEST_NAME, field_name
+
+log = logging.getLogger("facefolio")
+
+LARGEST = 500 * 2**20  # Bytes, unpacked.
+HEADER_WITHIN = 50  # Rows; titles and notes may stand above the header.
+
+Cells: TypeAlias = Iterator[list[str]]
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    number: int
+    cells: dict[str, str]  # By meaning, without the empty ones.
+    fault: str | None = None
+
+
+def read_sheet(
+    path: Path, columns: Mapping[str, str], encoding: str | None, sheet: str | None
+) -> list[SheetRow]:
+    """The rows under the header that has a `file` column. `columns` says what other headers mean."""
+    _check_size(path, path.stat().st_size)
+    mapping = {field_name(header): meaning_of(meaning) or IGNORED for header, meaning in columns.items()}
+    readings = _worksheets(path, sheet) if zipfile.is_zipfile(path) else _delimited(path, encoding)
+    seen: list[str] = []
+    for rows in readings:
+        for number, header in enumerate(islice(rows, HEADER_WITHIN), 1):
+            labels = [field_name(rearmed(cell.strip())[:LONGEST_NAME]) for cell in header]
+            meanings = [mapping.get(label) or meaning_of(label) for label in labels]
+            if "file" in meanings:
+                meanings = _checked(path, labels, meanings, mapping)
+                return [
+                    _row(at, meanings, cells)
+                    for at, cells in enumerate(rows, number + 1)
+                    if any(map(str.strip, cells)) and cells != header
+                ]
+            seen = max(seen, list(filter(None, labels)), key=len)
+    found = f"Its headers seem to be: {', '.join(seen[:12])[:200]}." if seen else "It is empty."
+    raise BadInput(
+        f"{path.name} has no `file` column. {found} Say which names the photos, as in --column Image=file."
+    )
+
+
+def _checked(path: Path, labels: list[str], meanings: list[str], mapping: Mapping[str, str]) -> list[str]:
+    if absent := [header for header in mapping if header not in labels]:
+        raise WrongCall(
+            f"{path.name} has no column {absent[0]!r}. It has: {', '.join(filter(None, labels))}."
+        )
+    for meaning in set(meanings) - {"", IGNORED, "person", "aliases"}:
+        if len(same := [at for at, other in enumerate(meanings) if other == meaning]) > 1:
+            which = " and ".join(f"{at + 1} ({labels[at]})" for at in same)
+            raise BadInput(
+                f"Columns {which} of {path.name} both mean {meaning!r}. Rename one, or map it with --column."
+            )
+    if "person" not in meanings and "name" in meanings:
+        log.warning(
+            "The column `name` is kept as a field. If it names people, undo and add --column name=person."
+        )
+    return meanings
+
+
+def _row(number: int, meanings: list[str], cells: list[str]) -> SheetRow:
+    values: dict[str, str] = {}
+    fault = None
+    for at, cell in enumerate(rearmed(cell.strip()) for cell in cells):
+        meaning = meanings[at] if at < len(meanings) else None
+        if cell and meaning is None:
+            fault = (
+                f"column {at + 1} ({cell[:30]!r}) lies beyond the header; is there a comma outside quotes?"
+            )
+        elif cell and meaning != IGNORED:
+            meaning = meaning or f"column {at + 1}"
+            values[meaning] = f"{values[meaning]}; {cell}" if meaning in values else cell
+    return SheetRow(number, values, fault)
+
+
+def _delimited(path: Path, encoding: str | None) -> Iterator[Cells]:
+    """The text as each common separator would cut it, the likeliest first."""
+    try:
+        text = path.read_text(encoding or "utf-8-sig").removeprefix("\ufeff")
+    except LookupError as error:
+        raise WrongCall(f"There is no text encoding {encoding!r}.") from error
+    except UnicodeError as error:
+        raise BadInput(
+            f"{path.name} is neither an xlsx workbook nor {encoding or 'UTF-8'} text. "
+            "Save it as xlsx or as CSV UTF-8, or give its encoding, as in --encoding cp1252."
+        ) from error
+    for separator in sorted(",;\t|", key=text[:4000].count, reverse=True):
+        yield _cut(path, text, separator)
+
+
+def _cut(path: Path, text: str, separator: str) -> Cells:
+    lines = io.StringIO(text).readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 0
+    try:
+        for cells in reader:
+            if reader.line_num > start + 1:  # A quote that is never closed would swallow the rows below.
+                next(
+                    csv.reader(
+                        lines[start : reader.line_num],
+                        delimiter=separator,
+                        skipinitialspace=True,
+                        strict=True,
+                    )
+                )
+            start = reader.line_num
+            yield cells
+    except csv.Error as error:
+        raise BadInput(
+            f"Line {start + 1} of {path.name} cannot be read ({error}). Is a quote left open?"
+        ) from error
+
+
+def _worksheets(path: Path, wanted: str | None) -> Iterator[Cells]:
+    from openpyxl import load_workbook
+
+    try:
+        with zipfile.ZipFile(path) as package:
+            _check_size(path, sum(member.file_size for member in package.infolist()))
+        with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
+            book = load_workbook(stream, data_only=True, keep_links=False)
+    except BadInput:
+        raise
+    except Exception as error:  # openpyxl raises whatever its parsers do.
+        raise BadInput(f"{path.name} is not an xlsx workbook, or is damaged ({error}).") from error
+    sheets = [
+        s
+        for s in book.worksheets
+        if (s.title.casefold() == wanted.casefold() if wanted else s.sheet_state == "visible")
+    ]
+    if not sheets:
+        raise WrongCall(f"{path.name} has no sheet {wanted!r}. It has: {', '.join(book.sheetnames)}.")
+    for at, sheet in enumerate(sheets):
+        yield _worksheet_rows(sheet, [later.title for later in sheets[at + 1 :] if later.max_row > 1])
+
+
+def _worksheet_rows(sheet: Any, unread: list[str]) -> Cells:
+    """A cell that is merged down several rows counts for each of them."""
+    above = {
+        (row, merged.min_col): merged.start_cell
+        for merged in sheet.merged_cells.ranges
+        for row in range(merged.min_row, merged.max_row + 1)
+    }
+    for row in sheet.iter_rows():
+        yield [_text(above.get((cell.row, cell.column), cell)) for cell in row]
+    if unread:
+        log.warning(f"Only the sheet {sheet.title!r} was read. --sheet chooses another: {', '.join(unread)}.")
+
+
+def _text(cell: Any) -> str:
+    """A cell as it shows, with dates in a form that cannot be misread."""
+    value, form = cell.value, cell.number_format.lower()
+    if value is None or cell.data_type == "e":
+        return ""
+    if isinstance(value, date):
+        if isinstance(value, datetime) and value.time() != time():
+            return value.isoformat(" ", "seconds")
+        return value.isoformat()[: 10 if "d" in form else 7 if "m" in form else 4]
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return f"{value:.15g}".zfill(len(form) if re.fullmatch("0+", form) else 0)
+    return str(value)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > LARGEST:
+        raise BadInput(f"{path.name} holds more than {LARGEST // 2**20} MiB. Import it in parts.")

@@ -1,0 +1,168 @@
+"""Confirmed names into XMP sidecars, beside the photos or in a folder of their own."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select
+
+from facefolio.errors import BadInput
+from facefolio.exchange.outcomes import Exported
+from facefolio.exchange.replacing import replacing
+from facefolio.pictures.xmp import Region, sidecars_of
+from facefolio.pictures.xmp.reading import read_regions
+from facefolio.pictures.xmp.writing import with_regions
+from facefolio.progress import Progress
+from facefolio.records.claims import note_claim
+from facefolio.records.filters import matching_photos
+from facefolio.records.listing import FaceRecord, photo_records
+from facefolio.records.places import Place, pair_up, place_of, region_places
+from facefolio.records.text import same_name
+from facefolio.store.chunks import chunks, rows_among
+from facefolio.store.database import Database
+from facefolio.store.files import located
+from facefolio.store.tables.computed import faces, files, folders, photos
+from facefolio.store.tables.entered import appearances, claims, names, people
+
+
+@dataclass
+class _Sidecar:
+    """All that the gallery has to say about one file."""
+
+    file: Row[Any]
+    faces: Sequence[FaceRecord]
+    unplaced: list[Region]  # Named boxes in which no face was found.
+    claims: dict[int, Row[Any]]  # What XMP said of each face when it was last read or written.
+    now_says: dict[int, tuple[str | None, str]] = field(default_factory=dict)  # Name and state, by face.
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.file.width, self.file.height
+
+
+def write_sidecars(
+    database: Database, out: Path | None, where: Sequence[str], text: str | None, progress: Progress
+) -> Iterator[Exported]:
+    with database.reading() as connection:
+        named = select(faces.c.photo_id).join(names).where(names.c.confirmed)
+        once_named = (
+            select(faces.c.photo_id).join(claims).where(claims.c.source == "xmp", claims.c.name.is_not(None))
+        )
+        photo_ids = sorted(
+            connection.scalars(
+                matching_photos(connection, where, text).where(photos.c.id.in_(named.union(once_named)))
+            )
+        )
+        one_folder = connection.scalar(select(func.count()).select_from(folders)) == 1
+    done = 0
+    for some in chunks(photo_ids, 500):
+        with database.reading() as connection:
+            sidecars = list(_sidecars(connection, some))
+        for sidecar in sidecars:
+            file = sidecar.file
+            below = "" if one_folder else f"{Path(file.folder).name}-{file.folder_id}"
+            target = (out / below if out else Path(file.folder)) / f"{file.path}.xmp"
+            try:
+                yield _write(sidecar, target)
+            except (BadInput, OSError) as error:
+                sidecar.now_says.clear()
+                yield Exported(target, "failed", reason=f"it was left as it is: {error}")
+        if out is None:
+            with database.writing() as connection:
+                for face_id, (name, state) in (
+                    said for sidecar in sidecars for said in sidecar.now_says.items()
+                ):
+                    note_claim(connection, face_id, "xmp", name, state)
+        progress("Writing sidecars", done := done + len(some), len(photo_ids))
+
+
+def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar]:
+    records = photo_records(connection, photo_ids)
+    said = select(claims).join(faces).where(claims.c.source == "xmp")
+    claimed = {row.face_id: row for row in rows_among(connection, said, faces.c.photo_id, photo_ids)}
+    unplaced: dict[int, list[Region]] = {photo_id: [] for photo_id in records}
+    boxed = select(appearances, people.c.name).join(people).where(appearances.c.page == 1)
+    for row in rows_among(connection, boxed, appearances.c.photo_id, photo_ids):
+        unplaced[row.photo_id].append(
+            Region.from_box(row.name, place_of(row).box, records[row.photo_id].size)
+        )
+    present = located.join(photos).add_columns(
+        photos.c.width, photos.c.height, photos.c.orientation, photos.c.sha256
+    )
+    for file in rows_among(connection, present.order_by(files.c.id), files.c.photo_id, photo_ids):
+        yield _Sidecar(file, records[file.photo_id].faces, unplaced[file.photo_id], claimed)
+
+
+def _write(sidecar: _Sidecar, target: Path) -> Exported:
+    file = sidecar.file
+    photo = Path(file.folder, file.path)
+    if reason := _changed(photo, file):
+        return Exported(target, "skipped", reason=reason)
+    # A new photo.jpg.xmp would hide photo.xmp from other programs, so it starts as a copy of that.
+    start = next(filter(Path.is_file, [target, *sidecars_of(photo)]), None)
+    packet = start.read_bytes() if start else b""
+    held = (read_regions(packet, file.orientation) if packet else None) or ()
+    regions, disputed = _regions(sidecar, held)
+    count = sum(bool(region.name) for region in regions)
+    notes = [
+        f"face {face_id} has another name in the file; see `facefolio name --conflicts`"
+        for face_id in disputed
+    ]
+    if any(face.page > 1 and face.person and not face.provisional for face in sidecar.faces):
+        notes.append("XMP has no place for names after the first page")
+    unchanged = not regions or (start == target and set(regions) <= set(held))
+    if not unchanged:
+        unplaced = [
+            region
+            for region in sidecar.unplaced
+            if region.w > 0 < region.h and not any(map(region.covers, [*held, *regions]))
+        ]
+        content = with_regions(packet or None, regions + unplaced, sidecar.size, file.orientation)
+        with replacing(target) as stream:
+            stream.write(content)
+    return Exported(
+        target,
+        "conflict" if disputed else "unchanged" if unchanged else "written",
+        count,
+        "; ".join(notes) or None,
+    )
+
+
+def _regions(sidecar: _Sidecar, held: Sequence[Region]) -> tuple[list[Region], list[int]]:
+    """The regions to write, and the faces that are left alone because someone named them otherwise in the file."""
+    on_page = [face for face in sidecar.faces if face.page == 1]
+    pairs = pair_up(region_places(held, sidecar.size), {face.id: Place(1, face.box) for face in on_page})
+    marked = {face_id: region for region, face_id in pairs.items()}
+    regions, disputed = [], []
+    for face in on_page:
+        name = "" if face.provisional else face.person or ""
+        old, claim = marked.get(face.id), sidecar.claims.get(face.id)
+        decided = claim is not None and claim.state != "open"
+        if (
+            old
+            and not same_name(old.name, name)
+            and not (claim and decided and same_name(claim.name or "", old.name))
+        ):
+            if name:
+                disputed.append(face.id)
+                sidecar.now_says[face.id] = old.name, "open"
+        elif claim and not decided and not (old and same_name(old.name, name)):
+            disputed.append(face.id)
+        elif name or old or (claim and claim.name):
+            regions.append(replace(old, name=name) if old else Region.from_box(name, face.box, sidecar.size))
+            sidecar.now_says[face.id] = name or None, "agreed"
+    return regions, disputed
+
+
+def _changed(photo: Path, file: Row[Any]) -> str | None:
+    """Names must not land on a picture that is no longer the one they were given for."""
+    if not photo.is_file():
+        return "the photo is not there"
+    status = photo.stat()
+    if (status.st_size, status.st_mtime_ns) != (file.size, file.mtime_ns):
+        with photo.open("rb") as stream:
+            if hashlib.file_digest(stream, "sha256").hexdigest() != file.sha256:
+                return "the photo has changed; run `facefolio add` on it first"
+    return None

@@ -1,0 +1,79 @@
+"""Which of the gallery's people a sheet's `person` and `person_id` mean."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from sqlalchemy import select
+
+from facefolio.errors import WrongCall
+from facefolio.exchange.entries import Sitter
+from facefolio.records.journal import Step
+from facefolio.records.people import create_person, current_id, people_called
+from facefolio.records.text import as_id
+from facefolio.store.tables.entered import sheet_ids
+
+
+class Sitters:
+    """A `person_id` may be this gallery's, or any label of the sheet's own that keeps namesakes apart.
+
+    So an id counts as the gallery's only if the name beside it agrees.
+    """
+
+    def __init__(self, step: Step, sitters: Iterable[Sitter]) -> None:
+        self._step = step
+        self._settled: dict[tuple[str, str], int] = {}
+        self._ids_of_name: dict[str, set[str]] = defaultdict(set)
+        for name, sheet_id in (sitter.key for sitter in sitters if sitter.sheet_id):
+            self._ids_of_name[name].add(sheet_id)
+
+    def find(self, sitter: Sitter, present: list[int]) -> int | None:
+        """The person, or None if they are new. `present` holds whoever is known at the row's place."""
+        connection = self._step.connection
+        if sitter.key in self._settled:
+            return self._settled[sitter.key]
+        if sitter.sheet_id:
+            return self._by_id(sitter, sitter.sheet_id, present)
+        fitting = people_called(connection, sitter.name or "")
+        fitting = [person for person in fitting if person in present] or fitting
+        if len(fitting) > 1:
+            raise WrongCall(
+                f"{sitter.name!r} fits the people with the ids {', '.join(map(str, fitting))}; add a person_id column"
+            )
+        return fitting[0] if fitting else None
+
+    def settle(self, sitter: Sitter, person_id: int | None) -> int:
+        """Note who a sitter turned out to be, making the person if they are new."""
+        person_id = person_id or create_person(self._step, sitter.name or "")
+        if sitter.sheet_id and sitter.key not in self._settled:
+            self._settled[sitter.key] = person_id
+            if self._own(sitter.sheet_id) != person_id:
+                self._step.put(sheet_ids, person_id=person_id, sheet_id=sitter.sheet_id)
+        return person_id
+
+    def _by_id(self, sitter: Sitter, sheet_id: str, present: list[int]) -> int | None:
+        connection = self._step.connection
+        labelled = list(
+            connection.scalars(select(sheet_ids.c.person_id).where(sheet_ids.c.sheet_id == sheet_id))
+        )
+        own = [person] if (person := self._own(sheet_id)) else []
+        if sitter.name is None:
+            if len(meant := set(labelled or own)) != 1:
+                raise WrongCall(f"the person_id {sheet_id!r} fits {len(meant)} people; add the name")
+            return meant.pop()
+        ids = self._ids_of_name[sitter.key[0]]
+        taken = {self._settled.get((sitter.key[0], other)) for other in ids}
+        called = [person for person in people_called(connection, sitter.name) if person not in taken]
+        here = [person for person in called if person in present]
+        for choice in (
+            [p for p in labelled + own if p in here],
+            [p for p in labelled + own if p in called],
+            here,
+        ):
+            if choice:
+                return choice[0]
+        # A lone person of that name is meant, unless this sheet or an earlier one knows a namesake.
+        known_otherwise = select(sheet_ids.c.sheet_id).where(sheet_ids.c.person_id.in_(called))
+        return called[0] if len(called) == len(ids) == 1 and not connection.scalar(known_otherwise) else None
+
+    def _own(self, sheet_id: str) -> int | None:
+        return current_id(self._step.connection, as_id(sheet_id) or 0)

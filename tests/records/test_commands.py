@@ -1,0 +1,54 @@
+"""The commands, as a user types them."""
+
+import pytest
+
+from tests.records.collection import face_in
+
+
+@pytest.fixture
+def facefolio(run, local):
+    return lambda *arguments: run(*arguments, "--gallery", local.database.label)
+
+
+def test_import_list_and_export(facefolio, sheet, album):
+    imported = facefolio(
+        "import",
+        sheet("Scan,person,date\nann1,Ann Lee,1890s\ngone,Bo Day,\n"),
+        "--column",
+        "Scan=file",
+        "--json",
+    )
+    assert (imported.code, [line["status"] for line in imported.lines]) == (1, ["named", "unmatched"])
+    (line,) = facefolio("list", "--where", "date=1893", "--json").lines
+    assert (line["path"], line["person"], line["profile"], line["page"]) == (
+        str(album / "ann1.jpg"),
+        "Ann Lee",
+        {"date": "1890s"},
+        1,
+    )
+    assert '"Ann Lee"' in facefolio("export", "--format", "csv").out
+
+
+def test_name_a_group_and_undo(facefolio, local):
+    (group,) = local.group()
+    assert (
+        "Ann Lee (#1), probable"
+        in facefolio("name", "Ann Lee", "--group", group.group, "--certainty", "probable").out
+    )
+    assert [face.path.name for face in local.list(["person=Ann Lee"])] == ["ann1.jpg", "ann2.jpg"]
+    assert "name (undone)" in facefolio("name", "--undo").out
+    assert local.people() == []
+    wrong = facefolio("name", "Ann Lee")
+    assert (wrong.code, "--face" in wrong.err) == (2, True)
+
+
+def test_edit_points_values_and_records(facefolio, local, album):
+    points = "75,120 105,120 140,120 170,120 122,165 98,190 147,190"
+    (marked,) = facefolio(
+        "edit", "--photo", album / "card.jpg", "--points", points, "--set", "cut_2=2", "--json"
+    ).lines
+    assert (marked["points"]["E"], marked["traits"]["cut_2"]) == (pytest.approx([122, 165], abs=0.01), "2")
+    assert face_in(local, "card").id == marked["id"]
+    assert facefolio("edit", "--face", marked["id"], "--not-a-face").code == 0
+    assert "place: Salem" in facefolio("edit", "--photo", album / "card.jpg", "--set", "Place=Salem").out
+    assert local.photo(album / "card.jpg").faces == ()

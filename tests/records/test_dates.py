@@ -1,0 +1,91 @@
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from facefolio.records.dates import EARLIEST, LATEST, parse_date
+
+MEANINGS = {
+    ("1863-01-01", "1863-12-31"): ["1863", "[1863]", "early 1863"],
+    ("1875-01-01", "1885-12-31"): ["c. 1880", "c1880", "ca. 1880", "Circa 1880", "about 1880", "1880?", "[1880?]", "~1880", "c. 1880?", "ABT 1880"],
+    ("1890-01-01", "1899-12-31"): ["1890s", "1890's", "the 1890’s", "189-", "189X", "[189-]"],
+    ("1890-01-01", "1893-12-31"): ["early 1890s"],
+    ("1860-01-01", "1899-12-31"): ["late 19th century"],
+    ("1800-01-01", "1899-12-31"): ["19th century", "18--", "1800s"],
+    ("1863-03-12", "1863-03-12"): ["12 Mar 1863", "March 12, 1863", "Mar. 12th 1863", "12th of March, 1863", "1863-03-12", "1863/3/12", "12-Mar-1863", "Thursday, 12 March 1863", "1863:03:12 10:30:00", "1863-03-12T00:00:00Z", "18630312"],
+    ("1863-03-25", "1863-03-25"): ["25/03/1863", "3/25/1863", "25.3.1863"],
+    ("1863-03-03", "1863-03-03"): ["03/03/1863"],
+    ("1864-02-01", "1864-02-29"): ["Feb 1864", "February, 1864", "1864-02", "02/1864"],
+    ("1863-06-01", "1863-08-31"): ["summer 1863", "June-August 1863"],
+    ("1861-01-01", "1865-12-31"): ["1861-1865", "1861–65", "1861/1865", "1861 to 1865", "between 1861 and 1865", "1861..1865", "from 1861 to 1865"],
+    ("1855-01-01", "1870-12-31"): ["c. 1860-1865"],
+    ("1863-07-01", "1863-07-03"): ["1-3 July 1863", "July 1-3, 1863", "1863-07-01/1863-07-03"],
+    ("0001-01-01", "1899-12-31"): ["before 1900", "pre-1900"],
+    ("1901-01-01", "9999-12-31"): ["after 1900"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "days"), [(text, days) for days, texts in MEANINGS.items() for text in texts]
+)
+def test_a_date_means_these_days(text, days):
+    span = parse_date(text)
+    assert (str(date.fromordinal(span.first)), str(date.fromordinal(span.last)), span.ambiguous) == (
+        *days,
+        False,
+    )
+
+
+def test_day_and_month_are_not_guessed():
+    assert parse_date("03/04/1863") == (date(1863, 3, 4).toordinal(), date(1863, 4, 3).toordinal(), True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "n.d.", "12", "31 Feb 1863", "3/4/63", "1865-1861", "5th Ohio", "1863.5", "99999", "box 1863"],
+)
+def test_what_is_no_date(text):
+    assert parse_date(text) is None
+
+
+@given(
+    st.dates(date(1000, 1, 1), date(2999, 12, 31)),
+    st.sampled_from(["%d %b %Y", "%B %d, %Y", "%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y"]),
+)
+def test_a_written_day_lies_in_its_span(day, form):
+    span = parse_date(day.strftime(form))
+    assert span.first <= day.toordinal() <= span.last
+    assert span.ambiguous == (span.first != span.last)
+
+
+PIECES = [
+    *"-/.?~[] ,:x",
+    "c.",
+    "..",
+    "1863",
+    "0000",
+    "9999",
+    "2999",
+    "1000",
+    "00",
+    "0",
+    "12",
+    "31",
+    "mar",
+    "s",
+    "th",
+    "century",
+    "before",
+    "after",
+    "late",
+    "to",
+    "٣",
+]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(PIECES), max_size=9).map("".join) | st.text())
+def test_any_text_gives_a_span_or_nothing(text):
+    span = parse_date(text)
+    assert span is None or EARLIEST <= span.first <= span.last <= LATEST

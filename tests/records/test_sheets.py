@@ -1,0 +1,179 @@
+import csv
+from datetime import date
+
+import pytest
+from openpyxl import Workbook
+
+from facefolio import Gallery
+from facefolio.errors import BadInput
+from tests.records.collection import face_in, state_of
+
+CLEAN = "file,person,date,born\nann1.jpg,Zoë Lee,c. 1880,1840\nZürich 1890/bob.jpg,Bo Day,12 Mar 1863,\n"
+NAMED = {
+    "ann1.jpg": ("Zoë Lee", {"date": "c. 1880", "born": "1840"}),
+    "bob.jpg": ("Bo Day", {"date": "12 Mar 1863"}),
+}
+
+
+def named(gallery):
+    return {face.path.name: (face.person, face.profile) for face in gallery.list(["person!="])}
+
+
+def statuses(rows):
+    return [row.status for row in rows]
+
+
+def test_a_row_names_a_face_only_when_it_is_clear_which(gallery, sheet):
+    x, y, w, h = face_in(gallery, "pair", 1).box
+    file = sheet(
+        "file,person,box,place\n"
+        "ann1,Ann Lee,,Salem\n"
+        "ann2.jpg,Ann Lee; Cy Fox,,\n"
+        "pair.jpg,Di Roe,,\n"
+        f'pair.jpg,Ed Poe,"{x - 9},{y - 9},{w + 18},{h + 18}",\n'
+        "BOB.JPG,Unknown,,Bern\n"
+        "Boston\\same.jpg,?,,\n"
+        "same.jpg,Fay Orr,,\n"
+        "nowhere.jpg,Gil Ray,,\n"
+        "card.jpg,Hal Yu,wide,\n"
+    )
+    rows = gallery.import_file(file)
+    assert statuses(rows) == [
+        "named",
+        "appears",
+        "appears",
+        "named",
+        "updated",
+        "unchanged",
+        "ambiguous",
+        "unmatched",
+        "failed",
+    ]
+    assert (rows[6].row, "Boston/same.jpg" in rows[6].reason) == (8, True)
+    assert named(gallery) == {"ann1.jpg": ("Ann Lee", {"place": "Salem"}), "pair.jpg": ("Ed Poe", {})}
+    assert [mention.person for mention in face_in(gallery, "ann2").appears] == ["Ann Lee", "Cy Fox"]
+    assert [p.person for p in gallery.people()] == ["Ann Lee", "Cy Fox", "Di Roe", "Ed Poe"]
+
+    once = state_of(gallery), gallery.history()
+    assert statuses(gallery.import_file(file))[:6] == ["unchanged"] * 6
+    assert (state_of(gallery), gallery.history()) == once
+    gallery.name(face_in(gallery, "pair").id, "Di Roe")
+    assert face_in(gallery, "pair").appears == ()
+
+
+def test_an_import_is_one_step_and_a_dry_run_none(gallery, sheet):
+    before = state_of(gallery)
+    assert statuses(gallery.import_file(sheet(CLEAN), dry_run=True)) == ["named", "named"]
+    assert state_of(gallery) == before
+    gallery.import_file(sheet(CLEAN))
+    gallery.undo()
+    assert state_of(gallery) == before
+
+
+def test_a_sheets_own_ids_keep_namesakes_apart(gallery, sheet):
+    file = sheet(
+        "file,person,person_id,born\nann1,John Smith,2,1840\nbob,John Smith,1,1871\nann2,John Smith,2,\n"
+    )
+    for _ in range(2):
+        gallery.import_file(file)
+        assert [(p.person, p.faces, p.fields["born"]) for p in gallery.people()] == [
+            ("John Smith", 2, "1840"),
+            ("John Smith", 1, "1871"),
+        ]
+    assert set(statuses(gallery.import_file(gallery.export("csv", file)[0].path))) == {"unchanged"}
+    (row,) = gallery.import_file(sheet("file,person\nBoston/same,John Smith\n"))
+    assert (row.status, "person_id" in row.reason) == ("failed", True)
+
+
+def test_a_column_that_differs_within_a_photo_is_about_its_people(local, sheet):
+    local.import_file(
+        sheet("file,person,unit,studio\npair,Di Roe,5th Ohio,Brady\npair,Ed Poe,2nd Maine,Brady\n")
+    )
+    assert [p.fields for p in local.people()] == [{"unit": "5th Ohio"}, {"unit": "2nd Maine"}]
+    assert face_in(local, "pair").profile == {"studio": "Brady"}
+
+
+def test_a_sheet_does_not_overrule_a_person(local, sheet):
+    face = face_in(local, "ann1").id
+    local.name(face, "Ann Gray")
+    assert statuses(local.import_file(sheet(CLEAN))) == ["conflict", "named"]
+    assert [(c.id, c.person, c.claimed) for c in local.conflicts()] == [(face, "Ann Gray", "Zoë Lee")]
+    local.resolve_conflict(face, "gallery")
+    local.import_file(sheet(CLEAN))
+    assert (local.conflicts(), face_in(local, "ann1").person) == ([], "Ann Gray")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        "The Lee album, 1990\n\n" + CLEAN.replace("\n", ",,\n,,,\n"),
+        CLEAN.replace("file,person", "File Name , PERSON").replace(",Bo Day", ",  Bo\u00a0Day "),
+        CLEAN.replace("ë", "e\u0308").replace("ü", "u\u0308"),
+        CLEAN.replace("Zürich 1890/", "D:\\Scans\\Album\\Zürich 1890\\"),
+    ],
+)
+def test_files_as_people_save_them(local, sheet, text):
+    assert statuses(local.import_file(sheet(text))) == ["named", "named"]
+    assert named(local) == NAMED
+
+
+def test_other_headers_and_encodings_are_asked_for(local, sheet):
+    file = sheet(CLEAN.replace("file,person", "Scan,Who"), encoding="cp1252")
+    with pytest.raises(BadInput, match="--encoding"):
+        local.import_file(file)
+    with pytest.raises(BadInput, match="scan, who, date, born"):
+        local.import_file(file, encoding="cp1252")
+    with pytest.raises(BadInput, match=r"Line 2 .* quote"):
+        local.import_file(sheet(CLEAN.replace("Zoë", '"Zoë'), "open.csv"))
+    local.import_file(file, encoding="cp1252", columns={"Scan": "file", "who": "person"})
+    assert named(local) == NAMED
+
+
+def test_a_workbook_reads_as_it_shows(local, tmp_path):
+    book = Workbook()
+    book.active.append(["Read me first"])
+    rows = [
+        ["file", "person", "date", "plate"],
+        ["pair.jpg", "Di Roe", date(1921, 3, 4), 12.0],
+        [None, "Ed Poe"],
+    ]
+    names = book.create_sheet()
+    for row in rows:
+        names.append(row)
+    names.merge_cells("A2:A3")
+    names["D2"].number_format = "0000"
+    book.save(tmp_path / "names.xlsx")
+    assert statuses(local.import_file(tmp_path / "names.xlsx")) == ["appears", "appears"]
+    assert face_in(local, "pair").profile == {"date": "1921-03-04", "plate": "0012"}
+
+
+def test_csv_is_safe_to_open_and_comes_back_unchanged(gallery, album, album_archive, sheet, tmp_path):
+    gallery.import_file(sheet("file,person\nann2,Cy Fox; Unknown\n"))
+    gallery.name(face_in(gallery, "pair", 1).id, "=cmd|' /C calc'!A0", source="@letter", certainty="-1")
+    gallery.name(face_in(gallery, "ann1").id, "John Smith")
+    smith = gallery.name(face_in(gallery, "Boston/same").id, "John Smith", new=True).person_id
+    gallery.edit_person(smith, aliases=["Jack", "Smith; J."], fields={"born": "c. 1840", "notes": "'=1"})
+    gallery.edit_photo(
+        album / "card.jpg", fields={"caption": '+1, "two"\nlines', "box": "12", "=sum": "김", "notes": "x"}
+    )
+    (exported,) = gallery.export("csv", tmp_path / "out.csv")
+    with exported.path.open(encoding="utf-8-sig", newline="") as stream:
+        assert [cell for row in csv.reader(stream) for cell in row if cell.startswith(tuple("=+-@"))] == []
+
+    listed, steps = gallery.photos(), gallery.history()
+    assert statuses(gallery.import_file(exported.path)) == ["unchanged"] * exported.count
+    assert (gallery.photos(), gallery.history()) == (listed, steps)
+
+    def without_ids(gallery):
+        with gallery.export("csv", tmp_path / "again.csv")[0].path.open(
+            encoding="utf-8-sig", newline=""
+        ) as stream:
+            return [row | {"person_id": None} for row in csv.DictReader(stream)], len(gallery.people())
+
+    with Gallery(tmp_path / "fresh.db") as fresh:
+        fresh.import_file(album_archive)
+        fresh.import_file(exported.path)
+        assert without_ids(fresh) == without_ids(gallery)
