@@ -61,6 +61,8 @@ class Searching(GalleryBase):
         traits: Mapping[str, str] | None = None,
         screening: bool = True,
         why: Sequence[int] = (),
+        narrow: str | None = None,
+        graphs: bool = True,
         progress: Progress = silent,
     ) -> list[SearchResult]:
         """Candidates for a picture, a stored face, a description or filters: one result per query face.
@@ -74,9 +76,24 @@ class Searching(GalleryBase):
         face: "main", "all", or a number from 1 in the order of `find_faces`.
         points, traits: the query's points A to G in picture pixels, and its qualitative values.
         screening, why: for geometry-1993, whether to screen, and face ids whose screening to explain.
+        narrow: for geometry and curves, score only what "codes", "events", "hierarchy" or "cascade" keeps.
+        graphs: for geometry and curves, score a named person by all their photos, not by the nearest.
         """
         question = Question(
-            method, sketch, describe, where, text, top, by, face, points, traits, screening, why
+            method,
+            sketch,
+            describe,
+            where,
+            text,
+            top,
+            by,
+            face,
+            points,
+            traits,
+            screening,
+            why,
+            narrow,
+            graphs,
         )
         return [answer.result for answer in self.ask(question, image, face_id, progress)]
 

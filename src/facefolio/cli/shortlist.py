@@ -13,11 +13,11 @@ def print_result(result: SearchResult) -> None:
     for phrase in result.understood:
         say(f'  "{phrase.text}" was read as: {phrase.meaning}')
     if result.candidates or result.verdict == "no_face":
-        say(" ".join(filter(None, [result.summary, result.caution])))
+        say("\n".join(filter(None, [result.summary, result.caution])))
     else:
         say("There are no candidates." if result.searched else "No stored face fits this search.")
     for copy in result.same_picture:
-        say(f"The same picture is in the gallery: {_place(copy)} ({_name(copy)}, face {copy.id})")
+        say(f"The same picture is in the gallery as face {copy.id}, {_name(copy)}: {_place(copy)}")
     for record in result.ruled_out:
         say(f"Left out, as decided earlier: {_name(record)}, face {record.id}")
     if result.screening:
@@ -47,6 +47,8 @@ def _print_candidates(result: SearchResult) -> None:
         say(f"{faces} in all. `facefolio list` takes the same filters, and shows every one.")
     else:
         say(f"Searched {faces} with {', '.join(result.methods)}.")
+    if result.narrowed_to is not None:
+        say(f"Narrowing left {result.narrowed_to:,} of them to score.")
     if "Chance" in shown:
         say("Chance: how often a stranger would score this high against any of them.")
     if result.extrapolated:

@@ -8,17 +8,20 @@ import numpy as np
 from facefolio.profiles.description import Description
 from facefolio.progress import Progress
 from facefolio.records.listing import FaceRecord, face_records
-from facefolio.scoring import Chance, Probe, chances, verdict, wording
+from facefolio.scoring import STRONG, Chance, Probe, chances, verdict, wording
 from facefolio.search.describing import by_description, stored_codes, swayed
 from facefolio.search.index.local import LocalIndex
 from facefolio.search.index.space import Pool
+from facefolio.search.narrowing import narrowed
+from facefolio.search.pooling import POOLED_DEPTH, pooled
 from facefolio.search.question import Question
 from facefolio.search.ranking import Ranking, by_picture, leading, screened
 from facefolio.search.results import Candidate, SearchResult
 from facefolio.search.sieve import Hit, Sieve, each_person_once
 from facefolio.search.snapshot import Snapshot
 
-JUDGED = 10  # People that a verdict looks at, however few are shown.
+SHALLOWEST = 40  # Faces that are ranked, however few are shown.
+DEEPEST_JUDGED = 4_000  # Strong faces that a verdict looks through for a second named person.
 SPARE = 4  # Faces ranked for each one wanted, since people recur.
 SWAYABLE = 2_000  # How far down a picture's ranking a description can reach.
 
@@ -30,7 +33,7 @@ BY_RECORDS = "These records match exactly. No faces were compared."
 class _Shortlist:
     ranking: Ranking
     shown: list[Hit]
-    judged: list[Hit]
+    people: list[Hit]  # The best face of each, also of those not shown.
     ruled_out: list[Hit]
     records: dict[int, FaceRecord]
 
@@ -49,20 +52,24 @@ class _Shortlist:
 
 
 def _shortlist(
-    snapshot: Snapshot, question: Question, rank: Callable[[int], Ranking], sieve: Sieve
+    snapshot: Snapshot,
+    question: Question,
+    rank: Callable[[int], Ranking],
+    sieve: Sieve,
+    undecided: Callable[[list[Hit]], bool] = lambda people: False,
 ) -> _Shortlist:
-    wanted = max(question.top, JUDGED)
+    wanted = question.top
     while True:
         ranking = rank(wanted)
         with snapshot.database.reading() as connection:
             hits, ruled_out = sieve.sift(connection, ranking)
             people = each_person_once(hits)
             shown = (people if question.by == "person" else hits)[: question.top]
-            if ranking.complete or (len(shown) == question.top and len(people) >= JUDGED):
+            if ranking.complete or (len(shown) == question.top and not undecided(people)):
                 lowest = shown[-1].score if len(shown) == question.top else -np.inf
                 ruled_out = [hit for hit in each_person_once(ruled_out) if hit.score >= lowest]
                 records = face_records(connection, [hit.face_id for hit in shown + ruled_out] + sieve.copies)
-                return _Shortlist(ranking, shown, people[:JUDGED], ruled_out, records)
+                return _Shortlist(ranking, shown, people, ruled_out, records)
         wanted *= 2
 
 
@@ -96,24 +103,38 @@ def answer_picture(
         sieve.find_copies(snapshot.database, probe, ranking)
 
     def rank(wanted: int) -> Ranking:
-        depth = max(SPARE * wanted, SWAYABLE if description else 0)
+        depth = max(SPARE * wanted, SWAYABLE if description else SHALLOWEST, POOLED_DEPTH * question.pools)
         if question.screens and isinstance(index, LocalIndex):
             ranking = screened(index, probe, pool, depth, wanted, question.why)
+        elif question.narrow:
+            part = narrowed(snapshot, question.narrow, space, probe, pool, SPARE * wanted, progress)
+            ranking = by_picture(index, probe, part, depth).out_of(index.count(pool))
         else:
             ranking = by_picture(index, probe, pool, depth)
         look_for_copies(ranking)
+        if question.pools:
+            ranking = pooled(snapshot, space, probe, ranking, pool, {own_id, *sieve.copies})
         likeness.update(ranking.by_face())
         if description is None:
             return ranking
         singly = chances(probe, ranking.scores, 1, cohort)
         return swayed(ranking, singly, description, stored_codes(snapshot, progress))
 
+    def undecided(people: list[Hit]) -> bool:
+        """Whether a second named person, further down, could still make the verdict ambiguous."""
+        if sum(hit.person_id is not None for hit in people) > 1 or len(likeness) > DEEPEST_JUDGED:
+            return False
+        (last,) = chances(probe, [min(likeness.values())], index.count(pool), cohort)
+        return last.value <= STRONG
+
     if pool is not None:  # What was decided about a copy holds even where the filters leave the copy out.
-        look_for_copies(by_picture(index, probe, None, JUDGED))
-    found = _shortlist(snapshot, question, rank, sieve)
-    scores = [likeness[hit.face_id] for hit in found.shown + found.judged]
+        look_for_copies(by_picture(index, probe, None, SHALLOWEST))
+    found = _shortlist(snapshot, question, rank, sieve, undecided)
+    named = sorted((hit for hit in found.people if hit.person_id), key=lambda hit: -likeness[hit.face_id])
+    judged = found.people[:1] + named[:2]
+    scores = [likeness[hit.face_id] for hit in found.shown + judged]
     odds = chances(probe, scores, found.ranking.searched, cohort) if scores else []
-    outcome = verdict(odds[len(found.shown) :], [hit.person_id for hit in found.judged])
+    outcome = verdict(odds[len(found.shown) :], [hit.person_id for hit in judged])
     return replace(
         nobody,
         verdict=outcome,
@@ -125,6 +146,7 @@ def answer_picture(
         candidates=found.candidates(odds),
         ruled_out=tuple(found.records[hit.face_id] for hit in found.ruled_out),
         screening=found.ranking.screening,
+        narrowed_to=found.ranking.narrowed_to,
     )
 
 

@@ -9,6 +9,8 @@ from facefolio.errors import WrongCall
 from facefolio.matchers import Matcher, matcher_named
 
 MOST = 10_000  # Candidates in one answer.
+NARROWINGS = ("codes", "events", "hierarchy", "cascade")
+GRAPH_METHODS = ("geometry", "curves")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Question:
     traits: Mapping[str, str] | None = None
     screening: bool = True
     why: Sequence[int] = ()
+    narrow: str | None = None
+    graphs: bool = True
 
     def __post_init__(self) -> None:
         if not 1 <= self.top <= MOST:
@@ -37,6 +41,15 @@ class Question:
             matcher_named(self.method)
         if self.why and not self.screens:
             raise WrongCall("Only the screening of geometry-1993 removes faces, so only it can say why.")
+        if self.narrow not in (None, *NARROWINGS):
+            raise WrongCall(f"A search is narrowed by {', '.join(NARROWINGS)}, not by {self.narrow!r}.")
+        if self.narrow and self.method not in GRAPH_METHODS:
+            raise WrongCall("Narrowing goes by shape, so it goes with the methods geometry and curves.")
+
+    @property
+    def pools(self) -> bool:
+        """Whether a named person is scored by all their photos together."""
+        return self.graphs and self.by == "person" and self.method in GRAPH_METHODS
 
     @property
     def screens(self) -> bool:
@@ -49,5 +62,7 @@ class Question:
     def check_without_picture(self) -> None:
         if self.sketch or self.points is not None or self.traits or self.why:
             raise WrongCall("A sketch, points and qualitative values need a picture to go with them.")
+        if self.narrow:
+            raise WrongCall("Narrowing needs a picture to go by.")
         if self.describe is None and not self.filters and not self.text:
             raise WrongCall("Give a picture, a description, a filter or some text to search for.")

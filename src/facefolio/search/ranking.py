@@ -25,6 +25,12 @@ class Ranking:
     searched: int
     complete: bool  # Asking for more would give no more.
     screening: ScreeningReport | None = None
+    narrowed_to: int | None = None
+
+    def out_of(self, searched: int) -> "Ranking":
+        """For a ranking of the likeliest part of so many faces. Strangers had all of them to resemble."""
+        complete = self.complete and self.searched >= searched
+        return replace(self, searched=searched, complete=complete, narrowed_to=self.searched)
 
     def by_face(self) -> dict[int, float]:
         return dict(zip(self.face_ids.tolist(), self.scores.tolist(), strict=True))

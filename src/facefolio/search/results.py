@@ -53,6 +53,7 @@ class SearchResult:
     ruled_out: tuple[FaceRecord, ...] = ()  # Would be candidates, had a person not decided otherwise.
     understood: tuple[Phrase, ...] = ()
     screening: ScreeningReport | None = None
+    narrowed_to: int | None = None  # With `narrow`, how many of the faces searched were scored.
 
 
 @dataclass(frozen=True)

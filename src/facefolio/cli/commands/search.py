@@ -50,6 +50,11 @@ def command(
     ] = "table",
     split: Annotated[bool, _option("geometry-1993: normalise widths and heights apart.", "--split")] = False,
     continuous: Annotated[bool, _option("curves-2004: the continuous distance.", "--continuous")] = False,
+    narrow: Annotated[
+        str | None,
+        _option("geometry, curves: score only a likely part.", metavar="codes|events|hierarchy|cascade"),
+    ] = None,
+    graphs: Annotated[bool, _option("geometry, curves: score a person by all their photos together.")] = True,
     gallery: GalleryOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -70,6 +75,8 @@ def command(
         traits=_traits(trait or []),
         screening=screening,
         why=why or (),
+        narrow=narrow,
+        graphs=graphs,
     )
     if points is not None and len(images or ()) > 1:
         raise WrongCall("Points belong to one picture. Give that one alone.")

@@ -1,4 +1,7 @@
-"""Agglomerative clustering over the similar pairs alone."""
+"""Average-linkage clustering that looks at similar pairs alone.
+
+The average score between two clusters is the inner product of their means, so a cluster is one vector.
+"""
 
 import numpy as np
 
@@ -7,43 +10,50 @@ from facefolio.progress import Progress, silent
 from facefolio.search.grouping.neighbours import similar_pairs
 
 ROUNDS = 3  # Later rounds compare clusters, which joins what the short lists of neighbours left apart.
-POWER = 1.0
+
+
+class _Forest:
+    """Union-find. A cluster's root is its first row, and holds its mean."""
+
+    def __init__(self, means: Floats, pictures: Ints) -> None:
+        self.means = means
+        self.parents = list(range(len(means)))
+        self.sizes = [1] * len(means)
+        crowded = np.flatnonzero(np.bincount(pictures)[pictures] > 1)
+        self.pictures = {row: {int(pictures[row])} for row in crowded.tolist()}
+
+    def root(self, row: int) -> int:
+        while (parent := self.parents[row]) != row:
+            self.parents[row], row = self.parents[parent], parent
+        return row
+
+    def roots(self) -> Ints:
+        return np.flatnonzero(np.equal(self.parents, np.arange(len(self.parents))))
+
+    def join_if_alike(self, first: int, second: int, threshold: float) -> None:
+        a, b = sorted((self.root(first), self.root(second)))
+        if a == b or self.means[a] @ self.means[b] < threshold:
+            return
+        if b in self.pictures:
+            if not self.pictures.setdefault(a, set()).isdisjoint(self.pictures[b]):
+                return
+            self.pictures[a] |= self.pictures.pop(b)
+        self.parents[b] = a
+        self.sizes[a] += self.sizes[b]
+        self.means[a] += (self.means[b] - self.means[a]) * (self.sizes[b] / self.sizes[a])
 
 
 def cluster(vectors: Floats, pictures: Ints, threshold: float, progress: Progress = silent) -> Ints:
     """For each unit vector, the first row of its cluster. Two rows of one picture never share a cluster.
 
-    `vectors` is used as working space.
+    `vectors` is overwritten, which spares a copy of the largest thing in memory.
     """
-    shared = np.bincount(pictures)[pictures] > 1 if len(pictures) else pictures
-    holds = {row: {int(pictures[row])} for row in np.flatnonzero(shared).tolist()}
-    parents, sizes = list(range(len(vectors))), [1] * len(vectors)
-    norms = [1.0] * len(vectors)
-
-    def root(row: int) -> int:
-        while parents[row] != row:
-            parents[row] = row = parents[parents[row]]
-        return row
-
-    roots = np.arange(len(vectors))
+    forest = _Forest(vectors, pictures)
+    roots, means = forest.roots(), vectors
     for _ in range(ROUNDS):
-        among = vectors if len(roots) == len(vectors) else vectors[roots]
-        for pair in roots[similar_pairs(among, threshold, progress)]:
-            a, b = sorted((root(int(pair[0])), root(int(pair[1]))))
-            if (
-                a == b
-                or vectors[a] @ vectors[b] < threshold
-                or not holds.get(a, set()).isdisjoint(holds.get(b, ()))
-            ):
-                continue
-            total = norms[a] * vectors[a] + norms[b] * vectors[b]
-            parents[b], sizes[a] = a, sizes[a] + sizes[b]
-            norms[a] = sizes[a] ** (1 - POWER) * float(total @ total) ** (POWER / 2)
-            vectors[a] = total / norms[a]
-            if b in holds:
-                holds.setdefault(a, set()).update(holds.pop(b))
-        remaining = np.flatnonzero(np.equal(parents, np.arange(len(parents))))
-        if len(remaining) == len(roots):
+        for first, second in roots[similar_pairs(means, threshold, progress)]:
+            forest.join_if_alike(int(first), int(second), threshold)
+        if len(remaining := forest.roots()) == len(roots):
             break
-        roots = remaining
-    return np.array([root(row) for row in range(len(parents))], np.int32)
+        roots, means = remaining, vectors[remaining]
+    return np.array([forest.root(row) for row in range(len(vectors))], np.int32)

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.grouping import pairwise
+from facefolio import Gallery
+from facefolio.arrays import unit
+from facefolio.errors import NotFound
+from facefolio.search.grouping.clustering import cluster
+from facefolio.search.grouping.neighbours import ONE_CELL
+from tests.search.test_searching import ids_of, side_by_side
+
+
+def planted(person, noise, seed=0):
+    random = np.random.default_rng(seed)
+    centres = random.standard_normal((person.max() + 1, 128))
+    return unit(centres[person] + noise * random.standard_normal((len(person), 128)))
+
+
+def test_pairwise_counts_pairs():
+    assert pairwise([0, 0, 0, 1], ["a", "a", "b", "b"]) == (1 / 3, 1 / 2)
+
+
+def test_planted_people_are_found_among_more_faces_than_are_compared_in_full():
+    person = np.random.default_rng(1).integers(0, ONE_CELL // 3, ONE_CELL + 3_000)
+    precision, recall = pairwise(cluster(planted(person, 0.6), np.arange(len(person)), 0.5), person)
+    assert precision > 0.999 and recall > 0.98
+
+
+def test_bursts_of_near_copies_do_not_split_their_person():
+    bursts = planted(np.zeros(4, int), 0.6).repeat(30, axis=0)
+    assert set(cluster(bursts, np.arange(120), 0.5)) == {0}
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 5)), min_size=1, max_size=25))
+def test_a_cluster_holds_one_person_and_no_two_faces_of_a_picture(faces):
+    person, picture = np.array(faces).T
+    labels = cluster(planted(person, 0.3), picture, 0.5)
+    assert len(set(zip(labels, picture, strict=True))) == len(faces)
+    assert np.array_equal(person[labels], person)
+
+
+def members(groups):
+    return sorted([face.id for face in group.faces] for group in groups)
+
+
+def test_unnamed_faces_are_gathered_by_person_and_ids_outlast_naming(gallery, sitters):
+    truth = sorted(ids_of(gallery, name) for name in sitters)
+    gallery.unname([record.id for record in gallery.list()])
+    groups = gallery.group()
+    assert members(groups) == truth
+    assert gallery.group(limit=2, offset=1) == groups[1:3]
+    gallery.name(gallery.group_faces(groups[0].group), "Ada")
+    assert gallery.group() == groups[1:]
+    with pytest.raises(NotFound):
+        gallery.group_faces(groups[0].group)
+
+
+def test_a_group_is_named_as_it_was_shown_whatever_came_since(gallery, sitters):
+    name, photos = next(iter(sitters.items()))
+    gallery.unname(ids := ids_of(gallery, name))
+    (shown,) = gallery.group()
+    gallery.add(photos[3], names="none")
+    assert gallery.group_faces(shown.group) == ids
+    assert [(group.group, len(group.faces)) for group in gallery.group()] == [(shown.group, 4)]
+
+
+def test_a_known_person_is_suggested_unless_ruled_out(location, sitters):
+    photos = next(iter(sitters.values()))
+    with Gallery(location) as gallery:
+        gallery.add(photos[:3], names="none")
+        first, second, third = (record.id for record in gallery.list())
+        gallery.name(first, "Ada")
+        (group,) = gallery.group()
+        assert members([group]) == [[second, third]] and group.suggestions[0].person == "Ada"
+        gallery.rule_out(second, "Ada")
+        (group,) = gallery.group()
+        assert members([group]) == [[third]] and group.suggestions[0].person == "Ada"
+        assert [group.suggestions for group in gallery.group(min_size=1) if group.group == second] == [()]
+
+
+def test_two_faces_of_one_picture_are_not_joined(sitters, tmp_path):
+    with Gallery(tmp_path / "gallery.db") as gallery:
+        gallery.add(side_by_side(next(iter(sitters.values()))[:2], tmp_path / "album.png"))
+        assert [len(group.faces) for group in gallery.group(min_size=1)] == [1, 1]
