@@ -15,7 +15,7 @@ from facefolio.faces.sighting import Sighting
 from facefolio.pictures import Picture
 
 SMALL = 16  # Pixels between the eyes.
-BLURRED = 0.1
+BLURRED = 0.16  # About the softest one in a hundred news photographs.
 TURNED = 30  # Degrees of yaw or pitch.
 _FEATURES = np.s_[80:208, 64:192]  # From the brows to the mouth, in the crop.
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -33,20 +34,32 @@ def scan(picture: Picture, detector: Detector, smallest: float, largest: float, 
 
 
 def whole_frame(picture: Picture) -> Sighting:
-    """The hint that a face fills the frame. Detectors see such a face best with little margin."""
+    """The hint that a face fills the frame."""
     width, height = picture.size
-    return Sighting(complex(width - 1, height - 1) / 2, 0.7 * width, 0.7 * height, 1, 0.5)
+    return Sighting(complex(width - 1, height - 1) / 2, 0.85 * width, 0.85 * height, 1, 0.5)
 
 
 def _scan_at(picture: Picture, detector: Detector, scale: float, turns: int) -> Iterator[Sighting]:
     pixels = picture.scaled(scale)
-    for rows, columns in product(*(_spans(length, detector) for length in pixels.shape[:2])):
+    height, width = pixels.shape[:2]
+    for rows, columns in product(_spans(height, detector), _spans(width, detector)):
         tile = pixels[rows, columns]
         upright = np.ascontiguousarray(np.rot90(tile, turns))
         middle, upright_middle = (complex(a.shape[1] - 1, a.shape[0] - 1) / 2 for a in (tile, upright))
         shift = middle + complex(columns.start + 0.5, rows.start + 0.5) - 1j**turns * upright_middle
-        for hint in detector.scan(upright):
-            yield hint.moved(1j**turns / scale, shift / scale - (0.5 + 0.5j))
+        for seen in detector.scan(upright):
+            hint = seen.moved(1j**turns, shift)
+            reach = 0.6 * hint.size
+            if _crosses(hint.centre.real, reach, columns, width) or _crosses(
+                hint.centre.imag, reach, rows, height
+            ):
+                hint = replace(hint, score=min(hint.score, detector.doubtful))  # Its box may be cut short.
+            yield hint.moved(1 / scale, -0.5 - 0.5j)
+
+
+def _crosses(centre: float, reach: float, span: slice, length: int) -> bool:
+    """Whether something reaches an edge of its tile that is not the picture's own."""
+    return bool(max(centre - reach, 0) < span.start or min(centre + reach, length) > span.stop)
 
 
 def _spans(length: int, detector: Detector) -> list[slice]:

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from statistics import median, mode
 
 from facefolio.errors import WrongCall
+from facefolio.faces.blazeface import BlazeFace
 from facefolio.faces.cutting import box_of, cut_face
 from facefolio.faces.detection import installed_detector, look_closely, scan, whole_frame
 from facefolio.faces.face import Box, Face
 from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, mean_mesh_in
-from facefolio.faces.sighting import Sighting, distinct
+from facefolio.faces.sighting import Detector, Sighting, distinct
 from facefolio.pictures import Picture
 
 MIN_FACE = 20  # Pixels.
@@ -29,7 +30,7 @@ def find(picture: Picture, min_face: int | None = None) -> list[Face]:
     survey.scan(smallest)
 
     if not survey.found:
-        survey.examine([whole_frame(picture)])
+        survey.examine([whole_frame(picture)], BlazeFace())  # Made for close-ups; YuNet misses tight crops.
     # A print that lies on its side holds faces much like the others on its page.
     sideways = 1.3 * smallest
     if survey.found:
@@ -79,30 +80,31 @@ class _Survey:
         return [sighting.size for sighting, _ in self.found]
 
     def scan(self, smallest: float, largest: float = math.inf, turns: Iterable[int] = (0,)) -> None:
-        self.examine(h for turn in turns for h in scan(self.picture, self.detector, smallest, largest, turn))
+        hints = [
+            hint for turn in turns for hint in scan(self.picture, self.detector, smallest, largest, turn)
+        ]
+        self.examine(hints, self.detector)
 
-    def examine(self, hints: Iterable[Sighting]) -> None:
+    def examine(self, hints: Iterable[Sighting], detector: Detector) -> None:
         for hint in distinct(hints):
             if self._is_known(hint):
                 continue
-            sighting = look_closely(self.picture, self.detector, hint)
-            if not self._is_known(sighting) and (landmarks := self._confirm(sighting)):
+            sighting = look_closely(self.picture, detector, hint)
+            if not self._is_known(sighting) and (landmarks := self._confirm(sighting, detector)):
                 self.found.append((sighting, landmarks))
 
-    def _confirm(self, sighting: Sighting) -> Landmarks | None:
+    def _confirm(self, sighting: Sighting, detector: Detector) -> Landmarks | None:
         """Its landmarks, if the detector and the landmark network together believe in it."""
         upright = sighting.quarter_turns == 0
         # Few faces lie on their side, and every further side is one more chance to err.
-        score, presence = (self.detector.likely, 0.5) if upright else (_TURNED_SCORE, _TURNED_PRESENCE)
+        score, presence = (detector.likely, 0.5) if upright else (_TURNED_SCORE, _TURNED_PRESENCE)
         if sighting.score < score:
             return None
         landmarks = find_landmarks(self.picture, sighting)
         fits = framing(landmarks.mesh).meets(sighting)
         if fits and landmarks.presence >= presence:
             return landmarks
-        if (
-            upright and sighting.score >= self.detector.sure
-        ):  # The landmark network disowns half-hidden faces.
+        if upright and sighting.score >= detector.sure:  # The landmark network disowns half-hidden faces.
             return landmarks if fits else Landmarks(mean_mesh_in(sighting), 0)
         return None
 

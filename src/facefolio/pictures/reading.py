@@ -18,10 +18,11 @@ from facefolio.arrays import Pixels
 from facefolio.errors import BadInput, WrongCall
 from facefolio.pictures.colour import to_rgb
 from facefolio.pictures.formats import check_size, decoding, open_image, room_for
-from facefolio.pictures.picture import Picture
+from facefolio.pictures.picture import Level, Picture
 
 ImageLike: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
 
+_WORTH_REDUCING = 4_000_000  # Pixels. A smaller JPEG would mostly have to be decoded twice.
 _SUBFILE_TYPE, _PREVIEW_OR_MASK = 254, 0b101
 _CONTAINER_TURN = re.compile(rb"\0\0\0\x09(irot[\x01-\x03]|imir)")
 # For each EXIF orientation above 4 the axes swap; this is the flip that follows, in OpenCV's code.
@@ -134,18 +135,20 @@ def _orientation(image: Image.Image, content: bytes) -> tuple[int, int]:
     return orientation, 1 if turned else orientation
 
 
-def _decode(reopen: Callable[[], Image.Image], turn: int, reduction: int) -> tuple[int, Pixels]:
+def _decode(reopen: Callable[[], Image.Image], turn: int, reduction: int) -> Level:
     image = reopen()
+    width, height = image.size
     with decoding(image.format), room_for(image):
-        width, height = image.size
-        reduced = 1
-        if image.format in ("JPEG", "MPO") and 1 < reduction <= min(width, height):
-            image.draft(None, (width // reduction, height // reduction))
-            reduced = round(width / image.width)
+        if image.format in ("JPEG", "MPO") and width * height > _WORTH_REDUCING:
+            image.draft(None, (max(width // reduction, 1), max(height // reduction, 1)))
+        reduction = round(max(width, height) / max(image.size))
         image.load()
         pixels = to_rgb(image)
     del image
-    return reduced, _upright(pixels, turn)
+    # A reduced JPEG ends in part of a pixel, which a flip brings to the front.
+    x, y = (-side % reduction for side in ((width, height) if turn < 5 else (height, width)))
+    overhang = (x * (_FLIPS.get(turn) in (1, -1)), y * (_FLIPS.get(turn) in (0, -1)))
+    return Level(_upright(pixels, turn), reduction, overhang)
 
 
 def _upright(pixels: Any, orientation: int) -> Pixels:

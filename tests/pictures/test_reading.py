@@ -1,0 +1,230 @@
+"""A picture, however it was saved, reads as the plain one does."""
+
+import io
+import struct
+import subprocess
+import sys
+import zlib
+
+import numpy as np
+import pillow_heif
+import pytest
+import tifffile
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageOps
+
+from facefolio.errors import BadInput, NotAPicture, WrongCall
+from facefolio.pictures import check_header, read_pages, read_picture
+
+pillow_heif.register_heif_opener()
+
+# How a camera stores an upright picture under each EXIF orientation.
+STORED = {
+    1: lambda a: a,
+    2: np.fliplr,
+    3: lambda a: np.rot90(a, 2),
+    4: np.flipud,
+    5: lambda a: a.swapaxes(0, 1),
+    6: np.rot90,
+    7: lambda a: np.rot90(a, 2).swapaxes(0, 1),
+    8: lambda a: np.rot90(a, -1),
+}
+
+
+@pytest.fixture(scope="module")
+def plain(astronaut):
+    return astronaut[:192, 128:288].copy()
+
+
+def saved(pixels, kind, mode=None, **options):
+    image, file = Image.fromarray(np.ascontiguousarray(pixels)), io.BytesIO()
+    (image.convert(mode) if mode else image).save(file, kind, **options)
+    return file.getvalue()
+
+
+def difference(image, expected):
+    picture = read_picture(image)
+    assert picture.size == expected.shape[1::-1]
+    return np.abs(picture.pixels().astype(int) - np.atleast_3d(expected)).mean()
+
+
+def tagged(orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    return exif.tobytes()
+
+
+@pytest.mark.parametrize(
+    "kind", ["JPEG", "PNG", "TIFF", "HEIF", "AVIF", "WEBP", "JPEG2000", "GIF", "BMP", "PPM"]
+)
+def test_formats_are_told_by_content(plain, kind, tmp_path):
+    path = tmp_path / "scan #1.dat"
+    path.write_bytes(saved(plain, kind))
+    assert difference(path, plain) < 6
+    assert check_header(path) == 192 * 160
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF", "AVIF"])
+@pytest.mark.parametrize("orientation", STORED)
+def test_every_orientation_is_turned_once(plain, kind, orientation):
+    content = saved(STORED[orientation](plain), kind, exif=tagged(orientation))
+    assert difference(content, plain) < 6
+    assert difference(Image.open(io.BytesIO(content)), plain) < 6
+
+
+def test_a_heic_turned_by_only_its_container_or_only_its_exif(plain):
+    both = saved(STORED[6](plain), "HEIF", exif=tagged(6))
+    container_only = both.replace(tagged(6)[6:], tagged(1)[6:])
+    exif_only = saved(STORED[6](plain), "HEIF", exif=tagged(1)).replace(tagged(1)[6:], tagged(6)[6:])
+    assert len({both, container_only, exif_only}) == 3
+    assert difference(container_only, plain) < 6
+    assert difference(exif_only, plain) < 6
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"), [("JPEG", "CMYK"), ("TIFF", "CMYK"), ("PNG", "P"), ("TIFF", "LAB")]
+)
+def test_colour_modes(plain, kind, mode):
+    assert difference(saved(plain, kind, mode), plain) < 16
+
+
+def test_one_bit_fax(plain):
+    ink = plain.mean(axis=2) > 128
+    assert difference(saved(ink, "TIFF", compression="group4"), ink * 255) == 0
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("white", [65535, 4095])
+@pytest.mark.parametrize("inverted", [False, True])
+def test_deep_grey(plain, order, white, inverted):
+    grey, file = plain[..., 1], io.BytesIO()
+    deep = np.round((255 - grey if inverted else grey) * (white / 255)).astype(np.uint16)
+    tifffile.imwrite(file, deep, byteorder=order, photometric="miniswhite" if inverted else "minisblack")
+    if inverted and order == ">":
+        with pytest.raises(BadInput, match="TIFF"):  # Pillow has no decoder for this rare layout.
+            read_picture(file.getvalue()).pixels()
+    else:
+        assert difference(file.getvalue(), grey) < 1
+
+
+def test_compressed_48_bit_colour(plain):
+    file = io.BytesIO()
+    tifffile.imwrite(file, plain.astype(np.uint16) * 257, compression="zlib")
+    assert difference(file.getvalue(), plain) == 0
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "LA"])
+def test_strokes_on_a_transparent_ground_are_on_white_paper(mode):
+    drawing = np.zeros((40, 50, 4), np.uint8)
+    drawing[10:12, :, 3] = 255
+    assert difference(saved(drawing, "PNG", mode), 255 - drawing[..., 3]) == 0
+
+
+def test_a_tiff_has_pages_and_its_preview_is_not_one(plain):
+    file = io.BytesIO()
+    with tifffile.TiffWriter(file) as tiff:
+        tiff.write(plain)
+        tiff.write(plain[::4, ::4], subfiletype=1)
+        tiff.write(plain[:100, :, 0])
+    pages = list(read_pages(file.getvalue()))
+    assert [(page.page, page.pages, page.size) for page in pages] == [(1, 2, (160, 192)), (2, 2, (160, 100))]
+    assert (pages[1].pixels()[..., 0] == plain[:100, :, 0]).all()
+    with pytest.raises(WrongCall, match="no page 3"):
+        read_picture(file.getvalue(), page=3)
+
+
+@pytest.mark.parametrize("orientation", STORED)
+def test_a_patch_from_a_reduced_jpeg_lies_where_it_should(orientation):
+    sheet = np.zeros((3001, 4003), np.uint8)
+    sheet[2000:2160, 3000:3160] = 255
+    patch = read_picture(saved(STORED[orientation](sheet), "JPEG", exif=tagged(orientation))).patch(
+        np.array([[8.0, 0, 2880], [0, 8, 1880]]), 50
+    )[..., 0]
+    rows, columns = np.indices(patch.shape)
+    middle = [np.average(axis, weights=patch) * 8 for axis in (columns, rows)]
+    assert middle == pytest.approx([3079.5 - 2880, 2079.5 - 1880], abs=0.6)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("empty.jpg", b"", "empty"),
+        ("notes.jpg", b"Aunt Ada, 1880", "no known format"),
+        ("shot.NEF", b"II*\0\x08\0\0\0", "camera raw"),
+        ("layers.psd", b"8BPS", "cannot be read"),
+    ],
+)
+def test_what_claims_to_be_a_picture_is_named_with_its_cause(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(BadInput, match=cause) as error:
+        check_header(tmp_path / name)
+    assert not isinstance(error.value, NotAPicture)
+
+
+@pytest.mark.parametrize("content", [b"", b"%PDF-1.7", b"BMW dealers, 1931", b"P1 is the first page"])
+def test_other_files_are_not_pictures(tmp_path, content):
+    (tmp_path / "notes.txt").write_bytes(content)
+    with pytest.raises(NotAPicture):
+        check_header(tmp_path / "notes.txt")
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])
+def test_half_a_file_is_refused(plain, kind):
+    content = saved(plain, kind)
+    with pytest.raises(BadInput, match="cut-off"):
+        read_picture(content[: len(content) // 2]).pixels()
+
+
+def png_header(width, height):
+    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + header + struct.pack(">I", zlib.crc32(header)) + b"\0\0\0\0IDAT"
+
+
+def test_the_size_limit_is_read_from_the_header():
+    assert read_picture(png_header(25_000, 20_000)).size == (25_000, 20_000)
+    with pytest.raises(BadInput, match="600 megapixels"):
+        read_picture(png_header(30_000, 30_000))
+
+
+def test_a_108_megapixel_scan_takes_bounded_memory(astronaut, tmp_path):
+    resource = pytest.importorskip("resource", reason="measures memory as Unix reports it")
+    scan = ImageOps.pad(Image.fromarray(astronaut), (12_000, 9_000), Image.Resampling.NEAREST)
+    scan.save(tmp_path / "scan.tif")
+    program = (
+        "import sys, resource, facefolio; from PIL import Image; limit = Image.MAX_IMAGE_PIXELS;"
+        "faces = facefolio.find_faces(sys.argv[1]); assert Image.MAX_IMAGE_PIXELS == limit;"
+        f"print(len(faces), resource.getrusage({resource.RUSAGE_SELF}).ru_maxrss)"
+    )
+    count, peak = subprocess.check_output(
+        [sys.executable, "-W", "error", "-c", program, tmp_path / "scan.tif"]
+    ).split()
+    assert int(count) == 1
+    assert int(peak) * (1 if sys.platform == "darwin" else 1024) < 1.5e9
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(["JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF"]), st.integers(8, 150), st.binary(max_size=2)
+)
+@pytest.mark.filterwarnings("ignore")
+def test_a_damaged_header_gives_pixels_or_a_cause(kind, at, damage):
+    content = saved(np.random.default_rng(0).integers(0, 256, (24, 16, 3), np.uint8), kind)
+    try:
+        picture = read_picture(content[:at] + damage + content[at + len(damage) :])
+        if max(picture.size) < 2000:
+            assert picture.pixels().shape == (*picture.size[::-1], 3)
+    except BadInput as error:
+        assert str(error)
+
+
+def test_an_array_must_be_eight_bit_pixels():
+    with pytest.raises(WrongCall, match="float64"):
+        read_picture(np.zeros((10, 10, 3)))
+
+
+def test_files_that_real_programs_wrote(data):
+    for path in data.glob("formats/*"):
+        pixels = read_picture(path).pixels()
+        assert pixels.shape[1::-1] == ImageOps.exif_transpose(Image.open(path)).size
+        assert pixels.std() > 10
