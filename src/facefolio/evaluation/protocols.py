@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -67,7 +68,7 @@ def gallery_probes(
         searches.append(Search(sample, bool(own.any()), rank, *best))
         same.append((scores[own], person))
         different.append((random.permutation(scores[others & np.isfinite(scores)])[:quota].copy(), person))
-        with_copies += any(gallery[column].path != sample.path for column in np.flatnonzero(hidden[row]))
+        with_copies += any(copy.path != sample.path for copy in compress(gallery, hidden[row].tolist()))
         progress(f"Searching with {enrolled.scorer.name}", row + 1, len(probes))
     scorer = enrolled.scorer
     return Trials(scorer.name, tuple(scorer.used), searches, _joined(same), _joined(different), with_copies)

@@ -1,13 +1,10 @@
 """Evaluations as tables, the same in the terminal and in the report."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from facefolio.evaluation.metrics import Rate
 from facefolio.evaluation.results import Evaluation
 from facefolio.evaluation.tables import Table
-
-Point = TypeVar("Point")
 
 _PROTOCOLS = {
     "hold-one-out": "Each picture searched all the others",
@@ -60,7 +57,7 @@ def _errors(results: Sequence[Evaluation]) -> Table:
         "Pairs of one person that fail the threshold (DET)",
         results,
         {
-            "At equal error": lambda result: result.equal_error and result.equal_error.false_non_match,
+            "At equal error": lambda r: r.equal_error.false_non_match if r.equal_error else None,
             "At 1% false matches": rejected(0.01),
             "At 0.1% false matches": rejected(0.001),
         },
@@ -76,8 +73,8 @@ def _open_set(results: Sequence[Evaluation]) -> Table:
         results,
         {
             "Members found when 1% of strangers pass": found,
-            "Members first and strong": lambda result: result.verdicts and result.verdicts.members_found,
-            "Strangers called strong": lambda result: result.verdicts and result.verdicts.strangers_passed,
+            "Members first and strong": lambda r: r.verdicts.members_found if r.verdicts else None,
+            "Strangers called strong": lambda r: r.verdicts.strangers_passed if r.verdicts else None,
         },
     )
 

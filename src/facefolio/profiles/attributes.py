@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from facefolio.arrays import Bools, Floats, Ints
 from facefolio.matchers.geometry import MEASUREMENTS, TRAITS
 from facefolio.profiles import codes
-from facefolio.profiles.claims import THIRD
+from facefolio.profiles.claims import THIRD, Claim
 from facefolio.profiles.description import understand
 from facefolio.profiles.filters import FIELD
 from facefolio.profiles.vocabulary import plain_phrase
@@ -27,7 +28,7 @@ class Value:
     label: str
     where: str  # The filter that keeps the faces with this value.
     kept: Bools  # (n,): the faces that it keeps.
-    chance: float  # That this is the answer, when the face sought is one of these.
+    chance: float  # That this is the answer, and that it keeps the face sought.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +57,18 @@ def measured(levels: codes.Levels) -> Iterator[Attribute]:
     """Answers about a measurement overlap, since whoever answers saw the face on another day."""
     for name, level, held in zip(MEASUREMENTS, levels.T, thirds(levels).T, strict=False):
         values = []
-        for phrase in (plain_phrase(name, direction) for direction in (-1, 0, 1)):
-            (claim,) = understand(phrase).claims
-            chance = float(claim.likelihood[level].mean())
-            values.append(Value(phrase, f"{FIELD}={phrase}", claim.fitting[level], chance))
+        for phrase, claim in _answers(name).items():
+            kept = claim.fitting[level]
+            values.append(
+                Value(phrase, f"{FIELD}={phrase}", kept, float(np.mean(claim.likelihood[level] * kept)))
+            )
         yield Attribute(name, values, held)
+
+
+@cache
+def _answers(measurement: str) -> dict[str, Claim]:
+    phrases = (plain_phrase(measurement, direction) for direction in (-1, 0, 1))
+    return {phrase: understand(phrase).claims[0] for phrase in phrases}
 
 
 def classed(levels: codes.Levels) -> Iterator[Attribute]:
@@ -70,7 +78,7 @@ def classed(levels: codes.Levels) -> Iterator[Attribute]:
 
 
 def recorded(name: str, entries: Sequence[Entry | None]) -> Attribute:
-    """A free field: by periods if it holds dates, by ranges if many numbers, and else by its commonest values."""
+    """A free field: dates by period, many numbers by range, and anything else by its commonest values."""
     known = [entry for entry in entries if entry]
     if 2 * sum(entry.first_day is not None for entry in known) > len(known) and not _has_plain_numbers(known):
         return _by_period(name, entries)

@@ -56,7 +56,7 @@ def _fields(connection: Connection, photos: Ints, people: Ints) -> dict[str, lis
         for place, owner in enumerate(owners.tolist()):
             places[owner].append(place)
         query = select(table.c[0], table.c.field, *(table.c[name] for name in Entry._fields))
-        for owner, field, *entry in rows_among(connection, query, table.c[0], places):
-            for place in places[owner]:
-                fields[field][place] = Entry(*entry)
+        for row in rows_among(connection, query, table.c[0], places):
+            for place in places[row[0]]:
+                fields[row.field][place] = Entry._make(row[2:])
     return dict(fields)

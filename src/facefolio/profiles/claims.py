@@ -1,7 +1,7 @@
 """What one statement about a face says of each level of one attribute.
 
-Whoever describes a face has seen it on another day. So a measurement is modelled as they saw it:
-repeatability × the stored value + noise, all in standard deviations from the mean.
+A describer tells of the person, and the code holds one photo of them. The two correlate by the square root
+of the measurement's repeatability. All values are in standard deviations from the mean.
 """
 
 from collections.abc import Collection, Iterable
@@ -15,7 +15,7 @@ from facefolio.matchers.geometry import TRAITS, norms
 from facefolio.profiles.codes import ATTRIBUTES, DEVIATIONS, STEP, UNKNOWN
 
 THIRD = NormalDist().inv_cdf(2 / 3)  # A third of all faces lie beyond this, on either side.
-_SUREST = 0.92  # No describer repeats a measurement better than this.
+_STRIKING = 1.6  # One face in nine lies beyond this.
 _BLUNDERS = 0.02  # The share of statements that are simply wrong, so that no single one sinks a face.
 _CLASS_AGREEMENT = 0.6  # How often a class is named as stored, rather than at random.
 
@@ -31,17 +31,18 @@ class Claim:
     @property
     def evidence(self) -> Floats:
         """For each level, the log-likelihood ratio in nats against a face picked at random."""
-        return np.log(_BLUNDERS + (1 - _BLUNDERS) * self.likelihood / self.likelihood[UNKNOWN])
+        ratios: Floats = self.likelihood / self.likelihood[UNKNOWN]
+        return np.log(_BLUNDERS + (1 - _BLUNDERS) * ratios)
 
 
 def lies_between(measurement: str, low: float, high: float) -> Claim:
     """The measurement lies between these two standard deviations from the mean."""
     attribute = ATTRIBUTES.index(measurement)
-    repeatability = float(np.clip(norms().repeatability[attribute], 0.1, _SUREST))
-    noise = (1 - repeatability**2) ** 0.5
+    repeatability = float(norms().repeatability[attribute])
+    noise = (1 - repeatability) ** 0.5
     # The outer levels hold everything beyond them.
     low, high = min(low, DEVIATIONS[-1]), max(high, DEVIATIONS[0])
-    seen = repeatability * DEVIATIONS
+    seen = repeatability**0.5 * DEVIATIONS
     likelihood = _below((high - seen) / noise) - _below((low - seen) / noise)
     margin = max(noise, STEP / 2)
     fitting = (low - margin <= DEVIATIONS) & (high + margin >= DEVIATIONS)
@@ -50,6 +51,12 @@ def lies_between(measurement: str, low: float, high: float) -> Claim:
 
 def lies_near(measurement: str, deviation: float) -> Claim:
     return lies_between(measurement, deviation - STEP / 2, deviation + STEP / 2)
+
+
+def goes_unsaid(measurement: str, thoroughness: float) -> Claim:
+    """Nothing was said of it, by someone who names this share of whatever is striking."""
+    plain = lies_between(measurement, -_STRIKING, _STRIKING)
+    return Claim(plain.attribute, 1 - thoroughness * (1 - plain.likelihood), np.ones(16, bool))
 
 
 def is_among(trait: str, values: Collection[str]) -> Claim:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from statistics import NormalDist
 
-from facefolio.arrays import Bools, Floats
+from facefolio.arrays import Floats
 from facefolio.errors import WrongCall
 from facefolio.matchers.geometry import MEASUREMENTS, TRAITS, norms
 from facefolio.profiles import codes
@@ -13,14 +13,18 @@ from facefolio.profiles import vocabulary as words
 from facefolio.profiles.claims import (
     THIRD,
     Claim,
-    contradiction_table,
     evidence_table,
+    goes_unsaid,
     is_among,
     lies_between,
 )
 from facefolio.profiles.parsing import Clause, is_number, parse
 
 _BEYOND_BELIEF = 8  # Standard deviations. A number that far out is in some other unit.
+_ROUGHEST = 1.0  # Standard deviations on either side of a round number.
+# People name what stands out. From this many phrases on, a striking feature that they left out counts a
+# little against a face.
+_THOROUGH_FROM = 4
 _NORMAL = NormalDist()
 
 
@@ -36,14 +40,11 @@ class Phrase:
 class Description:
     phrases: tuple[Phrase, ...]
     claims: tuple[Claim, ...]
-    conditions: tuple[Claim, ...]  # Those of the claims that a face must not contradict, to fit.
+    conditions: tuple[Claim, ...]  # Those of the claims that a face must not contradict, to pass as a filter.
 
     def score(self, stored: codes.Codes) -> Floats:
         """For each code, a log-likelihood ratio in nats. At 0 the description says nothing of that face."""
         return codes.total(stored, evidence_table(self.claims))
-
-    def fits(self, stored: codes.Codes) -> Bools:
-        return codes.total(stored, contradiction_table(self.conditions)) == 0
 
 
 _Reading = tuple[str, Claim]  # A claim, and the same in words.
@@ -64,6 +65,10 @@ def understand(text: str) -> Description:
             claims += claimed
             # A class may have been entered by a person, so it outranks the measurement behind it.
             conditions += [claim for claim in claimed if claim.attribute >= len(MEASUREMENTS)] or claimed
+    if len(phrases) >= _THOROUGH_FROM:
+        thoroughness = 0.5 if len(phrases) == _THOROUGH_FROM else 0.9
+        told = {codes.ATTRIBUTES[claim.attribute] for claim in claims}
+        claims += [goes_unsaid(name, thoroughness) for name in MEASUREMENTS if name not in told]
     return Description(tuple(phrases), tuple(claims), tuple(conditions))
 
 
@@ -131,9 +136,13 @@ def _numeric(measurement: str, terms: list[str]) -> _Reading:
         if not all(0 <= number <= 100 for number in numbers):
             raise WrongCall(f"A percentile of {measurement} lies between 0 and 100.")
         points = [_NORMAL.inv_cdf(min(max(number, 0.1), 99.9) / 100) for number in numbers]
+        rounding = 0.0
     else:
         unit = next((words.UNITS[term] for term in terms if term in words.UNITS), 1)
         points = [(number * unit - mean) / spread for number in numbers]
+        # "About 0.4" is anything that rounds to it.
+        decimals = max(len(term.partition(".")[2]) for term in terms)
+        rounding = min(0.5 * 10.0**-decimals * unit / spread, _ROUGHEST)
     if max(map(abs, points)) > _BEYOND_BELIEF:
         raise WrongCall(
             f"No face has {' '.join([measurement, *terms])}. Most lie between {mean - 2 * spread:.3f} and "
@@ -142,7 +151,8 @@ def _numeric(measurement: str, terms: list[str]) -> _Reading:
     shown = [f"{mean + spread * point:.3f} (percentile {100 * _NORMAL.cdf(point):.0f})" for point in points]
     match [t for t in terms if not (is_number(t) or t in words.PERCENTILE or t in words.UNITS)], points:
         case [], [point]:
-            where, low, high = f"near {shown[0]}", point - codes.STEP / 2, point + codes.STEP / 2
+            reach = max(rounding, codes.STEP / 2)
+            where, low, high = f"near {shown[0]}", point - reach, point + reach
         case [term], [point] if term in words.OVER:
             where, low, high = f"over {shown[0]}", point, inf
         case [term], [point] if term in words.UNDER:

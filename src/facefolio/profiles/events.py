@@ -12,7 +12,7 @@ import numpy as np
 
 from facefolio.arrays import Bools, Floats, Ints
 
-_FALSE_ALARM = 0.01  # The chance that unrelated attributes show any dependence at all.
+_FALSE_ALARM = 0.05  # The chance that unrelated attributes show any dependence at all.
 _NOTABLE = 1.96  # An adjusted residual is a standard normal if the two events are independent.
 _LEAST_EXPECTED = 2  # Below this it is not.
 _ROUNDS = 12

@@ -13,7 +13,7 @@ LONGEST = 1000  # Characters.
 EXAMPLE = "long face, wide-set eyes, thin lips"
 
 SUBJECTS = {*words.MEANINGS, *words.OTHER_NAMES, *MEASUREMENTS}
-_KNOWN = {
+KNOWN = {
     *SUBJECTS,
     *(word for entries in words.MEANINGS.values() for word in entries),
     *(*words.DIRECTIONS, *words.DEGREES, *words.NEGATIONS, *words.BREAKS, *words.FILLERS),
@@ -76,9 +76,9 @@ def _terms(text: str) -> list[str]:
         text = re.sub(pattern, plain, text)
     tokens, terms, unknown = _TOKEN.findall(text), [], []
     while tokens:
-        length = next((n for n in (3, 2) if " ".join(tokens[:n]) in _KNOWN), 1)
+        length = next((n for n in (3, 2) if " ".join(tokens[:n]) in KNOWN), 1)
         term, tokens = " ".join(tokens[:length]), tokens[length:]
-        if term not in _KNOWN and not is_number(term):
+        if term not in KNOWN and not is_number(term):
             unknown.append(term)
         elif term not in words.FILLERS:
             terms.append(term)
@@ -92,7 +92,7 @@ def _terms(text: str) -> list[str]:
 
 
 def _complaint(word: str) -> str:
-    known = sorted(_KNOWN - words.FILLERS)
+    known = sorted(term for term in KNOWN - words.FILLERS - words.BREAKS if term[0].isalpha())
     nearest = get_close_matches(word, known, cutoff=0.7) or get_close_matches(word, known, cutoff=0)
     return f"The word {word!r} is not known (nearest: {', '.join(nearest)})."
 

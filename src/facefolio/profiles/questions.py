@@ -8,7 +8,10 @@ _WORTH_ASKING = 0.99  # A question must be expected to rule out some faces.
 
 
 def expected_share(attribute: Attribute) -> float:
-    """The share of the faces that is left after the answer, on average. No answer leaves them all."""
+    """The share of the faces left after the answer, on average.
+
+    Having no answer counts as leaving them all, and so does an answer that loses the face sought.
+    """
     return 1 - sum(value.chance * (1 - float(value.kept.mean())) for value in attribute.values)
 
 

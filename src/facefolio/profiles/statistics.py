@@ -11,7 +11,7 @@ from facefolio.profiles import attributes, codes
 from facefolio.profiles.attributes import Attribute
 from facefolio.profiles.census import UNNAMED, Census
 from facefolio.profiles.events import associations
-from facefolio.profiles.questions import best_question, expected_share
+from facefolio.profiles.questions import best_question
 
 FEW = 10  # So few faces are listed.
 _MOST_DEPENDENCIES = 10
@@ -59,7 +59,6 @@ class Question:
     about: str
     text: str
     answers: tuple[Answer, ...]
-    expected_faces: float
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ def summarise(census: Census, settled: Collection[str]) -> Statistics:
             for place, attribute in enumerate(measured)
         ),
         dependencies=tuple(_dependencies(related, census.people[census.sample]))[:_MOST_DEPENDENCIES],
-        question=asked and _question(asked, total),
+        question=_question(asked, total) if asked else None,
         face_ids=tuple(census.ids.tolist()) if total <= FEW else (),
     )
 
@@ -153,4 +152,4 @@ def _question(attribute: Attribute, total: int) -> Question:
         text = "Which is nearest: {}, {} or {}?".format(*(answer.text for answer in answers))
     else:
         text = f"What should the record give as {attribute.name}?"
-    return Question(attribute.name, text, tuple(answers), round(total * expected_share(attribute), 1))
+    return Question(attribute.name, text, tuple(answers))

@@ -41,7 +41,7 @@ def command(
     out: Annotated[Path | None, typer.Option(help="With --paper, a folder for its figures.")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure methods on pictures whose people are known. By default, each picture searches all the others."""
+    """Measure methods on pictures whose people are known. By default, each searches all the others."""
     if paper:
         if method or enrol or probes or sketch or pairs or report:
             raise WrongCall("--paper sets its own methods and protocols. It takes only --out and --json.")

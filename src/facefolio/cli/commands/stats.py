@@ -9,10 +9,10 @@ import typer
 
 from facefolio.cli.options import GalleryOption, JsonOption, MethodOption, WhereOption, open_gallery
 from facefolio.cli.output import print_json, print_table, say, warn
+from facefolio.cli.records import TextOption, show_faces
 from facefolio.errors import WrongCall
 
 if TYPE_CHECKING:
-    from facefolio import Gallery
     from facefolio.profiles.statistics import Count, Question, Statistics
 
 
@@ -20,7 +20,7 @@ def command(
     image: Annotated[Path | None, typer.Argument(help="Sum up the candidates for this picture.")] = None,
     describe: Annotated[str | None, typer.Option(help="Keep the faces that fit this description.")] = None,
     where: WhereOption = None,
-    text: Annotated[str | None, typer.Option(help="Keep what has these words in its record or path.")] = None,
+    text: TextOption = None,
     method: MethodOption = "best",
     sketch: Annotated[bool, typer.Option("--sketch", help="The picture is a sketch.")] = False,
     top: Annotated[int, typer.Option(min=1, help="How many candidates for the picture to start from.")] = 50,
@@ -50,14 +50,17 @@ def command(
                 warn(f"No face was found in {image}.")
         statistics = gallery.stats(filters, text, face_ids)
         if as_json:
-            return print_json([statistics])
+            print_json([statistics])
+            return
         if ask:
             statistics = _refine(
                 statistics, lambda more, skip: gallery.stats(filters + more, text, face_ids, skip)
             )
         else:
             _print_statistics(statistics)
-        _print_faces(gallery, statistics.face_ids)
+        if statistics.face_ids:
+            say()
+            show_faces(gallery.records(statistics.face_ids))
 
 
 def _refine(
@@ -107,6 +110,8 @@ def _print_statistics(statistics: "Statistics") -> None:
     if statistics.dependencies:
         found = [(d.first, d.second, d.observed, d.expected) for d in statistics.dependencies]
         print_table(["This", "goes with", "Together", "Expected by chance"], found, " ")
+    else:
+        say("\nNo values go together more often than chance would explain in so many people.")
     say()
     if statistics.question:
         _print_question(statistics.question)
@@ -117,14 +122,6 @@ def _print_statistics(statistics: "Statistics") -> None:
 def _print_question(question: "Question") -> None:
     rows = [(n, a.text, f"{a.faces:,}", _option(a.where)) for n, a in enumerate(question.answers, 1)]
     print_table(["", "Answer", "Faces left", "As a filter"], rows, f"Best next question: {question.text}")
-
-
-def _print_faces(gallery: "Gallery", face_ids: Sequence[int]) -> None:
-    if records := [record for face_id in face_ids for record in gallery.list([f"id={face_id}"])]:
-        people = [f"{r.person} (provisional)" if r.provisional else r.person for r in records]
-        print_table(
-            ["Face", "Person", "File"], [(r.id, p, r.path) for r, p in zip(records, people, strict=True)], " "
-        )
 
 
 def _totals(statistics: "Statistics") -> str:

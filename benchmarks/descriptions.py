@@ -1,0 +1,140 @@
+"""How well words find a face, and how few questions narrow a list.
+
+    python -m benchmarks.descriptions
+
+Needs london/ and lfw/ in FACEFOLIO_DATA.
+"""
+
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from facefolio import Gallery
+from facefolio.cli.output import print_table
+from facefolio.evaluation.metrics import rate
+from facefolio.matchers.geometry import MEASUREMENTS, measure, norms
+from facefolio.profiles import attributes, codes
+from facefolio.profiles.claims import THIRD
+from facefolio.profiles.questions import best_question
+from facefolio.profiles.vocabulary import plain_phrase
+from fitting.data import data_folder, samples
+
+SEED = 1993
+
+
+def deviations_of(face):
+    return (measure(face) - norms().mean) / norms().spread
+
+
+def most_unusual(face):
+    return np.argsort(-abs(deviations_of(face)))[:5]
+
+
+def in_words(face, chosen):
+    signs = np.sign(deviations_of(face)).astype(int)
+    return ", ".join(plain_phrase(MEASUREMENTS[place], signs[place]) for place in chosen)
+
+
+def in_numbers(face, chosen):
+    return ", ".join(f"{MEASUREMENTS[place]} about {measure(face)[place]:.3g}" for place in chosen)
+
+
+def any_five_notable(face):
+    notable = np.flatnonzero(abs(deviations_of(face)) > THIRD)
+    return np.random.default_rng(SEED).permutation(notable)[:5]
+
+
+def described_rows(gallery):
+    """Each London person is described from the neutral front photo, which is never among those searched."""
+    fronts = [sample for sample in samples("london") if sample.path.parent.name == "neutral_front"]
+    searched = {
+        "The other three photos": "folder!=neutral_front",
+        "Smiling front only": "folder=smiling_front",
+        "Left three-quarter only": "folder=neutral_left_3quarter",
+    }
+    wordings = {
+        "Five most unusual, in words": lambda face: in_words(face, most_unusual(face)),
+        "Five most unusual, in numbers": lambda face: in_numbers(face, most_unusual(face)),
+        "Any five that are not average, in words": lambda face: in_words(face, any_five_notable(face)),
+    }
+
+    def found(sample, describe, where):
+        (result,) = gallery.search(describe=describe(sample.face), where=[where], top=5)
+        return f"London {sample.person}" in [candidate.person for candidate in result.candidates]
+
+    yield "Right person in the top 5 of 51", *searched
+    for name, describe in wordings.items():
+        yield name, *(rate([found(s, describe, where) for s in fronts]) for where in searched.values())
+
+
+def levels_of(faces):
+    return codes.unpack(codes.stack([codes.pack(measure(face), {}) for face in faces]))
+
+
+def interrogate(stored, witness, few, choose):
+    """Ask until few remain, or nothing is left to ask. Gives the number of questions, and who remains."""
+    remaining, asked = np.arange(len(stored)), set()
+    while len(remaining) > few:
+        open_questions = [a for a in attributes.measured(stored[remaining]) if a.name not in asked]
+        if not open_questions or not (question := choose(open_questions)):
+            break
+        asked.add(question.name)
+        remaining = remaining[question.values[witness[MEASUREMENTS.index(question.name)]].kept]
+    return len(asked), remaining
+
+
+def questions_needed(pairs, few):
+    """The gallery holds one photo of each person, and the answers are read off another."""
+    stored = levels_of([first for first, _ in pairs])
+    witnesses = np.digitize([deviations_of(second) for _, second in pairs], [-THIRD, THIRD])
+    random = np.random.default_rng(SEED)
+    choosers = {"best": best_question, "random": lambda questions: questions[random.integers(len(questions))]}
+    return {
+        name: [interrogate(stored, w, few, choose) for w in witnesses] for name, choose in choosers.items()
+    }
+
+
+def refinement_rows(name, pairs, few):
+    for chooser, runs in questions_needed(pairs, few).items():
+        counts = np.array([count for count, _ in runs])
+        yield (
+            f"{name}, {len(pairs)} to {few}",
+            chooser,
+            f"{counts.mean():.1f} ± {1.96 * counts.std() / len(runs) ** 0.5:.1f}",
+            f"{np.mean([len(remaining) <= few for _, remaining in runs]):.0%}",
+            rate([person in remaining for person, (_, remaining) in enumerate(runs)]),
+        )
+
+
+def two_photos_each(name, folders=None):
+    faces = defaultdict(list)
+    for sample in samples(name):
+        if sample.face and (folders is None or sample.path.parent.name in folders):
+            faces[sample.person].append(sample.face)
+    return [both[:2] for both in faces.values() if len(both) > 1]
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, Gallery(Path(folder) / "london.db") as gallery:
+        gallery.add([data_folder() / "london"])
+        people = defaultdict(list)
+        for face in gallery.list():
+            people[face.path.name[:3]].append(face.id)
+        for person, face_ids in people.items():
+            gallery.name(face_ids, f"London {person}")
+        headings, *rows = described_rows(gallery)
+        print_table(headings, rows)
+    print_table(
+        ["People", "Next question", "Questions", "Got there", "Right person still listed"],
+        [
+            *refinement_rows("London", two_photos_each("london", {"neutral_front", "smiling_front"}), 5),
+            *refinement_rows("LFW", two_photos_each("lfw")[:500], 10),
+        ],
+        " ",
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""Scoring each named person by all their photos together, as one random graph."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+from sqlalchemy import select
+
+from facefolio.arrays import Floats
+from facefolio.profiles import codes
+from facefolio.profiles.graphs import RandomGraphs, graph_axes
+from facefolio.scoring import Probe
+from facefolio.search.index.space import Pool, Space
+from facefolio.search.ranking import Ranking
+from facefolio.search.snapshot import Snapshot
+from facefolio.store.chunks import rows_among
+from facefolio.store.tables.computed import measurements
+from facefolio.store.tables.entered import names
+
+POOLED_DEPTH = 200  # People with a face this far up the ranking are scored again.
+_AXES_FROM = 300  # Faces. The gallery's first, so that later ones change no score.
+
+
+def axes_of(snapshot: Snapshot, space: Space) -> Floats:
+    """The rotation from this gallery's descriptors to attributed graphs."""
+
+    def make() -> Floats:
+        first = (
+            select(measurements.c.face_id, measurements.c.code)
+            .order_by(measurements.c.face_id)
+            .limit(_AXES_FROM)
+        )
+        with snapshot.database.reading() as connection:
+            face_ids, packed = zip(*connection.execute(first), strict=True)
+            return graph_axes(space.load(connection, face_ids), codes.deviations(codes.stack(packed)))
+
+    return snapshot.remember(("axes", space), make)
+
+
+def pooled(
+    snapshot: Snapshot,
+    space: Space,
+    probe: Probe,
+    ranking: Ranking,
+    pool: Pool | None,
+    itself: Collection[int | None],
+) -> Ranking:
+    """The ranking with each person's faces moved to that person's score, the likest still first.
+
+    `itself` holds the stored faces that are the query. They must not speak for their person.
+    """
+    named = select(names.c.face_id, names.c.person_id)
+    with snapshot.database.reading() as connection:
+        rows = rows_among(connection, named, names.c.face_id, ranking.face_ids.tolist())
+        person_of = {row.face_id: row.person_id for row in rows}
+        theirs = rows_among(connection, named, names.c.person_id, set(person_of.values()))
+        face_ids, people = (
+            np.array([tuple(row) for row in theirs if row[0] not in itself], int).reshape(-1, 2).T
+        )
+        kept = np.ones(len(face_ids), bool) if pool is None else np.isin(face_ids, pool.face_ids)
+        if not kept.any():
+            return ranking
+        descriptors = space.load(connection, face_ids[kept])
+    axes = axes_of(snapshot, space)
+    graphs = RandomGraphs.of(descriptors @ axes).merged(people[kept])
+    query = space.query(probe.vectors, probe.weights) @ axes
+    score_of = dict(zip(np.unique(people[kept]).tolist(), graphs.score(query).tolist(), strict=True))
+    scores = np.array([score_of.get(person_of.get(face), own) for face, own in ranking.by_face().items()])
+    order = np.argsort(-scores, kind="stable")
+    return replace(ranking, face_ids=ranking.face_ids[order], scores=scores[order])
