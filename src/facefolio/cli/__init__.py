@@ -28,10 +28,7 @@ def build_app() -> typer.Typer:
     )
     for panel, names in COMMANDS.items():
         for name in names:
-            try:
-                module = import_module(f"facefolio.cli.commands.{name}")
-            except ModuleNotFoundError:
-                continue
+            module = import_module(f"facefolio.cli.commands.{name}")
             app.command(name, rich_help_panel=panel)(module.command)
     return app
 

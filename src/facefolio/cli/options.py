@@ -25,6 +25,11 @@ WhereOption = Annotated[
     list[str] | None,
     typer.Option("--where", metavar="FIELD=VALUE", help="Keep what fits, as in date=1860..1870. Repeatable."),
 ]
+PortOption = Annotated[
+    int | None,
+    typer.Option("--port", min=0, max=65535, help="By default 8093, or a free one if that is taken."),
+]
+BrowserOption = Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")]
 
 
 def open_gallery(location: str | None) -> "Gallery":

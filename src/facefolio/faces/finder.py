@@ -16,7 +16,7 @@ from facefolio.pictures import Picture
 MIN_FACE = 20  # Pixels.
 MIN_SHARE = 0.02  # Of the long side.
 _SIDEWAYS_SHARE = 0.06  # Bounds the search for sideways prints to a fraction of the work per face found.
-_TURNED_SCORE, _TURNED_PRESENCE = 0.82, 0.95
+_UNUSUAL_SCORE, _UNUSUAL_PRESENCE = 0.82, 0.95
 _RIVAL = 0.7  # A face this prominent, relative to the first, leaves the picture without a main one.
 
 
@@ -95,16 +95,16 @@ class _Survey:
 
     def _confirm(self, sighting: Sighting, detector: Detector) -> Landmarks | None:
         """Its landmarks, if the detector and the landmark network together believe in it."""
-        upright = sighting.quarter_turns == 0
-        # Few faces lie on their side, and every further side is one more chance to err.
-        score, presence = (detector.likely, 0.5) if upright else (_TURNED_SCORE, _TURNED_PRESENCE)
+        # Few faces lie on their side, and a small one at the edge of a large one is mostly its ear.
+        usual = sighting.quarter_turns == 0 and not any(sighting.is_on_head_of(k) for k, _ in self.found)
+        score, presence = (detector.likely, 0.5) if usual else (_UNUSUAL_SCORE, _UNUSUAL_PRESENCE)
         if sighting.score < score:
             return None
         landmarks = find_landmarks(self.picture, sighting)
         fits = framing(landmarks.mesh).meets(sighting)
         if fits and landmarks.presence >= presence:
             return landmarks
-        if upright and sighting.score >= detector.sure:  # The landmark network disowns half-hidden faces.
+        if usual and sighting.score >= detector.sure:  # The landmark network disowns half-hidden faces.
             return landmarks if fits else Landmarks(mean_mesh_in(sighting), 0)
         return None
 

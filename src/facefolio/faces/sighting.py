@@ -49,6 +49,9 @@ class Sighting:
         """Whether both are the same face, or one is a part of the other."""
         return abs(self.centre - other.centre) < 0.42 * max(self.size, other.size)
 
+    def is_on_head_of(self, other: "Sighting") -> bool:
+        return self.size < other.size / 2 and abs(self.centre - other.centre) < 0.8 * other.size
+
 
 def as_matrix(factor: complex, shift: complex) -> Floats:
     return np.array([[factor.real, -factor.imag, shift.real], [factor.imag, factor.real, shift.imag]])
