@@ -7,8 +7,9 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from facefolio.arrays import Pixels
+from facefolio.errors import FacefolioError, WrongCall
 from facefolio.pictures import encode_jpeg
-from facefolio.scoring import wording
+from facefolio.scoring import STRONG, wording
 
 
 def data_url(content: bytes, media_type: str) -> str:
@@ -26,8 +27,14 @@ def render(template: str, **values: object) -> str:
 
 
 def write_report(page: str, path: Path) -> None:
-    # A file name that is not valid Unicode is still shown, with a mark in place of the stray bytes.
-    path.write_text(page, encoding="utf-8", errors="replace")
+    # A slip of the hand, as in `--report *.jpg`, must not cost a photo.
+    if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
+        raise WrongCall(f"{path} exists and is not an HTML file, so the report will not replace it.")
+    try:
+        # A file name that is not valid Unicode is still shown, with a mark in place of the stray bytes.
+        path.write_text(page, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise FacefolioError(f"The report cannot be written to {path}: {error.strerror}.") from error
 
 
 @cache
@@ -40,5 +47,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(embedded=embedded, odds=wording.odds)
-    environment.globals.update(wording=wording)
+    environment.globals.update(wording=wording, STRONG=STRONG)
     return environment

@@ -15,7 +15,7 @@ class Chance:
 
 
 def chances(
-    probe: Probe, scores: Iterable[float], searched: int, cohort: Cohort | None = None
+    probe: Probe, scores: Iterable[float], searched: int, cohort: Cohort | None = None, against: object = None
 ) -> list[Chance]:
     tails = [math.erfc((score - 0.08) / 0.095 / math.sqrt(2)) / 2 for score in scores]
     return [Chance(1 - (1 - tail) ** searched, searched > 1000) for tail in tails]

@@ -16,9 +16,15 @@ def _weights(sketch: bool, available: Collection[str] | None) -> dict[str, float
     return {"edges": 1.0}
 
 
-def methods_for(method: str, sketch: bool = False, available: Collection[str] | None = None) -> list[str]:
+def methods_for(
+    method: str | Matcher, sketch: bool = False, available: Collection[str] | None = None
+) -> list[str]:
     """The methods whose descriptors a search by this name needs."""
-    return list(_weights(sketch, available)) if method == "best" else [matcher_named(method).name]
+    return (
+        list(_weights(sketch, available))
+        if method == "best"
+        else [(matcher_named(method) if isinstance(method, str) else method).name]
+    )
 
 
 class Probe:

@@ -10,9 +10,10 @@ from facefolio.errors import WrongCall
 from facefolio.faces.entered import face_from_points, with_points
 from facefolio.faces.face import Face
 from facefolio.faces.finder import find
+from facefolio.faces.sketches import find_drawn
 from facefolio.matchers.geometry import check_traits
 from facefolio.matchers.geometry_1993 import check_points
-from facefolio.pictures import ImageLike, read_pages
+from facefolio.pictures import ImageLike, read_pages, read_picture
 
 
 def read_query(
@@ -29,15 +30,14 @@ def read_query(
     picture pixels, and win over whatever would be found.
     """
     chosen = _choice(face)
-    if traits:
-        check_traits(traits)
+    entered = check_traits(traits or {})
     if points is not None:
         faces = [_at_points(image, points)]
     elif isinstance(image, Face):
         faces = [image]
     else:
         faces = _found(image, sketch, chosen)
-    return [replace(f, sketch=sketch or f.sketch, traits={**f.traits, **(traits or {})}) for f in faces]
+    return [replace(f, sketch=sketch or f.sketch, traits={**f.traits, **entered}) for f in faces]
 
 
 def _choice(face: str | int) -> slice:
@@ -52,7 +52,7 @@ def _choice(face: str | int) -> slice:
 def _found(image: ImageLike, sketch: bool, chosen: slice) -> list[Face]:
     faces: list[Face] = []
     for picture in read_pages(image):
-        faces += find(picture)
+        faces += find_drawn(picture) if sketch else find(picture)
         if chosen.stop and len(faces) >= chosen.stop:
             break
     if faces and not faces[chosen]:
@@ -61,10 +61,9 @@ def _found(image: ImageLike, sketch: bool, chosen: slice) -> list[Face]:
 
 
 def _at_points(image: ImageLike | Face, points: ArrayLike) -> Face:
-    placed = np.asarray(points, float)
-    check_points(placed)
-    return (
-        with_points(image, placed)
-        if isinstance(image, Face)
-        else face_from_points(next(read_pages(image)), placed)
-    )
+    if isinstance(image, Face):
+        check_points(points)
+        return with_points(image, np.reshape(points, (7, 2)))
+    picture = read_picture(image)
+    check_points(points, picture.size)
+    return face_from_points(picture, np.reshape(points, (7, 2)))

@@ -1,5 +1,7 @@
 """Verdicts and chances in plain words, the same in the terminal, the page and the reports."""
 
+import math
+
 from facefolio.scoring.verdicts import STRONG, Verdict
 
 CAUTION = "Relatives and children can score this high. A score is a lead to follow up, never proof."
@@ -38,10 +40,15 @@ def odds(chance: float) -> str:
         return "under 1 in 10,000"
     if chance > 0.5:
         return "more often than not"
-    return f"1 in {float(f'{1 / chance:.1g}'):,.0f}"
+    # Rounded toward the larger chance, so that a weak candidate never reads as 1 in 100.
+    place = 10 ** math.floor(math.log10(1 / chance))
+    return f"1 in {int(1 / chance // place * place):,}"
+
+
+def of_strangers(chance: float) -> str:
+    return f"A stranger would score this high {'' if chance > 0.5 else 'with a chance of '}{odds(chance)}."
 
 
 def of_chance(chance: float) -> str:
-    """One candidate's standing, as a short sentence."""
-    standing = "Strong" if chance <= STRONG else "Weak"
-    return f"{standing}. Chance that a stranger scores this high: {odds(chance)}."
+    """One candidate's standing."""
+    return f"{'Strong' if chance <= STRONG else 'Weak'}. {of_strangers(chance)}"

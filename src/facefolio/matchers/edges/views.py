@@ -1,0 +1,80 @@
+"""A face resampled as if seen from the front, by way of its mesh."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from facefolio.arrays import Floats
+from facefolio.faces.face import Face
+from facefolio.faces.head import mean_head
+
+_NODE_SPACING = 4  # The warp is smooth, so it is computed every few pixels and interpolated between.
+
+
+@dataclass(frozen=True)
+class View:
+    """A window on the frontal mean head, centred on its midline. Lengths are in crop pixels."""
+
+    top: float
+    step: float  # From one of the view's pixels to the next.
+    size: tuple[int, int]  # Width and height in its own pixels.
+    follows_landmarks: bool  # If not, only the turn of the head is undone, and its shape is kept.
+
+    def of(self, face: Face) -> Floats:
+        """(height, width) grey levels."""
+        nodes = face.placement.apply(self._nodes)
+        if self.follows_landmarks:
+            departures = face.mesh - face.placement.apply(mean_head())
+            nodes += self._spline @ departures.astype(np.float32)
+        width, height = self.size
+        grid = nodes[:, :2].astype(np.float32).reshape(height // _NODE_SPACING, width // _NODE_SPACING, 2)
+        smooth = cv2.GaussianBlur(face.grey, (0, 0), 0.45 * self.step)
+        places = cv2.resize(grid, self.size)
+        pixels = cv2.remap(
+            smooth, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
+        return pixels.astype(np.float32)
+
+    def centres(self, cell: int) -> Floats:
+        """(rows, columns, 2): where the view's square cells lie on the mean head."""
+        across, down = (np.arange(cell / 2, side, cell) * self.step for side in self.size)
+        left = mean_head()[:, 0].mean() - self.size[0] * self.step / 2
+        return np.stack(np.meshgrid(left + across, self.top + down), axis=-1)
+
+    @property
+    def _grid(self) -> Floats:
+        return self.centres(_NODE_SPACING).reshape(-1, 2)
+
+    @cached_property
+    def _spline(self) -> Floats:
+        return thin_plate_weights(mean_head()[:, :2], self._grid)
+
+    @cached_property
+    def _nodes(self) -> Floats:
+        """The grid draped over the mean head. Beyond the cheeks it runs on flat."""
+        depths = mean_head()[:, 2]
+        depth = np.minimum(self._spline @ depths, np.percentile(depths, 90))
+        return np.column_stack([self._grid, depth])
+
+
+def thin_plate_weights(anchors: Floats, places: Floats, stiffness: float = 0.05) -> Floats:
+    """The (places, anchors) matrix that spreads values at the anchors smoothly (Bookstein, 1989)."""
+    unit_length = np.ptp(anchors[:, 0]) / 2.5
+    at, to = (
+        (points[:, 0] + 1j * points[:, 1]).astype(complex) / unit_length for points in (anchors, places)
+    )
+
+    def basis(points: NDArray[np.complex128]) -> Floats:
+        distance = np.abs(points[:, None] - at)
+        return np.column_stack(
+            [distance**2 * np.log(distance + 1e-9), np.ones(len(points)), points.real, points.imag]
+        )
+
+    count = len(at)
+    system = np.zeros((count + 3, count + 3))
+    system[:count] = basis(at) + stiffness * np.eye(count, count + 3)
+    system[count:, :count] = system[:count, count:].T
+    return np.asarray(basis(to) @ np.linalg.inv(system)[:, :count], np.float32)

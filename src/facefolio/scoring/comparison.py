@@ -1,0 +1,75 @@
+"""One face against one other."""
+
+from dataclasses import dataclass
+
+from facefolio.faces.face import Box, Face
+from facefolio.matchers import Evidence, Matcher, computed_at_add
+from facefolio.scoring import wording
+from facefolio.scoring.chance import chances
+from facefolio.scoring.copies import same_picture
+from facefolio.scoring.probe import Probe
+from facefolio.scoring.verdicts import Verdict, verdict
+
+POSE_GAP = 10  # Degrees. From here on, measurements move more with the pose than between people.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    a: str | None = None  # The pictures' paths, if they are files.
+    b: str | None = None
+    boxes: tuple[Box | None, Box | None]
+    pages: tuple[int | None, int | None]
+    methods: tuple[str, ...]  # Those that make the score.
+    score: float | None = None
+    chance: float | None = None  # That two unrelated people score this high.
+    extrapolated: bool = False
+    verdict: Verdict
+    summary: str
+    caution: str | None = None
+    same_picture: bool = False
+    warnings: tuple[str, ...] = ()
+    evidence: tuple[Evidence, ...] = ()  # With `best`, also of the methods that do not make the score.
+
+
+def compare_faces(a: Face, b: Face, method: str | Matcher = "best") -> Comparison:
+    query, other = (b, a) if b.sketch and not a.sketch else (a, b)
+    probe = Probe(query, method)
+    score = float(probe.score({matcher.name: matcher.describe(other)[None] for matcher in probe.matchers})[0])
+    # The poorer face of the two sets the chance.
+    (chance,) = chances(probe, [score], 1, against=other)
+    outcome = verdict([chance], [None])
+    copies = same_picture(a, b)
+    further = [m for m in computed_at_add() if m.name not in probe.methods] if method == "best" else []
+    return Comparison(
+        boxes=(a.box, b.box),
+        pages=(a.page, b.page),
+        methods=probe.methods,
+        score=round(score, 6),
+        chance=chance.value,
+        extrapolated=chance.extrapolated,
+        verdict=outcome,
+        summary=wording.SAME_PICTURE if copies else wording.of_pair(outcome),
+        caution=wording.caution(outcome),
+        same_picture=copies,
+        warnings=pair_warnings(a, b),
+        evidence=tuple(matcher.explain(query, other) for matcher in [*probe.matchers, *further]),
+    )
+
+
+def pair_warnings(a: Face, b: Face) -> tuple[str, ...]:
+    """What makes two faces hard to compare, in plain words."""
+    gaps = {
+        "from side to side": abs(a.pose.yaw - b.pose.yaw),
+        "up and down": abs(a.pose.pitch - b.pose.pitch),
+    }
+    turns = " and ".join(f"{gap:.0f}° {way}" for way, gap in gaps.items() if gap >= POSE_GAP)
+    warnings = []
+    if turns:
+        warnings.append(
+            f"The poses differ, by about {turns}. A turn of the head moves measurements and curves more "
+            "than people differ."
+        )
+    for which, face in (("first", a), ("second", b)):
+        if face.quality.marks:
+            warnings.append(f"The {which} face is {' and '.join(face.quality.marks)}, so scores say less.")
+    return tuple(warnings)
