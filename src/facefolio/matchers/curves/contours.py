@@ -1,42 +1,59 @@
 """The 15 contours of a face: started from the mesh, and drawn onto the picture's edges."""
 
-from functools import cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from facefolio.arrays import Floats
 from facefolio.faces.face import Face
-from facefolio.faces.head import mean_head
-from facefolio.matchers.curves_2004.bezier import control_points, points_along
-from facefolio.matchers.curves_2004.templates import ALONG, deform, reaches, strips
+from facefolio.matchers.curves_2004.bezier import control_points
+from facefolio.matchers.curves_2004.templates import ALONG, PLACES, deform, reaches, strips
 
-MESH_LINES = (
-    (70, 63, 105, 66, 107),
-    (336, 296, 334, 293, 300),
-    (33, 246, 161, 160, 159, 158, 157, 173, 133),
-    (33, 7, 163, 144, 145, 153, 154, 155, 133),
-    (362, 398, 384, 385, 386, 387, 388, 466, 263),
-    (362, 382, 381, 380, 374, 373, 390, 249, 263),
-    (209, 49, 129, 64, 98),
-    (429, 279, 358, 294, 327),
-    (98, 97, 2, 326, 327),
-    (61, 185, 40, 39, 37, 0),
-    (0, 267, 269, 270, 409, 291),
-    (78, 191, 80, 81, 82, 13, 312, 311, 310, 415, 308),
-    (61, 146, 91, 181, 84, 17, 314, 405, 321, 375, 291),
-    (234, 93, 132, 58, 172, 136, 150, 149, 176, 148, 152),
-    (454, 323, 361, 288, 397, 365, 379, 378, 400, 377, 152),
+
+class Contour(NamedTuple):
+    """Where a curve starts and what it looks for. The figures were set on the London Set and LFW."""
+
+    mesh: tuple[int, ...]
+    # What the grey level does on the way down across the curve, or leftwards across an upright one.
+    edge: Literal["darkens", "lightens", "changes", "dips"]
+    reach: float  # How far it may move, in crop pixels.
+    blur: float = 0.25  # The edge's width, as a share of the reach.
+    stiffness: tuple[float, float, float] = (0.75, 0.75, 0.75)  # Against a shift, a tilt and a bend.
+
+
+CONTOURS = (
+    Contour((70, 63, 105, 66, 107), "darkens", 12, blur=0.35, stiffness=(2.5, 0.4, 1.2)),
+    Contour((336, 296, 334, 293, 300), "darkens", 12, blur=0.35, stiffness=(2.5, 0.4, 1.2)),
+    Contour((33, 246, 161, 160, 159, 158, 157, 173, 133), "dips", 5, stiffness=(0.75, 0.75, 0.25)),
+    Contour((33, 7, 163, 144, 145, 153, 154, 155, 133), "lightens", 5),
+    Contour((362, 398, 384, 385, 386, 387, 388, 466, 263), "dips", 5, stiffness=(0.75, 0.75, 0.25)),
+    Contour((362, 382, 381, 380, 374, 373, 390, 249, 263), "lightens", 5),
+    Contour((209, 49, 129, 64, 98), "lightens", 5),
+    Contour((429, 279, 358, 294, 327), "darkens", 5),
+    Contour((98, 97, 2, 326, 327), "lightens", 5, stiffness=(0.75, 0.75, 0.25)),
+    Contour((61, 185, 40, 39, 37, 0), "changes", 5, blur=0.16),
+    Contour((0, 267, 269, 270, 409, 291), "changes", 5, blur=0.16),
+    Contour((78, 191, 80, 81, 82, 13, 312, 311, 310, 415, 308), "dips", 4, stiffness=(2, 0.75, 0.75)),
+    Contour((61, 146, 91, 181, 84, 17, 314, 405, 321, 375, 291), "lightens", 5),
+    Contour((234, 93, 132, 58, 172, 136, 150, 149, 176, 148, 152), "changes", 8, stiffness=(2, 0.75, 0.75)),
+    Contour((454, 323, 361, 288, 397, 365, 379, 378, 400, 377, 152), "changes", 8, stiffness=(2, 0.75, 0.75)),
 )
-_INDICES = np.array([line + line[-1:] * (11 - len(line)) for line in MESH_LINES])
+_PULL = 4
+_GRAIN = 0.5  # Grey levels. A fainter edge than this hardly pulls.
+_READ_AT = np.linspace(-1.5, 1.5, 25, dtype=np.float32)  # Beyond the reach, for the filters' sake.
 
 
 def contours(face: Face) -> Floats:
-    start = points_along(face.mesh[_INDICES], ALONG)
-    across = reaches(start[..., :2], np.full(15, 4.0))
-    slopes = np.abs(np.gradient(strips(face.grey, start[..., :2], across), axis=2))
-    costs = -4 * slopes / (slopes.mean(axis=(1, 2), keepdims=True) + 0.5)
-    start[..., :2] = deform(start[..., :2], across, costs, np.full((15, 3), 4.0))
-    return start
+    """(15, SAMPLES, 3) in crop pixels. A point keeps the depth of the mesh where it started."""
+    lines = _BETWEEN @ face.mesh[_MESH]
+    flat = lines[..., :2]
+    across = reaches(flat, _REACH)
+    edges = strips(face.grey, flat, across, _READ_AT) @ _FILTERS
+    np.abs(edges, out=edges, where=_EITHER_WAY)
+    # Against the contrast round each curve, so that a faded print pulls as hard as a crisp one.
+    contrast = np.sqrt(np.einsum("nsp,nsp->n", edges, edges) / edges[0].size) + _GRAIN
+    flat[:] = deform(flat, across, edges * (-_PULL / contrast[:, None, None]), _STIFFNESS)
+    return lines
 
 
 def fit_curves(face: Face) -> Floats:
@@ -44,6 +61,30 @@ def fit_curves(face: Face) -> Floats:
     return control_points(contours(face)[..., :2])
 
 
-@cache
-def mean_curves() -> Floats:
-    return control_points(mean_head()[_INDICES][..., :2])
+def frontal_curves(face: Face) -> Floats:
+    """(15, 4, 2) control points, with the head turned to the front and brought to the mean size."""
+    return control_points(face.placement.undo(contours(face))[..., :2])
+
+
+def _filter(contour: Contour) -> Floats:
+    """From the grey levels read across a curve to how much each place looks like its kind of edge."""
+    offsets = (_READ_AT[:, None] - PLACES) / contour.blur
+    bell = np.exp(-(offsets**2) / 2)
+    shape = {"dips": offsets**2 - 1, "darkens": -offsets}.get(contour.edge, offsets)
+    weights = (shape - np.average(shape, axis=0, weights=bell)) * bell  # An even grey gives 0.
+    return np.asarray(weights / np.abs(weights).sum(axis=0), np.float32)
+
+
+def _between(count: int, padded: int) -> Floats:
+    """(SAMPLES, padded): evenly spaced points on a line of `count` mesh points, as weights on those."""
+    return np.asarray(np.maximum(1 - np.abs(ALONG[:, None] * (count - 1) - np.arange(padded)), 0))
+
+
+# The table as arrays, so that all the curves are fitted at once.
+_LONGEST = max(len(contour.mesh) for contour in CONTOURS)
+_MESH = np.array([np.resize(contour.mesh, _LONGEST) for contour in CONTOURS])
+_BETWEEN = np.array([_between(len(contour.mesh), _LONGEST) for contour in CONTOURS])
+_FILTERS = np.array([_filter(contour) for contour in CONTOURS])
+_EITHER_WAY = np.array([contour.edge == "changes" for contour in CONTOURS])[:, None, None]
+_REACH = np.array([contour.reach for contour in CONTOURS])
+_STIFFNESS = _PULL * np.array([contour.stiffness for contour in CONTOURS])

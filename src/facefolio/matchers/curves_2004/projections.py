@@ -1,7 +1,7 @@
 """Where the features are, from the sums of a thinned edge map along its columns and rows.
 
 Each search is steered by where the feature usually lies in the aligned frame, and ends there if the
-edges say nothing.
+edges say nothing. The figures are pixels of that frame, and were set on the London Set and LFW.
 """
 
 from typing import NamedTuple
@@ -9,36 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from facefolio.arrays import Bools, Floats
-from facefolio.matchers.curves_2004.edges import WIDTH
+from facefolio.matchers.curves_2004.edges import EYE_CENTRES, WIDTH
 
-MIDDLE = (WIDTH - 1) / 2
-P = dict(
-    side_w=8,
-    side_s=3,
-    brow_w=6,
-    brow_s=3,
-    eye_w=3,
-    eye_s=3,
-    nose_w=7,
-    nose_s=2.5,
-    mouth_w=8,
-    mouth_s=4,
-    chin_w=8,
-    chin_s=3,
-    power=4,
-    floor=0.5,
-    brow_e=4,
-    eye_e=2,
-    nose_e=3,
-    mouth_e=5,
-    end_s=3,
-    chin_d=59,
-    side_top=80,
-    side_bot=130,
-    brow_y=37,
-    nose_y=115,
-    mouth_d=31,
-)
+_MIDDLE = (WIDTH - 1) / 2
+_CHEEK_ROWS, _CHIN_COLUMNS = np.s_[80:130, :], np.s_[:, 88:136]
+_BAND = 8  # Rows on each side of a feature that tell where it ends.
 
 
 class Feature(NamedTuple):
@@ -59,55 +34,54 @@ class Layout(NamedTuple):
     mouth: Feature
 
 
+class _Usual(NamedTuple):
+    half_width: float
+    half_height: float
+    row_spread: float  # How far its row commonly strays,
+    end_spread: float  # and how far its ends do.
+
+
+_BROW = _Usual(half_width=26, half_height=3, row_spread=10, end_spread=6)
+_EYE = _Usual(half_width=17.5, half_height=3, row_spread=5, end_spread=3)
+_NOSE = _Usual(half_width=24, half_height=4, row_spread=5, end_spread=4.5)
+_MOUTH = _Usual(half_width=33, half_height=6, row_spread=8, end_spread=2.5)
+
+
 def locate(thinned: Bools) -> Layout:
     """Column sums bound the face, row sums give each feature's band, and column sums in a band its ends."""
-    cheeks = thinned[P["side_top"] : P["side_bot"]].sum(axis=0)
-    left, right = (_peak(cheeks, MIDDLE + side * 84, P["side_w"], P["side_s"]) for side in (-1, 1))
-    brows = [
-        _feature(thinned, Feature(x - 26, x + 26, P["brow_y"]), P["brow_w"], P["brow_s"], P["brow_e"])
-        for x in (67, 156)
-    ]
-    eyes = [
-        _feature(thinned, Feature(x - 17.5, x + 17.5, 63), P["eye_w"], P["eye_s"], P["eye_e"])
-        for x in (71.5, 151.5)
-    ]
-    nose = _feature(
-        thinned, Feature(MIDDLE - 24, MIDDLE + 24, P["nose_y"]), P["nose_w"], P["nose_s"], P["nose_e"]
+    cheeks = _smooth(thinned[_CHEEK_ROWS].sum(axis=0), 3)
+    left, right = (_peak(cheeks, _MIDDLE + side, spread=5) for side in (-84, 84))
+    left_brow, right_brow = (_feature(thinned, _BROW, _MIDDLE + side, 39) for side in (-44.5, 44.5))
+    left_eye, right_eye = (_feature(thinned, _EYE, x, y - 1) for x, y in EYE_CENTRES)
+    nose = _feature(thinned, _NOSE, _MIDDLE, 115)
+    mouth = _feature(thinned, _MOUTH, _MIDDLE, nose.row + 31)
+    chin = _peak(_smooth(thinned[_CHIN_COLUMNS].sum(axis=1), 3), mouth.row + 62, spread=5)
+    return Layout(Feature(left, right, chin), left_brow, right_brow, left_eye, right_eye, nose, mouth)
+
+
+def _feature(thinned: Bools, usual: _Usual, x: float, y: float) -> Feature:
+    left, right = x - usual.half_width, x + usual.half_width
+    rows = thinned[:, round(left) : round(right) + 1].sum(axis=1)
+    row = _peak(_smooth(rows, usual.half_height), y, usual.row_spread)
+    columns = thinned[max(round(row) - _BAND, 0) : round(row) + _BAND + 1].sum(axis=0)
+    # A feature begins where the sums rise to its outline's two edges, and ends where they fall.
+    rise = 20 * np.gradient(_smooth(columns.clip(0, 2), 7))
+    return Feature(
+        _peak(rise.clip(0), left, usual.end_spread), _peak((-rise).clip(0), right, usual.end_spread), row
     )
-    mouth = _feature(
-        thinned,
-        Feature(MIDDLE - 33, MIDDLE + 33, nose.row + P["mouth_d"]),
-        P["mouth_w"],
-        P["mouth_s"],
-        P["mouth_e"],
-    )
-    chin = _peak(thinned[:, 88:136].sum(axis=1), mouth.row + P["chin_d"], P["chin_w"], P["chin_s"])
-    return Layout(Feature(left, right, chin), brows[0], brows[1], eyes[0], eyes[1], nose, mouth)
 
 
-def _feature(
-    thinned: Bools, usual: Feature, row_spread: float, thickness: float, end_spread: float
-) -> Feature:
-    rows = thinned[:, round(usual.left) : round(usual.right) + 1].sum(axis=1)
-    row = _peak(rows, usual.row, row_spread, thickness)
-    band = thinned[round(row) - 8 : round(row) + 9].sum(axis=0)
-    rise = np.gradient(_smooth(band.clip(0, 2), P["end_s"])) * 20
-    left, right = (
-        _peak(rise.clip(0), usual.left, end_spread, 0.5),
-        _peak((-rise).clip(0), usual.right, end_spread, 0.5),
-    )
-    return Feature(left, right, row)
-
-
-def _peak(sums: Floats, usual: float, spread: float, thickness: float) -> float:
-    """The centre of the highest peaks within about `spread` of the usual place."""
+def _peak(sums: Floats, usual: float, spread: float) -> float:
+    """The centre of the highest sums within about `spread` of the usual place."""
     places = np.arange(len(sums))
-    weights = (_smooth(sums, thickness) + P["floor"]) ** P["power"] * np.exp(
-        -(((places - usual) / spread) ** 2) / 2
-    )
+    weights = (sums + 0.5) ** 2.5 * _bell(places - usual, spread)
     return float(weights @ places / weights.sum())
 
 
 def _smooth(sums: Floats, sigma: float) -> Floats:
-    kernel = np.exp(-((np.arange(-12, 13) / sigma) ** 2) / 2)
+    kernel = _bell(np.arange(-12, 13), sigma)
     return np.convolve(sums, kernel / kernel.sum(), "same")
+
+
+def _bell(offsets: Floats, sigma: float) -> Floats:
+    return np.asarray(np.exp(-((offsets / sigma) ** 2) / 2))

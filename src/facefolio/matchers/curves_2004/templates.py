@@ -47,10 +47,21 @@ def deform(curves: Floats, across: Floats, costs: Floats, stiffness: Floats) -> 
     grid's, and keeps two nearly equal edges from making the result jump.
     """
     moves, visits, strains = _moves()
-    totals = costs.reshape(len(curves), -1) @ visits + stiffness.astype(np.float32) @ strains
+    totals = (
+        costs.reshape(len(curves), -1).astype(np.float32, copy=False) @ visits
+        + stiffness.astype(np.float32) @ strains
+    )
     weights = np.exp(np.maximum(totals.min(axis=1, keepdims=True) - totals, -30))
     move = weights @ moves / weights.sum(axis=1, keepdims=True)
     return np.asarray(curves + move[..., None] * across)
+
+
+def rejoin(before: Floats, after: Floats) -> Floats:
+    """Curves whose ends met before they were moved are tilted to meet again, midway."""
+    ends, moved = before[:, [0, -1]].reshape(-1, 2), after[:, [0, -1]].reshape(-1, 2)
+    meet = np.abs(ends[:, None] - ends).sum(axis=2) < 1e-3
+    gaps = meet @ moved / meet.sum(axis=1, keepdims=True) - moved
+    return np.asarray(after + np.column_stack([1 - ALONG, ALONG]) @ gaps.reshape(-1, 2, 2))
 
 
 @cache
