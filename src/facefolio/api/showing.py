@@ -1,0 +1,41 @@
+"""What an interface needs to draw a face and to guide the entry of its points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from facefolio.api.finding import FoundFace, found_face
+from facefolio.drawing.construction import XY
+from facefolio.faces.alignment import CORNERS, similarity, transform
+from facefolio.faces.face import Face
+from facefolio.faces.head import mean_head
+
+
+@dataclass(frozen=True)
+class Portrait:
+    face: FoundFace
+    # From the upright 256 px crop to the picture, in the order of SVG's matrix(). It only turns, scales and shifts.
+    to_picture: tuple[float, ...]
+
+
+def portrait_of(face: Face) -> Portrait:
+    return Portrait(found_face(face), tuple(face.to_picture.T.ravel().tolist()))
+
+
+def expected_points(placed: Sequence[XY | None], centre: XY, width: float) -> list[XY]:
+    """Points A to G, with a guess for each that is not placed yet: where the mean head has it.
+
+    The head is laid on the placed points. Until there are two, it is upright, `width` across and at `centre`.
+    """
+    head = mean_head()[:, :2]
+    expected = (head[CORNERS] - head.mean(axis=0)) * width / np.ptp(head[:, 0]) + centre
+    known = [index for index, point in enumerate(placed) if point]
+    given = np.array([point for point in placed if point])
+    if len(known) == 1:
+        expected += given - expected[known]
+    elif known:
+        expected = transform(similarity(head[CORNERS][known], given), head[CORNERS])
+    return [
+        point or (round(x, 1), round(y, 1)) for point, (x, y) in zip(placed, expected.tolist(), strict=True)
+    ]

@@ -1,0 +1,62 @@
+"""Results and errors as HTTP answers. The JSON is the command line's own."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+
+from facefolio.errors import BadInput, FacefolioError, NotFound, WrongCall
+from facefolio.results import to_json
+
+# The first that fits. What is left is the gallery or a model being out of order, which no caller can mend.
+_STATUS = {NotFound: 404, WrongCall: 400, BadInput: 400, FacefolioError: 503}
+
+
+@dataclass(frozen=True)
+class Refusal:
+    detail: str  # The cause and, where there is one, the cure.
+
+
+class JpegResponse(Response):
+    media_type = "image/jpeg"
+
+
+class ResultRoute(APIRoute):
+    """A route whose return type documents the answer, and `to_json` writes it.
+
+    Results are trusted, so they are not validated again; and a path need not be valid Unicode.
+    """
+
+    def __init__(self, path: str, endpoint: Callable[..., object], **options: Any) -> None:
+        @wraps(endpoint)
+        def answering(**arguments: object) -> Response:
+            result = endpoint(**arguments)
+            return result if isinstance(result, Response) else _json(result)
+
+        super().__init__(path, answering, **options)
+
+
+def _json(result: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(to_json(result), status, headers, "application/json")
+
+
+def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    return _json(Refusal(detail), status, headers)
+
+
+def attachment(name: str) -> dict[str, str]:
+    """The header that makes a browser save an answer instead of showing it."""
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+async def explain_error(request: Request, error: FacefolioError) -> Response:
+    return refusal(next(status for kind, status in _STATUS.items() if isinstance(error, kind)), str(error))
+
+
+async def explain_invalid(request: Request, error: RequestValidationError) -> Response:
+    faults = (f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}" for fault in error.errors())
+    return refusal(422, "; ".join(faults))

@@ -1,0 +1,86 @@
+"""Adding the owner's folders while the server answers."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from facefolio.api.gallery import Gallery
+from facefolio.enrolment.results import Added
+from facefolio.errors import FacefolioError
+from facefolio.web.notices import collected_notices
+
+_FAILURES_KEPT = 100
+
+
+@dataclass(frozen=True)
+class Adding:
+    """How far one pass over the folders has come."""
+
+    state: Literal["running", "finished", "cancelled", "failed"] = "running"
+    task: str = "Looking for photos"
+    done: int = 0
+    total: int = 0
+    files: dict[str, int] = field(default_factory=dict)  # How many ended with each status of `add`.
+    failures: tuple[Added, ...] = ()  # The first hundred.
+    notes: tuple[str, ...] = ()
+
+
+class _Cancelled(FacefolioError):
+    """Raised from the progress callback. As after any error of ours, `add` stores what it has finished."""
+
+
+class BackgroundAdd:
+    """One pass at a time over paths that were fixed at the start. No request can name another."""
+
+    def __init__(self, gallery: Gallery, paths: Sequence[Path]) -> None:
+        self.latest: Adding | None = None
+        self._gallery, self._paths = gallery, paths
+        self._stopping, self._running = threading.Event(), threading.Lock()
+
+    def start(self) -> None:
+        if self._paths and self._running.acquire(blocking=False):
+            self._stopping.clear()
+            self.latest = Adding()
+            threading.Thread(target=self._run, name="adding", daemon=True).start()
+
+    def cancel(self) -> None:
+        """Stop, and wait a moment for the finished photos to be stored."""
+        self._stopping.set()
+        if self._running.acquire(timeout=3):
+            self._running.release()
+
+    def _run(self) -> None:
+        with collected_notices() as notes:
+            state = "failed"
+            try:
+                self._add()
+                state = "finished"
+            except _Cancelled:
+                state = "cancelled"
+            except FacefolioError as error:
+                notes.append(str(error))
+            finally:
+                self._report(state=state, notes=tuple(notes))
+                self._running.release()
+
+    def _add(self) -> None:
+        files: Counter[str] = Counter()
+        failures: list[Added] = []
+        with closing(self._gallery.adding(self._paths, progress=self._advance)) as results:
+            for added in results:
+                files[added.status] += 1
+                if added.status == "failed" and len(failures) < _FAILURES_KEPT:
+                    failures.append(added)
+                self._report(files=dict(files), failures=tuple(failures))
+
+    def _advance(self, task: str, done: int, total: int) -> None:
+        if self._stopping.is_set():
+            raise _Cancelled
+        self._report(task=task, done=done, total=total)
+
+    def _report(self, **changes: Any) -> None:
+        self.latest = replace(self.latest or Adding(), **changes)

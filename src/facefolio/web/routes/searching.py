@@ -1,0 +1,56 @@
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+
+from facefolio.api.gallery import Gallery
+from facefolio.api.searching import Answer
+from facefolio.profiles.statistics import Statistics
+from facefolio.search.question import MOST, Question
+from facefolio.search.results import SearchResult
+from facefolio.web.answers import attachment
+from facefolio.web.routes.common import ANALYSING, Filters, Id, OpenGallery, routes
+from facefolio.web.routes.subjects import MULTIPART, Subject
+
+router = routes("Search")
+
+
+class Search(Subject, Filters):
+    describe: str | None = None
+    """Words such as "long face, thin lips"."""
+    method: str = "best"
+    top: int = Field(10, ge=1, le=MOST)
+    by: Literal["person", "face"] = "person"
+
+    def answer(self, gallery: Gallery) -> Answer:
+        asked = self.model_dump(include={"describe", "method", "top", "by", "where", "text"})
+        (answer,) = gallery.ask(Question(**asked, **self.options()), self.content(), self.face_id)
+        if self.image:
+            return replace(answer, result=replace(answer.result, query=self.image.filename))
+        return answer
+
+
+class Census(Filters):
+    face_ids: list[Id] | None = Field(None, max_length=MOST)
+    """Sum up only these, such as a search's candidates."""
+    skip: list[str] = []
+    """What not to ask about."""
+
+
+@router.post("/search", dependencies=ANALYSING)
+def search(gallery: OpenGallery, form: Annotated[Search, MULTIPART]) -> SearchResult:
+    """Candidates for a picture, a stored face, a description or filters. The picture is not kept."""
+    return form.answer(gallery).result
+
+
+@router.post("/search/report", dependencies=ANALYSING, response_class=HTMLResponse)
+def search_report(gallery: OpenGallery, form: Annotated[Search, MULTIPART]) -> HTMLResponse:
+    """The same search as a self-contained, printable page."""
+    return HTMLResponse(gallery.search_report([form.answer(gallery)]), headers=attachment("short-list.html"))
+
+
+@router.post("/stats")
+def stats(gallery: OpenGallery, census: Census) -> Statistics:
+    """How many faces fit, how their values spread, and the question that would split them best."""
+    return gallery.stats(**census.model_dump())

@@ -1,0 +1,84 @@
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import UploadFile
+from fastapi.responses import HTMLResponse
+from pydantic import Field
+
+from facefolio.api import comparing, finding, showing
+from facefolio.drawing.construction import XY, Figure
+from facefolio.web.answers import attachment
+from facefolio.web.routes.common import ANALYSING, Coordinate, Fields, OpenGallery, Point, SevenPoints, routes
+from facefolio.web.routes.subjects import MULTIPART, Pair, Subject
+
+router = routes("Study")
+
+
+class Comparing(Pair):
+    method: str = "best"
+
+
+class Points(Fields):
+    points: SevenPoints
+
+
+class SomePoints(Fields):
+    points: list[Point | None] = Field(min_length=7, max_length=7)
+    """A to G, with null for those that are not placed yet."""
+    centre: Point
+    """Roughly where the face is."""
+    width: Coordinate
+
+
+@dataclass(frozen=True)
+class Stage:
+    title: str
+    picture: str  # A data URL.
+
+
+@router.post("/find", dependencies=ANALYSING)
+def find_faces(image: UploadFile) -> list[finding.FoundFace]:
+    """The faces in a picture, the main face first."""
+    return finding.find_faces(image.file.read())
+
+
+@router.post("/portrait", dependencies=ANALYSING)
+def portrait(gallery: OpenGallery, subject: Annotated[Subject, MULTIPART]) -> showing.Portrait:
+    """One face's points, curves and measurements, and how to turn it upright."""
+    return showing.portrait_of(subject.read(gallery))
+
+
+@router.post("/compare", dependencies=ANALYSING)
+def compare(gallery: OpenGallery, form: Annotated[Comparing, MULTIPART]) -> comparing.Comparison:
+    a, b = (subject.read(gallery) for subject in form.subjects())
+    return comparing.compare(a, b, form.method)
+
+
+@router.post("/compare/report", dependencies=ANALYSING, response_class=HTMLResponse)
+def comparison_report(gallery: OpenGallery, form: Annotated[Comparing, MULTIPART]) -> HTMLResponse:
+    """The comparison as a self-contained, printable page."""
+    a, b = (subject.read(gallery) for subject in form.subjects())
+    first, second = (subject.label(gallery) for subject in form.subjects())
+    report = comparing.comparison_report(a, b, form.method, labels=(first, second))
+    return HTMLResponse(report, headers=attachment("comparison.html"))
+
+
+@router.post("/points/construction")
+def construction(given: Points) -> Figure:
+    """The lines and measurements of the 1993 method, or the reason why these points are no face."""
+    return finding.construction_of(given.points)
+
+
+@router.post("/points/expected")
+def expected_points(given: SomePoints) -> list[XY]:
+    """Where the points that are not placed yet will roughly be."""
+    return showing.expected_points(given.points, given.centre, given.width)
+
+
+@router.post("/stages", dependencies=ANALYSING)
+def stages(gallery: OpenGallery, subject: Annotated[Subject, MULTIPART]) -> list[Stage]:
+    """One face at each stage of the 2004 method."""
+    from facefolio.drawing.stages import stages  # Its kernels take a while to load.
+    from facefolio.reports.page import embedded
+
+    return [Stage(title, embedded(pixels)) for title, pixels in stages(subject.read(gallery)).items()]

@@ -1,0 +1,94 @@
+/** Empty, loading and error states, notices and dialogs. */
+
+import { button } from "./controls.js";
+import { div, fill, fixture, h, set } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import { Child } from "./dom.js" */
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {import("./icons.js").IconName} picture @param {string} title @param {string} text @param {Child[]} actions */
+export function emptyState(picture, title, text, ...actions) {
+  return div("state", icon(picture), h("h2", {}, title), h("p", {}, text), div("row centred", actions));
+}
+
+/** @param {unknown} error @param {() => unknown} retry */
+export function errorState(error, retry) {
+  return set(emptyState("alert", "That did not work", messageOf(error), button("Try again", retry)), { role: "alert" });
+}
+
+/** @param {string} text */
+export const loadingState = (text) => h("div", { class: "state loading", role: "status" }, div("spinner"), h("p", {}, text));
+
+/** @type {WeakMap<Element, AbortController>} */
+const loading = new WeakMap();
+
+/**
+ * Fill a region with what `build` makes, saying so meanwhile and if it fails. The latest call wins.
+ * @template {HTMLElement} E
+ * @param {E} region @param {string} waiting @param {(signal: AbortSignal) => Promise<Child | Child[]>} build
+ */
+export function load(region, waiting, build) {
+  loading.get(region)?.abort();
+  const attempt = new AbortController();
+  loading.set(region, attempt);
+  if (region.querySelector(":scope > :not(.state)")) region.classList.add("stale");
+  else fill(region, loadingState(waiting));
+  build(attempt.signal)
+    .catch((error) => errorState(error, () => load(region, waiting, build)))
+    .then((content) => attempt.signal.aborted || fill(region, content).classList.remove("stale"));
+  return region;
+}
+
+/**
+ * A line at the foot of the window. It takes the place of the last of its kind; a lasting one waits to be read.
+ * @param {string} text @param {{lasting?: boolean, action?: Child}} options
+ */
+export function notify(text, { lasting, action } = {}) {
+  const kind = lasting ? "lasting" : "passing";
+  const close = button("Dismiss", () => notice.remove(), { icon: "close", look: "quiet", iconOnly: true });
+  const notice = div(`notice ${kind}`, text, action, close);
+  document.querySelector(`.notice.${kind}`)?.remove();
+  fixture("#notices").append(notice);
+  setTimeout(() => notice.remove(), lasting ? 60_000 : 10_000);
+}
+
+/** A modal dialog, which is removed when it closes. @param {string} title @param {(Child | Child[])[]} content */
+export function openDialog(title, ...content) {
+  const dialog = h("dialog", { "aria-label": title }, div("stack", h("h2", {}, title), ...content));
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Ask in a dialog, and give what `submit` returns, or nothing on Cancel. If `submit` fails, the dialog
+ * stays open with the reason and all that was typed.
+ * @template T
+ * @param {{title: string, body: Child[], confirm: string, danger?: boolean, submit: () => Promise<T>}} question
+ * @returns {Promise<T | undefined>}
+ */
+export function ask({ title, body, confirm, danger, submit }) {
+  return new Promise((resolve) => {
+    const problem = h("p", { class: "note", role: "alert" });
+    const accept = h("button", { class: danger ? "primary danger" : "primary" }, confirm);
+    /** @param {SubmitEvent} event */
+    async function onsubmit(event) {
+      event.preventDefault();
+      accept.disabled = true;
+      try {
+        resolve(await submit());
+        dialog.close();
+      } catch (error) {
+        fill(problem, messageOf(error));
+        accept.disabled = false;
+      }
+    }
+    const footer = h("footer", { class: "row" }, button("Cancel", () => dialog.close()), accept);
+    const dialog = openDialog(title, h("form", { class: "stack", onsubmit }, body, problem, footer));
+    dialog.addEventListener("close", () => resolve(undefined));
+  });
+}
