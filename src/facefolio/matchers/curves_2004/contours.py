@@ -3,10 +3,10 @@
 The figures are pixels of the aligned frame, and were set on the London Set and LFW.
 """
 
-import cv2
 import numpy as np
 
 from facefolio.arrays import Bools, Floats
+from facefolio.matchers.curves_2004.edges import distances_to
 from facefolio.matchers.curves_2004.projections import Layout
 from facefolio.matchers.curves_2004.templates import ALONG, PLACES, deform, reaches, rejoin, strips
 
@@ -51,7 +51,7 @@ def starting_arcs(layout: Layout) -> Floats:
 def fit_arcs(thinned: Bools, arcs: Floats) -> Floats:
     """The arcs, moved to minimise their mean distance to edge pixels plus a penalty for moving."""
     across = reaches(arcs, _REACH)
-    costs = strips(_distances(thinned), arcs, across) * _PULL[:, None, None]
+    costs = strips(distances_to(thinned, _TOO_FAR), arcs, across) * _PULL[:, None, None]
     return rejoin(arcs, deform(arcs, across, costs, _STIFFNESS))
 
 
@@ -61,12 +61,8 @@ def confidence(thinned: Bools, contours: Floats) -> Floats:
     It is the share of the contour that is on an edge, discounted by the share of its surroundings that
     are too. So a feature with no edges scores 0, and one lost in the tangle of a beard scores little.
     """
-    around = strips(_distances(thinned), contours, reaches(contours, np.full(len(contours), _SURROUNDINGS)))
+    around = strips(
+        distances_to(thinned, _TOO_FAR), contours, reaches(contours, np.full(len(contours), _SURROUNDINGS))
+    )
     on_edge = (around <= _ON_EDGE).mean(axis=1)
     return np.asarray(on_edge[:, len(PLACES) // 2] * (1 - on_edge.mean(axis=1)))
-
-
-def _distances(thinned: Bools) -> Floats:
-    """From each pixel to the nearest edge."""
-    distances = cv2.distanceTransform((thinned == 0).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
-    return np.asarray(np.minimum(distances, _TOO_FAR), np.float32)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from facefolio.arrays import Bools, Floats, Pixels
-from facefolio.faces.alignment import similarity, transform
+from facefolio.faces.alignment import CORNERS, similarity, transform
 from facefolio.faces.face import Face
 
 WIDTH, HEIGHT = 224, 256
@@ -14,7 +14,8 @@ _CHEEKS_AND_CHIN = [234, 454, 152]  # Mesh indices.
 
 def to_frame(face: Face) -> Floats:
     """The similarity from the crop to a frame with the eye centres level and 80 pixels apart."""
-    return similarity(face.corners[:4].reshape(2, 2, 2).mean(axis=1), EYE_CENTRES)
+    # Midway between its corners, an eye's centre does not move in a blink.
+    return similarity(face.mesh[CORNERS[:4], :2].reshape(2, 2, 2).mean(axis=1), EYE_CENTRES)
 
 
 def align(face: Face) -> Pixels:
@@ -48,3 +49,9 @@ def equalise(gradient: Floats, inside: Bools) -> Floats:
 def binarise(equalised: Floats, keep: float = 0.15) -> Bools:
     """The strongest share of the edges. After equalisation, a threshold is a percentile."""
     return equalised >= 1 - keep
+
+
+def distances_to(edges: Bools, most: float) -> Floats:
+    """From each pixel to the nearest edge pixel, but no more than `most`."""
+    distances = cv2.distanceTransform((edges == 0).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    return np.asarray(np.minimum(distances, most), np.float32)

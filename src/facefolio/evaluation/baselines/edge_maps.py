@@ -1,0 +1,91 @@
+"""Hausdorff distances between thinned edge maps: pixel by pixel, and line by line."""
+
+from abc import ABC, abstractmethod
+
+import cv2
+import numpy as np
+
+from facefolio.arrays import Bools, Floats
+from facefolio.faces.face import Face
+from facefolio.matchers import Evidence
+from facefolio.matchers.curves_2004 import Trace
+from facefolio.matchers.curves_2004.distance import lengths
+from facefolio.matchers.curves_2004.edges import HEIGHT, WIDTH, distances_to
+
+_FURTHEST = float(np.hypot(WIDTH, HEIGHT))  # The distance to a face with no edges.
+_MOST_LINES = 400
+_STRAIGHT = 1.0  # Pixels by which an edge may leave its line.
+_DEGREES_SQUARED_PER_PIXEL = 30
+
+
+class _Hausdorff(ABC):
+    """The greater of the two directed distances, negated."""
+
+    name: str
+    version = "1"
+
+    @abstractmethod
+    def describe(self, face: Face) -> Floats: ...
+
+    @abstractmethod
+    def directed(self, source: Floats, target: Floats) -> float: ...
+
+    def score(self, query: Floats, stored: Floats) -> Floats:
+        return -np.array([max(self.directed(query, row), self.directed(row, query)) for row in stored])
+
+    def explain(self, query: Face, stored: Face) -> Evidence:
+        score = self.score(self.describe(query), self.describe(stored)[None]).item()
+        return Evidence(self.name, score, f"The edges lie {-score:.1f} pixels apart.")
+
+
+class EdgeMap(_Hausdorff):
+    """The mean distance from each edge pixel to the other face's nearest."""
+
+    name = "edge-map"
+
+    def describe(self, face: Face) -> Floats:
+        return distances_to(Trace(face).thinned, _FURTHEST).ravel()
+
+    def directed(self, source: Floats, target: Floats) -> float:
+        gaps = target[source == 0]
+        return float(gaps.mean()) if len(gaps) else _FURTHEST
+
+
+class LineEdgeMap(_Hausdorff):
+    """The mean distance, by length, from each straight piece of edge to the other face's nearest."""
+
+    name = "line-edge-map"
+
+    def describe(self, face: Face) -> Floats:
+        lines = straight_lines(Trace(face).thinned)
+        longest = lines[np.argsort(-lengths(lines))[:_MOST_LINES]]
+        return np.pad(longest, ((0, _MOST_LINES - len(longest)), (0, 0))).ravel()
+
+    def directed(self, source: Floats, target: Floats) -> float:
+        a, b = (lines[lengths(lines) > 0] for lines in (source.reshape(-1, 4), target.reshape(-1, 4)))
+        if not len(a) or not len(b):
+            return _FURTHEST
+        return float(np.average(line_distances(a, b).min(axis=1), weights=lengths(a)))
+
+
+def straight_lines(thinned: Bools) -> Floats:
+    """Polygons along the edges, as rows of x1, y1, x2, y2. The outline of a thin edge is that edge twice."""
+    outlines = cv2.findContours(thinned.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    polygons = [cv2.approxPolyDP(outline, _STRAIGHT, closed=True).reshape(-1, 2) for outline in outlines]
+    sides = [np.hstack([corners, np.roll(corners, -1, axis=0)]) for corners in polygons]
+    return np.concatenate([np.empty((0, 4)), *sides], dtype=np.float32)
+
+
+def line_distances(a: Floats, b: Floats) -> Floats:
+    """(len(a), len(b)). The shorter line of a pair is turned about its middle until they are parallel.
+
+    The turn costs its square. The shift along the lines is the least that brings two like ends together,
+    or nothing if the shorter line lies within the longer one's span.
+    """
+    (a1, a2), (b1, b2) = ((lines[:, ::2] + 1j * lines[:, 1::2]).T for lines in (a, b))
+    u, v = (a2 - a1)[:, None], b2 - b1
+    longer = np.where(np.abs(u) >= np.abs(v), u, v)
+    gap = ((b1 + b2) - (a1 + a2)[:, None]) / 2 * np.abs(longer) / longer
+    along = np.maximum(np.abs(gap.real) - np.abs(np.abs(u) - np.abs(v)) / 2, 0)
+    turn = np.angle((v / u) ** 2, deg=True) / 2
+    return np.asarray(np.sqrt((turn**2 / _DEGREES_SQUARED_PER_PIXEL) ** 2 + along**2 + gap.imag**2))
