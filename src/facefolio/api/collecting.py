@@ -15,7 +15,7 @@ from facefolio.enrolment.request import Request
 from facefolio.enrolment.results import Added, Checked, Forgotten, Rebuilt
 from facefolio.errors import WrongCall
 from facefolio.faces.face import Face
-from facefolio.pictures import encode_jpeg
+from facefolio.pictures import Picture
 from facefolio.progress import Progress, silent
 from facefolio.store import faces
 from facefolio.store.database import Database
@@ -86,16 +86,26 @@ class Collecting(GalleryBase):
         return check(self.database, progress)
 
     def forget(
-        self, *, person: str | int | None = None, photo: PathLike | int | None = None, dry_run: bool = False
+        self,
+        *,
+        person: str | int | None = None,
+        photo: PathLike | int | None = None,
+        missing: bool = False,
+        dry_run: bool = False,
     ) -> Forgotten:
-        """Erase a person (name or id) or a photo (path or id). A `dry_run` only says what would go."""
-        from facefolio.enrolment.erasing import forget_person, forget_photo
+        """Erase a person (name or id), a photo (path or id), or the photos whose files are `missing`.
 
-        if person is not None and photo is None:
-            return forget_person(self.database, person, dry_run)
-        if photo is not None and person is None:
-            return forget_photo(self.database, photo, dry_run)
-        raise WrongCall("Forget either a person or a photo.")
+        A `dry_run` only says what would go.
+        """
+        from facefolio.enrolment import erasing
+
+        if (person is not None) + (photo is not None) + missing != 1:
+            raise WrongCall("Say what to forget: a person, a photo, or the missing photos.")
+        if person is not None:
+            return erasing.forget_person(self.database, person, dry_run)
+        if photo is not None:
+            return erasing.forget_photo(self.database, photo, dry_run)
+        return erasing.forget_missing(self.database, dry_run)
 
     def set_points(self, face_id: int, points: ArrayLike | None) -> None:
         """Enter points A to G, as seven (x, y) in picture pixels. None goes back to those that were found."""
@@ -134,11 +144,11 @@ class Collecting(GalleryBase):
         with self.database.reading() as connection:
             return faces.thumbnail(connection, face_id)
 
-    def picture(self, photo_id: int, page: int = 1, long_side: int = 2048) -> bytes:
-        """A whole page of a photo as a JPEG file, upright. Raises BadInput if the file is out of reach."""
+    def picture(self, photo_id: int, page: int = 1) -> Picture:
+        """A whole page of a photo, upright. Raises BadInput if the file is out of reach."""
         from facefolio.enrolment.originals import open_photo
 
-        return encode_jpeg(open_photo(self.database, photo_id, page).resized(long_side))
+        return open_photo(self.database, photo_id, page)
 
     def folders(self) -> list[Path]:
         """The folders under which the photos' paths are stored."""

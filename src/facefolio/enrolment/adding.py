@@ -31,14 +31,14 @@ log = logging.getLogger("facefolio")
 
 
 def add_files(
-    database: Database, paths: Sequence[Path], request: Request, progress: Progress
+    database: Database, paths: Sequence[Path], request: Request, progress: Progress, *, try_hub: bool = True
 ) -> Generator[Added, None, bool]:
     """Each file's result, once it is stored. Returns whether any descriptor may be new."""
     names = NamesFromFiles(request.names, request.person)
     database.create()
     with database.reading() as connection:
         names.check(connection)
-    ensure_models(try_hub=True)
+    ensure_models(try_hub)
     found = survey(database, paths, request)
     if not request.dry_run:
         _mark_missing(database, found)
@@ -46,7 +46,7 @@ def add_files(
     if errands:
         with closing(_workers_for(errands, request)) as workers:
             readings = _counted(
-                workers.map(Reader(database, workers, request), errands), len(errands), progress
+                workers.map(Reader(database, workers, request, errands), errands), len(errands), progress
             )
             outcomes = (next(readings) if isinstance(file, Errand) else file for file in found.files)
             yield from _in_batches(
@@ -59,7 +59,10 @@ def add_files(
     completed = complete_descriptors(database, computed_at_add(), progress, request.jobs)
     with database.reading() as connection:
         if missing := count_missing(connection, found.vanished):
-            log.warning("Files no longer found: %d. Their faces and names are kept.", missing)
+            log.warning(
+                "Files no longer found: %d. Their faces and names stay until `facefolio forget --missing`.",
+                missing,
+            )
     return bool(errands or completed)
 
 

@@ -13,7 +13,7 @@ from facefolio.progress import Progress
 from facefolio.store.chunks import chunks
 from facefolio.store.database import Database
 from facefolio.store.descriptors import faces_lacking, kind_id
-from facefolio.store.files import located
+from facefolio.store.files import located, path_of
 from facefolio.store.tables.computed import crops, descriptors, faces, files, measurements, photos, points
 from facefolio.store.tables.computed import descriptor_kinds as kinds
 
@@ -26,7 +26,7 @@ def check(database: Database, progress: Progress) -> Checked:
         face_ids = list(connection.scalars(select(faces.c.id).order_by(faces.c.id)))
         problems = [*_missing_rows(connection), *_odd_descriptors(connection)]
         notes = list(_waiting_descriptors(connection))
-        paths = [os.path.join(row.folder, row.path) for row in connection.execute(located)]  # noqa: PTH118
+        paths = [path_of(row) for row in connection.execute(located)]
     problems += _damaged_crops(database, face_ids, progress)
     if missing := [path for path in paths if not os.path.exists(path)]:  # noqa: PTH110
         notes.append(f"Files not found, whose faces and names are kept: {_some(missing)}")

@@ -55,4 +55,5 @@ def rebuild(database: Database, progress: Progress = silent, jobs: int | None = 
             delete(kinds).where(kinds.c.method.in_([*methods, *ON_FIRST_USE]), kinds.c.id.not_in(current))
         )
     complete_descriptors(database, matchers, progress, jobs)
+    database.sweep("index")
     return Rebuilt(len(face_ids), methods)

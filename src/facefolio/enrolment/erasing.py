@@ -1,8 +1,6 @@
 """`forget`: erasing a person or a photo from the gallery and from all that the gallery made."""
 
 import os
-import shutil
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +8,13 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, u
 
 from facefolio.enrolment.leaving_out import ERASED_FOLDER, leave_out_faces, leave_out_photos, stand_in_for
 from facefolio.enrolment.results import Forgotten
+from facefolio.errors import GalleryError
 from facefolio.records.erasure import erase_person
 from facefolio.records.people import names_of, resolve_person
 from facefolio.store.backups import drop_backed_up_tables
 from facefolio.store.chunks import chunks, rows_among
 from facefolio.store.database import Database, count_up
-from facefolio.store.files import copies_of, find_photo, folder_id, located
+from facefolio.store.files import copies_of, find_photo, folder_id, located, path_of
 from facefolio.store.tables.computed import faces, files, folders, photos
 from facefolio.store.tables.entered import appearances, names
 from facefolio.store.words import words_of
@@ -58,7 +57,7 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
         for some in chunks(shown - shared):
             leave_out_photos(connection, photos.c.id.in_(some))
         for row in spelling:
-            stand_in = {"path": stand_in_for(str(Path(row.folder, row.path))), "words": "", "missing": True}
+            stand_in = {"path": stand_in_for(path_of(row)), "words": "", "missing": True}
             connection.execute(
                 update(files)
                 .filter_by(id=row.id)
@@ -72,16 +71,39 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
 def forget_photo(database: Database, photo: int | str | os.PathLike[str], dry_run: bool) -> Forgotten:
     with database.reading() if dry_run else database.writing() as connection:
         photo_id = find_photo(connection, photo)
-        count = len(connection.execute(select(faces.c.id).filter_by(photo_id=photo_id)).all())
-        result = Forgotten(
-            None, count, _paths(connection, {photo_id}), (), (), _beyond_reach(database), not dry_run
-        )
+        result = _whole_photos(database, connection, {photo_id}, dry_run)
         if dry_run:
             return result
         leave_out_photos(connection, photos.c.id == photo_id)
         _note_erasure(connection)
     _wipe(database, result)
     return result
+
+
+def forget_missing(database: Database, dry_run: bool) -> Forgotten:
+    """The photos of which `add` found no file. Should one turn up again, it is added as new."""
+    with database.reading() if dry_run else database.writing() as connection:
+        marked = set(connection.scalars(select(files.c.photo_id).where(files.c.missing)))
+        gone = {
+            photo_id
+            for photo_id, paths in copies_of(connection, marked).items()
+            if all(path.is_absolute() and not os.path.exists(path) for path in paths)  # noqa: PTH110
+        }
+        result = _whole_photos(database, connection, gone, dry_run)
+        if dry_run:
+            return result
+        for some in chunks(gone):
+            connection.execute(delete(photos).where(photos.c.id.in_(some)))
+        _note_erasure(connection)
+    _wipe(database, result)
+    return result
+
+
+def _whole_photos(
+    database: Database, connection: Connection, photo_ids: set[int], dry_run: bool
+) -> Forgotten:
+    count = len(list(rows_among(connection, select(faces.c.id), faces.c.photo_id, photo_ids)))
+    return Forgotten(None, count, _paths(connection, photo_ids), (), (), _beyond_reach(database), not dry_run)
 
 
 def _with_others(
@@ -98,7 +120,7 @@ def _with_others(
 
 def _spells(file: Row[Any], called: list[str]) -> bool:
     """Word by word, or run together as in JaneDoe.jpg."""
-    words = words_of(f"{file.folder}/{file.path}")
+    words = words_of(path_of(file))
     spellings = [words_of(name) for name in called]
     return any(
         name in words or (" " in name.strip() and name.replace(" ", "") in words.replace(" ", ""))
@@ -125,7 +147,9 @@ def _wipe(database: Database, forgotten: Forgotten) -> None:
     for path in (*forgotten.photos, *forgotten.erased_paths):
         if path.is_relative_to(database.folder):  # An upload, of which the gallery owns this copy.
             path.unlink(missing_ok=True)
-    for derived in ("index", "backups"):
-        with suppress(FileNotFoundError):
-            shutil.rmtree(database.folder / derived)
-    database.compact()
+    try:
+        database.sweep("backups", "index")
+    except GalleryError as error:
+        raise GalleryError(
+            f"The records are erased, but traces may remain until `facefolio rebuild` has run. {error}"
+        ) from error

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Insert, Table, delete, insert, update
 from facefolio.arrays import Floats
 from facefolio.enrolment.analysis import Descriptors, NewFace, describe
 from facefolio.matchers import computed_at_add
-from facefolio.store.descriptors import drop_descriptors, register_kind
+from facefolio.store.descriptors import drop_descriptors, mark_complete, register_kind
 from facefolio.store.faces import load_face
 from facefolio.store.packing import Values
 from facefolio.store.tables.columns import POINT_COLUMNS
@@ -70,6 +70,8 @@ class FaceWriter:
     def flush(self) -> None:
         for table, rows in self._waiting.items():
             self.connection.execute(insert(table), rows)
+        for kind in {row["kind_id"] for row in self._waiting[descriptors]}:
+            mark_complete(self.connection, kind)
         self._waiting.clear()
 
     def _add_details(self, face_id: int, new: NewFace) -> None:

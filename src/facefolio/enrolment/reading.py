@@ -1,6 +1,7 @@
 """Reading a file once, for its hash and, if the gallery has not seen that, for its faces."""
 
 import hashlib
+from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,15 +21,14 @@ from facefolio.errors import BadInput, FacefolioError, NotAPicture
 from facefolio.pictures import read_pages
 from facefolio.pictures.formats import open_image
 from facefolio.pictures.xmp import Region, regions_of
+from facefolio.store.chunks import rows_among
 from facefolio.store.database import Database
 from facefolio.store.faces import load_packed
-from facefolio.store.tables.computed import faces, photos
+from facefolio.store.tables.computed import faces, files, photos
 from facefolio.store.tables.entered import entered_points, left_out, names
 
-_STANDING = select(
-    select(photos.c.id).where(photos.c.sha256 == bindparam("sha256")).scalar_subquery(),
-    exists().where(left_out.c.sha256 == bindparam("sha256"), left_out.c.page == WHOLE_PHOTO),
-)
+_SMALL_FILE = 150_000  # Bytes. A PNG this small may still hold a huge scan; a JPEG cannot.
+_PHOTO_WITH = select(photos.c.id).where(photos.c.sha256 == bindparam("sha256"))
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,20 @@ class Reading:
 class Reader:
     """Called from several threads."""
 
-    def __init__(self, database: Database, workers: Workers, request: Request) -> None:
+    def __init__(
+        self, database: Database, workers: Workers, request: Request, errands: Sequence[Errand]
+    ) -> None:
         self._database, self._workers, self._request = database, workers, request
         self._budget = PixelBudget(workers.count)
+        with database.reading() as connection:
+            # A file of a size that the gallery has never met is new, which saves asking about most files.
+            sizes = {errand.size for errand in errands}
+            self._sizes = {
+                row.size
+                for row in rows_among(connection, select(files.c.size).distinct(), files.c.size, sizes)
+            }
+            forgotten = select(left_out.c.sha256).where(left_out.c.page == WHOLE_PHOTO)
+            self._forgotten = set(() if request.bring_back else connection.scalars(forgotten))
 
     def __call__(self, errand: Errand) -> Reading | Added:
         """What is to be stored, or why nothing is. Only errors that every file would meet are raised."""
@@ -74,27 +85,40 @@ class Reader:
             return Added(errand.path, "failed", reason=f"an unexpected error: {error!r}")
 
     def _read(self, errand: Errand) -> Reading | Added:
-        path, request = Path(errand.path), self._request
-        with path.open("rb") as file, self._budget.holding(_weight(file, path, errand.size)):
+        path = Path(errand.path)
+        with path.open("rb") as file, self._budget.holding(self._weight(file, errand)):
             if self._workers.closed:
                 raise CancelledError
             file.seek(0)
             content = file.read()
             sha256 = hashlib.sha256(content).hexdigest()
-            with self._database.reading() as connection:
-                known, forgotten = connection.execute(_STANDING, {"sha256": sha256}).one()
-                spots = [] if known or not errand.was_photo else _spots(connection, errand.was_photo)
-            if forgotten and not request.bring_back:
+            if sha256 in self._forgotten:
                 return Added(errand.path, "skipped", reason=FORGOTTEN)
-            if known and not request.looks_again:
+            known, spots = self._look_up(errand, sha256)
+            if known and not self._request.looks_again:
                 header = next(read_pages(content, path.name))
                 return self._with_names(Reading(errand, sha256, known, None, header.xmp), header.orientation)
-            result = self._workers.submit(analyse, content, path.name, request.min_face, spots)
+            result = self._workers.submit(analyse, content, path.name, self._request.min_face, spots)
             del content  # A huge scan is held by its worker alone.
             analysis = result()
-        return self._with_names(
-            Reading(errand, sha256, known, analysis, analysis.xmp), analysis.photo["orientation"]
-        )
+        reading = Reading(errand, sha256, known, analysis, analysis.xmp)
+        return self._with_names(reading, analysis.photo["orientation"])
+
+    def _weight(self, file: IO[bytes], errand: Errand) -> int:
+        """In pixels, from the header alone. This also refuses a video before it is read whole."""
+        if errand.size < _SMALL_FILE and (self._workers.count == 1 or file.read(2) == b"\xff\xd8"):
+            return 0
+        width, height = open_image(file, errand.path).size
+        return max(width * height, errand.size // 3)
+
+    def _look_up(self, errand: Errand, sha256: str) -> tuple[int | None, list[Spot]]:
+        """The photo with this content; failing that, where the faces were in what the path held before."""
+        if errand.size not in self._sizes and errand.was_photo is None:
+            self._sizes.add(errand.size)
+            return None, []
+        with self._database.reading() as connection:
+            known = connection.scalar(_PHOTO_WITH, {"sha256": sha256})
+            return known, [] if known or errand.was_photo is None else _spots(connection, errand.was_photo)
 
     def _with_names(self, reading: Reading, orientation: int) -> Reading:
         if not reading.has_xmp or self._request.names != "xmp":
@@ -103,12 +127,6 @@ class Reader:
             return replace(reading, regions=regions_of(Path(reading.errand.path), reading.xmp, orientation))
         except BadInput as error:
             return replace(reading, note=str(error))
-
-
-def _weight(file: IO[bytes], path: Path, size: int) -> int:
-    """In pixels, from the header alone, so that a video is refused before it is read whole."""
-    width, height = open_image(file, path.name).size
-    return max(width * height, size // 3)
 
 
 def _spots(connection: Connection, photo_id: int) -> list[Spot]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, delete, exists, func, insert, select, update
 
@@ -26,7 +26,7 @@ from facefolio.enrolment.results import Added, Status
 from facefolio.enrolment.vanished import Vanished
 from facefolio.records.from_files import NamesFromFiles, claim_boxes
 from facefolio.store.chunks import rows_among
-from facefolio.store.files import folder_id, located, relative
+from facefolio.store.files import folder_id, located, path_of, relative
 from facefolio.store.tables.computed import faces, files, photos
 from facefolio.store.tables.entered import left_out
 from facefolio.store.words import words_of
@@ -144,20 +144,18 @@ class Recorder:
             return _Outcome(
                 "skipped", photo_id, None, "its path spells a forgotten name; rename it to add it"
             )
-        states = [(copy, os.path.join(copy.folder, copy.path), _state_of(copy)) for copy in copies]  # noqa: PTH118
-        for copy, path, state in states:
-            if state == "gone":
+        intact = None
+        for copy in copies:
+            if (state := _state_of(copy)) == "gone":
                 if before:
                     self._connection.execute(delete(files).where(files.c.id == copy.id))
-                return _Outcome("moved", photo_id, (before or copy).id, f"from {Path(path)}")
-        intact = [path for _, path, state in states if state == "there"]
-        if not intact:
-            return _Outcome("moved", photo_id, before and before.id)
+                return _Outcome("moved", photo_id, (before or copy).id, f"from {path_of(copy)}")
+            intact = copy if state == "there" else intact
+        file_id = before.id if before else None
+        if intact is None:  # Its former path holds another picture now.
+            return _Outcome("moved", photo_id, file_id)
         return _Outcome(
-            "updated" if before else "duplicate",
-            photo_id,
-            before and before.id,
-            f"a copy of {Path(intact[-1])}",
+            "updated" if before else "duplicate", photo_id, file_id, f"a copy of {path_of(intact)}"
         )
 
     def _add_missed(self, reading: Reading, analysis: Analysis, photo_id: int) -> bool:
@@ -207,9 +205,9 @@ class Recorder:
         return [new for new in found if not is_among(new.packed, places)]
 
 
-def _state_of(copy: Row[Any]) -> str:
+def _state_of(copy: Row[Any]) -> Literal["gone", "there", "changed"]:
     try:
-        status = Path(copy.folder, copy.path).stat()
+        status = os.stat(path_of(copy))  # noqa: PTH116
     except OSError:
         return "gone"
     return "there" if (status.st_size, status.st_mtime_ns) == (copy.size, copy.mtime_ns) else "changed"

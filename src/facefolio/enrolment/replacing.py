@@ -15,8 +15,9 @@ from facefolio.store.packing import PackedFace, Values
 from facefolio.store.tables import entered
 from facefolio.store.tables.computed import faces, files, photos
 
-# How alike a face must look to its former self. Above what different people reach, relatives included.
-_STILL_THERE = {"embedding": 0.75, "edges": 0.75}
+# Above the first score a face is its former self, even scratched; between the two, only if its pixels fit.
+# Among 40 studio portraits taken alike, strangers reach 0.64 with the embedding and 0.68 with edges.
+_SURELY, _POSSIBLY = 0.75, 0.4
 
 
 def succeed(
@@ -35,14 +36,14 @@ def succeed(
         if has_copy
         else connection.scalar(select(func.count()).where(entered.names.c.face_id.in_(gone))) or 0
     )
-    same_picture = bool(pairs) or not (old or found)
-    if same_picture and not has_copy:
+    is_retouched = bool(pairs) or not (old or found)
+    if is_retouched and not has_copy:
         photo_id = old_photo
         connection.execute(update(photos).where(photos.c.id == photo_id).values(photo))
         connection.execute(delete(faces).where(faces.c.id.in_(gone)))
     else:
         photo_id = writer.add_photo(photo)
-        for table in (entered.photo_fields, entered.appearances) if same_picture else ():
+        for table in (entered.photo_fields, entered.appearances) if is_retouched else ():
             _copy_rows(connection, table, "photo_id", old_photo, photo_id)
     for index, new in enumerate(found):
         if index in pairs:
@@ -75,14 +76,15 @@ def _pair_up(old: Mapping[int, PackedFace], found: Sequence[NewFace]) -> dict[in
 
 
 def _likely_pairs(before: Mapping[int, Face], after: Mapping[int, Face]) -> list[tuple[float, int, int]]:
-    method = next(name for name in _STILL_THERE if name in installed())
-    matcher = matcher_named(method)
+    from facefolio.scoring import same_picture
+
+    matcher = matcher_named("embedding" if "embedding" in installed() else "edges")
     stored = np.stack([matcher.describe(face) for face in before.values()])
     return [
         (score, index, face_id)
         for index, face in after.items()
         for face_id, score in zip(before, matcher.score(matcher.describe(face), stored).tolist(), strict=True)
-        if score >= _STILL_THERE[method]
+        if score >= _SURELY or (score >= _POSSIBLY and same_picture(before[face_id], face))
     ]
 
 

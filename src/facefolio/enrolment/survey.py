@@ -14,7 +14,7 @@ from facefolio.enrolment.results import Added
 from facefolio.pictures.walking import Listing, list_files, walk
 from facefolio.store.chunks import rows_among
 from facefolio.store.database import Database
-from facefolio.store.files import folders_holding, real_place, relative
+from facefolio.store.files import as_folder, folders_holding, real_place, relative
 from facefolio.store.tables.computed import faces, files, folders
 
 _FACES = select(func.count()).where(faces.c.photo_id == files.c.photo_id).scalar_subquery()
@@ -70,7 +70,7 @@ def _targets(paths: Sequence[Path]) -> Iterator[tuple[Path, list[str] | None]]:
     tops = {path: Path(os.path.realpath(path)) for path in paths if os.path.isdir(path)}  # noqa: PTH112
     walked = set(tops.values())
     whole = dict.fromkeys(tops.get(path) or real_place(path) for path in paths)
-    wanted = (path for path in whole if walked.isdisjoint(path.parents))
+    wanted = (path for path in whole if walked.isdisjoint(path.parents) or not os.path.lexists(path))
     for (top, is_walked), group in groupby(
         wanted, lambda path: (path, True) if path in walked else (path.parent, False)
     ):
@@ -85,7 +85,7 @@ def _known_under(connection: Connection, top: Path, holding: Sequence[Any]) -> d
         query = _KNOWN.where(files.c.folder_id == folder_id)
         if len(folder) < len(str(top)):
             query = query.where(_below(files.c.path, relative(str(top), folder), "/"))
-        start = _with_separator(folder)
+        start = as_folder(folder)
         known.update(
             {start + row[0].replace("/", os.sep): (folder, row) for row in connection.execute(query).all()}
         )
@@ -113,15 +113,11 @@ def _below(path: ColumnElement[str], folder: str, separator: str) -> ColumnEleme
     return (path > stem + separator) & (path < stem + chr(ord(separator) + 1))
 
 
-def _with_separator(folder: str) -> str:
-    return folder.removesuffix(os.sep) + os.sep
-
-
 def _compare(
     listing: Listing, folder: str, known: dict[str, tuple[str, Any]], request: Request, result: Survey
 ) -> None:
     """Takes the files that it meets out of `known`."""
-    start, note = _with_separator(listing.folder), result.files.append
+    start, note = as_folder(listing.folder), result.files.append
     reads_all = request.looks_again or request.person is not None
     source = "" if request.names == "none" else request.names
     for name, size, mtime_ns in listing.files:

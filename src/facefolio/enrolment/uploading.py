@@ -30,17 +30,17 @@ def upload(database: Database, name: str, content: bytes) -> Added:
         count = connection.execute(select(func.count()).where(faces.c.photo_id == photo_id)).scalar_one()
     if copy := next(filter(Path.exists, copies), None):
         return Added(str(copy), "duplicate", count, f"the gallery already has it as {copy.name}", photo_id)
-    path = _keep(database, sha256[:12], _safe(name), content)
+    path = _keep(database, sha256[:12], safe_name(name), content)
     with database.writing() as connection:
         folder_id(connection, str(path.parents[1]))  # All uploads are stored under this one folder.
-    (added,) = add_files(database, [path], Request(), silent)
+    (added,) = add_files(database, [path], Request(), silent, try_hub=False)
     if added.photo_id is not None:
         return added
     path.unlink(missing_ok=True)
     return replace(added, path=path.name)
 
 
-def _safe(name: str) -> str:
+def safe_name(name: str) -> str:
     """The last part of the name, with nothing that any file system minds."""
     plain = _UNSAFE.sub("_", PureWindowsPath(name).name)
     return plain.encode()[-_LONGEST_NAME:].decode(errors="ignore").strip(". ") or "upload"

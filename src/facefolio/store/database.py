@@ -3,12 +3,13 @@
 import hashlib
 import logging
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_data_path
-from sqlalchemy import Connection, Engine, Integer, Text, cast, select, update
+from sqlalchemy import Connection, Engine, Integer, Text, cast, func, select, update
 
 from facefolio.errors import GalleryError, NotFound
 from facefolio.store import backups, engines, schema
@@ -31,7 +32,7 @@ class Database:
         self.label = engines.label_of(self.url)
         # The gallery's own folder, for uploads, indexes and backups. `own_folder` makes it.
         if self.is_postgres:
-            self.folder = data / "servers" / hashlib.sha256(self.label.encode()).hexdigest()[:16]
+            self.folder = data.resolve() / "servers" / hashlib.sha256(self.label.encode()).hexdigest()[:16]
         else:
             self.folder = Path(f"{self.label}-files")
         self._engine = engines.engine_for(self.url)
@@ -63,16 +64,8 @@ class Database:
             if self.is_postgres:
                 with self._transaction(self._engine) as connection:
                     schema.create(connection)
-                return
-            draft = self.folder / "draft.db"
-            draft.unlink(missing_ok=True)
-            draft.touch(mode=0o600)
-            engine = engines.engine_for(engines.url_of(draft))
-            with self._transaction(engine) as connection:
-                schema.create(connection)
-            engine.dispose()
-            self._engine.dispose()
-            draft.replace(self.label)
+            else:
+                self._create_file()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -91,8 +84,15 @@ class Database:
             count_up(connection, "revision")
             yield connection
 
-    def compact(self) -> None:
-        """Rewrite a SQLite file, so that no trace of deleted rows is left in its unused space."""
+    def sweep(self, *derived: str) -> None:
+        """Delete these own folders, and rewrite a SQLite file, whose unused space may keep deleted rows."""
+        for name in derived:
+            try:
+                shutil.rmtree(self.folder / name)
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                raise GalleryError(f"Delete {self.folder / name} yourself: {error.strerror}.") from error
         if not self.is_postgres:
             engines.run_outside_transaction(self._engine, "VACUUM")
 
@@ -114,6 +114,11 @@ class Database:
     @contextmanager
     def _alone(self) -> Iterator[None]:
         """Keep other processes from creating or migrating this gallery at the same time."""
+        if self.is_postgres:
+            with self._transaction(self._engine) as connection:
+                connection.execute(select(func.pg_advisory_xact_lock(func.hashtext("facefolio"))))
+                yield
+            return
         from filelock import FileLock
 
         try:
@@ -121,6 +126,18 @@ class Database:
                 yield
         except OSError as error:
             raise GalleryError(f"Cannot write the gallery {self.label}: {error.strerror}.") from error
+
+    def _create_file(self) -> None:
+        draft = self.folder / "draft.db"
+        draft.unlink(missing_ok=True)
+        draft.touch(mode=0o600)
+        engine = engines.engine_for(engines.url_of(draft))
+        with self._transaction(engine) as connection:
+            schema.create(connection)
+        engine.dispose()
+        # SQLite would play a journal that a deleted gallery left behind into the new one.
+        Path(f"{self.label}-journal").unlink(missing_ok=True)
+        draft.replace(self.label)
 
     def _migrate(self, version: str) -> None:
         from facefolio.store.migrations import upgrade

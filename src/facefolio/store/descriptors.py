@@ -9,7 +9,6 @@ from facefolio.arrays import Floats
 from facefolio.errors import NotFound
 from facefolio.matchers import Matcher
 from facefolio.store.chunks import rows_among
-from facefolio.store.packing import to_blob as to_blob
 from facefolio.store.tables.computed import descriptor_kinds as kinds
 from facefolio.store.tables.computed import descriptors, faces
 
@@ -18,6 +17,23 @@ _KIND = select(kinds.c.id).where(
 )
 _LAST_FACE = select(func.max(faces.c.id))
 _MARKS = select(kinds.c.method, kinds.c.version, kinds.c.complete_to, _LAST_FACE.scalar_subquery())
+_kind = kinds.alias()
+_LACKING = (
+    select(faces.c.id)
+    .where(
+        faces.c.id
+        > func.coalesce(select(_kind.c.complete_to).filter_by(id=bindparam("kind")).scalar_subquery(), 0),
+        ~exists().where(descriptors.c.face_id == faces.c.id, descriptors.c.kind_id == bindparam("kind")),
+    )
+    .order_by(faces.c.id)
+)
+_ADVANCE = (
+    update(kinds)
+    .filter_by(id=bindparam("kind"))
+    .values(
+        complete_to=func.coalesce(_LACKING.limit(1).scalar_subquery() - 1, _LAST_FACE.scalar_subquery(), 0)
+    )
+)
 
 
 def from_blobs(blobs: Sequence[bytes]) -> Floats:
@@ -57,11 +73,7 @@ def incomplete(connection: Connection, matchers: Iterable[Matcher]) -> list[Matc
 
 
 def faces_lacking(connection: Connection, kind: int | None) -> list[int]:
-    checked = connection.scalar(select(kinds.c.complete_to).where(kinds.c.id == kind)) or 0
-    has_it = exists().where(descriptors.c.face_id == faces.c.id, descriptors.c.kind_id == kind)
-    return list(
-        connection.scalars(select(faces.c.id).where(faces.c.id > checked, ~has_it).order_by(faces.c.id))
-    )
+    return list(connection.scalars(_LACKING, {"kind": kind}))
 
 
 def last_face(connection: Connection) -> int:
@@ -70,9 +82,7 @@ def last_face(connection: Connection) -> int:
 
 def mark_complete(connection: Connection, kind: int) -> None:
     """Move `complete_to` as far as is true."""
-    lacking = faces_lacking(connection, kind)
-    reached = lacking[0] - 1 if lacking else last_face(connection)
-    connection.execute(update(kinds).where(kinds.c.id == kind).values(complete_to=reached))
+    connection.execute(_ADVANCE, {"kind": kind})
 
 
 def drop_descriptors(connection: Connection, face_id: int, renewed: Iterable[int]) -> None:

@@ -11,9 +11,9 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from facefolio.errors import GalleryError, WrongCall
 
-PATIENCE = 60  # Seconds that a transaction waits for its turn.
+PATIENCE = 30  # Seconds that a transaction waits for its turn.
 
-_BUSY = "is busy: another program has held it for a minute. Try again when that has finished"
+_BUSY = f"is busy: another program has held it for {PATIENCE} seconds. Try again when that has finished"
 _READ_ONLY = "is read-only, so nothing was changed"
 _FULL = "cannot grow, because the disk is full. What was stored before is safe: make room and run this again"
 # By SQLite's primary result code, or PostgreSQL's SQLSTATE.

@@ -45,6 +45,15 @@ def copies_of(connection: Connection, photo_ids: Iterable[int]) -> dict[int, lis
     return copies
 
 
+def path_of(file: Row[Any]) -> str:
+    """For a row of `located`. A string, which is far quicker to make than a Path."""
+    return as_folder(file.folder) + str(file.path).replace("/", os.sep)
+
+
+def as_folder(path: str) -> str:
+    return path.removesuffix(os.sep) + os.sep
+
+
 def relative(path: str, folder: str) -> str:
     """A path under a folder, as `files.path` holds it."""
     return path[len(folder) :].lstrip(os.sep).replace(os.sep, "/")

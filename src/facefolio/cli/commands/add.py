@@ -1,13 +1,17 @@
 """facefolio add"""
 
+import gc
 import os
-from collections import Counter
-from typing import Annotated
+from collections import defaultdict
+from collections.abc import Iterable
+from json.encoder import encode_basestring_ascii as quoted
+from typing import Annotated, get_args
 
 import typer
 
 from facefolio.cli.options import GalleryOption, JsonOption, open_gallery
-from facefolio.cli.output import print_json, progress_bars, say, warn
+from facefolio.cli.output import progress_bars, say, warn
+from facefolio.enrolment.results import Added, Status
 
 JobsOption = Annotated[
     int | None, typer.Option(metavar="N", min=1, help="Worker processes. By default, one per core.")
@@ -49,10 +53,10 @@ def command(
     from facefolio.enrolment.workers import ONE_THREAD
 
     os.environ.update(ONE_THREAD | dict(os.environ))  # Before the libraries load.
-    files: Counter[str] = Counter()
-    faces = names_read = conflicts = 0
+    gc.set_threshold(100_000)  # The records of a large folder hold no cycles to collect.
+    tally = _Tally()
     with open_gallery(gallery) as opened, progress_bars() as progress:
-        for added in opened.adding(
+        results = opened.adding(
             paths,
             names=names,
             person=person,
@@ -63,18 +67,59 @@ def command(
             bring_back=bring_back,
             cluster=cluster,
             progress=progress,
-        ):
-            files[added.status] += 1
-            faces += added.faces
-            names_read += added.names
-            conflicts += added.conflicts
+        )
+        try:
+            _show(results, tally, json)
+        except KeyboardInterrupt:
+            warn(f"Stopped. Run the same command to go on. {tally}")
+            raise
+    (warn if json else say)(f"Dry run, nothing was stored. {tally}" if dry_run else str(tally))
+    raise typer.Exit(1 if tally.files["failed"] else 0)
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.files: defaultdict[str, int] = defaultdict(int)
+        self.faces = self.names = self.conflicts = 0
+
+    def count(self, added: Added) -> None:
+        self.files[added.status] += 1
+        self.faces += added.faces
+        self.names += added.names
+        self.conflicts += added.conflicts
+
+    def __str__(self) -> str:
+        counts = ", ".join(
+            f"{self.files[status]:,} {status}" for status in get_args(Status) if status in self.files
+        )
+        summary = f"Files: {counts or 'none'}. Faces in them: {self.faces:,}. Names read: {self.names:,}."
+        if self.conflicts:
+            summary += f" In conflict with the gallery: {self.conflicts:,}; see `facefolio name --conflicts`."
+        return summary
+
+
+def _show(results: Iterable[Added], tally: _Tally, json: bool) -> None:
+    lines: list[str] = []
+    try:
+        for added in results:
+            tally.count(added)
             if json:
-                print_json([added])
+                lines.append(_json_line(added))
+                # Unchanged files come by the thousand in an instant; any other is news.
+                if added.status != "unchanged" or len(lines) == 1000:
+                    text, lines = "".join(lines), []
+                    print(text, end="", flush=True)
             elif added.reason and added.status not in ("skipped", "moved", "duplicate"):
                 warn(f"{added.path}: {added.reason}")
-    counts = ", ".join(f"{count:,} {status}" for status, count in files.most_common()) or "none"
-    summary = f"Files: {counts}. Faces in them: {faces:,}. Names read: {names_read:,}."
-    if conflicts:
-        summary += f" Names in conflict with the gallery: {conflicts:,}; see `facefolio name --conflicts`."
-    (warn if json else say)(f"Dry run, nothing was stored. {summary}" if dry_run else summary)
-    raise typer.Exit(1 if files["failed"] else 0)
+    finally:
+        print("".join(lines), end="")
+
+
+def _json_line(added: Added) -> str:
+    """What `to_json` gives, in a fraction of its time, which would be a third of an unchanged folder's."""
+    reason = quoted(added.reason) if added.reason else "null"
+    return (
+        f'{{"path": {quoted(added.path)}, "status": "{added.status}", "faces": {added.faces}, '
+        f'"reason": {reason}, "photo_id": {added.photo_id or "null"}, '
+        f'"names": {added.names}, "conflicts": {added.conflicts}}}\n'
+    )

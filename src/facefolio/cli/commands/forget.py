@@ -16,6 +16,9 @@ _SHOWN = 20
 def command(
     person: Annotated[str | None, typer.Option(metavar="NAME", help="A person, by name or id.")] = None,
     photo: Annotated[str | None, typer.Option(metavar="PATH", help="A photo, with all its faces.")] = None,
+    missing: Annotated[
+        bool, typer.Option("--missing", help="The photos whose files `add` no longer found.")
+    ] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
     gallery: GalleryOption = None,
     json: JsonOption = False,
@@ -23,12 +26,15 @@ def command(
     """Erase a person or a photo for good. To take back a wrong name, use `name` instead."""
     with open_gallery(gallery) as opened:
         if not yes:
-            _show(opened.forget(person=person, photo=photo, dry_run=True), warn if json else say)
+            _show(
+                opened.forget(person=person, photo=photo, missing=missing, dry_run=True),
+                warn if json else say,
+            )
             warn("Erase this? It cannot be undone. [y/N]")
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 warn("Nothing was erased.")
                 raise typer.Exit(1)
-        forgotten = opened.forget(person=person, photo=photo)
+        forgotten = opened.forget(person=person, photo=photo, missing=missing)
     if json:
         print_json([forgotten])
         return

@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from sqlalchemy import Column, Dialect, Double, ForeignKey, Integer, MetaData, Table, Text, TypeDecorator
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Dialect,
+    Double,
+    ForeignKey,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
 
 metadata = MetaData(
     naming_convention={
@@ -33,9 +44,10 @@ class PathText(TypeDecorator[str]):
         return value if value is None or value.isascii() else value.translate(_FROM_PRIVATE_USE)
 
 
-def numbered(name: str, *parts: Any) -> Table:
+def numbered(name: str, *parts: Any, many: bool = False) -> Table:
     """A table with an id that is never used twice, since scripts, indexes and the history hold ids."""
-    return Table(name, metadata, Column("id", Integer, primary_key=True), *parts, sqlite_autoincrement=True)
+    number = BigInteger().with_variant(Integer, "sqlite") if many else Integer()
+    return Table(name, metadata, Column("id", number, primary_key=True), *parts, sqlite_autoincrement=True)
 
 
 def owner(name: str, table: str, **options: Any) -> Column[int]:

@@ -34,7 +34,8 @@ files = numbered(
     Column("path", PathText, nullable=False),  # Relative to the folder, with forward slashes.
     Column("words", Text, nullable=False),  # The path, for full-text search.
     owner("photo_id", "photos"),
-    *required(BigInteger, "size", "mtime_ns"),
+    Column("size", BigInteger, nullable=False, index=True),
+    Column("mtime_ns", BigInteger, nullable=False),
     Column("sidecars", Text, nullable=False, default=""),  # Their sizes and times.
     Column("names_read", Text, nullable=False, default=""),  # The `--names` sources already consulted.
     Column("missing", Boolean, nullable=False, default=False),
@@ -85,4 +86,5 @@ descriptors = numbered(
     owner("kind_id", "descriptor_kinds"),
     Column("vector", LargeBinary, nullable=False),  # Little-endian float32.
     UniqueConstraint("face_id", "kind_id"),
+    many=True,
 )
