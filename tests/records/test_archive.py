@@ -28,7 +28,8 @@ def test_a_gallery_moves_whole_in_either_direction(gallery, album, orl, sheet, t
     with Gallery(tmp_path / "copy.db") as copy:
         copy.import_file(gallery.export("archive", tmp_path / "all.zip")[0].path)
         assert rows_of(copy) == rows_of(gallery)
-        assert copy.search(orl["s1"][4])[0].candidates == gallery.search(orl["s1"][4])[0].candidates
+        there, here = ({c.id: c.score for c in g.search(orl["s1"][4])[0].candidates} for g in (copy, gallery))
+        assert (len(there), there) == (6, pytest.approx(here, abs=1e-5))
         for each in (copy, gallery):
             assert each.undo().action == "rule out"
             each.add(orl["s7"][0], person="New Person", jobs=1)

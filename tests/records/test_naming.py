@@ -31,6 +31,12 @@ def test_namesakes_stay_apart(gallery):
     assert face_in(gallery, "ann2").profile == {"born": "1840"}
 
 
+def test_a_number_is_a_name_before_it_is_an_id(local):
+    assert [
+        local.name(face, name).person_id for face, name in enumerate(["Ann", "001", "9", "9", "1"], 1)
+    ] == [1, 2, 3, 3, 1]
+
+
 def test_a_refused_decision_changes_nothing(local):
     before = rows_of(local)
     for name in ("Unknown", "?", " ", "unidentified woman"):
@@ -137,6 +143,7 @@ def test_folder_names_are_provisional_and_one_step(location, tmp_path, orl):
 def test_forgetting_takes_the_name_out_of_history_and_captions(gallery, album, sheet):
     left, right = face_in(gallery, "pair").id, face_in(gallery, "pair", 1).id
     gallery.name(face_in(gallery, "ann1").id, "Xanthe Quillon")
+    gallery.name(left, "xanthe_quillon 1890")
     gallery.name(right, "Xanthe Quillon")
     gallery.name(right, "Bo Day", source="letter from Xanthe Quillon")
     gallery.name(left, "Xanthe Zorvath")

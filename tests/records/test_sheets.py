@@ -109,6 +109,8 @@ def test_a_sheet_does_not_overrule_a_person(local, sheet):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
+        CLEAN.replace("1863,", "1863,#N/A") + CLEAN.partition("\n")[0],
+        CLEAN.replace("c. 1880", "c.\u00a01880\0").replace("Bo Day", "bo day; Bo Day"),
         "The Lee album, 1990\n\n" + CLEAN.replace("\n", ",,\n,,,\n"),
         CLEAN.replace("file,person", "File Name , PERSON").replace(",Bo Day", ",  Bo\u00a0Day "),
         CLEAN.replace("ë", "e\u0308").replace("ü", "u\u0308"),

@@ -37,8 +37,10 @@ DIGIKAM = """<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>
  xmlns:MP="http://ns.microsoft.com/photo/1.2/" xmlns:MPRI="http://ns.microsoft.com/photo/1.2/t/RegionInfo#"
  xmlns:MPReg="http://ns.microsoft.com/photo/1.2/t/Region#">
 <r:Regions rdf:parseType="Resource"><r:RegionList><rdf:Bag>
-<rdf:li><rdf:Description r:Name="{0}" r:Type="Face"><r:Area a:x="0.23" a:y="0.36" a:w="0.28" a:h="0.42"/></rdf:Description></rdf:li>
-<rdf:li><rdf:Description r:Name="Rex" r:Type="Pet"><r:Area a:x="0.67" a:y="0.36" a:w="0.28" a:h="0.42"/></rdf:Description></rdf:li>
+<rdf:li><rdf:Description r:Name="{0}" r:Type="Face">
+<r:Area a:x="0.23" a:y="0.36" a:w="0.28" a:h="0.42"/></rdf:Description></rdf:li>
+<rdf:li><rdf:Description r:Name="Rex" r:Type="Pet">
+<r:Area a:x="0.67" a:y="0.36" a:w="0.28" a:h="0.42"/></rdf:Description></rdf:li>
 </rdf:Bag></r:RegionList></r:Regions>
 <MP:RegionInfo rdf:parseType="Resource"><MPRI:Regions><rdf:Bag>
 <rdf:li MPReg:PersonDisplayName="{0}" MPReg:Rectangle="0.09, 0.15, 0.28, 0.42"/>
@@ -94,7 +96,8 @@ def test_all_eight_orientations_in_and_out(tmp_path, orl, exiftool):
         as_stored(upright, orientation).save(photo, exif=exif)
         x, y, w, h = stored_area(LEFT_FACE, upright.size, orientation).values()
         mwg = f"-RegionInfo={{RegionList=[{{Name=Ann Lee,Type=Face,Area={{X={x},Y={y},W={w},H={h}}}}}]}}"
-        microsoft = f"-RegionInfoMP={{Regions=[{{PersonDisplayName=Ann Lee,Rectangle={x - w / 2}|, {y - h / 2}|, {w}|, {h}}}]}}"
+        corner = f"{x - w / 2}|, {y - h / 2}|, {w}|, {h}"
+        microsoft = f"-RegionInfoMP={{Regions=[{{PersonDisplayName=Ann Lee,Rectangle={corner}}}]}}"
         commands += ["-overwrite_original", mwg if orientation % 3 else microsoft, photo, "-execute"]
     exiftool(*commands[:-1])
     photos = {path: path.read_bytes() for path in tmp_path.glob("*.jpg")}

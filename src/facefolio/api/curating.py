@@ -121,6 +121,7 @@ class Curating(Browsing):
                 people.rename_person(step, person_id, name)
             if aliases is not None:
                 people.set_aliases(step, person_id, aliases)
+            naming.settle_claims(step, person_id)
             set_fields(step, person_fields, {"person_id": person_id}, fields or {})
         for doubt in doubts(fields or {}):
             log.warning(doubt)

@@ -30,10 +30,10 @@ class Exchanging(GalleryBase):
         by: str | None = None,
         progress: Progress = silent,
     ) -> list[Imported]:
-        """Read names and fields from a CSV or xlsx file, as one step; or restore an archive into a new gallery.
+        """Read names and fields from a CSV or xlsx file, or restore an archive into a new gallery.
 
-        `columns` says what other headers mean, as in {"Image": "file"}. The files that a sheet names are looked
-        up in the gallery and never opened. An archive brings its own folders: `archives=False` refuses one.
+        `columns` says what other headers mean, as in {"Image": "file"}. The files that a sheet names are
+        looked up in the gallery, never opened. An archive brings its own folders; `archives` allows that.
         """
         from facefolio.exchange import archive, sheet_import, sheets
 
@@ -67,7 +67,7 @@ class Exchanging(GalleryBase):
         text: str | None = None,
         progress: Progress = silent,
     ) -> list[Exported]:
-        """Write the records as "csv", the confirmed names as "xmp" sidecars, or the whole gallery as an "archive".
+        """Write the records as "csv", confirmed names as "xmp" sidecars, or everything as an "archive".
 
         `out` is a file, by default in the working folder; for sidecars a folder, by default each photo's own.
         """

@@ -82,7 +82,7 @@ def restore_archive(database: Database, path: Path, progress: Progress) -> dict[
                 manifest = json.loads(member.read(LONGEST_ROW))
             if manifest["format"] != schema.VERSION:
                 raise BadInput(
-                    f"{path.name} has the format {manifest['format']}, and this facefolio reads {schema.VERSION}."
+                    f"{path.name} has format {manifest['format']}; this facefolio reads {schema.VERSION}."
                 )
             database.create()
             with ExitStack() as on_failure:
@@ -155,7 +155,7 @@ def _stays_inside(path: str) -> bool:
 def _restore_uploads(
     connection: Connection, archive: ZipFile, folder_id: int | None, database: Database, on_failure: ExitStack
 ) -> None:
-    """Uploads move into the new gallery's own folder. Their paths come from the checked rows, never from the zip."""
+    """Uploads move to the new gallery's folder. Their paths come from the checked rows, not the zip."""
     if folder_id is None:
         return
     uploads, members = (

@@ -10,7 +10,7 @@ from facefolio.exchange.sheets import SheetRow
 from facefolio.faces.face import Box
 from facefolio.records.fields import PHOTO_FIELDS
 from facefolio.records.places import Place
-from facefolio.records.text import as_id, clean_name, clean_value, is_name, listed
+from facefolio.records.text import as_id, clean_name, clean_value, is_name, listed, plain
 
 _DOUBTED = re.compile(r"(.*\w.*?)\s*(?:\?+|[(\[]\?[)\]])")
 
@@ -25,7 +25,7 @@ class Sitter:
 
     @property
     def key(self) -> tuple[str, str]:
-        return (self.name or "").casefold(), self.sheet_id or ""
+        return plain(self.name or ""), self.sheet_id or ""
 
     @property
     def known(self) -> bool:
@@ -97,7 +97,7 @@ def _sitters(cells: dict[str, str]) -> tuple[Sitter, ...]:
             doubted = _DOUBTED.fullmatch(name)
             name = doubted[1] if doubted else name
             sitters.append(Sitter(name if is_name(name) else None, None, bool(doubted)))
-    return tuple(sitters)
+    return tuple({sitter.key: sitter for sitter in sitters}.values())
 
 
 def _box(text: str) -> Box:
@@ -106,7 +106,10 @@ def _box(text: str) -> Box:
         box = Box(*(round(float(part)) for part in numbers))
         if box.w > 1 and box.h > 1:
             return box
-    raise WrongCall(f"the box {text[:40]!r} is not x, y, width and height in pixels")
+    raise WrongCall(
+        f"the box {text[:40]!r} is not x, y, width and height in pixels. "
+        "For another kind of box: --column box=photo.box"
+    )
 
 
 def _whole(text: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from sqlalchemy import Connection
 
+from facefolio.records.text import plain
 from facefolio.store.files import located
 
 
@@ -14,11 +15,11 @@ class Locator:
     """Finds a photo by a relative or full path, a name, or a name without its extension."""
 
     def __init__(self, connection: Connection, wanted: Iterable[str]) -> None:
-        last_parts = {_folded(parts[-1]) for text in wanted if (parts := _parts(text))}
+        last_parts = {plain(parts[-1]) for text in wanted if (parts := _parts(text))}
         self._files: dict[str, list[tuple[int, tuple[str, ...], int]]] = defaultdict(list)
         for row in connection.execute(located, execution_options={"yield_per": 10_000}):
             name = row.path.rpartition("/")[2]
-            for key in last_parts.intersection((_folded(name), _folded(_stem(name)))):
+            for key in last_parts.intersection((plain(name), plain(_stem(name)))):
                 self._files[key].append(
                     (row.photo_id, _parts(str(PurePath(row.folder, row.path))), row.path.count("/") + 1)
                 )
@@ -27,15 +28,15 @@ class Locator:
         """The photos that fit best, each with its path below the folder that was added."""
         wanted = _parts(text)
         fits: dict[tuple[bool, ...], dict[int, str]] = defaultdict(dict)
-        for photo_id, parts, depth in self._files.get(_folded(wanted[-1]), []) if wanted else []:
+        for photo_id, parts, depth in self._files.get(plain(wanted[-1]), []) if wanted else []:
             shared = 1
-            while shared < min(len(wanted), len(parts)) and _folded(wanted[-shared - 1]) == _folded(
+            while shared < min(len(wanted), len(parts)) and plain(wanted[-shared - 1]) == plain(
                 parts[-shared - 1]
             ):
                 shared += 1
             # A path from another machine has other folders above, but must hold the added folder's name.
             if shared == len(wanted) or shared > depth:
-                whole_name = _folded(wanted[-1]) == _folded(parts[-1])
+                whole_name = plain(wanted[-1]) == plain(parts[-1])
                 rank = (
                     shared == len(wanted),
                     whole_name,
@@ -49,10 +50,6 @@ class Locator:
 def _parts(text: str) -> tuple[str, ...]:
     path = unicodedata.normalize("NFC", text).replace("\\", "/")
     return tuple(part.strip() for part in path.split("/") if part not in ("", ".", ".."))
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _stem(name: str) -> str:

@@ -23,7 +23,7 @@ Line = dict[str, object]
 def write_csv(
     database: Database, stream: TextIO, where: Sequence[str], text: str | None, progress: Progress
 ) -> int:
-    """One row per face, per person who appears without one, and per photo that has neither. Returns how many."""
+    """One row per face, per person who appears without one, and per photo with neither. Counts them."""
     with database.reading() as connection:
         photo_ids = sorted(connection.scalars(matching_photos(connection, where, text)))
         face_ids = set(connection.scalars(matching_faces(connection, where, text))) if where or text else None

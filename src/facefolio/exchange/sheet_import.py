@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sqlalchemy import select
 
@@ -69,85 +70,73 @@ class _Writer:
         self.step, self.source = step, source
         self.sitters = Sitters(step, (sitter for entry in entries for sitter in entry.sitters))
         self.personal = personal_columns(entries)
-        self.given: dict[
-            tuple[str, int, str], tuple[int, str]
-        ] = {}  # The row and value that each field has had.
+        # The first row and value that each field of each person or photo had.
+        self.given: dict[tuple[str, int, str], tuple[int, str]] = {}
+        self.notes: list[str] = []  # About the row in hand.
 
     def write_photo(self, entries: list[Entry]) -> Iterator[Imported]:
         found = face_places(self.step.connection, entries[0].photo_id)
         faces = _faces_meant(entries, found)
         for entry in entries:
-            before, status, notes = self.step.changed, None, []
+            before, self.notes = self.step.changed, []
+            forgotten = entry.place and entry not in faces and is_forgotten(entry.place, found)
             try:
-                if not (entry.place and entry not in faces and is_forgotten(entry.place, found)):
-                    status = self._write_people(entry, faces.get(entry), notes)
+                status = "updated" if forgotten else self._write_people(entry, faces.get(entry))
+                self._write_fields("photo", entry.photo_id, entry)
             except WrongCall as error:
-                status, notes = "failed", [str(error)]
-            self._write_fields("photo", entry.photo_id, entry, notes)
-            if status is None or (self.step.changed == before and status in ("named", "appears")):
-                status = "unchanged" if self.step.changed == before else "updated"
-            yield Imported(entry.number, entry.cells["file"], status, "; ".join(notes) or None)
+                status, self.notes = "failed", [str(error)]
+            if self.step.changed == before and status not in ("conflict", "failed"):
+                status = "unchanged"
+            yield Imported(entry.number, entry.cells["file"], status, "; ".join(self.notes) or None)
 
-    def _write_people(self, entry: Entry, face_id: int | None, notes: list[str]) -> ImportStatus | None:
-        connection, known = self.step.connection, [sitter for sitter in entry.sitters if sitter.known]
-        status: ImportStatus | None = None
-        if (len(known) != 1) and (entry.fields_of("person", self.personal) or "aliases" in entry.cells):
-            notes.append(
-                "the row does not name exactly one person, so its columns about people were left out"
-            )
-        if not known:
-            return None
-        current = name_row(connection, face_id) if face_id else None
-        present = (
-            [current["person_id"]] if current else [] if face_id else people_in(connection, entry.photo_id)
+    def _write_people(self, entry: Entry, face_id: int | None) -> ImportStatus:
+        known = [sitter for sitter in entry.sitters if sitter.known]
+        status, people = (
+            self._name_face(entry, face_id, *known)
+            if face_id and known
+            else self._note_appearances(entry, known)
         )
-        person_ids: list[int | None] = [self.sitters.find(sitter, present) for sitter in known]
-        if face_id:
-            status = self._name_face(entry, face_id, known[0], person_ids[0], notes)
-            if status == "conflict" or (current := name_row(connection, face_id)) is None:
-                return status
-            person_ids = [current["person_id"]]
-        for sitter, found in zip(known, person_ids, strict=True):
-            person_id = self.sitters.settle(sitter, found)
-            if not face_id and note_appearance(
-                self.step, entry.photo_id, person_id, entry.cells.get("name_source", self.source), entry.place
-            ):
-                status = "appears"
-        if status == "appears":
-            notes.append(
-                f"{'no one face fits the box and the name' if entry.place else 'it is not clear which face is meant'}, so it is kept as appearing in this photo"
-            )
-        if len(known) == 1:
-            add_aliases(self.step, person_id, filter(is_name, listed(entry.cells.get("aliases", ""))))
-            self._write_fields("person", person_id, entry, notes)
+        if len(people) == 1:
+            add_aliases(self.step, people[0], filter(is_name, listed(entry.cells.get("aliases", ""))))
+            self._write_fields("person", people[0], entry)
+        elif entry.fields_of("person", self.personal) or "aliases" in entry.cells:
+            self.notes.append("the columns about a person were left out, since it is not clear who is meant")
         return status
 
-    def _name_face(
-        self, entry: Entry, face_id: int, sitter: Sitter, person_id: int | None, notes: list[str]
-    ) -> ImportStatus | None:
+    def _name_face(self, entry: Entry, face_id: int, sitter: Sitter) -> tuple[ImportStatus, list[int]]:
         step = self.step
+        current = name_row(step.connection, face_id)
+        person_id = self.sitters.find(sitter, [current["person_id"]] if current else [])
         stated = {"certainty": "uncertain"} if sitter.doubted else {}
-        stated |= {
-            column: entry.cells[header] for header, column in _GROUNDS.items() if header in entry.cells
-        }
-        grounds = Grounds(**{"source": self.source, "decided_by": step.by} | stated)
+        stated |= {column: entry.cells[key] for key, column in _GROUNDS.items() if key in entry.cells}
+        grounds = replace(Grounds(self.source, step.by), **stated)
         name = sitter.name or names_of(step.connection, person_id or 0)[0]
-        outcome = claim_name(
-            step, entry.photo_id, face_id, name, [person_id] if person_id else [], "sheet", grounds
-        )
+        fitting = [person_id] if person_id else []
+        outcome = claim_name(step, entry.photo_id, face_id, name, fitting, "sheet", grounds)
+        if outcome in ("conflict", "overruled"):
+            hint = "see `facefolio name --conflicts`" if outcome == "conflict" else "that was settled before"
+            self.notes.append(f"the gallery says otherwise of face {face_id}; {hint}")
+            return "conflict", []
         if outcome == "agreed":
             step.put(names, face_id=face_id, **stated)
-            return None
-        if outcome == "named":
-            return "named"
-        notes.append(
-            f"the gallery says otherwise of face {face_id}; see `facefolio name --conflicts`"
-            if outcome == "conflict"
-            else f"this name for face {face_id} was overruled before"
-        )
-        return "conflict"
+        named = name_row(step.connection, face_id) or {}
+        return "named" if outcome == "named" else "updated", [self.sitters.settle(sitter, named["person_id"])]
 
-    def _write_fields(self, owner: str, owner_id: int, entry: Entry, notes: list[str]) -> None:
+    def _note_appearances(self, entry: Entry, known: list[Sitter]) -> tuple[ImportStatus, list[int]]:
+        present = people_in(self.step.connection, entry.photo_id) if known else []
+        found = [self.sitters.find(sitter, present) for sitter in known]  # All of them, or none.
+        people = list(map(self.sitters.settle, known, found))
+        source = entry.cells.get("name_source", self.source)
+        noted = [note_appearance(self.step, entry.photo_id, person, source, entry.place) for person in people]
+        if not any(noted):
+            return "updated", people
+        doubt = (
+            "no one face fits the box and the name" if entry.place else "it is not clear which face is meant"
+        )
+        self.notes.append(f"{doubt}, so it is kept as appearing in this photo")
+        return "appears", people
+
+    def _write_fields(self, owner: str, owner_id: int, entry: Entry) -> None:
         """Where rows disagree the first one holds, so that importing again changes nothing."""
         fields = entry.fields_of(owner, self.personal)
         for field, value in list(fields.items()):
@@ -155,17 +144,15 @@ class _Writer:
             if number != entry.number:
                 del fields[field]
             if first != value:
-                notes.append(
-                    f"{field} {value[:40]!r} was left out, since row {number} gives this {owner} {first[:40]!r}"
-                )
+                self.notes.append(f"{field} {value[:40]!r} was left out: row {number} says {first[:40]!r}")
         set_fields(
             self.step, person_fields if owner == "person" else photo_fields, {f"{owner}_id": owner_id}, fields
         )
-        notes += doubts(fields)
+        self.notes += doubts(fields)
 
 
 def _faces_meant(entries: list[Entry], found: dict[int, Place]) -> dict[Entry, int]:
-    """The rows about one photo that clearly mean one face: by a box, or as the only name for the only face."""
+    """The rows that clearly mean one face of their photo: by a box, or as its one name and one face."""
     pairs = pair_up({entry.place: entry.place for entry in entries if entry.place}, found)
     if len(found) == 1 and not any(entry.place for entry in entries):
         faces = dict.fromkeys(entries, *found)

@@ -14,13 +14,15 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from facefolio.errors import BadInput, WrongCall
-from facefolio.exchange.columns import IGNORED, meaning_of, rearmed
+from facefolio.exchange.columns import IGNORED, meaning_of, meanings_of, rearmed
 from facefolio.records.text import LONGEST_NAME, field_name
 
 log = logging.getLogger("facefolio")
 
 LARGEST = 500 * 2**20  # Bytes, unpacked.
 HEADER_WITHIN = 50  # Rows; titles and notes may stand above the header.
+
+_NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}  # A formula that failed.
 
 Cells: TypeAlias = Iterator[list[str]]
 
@@ -38,27 +40,40 @@ def read_sheet(
     """The rows under the header that has a `file` column. `columns` says what other headers mean."""
     _check_size(path, path.stat().st_size)
     mapping = {field_name(header): meaning_of(meaning) or IGNORED for header, meaning in columns.items()}
-    readings = _worksheets(path, sheet) if zipfile.is_zipfile(path) else _delimited(path, encoding)
+    is_workbook = zipfile.is_zipfile(path)
+    tables = _worksheets(path, sheet) if is_workbook else _delimited(path, encoding)
     seen: list[str] = []
-    for rows in readings:
-        for number, header in enumerate(islice(rows, HEADER_WITHIN), 1):
-            labels = [field_name(rearmed(cell.strip())[:LONGEST_NAME]) for cell in header]
-            meanings = [mapping.get(label) or meaning_of(label) for label in labels]
-            if "file" in meanings:
-                meanings = _checked(path, labels, meanings, mapping)
-                return [
-                    _row(at, meanings, cells)
-                    for at, cells in enumerate(rows, number + 1)
-                    if any(map(str.strip, cells)) and cells != header
-                ]
-            seen = max(seen, list(filter(None, labels)), key=len)
+    headed = ((title, rows, header) for title, rows in tables if (header := _header(rows, mapping, seen)))
+    for title, rows, (number, labels) in headed:
+        meanings = _checked(path, labels, mapping)
+        if is_workbook and (others := [other for other, _, _ in headed]):
+            log.warning(f"Only the sheet {title!r} is read. --sheet chooses another: {', '.join(others)}.")
+        read = (_row(at, meanings, cells) for at, cells in enumerate(rows, number + 1))
+        return [row for row in read if (row.cells or row.fault) and not _repeats(row, labels, meanings)]
     found = f"Its headers seem to be: {', '.join(seen[:12])[:200]}." if seen else "It is empty."
     raise BadInput(
         f"{path.name} has no `file` column. {found} Say which names the photos, as in --column Image=file."
     )
 
 
-def _checked(path: Path, labels: list[str], meanings: list[str], mapping: Mapping[str, str]) -> list[str]:
+def _header(rows: Cells, mapping: Mapping[str, str], seen: list[str]) -> tuple[int, list[str]] | None:
+    """Read up to the header, and give its number and labels. `seen` keeps the fullest row that was none."""
+    for number, cells in enumerate(islice(rows, HEADER_WITHIN), 1):
+        labels = [field_name(rearmed(cell.strip())[:LONGEST_NAME]) for cell in cells]
+        if "file" in meanings_of(labels, mapping):
+            return number, labels
+        if len(filled := [label for label in labels if label]) > len(seen):
+            seen[:] = filled
+    return None
+
+
+def _repeats(row: SheetRow, labels: list[str], meanings: list[str]) -> bool:
+    """Joined files and printed lists have their header again further down."""
+    return row.cells.get("file", "").lower() == labels[meanings.index("file")]
+
+
+def _checked(path: Path, labels: list[str], mapping: Mapping[str, str]) -> list[str]:
+    meanings = meanings_of(labels, mapping)
     if absent := [header for header in mapping if header not in labels]:
         raise WrongCall(
             f"{path.name} has no column {absent[0]!r}. It has: {', '.join(filter(None, labels))}."
@@ -85,13 +100,13 @@ def _row(number: int, meanings: list[str], cells: list[str]) -> SheetRow:
             fault = (
                 f"column {at + 1} ({cell[:30]!r}) lies beyond the header; is there a comma outside quotes?"
             )
-        elif cell and meaning != IGNORED:
+        elif cell and meaning != IGNORED and cell not in _NO_VALUE:
             meaning = meaning or f"column {at + 1}"
             values[meaning] = f"{values[meaning]}; {cell}" if meaning in values else cell
     return SheetRow(number, values, fault)
 
 
-def _delimited(path: Path, encoding: str | None) -> Iterator[Cells]:
+def _delimited(path: Path, encoding: str | None) -> Iterator[tuple[str, Cells]]:
     """The text as each common separator would cut it, the likeliest first."""
     try:
         text = path.read_text(encoding or "utf-8-sig").removeprefix("\ufeff")
@@ -103,7 +118,7 @@ def _delimited(path: Path, encoding: str | None) -> Iterator[Cells]:
             "Save it as xlsx or as CSV UTF-8, or give its encoding, as in --encoding cp1252."
         ) from error
     for separator in sorted(",;\t|", key=text[:4000].count, reverse=True):
-        yield _cut(path, text, separator)
+        yield separator, _cut(path, text, separator)
 
 
 def _cut(path: Path, text: str, separator: str) -> Cells:
@@ -129,7 +144,7 @@ def _cut(path: Path, text: str, separator: str) -> Cells:
         ) from error
 
 
-def _worksheets(path: Path, wanted: str | None) -> Iterator[Cells]:
+def _worksheets(path: Path, wanted: str | None) -> Iterator[tuple[str, Cells]]:
     from openpyxl import load_workbook
 
     try:
@@ -148,11 +163,11 @@ def _worksheets(path: Path, wanted: str | None) -> Iterator[Cells]:
     ]
     if not sheets:
         raise WrongCall(f"{path.name} has no sheet {wanted!r}. It has: {', '.join(book.sheetnames)}.")
-    for at, sheet in enumerate(sheets):
-        yield _worksheet_rows(sheet, [later.title for later in sheets[at + 1 :] if later.max_row > 1])
+    for sheet in sheets:
+        yield sheet.title, _worksheet_rows(sheet)
 
 
-def _worksheet_rows(sheet: Any, unread: list[str]) -> Cells:
+def _worksheet_rows(sheet: Any) -> Cells:
     """A cell that is merged down several rows counts for each of them."""
     above = {
         (row, merged.min_col): merged.start_cell
@@ -161,14 +176,12 @@ def _worksheet_rows(sheet: Any, unread: list[str]) -> Cells:
     }
     for row in sheet.iter_rows():
         yield [_text(above.get((cell.row, cell.column), cell)) for cell in row]
-    if unread:
-        log.warning(f"Only the sheet {sheet.title!r} was read. --sheet chooses another: {', '.join(unread)}.")
 
 
 def _text(cell: Any) -> str:
     """A cell as it shows, with dates in a form that cannot be misread."""
     value, form = cell.value, cell.number_format.lower()
-    if value is None or cell.data_type == "e":
+    if value is None:
         return ""
     if isinstance(value, date):
         if isinstance(value, datetime) and value.time() != time():

@@ -37,6 +37,10 @@ class _Sidecar:
     claims: dict[int, Row[Any]]  # What XMP said of each face when it was last read or written.
     now_says: dict[int, tuple[str | None, str]] = field(default_factory=dict)  # Name and state, by face.
 
+    def news(self) -> list[tuple[int, tuple[str | None, str]]]:
+        known = {face.id: (c.name, c.state) for face in self.faces if (c := self.claims.get(face.id))}
+        return [(face_id, said) for face_id, said in self.now_says.items() if said != known.get(face_id)]
+
     @property
     def size(self) -> tuple[int, int]:
         return self.file.width, self.file.height
@@ -69,11 +73,9 @@ def write_sidecars(
             except (BadInput, OSError) as error:
                 sidecar.now_says.clear()
                 yield Exported(target, "failed", reason=f"it was left as it is: {error}")
-        if out is None:
+        if out is None and (news := [item for sidecar in sidecars for item in sidecar.news()]):
             with database.writing() as connection:
-                for face_id, (name, state) in (
-                    said for sidecar in sidecars for said in sidecar.now_says.items()
-                ):
+                for face_id, (name, state) in news:
                     note_claim(connection, face_id, "xmp", name, state)
         progress("Writing sidecars", done := done + len(some), len(photo_ids))
 
@@ -92,7 +94,11 @@ def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar
         photos.c.width, photos.c.height, photos.c.orientation, photos.c.sha256
     )
     for file in rows_among(connection, present.order_by(files.c.id), files.c.photo_id, photo_ids):
-        yield _Sidecar(file, records[file.photo_id].faces, unplaced[file.photo_id], claimed)
+        # Of a lost file that has a copy, or of a path that was erased, there is nothing to report.
+        if not file.missing or (
+            Path(file.folder).is_absolute() and Path(file.folder, file.path) == records[file.photo_id].path
+        ):
+            yield _Sidecar(file, records[file.photo_id].faces, unplaced[file.photo_id], claimed)
 
 
 def _write(sidecar: _Sidecar, target: Path) -> Exported:
@@ -131,7 +137,7 @@ def _write(sidecar: _Sidecar, target: Path) -> Exported:
 
 
 def _regions(sidecar: _Sidecar, held: Sequence[Region]) -> tuple[list[Region], list[int]]:
-    """The regions to write, and the faces that are left alone because someone named them otherwise in the file."""
+    """The regions to write, and the faces to leave alone because the file names them otherwise."""
     on_page = [face for face in sidecar.faces if face.page == 1]
     pairs = pair_up(region_places(held, sidecar.size), {face.id: Place(1, face.box) for face in on_page})
     marked = {face_id: region for region, face_id in pairs.items()}

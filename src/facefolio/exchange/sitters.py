@@ -36,9 +36,7 @@ class Sitters:
         fitting = people_called(connection, sitter.name or "")
         fitting = [person for person in fitting if person in present] or fitting
         if len(fitting) > 1:
-            raise WrongCall(
-                f"{sitter.name!r} fits the people with the ids {', '.join(map(str, fitting))}; add a person_id column"
-            )
+            raise WrongCall(f"{sitter.name!r} fits the people with the ids {fitting}; add a person_id column")
         return fitting[0] if fitting else None
 
     def settle(self, sitter: Sitter, person_id: int | None) -> int:

@@ -28,7 +28,8 @@ def claim_name(
     """Give a face a name from outside, or note the conflict. `fitting` holds everyone the name may mean."""
     connection, key = step.connection, {"face_id": face_id, "source": origin}
     current, earlier = name_row(connection, face_id), read_row(connection, claims, key)
-    repeated = earlier is not None and earlier["name"] == name
+    # A file that says the same again is no news. `add --person` is typed anew each time.
+    repeated = earlier is not None and earlier["name"] == name and origin != "add"
     if current and current["person_id"] in fitting:
         if not current["confirmed"]:
             put_name(step, photo_id, face_id, current["person_id"], grounds)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
+from facefolio.records.text import plain
+
 ROUGHLY = 5  # Years on either side of "c. 1880".
 EARLIEST, LATEST = date.min.toordinal(), date.max.toordinal()
 
@@ -23,9 +25,8 @@ _MONTHS = {name[:n]: i for i, name in enumerate(_MONTH_NAMES.split(), 1) for n i
 _SEASONS = {"spring": (3, 5), "summer": (6, 8), "autumn": (9, 11), "fall": (9, 11)}
 _THIRDS = {None: (0, 10), "early": (0, 4), "mid": (3, 7), "late": (6, 10)}  # In tenths of the period.
 
-_NOISE = re.compile(
-    r"[\[\](),']|\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|of|the)\b"
-)
+_WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
+_NOISE = re.compile(rf"[\[\](),]|\b(?:{_WEEKDAY}|of|the)\b")
 _TIME = re.compile(r"[ t]\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
 _ROUGH = re.compile(
     r"(?:circa|about|around|approx|abt|est|ca|c|um|~)\.? ?(\d.*?|[a-z]{3}.*?) ?\??|(.+?) ?[?~]"
@@ -34,7 +35,11 @@ _OPEN = re.compile(r"(before|bef|pre|by|until|after|aft|post|since|from)\b[. -]*
 _RANGE_START = re.compile(r"^(between|bet\.?|from) ")
 _RANGE_JOINT = re.compile(r" ?(?:\.\.|-|/|\b(?:to|and|or)\b) ?")
 _PERIOD = re.compile(
-    r"(?:(early|mid|late)[ -]?)?(?:(\d{3})(?:0s|[x?-])|(\d\d)(?:xx|--)|(\d\d?)(?:st|nd|rd|th)[ -]c(?:entury|\.)?|(\d{4}))"
+    r"(?:(early|mid|late)[ -]?)?"
+    r"(?:(\d{3})(?:0s|[x?-])"  # 1890s, 189-
+    r"|(\d\d)(?:xx|--)"  # 18--
+    r"|(\d\d?)(?:st|nd|rd|th)[ -]c(?:entury|\.)?"  # 19th century
+    r"|(\d{4})(?:\.0)?)"  # 1863, also as a program that holds it as a fraction writes it
 )
 _PART = re.compile(r"[a-z]+|\d+")
 
@@ -43,14 +48,11 @@ def parse_date(text: str) -> Span | None:
     """The days that a text can mean, or None if it is no date."""
     if len(text) > 80 or not re.search(r"\d\d", text):
         return None
-    plain = " ".join(
-        _NOISE.sub(" ", re.sub("[–—]", "-", text.lower().replace("’", "").replace("'", ""))).split()
-    )
-    plain = _TIME.sub("", plain)
-    if not plain.isascii():
+    text = _TIME.sub("", " ".join(_NOISE.sub(" ", plain(text).replace("'", "")).split()))
+    if not text.isascii():
         return None
-    plain = re.sub(r"^([a-z]+\.?) (\d\d? ?- ?\d\d?) ", r"\2 \1 ", plain)  # July 1-3 1863
-    return _single(plain) or _range(plain, _single) or _open(plain)
+    text = re.sub(r"^([a-z]+\.?) (\d\d? ?- ?\d\d?) ", r"\2 \1 ", text)  # July 1-3 1863
+    return _single(text) or _range(text, _single) or _open(text)
 
 
 def _exact(text: str) -> Span | None:
@@ -105,9 +107,10 @@ def _period(text: str) -> Span | None:
     third, decade, hundreds, century, year = found.groups()
     if year:
         return _years(int(year), int(year))
-    if decade and decade.endswith("0") and decade < "190":  # The 1800s are a century, the 1900s a decade.
-        decade, hundreds = None, decade[:2]
-    start, tenth = (int(decade) * 10, 1) if decade else (100 * int(hundreds or int(century) - 1), 10)
+    if decade and (not decade.endswith("0") or decade >= "190"):  # The 1900s are a decade, the 1800s not.
+        start, tenth = 10 * int(decade), 1
+    else:
+        start, tenth = 100 * (int(century) - 1 if century else int((decade or hundreds)[:2])), 10
     begin, end = _THIRDS[third]
     return _years(start + begin * tenth, start + end * tenth - 1)
 

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, exists, select
 
 from facefolio.records.fields import searchable
 from facefolio.records.journal import write_row
-from facefolio.records.people import names_of, people_called
+from facefolio.records.people import IN_USE, names_of, people_called
 from facefolio.store.chunks import chunks
 from facefolio.store.tables.computed import faces
 from facefolio.store.tables.entered import (
@@ -20,17 +20,17 @@ from facefolio.store.tables.entered import (
     person_fields,
     photo_fields,
     ruled_out,
+    steps,
 )
 from facefolio.store.words import words_of
 
 ERASED = "[erased]"
+_GROUNDS = ("source", "decided_by", "certainty")
 
 
 def erase_person(connection: Connection, person_id: int) -> None:
-    """Erase a person's record and history, and their name from others' text. Call it while their faces exist."""
-    selves = [person_id]
-    for self_id in selves:  # The list grows as it is read.
-        selves += connection.scalars(select(merges.c.person_id).where(merges.c.into_id == self_id))
+    """Erase a person's record and history, and their name from other text. Call it before the faces go."""
+    selves = _with_merged(connection, [person_id])
     called = {name for self_id in selves for name in names_of(connection, self_id)}
     former = _former_names(connection, selves)
     own_photos = set(
@@ -41,12 +41,28 @@ def erase_person(connection: Connection, person_id: int) -> None:
     )
     connection.execute(people.delete().where(people.c.id.in_(selves)))
     for name in sorted(called | former, key=len, reverse=True):
+        _erase_unused(connection, name)
         namesakes = people_called(connection, name)
         if not namesakes:
             _erase_claims(connection, name)
-        # A lone "May", a namesake's name or a corrected one surely means this person only on their own photos.
+        # A lone "May", a namesake's name or a corrected one means this person only on their own photos.
         unmistakable = name in called and not namesakes and len(words_of(name).split()) > 1
         _erase_mentions(connection, name, None if unmistakable else own_photos)
+
+
+def _with_merged(connection: Connection, person_ids: list[int]) -> list[int]:
+    for person_id in person_ids:  # The list grows as it is read.
+        person_ids += connection.scalars(select(merges.c.person_id).where(merges.c.into_id == person_id))
+    return person_ids
+
+
+def _erase_unused(connection: Connection, name: str) -> None:
+    """People whom only the history remembers, such as a file's name that was corrected, may spell it too."""
+    words = words_of(name)
+    spelling = people.c.words.like(f"%{words}%") if len(words.split()) > 1 else people.c.words == words
+    unused = select(people.c.id).where(spelling, ~IN_USE, ~exists().where(merges.c.person_id == people.c.id))
+    for some in chunks(_with_merged(connection, list(connection.scalars(unused)))):
+        connection.execute(people.delete().where(people.c.id.in_(some)))
 
 
 def _former_names(connection: Connection, selves: list[int]) -> set[str]:
@@ -72,14 +88,11 @@ def _erase_mentions(connection: Connection, name: str, only_on: set[int] | None)
         for row in connection.execute(mentioning).all():
             if only_on is None or row.photo_id in only_on:
                 write_row(connection, table, row._asdict(), searchable(_blanked(row.value, words)))
-    if only_on is None:
-        for table in (names, ruled_out, appearances):
-            for source in connection.scalars(select(table.c.source).distinct()).all():
-                if source and words in words_of(source):
-                    connection.execute(
-                        table.update().where(table.c.source == source).values(source=_blanked(source, words))
-                    )
     past = select(changes).where(changes.c.table_name.not_in(("people", "aliases", "merges")))
+    if only_on is None:
+        _erase_grounds(connection, words)
+    else:
+        past = past.where(changes.c.table_name.in_((photo_fields.name, claims.name)))
     holding = [
         change.id
         for change in connection.execute(past, execution_options={"yield_per": 5000})
@@ -90,10 +103,20 @@ def _erase_mentions(connection: Connection, name: str, only_on: set[int] | None)
         connection.execute(changes.delete().where(changes.c.id.in_(some)))
 
 
+def _erase_grounds(connection: Connection, words: str) -> None:
+    """A source may be "letter from Ann Lee", and she may have made decisions herself."""
+    for table in (names, ruled_out, appearances, steps):
+        for column in (column for column in table.c if column.name in _GROUNDS):
+            for text in connection.scalars(select(column).distinct()).all():
+                if text and words in words_of(text):
+                    connection.execute(
+                        table.update().where(column == text).values({column: _blanked(text, words)})
+                    )
+
+
 def _holds(change: Row[Any], words: str) -> bool:
-    texts = (
-        row.get(key) for row in (change.before, change.after) if row for key in ("value", "name", "source")
-    )
+    rows = filter(None, (change.before, change.after))
+    texts = (row.get(key) for row in rows for key in ("value", "name", *_GROUNDS))
     return any(text and words in words_of(text) for text in texts)
 
 

@@ -44,9 +44,7 @@ def doubts(fields: Mapping[str, str | None]) -> list[str]:
     for name, value in fields.items():
         span = parse_date(value or "")
         if span and span.ambiguous:
-            notes.append(
-                f"{name} {value!r} could be day/month or month/day, so filters allow both; spell out the month"
-            )
+            notes.append(f"{name} {value!r} could be day/month or month/day; filters allow both")
         elif (
             value
             and not span

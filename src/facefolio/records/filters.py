@@ -38,6 +38,7 @@ BUILT_IN = (
     "certainty",
 )
 _GROUNDS = {"name_source": names.c.source, "named_by": names.c.decided_by, "certainty": names.c.certainty}
+_OTHER_WORDS = {"year": "date", "name": "person", "aliases": "alias"}
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")  # Scripts that put no gaps between words.
 
 Ids: TypeAlias = Select[Any]
@@ -73,10 +74,8 @@ def matching_faces(connection: Connection, where: Sequence[str] = (), text: str 
     """The ids of the faces that fit every condition and every word."""
     tests = []
     for condition in _conditions(where):
-        if condition == Condition(
-            "person", "=", ""
-        ):  # Asked so often that it is read straight off the index.
-            tests.append(~exists().where(names.c.face_id == faces.c.id).correlate(faces))
+        if condition.field == "person" and condition.sign in ("=", "!=") and not condition.value:
+            tests.append(_is_named(condition))
         else:
             tests.append(_condition_hits(connection, condition).on_faces())
     return select(faces.c.id).where(*tests, *(hits.on_faces() for hits in _text_hits(connection, text)))
@@ -88,8 +87,10 @@ def matching_photos(connection: Connection, where: Sequence[str] = (), text: str
     for condition in _conditions(where):
         hits = _condition_hits(connection, condition)
         if hits.negated and not hits.photos:  # "person=" wants an unnamed face, not the lack of a named one.
-            hits = Hits(faces=[select(faces.c.id).where(hits.on_faces())])
-        tests.append(hits.on_photos())
+            in_it = matching_faces(connection, [str(condition)]).where(faces.c.photo_id == photos.c.id)
+            tests.append(in_it.exists())
+        else:
+            tests.append(hits.on_photos())
     return select(photos.c.id).where(*tests)
 
 
@@ -134,6 +135,12 @@ def _conditions(where: Sequence[str]) -> list[Condition]:
     return [parse_condition(text) for text in texts]
 
 
+def _is_named(condition: Condition) -> ColumnElement[bool]:
+    """Asked so often that it is read straight off the index, face by face."""
+    named = exists().where(names.c.face_id == faces.c.id).correlate(faces)
+    return ~named if condition.negated else named
+
+
 def _text_hits(connection: Connection, text: str | None) -> Iterator[Hits]:
     for pattern in patterns_of(text):
         someone = union_all(*people_with(pattern))
@@ -168,7 +175,9 @@ def _condition_hits(connection: Connection, condition: Condition) -> Hits:
         return hits
     known = [*PERSON_FIELDS, *PHOTO_FIELDS, *fields_in_use(connection), *BUILT_IN, *shapes.shape_names()]
     for name in known:
-        if name != condition.field and words_of(name) == words_of(condition.field):
+        if name != condition.field and words_of(name) == words_of(
+            _OTHER_WORDS.get(condition.field, condition.field)
+        ):
             return _condition_hits(connection, Condition(name, condition.sign, condition.value))
     near = difflib.get_close_matches(condition.field, dict.fromkeys(known), n=5, cutoff=0.5) or [
         "person",
@@ -219,9 +228,7 @@ def _is_person(connection: Connection, table: Table, condition: Condition) -> Co
             raise WrongCall(f"person_id needs an id, not {value!r}.")
         return table.c.person_id == (current_id(connection, number) or 0)
     if len(fitting := people_called(connection, value)) > 1:
-        log.warning(
-            f"{value!r} fits {len(fitting)} people, with the ids {', '.join(map(str, fitting))}. person_id=ID picks one."
-        )
+        log.warning(f"{value!r} fits {len(fitting)} people, with the ids {fitting}. person_id=ID picks one.")
     words = words_of(value)
     called = [
         select(people.c.id).where(people.c.words == words),

@@ -1,6 +1,6 @@
 """Reading the history, and taking a step of it back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, Table, exists, func, select
 
@@ -21,12 +21,14 @@ class Decision:
     """One step of the history."""
 
     step: int
-    action: str  # add, import, name, unname, rule out, merge, split, edit or resolve
+    action: str  # add, import, name, confirm, unname, rule out, merge, split, edit or resolve
     decided_at: str  # ISO 8601, in UTC.
     decided_by: str | None
     faces: int
     photos: int  # Those whose own record changed.
     people: tuple[Mention, ...]  # The first few.
+    source: str | None  # Of the first name that it gave or ruled out.
+    certainty: str | None
     undone: bool
 
 
@@ -47,26 +49,27 @@ def decision(connection: Connection, step_id: int) -> Decision:
     if step is None:
         raise NotFound(f"The history has no step {step_id}.")
     own = changes.c.step_id == step_id
-    counts = select(*(func.count(link.distinct()) for link in (changes.c.face_id, changes.c.photo_id))).where(
-        own
-    )
-    faces, photos = connection.execute(counts).one()
+    counts = select(func.count(changes.c.face_id.distinct()), func.count(changes.c.photo_id.distinct()))
+    faces, photos = connection.execute(counts.where(own)).one()
     first = select(people.c.name, people.c.id).join(changes).where(own).order_by(changes.c.id).limit(200)
     named = list(dict.fromkeys(Mention(*row) for row in connection.execute(first)))[:PEOPLE_SHOWN]
+    given = select(changes.c.after).where(
+        own, changes.c.table_name.in_(("names", "ruled_out")), changes.c.after.is_not(None)
+    )
+    grounds = connection.scalar(given.order_by(changes.c.id).limit(1)) or {}
     return Decision(
-        step_id,
-        step["action"],
-        step["decided_at"],
-        step["decided_by"],
-        faces,
-        photos,
-        tuple(named),
-        step["undone"],
+        step=step.pop("id"),
+        faces=faces,
+        photos=photos,
+        people=tuple(named),
+        source=grounds.get("source"),
+        certainty=grounds.get("certainty"),
+        **step,
     )
 
 
 def undo(connection: Connection, step_id: int | None = None) -> tuple[Decision, int]:
-    """Take back a step, by default the last. Returns it, and how many rows were left since they changed again."""
+    """Take back a step, by default the last. Returns it, and how many of its changes had to stay."""
     if step_id is None:
         live = select(func.max(steps.c.id)).where(
             ~steps.c.undone, exists().where(changes.c.step_id == steps.c.id)
@@ -91,7 +94,7 @@ def undo(connection: Connection, step_id: int | None = None) -> tuple[Decision, 
             elif not _revert(connection, table, change.before, change.after):
                 left += table is not claims
     _drop_unused(connection, created)
-    return Decision(**vars(step) | {"undone": True}), left
+    return replace(step, undone=True), left
 
 
 def _revert(connection: Connection, table: Table, before: Row | None, after: Row | None) -> bool:

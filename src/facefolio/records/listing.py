@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Select, Text, bindparam, cast, func, literal, select, union_all
+from sqlalchemy import Connection, Select, Table, Text, bindparam, cast, func, literal, select, union_all
 
 from facefolio.faces.face import Box
 from facefolio.store.chunks import chunks, rows_among
@@ -104,7 +104,7 @@ _DETAILS = union_all(
 def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRecord]:
     """The records of those of these faces that exist."""
     records = {}
-    for some in chunks([int(face_id) for face_id in ids]):
+    for some in chunks(map(int, ids), 2000):
         rows = connection.execute(_FACES, {"ids": some}).all()
         paths = paths_of(connection, {row.photo_id for row in rows})
         details: dict[int, dict[str, dict[str, str]]] = defaultdict(dict)
@@ -138,13 +138,16 @@ def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, Pers
     for row in rows_among(connection, select(aliases), aliases.c.person_id, ids):
         others[row.person_id].append(row.alias)
     fields = _fields(connection, person_fields, ids)
-    counting = select(
+    counting: Any = select(
         names.c.person_id,
         func.count().label("faces"),
         func.min(names.c.face_id).label("first"),
         func.min(names.c.face_id).filter(names.c.confirmed).label("confirmed"),
     ).group_by(names.c.person_id)
-    counts = {row[0]: row[1:] for row in rows_among(connection, counting, names.c.person_id, ids)}
+    counts = {
+        row.person_id: (row.faces, row.first, row.confirmed)
+        for row in rows_among(connection, counting, names.c.person_id, ids)
+    }
     records = {}
     for row in rows_among(connection, select(people), people.c.id, ids):
         count, first, confirmed = counts.get(row.id, (0, None, None))
@@ -180,13 +183,11 @@ def photo_records(connection: Connection, ids: Iterable[int]) -> dict[int, Photo
     }
 
 
-def _fields(connection: Connection, table: Any, ids: set[int]) -> dict[int, dict[str, str]]:
+def _fields(connection: Connection, table: Table, ids: set[int]) -> dict[int, dict[str, str]]:
     fields: dict[int, dict[str, str]] = defaultdict(dict)
     owner = table.c[0]
-    for owner_id, name, value in sorted(
-        rows_among(connection, select(owner, table.c.field, table.c.value), owner, ids)
-    ):
-        fields[owner_id][name] = value
+    for row in rows_among(connection, select(table).order_by(owner, table.c.field), owner, ids):
+        fields[row[0]][row.field] = row.value
     return fields
 
 

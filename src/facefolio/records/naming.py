@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from facefolio.errors import NotFound, WrongCall
 from facefolio.records.journal import Row, Step, read_row
-from facefolio.records.people import add_aliases, create_person, names_of
+from facefolio.records.people import add_aliases, create_person, is_called, names_of
 from facefolio.records.text import clean_value
 from facefolio.store.faces import is_id
 from facefolio.store.tables.computed import faces
@@ -106,6 +106,16 @@ def overrule_claims(step: Step, face_id: int) -> None:
         step.put(claims, face_id=face_id, source=source, state="overruled")
 
 
+def settle_claims(step: Step, person_id: int) -> None:
+    """Once a person goes by the name that a file gave their face, the two agree."""
+    disputed = select(claims).join(names, names.c.face_id == claims.c.face_id)
+    for claim in step.connection.execute(
+        disputed.where(claims.c.state == "open", names.c.person_id == person_id)
+    ).all():
+        if claim.name and is_called(step.connection, person_id, claim.name):
+            step.put(claims, face_id=claim.face_id, source=claim.source, state="agreed")
+
+
 def merge_people(step: Step, person_id: int, into: int) -> None:
     """Everything known of one person goes to the other, who gains their name as an alias."""
     if person_id == into:
@@ -129,6 +139,7 @@ def merge_people(step: Step, person_id: int, into: int) -> None:
     ).all():
         step.remove(ruled_out, face_id=face_id, person_id=into)
     step.put(merges, person_id=person_id, into_id=into)
+    settle_claims(step, into)
 
 
 def split_person(step: Step, face_ids: list[int], name: str | None, grounds: Grounds) -> int:

@@ -3,7 +3,7 @@
 from pathlib import PurePath
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, or_, select
+from sqlalchemy import BindParameter, Connection, Select, bindparam, or_, select
 
 from facefolio.store.tables.computed import files, folders
 from facefolio.store.words import words_of
@@ -31,7 +31,7 @@ def photos_at(connection: Connection, part: str, value: str) -> Select[Any]:
             for whole in (path.parents if part == "folder" else (path, path.parent / path.stem))
         ):
             found.add(row.photo_id)
-    listed = bindparam(
+    listed: BindParameter[Any] = bindparam(
         None, sorted(found), expanding=True, literal_execute=True
     )  # There may be too many to bind.
     return select(files.c.photo_id).where(or_(files.c.photo_id.in_(listed), files.c.folder_id.in_(by_root)))

@@ -76,18 +76,17 @@ def find_person(connection: Connection, person: str | int) -> int | None:
     Text is a name first, since a folder may be called 7. '#7' is always an id.
     """
     number = person if isinstance(person, int) else as_id(person)
-    if isinstance(person, str) and not (number is not None and person.strip().startswith("#")):
-        fitting = people_called(connection, person)
-        if len(fitting) > 1:
-            choices = ", ".join(_told_apart(connection, person_id) for person_id in fitting)
-            raise WrongCall(
-                f"{person!r} fits {len(fitting)} people: {choices}. Give the id, as in '#{fitting[0]}'."
-            )
-        if fitting or number is None:
-            return fitting[0] if fitting else None
-    if number is None or (found := current_id(connection, number)) is None:
-        raise NotFound(f"There is no person with the id {number}.")
-    return found
+    by_id = None if number is None else current_id(connection, number)
+    if isinstance(person, int) or (number and person.strip().startswith("#")):
+        if by_id is None:
+            raise NotFound(f"There is no person with the id {number}.")
+        return by_id
+    if len(fitting := people_called(connection, person)) > 1:
+        choices = ", ".join(_told_apart(connection, person_id) for person_id in fitting)
+        raise WrongCall(
+            f"{person!r} fits {len(fitting)} people: {choices}. Give the id, as in '#{fitting[0]}'."
+        )
+    return fitting[0] if fitting else by_id
 
 
 def resolve_person(connection: Connection, person: str | int) -> int:

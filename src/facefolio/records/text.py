@@ -10,11 +10,13 @@ LONGEST_NAME = 200
 LONGEST_VALUE = 32_000  # What a spreadsheet's cell can hold.
 
 # Databases and XML refuse control codes and the stand-ins for undecodable bytes.
-_UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
-_INVISIBLE = re.compile("[\u200b\ufeff]")
+_UNSTORABLE = re.compile("[\x01-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_INVISIBLE = str.maketrans({"\0": None, "\u200b": None, "\ufeff": None, "\u00a0": " "})
+_TYPESET = str.maketrans("’‘“”–—", "''\"\"--")
+_SOMEONE = "person|people|sitter|man|men|woman|women|male|female|child|boy|girl|soldier"
 _NOBODY = re.compile(
-    r" ((unknown|unidentified|unnamed)( (person|people|sitter|man|men|woman|women|male|female|child|boy|girl))?"
-    r"|unk|not known|name unknown|anonymous|n a|n n|none|null|nan|) "
+    rf" ((unknown|unidentified|unnamed)( ({_SOMEONE}))?( \d+)?"
+    r"|unk|not known|name unknown|anonymous|n a|n n|none|null|) "
 )
 _NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d+|,\d{1,2}|,\d{4,})?|[+-]?\.\d+", re.ASCII)
 
@@ -23,7 +25,7 @@ def clean_value(text: str) -> str:
     """As typed, but for the space round it and what cannot be stored."""
     if len(text) > LONGEST_VALUE:
         raise WrongCall(f"A value may have {LONGEST_VALUE:,} characters; {text[:30]!r}... has {len(text):,}.")
-    lines = "\n".join(_INVISIBLE.sub("", text).splitlines())
+    lines = "\n".join(text.translate(_INVISIBLE).splitlines())
     return unicodedata.normalize("NFC", _UNSTORABLE.sub("\ufffd", lines)).strip()
 
 
@@ -45,19 +47,24 @@ def field_name(text: str) -> str:
 
 def is_name(text: str) -> bool:
     """'Unknown' and '?' say that nobody knows the name."""
-    return len(text) <= LONGEST_NAME and not _NOBODY.fullmatch(words_of(text))
+    return len(text) <= LONGEST_NAME and text not in ("nan", "NaN") and not _NOBODY.fullmatch(words_of(text))
+
+
+def plain(text: str) -> str:
+    """Without what only the typing differs in: case, spacing, curly quotes and the Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_TYPESET).casefold().split())
 
 
 def same_name(a: str, b: str) -> bool:
     """Case does not tell two people apart; an accent does."""
-    return clean_name(a).casefold() == clean_name(b).casefold()
+    return plain(a) == plain(b)
 
 
 def as_number(text: str) -> float | None:
     """A plain number, also with a decimal comma. '1,234' could mean two things, so it is only text."""
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+    return float(found[0].replace(",", ".")) if (found := _NUMBER.fullmatch(plain(text))) else None
 
 
 def as_id(text: str) -> int | None:
-    """'7' or '#7'."""
-    return int(found[1]) if (found := re.fullmatch(r"#?([0-9]{1,9})", text.strip())) else None
+    """'7' or '#7', but not '007', which is somebody's label."""
+    return int(found[1]) if (found := re.fullmatch(r"#?([1-9][0-9]{0,8})", text.strip())) else None

@@ -7,7 +7,7 @@ import typer
 from facefolio.cli.options import GalleryOption, JsonOption, open_gallery
 from facefolio.cli.output import print_json, say
 from facefolio.cli.points import PointsOption, parse_points
-from facefolio.cli.records import ByOption, pairs_of, show_faces, show_people, show_photos
+from facefolio.cli.records import ByOption, called, pairs_of, show_faces, show_people, show_photos
 from facefolio.errors import WrongCall
 
 if TYPE_CHECKING:
@@ -40,7 +40,8 @@ def command(
         typer.Option(
             "--set",
             metavar="FIELD=VALUE",
-            help="A field of a person or photo, or a face's nostrils, cut_1, cut_2, chin, nose or eyes. No value removes it. Repeatable.",
+            help="A field of a person or photo, or a face's nostrils, cut_1, cut_2, chin, nose or eyes. "
+            "No value removes it. Repeatable.",
         ),
     ] = None,
     points: PointsOption = None,
@@ -60,7 +61,7 @@ def command(
     location: GalleryOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Set a face's points and qualitative values, or the record of a person or photo. With no change, show it."""
+    """Show or set a face's points and qualitative values, or the record of a person or photo."""
     if [face, photo, person].count(None) != 2:
         raise WrongCall("Say what to edit, with one of --face ID, --photo PATH and --person NAME.")
     target = (
@@ -132,6 +133,8 @@ def _show_face(gallery: "Gallery", face_id: int, json: bool) -> None:
             [vars(record) | {"points": points, "entered": face.entered, "traits": traits_of(face)}]
         )
     show_faces([record])
+    if record.ruled_out:
+        say(f"\nRuled out: {'; '.join(map(called, record.ruled_out))}")
     say(
         f"\n{'Entered' if face.entered else 'Found'} points: "
         + " ".join(f"{name}={x:g},{y:g}" for name, (x, y) in points.items())

@@ -24,7 +24,8 @@ def command(
         Path | None,
         typer.Option(
             metavar="PATH",
-            help="A file; for xmp a folder. By default csv goes to standard output, and sidecars beside their photos.",
+            help="A file; for xmp a folder. By default csv goes to standard output, "
+            "and sidecars beside their photos.",
         ),
     ] = None,
     where: WhereOption = None,

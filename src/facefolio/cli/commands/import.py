@@ -17,7 +17,8 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="HEADER=MEANING",
-            help="What a header means: file, person, person_id, box, a field, person.FIELD, or - to leave it out. Repeatable.",
+            help="What a header means: file, person, person_id, box, a field, person.FIELD, "
+            "or - to leave it out. Repeatable.",
         ),
     ] = None,
     encoding: Annotated[

@@ -41,7 +41,7 @@ def command(
             found, show, key = gallery.listing(where or (), *page), show_faces, "id"
         if json:
             print_json(found)
-        elif rows := list(found):
+        elif rows := list[Any](found):
             show(rows)
             if len(rows) == page[1]:
                 warn(f"There may be more: go on with --after {getattr(rows[-1], key)}.")

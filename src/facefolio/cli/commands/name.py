@@ -142,10 +142,11 @@ def _show_steps(steps: Sequence["Decision"]) -> None:
             s.faces,
             s.photos,
             "; ".join(map(called, s.people)),
+            ", ".join(filter(None, (s.source, s.certainty))),
         )
         for s in steps
     ]
-    return print_table(("Step", "When (UTC)", "By", "What", "Faces", "Photos", "People"), rows)
+    return print_table(("Step", "When (UTC)", "By", "What", "Faces", "Photos", "People", "Grounds"), rows)
 
 
 def _show_conflicts(conflicts: Sequence["Conflict"]) -> None:

@@ -39,12 +39,11 @@ def _fields(name: str, link: Column[int]) -> Table:
         name,
         metadata,
         link,
-        Column("field", Text, primary_key=True),
+        Column("field", Text, primary_key=True, index=True),
         *required(Text, "value", "words"),
         Column("first_day", Integer),
         Column("last_day", Integer),
         Column("number", Double),
-        Index(f"ix_{name}_field", "field", "first_day"),
     )
 
 
