@@ -1,6 +1,7 @@
 """The whole of `add`, database included, beside OpenCV and dlib on the same files and the same one core.
 
-Models are loaded before the clock starts, for all three. Each figure is the best of the rounds.
+Models are loaded before the clock starts, for all three. Each figure is the best of the rounds. OpenCV runs
+at its default threshold of 0.9, and at 0.6, where it finds about as many faces as facefolio.
 """
 
 import argparse
@@ -43,7 +44,7 @@ def ours_upright_only(paths):
     """What `add` would take if it never looked for sideways or tilted faces."""
     scan = finder.scan
     with (
-        mock.patch.object(detection, "_SIDES", detection._SIDES[:1]),
+        mock.patch.object(detection, "_other_sides", lambda _: []),
         mock.patch.object(finder, "scan", lambda *view: [] if view[-1] else scan(*view)),
     ):
         return ours(paths)
@@ -111,7 +112,7 @@ def main():
             "250 px photos": inputs.small(300),
         }
         with one_core():
-            runners = {"facefolio": ours, "OpenCV": theirs(OpenCV())}
+            runners = {"facefolio": ours, "OpenCV": theirs(OpenCV()), "OpenCV at 0.6": theirs(OpenCV(0.6))}
             if not options.quick:
                 runners |= {"dlib": theirs(Dlib(), DLIB_PHOTOS), "facefolio, upright only": ours_upright_only}
             race(sets, runners, options.rounds)

@@ -41,11 +41,11 @@ def _reduced(picture):
 class OpenCV:
     """imread, YuNet at 1024 px, SFace."""
 
-    def __init__(self):
+    def __init__(self, threshold=0.9):
         cv2.setNumThreads(1)
         with tempfile.TemporaryDirectory() as folder:
             yunet, sface = (with_float_weights(verified(file), Path(folder)) for file in (YUNET, SFACE))
-            self.detector = cv2.FaceDetectorYN.create(yunet, "", (320, 320))
+            self.detector = cv2.FaceDetectorYN.create(yunet, "", (320, 320), threshold)
             self.recogniser = cv2.FaceRecognizerSF.create(sface, "")
 
     def __call__(self, path):

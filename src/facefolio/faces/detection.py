@@ -15,8 +15,6 @@ from facefolio.models.packs import has
 from facefolio.pictures import Picture
 
 _FROM_AFAR = 0.02  # A scan's score counts this much less than a close-up's.
-# The better a hint's score, the more sides it is looked at from, in quarter turns.
-_SIDES = ((0, [0]), (0.3, [1, 2, 3]), (0.6, [0.5, 1.5, 2.5, 3.5]))
 _ROUGH, _SHARP = 0.1, 0.5  # Most hints are nothing, and not worth decoding the file again.
 
 
@@ -30,7 +28,7 @@ def scan(picture: Picture, detector: Detector, smallest: float, largest: float, 
     while smallest < min(largest, *picture.size):
         hints += _scan_at(picture, detector, detector.smallest / smallest, turns)
         smallest *= detector.largest / detector.smallest
-    return hints
+    return [hint for hint in hints if not turns or hint.score >= detector.doubtful]
 
 
 def whole_frame(picture: Picture) -> Sighting:
@@ -49,10 +47,8 @@ def _scan_at(picture: Picture, detector: Detector, scale: float, turns: int) -> 
         shift = middle + complex(columns.start + 0.5, rows.start + 0.5) - 1j**turns * upright_middle
         for seen in detector.scan(upright):
             hint = seen.moved(1j**turns, shift)
-            reach = 0.6 * hint.size
-            if _crosses(hint.centre.real, reach, columns, width) or _crosses(
-                hint.centre.imag, reach, rows, height
-            ):
+            x, y, reach = hint.centre.real, hint.centre.imag, 0.6 * hint.size
+            if _crosses(x, reach, columns, width) or _crosses(y, reach, rows, height):
                 hint = replace(hint, score=min(hint.score, detector.doubtful))  # Its box may be cut short.
             yield hint.moved(1 / scale, -0.5 - 0.5j)
 
@@ -72,14 +68,25 @@ def _spans(length: int, detector: Detector) -> list[slice]:
 
 def look_closely(picture: Picture, detector: Detector, hint: Sighting) -> Sighting:
     """The face behind a hint, seen from the side on which it is most like one."""
-    best = hint if hint.score >= detector.plain + _FROM_AFAR else None
-    for worth, sides in _SIDES:
-        if hint.score < worth or (best and best.score >= detector.plain):
-            break
-        best = _surest([best, *(_look(picture, detector, hint.turned(side), _ROUGH) for side in sides)])
-    if best and detector.doubtful <= best.score < detector.plain:
+    if hint.score >= detector.plain + _FROM_AFAR:
+        return hint
+
+    def from_sides(*quarter_turns: float) -> list[Sighting | None]:
+        return [_look(picture, detector, hint.turned(turns), _ROUGH) for turns in quarter_turns]
+
+    best = _surest(from_sides(0))
+    for worth, settled, sides in _other_sides(detector):
+        if hint.score >= worth and (best is None or best.score < settled):
+            best = _surest([best, *from_sides(*sides)])
+    if best and detector.doubtful <= best.score < min(detector.sure, detector.plain):
         best = _surest([best, _look(picture, detector, best, _SHARP)])
     return best if best and best.score > hint.score - _FROM_AFAR else hint
+
+
+def _other_sides(detector: Detector) -> list[tuple[float, float, tuple[float, ...]]]:
+    """The hint's score that earns a look, the score that makes it needless, and its quarter turns."""
+    settled = min(detector.sure, detector.plain)
+    return [(0.3, detector.plain, (2,)), (0.3, settled, (1, 3)), (0.6, settled, (0.5, 1.5, 2.5, 3.5))]
 
 
 def _look(picture: Picture, detector: Detector, hint: Sighting, detail: float) -> Sighting | None:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from statistics import median, mode
 
+import numpy as np
+
 from facefolio.errors import WrongCall
 from facefolio.faces.blazeface import BlazeFace
 from facefolio.faces.cutting import box_of, cut_face
@@ -15,7 +17,7 @@ from facefolio.pictures import Picture
 
 MIN_FACE = 20  # Pixels.
 MIN_SHARE = 0.02  # Of the long side.
-_SIDEWAYS_SHARE = 0.06  # Bounds the search for sideways prints to a fraction of the work per face found.
+_SIDEWAYS_SHARE = 0.12  # Keeps the sideways scans of a plain photo to a tenth of the work on its faces.
 _UNUSUAL_SCORE, _UNUSUAL_PRESENCE = 0.82, 0.95
 _RIVAL = 0.7  # A face this prominent, relative to the first, leaves the picture without a main one.
 
@@ -31,13 +33,7 @@ def find(picture: Picture, min_face: int | None = None) -> list[Face]:
 
     if not survey.found:
         survey.examine([whole_frame(picture)], BlazeFace())  # Made for close-ups; YuNet misses tight crops.
-    # A print that lies on its side holds faces much like the others on its page.
-    sideways = 1.3 * smallest
-    if survey.found:
-        sideways = max(
-            0.7 * median(survey.sizes()), _SIDEWAYS_SHARE * long_side / len(survey.found) ** 0.5, smallest
-        )
-    if sideways < long_side / 4:
+    if (sideways := _smallest_sideways(picture, survey.sizes(), smallest)) < long_side / 4:
         survey.scan(sideways, turns=(1, 2, 3))
     turn = mode([sighting.quarter_turns for sighting, _ in survey.found] or [0])
     if turn:  # The whole scan lies that way.
@@ -55,6 +51,21 @@ def find(picture: Picture, min_face: int | None = None) -> list[Face]:
         if max(sighting.width, sighting.height) >= (min_face or 0.8 * MIN_FACE)
     ]
     return sorted(faces, key=lambda face: -_prominence(face.box, picture.size, off_centre=1.2))
+
+
+def _smallest_sideways(picture: Picture, found: Sequence[float], smallest: float) -> float:
+    """A print that lies on its side holds faces much like the others on its page."""
+    if not found:
+        return 1.3 * smallest
+    like_the_rest = max(0.75 * median(found), smallest)
+    affordable = _SIDEWAYS_SHARE * max(picture.size) / math.sqrt(len(found))
+    return like_the_rest if like_the_rest > affordable or _is_album_page(picture) else affordable
+
+
+def _is_album_page(picture: Picture) -> bool:
+    """Whether much of it is one even colour, as the paper between prints is."""
+    colours = picture.scaled(48 / max(picture.size)).reshape(-1, 3).astype(np.float32)
+    return bool((np.abs(colours - np.median(colours, axis=0)).max(axis=1) < 12).mean() > 0.35)
 
 
 def main_face(faces: Sequence[Face], size: tuple[int, int]) -> Face | None:

@@ -17,7 +17,7 @@ SIDE = 192
 CONTEXT = 1.5  # The network was trained on squares this many times the mesh's own extent.
 DETAIL = 0.7  # The share of a patch's resolution that the networks need.
 _BELOW_BOX = 0.055  # The mesh leaves out the hairline, so its middle is lower than a detector's.
-_WORTH_TWO_READINGS = 48  # Pixels. In a smaller face the picture, not the network, is the limit.
+_WORTH_TWO_READINGS = 72  # Pixels. In a smaller face the picture, not the network, is the limit.
 
 
 @dataclass(frozen=True, eq=False)
