@@ -117,7 +117,9 @@ def method_lines(gallery, peer, faces, method):
     leaders = exact_leaders(gallery, probes, pools) if indexed else {}
     for name, shelves in filters.items():
         where = [f"shelf=0..{shelves - 1}"] if shelves else []
-        gallery.edit_photo(1, {"note": f"{method} {name}"})  # A change, after which no filter is remembered.
+        gallery.edit_photo(
+            1, fields={"note": f"{method} {name}"}
+        )  # A change, after which no filter is remembered.
         after_change = seconds(gallery.search, probes[0], where=where)
         ours, flat = race(gallery, peer, evenly(np.array(probes), TIMED), where)
         first_place, top_ten = agreement(gallery, probes, where, leaders[name]) if indexed else (None, None)
@@ -182,7 +184,6 @@ def main():
     faiss.omp_set_num_threads(1)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         folder = options.keep or Path(temporary)
-        folder.mkdir(parents=True, exist_ok=True)
         lines, summary = measure(folder, options.faces, options.methods, options.queries)
     if options.json:
         print("\n".join(map(json.dumps, [*lines, summary])))

@@ -148,6 +148,7 @@ def real_gallery(folder):
     lfw = Path(os.environ.get("FACEFOLIO_DATA", ""), "lfw")
     source = lfw if lfw.is_dir() else demo_photos()
     versions = {name: matcher_named(name).version for name in installed()}
+    folder.mkdir(parents=True, exist_ok=True)
     made_with = folder / "made-with.json"
     if not made_with.exists() or json.loads(made_with.read_text()) != versions:
         for outdated in folder.glob("synthetic-*.db"):

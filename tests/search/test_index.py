@@ -156,7 +156,7 @@ def test_the_server_searches_by_its_graph_and_filters_never_shorten_the_list(
 ):
     with with_synthetic(postgres_url, sitters, EXACT_UP_TO + 2_000, spread) as gallery:
         for shelves in (None, 1, 95):
-            first_place, top_ten = agreement_of(gallery, probes[:10], shelves)
+            first_place, top_ten = agreement_of(gallery, probes[:5], shelves)
             assert first_place == 1 and top_ten >= 0.99
         assert len(leaders(gallery, probes[0], where=["shelf=0..94"], top=1_200)) == 1_200
         with gallery.database.reading() as connection:

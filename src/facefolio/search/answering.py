@@ -23,6 +23,7 @@ from facefolio.search.snapshot import Snapshot
 SHALLOWEST = 40  # Faces that are ranked, however few are shown.
 DEEPEST_JUDGED = 4_000  # Strong faces that a verdict looks through for a second named person.
 SPARE = 4  # Faces ranked for each one wanted, since people recur.
+PATIENCE = 10  # Look-alikes that are examined in vain before the search for copies ends.
 SWAYABLE = 2_000  # How far down a picture's ranking a description can reach.
 
 BY_WORDS = "Ranked by how well the measurements fit the description. Words alone make no candidate strong."
@@ -100,7 +101,7 @@ def answer_picture(
     likeness: dict[int, float] = {}  # The picture's own scores, which a description does not change.
 
     def look_for_copies(ranking: Ranking) -> None:
-        sieve.find_copies(snapshot.database, probe, ranking)
+        sieve.find_copies(snapshot.database, probe, ranking, max(question.top, PATIENCE))
 
     def rank(wanted: int) -> Ranking:
         depth = max(SPARE * wanted, SWAYABLE if description else SHALLOWEST, POOLED_DEPTH * question.pools)

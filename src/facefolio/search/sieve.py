@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Integer, bindparam, select
 
 from facefolio.scoring import Probe, may_be_copy, same_picture
 from facefolio.search.ranking import Ranking
@@ -12,10 +12,14 @@ from facefolio.store.faces import load_faces
 from facefolio.store.tables.computed import faces
 from facefolio.store.tables.entered import names, ruled_out
 
+# Built once: building a statement takes longer than running it.
+_IDS = bindparam("ids", expanding=True, type_=Integer)
+_NOT_THESE_FACES = select(ruled_out.c.person_id).where(ruled_out.c.face_id.in_(_IDS))
+_NOT_THESE_PEOPLE = select(ruled_out.c.face_id).where(ruled_out.c.person_id.in_(_IDS))
 _PLACES = (
     select(faces.c.id, faces.c.photo_id, faces.c.page, names.c.person_id)
     .select_from(faces.outerjoin(names))
-    .where(faces.c.id.in_(bindparam("ids", expanding=True)))
+    .where(faces.c.id.in_(_IDS))
 )
 
 
@@ -50,15 +54,20 @@ class Sieve:
         self.copies: list[int] = []
         self._own = [] if own_id is None else [own_id]
         self._examined = set(self._own)
+        self._misses = 0
 
-    def find_copies(self, database: Database, probe: Probe, ranking: Ranking) -> None:
-        """`ranking` holds the picture's own scores. Only the plausible crops are decoded."""
+    def find_copies(self, database: Database, probe: Probe, ranking: Ranking, patience: int) -> None:
+        """Decode and compare the plausible crops, best first, until `patience` of them were no copies."""
         scored = ranking.by_face().items()
-        if doubtful := [i for i, score in scored if i not in self._examined and may_be_copy(probe, score)]:
-            self._examined.update(doubtful)
+        doubtful = [i for i, score in scored if i not in self._examined and may_be_copy(probe, score)]
+        while batch := doubtful[: max(patience - self._misses, 0)]:
+            del doubtful[: len(batch)]
             with database.reading() as connection:
-                stored = load_faces(connection, doubtful)
-            self.copies += [i for i in doubtful if i in stored and same_picture(probe.face, stored[i])]
+                stored = load_faces(connection, batch)
+            copies = [i for i in batch if i in stored and same_picture(probe.face, stored[i])]
+            self.copies += copies
+            self._examined.update(batch)
+            self._misses += len(batch) - len(copies)
 
     def sift(self, connection: Connection, ranking: Ranking) -> tuple[list[Hit], list[Hit]]:
         """The candidates, and the faces that were ruled out. The query's own picture holds neither."""
@@ -70,9 +79,8 @@ class Sieve:
         hits = [hit for hit in hits if (hit.photo_id, hit.page) not in pictures]
 
         # "Not this person" holds both ways: for the query face, and for faces that are not its person.
-        face_id, person_id = ruled_out.c.face_id, ruled_out.c.person_id
         known_as = [hit.person_id for hit in own if hit.person_id]
-        other_people = set(connection.scalars(select(person_id).where(face_id.in_(own_ids))))
-        other_faces = set(connection.scalars(select(face_id).where(person_id.in_(known_as))))
+        other_people = set(connection.scalars(_NOT_THESE_FACES, {"ids": own_ids}))
+        other_faces = set(connection.scalars(_NOT_THESE_PEOPLE, {"ids": known_as}))
         decided = {hit for hit in hits if hit.person_id in other_people or hit.face_id in other_faces}
         return [hit for hit in hits if hit not in decided], [hit for hit in hits if hit in decided]

@@ -8,6 +8,7 @@ import typer
 from facefolio.cli.options import GalleryOption, JsonOption, MethodOption, WhereOption, open_gallery
 from facefolio.cli.output import print_json, progress_bars, warn
 from facefolio.cli.points import PointsOption, parse_points
+from facefolio.cli.records import TextOption, pairs_of
 from facefolio.errors import BadInput, WrongCall
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def command(
         str | None, typer.Option(metavar="TEXT", help='A face in words, as in "long face, thin lips".')
     ] = None,
     where: WhereOption = None,
-    text: Annotated[str | None, typer.Option(help="Keep faces with these words in a record or path.")] = None,
+    text: TextOption = None,
     top: Annotated[int, typer.Option(help="How many candidates to list.")] = 10,
     by: Annotated[
         str, typer.Option(metavar="person|face", help="List each person once, or each face.")
@@ -72,7 +73,7 @@ def command(
         by=by,
         face=face,
         points=None if points is None else parse_points(points),
-        traits=_traits(trait or []),
+        traits=pairs_of(trait, "nostrils=large"),
         screening=screening,
         why=why or (),
         narrow=narrow,
@@ -117,9 +118,3 @@ def _matcher(method: str, rule: "Rule", split: bool, continuous: bool) -> "str |
 
         return Geometry1993(rule=rule, split=split)
     return method
-
-
-def _traits(pairs: list[str]) -> dict[str, str]:
-    if wrong := [pair for pair in pairs if "=" not in pair]:
-        raise WrongCall(f"Write a qualitative value as NAME=VALUE, as in nostrils=large, not {wrong[0]!r}.")
-    return dict(pair.split("=", 1) for pair in pairs)

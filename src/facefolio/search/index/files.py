@@ -48,14 +48,28 @@ class RowFile:
         return len(self.sums)
 
     def read(self, rows: Ints) -> Floats:
+        """Rows in ascending order."""
+        found = np.empty((len(rows), self.width), np.float32)
         try:
-            mapped = np.memmap(self.path, np.float32, "r", shape=(len(self), self.width))
+            for span in spans(len(rows), 2**22 // self.width):
+                self._read_into(found[span], rows[span])
         except (OSError, ValueError) as error:
             raise DamagedIndex(self.path) from error
-        found = np.asarray(mapped).take(rows, axis=0)
         if not np.array_equal(checksums(found), self.sums[rows]):
             raise DamagedIndex(self.path)
         return found
+
+    def _read_into(self, found: Floats, rows: Ints) -> None:
+        first, size = int(rows[0]), 4 * self.width
+        if (reach := int(rows[-1]) + 1 - first) <= 4 * len(rows):
+            mapped = np.memmap(self.path, np.float32, "r", first * size, (reach, self.width))
+            np.take(mapped, rows - first, axis=0, out=found, mode="clip")
+            return
+        # Touching scattered rows of a mapped file would draw up to 2 MB round each into this process.
+        with self.path.open("rb", buffering=0) as file:
+            for row, place in zip(rows.tolist(), found, strict=True):
+                file.seek(row * size)
+                file.readinto(place)
 
     def extended(self, blocks: Iterable[Floats]) -> Self:
         sums = [self.sums]

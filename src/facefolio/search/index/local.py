@@ -8,7 +8,7 @@ import numpy as np
 
 from facefolio.arrays import Bools, Floats, Ints
 from facefolio.search.index.codes import Codes
-from facefolio.search.index.files import RowFile, spans
+from facefolio.search.index.files import RowFile
 from facefolio.search.index.space import Pool, Space
 
 GONE = 0  # In place of a face id: the face was deleted, or has a newer row.
@@ -45,8 +45,8 @@ class LocalIndex:
         recent = self.recent[rows[cut:] - self.on_disk]
         if self.saved is None or not cut:
             return recent
-        saved = [self.saved.read(rows[:cut][span]) for span in spans(cut, 2**17 // self.space.width + 1)]
-        return np.concatenate([*saved, recent])
+        saved = self.saved.read(rows[:cut])
+        return np.concatenate([saved, recent]) if len(recent) else saved
 
     def allowed(self, pool: Pool | None) -> Bools:
         if pool is None:

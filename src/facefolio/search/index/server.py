@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import sqlalchemy as sql
-from sqlalchemy import Column, Connection, ForeignKey, Integer, Select, Table, func, select, text
+from sqlalchemy import Column, Connection, ForeignKey, Integer, Select, Table, TextClause, func, select, text
 
 from facefolio.arrays import Floats, Ints
 from facefolio.progress import Progress
@@ -17,6 +17,7 @@ from facefolio.store.database import Database
 from facefolio.store.tables.computed import descriptors
 
 WIDEST_GRAPH = 2_000  # pgvector's limit for an HNSW index.
+OFFERED = 1_000  # The most rows that it gives from one walk of that graph.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,20 +33,25 @@ class ServerIndex:
         """The ids and rows of the `depth` faces that the server finds nearest."""
         table, count = _table(self.space), self.count(pool)
         distance = table.c.vector.max_inner_product(query / np.sqrt(self.space.column_weights))
-        allowed = select(table.c.face_id).limit(depth)
-        if pool is not None:
-            listed = "{" + ",".join(map(str, pool.face_ids.tolist())) + "}"
-            allowed = allowed.where(text("face_id = ANY (CAST(:ids AS integer[]))").bindparams(ids=listed))
-        found: list[int] = []
+        found = np.empty(0, np.int32)
         with self.database.reading() as connection:
             if count > EXACT_UP_TO:
-                connection.execute(text("SET LOCAL hnsw.ef_search = 1000"))
-                found = sorted(connection.scalars(allowed.order_by(distance)))
+                connection.execute(text(f"SET LOCAL hnsw.ef_search = {OFFERED}"))
+                offered = np.array(
+                    connection.scalars(select(table.c.face_id).order_by(distance).limit(OFFERED)).all()
+                )
+                found = (offered if pool is None else offered[np.isin(offered, pool.face_ids)])[:depth]
             if len(found) < min(depth, count):
-                # The graph offers a limited number of rows, and a filter may refuse most of them.
-                # Ordering by an expression that the graph does not serve makes the server score them all.
-                found = sorted(connection.scalars(allowed.order_by(distance + 0, table.c.face_id)))
-            return np.array(found, np.int32), self.space.load(connection, found)
+                # A filter refused too many of the graph's offers. The graph does not serve `distance + 0`,
+                # so the server now scores every face that passes.
+                exact = select(table.c.face_id).order_by(distance + 0, table.c.face_id).limit(depth)
+                found = ids_in(connection, exact if pool is None else exact.where(_among(pool)))
+            return found, self.space.load(connection, found)
+
+
+def _among(pool: Pool) -> TextClause:
+    listed = "{" + ",".join(map(str, pool.face_ids.tolist())) + "}"
+    return text("face_id IN (SELECT unnest(CAST(:ids AS integer[])))").bindparams(ids=listed)
 
 
 def server_index(database: Database, space: Space, progress: Progress) -> ServerIndex:
