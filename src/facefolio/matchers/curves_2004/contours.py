@@ -1,6 +1,6 @@
 """The 15 contours: parabolic arcs laid out by the projections, then drawn onto the thinned edges.
 
-The figures are pixels of the aligned frame, and were set on the London Set and LFW.
+The figures are pixels of the aligned frame, and were set on the fitting data.
 """
 
 import numpy as np
@@ -13,18 +13,18 @@ from facefolio.matchers.curves_2004.templates import ALONG, PLACES, deform, reac
 # For brows, lids, nose, lips and jaw: how many curves, how far each may move, and how hard edges pull it.
 _COUNTS = 2, 4, 3, 4, 2
 _REACH = np.repeat([11.0, 4, 4, 5, 22], _COUNTS)
-_PULL = np.repeat([7.0, 3, 3, 3, 5], _COUNTS)
-_STIFFNESS = np.array([[3.0, 4, 4]])
+_PULL = np.repeat([7.0, 3, 3, 3, 8], _COUNTS)
+_STIFFNESS = np.array([[5.0, 4, 4]])
 _TOO_FAR = 6.5  # An edge further off than this is another feature's.
-_JAW_TOP = 105
+_JAW_TOP = 119
 _ON_EDGE, _SURROUNDINGS = 1.5, 12.0
 
 
 def starting_arcs(layout: Layout) -> Floats:
     """(15, SAMPLES, 2): a parabola for each curve, through its start, its middle and its end."""
     arcs = []
-    for (left, right, y), (first, last) in ((layout.left_brow, (5, 1)), (layout.right_brow, (1, 5))):
-        arcs.append([(left, y + first), ((left + right) / 2, y - 3), (right, y + last)])
+    for (left, right, y), (first, last) in ((layout.left_brow, (3, 0.5)), (layout.right_brow, (0.5, 3))):
+        arcs.append([(left, y + first), ((left + right) / 2, y - 2), (right, y + last)])
 
     for left, right, y in (layout.left_eye, layout.right_eye):
         arcs += [[(left, y + 1), ((left + right) / 2, y + lid), (right, y + 1)] for lid in (-7, 5)]
@@ -42,7 +42,7 @@ def starting_arcs(layout: Layout) -> Floats:
 
     left, right, y = layout.face
     for x in (left, right):
-        arcs.append([(x, _JAW_TOP), (x + (middle - x) / 5, (_JAW_TOP + 2 * y) / 3), (middle, y)])
+        arcs.append([(x, _JAW_TOP), (x + (middle - x) / 5, (3 * _JAW_TOP + 5 * y) / 8), (middle, y)])
 
     t = ALONG
     return np.column_stack([(1 - t) * (1 - 2 * t), 4 * t * (1 - t), t * (2 * t - 1)]) @ np.array(arcs)

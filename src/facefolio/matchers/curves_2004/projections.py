@@ -1,7 +1,7 @@
 """Where the features are, from the sums of a thinned edge map along its columns and rows.
 
 Each search is steered by where the feature usually lies in the aligned frame, and ends there if the
-edges say nothing. The figures are pixels of that frame, and were set on the London Set and LFW.
+edges say nothing. The figures are pixels of that frame, and were set on the fitting data.
 """
 
 from typing import NamedTuple
@@ -41,21 +41,21 @@ class _Usual(NamedTuple):
     end_spread: float  # and how far its ends do.
 
 
-_BROW = _Usual(half_width=26, half_height=3, row_spread=10, end_spread=6)
-_EYE = _Usual(half_width=17.5, half_height=3, row_spread=5, end_spread=3)
+_BROW = _Usual(half_width=26, half_height=3, row_spread=10, end_spread=10)
+_EYE = _Usual(half_width=17.5, half_height=3, row_spread=5, end_spread=5)
 _NOSE = _Usual(half_width=24, half_height=4, row_spread=5, end_spread=4.5)
-_MOUTH = _Usual(half_width=33, half_height=6, row_spread=8, end_spread=2.5)
+_MOUTH = _Usual(half_width=33, half_height=6, row_spread=5, end_spread=2.5)
 
 
 def locate(thinned: Bools) -> Layout:
     """Column sums bound the face, row sums give each feature's band, and column sums in a band its ends."""
     cheeks = _smooth(thinned[_CHEEK_ROWS].sum(axis=0), 3)
-    left, right = (_peak(cheeks, _MIDDLE + side, spread=5) for side in (-84, 84))
+    left, right = (_peak(cheeks, _MIDDLE + side, spread=7) for side in (-84, 84))
     left_brow, right_brow = (_feature(thinned, _BROW, _MIDDLE + side, 39) for side in (-44.5, 44.5))
     left_eye, right_eye = (_feature(thinned, _EYE, x, y - 1) for x, y in EYE_CENTRES)
     nose = _feature(thinned, _NOSE, _MIDDLE, 115)
     mouth = _feature(thinned, _MOUTH, _MIDDLE, nose.row + 31)
-    chin = _peak(_smooth(thinned[_CHIN_COLUMNS].sum(axis=1), 3), mouth.row + 62, spread=5)
+    chin = _peak(_smooth(thinned[_CHIN_COLUMNS].sum(axis=1), 5), mouth.row + 62, spread=3)
     return Layout(Feature(left, right, chin), left_brow, right_brow, left_eye, right_eye, nose, mouth)
 
 
