@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from facefolio import Gallery
-from facefolio.enrolment import adding
+from facefolio.enrolment import batching
 from tests.enrolment.collection import contents
 
 
@@ -28,7 +28,7 @@ def killed_after(seconds, location, album):
 
 
 def main(folder, album, kills):
-    adding._BATCH_FILES = 1  # So that many kills land inside a transaction.
+    batching.BATCH_FILES = 1  # So that many kills land inside a transaction.
     clean = add(folder / "clean.db", album)
     chance, longest = random.Random(0), 0.1
     while kills:

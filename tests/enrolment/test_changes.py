@@ -173,3 +173,13 @@ def test_a_disk_unplugged_in_the_middle_of_a_run_loses_nothing(local, album, tmp
     assert [added.status for added in local.add(album, progress=unplug)] == ["added"] * 2 + ["failed"] * 2
     (tmp_path / "away").rename(album)
     assert [added.status for added in local.add(album)] == ["unchanged"] * 2 + ["added"] * 2
+
+
+def test_an_edited_copy_that_is_saved_over_its_original_takes_the_names(gallery, album, orl):
+    original = put(album / "a.png", orl["s1"][0])
+    RETOUCHES["softened"](Image.open(original)).save(album / "edit.png")
+    gallery.add(album)
+    gallery.name(1, "Ann")
+    (album / "edit.png").replace(original)
+    gallery.add(album)
+    assert names_by_file(gallery) == {"a.png": ["Ann"]}

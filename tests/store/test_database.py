@@ -5,18 +5,14 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
 import facefolio
 from facefolio import Gallery, WrongCall
 from facefolio.errors import GalleryError
-from facefolio.store import migrations
+from facefolio.store import migrations, schema
 from facefolio.store.database import Database, revision
 from facefolio.store.engines import engine_for, url_of
-from facefolio.store.schema import VERSION
-from facefolio.store.tables import metadata
 
 NEXT_MIGRATION = """
 import sqlalchemy as sa
@@ -32,20 +28,39 @@ def upgrade():
 """
 
 
-def test_the_migrations_make_the_tables_that_the_code_expects(location):
+def test_the_migrations_make_the_tables_that_a_new_gallery_has(location):
     engine = engine_for(url_of(location))
-    with engine.begin() as connection:
-        migrations.upgrade(connection)
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-        assert len(inspect(connection).get_view_names()) == 4
+    layouts = []
+    for make in (migrations.upgrade, schema.create):
+        with engine.connect() as connection:  # Never committed, so each starts from an empty database.
+            make(connection)
+            layouts.append(layout_of(inspect(connection)))
     engine.dispose()
+    assert layouts[0] == layouts[1]
+    assert len(layouts[0]) > 20
+
+
+def layout_of(database):
+    parts = (
+        database.get_columns,
+        database.get_foreign_keys,
+        database.get_indexes,
+        database.get_unique_constraints,
+    )
+    return {
+        name: [sorted(map(repr, part(name))) for part in parts]
+        + [database.get_pk_constraint(name)["constrained_columns"]]
+        for name in database.get_table_names() + database.get_view_names()
+    }
 
 
 def test_the_next_release_migrates_after_a_backup_and_this_one_then_keeps_off(run, location, tmp_path, orl):
     with Gallery(location) as gallery:
         gallery.add(orl["s1"][0], person="Ann Lee")
     release = shutil.copytree(Path(facefolio.__file__).parent, tmp_path / "next" / "facefolio")
-    (release / "store/migrations/versions/9999_colour.py").write_text(NEXT_MIGRATION.format(current=VERSION))
+    (release / "store/migrations/versions/9999_colour.py").write_text(
+        NEXT_MIGRATION.format(current=schema.VERSION)
+    )
     settings = {
         "PYTHONPATH": str(release.parent),
         "FACEFOLIO_GALLERY": location,

@@ -1,13 +1,12 @@
 """The whole of `add`."""
 
 import logging
-import time
-from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from facefolio.enrolment.batching import Store, in_batches
 from facefolio.enrolment.completing import complete_descriptors
 from facefolio.enrolment.reading import Reader, Reading
 from facefolio.enrolment.recording import Recorder
@@ -16,14 +15,12 @@ from facefolio.enrolment.results import Added
 from facefolio.enrolment.survey import Errand, Survey, survey
 from facefolio.enrolment.vanished import Vanished, count_missing, mark_missing
 from facefolio.enrolment.workers import Workers, local_workers
-from facefolio.errors import FacefolioError
 from facefolio.matchers import computed_at_add
 from facefolio.models import ensure_models
 from facefolio.progress import Progress
 from facefolio.records.from_files import NamesFromFiles
 from facefolio.store.database import Database
 
-_BATCH_SECONDS, _BATCH_FILES = 1.0, 500
 _REPAYS_A_WORKER = 40  # Small photos.
 _BYTES_PER_SMALL_PHOTO = 500_000  # So much more file takes about as long as one more small photo.
 
@@ -44,14 +41,17 @@ def add_files(
         _mark_missing(database, found)
     errands = [file for file in found.files if isinstance(file, Errand)]
     if errands:
+        vanished = Vanished(found.vanished, errands)
+        store = (
+            _rehearsing(database, request, vanished)
+            if request.dry_run
+            else _storing(database, request, names, vanished)
+        )
         with closing(_workers_for(errands, request)) as workers:
-            readings = _counted(
-                workers.map(Reader(database, workers, request, errands), errands), len(errands), progress
-            )
+            reader = Reader(database, workers, request, errands)
+            readings = _counted(workers.map(reader, errands), len(errands), progress)
             outcomes = (next(readings) if isinstance(file, Errand) else file for file in found.files)
-            yield from _in_batches(
-                outcomes, _may_have_moved(errands), _storing(database, request, names, found)
-            )
+            yield from in_batches(outcomes, errands, store)
     else:
         yield from (file for file in found.files if isinstance(file, Added))
     if request.dry_run:
@@ -93,69 +93,27 @@ def _counted(
         yield reading
 
 
-def _may_have_moved(errands: Sequence[Errand]) -> set[str]:
-    """The changed paths whose former picture may turn up under another, as when files are renumbered."""
-    sizes = Counter(errand.size for errand in errands)
-    return {e.path for e in errands if e.was_size is not None and sizes[e.was_size] > (e.size == e.was_size)}
-
-
-def _in_batches(
-    outcomes: Iterator[Reading | Added], held_paths: set[str], store: Callable[[list[Reading]], list[Added]]
-) -> Iterator[Added]:
-    batch: list[Reading | Added] = []
-    held: list[Reading] = []
-
-    def stored() -> list[Added]:
-        # Emptied first: a batch that Ctrl-C cuts off in the middle is not tried again.
-        taken, batch[:] = batch[:], []
-        readings = [item for item in taken if isinstance(item, Reading)]
-        results = iter(store(readings) if readings else ())
-        return [next(results) if isinstance(item, Reading) else item for item in taken]
-
-    due = time.monotonic() + _BATCH_SECONDS
-    try:
-        for outcome in outcomes:
-            if isinstance(outcome, Reading) and outcome.replaces and outcome.errand.path in held_paths:
-                held.append(outcome)
-            else:
-                batch.append(outcome)
-            if len(batch) >= _BATCH_FILES or time.monotonic() >= due:
-                yield from stored()
-                due = time.monotonic() + _BATCH_SECONDS
-    except (KeyboardInterrupt, FacefolioError):
-        yield from stored()
-        raise
-    yield from stored()
-    # Together, and known pictures first, so that each finds its new path before its old one is reused.
-    batch += sorted(held, key=lambda reading: reading.photo_id is None)
-    yield from stored()
-
-
-def _storing(
-    database: Database, request: Request, names: NamesFromFiles, found: Survey
-) -> Callable[[list[Reading]], list[Added]]:
-    vanished = Vanished(found.vanished)
-    seen: set[str] = set()
-
+def _storing(database: Database, request: Request, names: NamesFromFiles, vanished: Vanished) -> Store:
     def store(readings: list[Reading]) -> list[Added]:
         with database.writing() as connection:
             return Recorder(connection, request, names, vanished).record(readings)
 
+    return store
+
+
+def _rehearsing(database: Database, request: Request, vanished: Vanished) -> Store:
+    """A dry run does the real thing, and takes each batch back."""
+    seen: set[str] = set()
+
     def rehearse(readings: list[Reading]) -> list[Added]:
+        names = NamesFromFiles(request.names, request.person)
         with database.writing() as connection:
-            results = Recorder(
-                connection, request, NamesFromFiles(request.names, request.person), vanished
-            ).record(readings)
+            results = Recorder(connection, request, names, vanished).record(readings)
             connection.rollback()
-        results = [
-            replace(
-                result,
-                status="duplicate" if result.status == "added" and reading.sha256 in seen else result.status,
-                photo_id=None,
-            )
-            for reading, result in zip(readings, results, strict=True)
-        ]
-        seen.update(reading.sha256 for reading in readings)
+        for index, (reading, result) in enumerate(zip(readings, results, strict=True)):
+            is_copy = result.status == "added" and reading.sha256 in seen
+            results[index] = replace(result, status="duplicate" if is_copy else result.status, photo_id=None)
+            seen.add(reading.sha256)
         return results
 
-    return rehearse if request.dry_run else store
+    return rehearse

@@ -80,7 +80,7 @@ def _damaged_crops(database: Database, face_ids: list[int], progress: Progress) 
     for some in chunks(face_ids, 1000):
         with database.reading() as connection:
             rows = connection.execute(
-                select(crops.c["face_id", "jpeg"]).where(crops.c.face_id.in_(some))
+                select(crops.c.face_id, crops.c.jpeg).where(crops.c.face_id.in_(some))
             ).all()
         for face_id, jpeg in rows:
             try:

@@ -36,7 +36,7 @@ def set_points(connection: Connection, face_id: int, points: ArrayLike | None) -
     seven = None
     if points is not None:
         width, height = connection.execute(
-            select(photos.c["width", "height"]).join(faces).where(faces.c.id == face_id)
+            select(photos.c.width, photos.c.height).join(faces).where(faces.c.id == face_id)
         ).one()
         seven = _checked(points, (width, height))
         for name, point in zip(POINT_NAMES, transform(invert(packed.to_picture), seven), strict=True):

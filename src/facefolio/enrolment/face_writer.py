@@ -37,7 +37,7 @@ class FaceWriter:
         self._add_details(face_id, new)
         return face_id
 
-    def replace(self, face_id: int, new: NewFace) -> None:
+    def replace(self, face_id: int, new: NewFace) -> int:
         """Give a stored face new pixels. Its id, and all that a person entered, stay."""
         values = new.packed.face | ({"main": new.main} if new.detected else {})
         self.connection.execute(update(faces).where(faces.c.id == face_id).values(values))
@@ -45,6 +45,7 @@ class FaceWriter:
             self.connection.execute(delete(table).where(table.c.face_id == face_id))
         self._clear(face_id, new.descriptors)
         self._add_details(face_id, new)
+        return face_id
 
     def enter_points(self, face_id: int, seven: Floats | None) -> None:
         self.connection.execute(delete(entered_points).where(entered_points.c.face_id == face_id))

@@ -20,7 +20,7 @@ _COLUMNS = "sha256", "page", *Box._fields, "forgotten"
 
 
 def leave_out_faces(connection: Connection, which: ColumnElement[bool], *, forgotten: bool) -> None:
-    rows = select(photos.c.sha256, faces.c["page", "x", "y", "w", "h"], literal(forgotten)).join_from(
+    rows = select(photos.c.sha256, *faces.c["page", "x", "y", "w", "h"], literal(forgotten)).join_from(
         faces, photos
     )
     connection.execute(insert(left_out).from_select(_COLUMNS, rows.where(which)))
@@ -33,25 +33,29 @@ def leave_out_photos(connection: Connection, which: ColumnElement[bool]) -> None
         literal(WHOLE_PHOTO),
         literal(0),
         literal(0),
-        photos.c["width", "height"],
+        *photos.c["width", "height"],
         literal(True),
     )
     connection.execute(insert(left_out).from_select(_COLUMNS, rows.where(which)))
     connection.execute(photos.delete().where(which))
 
 
-def is_among(face: PackedFace, places: Iterable[Row[Any]]) -> bool:
+def is_among(face: PackedFace, places: Iterable[Row[Any]], closer_than: float = 0.4) -> bool:
     """Whether one of these rows, each with a page and a box, is this face."""
-    return any(row.page == face.page and _sameness(face.box, row) > 0.4 for row in places)
+    return any(row.page == face.page and _sameness(face.box, row) > closer_than for row in places)
 
 
-def still_there(places: Sequence[Row[Any]], found: Sequence[PackedFace]) -> list[Row[Any]]:
+def keep_leaving_out(
+    connection: Connection, old_hash: str, new_hash: str, found: Sequence[PackedFace]
+) -> list[Row[Any]]:
     """After a file has changed. Nothing but its box is left of such a face, so that must fit very closely."""
-    return [
-        row
-        for row in places
-        if any(row.page == face.page and _sameness(face.box, row) > 0.9 for face in found)
-    ]
+    places = connection.execute(select(left_out).filter_by(sha256=old_hash))
+    still_there = [row for row in places if any(is_among(face, [row], 0.9) for face in found)]
+    for row in still_there:
+        connection.execute(
+            insert(left_out), {name: row._mapping[name] for name in _COLUMNS} | {"sha256": new_hash}
+        )
+    return still_there
 
 
 def stand_in_for(path: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
@@ -18,9 +18,12 @@ from facefolio.store.files import as_folder, folders_holding, real_place, relati
 from facefolio.store.tables.computed import faces, files, folders
 
 _FACES = select(func.count()).where(faces.c.photo_id == files.c.photo_id).scalar_subquery()
-_KNOWN = select(
-    files.c["path", "size", "mtime_ns", "sidecars", "names_read", "missing", "photo_id", "id"], _FACES
-)
+_COMPARED = "size", "mtime_ns", "sidecars", "names_read", "missing"
+_KNOWN = select(files.c.path, files.c.id, files.c.photo_id, _FACES, *files.c[_COMPARED])
+
+_Known: TypeAlias = dict[
+    str, tuple[str, Any]
+]  # By absolute path, a stored file's folder and its row of _KNOWN.
 
 
 class Errand(NamedTuple):
@@ -44,24 +47,18 @@ class Survey:
 
 def survey(database: Database, paths: Sequence[Path], request: Request) -> Survey:
     result = Survey()
+    # Opening the gallery's own file, to see whether it is a picture, would release SQLite's locks on it.
+    own = {database.label, f"{database.label}-journal", str(database.folder)}
     for top, names in _targets(paths):
         with database.reading() as connection:
             holding = folders_holding(connection, top)
-            known = (
-                _known_under(connection, top, holding)
-                if names is None
-                else _known_among(connection, top, holding, names)
-            )
-        # Opening the gallery's own file, to see whether it is a picture, would release SQLite's locks on it.
-        own = {database.label, f"{database.label}-journal", str(database.folder)}
-        if names is None:
-            listings = walk(top, leave=own)
-        else:
-            listings = iter([list_files(top, [name for name in names if str(top / name) not in own])])
-        folder = holding[0].path if holding else str(top)
-        for listing in listings:
-            _compare(listing, folder, known, request, result)
-        result.vanished += [file_id for _, (*_, file_id, _) in known.values()]
+            if names is None:
+                known = _known_under(connection, top, holding)
+            else:
+                known = _known_among(connection, top, holding, names)
+        for listing in walk(top, own) if names is None else [list_files(top, names, own)]:
+            _compare(listing, holding[0].path if holding else str(top), known, request, result)
+        result.vanished += [row.id for _, row in known.values()]
     return result
 
 
@@ -71,14 +68,14 @@ def _targets(paths: Sequence[Path]) -> Iterator[tuple[Path, list[str] | None]]:
     walked = set(tops.values())
     whole = dict.fromkeys(tops.get(path) or real_place(path) for path in paths)
     wanted = (path for path in whole if walked.isdisjoint(path.parents) or not os.path.lexists(path))
-    for (top, is_walked), group in groupby(
-        wanted, lambda path: (path, True) if path in walked else (path.parent, False)
-    ):
-        yield top, None if is_walked else [path.name for path in group]
+    for parent, siblings in groupby(wanted, lambda path: None if path in walked else path.parent):
+        if parent is None:
+            yield from ((top, None) for top in siblings)
+        else:
+            yield parent, [path.name for path in siblings]
 
 
-def _known_under(connection: Connection, top: Path, holding: Sequence[Any]) -> dict[str, tuple[str, Any]]:
-    """By absolute path, the folder and the row of each stored file under `top`."""
+def _known_under(connection: Connection, top: Path, holding: Sequence[Any]) -> _Known:
     known = {}
     inside = connection.execute(select(folders).where(_below(folders.c.path, str(top), os.sep))).all()
     for folder_id, folder in [*holding, *inside]:
@@ -92,9 +89,7 @@ def _known_under(connection: Connection, top: Path, holding: Sequence[Any]) -> d
     return known
 
 
-def _known_among(
-    connection: Connection, top: Path, holding: Sequence[Any], names: list[str]
-) -> dict[str, tuple[str, Any]]:
+def _known_among(connection: Connection, top: Path, holding: Sequence[Any], names: list[str]) -> _Known:
     return {
         str(Path(folder, row.path)): (folder, row)
         for folder_id, folder in holding
@@ -113,9 +108,7 @@ def _below(path: ColumnElement[str], folder: str, separator: str) -> ColumnEleme
     return (path > stem + separator) & (path < stem + chr(ord(separator) + 1))
 
 
-def _compare(
-    listing: Listing, folder: str, known: dict[str, tuple[str, Any]], request: Request, result: Survey
-) -> None:
+def _compare(listing: Listing, folder: str, known: _Known, request: Request, result: Survey) -> None:
     """Takes the files that it meets out of `known`."""
     start, note = as_folder(listing.folder), result.files.append
     reads_all = request.looks_again or request.person is not None
@@ -125,18 +118,12 @@ def _compare(
         if path not in known:
             note(Errand(path, folder, size, mtime_ns, sidecars))
             continue
-        its_folder, (_, was_size, was_time, was_sidecars, names_read, missing, photo_id, file_id, count) = (
-            known.pop(path)
-        )
+        its_folder, row = known.pop(path)
+        _, file_id, photo_id, count, was_size, was_time, was_sidecars, names_read, missing = row
         if missing:
             result.returned.append(file_id)
-        if (
-            size == was_size
-            and mtime_ns == was_time
-            and sidecars == was_sidecars
-            and source in names_read
-            and not reads_all
-        ):
+        is_same = size == was_size and mtime_ns == was_time and sidecars == was_sidecars
+        if is_same and source in names_read and not reads_all:
             note(Added(path, "unchanged", count, None, photo_id))
         else:
             note(Errand(path, its_folder, size, mtime_ns, sidecars, photo_id, was_size))

@@ -59,13 +59,13 @@ def walk(top: Path, leave: Collection[str] = ()) -> Iterator[Listing]:
         yield listing
 
 
-def list_files(folder: Path, names: Collection[str]) -> Listing:
+def list_files(folder: Path, names: Collection[str], leave: Collection[str] = ()) -> Listing:
     """Some files of one folder. The folder is not listed, since it may hold very many others."""
     listing = Listing(str(folder), [], {}, [], [])
     sidecars = {
         path.name: path for name in names for path in sidecars_of(folder / name) if os.path.isfile(path)
     }
-    _sort_into(listing, [folder / name for name in names])
+    _sort_into(listing, [path for name in names if str(path := folder / name) not in leave])
     _stamp_sidecars(listing, sidecars)
     return listing
 

@@ -15,6 +15,7 @@ from facefolio.store.tables.computed import descriptors, faces
 _KIND = select(kinds.c.id).where(
     kinds.c.method == bindparam("method"), kinds.c.version == bindparam("version")
 )
+_VECTORS = select(descriptors.c.face_id, descriptors.c.vector).filter_by(kind_id=bindparam("kind"))
 _LAST_FACE = select(func.max(faces.c.id))
 _MARKS = select(kinds.c.method, kinds.c.version, kinds.c.complete_to, _LAST_FACE.scalar_subquery())
 _kind = kinds.alias()
@@ -43,7 +44,7 @@ def from_blobs(blobs: Sequence[bytes]) -> Floats:
 
 def kind_id(connection: Connection, matcher: Matcher) -> int | None:
     """The id under which this version of a method is stored, if the gallery has met it."""
-    return connection.scalar(_KIND, {"method": matcher.name, "version": matcher.version})
+    return connection.execute(_KIND, {"method": matcher.name, "version": matcher.version}).scalar()
 
 
 def register_kind(connection: Connection, method: str, version: str) -> int:
@@ -56,8 +57,10 @@ def register_kind(connection: Connection, method: str, version: str) -> int:
 def load_vectors(connection: Connection, kind: int, face_ids: Iterable[int]) -> Floats:
     """(n, d), in the order of `face_ids`."""
     wanted = [int(face_id) for face_id in face_ids]
-    query = select(descriptors.c.face_id, descriptors.c.vector).where(descriptors.c.kind_id == kind)
-    blobs = {row.face_id: row.vector for row in rows_among(connection, query, descriptors.c.face_id, wanted)}
+    blobs = {
+        row.face_id: row.vector
+        for row in rows_among(connection, _VECTORS, descriptors.c.face_id, wanted, kind=kind)
+    }
     try:
         return from_blobs([blobs[face_id] for face_id in wanted])
     except KeyError as error:

@@ -16,6 +16,7 @@ from facefolio.store.tables.entered import entered_points, entered_traits
 _FOUND = select(faces, crops, *(points.c[name] for name in POINT_COLUMNS)).select_from(
     faces.join(crops).join(points)
 )
+_ENTERED, _TRAITS = select(entered_points), select(entered_traits)
 _points_in = itemgetter(*POINT_COLUMNS)
 
 
@@ -23,10 +24,10 @@ def load_packed(connection: Connection, ids: Iterable[int]) -> dict[int, PackedF
     wanted = [int(face_id) for face_id in ids if is_id(face_id)]
     entered = {
         row.face_id: _points_in(row._mapping)
-        for row in rows_among(connection, select(entered_points), entered_points.c.face_id, wanted)
+        for row in rows_among(connection, _ENTERED, entered_points.c.face_id, wanted)
     }
     traits: dict[int, dict[str, str]] = {}
-    for row in rows_among(connection, select(entered_traits), entered_traits.c.face_id, wanted):
+    for row in rows_among(connection, _TRAITS, entered_traits.c.face_id, wanted):
         traits.setdefault(row.face_id, {})[row.trait] = row.value
     return {
         row.id: PackedFace(

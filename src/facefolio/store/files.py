@@ -15,6 +15,7 @@ from facefolio.store.faces import is_id
 from facefolio.store.tables.computed import files, folders, photos
 
 located = select(files, folders.c.path.label("folder")).join(folders)
+hashed = select(files, photos.c.sha256).join(photos)
 
 _copies = files.alias()
 _first_copy = (
@@ -67,8 +68,10 @@ def folders_holding(connection: Connection, path: PurePath) -> list[Row[Any]]:
 
 def folder_id(connection: Connection, path: str) -> int:
     """Made if need be."""
-    known: int | None = connection.scalar(select(folders.c.id).where(folders.c.path == path))
-    return known or connection.execute(insert(folders).returning(folders.c.id), {"path": path}).scalar_one()
+    known = connection.scalar(select(folders.c.id).filter_by(path=path))
+    return int(
+        known or connection.execute(insert(folders).values(path=path).returning(folders.c.id)).scalar_one()
+    )
 
 
 def find_photo(connection: Connection, photo: int | str | os.PathLike[str]) -> int:
@@ -98,8 +101,9 @@ def _photo_at(connection: Connection, path: Path) -> int | None:
 
 
 def _photo_like(connection: Connection, path: Path) -> int | None:
-    if not os.path.isfile(path):  # noqa: PTH113
+    try:
+        with path.open("rb") as file:
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
         return None
-    with path.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    return connection.scalar(select(photos.c.id).filter_by(sha256=sha256))
+    return connection.execute(select(photos.c.id).filter_by(sha256=sha256)).scalar()
