@@ -1,28 +1,32 @@
 """Compares the shapes that stay with the person."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from facefolio.arrays import Floats, unit
 from facefolio.faces.face import Face
 from facefolio.matchers.geometry.measurements import MEASUREMENTS
 from facefolio.matchers.geometry.reading import measure, norms
-from facefolio.matchers.geometry.shape import identity_code, parameters
+from facefolio.matchers.geometry.shape import ShapeModel, parameters, shape_features, shipped_model
 from facefolio.matchers.protocol import CosineMatcher, Evidence
 
 _USUAL_GAP = 2  # Standard deviations of the difference between two photos of one person.
 
 
+@dataclass(frozen=True)
 class Geometry(CosineMatcher):
-    """Shape alone: the descriptor is computed from the mesh and never looks at a pixel."""
+    """Shape alone: the descriptor is computed from the face's points and never looks at a pixel."""
 
+    model: ShapeModel | None = None  # Another fit than the shipped one, for cross-validation.
     name = "geometry"
 
     @property
     def version(self) -> str:
-        return f"1-{parameters().digest}"
+        return "refitted" if self.model else f"1-{parameters().digest}"
 
     def describe(self, face: Face) -> Floats:
-        return unit(identity_code(face))
+        return unit((self.model or shipped_model()).code(shape_features(face)))
 
     def explain(self, query: Face, stored: Face) -> Evidence:
         gaps = np.abs(measure(query) - measure(stored)) / (np.sqrt(2) * norms().noise)

@@ -8,7 +8,7 @@ import numpy as np
 from facefolio.arrays import Floats
 from facefolio.faces.face import Face
 from facefolio.matchers.geometry.measurements import MEASUREMENTS, measure_shape
-from facefolio.matchers.geometry.shape import corrected_shape, parameters
+from facefolio.matchers.geometry.shape import parameters, shape_features, shipped_model
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def norms() -> Norms:
 @lru_cache(maxsize=1)  # The shape classes ask again straight away.
 def measure(face: Face) -> Floats:
     """The `MEASUREMENTS` of a face, in order, with pose and expression taken out."""
-    values = measure_shape(corrected_shape(face))
+    values = measure_shape(shipped_model().shape(shape_features(face)))
     values.flags.writeable = False
     return values
 

@@ -1,10 +1,13 @@
-"""From a mesh to the shape that stays with the person."""
+"""From a mesh to the shape that stays with the person, whatever the pose and the expression."""
 
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from facefolio.arrays import Floats
+from facefolio.faces.alignment import CORNERS
 from facefolio.faces.face import Face
 from facefolio.faces.head import mean_head
 from facefolio.parameters import Parameters, load_parameters
@@ -16,10 +19,30 @@ def parameters() -> Parameters:
     return load_parameters(PARAMETERS)
 
 
-def identity_code(face: Face) -> Floats:
+def shape_features(face: Face) -> Floats:
+    """How the mesh, turned to the front, differs from the mean head; then how A to G differ from the mesh."""
+    frontal = face.placement.undo(face.mesh) - mean_head()
+    return np.concatenate([frontal, face.corners - face.mesh[CORNERS, :2]], axis=None, dtype=np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class ShapeModel:
+    """Two linear maps. A code keeps what differs between people and drops what differs between photos."""
+
+    centre: Floats  # (features,)
+    to_code: Floats  # (features, code)
+    to_shape: Floats  # (code, 468 · 3)
+
+    def code(self, features: Floats) -> Floats:
+        return (features - self.centre) @ self.to_code
+
+    def shape(self, features: Floats) -> Floats:
+        """(468, 3): the frontal, symmetric head that the code stands for, at the mean head's size."""
+        offsets = self.centre[: self.to_shape.shape[1]] + self.code(features) @ self.to_shape
+        return mean_head() + offsets.reshape(-1, 3)
+
+
+@cache
+def shipped_model() -> ShapeModel:
     fitted = parameters()
-    return ((face.placement.undo(face.mesh) - mean_head()).ravel() - fitted["centre"]) @ fitted["to_code"]
-
-
-def corrected_shape(face: Face) -> Floats:
-    return mean_head() + np.reshape(identity_code(face) @ parameters()["to_shape"], (-1, 3))
+    return ShapeModel(fitted["centre"], fitted["to_code"], fitted["to_shape"])

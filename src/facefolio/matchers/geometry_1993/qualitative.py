@@ -11,8 +11,14 @@ QUALITIES = {"cut_1": ("0", "1"), "cut_2": ("0", "1", "2"), "nostrils": ("small"
 
 _UNDER_NOSE = [48, 278, 4, 2]  # Mesh points: the two wings, the tip and the base.
 _DARK = 0.55  # A nostril is darker than this share of the skin round it.
-_SIZE_LIMITS = 0.07, 0.14  # Thirds of the fit sets' faces.
-_MOST_YAW, _MOST_PITCH, _LEAST_EYE_DISTANCE = 25, 20, 25
+_SIZE_LIMITS = 0.135, 0.18  # These cut the London Set's faces into thirds.
+_MOST_TURN = 25  # Degrees of yaw or pitch.
+_LEAST_EYE_DISTANCE = 25  # Picture pixels. Below this a nostril is about one pixel high.
+
+
+def faces_the_camera(face: Face) -> bool:
+    """Whether the whole face is in view, near enough to the front for the shapes of its parts to show."""
+    return max(abs(face.pose.yaw), abs(face.pose.pitch)) <= _MOST_TURN and "hidden" not in face.quality.marks
 
 
 def nostril_area(face: Face) -> float:
@@ -27,12 +33,7 @@ def nostril_area(face: Face) -> float:
 
 def estimate_nostrils(face: Face) -> str | None:
     """Small, medium or large; None where the face is too small, turned or hidden to show them."""
-    if (
-        abs(face.pose.yaw) > _MOST_YAW
-        or abs(face.pose.pitch) > _MOST_PITCH
-        or face.quality.eye_distance < _LEAST_EYE_DISTANCE
-        or "hidden" in face.quality.marks
-    ):
+    if not faces_the_camera(face) or face.quality.eye_distance < _LEAST_EYE_DISTANCE:
         return None
     area = nostril_area(face)
     return QUALITIES["nostrils"][sum(area > limit for limit in _SIZE_LIMITS)]
