@@ -54,5 +54,6 @@ def test_a_group_is_named_by_the_id_that_another_process_printed(run, gallery, s
     (line,) = run("group", "--json", *at).lines
     assert [face["id"] for face in line["faces"]] == ids and line["faces"][0]["path"]
     assert f"--group {line['group']}" in run("group", *at).out
+    assert run("group", "--show", line["group"], "--json", *at).lines == line["faces"]
     assert run("name", "--group", line["group"], "Ada", *at).code == 0
     assert [record.id for record in gallery.list(["person=Ada"])] == ids

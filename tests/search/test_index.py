@@ -2,6 +2,8 @@
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -96,6 +98,21 @@ def test_it_follows_what_others_add_remove_and_correct(large, probes, sitters, s
             grow(other, count, spread, seed=count)
             assert large.search(probe)[0].searched == other.totals().faces
             assert agreement_of(large, probes)[0] == 1
+
+
+def test_searches_answer_while_another_gallery_object_adds_and_saves_the_index(large, probes, spread):
+    def add_and_search():
+        with Gallery(large.database.label) as other:
+            for seed in range(1, 5):
+                grow(other, IN_MEMORY * 2 // 3, spread, seed)
+                other.search(probes[0])
+
+    with ThreadPoolExecutor(5) as threads:
+        adding = threads.submit(add_and_search)
+        while not adding.done():
+            assert {len(found) for found in threads.map(partial(leaders, large), probes[:4])} == {10}
+        adding.result()
+    assert agreement_of(large, probes)[0] == 1
 
 
 def overwritten(path):

@@ -105,6 +105,8 @@ class Searching(GalleryBase):
         progress: Progress = silent,
     ) -> list[Answer]:
         """`search`, keeping the query faces for `search_report`."""
+        if isinstance(image, Probe) and len(image.methods) == 1:
+            question = replace(question, method=image.methods[0])
         description = None if question.describe is None else understand(question.describe)
         understood = description.phrases if description else ()
         # A wrong gallery or filter is reported before any picture is read.

@@ -8,6 +8,7 @@ import typer
 
 from facefolio.cli.options import GalleryOption, JsonOption, open_gallery
 from facefolio.cli.output import print_json, print_table, progress_bars, say
+from facefolio.cli.records import show_faces
 
 if TYPE_CHECKING:
     from facefolio import Gallery
@@ -26,11 +27,16 @@ def command(
         int | None,
         typer.Option(min=1, help=f"The largest groups only. A table shows {IN_TABLE} unless told."),
     ] = None,
+    show: Annotated[int | None, typer.Option(metavar="GROUP", help="List every face of one group.")] = None,
     gallery: GalleryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Gather unnamed faces by person, and suggest known people."""
     with open_gallery(gallery) as opened:
+        if show is not None:
+            faces = opened.records(opened.group_faces(show))
+            print_json(faces) if as_json else show_faces(faces)
+            return
         shown = limit or IN_TABLE
         with progress_bars() as progress:
             groups = opened.group(min_size=min_size, limit=shown + 1, progress=progress)
@@ -41,7 +47,8 @@ def command(
             say()
             if len(groups) > shown:
                 say(f"These are the {shown} largest groups. --limit shows more.")
-            say(f'To name a group: facefolio name --group {groups[0].group} "Their Name"')
+            say(f"To see a group's photos: facefolio group --show {groups[0].group}")
+            say(f'To name it: facefolio name --group {groups[0].group} "Their Name"')
         else:
             say("No unnamed faces resemble each other, or a known person.")
 

@@ -23,7 +23,7 @@ def _option(text: str, *names: str, metavar: str | None = None) -> object:
 
 
 def command(
-    images: Annotated[list[Path] | None, typer.Argument(metavar="[IMAGE]...", show_default=False)] = None,
+    images: Annotated[list[Path] | None, typer.Argument(metavar="IMAGE", help="Photos or sketches.")] = None,
     method: MethodOption = "best",
     sketch: Annotated[bool, typer.Option("--sketch", help="The images are drawings.")] = False,
     describe: Annotated[

@@ -44,7 +44,7 @@ class _Forest:
 
 
 def cluster(vectors: Floats, pictures: Ints, threshold: float, progress: Progress = silent) -> Ints:
-    """For each unit vector, the first row of its cluster. Two rows of one picture never share a cluster.
+    """For each vector, the first row of its cluster. Two rows of one picture never share a cluster.
 
     `vectors` is overwritten, which spares a copy of the largest thing in memory.
     """

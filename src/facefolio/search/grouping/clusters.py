@@ -1,22 +1,23 @@
 """A gallery's clusters, saved beside its indexes until its faces change."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from sqlalchemy import Connection, func, select
+from sqlalchemy import func, select
 
-from facefolio.arrays import Floats, Ints
+from facefolio.arrays import Ints
 from facefolio.matchers import installed, matcher_named
 from facefolio.progress import Progress
 from facefolio.search.grouping.clustering import cluster
-from facefolio.search.grouping.threshold import joining_score
+from facefolio.search.grouping.threshold import joining_scores
 from facefolio.search.index.files import read_arrays, spans, write_arrays
 from facefolio.search.index.space import Space
 from facefolio.search.index.upkeep import FOLDER
 from facefolio.search.reading import all_face_ids, count_faces
 from facefolio.search.snapshot import Snapshot
 from facefolio.store.database import Database
+from facefolio.store.faces import load_face
 from facefolio.store.tables.computed import descriptors, faces
 
 FILE = "clusters.npz"
@@ -49,28 +50,36 @@ def current_clusters(snapshot: Snapshot, progress: Progress) -> Clusters:
     if (last := last_clusters(snapshot)) and last.made_from == made_from:
         return last
 
-    face_ids, vectors, pictures = _faces(database, space, progress)
-    threshold = joining_score(matcher.name, vectors)
-    clusters = Clusters(face_ids, cluster(vectors, pictures, threshold, progress), made_from)
+    clusters = Clusters(*_clustered(database, space, progress), made_from)
     with suppress(OSError):  # A gallery that cannot be written can still be looked at.
         write_arrays(database.own_folder(FOLDER) / FILE, {"lineage": snapshot.lineage, **vars(clusters)})
     return clusters
 
 
-def _faces(database: Database, space: Space, progress: Progress) -> tuple[Ints, Floats, Ints]:
-    """Each face's id and descriptor, and a number that it shares with the others on its page."""
+def _clustered(database: Database, space: Space, progress: Progress) -> tuple[Ints, Ints]:
     with database.reading() as connection:
         face_ids = all_face_ids(connection)
+        any_face = load_face(connection, int(face_ids[0]))
     vectors = np.empty((len(face_ids), space.width), np.float32)
-    pages = np.empty(len(face_ids), np.int64)
+    pages, grades = np.empty((2, len(face_ids)), np.int64)
+    grade_of: dict[tuple[str, float], int] = {}  # The few distinct qualities, numbered.
+    query = select(faces.c["photo_id", "page", "marks", "presence"]).order_by(faces.c.id)
     for span in spans(len(face_ids)):
         with database.reading() as connection:
             vectors[span] = space.load(connection, face_ids[span])
-            pages[span] = _pages(connection, face_ids[span])
+            rows = connection.execute(
+                query.where(faces.c.id.between(*face_ids[span][[0, -1]].tolist()))
+            ).all()
+        pages[span] = [photo_id << 32 | page for photo_id, page, _, _ in rows]
+        grades[span] = [
+            grade_of.setdefault((marks, seen // 0.25 / 4), len(grade_of)) for *_, marks, seen in rows
+        ]
         progress("Reading faces", span.stop, len(face_ids))
-    return face_ids, vectors, np.unique(pages, return_inverse=True)[1]
 
-
-def _pages(connection: Connection, face_ids: Ints) -> list[int]:
-    query = select(faces.c.photo_id, faces.c.page).where(faces.c.id.in_(face_ids.tolist()))
-    return [photo_id << 32 | page for photo_id, page in connection.execute(query.order_by(faces.c.id))]
+    qualities = [
+        replace(any_face.quality, marks=tuple(marks.split()), presence=seen) for marks, seen in grade_of
+    ]
+    needed = joining_scores(space.names[0], vectors, any_face, qualities)
+    # Scaled like this, two faces reach 1 at the geometric mean of the scores that each needs.
+    vectors /= np.sqrt(needed, dtype=np.float32)[grades, None]
+    return face_ids, cluster(vectors, np.unique(pages, return_inverse=True)[1], 1, progress)

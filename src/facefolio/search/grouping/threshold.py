@@ -1,9 +1,32 @@
-"""How alike two faces must be to be joined."""
+"""How alike faces must be to be joined: as alike as a stranger seldom is to anyone in the gallery."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from facefolio.arrays import Floats
+from facefolio.faces.face import Face, Quality
+from facefolio.scoring import COHORT_SIZE, UNNAMED, Cohort, Probe, chances
+from facefolio.search.reading import evenly
+
+# Stricter than `strong`: one wrong join makes many wrong pairs. Chosen on LFW and the London Set.
+STRANGER_CHANCE = 0.003
+FEWEST = 1_000  # A smaller gallery is treated as this large: one wrong pair would weigh too much in it.
+_SCORES = np.linspace(0.005, 1, 200)
 
 
-def joining_score(method: str, vectors: Floats) -> float:
-    return 0.5 + 0.02 * float(np.log10(len(vectors)) - 3)
+def joining_scores(method: str, vectors: Floats, any_face: Face, qualities: list[Quality]) -> Floats:
+    """For faces of each quality, the score to reach. Infinite where the calibration trusts no score."""
+    sample = vectors[evenly(np.arange(len(vectors)), COHORT_SIZE)]
+    cohort = Cohort({method: sample}, np.full(len(sample), UNNAMED))
+
+    def needed(vector: Floats, quality: Quality) -> float:
+        probe = Probe(replace(any_face, quality=quality), method)
+        probe.vectors = {method: vector}
+        odds = np.array(
+            [chance.value for chance in chances(probe, _SCORES, max(len(vectors), FEWEST), cohort)]
+        )
+        return float(_SCORES[odds <= STRANGER_CHANCE].min(initial=np.inf))
+
+    typical = sample[evenly(np.arange(len(sample)), 15)]
+    return np.array([np.median([needed(vector, quality) for vector in typical]) for quality in qualities])
