@@ -17,11 +17,10 @@ from facefolio.matchers.geometry.shape import PARAMETERS, ShapeModel
 from facefolio.matchers.geometry.traits import class_indices
 from fitting.shapes import Shapes, fit_shapes
 
-COMPONENTS, DISCRIMINANTS, CODE = 200, 120, 48
+COMPONENTS, DISCRIMINANTS, CODE = 200, 120, 64
 FLOOR = 3e-4  # Square pixels, added to every variance.
 PAIRS, FOLDS = 20_000, 3
-ONE_PHOTO = 0.7  # The share of pairs that are two takes of one photo.
-STEPS, BATCH, RATE, TEMPERATURE, JITTER = 600, 256, 2e-3, 0.1, 0.45
+STEPS, BATCH, RATE, TEMPERATURE, JITTER = 1200, 256, 4e-3, 0.1, 0.45
 
 
 def scatter(rows: Floats) -> Floats:
@@ -37,7 +36,7 @@ def smiles(shapes: Shapes) -> Floats:
 
 def discriminants(shapes: Shapes, random: np.random.Generator) -> Floats:
     """The directions in which people differ most and takes least, scaled so that noise is about 1."""
-    one, other = shapes.pairs(PAIRS, random, one_photo=0.5)
+    one, other = shapes.pairs(PAIRS, random)
     total = scatter(one) + FLOOR * np.eye(one.shape[1])
     within = scatter(one - other) / 2 + 0.1 * scatter(smiles(shapes)) + FLOOR * np.eye(one.shape[1])
     ratios, directions = eigh(total, within)
@@ -64,7 +63,7 @@ def sharpened(shapes: Shapes, random: np.random.Generator) -> Floats:
     weights = np.eye(DISCRIMINANTS, CODE, dtype=np.float32)
     momentum, energy = np.zeros_like(weights), np.zeros_like(weights)
     for step in range(1, STEPS + 1):
-        pairs = shapes.pairs(BATCH, random, ONE_PHOTO, distinct=True)
+        pairs = shapes.pairs(BATCH, random, distinct=True)
         gradient = contrastive_gradient(pairs + JITTER * random.standard_normal(pairs.shape, "f4"), weights)
         momentum += 0.1 * (gradient - momentum)
         energy += 0.01 * (gradient**2 - energy)
@@ -81,7 +80,7 @@ def back_to_shape(codes: Shapes, shapes: Shapes, random: np.random.Generator) ->
 
 def fit(shapes: Shapes) -> ShapeModel:
     random = np.random.default_rng(0)
-    drawn = shapes.pairs(PAIRS // 4, random, ONE_PHOTO)[0]
+    drawn = shapes.pairs(PAIRS // 4, random)[0]
     centre = drawn.mean(axis=0)
     size = len(centre)
     components = eigh(scatter(drawn - centre), subset_by_index=(size - COMPONENTS, size - 1))[1]
@@ -99,7 +98,7 @@ def fitted_without(people: Collection[str]) -> Geometry:
 
 
 def measured(model: ShapeModel, features: Floats) -> Floats:
-    return np.array([measure_shape(model.shape(row)) for row in features])
+    return np.array([measure_shape(model.shape(code)) for code in model.code(features)])
 
 
 def correlations(one: Floats, other: Floats) -> Floats:

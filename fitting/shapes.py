@@ -17,6 +17,7 @@ from fitting.retakes import retake
 
 SETS = "lfw", "london", "cufs/photos"
 RETAKES = 6  # The last has entered points.
+ONE_PHOTO = 0.5  # How often a pair is two takes of one photo, though the person has others.
 UNALTERED = 0.3  # How often a draw takes the photo itself and not a retake.
 # People with several photos teach more, and London's are the only controlled smiles and turns.
 SEVERAL_PHOTOS, LONDON = 3, 6
@@ -55,12 +56,10 @@ class Shapes:
         one = random.integers(count)
         return first + np.array([one, (one + 1 + random.integers(np.maximum(count - 1, 1))) % count])
 
-    def pairs(
-        self, size: int, random: np.random.Generator, one_photo: float, distinct: bool = False
-    ) -> Floats:
-        """(2, size, features): two takes of each person drawn, a share of them of one photo."""
+    def pairs(self, size: int, random: np.random.Generator, distinct: bool = False) -> Floats:
+        """(2, size, features): two takes of each person drawn."""
         rows = self.photo_pairs(size, random, distinct)
-        rows = np.where(random.random(size) < one_photo, rows[0], rows)
+        rows = np.where(random.random(size) < ONE_PHOTO, rows[0], rows)
         takes = random.integers(1, 1 + RETAKES, rows.shape) * (random.random(rows.shape) > UNALTERED)
         return self.takes[rows, takes]
 

@@ -8,7 +8,7 @@ from facefolio.arrays import Floats, unit
 from facefolio.faces.face import Face
 from facefolio.matchers.geometry.measurements import MEASUREMENTS
 from facefolio.matchers.geometry.reading import measure, norms
-from facefolio.matchers.geometry.shape import ShapeModel, parameters, shape_features, shipped_model
+from facefolio.matchers.geometry.shape import ShapeModel, code_of, parameters, shipped_model
 from facefolio.matchers.protocol import CosineMatcher, Evidence
 
 _USUAL_GAP = 2  # Standard deviations of the difference between two photos of one person.
@@ -26,7 +26,7 @@ class Geometry(CosineMatcher):
         return "refitted" if self.model else f"1-{parameters().digest}"
 
     def describe(self, face: Face) -> Floats:
-        return unit((self.model or shipped_model()).code(shape_features(face)))
+        return unit(code_of(face, self.model or shipped_model()))
 
     def explain(self, query: Face, stored: Face) -> Evidence:
         gaps = np.abs(measure(query) - measure(stored)) / (np.sqrt(2) * norms().noise)

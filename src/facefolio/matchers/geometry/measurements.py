@@ -1,10 +1,13 @@
 """Named measurements of a frontal, symmetric shape: (468, 3) mesh points at the mean head's size."""
 
+import cmath
+from itertools import accumulate, pairwise
+
 import numpy as np
 
 from facefolio.arrays import Floats
 from facefolio.faces.alignment import CORNERS
-from facefolio.matchers.geometry_1993.construction import cross_ratio
+from facefolio.matchers.geometry_1993.construction import as_complex, cross_ratio
 
 UNIT = 105  # Lengths are shares of this: the mean head's outer eye distance in crop pixels.
 _ACROSS, _DOWN, _BACK = range(3)
@@ -43,25 +46,24 @@ _JAW = np.array([58, 172, 136, 150, 149, 176, 148, 152, 377, 400, 378, 379, 365,
 MEASUREMENTS = (*_SPANS, "eyebrow curvature", "chin flatness", "chin squareness", "cross ratio")
 
 _STEPS = (np.arange(16) + 0.5) / 16
-_WAVES = np.exp(-1j * np.pi * np.outer([1, -1, -3], _STEPS))
+_WAVES = np.exp(1j * np.pi * np.outer([1, -1, -3], _STEPS))
 
 
 def mean_curvature(curve: Floats) -> float:
     """Turning angle per arc length along (n, 2) points, in radians per unit. Clockwise is positive."""
-    across, down = (curve[1:] - curve[:-1]).T
-    headings = np.arctan2(down, across)
-    return float((headings[-1] - headings[0]) / np.hypot(across, down).sum())
+    steps = [end - start for start, end in pairwise(as_complex(curve))]
+    return cmath.phase(steps[-1] / steps[0]) / sum(map(abs, steps))
 
 
 def fourier_descriptor(contour: Floats) -> tuple[float, float]:
-    """Flatness and squareness of an open, symmetric (n, 2) contour. Both are 0 for a half circle.
+    """Flatness and squareness of a symmetric (n, 2) bowl, from left to right. A half circle has neither.
 
     The contour is resampled by arc length and closed by a half turn about the middle of its chord, which
     leaves odd harmonics only. These are harmonics −1 and −3 over the first, so size and roll drop out.
     """
-    points = contour[:, 0] - 1j * contour[:, 1]
-    along = np.abs(points - np.concatenate([points[:1], points[:-1]])).cumsum()
-    even = np.interp(_STEPS * along[-1], along, points - (points[0] + points[-1]) / 2)
+    points = as_complex(contour)
+    along = [0, *accumulate(abs(end - start) for start, end in pairwise(points))]
+    even = np.interp(_STEPS * along[-1], along, points) - (points[0] + points[-1]) / 2
     first, flat, pointed = (_WAVES @ even).tolist()
     return (flat / first).real, -(pointed / first).real
 

@@ -1,14 +1,14 @@
 """A face's named measurements, how they stand among other faces', and how well they repeat."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from facefolio.arrays import Floats
 from facefolio.faces.face import Face
 from facefolio.matchers.geometry.measurements import MEASUREMENTS, measure_shape
-from facefolio.matchers.geometry.shape import parameters, shape_features, shipped_model
+from facefolio.matchers.geometry.shape import code_of, parameters, shipped_model
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Norms:
         return self.spread * np.sqrt(1 - self.repeatability)
 
 
+@cache
 def norms() -> Norms:
     fitted = parameters()
     return Norms(fitted["mean"], fitted["spread"], fitted["repeatability"])
@@ -40,7 +41,8 @@ def norms() -> Norms:
 @lru_cache(maxsize=1)  # The shape classes ask again straight away.
 def measure(face: Face) -> Floats:
     """The `MEASUREMENTS` of a face, in order, with pose and expression taken out."""
-    values = measure_shape(shipped_model().shape(shape_features(face)))
+    model = shipped_model()
+    values = measure_shape(model.shape(code_of(face, model)))
     values.flags.writeable = False
     return values
 

@@ -1,7 +1,7 @@
 """From a mesh to the shape that stays with the person, whatever the pose and the expression."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -36,9 +36,9 @@ class ShapeModel:
     def code(self, features: Floats) -> Floats:
         return (features - self.centre) @ self.to_code
 
-    def shape(self, features: Floats) -> Floats:
-        """(468, 3): the frontal, symmetric head that the code stands for, at the mean head's size."""
-        offsets = self.centre[: self.to_shape.shape[1]] + self.code(features) @ self.to_shape
+    def shape(self, code: Floats) -> Floats:
+        """(468, 3): the frontal, symmetric head that a code stands for, at the mean head's size."""
+        offsets = self.centre[: self.to_shape.shape[1]] + code @ self.to_shape
         return mean_head() + offsets.reshape(-1, 3)
 
 
@@ -46,3 +46,8 @@ class ShapeModel:
 def shipped_model() -> ShapeModel:
     fitted = parameters()
     return ShapeModel(fitted["centre"], fitted["to_code"], fitted["to_shape"])
+
+
+@lru_cache(maxsize=1)  # `add` asks for the descriptor, and then for the measurements.
+def code_of(face: Face, model: ShapeModel) -> Floats:
+    return model.code(shape_features(face))

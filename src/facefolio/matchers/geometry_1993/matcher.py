@@ -1,6 +1,7 @@
 """The 1993 steps, applied to a found face."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +10,13 @@ from facefolio.faces.alignment import CORNERS, scale_of
 from facefolio.faces.face import Face
 from facefolio.faces.head import mean_head
 from facefolio.matchers.geometry_1993.checking import first_fault
-from facefolio.matchers.geometry_1993.construction import Rule, as_complex, city_block, construct
+from facefolio.matchers.geometry_1993.construction import (
+    Construction,
+    Rule,
+    as_complex,
+    city_block,
+    construct,
+)
 from facefolio.matchers.geometry_1993.qualitative import qualitative_codes
 from facefolio.matchers.protocol import Evidence
 
@@ -27,11 +34,16 @@ def usable_corners(face: Face) -> Floats:
     return mean_head()[CORNERS, :2] if first_fault(*as_complex(face.corners)) else face.corners
 
 
+@lru_cache(maxsize=1)  # `add` asks for the descriptor, and then for the lengths.
+def _constructed(face: Face, rule: Rule, split: bool) -> Construction:
+    return construct(usable_corners(face), rule, split)
+
+
 def lengths_of(face: Face) -> dict[str, float]:
     """The five-vector V in picture pixels, and the cross ratio."""
-    found = construct(usable_corners(face) * scale_of(face.to_picture))
-    names = "ac", "ad", "fg", "hm", "he", "cross_ratio"
-    return dict(zip(names, (*found.vector, found.ratio), strict=True))
+    found, scale = _constructed(face, "table", False), scale_of(face.to_picture)
+    lengths = zip(("ac", "ad", "fg", "hm", "he"), found.vector, strict=True)
+    return {name: length * scale for name, length in lengths} | {"cross_ratio": found.ratio}
 
 
 @dataclass(frozen=True)
@@ -47,7 +59,7 @@ class Geometry1993:
         return f"1-{'split' if self.split else self.rule}"
 
     def describe(self, face: Face) -> Floats:
-        found = construct(usable_corners(face), self.rule, self.split)
+        found = _constructed(face, self.rule, self.split)
         return np.array([*found.normalised.tolist(), *qualitative_codes(face)], np.float32)
 
     def score(self, query: Floats, stored: Floats) -> Floats:

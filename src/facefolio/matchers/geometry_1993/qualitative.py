@@ -1,5 +1,7 @@
 """The paper's qualitative features: nostril size, and where the ear lies against two levels."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from facefolio.faces.face import Face
@@ -31,6 +33,7 @@ def nostril_area(face: Face) -> float:
     return float(np.count_nonzero(green < _DARK * skin) / (green.shape[1] / 2) ** 2)
 
 
+@lru_cache(maxsize=1)  # `add` asks for the descriptor, and then for the traits.
 def estimate_nostrils(face: Face) -> str | None:
     """Small, medium or large; None where the face is too small, turned or hidden to show them."""
     if not faces_the_camera(face) or face.quality.eye_distance < _LEAST_EYE_DISTANCE:
