@@ -1,5 +1,7 @@
 """A search result, for people to read."""
 
+from collections.abc import Sequence
+
 from facefolio.cli.output import print_table, say
 from facefolio.records.listing import FaceRecord
 from facefolio.scoring import STRONG, wording
@@ -30,7 +32,7 @@ def print_result(result: SearchResult) -> None:
 
 def _print_candidates(result: SearchResult) -> None:
     exact = result.methods == ("records",)
-    columns = {
+    columns: dict[str, Sequence[object]] = {
         "#": [c.rank for c in result.candidates],
         "Person": [_name(c) for c in result.candidates],
         "Score": [None if exact else f"{c.score:.3f}" for c in result.candidates],

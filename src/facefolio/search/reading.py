@@ -23,7 +23,8 @@ def all_face_ids(connection: Connection) -> Ints:
 
 
 def first_face(connection: Connection) -> int | None:
-    return connection.scalar(select(func.min(faces.c.id)))
+    first: int | None = connection.scalar(select(func.min(faces.c.id)))
+    return first
 
 
 def count_faces(connection: Connection) -> int:
@@ -32,7 +33,7 @@ def count_faces(connection: Connection) -> int:
 
 def evenly(values: Ints, count: int) -> Ints:
     """At most `count` of the values, spread from the first to the last."""
-    return values[np.linspace(0, len(values) - 1, min(count, len(values))).round().astype(int)]
+    return values.take(np.linspace(0, len(values) - 1, min(count, len(values))).round().astype(np.intp))
 
 
 def state_of(database: Database) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """`facefolio search`"""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -81,9 +82,10 @@ def command(
     )
     if points is not None and len(images or ()) > 1:
         raise WrongCall("Points belong to one picture. Give that one alone.")
+    queries: Sequence[Path | None] = images or (None,)
     answers, failed = [], False
     with open_gallery(gallery) as opened:
-        for image in images or [None]:
+        for image in queries:
             try:
                 with progress_bars() as progress:
                     found = opened.ask(question, image, face_id, progress)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from sqlalchemy import func, select
@@ -62,8 +63,8 @@ def _clustered(database: Database, space: Space, progress: Progress) -> tuple[In
         any_face = load_face(connection, int(face_ids[0]))
     vectors = np.empty((len(face_ids), space.width), np.float32)
     pages, grades = np.empty((2, len(face_ids)), np.int64)
-    grade_of: dict[tuple[str, float], int] = {}  # The few distinct qualities, numbered.
-    query = select(faces.c["photo_id", "page", "marks", "presence"]).order_by(faces.c.id)
+    grade_of: dict[tuple[Any, float], int] = {}  # The few distinct qualities, numbered.
+    query = select(faces.c.photo_id, faces.c.page, faces.c.marks, faces.c.presence).order_by(faces.c.id)
     for span in spans(len(face_ids)):
         with database.reading() as connection:
             vectors[span] = space.load(connection, face_ids[span])

@@ -17,7 +17,8 @@ BLOCK = 2**21  # Scores in memory at once.
 
 def similar_pairs(vectors: Floats, threshold: float, progress: Progress = silent) -> Ints:
     """(m, 2) rows whose inner product reaches the threshold, most similar first."""
-    keys, scores = [np.empty(0, np.int64)], [np.empty(0, np.float32)]
+    keys: list[Ints] = []
+    scores: list[Floats] = []
     for members, visitors in _cells(vectors, progress):
         inside = vectors[members]
         for span in spans(len(visitors), BLOCK // len(members) + 1):

@@ -1,6 +1,7 @@
 """Compact codes: a few dozen bytes a face, scanned to find the rows that deserve an exact score."""
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Self
 
 import numpy as np
@@ -33,9 +34,14 @@ def projections(sample: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return laid_out(root[:, None] * directions * spread), laid_out(directions / root[:, None] / spread)
 
 
+def _faiss() -> Any:
+    """Imported only once a gallery needs it. Untyped, as its stubs lack much of what it offers."""
+    return import_module("faiss")
+
+
 @dataclass(frozen=True, eq=False)
 class Codes:
-    """FAISS's 4-bit fast scan behind a projection. FAISS is imported only once a gallery needs it."""
+    """FAISS's 4-bit fast scan behind a projection."""
 
     for_rows: Floats
     for_queries: Floats
@@ -43,8 +49,7 @@ class Codes:
 
     @classmethod
     def fitted(cls, sample: Floats, weights: Floats) -> Self:
-        import faiss
-
+        faiss = _faiss()
         for_rows, for_queries = projections(sample, weights)
         length, cells, width = for_rows.shape
         scanner = faiss.IndexPQFastScan(cells * width, cells, 4, faiss.METRIC_INNER_PRODUCT)
@@ -60,23 +65,19 @@ class Codes:
 
     def scan(self, query: Floats, depth: int, allowed: Bools) -> Ints:
         """About the `depth` allowed rows with the greatest inner product."""
-        import faiss
-
+        faiss = _faiss()
         bits = np.packbits(allowed, bitorder="little")
         only = None if allowed.all() else faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))
         rows: Ints = self.scanner.search(query[None] @ self.for_queries, depth, params=only)[1][0]
         return rows[rows >= 0]
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        import faiss
-
-        scanner = faiss.serialize_index(self.scanner)
+        scanner = _faiss().serialize_index(self.scanner)
         return {"for_rows": self.for_rows, "for_queries": self.for_queries, "scanner": scanner}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, NDArray[Any]]) -> Self:
-        import faiss
-
+        faiss = _faiss()
         packed = arrays["scanner"]
         scanner = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(packed), packed.size))
         return cls(arrays["for_rows"], arrays["for_queries"], scanner)

@@ -33,7 +33,7 @@ class ServerIndex:
         """The ids and rows of the `depth` faces that the server finds nearest."""
         table, count = _table(self.space), self.count(pool)
         distance = table.c.vector.max_inner_product(query / np.sqrt(self.space.column_weights))
-        found = np.empty(0, np.int32)
+        found: Ints = np.empty(0, np.int32)
         with self.database.reading() as connection:
             if count > EXACT_UP_TO:
                 connection.execute(text(f"SET LOCAL hnsw.ef_search = {OFFERED}"))

@@ -34,7 +34,9 @@ def current_index(
     start = known or _read(database, space)
     index, fresh = _compared(database, start)
     lost = np.count_nonzero(start.present & ~index.present[: len(start.face_ids)]) if index.saved else 0
-    if len(index.recent) + len(fresh) > IN_MEMORY or lost:
+    far_behind = index.saved and index.newest - start.newest > 10 * IN_MEMORY
+    # Saving also spares every later process from finding the same losses, and from looking so far back.
+    if len(index.recent) + len(fresh) > IN_MEMORY or lost or far_behind:
         try:
             return _saved(database, space, progress)
         except OSError as error:
