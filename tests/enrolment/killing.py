@@ -29,15 +29,16 @@ def killed_after(seconds, location, album):
 
 def main(folder, album, kills):
     batching.BATCH_FILES = 1  # So that many kills land inside a transaction.
+    start = time.monotonic()
     clean = add(folder / "clean.db", album)
-    chance, longest = random.Random(0), 0.1
+    chance, longest = random.Random(0), time.monotonic() - start
     while kills:
         location = folder / f"{chance.random()}.db"
         if not killed_after(chance.uniform(0, longest), location, album):
-            longest *= 0.8
+            longest *= 0.75
             continue
         # The waits settle just above the length of a whole run, however busy the machine is.
-        kills, longest = kills - 1, longest * 1.04
+        kills, longest = kills - 1, longest * 1.08
         with Gallery(location) as gallery:
             checked = gallery.check() if location.exists() else None
         assert checked is None or checked.ok, checked

@@ -25,6 +25,7 @@ def own_bytes(gallery):
 
 
 def test_no_byte_of_a_forgotten_person_remains(local, family, tmp_path, orl):
+    put(family / NAME / "her friends.jpg", orl["s5"][0], orl["s6"][0])
     local.add(family)
     upload = local.upload(
         f"{NAME}.jpg", put(tmp_path / "up.jpg", orl["s1"][3], xmp=xmp_naming(NAME)).read_bytes()
@@ -72,6 +73,8 @@ def test_a_photo_can_be_forgotten_after_its_file_is_gone(gallery, family):
     assert gallery.forget(photo=family / "pair.jpg").faces == 2
     assert statuses(gallery.add(moved)) == {"moved.jpg": "skipped"}
     assert len(gallery.list()) == 4
+    gallery.forget(photo=family / "other.jpg")
+    assert [person.name for person in contents(gallery)["people"]] == [NAME]
 
 
 def test_forget_shows_what_will_go_and_asks(run, local, family):

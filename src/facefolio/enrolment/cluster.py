@@ -1,9 +1,9 @@
 """The workers of a Dask cluster. They are sent each file's bytes, and need no disk or gallery."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
@@ -39,8 +39,9 @@ class Cluster(ThreadedWorkers):
             raise
 
     def submit(self, function: Callable[..., R], *arguments: Any) -> Callable[[], R]:
-        # Wrapped, because Dask would otherwise search the arguments for tasks of its own.
-        future = self._client.submit(_run_checked, self._signature, partial(function, *arguments), pure=False)
+        job = partial(function, *arguments)  # Or Dask would search the arguments for tasks of its own.
+        with self._explaining_errors():
+            future = self._client.submit(_run_checked, self._signature, job, pure=False)
         return partial(self._result, future)
 
     def close(self) -> None:
@@ -50,18 +51,26 @@ class Cluster(ThreadedWorkers):
 
     def _result(self, future: Any) -> Any:
         """The scheduler itself hands a dead worker's jobs to the others."""
-        from distributed import KilledWorker
-
-        while not self.closed:
-            try:
+        with self._explaining_errors():
+            while not self.closed:
                 with suppress(TimeoutError):
                     return future.result(timeout=1)
-            except KilledWorker:
-                raise WorkerDied("one worker after another died on it") from None
-            except CancelledError:
-                raise FacefolioError(f"The Dask scheduler at {self._address} is gone.") from None
-            self._await_a_worker()
+                self._await_a_worker()
         raise CancelledError
+
+    @contextmanager
+    def _explaining_errors(self) -> Iterator[None]:
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError
+
+        try:
+            yield
+        except KilledWorker:
+            raise WorkerDied("one worker after another died on it") from None
+        except (CancelledError, ClosedClientError, OSError):
+            raise FacefolioError(
+                f"The Dask scheduler at {self._address} is gone. What was stored is safe."
+            ) from None
 
     def _await_a_worker(self) -> None:
         for _ in range(_PATIENCE):

@@ -2,22 +2,25 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, select
 
-from facefolio.enrolment.leaving_out import ERASED_FOLDER, leave_out_faces, leave_out_photos, stand_in_for
+from facefolio.enrolment.erased_paths import erase_paths, files_spelling
+from facefolio.enrolment.leaving_out import (
+    leave_out_appearances,
+    leave_out_faces,
+    leave_out_photos,
+)
 from facefolio.enrolment.results import Forgotten
 from facefolio.errors import GalleryError
 from facefolio.records.erasure import erase_person
-from facefolio.records.people import names_of, resolve_person
+from facefolio.records.people import IN_USE, names_of, resolve_person
 from facefolio.store.backups import drop_backed_up_tables
 from facefolio.store.chunks import chunks, rows_among
 from facefolio.store.database import Database, count_up
-from facefolio.store.files import copies_of, find_photo, folder_id, located, path_of
+from facefolio.store.files import copies_of, find_photo
 from facefolio.store.tables.computed import faces, files, folders, photos
-from facefolio.store.tables.entered import appearances, names
-from facefolio.store.words import words_of
+from facefolio.store.tables.entered import appearances, names, people
 
 _BEYOND_REACH = (
     "Not reached: your own photos and their sidecars, exports and reports, backups that you made, "
@@ -29,7 +32,6 @@ _ON_A_SERVER = " The PostgreSQL server's own files, logs and backups may still h
 def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgotten:
     with database.reading() if dry_run else database.writing() as connection:
         person_id = resolve_person(connection, person)
-        called = names_of(connection, person_id)
         theirs = faces.c.id.in_(select(names.c.face_id).where(names.c.person_id == person_id))
         photo_of = {row.id: row.photo_id for row in connection.execute(select(faces).where(theirs))}
         shown = {
@@ -37,13 +39,12 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
             *connection.scalars(select(appearances.c.photo_id).filter_by(person_id=person_id)),
         }
         shared = _with_others(connection, shown, person_id, ~theirs)
-        spelling = [
-            row for row in rows_among(connection, located, files.c.photo_id, shared) if _spells(row, called)
-        ]
+        alone = shown - shared
+        spelling = [row for row in files_spelling(connection, person_id, shared) if row.photo_id not in alone]
         result = Forgotten(
-            person=called[0],
+            person=names_of(connection, person_id)[0],
             faces=len(photo_of),
-            photos=_paths(connection, shown - shared),
+            photos=_paths(connection, alone),
             kept_photos=_paths(connection, shared),
             erased_paths=tuple(Path(row.folder, row.path) for row in spelling),
             beyond_reach=_beyond_reach(database),
@@ -51,18 +52,13 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
         )
         if dry_run:
             return result
+        leave_out_appearances(connection, person_id)
         erase_person(connection, person_id)
         for some in chunks(photo_of):
             leave_out_faces(connection, faces.c.id.in_(some), forgotten=True)
-        for some in chunks(shown - shared):
+        for some in chunks(alone):
             leave_out_photos(connection, photos.c.id.in_(some))
-        for row in spelling:
-            stand_in = {"path": stand_in_for(path_of(row)), "words": "", "missing": True}
-            connection.execute(
-                update(files)
-                .filter_by(id=row.id)
-                .values(folder_id=folder_id(connection, ERASED_FOLDER), **stand_in)
-            )
+        erase_paths(connection, spelling)
         _note_erasure(connection)
     _wipe(database, result)
     return result
@@ -74,7 +70,13 @@ def forget_photo(database: Database, photo: int | str | os.PathLike[str], dry_ru
         result = _whole_photos(database, connection, {photo_id}, dry_run)
         if dry_run:
             return result
+        named = select(names.c.person_id).join(faces).where(faces.c.photo_id == photo_id)
+        shown = connection.scalars(
+            named.union(select(appearances.c.person_id).filter_by(photo_id=photo_id))
+        ).all()
         leave_out_photos(connection, photos.c.id == photo_id)
+        # Someone of whom nothing else is known goes with it.
+        connection.execute(delete(people).where(people.c.id.in_(shown), ~IN_USE))
         _note_erasure(connection)
     _wipe(database, result)
     return result
@@ -116,16 +118,6 @@ def _with_others(
     return {
         row.id for row in rows_among(connection, select(photos.c.id).where(others), photos.c.id, photo_ids)
     }
-
-
-def _spells(file: Row[Any], called: list[str]) -> bool:
-    """Word by word, or run together as in JaneDoe.jpg."""
-    words = words_of(path_of(file))
-    spellings = [words_of(name) for name in called]
-    return any(
-        name in words or (" " in name.strip() and name.replace(" ", "") in words.replace(" ", ""))
-        for name in spellings
-    )
 
 
 def _paths(connection: Connection, photo_ids: set[int]) -> tuple[Path, ...]:

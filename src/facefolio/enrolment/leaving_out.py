@@ -1,7 +1,5 @@
 """What `add` must not bring back: forgotten faces and photos, and detections that were no face."""
 
-import hashlib
-import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,11 +8,10 @@ from sqlalchemy import ColumnElement, Connection, Row, insert, literal, select
 from facefolio.faces.face import Box
 from facefolio.store.packing import PackedFace
 from facefolio.store.tables.computed import faces, photos
-from facefolio.store.tables.entered import left_out
+from facefolio.store.tables.entered import appearances, left_out
 
 WHOLE_PHOTO = 0  # As the page of a row in `left_out`.
 FORGOTTEN = "forgotten earlier; `add --bring-back` adds it again"
-ERASED_FOLDER = "(erased)"  # Stands in for the paths that spelt a forgotten name.
 
 _COLUMNS = "sha256", "page", *Box._fields, "forgotten"
 
@@ -25,6 +22,15 @@ def leave_out_faces(connection: Connection, which: ColumnElement[bool], *, forgo
     )
     connection.execute(insert(left_out).from_select(_COLUMNS, rows.where(which)))
     connection.execute(faces.delete().where(which))
+
+
+def leave_out_appearances(connection: Connection, person_id: int) -> None:
+    """The places where a photo's tags put a forgotten person, although no face was found there."""
+    rows = select(photos.c.sha256, *appearances.c["page", "x", "y", "w", "h"], literal(True)).join_from(
+        photos, appearances
+    )
+    boxed = rows.where(appearances.c.person_id == person_id, appearances.c.page.is_not(None))
+    connection.execute(insert(left_out).from_select(_COLUMNS, boxed))
 
 
 def leave_out_photos(connection: Connection, which: ColumnElement[bool]) -> None:
@@ -56,11 +62,6 @@ def keep_leaving_out(
             insert(left_out), {name: row._mapping[name] for name in _COLUMNS} | {"sha256": new_hash}
         )
     return still_there
-
-
-def stand_in_for(path: str) -> str:
-    """Tells `add` that it has met this path before, and does not spell it."""
-    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
 
 
 def _sameness(box: Box, row: Row[Any]) -> float:

@@ -43,6 +43,6 @@ class Forgotten:
     faces: int
     photos: tuple[Path, ...]  # These go whole.
     kept_photos: tuple[Path, ...]  # These stay, for the other people in them.
-    erased_paths: tuple[Path, ...]  # Of the kept photos' paths, those that spell the name.
+    erased_paths: tuple[Path, ...]  # These spell the name. Their photos stay, without a path.
     beyond_reach: str
     erased: bool

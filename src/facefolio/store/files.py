@@ -83,7 +83,7 @@ def find_photo(connection: Connection, photo: int | str | os.PathLike[str]) -> i
         found = _photo_at(connection, path) or _photo_like(connection, path)
     if found is None:
         raise NotFound(f"The gallery has no photo {photo}.")
-    return found
+    return int(found)
 
 
 def real_place(path: Path) -> Path:

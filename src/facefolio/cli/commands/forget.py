@@ -50,7 +50,7 @@ def _show(forgotten: Forgotten, tell: Callable[[str], None]) -> None:
     for heading, paths in (
         ("Photos that leave the gallery", forgotten.photos),
         ("Photos that stay for the others in them", forgotten.kept_photos),
-        ("Of those, paths that are erased because they spell the name", forgotten.erased_paths),
+        ("Paths that are erased because they spell the name", forgotten.erased_paths),
     ):
         if paths:
             tell(f"{heading}: {len(paths):,}")
