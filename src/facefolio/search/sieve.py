@@ -56,6 +56,10 @@ class Sieve:
         self._examined = set(self._own)
         self._misses = 0
 
+    @property
+    def itself(self) -> list[int]:
+        return self._own + self.copies
+
     def find_copies(self, database: Database, probe: Probe, ranking: Ranking, patience: int) -> None:
         """Decode and compare the plausible crops, best first, until `patience` of them were no copies."""
         scored = ranking.by_face().items()
@@ -72,7 +76,7 @@ class Sieve:
     def sift(self, connection: Connection, ranking: Ranking) -> tuple[list[Hit], list[Hit]]:
         """The candidates, and the faces that were ruled out. The query's own picture holds neither."""
         hits = hits_of(connection, ranking.by_face())
-        if not (own_ids := self._own + self.copies):
+        if not (own_ids := self.itself):
             return hits, []
         own = hits_of(connection, dict.fromkeys(own_ids, 0.0))
         pictures = {(hit.photo_id, hit.page) for hit in own}
