@@ -22,6 +22,12 @@ def faded_print(pixels: Pixels, rng: np.random.Generator, grain_size: float = 1.
     return decode_jpeg(encode_jpeg(np.clip(levels[..., None] * SEPIA, 0, 255).astype(np.uint8), quality=80))
 
 
+def thumbnail(pixels: Pixels) -> Pixels:
+    """A quarter as wide, and coarsely compressed."""
+    small = cv2.resize(pixels, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    return decode_jpeg(encode_jpeg(small, quality=60))
+
+
 def pencil_sketch(pixels: Pixels, rng: np.random.Generator) -> Pixels:
     """Whatever is darker than its surroundings, on white, with the darkest parts shaded."""
     levels = cv2.GaussianBlur(_levels(pixels), (0, 0), 1.2) + 8

@@ -23,6 +23,7 @@ from facefolio.matchers.edges.matcher import FILES, Edges, Projection
 from fitting.ageing import faded_print, inked, line_art, pencil_sketch
 from fitting.data import samples
 
+STUDIOS = "london", "cufs/photos"
 LENGTH = 256
 HALVES_WEIGHT = 0.3  # The two halves of a face differ by light and pose, as two pictures of it do.
 FADING_WEIGHT = 0.3
@@ -35,6 +36,7 @@ class Examples:
     """Row for row, the features of each photo and of what was made from it."""
 
     people: np.ndarray
+    sets: np.ndarray
     photos: Floats
     asymmetry: Floats
     faded: Floats
@@ -46,7 +48,7 @@ class Examples:
     def without(self, people: Collection[str]) -> "Examples":
         kept = ~np.isin(self.people, list(people))
         return Examples(
-            *(rows[kept] for rows in (self.people, self.photos, self.asymmetry, self.faded)),
+            *(rows[kept] for rows in (self.people, self.sets, self.photos, self.asymmetry, self.faded)),
             self.drawn[:, kept],
             self.teacher[kept],
             self.sat_for_artist[kept],
@@ -57,7 +59,9 @@ class Examples:
 @cache
 def examples() -> Examples:
     rng = np.random.default_rng(0)
-    found = [sample for name in ("lfw", "london", "cufs/photos") for sample in samples(name) if sample.face]
+    sets, found = zip(
+        *((name, s) for name in ("lfw", *STUDIOS) for s in samples(name) if s.face), strict=True
+    )
     faces = [sample.face for sample in found]
     sketches = {sample.person: sample.face for sample in samples("cufs/sketches") if sample.face}
     sat = [sketches[sample.person] for sample in found if sample.person in sketches]
@@ -68,6 +72,7 @@ def examples() -> Examples:
     halves = np.array([half_features(face) for face in faces])
     return Examples(
         people=np.array([sample.person for sample in found]),
+        sets=np.array(sets),
         photos=np.array(
             [folded(pair, face.placement.angles[0]) for pair, face in zip(halves, faces, strict=True)]
         ),
@@ -113,7 +118,12 @@ def for_photos(known: Examples, within: Floats) -> Projection:
     strongest = len(inner) - LENGTH, len(inner) - 1
     variances, mixes = linalg.eigh(inner + taught @ taught.T, subset_by_index=strongest)
     directions = white.T @ ((mixes + lessons @ (taught.T @ mixes)) / np.sqrt(variances))
-    return Projection(mean, linalg.solve_triangular(root, directions).T[::-1])
+    matrix = linalg.solve_triangular(root, directions).T[::-1]
+
+    # What all portraits of one studio share would make strangers from it look alike, so it counts half.
+    studios = [known.photos[known.sets == name].mean(axis=0) - mean for name in STUDIOS]
+    shared = linalg.orth(matrix @ np.transpose(studios))
+    return Projection(mean, matrix - 0.5 * shared @ (shared.T @ matrix))
 
 
 def for_drawings(known: Examples, within: Floats, photo: Projection) -> Projection:

@@ -31,6 +31,7 @@ class ShortList:
     entries: Sequence[Entry]
     copies: Sequence[Entry] = ()
     extrapolated: bool = False
+    summary: str = ""
 
 
 def shortlist_report(lists: Sequence[ShortList]) -> str:

@@ -1,15 +1,59 @@
 """A sample of the faces searched, which shows how strangers score in this collection."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
 
 from facefolio.arrays import Floats, Ints
+from facefolio.scoring.calibration import unbounded
+from facefolio.scoring.probe import Probe
+from facefolio.scoring.strangers import Strangers, bulk_of
 
 COHORT_SIZE = 512  # More faces than this add little.
 UNNAMED = -1
+ENOUGH_PEOPLE = 20  # To know a collection better than the shipped calibration does.
+_FEWEST_PEOPLE = 5  # To be better than no calibration at all.
+_PAIRED = 48  # Faces that are scored against all the others.
 
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
     descriptors: Mapping[str, Floats]  # Method to (n, d), row for row the same faces.
     people: Ints  # (n,) person ids, or UNNAMED.
+    _bulks: dict[str, tuple[float, float]] = field(default_factory=dict, repr=False)
+
+    def expectation(self, probe: Probe, shipped: Strangers) -> Strangers | None:
+        """How this collection's people score against each other, if enough are known to be different."""
+        rows = self._named
+        if not probe.familiar and len(rows) < _FEWEST_PEOPLE and len(self._distinct) >= ENOUGH_PEOPLE:
+            rows = self._distinct  # Some of these may be one person, which errs toward weak verdicts.
+        if len(rows) < (ENOUGH_PEOPLE if probe.familiar else _FEWEST_PEOPLE):
+            return None
+        if probe.key not in self._bulks:
+            self._bulks[probe.key] = bulk_of(self._between(probe, rows))
+        mean, spread = self._bulks[probe.key]
+        pairs = len(rows) * (len(rows) - 1) / 2
+        return replace(shipped, mean=mean, spread=spread, spread_weight=min(shipped.spread_weight, pairs / 2))
+
+    def scores(self, probe: Probe) -> Floats:
+        """The probe against each named person once, and against every unnamed face."""
+        return unbounded(probe.matchers[0], probe.score(self.descriptors)[self._distinct])
+
+    @cached_property
+    def _named(self) -> Ints:
+        people, first_rows = np.unique(self.people, return_index=True)
+        return first_rows[people != UNNAMED]
+
+    @cached_property
+    def _distinct(self) -> Ints:
+        return np.concatenate([self._named, np.flatnonzero(self.people == UNNAMED)])
+
+    def _between(self, probe: Probe, rows: Ints) -> Floats:
+        faces = {name: self.descriptors[name][rows] for name in probe.methods}
+        scores = [
+            np.delete(probe.score_between({name: faces[name][row] for name in faces}, faces), row)
+            for row in range(0, len(rows), -(-len(rows) // _PAIRED))
+        ]
+        return unbounded(probe.matchers[0], np.concatenate(scores))

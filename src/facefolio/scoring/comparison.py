@@ -34,9 +34,8 @@ class Comparison:
 def compare_faces(a: Face, b: Face, method: str | Matcher = "best") -> Comparison:
     query, other = (b, a) if b.sketch and not a.sketch else (a, b)
     probe = Probe(query, method)
-    score = float(probe.score({matcher.name: matcher.describe(other)[None] for matcher in probe.matchers})[0])
-    # The poorer face of the two sets the chance.
-    (chance,) = chances(probe, [score], 1, against=other)
+    score = probe.score({name: vector[None] for name, vector in probe.describe(other).items()}).item()
+    (chance,) = chances(probe, [score], 1, other=other)
     outcome = verdict([chance], [None])
     copies = same_picture(a, b)
     further = [m for m in computed_at_add() if m.name not in probe.methods] if method == "best" else []

@@ -11,7 +11,6 @@ import numpy as np
 from facefolio.arrays import Bools, Floats
 from facefolio.faces.alignment import CROP, transform
 from facefolio.faces.face import Face
-from facefolio.matchers import CosineMatcher
 from facefolio.scoring.probe import Probe
 
 _SIDE = 128
@@ -19,17 +18,17 @@ _LEFT, _TOP, _BLOCK, _BLOCKS = 28, 35, 12, 6
 _WINDOW = np.s_[_TOP : _TOP + _BLOCK * _BLOCKS, _LEFT : _LEFT + _BLOCK * _BLOCKS]  # Brows to mouth.
 _LEAST_CORRELATION = 0.55  # Before any fitting.
 _MOST_LEFT_OVER = 0.4  # As a share of the detail that was explained.
-_MOST_BEYOND_NOISE = 0.003
-_LEAST_COSINE = 0.5
+_MOST_BEYOND_NOISE = 0.0125
+_LEAST_SCORE = 0.55
 
 
 def may_be_copy(probe: Probe, score: float) -> bool:
-    """A free test that spares `same_picture` the strangers."""
-    return score >= _LEAST_COSINE or not isinstance(probe.matchers[0], CosineMatcher)
+    """A free test that spares `same_picture` the strangers. The shape of a poor copy can score anything."""
+    return score >= _LEAST_SCORE or {"embedding", "edges"}.isdisjoint(probe.methods)
 
 
 def same_picture(a: Face, b: Face) -> bool:
-    """Also if one is resized, recompressed, trimmed, grey, faded, scratched or mirrored."""
+    """Also if one is resized, recompressed, trimmed, grey, faded, grainy or mirrored."""
     first, second = (cv2.resize(face.grey, (_SIDE, _SIDE)).astype(np.float32) for face in (a, b))
     inside = _inside_box(b)
     pattern, detail = _detail(first)[_WINDOW], _detail(second)
@@ -64,8 +63,8 @@ def _inside_box(face: Face) -> Bools:
     """The blocks that surely hold picture: a trimmed copy may end at the face's box."""
     steps = np.arange(_BLOCKS + 1) * _BLOCK
     corners = np.stack(np.meshgrid(_LEFT + steps, _TOP + steps), axis=-1) * CROP / _SIDE
-    in_box = transform(face.to_picture, corners) - face.box[:2]
-    inside = ((in_box >= 0) & (in_box <= face.box[2:])).all(axis=-1)
+    in_box = (transform(face.to_picture, corners) - face.box[:2]) / face.box[2:]
+    inside = (np.abs(in_box - 0.5) < 0.46).all(axis=-1)
     return np.asarray(inside[1:, 1:] & inside[1:, :-1] & inside[:-1, 1:] & inside[:-1, :-1])
 
 
@@ -98,9 +97,8 @@ def _explains(original: Floats, copy: Floats, inside: Bools) -> bool:
     flat = basis.reshape(-1, len(versions))
     fitted = basis @ np.linalg.lstsq(flat.T @ flat, flat.T @ target.ravel())[0]
     explained, left_over = np.square(fitted).sum(), np.sort(np.square(target - fitted).sum(axis=1))
-    # The calmest blocks show the noise, and the worst quarter may be a scratch or a stain.
-    noise = 2.5 * left_over[len(left_over) // 7]
-    beyond_noise = np.maximum(left_over[: len(left_over) * 3 // 4] - noise, 0).sum()
+    noise = 2.5 * left_over[len(left_over) // 7]  # The calmest blocks show it.
+    beyond_noise = np.maximum(left_over - noise, 0).sum()
     return bool(
         left_over.sum() < _MOST_LEFT_OVER * explained and beyond_noise < _MOST_BEYOND_NOISE * explained
     )

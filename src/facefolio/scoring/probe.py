@@ -5,45 +5,72 @@ from functools import cached_property
 
 import numpy as np
 
-from facefolio.arrays import Floats
+from facefolio.arrays import Floats, unit
 from facefolio.faces.face import Face
-from facefolio.matchers import Matcher, installed, matcher_named
-
-
-def _weights(sketch: bool, available: Collection[str] | None) -> dict[str, float]:
-    if "embedding" in (installed() if available is None else available):
-        return {"embedding": 0.5, "edges": 0.5} if sketch else {"embedding": 0.9, "edges": 0.1}
-    return {"edges": 1.0}
+from facefolio.matchers import METHODS, Matcher, installed, matcher_named
+from facefolio.models import own_embedding
+from facefolio.scoring.calibration import best_for, fusion_weights, key_of
 
 
 def methods_for(
     method: str | Matcher, sketch: bool = False, available: Collection[str] | None = None
 ) -> list[str]:
-    """The methods whose descriptors a search by this name needs."""
-    return (
-        list(_weights(sketch, available))
-        if method == "best"
-        else [(matcher_named(method) if isinstance(method, str) else method).name]
-    )
+    """The methods whose descriptors such a search needs."""
+    if method == "best":
+        return list(fusion_weights(_best_key(sketch, available)))
+    return [_matcher(method).name]
+
+
+def both_ways(matcher: Matcher, face: Face) -> Floats:
+    """The mean of a face and its mirror image: steadier than either, and the same for a reversed plate."""
+    return unit(matcher.describe(face) + matcher.describe(face.mirrored()))
 
 
 class Probe:
+    """Its score is the weighted sum of its methods' scores. `available` limits what `best` may use."""
+
     def __init__(
         self, face: Face, method: str | Matcher = "best", available: Collection[str] | None = None
     ) -> None:
         self.face = face
-        if method == "best":
-            self.weights = _weights(face.sketch, available)
+        self.fused = method == "best"
+        if self.fused:
+            self.key = _best_key(face.sketch, available)
+            self.weights = fusion_weights(self.key)
             self.matchers = [matcher_named(name) for name in self.weights]
         else:
-            self.matchers = [matcher_named(method) if isinstance(method, str) else method]
+            self.matchers = [_matcher(method)]
+            self.key = key_of(self.matchers[0].name, face.sketch)
             self.weights = {self.matchers[0].name: 1.0}
         self.methods = tuple(self.weights)
+        # Whether the calibration has seen this very method, and not a variant or a user's own network.
+        self.familiar = all(map(_is_shipped, self.matchers))
 
     @cached_property
     def vectors(self) -> dict[str, Floats]:
-        return {matcher.name: matcher.describe(self.face) for matcher in self.matchers}
+        return self.describe(self.face)
+
+    def describe(self, face: Face) -> dict[str, Floats]:
+        return {m.name: both_ways(m, face) if self.fused else m.describe(face) for m in self.matchers}
 
     def score(self, stored: Mapping[str, Floats]) -> Floats:
-        parts = [self.weights[m.name] * m.score(self.vectors[m.name], stored[m.name]) for m in self.matchers]
-        return np.asarray(np.sum(parts, axis=0))
+        """Against (n, d) descriptors for each method."""
+        return self.score_between(self.vectors, stored)
+
+    def score_between(self, vectors: Mapping[str, Floats], stored: Mapping[str, Floats]) -> Floats:
+        parts = [self.weights[m.name] * m.score(vectors[m.name], stored[m.name]) for m in self.matchers]
+        return np.asarray(sum(parts[1:], parts[0]))
+
+
+def _best_key(sketch: bool, available: Collection[str] | None) -> str:
+    return key_of(best_for(installed() if available is None else available), sketch)
+
+
+def _matcher(method: str | Matcher) -> Matcher:
+    return matcher_named(method) if isinstance(method, str) else method
+
+
+def _is_shipped(matcher: Matcher) -> bool:
+    if matcher.name == "embedding" and own_embedding():
+        return False
+    return matcher.name in METHODS and matcher == matcher_named(matcher.name)

@@ -19,7 +19,7 @@ _LINE_TUNING = np.vstack([_DARK_LINES, -_DARK_LINES])
 def slopes(grey: Floats) -> Floats:
     """(8, h, w): how steeply the picture brightens in each direction."""
     across, down = cv2.Sobel(grey, -1, 1, 0, ksize=1), cv2.Sobel(grey, -1, 0, 1, ksize=1)
-    return _rectified(_SLOPE_TUNING, [across, down, cv2.magnitude(across, down)])
+    return _rectified(_SLOPE_TUNING, [across, down, np.sqrt(across * across + down * down)])
 
 
 def lines(grey: Floats) -> Floats:

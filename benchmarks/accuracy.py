@@ -1,0 +1,192 @@
+"""First places, verdicts and copies on the public sets (see docs/data.md), with either pack.
+
+Each query is scored by methods refitted without its person. People of the other folds fill the galleries.
+A missed face is an error. The weights of `best` and the calibration are the shipped ones.
+"""
+
+import argparse
+import os
+from collections import defaultdict
+from functools import cache, partial
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from facefolio.cli.output import print_table
+from facefolio.evaluation.metrics import rate
+from facefolio.matchers import installed
+from facefolio.scoring import STRONG, UNNAMED, Cohort, Probe, chances, same_picture
+from fitting import ageing
+from fitting.data import samples
+from fitting.held_out import FOLDS, fold_of, restyled, unseen_matchers
+
+DRAWS = 2  # Galleries per fold.
+
+
+@cache
+def descriptor(face, fold, name):
+    return unseen_matchers()[fold][name].describe(face)
+
+
+@cache
+def probe_of(face, fold, method):
+    probe = Probe(face, method)
+    probe.matchers = [unseen_matchers()[fold][name] for name in probe.methods]
+    return probe
+
+
+class Searchable:
+    """One photo each of some people, as a gallery would hold them."""
+
+    def __init__(self, photos, fold, method="best", named=True):
+        self.photos, self.fold, self.method = [photo for photo in photos if photo.face], fold, method
+        self.people = np.arange(len(self.photos)) if named else np.full(len(self.photos), UNNAMED)
+        self.cohort = cache(self.cohort)
+
+    def cohort(self, methods):
+        stored = {
+            name: np.array([descriptor(p.face, self.fold, name) for p in self.photos]) for name in methods
+        }
+        return Cohort(stored, self.people)
+
+    def search(self, query):
+        """Whether the query's person comes first, and whether the first candidate is strong."""
+        if query.face is None:
+            return False, False
+        probe = probe_of(query.face, self.fold, self.method)
+        cohort = self.cohort(probe.methods)
+        scores = probe.score(cohort.descriptors)
+        (chance,) = chances(probe, [scores.max()], len(scores), cohort)
+        return self.photos[scores.argmax()].person == query.person, chance.value <= STRONG
+
+
+def by_person(photos):
+    people = defaultdict(list)
+    for photo in photos:
+        people[photo.person].append(photo)
+    return list(people.values())
+
+
+def in_fold(photos, fold):
+    return [photo for photo in photos if fold_of(photo.person) == fold]
+
+
+def among_lfw(queries, first_photos, size=500, **options):
+    """(queries, 2) results. A query's person is in the gallery only if `first_photos` holds them."""
+    rng, everyone = np.random.default_rng(0), [photos[0] for photos in by_person(read("lfw"))]
+    results = []
+    for fold in range(FOLDS):
+        others = [photo for photo in everyone if fold_of(photo.person) != fold]
+        for _ in range(DRAWS):
+            gallery = in_fold(first_photos, fold)[:size]
+            gallery += [others[i] for i in rng.permutation(len(others))[: size - len(gallery)]]
+            results += map(Searchable(gallery, fold, **options).search, in_fold(queries, fold))
+    return np.array(results)
+
+
+def lfw_rows():
+    people = by_person(read("lfw"))
+    firsts, seconds = zip(*(photos[:2] for photos in people if len(photos) > 1), strict=True)
+    strangers = [photos[0] for photos in people if len(photos) == 1]
+
+    def members(queries=seconds, **options):
+        asked = [query.person for fold in range(FOLDS) for query in in_fold(queries, fold) * DRAWS]
+        first, strong = among_lfw(queries, firsts, **options).T
+        return rate(first, asked), rate(first & strong, asked)
+
+    def passing(**options):
+        return rate(among_lfw(strangers, firsts, **options)[:, 1])
+
+    for method in ("best", *installed()):
+        yield f"500 people, {method}", *members(method=method), passing(method=method)
+    yield "500 unnamed faces", *members(named=False), passing(named=False)
+    yield "50 people", "", "", passing(size=50)
+    yield "500 people, mirrored queries", *members(restyled(seconds, partial(cv2.flip, flipCode=1))), ""
+
+
+def studio_row(title, gallery, queries):
+    """Each query is also asked as a stranger, of the gallery without its person."""
+    members, strangers, alone = [], [], []
+    for own in by_person(queries):
+        fold, others = fold_of(own[0].person), [p for p in gallery if p.person != own[0].person and p.face]
+        members += map(Searchable(gallery, fold).search, own)
+        strangers += map(Searchable(others, fold).search, own)
+        alone += [Searchable([other], fold).search(own[0]) for other in in_fold(others, fold)]
+    first, strong = np.array(members).T
+    asked = [query.person for own in by_person(queries) for query in own]
+    found = ("", "") if queries is gallery else (rate(first, asked), rate(first & strong, asked))
+    return title, *found, rate(np.array(strangers)[:, 1], asked), f"{np.array(alone)[:, 1].mean():.1%}"
+
+
+def studio_rows():
+    rng = np.random.default_rng(0)
+    fade, trace = partial(ageing.faded_print, rng=rng), partial(ageing.line_art, rng=rng)
+    neutral, smiling = (
+        [s for s in read("london") if s.path.parent.name == f"{v}_front"] for v in ("neutral", "smiling")
+    )
+    turned = [photo for photo in read("london") if "quarter" in photo.path.parent.name]
+    faded = restyled(smiling * 3, fade)
+    yield studio_row("London, smiling", neutral, smiling)
+    yield studio_row("London, three-quarter views", neutral, turned)
+    yield studio_row("London, smiling and faded", neutral, faded)
+    yield studio_row("London, gallery faded too", restyled(neutral, fade), faded)
+
+    expressions = {".happy", ".sad", ".sleepy", ".surprised", ".wink"}
+    normal = [photo for photo in read("yale") if photo.path.suffix == ".normal"]
+    enrolled = {photo.path.read_bytes() for photo in normal}
+    moods = [s for s in read("yale") if s.path.suffix in expressions and s.path.read_bytes() not in enrolled]
+    yield studio_row("Yale, expressions", normal, moods)
+    orl = by_person(read("orl"))
+    yield studio_row("ORL", [photos[0] for photos in orl], [p for photos in orl for p in photos[1:]])
+
+    students = read("cufs/photos")
+    yield studio_row("CUHK photos", students, students)
+    for title, style in (
+        ("sketches", np.copy),
+        ("sketches in ink", ageing.inked),
+        ("sketches as line art", trace),
+    ):
+        yield studio_row(
+            f"CUHK {title}", students + neutral[:12], restyled(read("cufs/sketches"), style, sketch=True)
+        )
+
+
+def copy_rows():
+    rng = np.random.default_rng(0)
+    originals = read("lfw")[::30] + read("london")[::4]
+    styles = {
+        "half size": partial(cv2.resize, dsize=None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+        "trimmed": lambda pixels: pixels[len(pixels) // 5 : -len(pixels) // 6, len(pixels) // 4 :].copy(),
+        "grey and mirrored": lambda pixels: cv2.flip(ageing.grey(pixels), 1),
+        "faded": partial(ageing.faded_print, rng=rng),
+    }
+    for title, style in styles.items():
+        pairs = zip(originals, restyled(originals, style), strict=True)
+        yield f"Copies, {title}", rate([same_picture(a.face, b.face) for a, b in pairs if a.face and b.face])
+    for name in ("yale", "orl", "imm"):
+        pairs = [pair for photos in by_person(read(name)) for pair in combinations(photos, 2)]
+        shots = [(a.face, b.face) for a, b in pairs if a.path.read_bytes() != b.path.read_bytes()]
+        yield f"Two shots of one person, {name}", rate([same_picture(a, b) for a, b in shots if a and b])
+
+
+read = cache(samples)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("packs", nargs="*", default=["hub", "base"])
+    packs = parser.parse_args().packs
+    unseen_matchers()  # Fitting needs the hub pack.
+    headings = ["First", "First and strong", "Strangers who pass"]
+    for pack in packs:
+        os.environ["FACEFOLIO_PACK"] = pack
+        print_table(["LFW", *headings], lfw_rows(), f"\nThe {pack} pack\n")
+        print_table(["Studio sets", *headings, "In compare"], studio_rows())
+        print_table(["Pairs", "Taken for the same picture"], copy_rows())
+        for kept in (read, descriptor, probe_of):
+            kept.cache_clear()
+
+
+if __name__ == "__main__":
+    main()

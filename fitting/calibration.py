@@ -1,0 +1,223 @@
+"""The weights of `best`, and how strangers score with every method. Run it after any other fit.
+
+Every score here is between two people whom the method's own fit has not seen.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import astuple, dataclass
+from functools import partial
+from statistics import NormalDist
+
+import numpy as np
+
+from facefolio.arrays import Bools, Floats
+from facefolio.matchers import METHODS, matcher_named
+from facefolio.scoring import STRONG
+from facefolio.scoring.calibration import DEVIATES, FUSED, PARAMETERS, key_of, unbounded
+from facefolio.scoring.chance import POOR
+from facefolio.scoring.probe import both_ways
+from facefolio.scoring.strangers import Strangers, bulk_of
+from fitting import ageing
+from fitting.data import Sample, samples
+from fitting.held_out import FITTED, fold_of, restyled, unseen_matchers
+
+MOST_PHOTOS = 4  # Of one person, so that a few much-photographed people do not make the tail.
+LEAST_EVENTS = 15  # A rate counts as measured if this many pairs reach it.
+CLEARLY = 3  # Standard errors of a paired difference.
+NORMAL = NormalDist()
+
+Weights = dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Described:
+    """The faces of one set that belong to one fold."""
+
+    samples: list[Sample]
+    stored: dict[str, Floats]
+    as_best: dict[str, Floats]  # As `best` describes a query.
+
+
+@dataclass(frozen=True, eq=False)
+class Meeting:
+    """The (queries, gallery) scores of one fold, by method."""
+
+    alone: dict[str, Floats]
+    in_best: dict[str, Floats]
+    strangers: Bools
+    same_person: Bools
+
+    def levels(self, method: str | Weights) -> Floats:
+        if isinstance(method, str):
+            return unbounded(matcher_named(method), self.alone[method])
+        fused = sum(weight * self.in_best[name] for name, weight in method.items())
+        return unbounded(matcher_named("edges"), fused)
+
+    def of_strangers(self, method: str | Weights) -> np.ma.MaskedArray:
+        return np.ma.array(self.levels(method), mask=~self.strangers)
+
+
+def describe(found: list[Sample]) -> list[Described]:
+    folds = []
+    for fold, matchers in enumerate(unseen_matchers()):
+        own = [sample for sample in found if sample.face and fold_of(sample.person) == fold]
+        stored = {name: np.array([m.describe(s.face) for s in own]) for name, m in matchers.items()}
+        as_best = {name: np.array([both_ways(matchers[name], s.face) for s in own]) for name in FUSED}
+        folds.append(Described(own, stored, as_best))
+    return folds
+
+
+def meet(queries: list[Described], *galleries: list[Described]) -> list[Meeting]:
+    def in_fold(query: Described, *gallery: Described) -> Meeting:
+        def scores(vectors: dict[str, Floats]) -> dict[str, Floats]:
+            stored = {name: np.concatenate([part.stored[name] for part in gallery]) for name in vectors}
+            return {n: np.array([matcher_named(n).score(v, stored[n]) for v in vectors[n]]) for n in vectors}
+
+        others = [sample for part in gallery for sample in part.samples]
+        person, path = (
+            np.array([str(getattr(s, name)) for s in query.samples])[:, None]
+            == [str(getattr(s, name)) for s in others]
+            for name in ("person", "path")
+        )
+        return Meeting(scores(query.stored), scores(query.as_best), ~person, person & ~path)
+
+    return [in_fold(*parts) for parts in zip(queries, *galleries, strict=True)]
+
+
+def collections() -> tuple[dict[bool, list[list[Meeting]]], list[Meeting]]:
+    """The meetings for photo queries and for sketches, the largest first; and one of poor faces."""
+    rng = np.random.default_rng(1)
+    fade, trace = partial(ageing.faded_print, rng=rng), partial(ageing.line_art, rng=rng)
+    everyone = samples("lfw")
+    lfw = [
+        s for i, s in enumerate(everyone) if i < MOST_PHOTOS or everyone[i - MOST_PHOTOS].person != s.person
+    ]
+    news, london, students = describe(lfw), describe(samples("london")), describe(samples("cufs/photos"))
+    faded_news, faded_london = describe(restyled(lfw[::5], fade)), describe(restyled(samples("london"), fade))
+    tiny = restyled(lfw[1::5], ageing.thumbnail)
+    poor = describe([s for s in tiny if s.face and POOR.intersection(s.face.quality.marks)])
+    drawn = describe(
+        [
+            s
+            for style in (np.copy, ageing.inked, trace)
+            for s in restyled(samples("cufs/sketches"), style, True)
+        ]
+    )
+    traced = describe(restyled([s for s in samples("london") if "front" in s.path.parent.name], trace, True))
+    photos = [(news, news), (faded_news, news), (faded_news, faded_news), (london, london)]
+    photos += [(faded_london, faded_london), (students, students)]
+    sketches = [(drawn, news), (traced, news), (drawn, students), (traced, london)]
+    meetings = {False: [meet(*pair) for pair in photos], True: [meet(*pair) for pair in sketches]}
+    return meetings, meet(poor, news, poor)
+
+
+def merits(sets: list[list[Meeting]], weights: Weights) -> list[Floats]:
+    """By collection, for each query whose person is in it: how nearly they are strong among 500, 0 to 1."""
+
+    def standardised(meeting: Meeting) -> Floats:
+        others = meeting.of_strangers(weights)
+        return (others.data - others.mean(axis=1).data[:, None]) / others.std(axis=1).data[:, None]
+
+    scored = [[(meeting, standardised(meeting)) for meeting in folds] for folds in sets]
+    of_strangers = np.concatenate([above[m.strangers] for folds in scored for m, above in folds])
+    bar = np.quantile(of_strangers, 1 - STRONG / 500)
+
+    def merit(meeting: Meeting, above: Floats) -> Floats:
+        own = np.ma.array(0.5 + np.tanh(2 * (above - bar)) / 2, mask=~meeting.same_person)
+        return own.mean(axis=1).compressed()
+
+    return [np.concatenate([merit(*fold) for fold in folds]) for folds in scored]
+
+
+def additions(weights: Weights, methods: tuple[str, ...]) -> Iterator[Weights]:
+    """One more method, in tenths that sum to 1."""
+    for name in (name for name in methods if name not in weights):
+        for share in (0.1, 0.2, 0.3, 0.4, 0.5):
+            mixed = {old: round(weight * (1 - share), 1) for old, weight in weights.items()}
+            yield mixed | {name: round(1 - sum(mixed.values()), 1)}
+
+
+def errors_above_zero(gains: Floats) -> float:
+    return float(gains.mean() * np.sqrt(len(gains)) / (gains.std() + 1e-9))
+
+
+def fit_weights(sets: list[list[Meeting]], methods: tuple[str, ...]) -> Weights:
+    """Start from the best method. Add another only while that clearly helps, and harms no collection."""
+    weights = max(({name: 1.0} for name in methods), key=lambda one: np.concatenate(merits(sets, one)).mean())
+    while True:
+        so_far, helpful = merits(sets, weights), []
+        for wider in additions(weights, methods):
+            gains = [new - old for new, old in zip(merits(sets, wider), so_far, strict=True) if len(old)]
+            overall = np.concatenate(gains)
+            if errors_above_zero(overall) > CLEARLY and min(map(errors_above_zero, gains)) > -CLEARLY:
+                helpful.append((overall.mean(), wider))
+        if not helpful:
+            return weights
+        _, weights = max(helpful, key=lambda found: found[0])
+
+
+def fit_strangers(sets: list[list[Meeting]], method: str | Weights) -> Strangers:
+    """What to expect of a collection that may be like any of these."""
+    rows = [[meeting.of_strangers(method) for meeting in folds] for folds in sets]
+    means = [np.concatenate([scores.mean(axis=1) for scores in folds]) for folds in rows]
+    spreads = [np.concatenate([scores.std(axis=1, ddof=1) for scores in folds]) for folds in rows]
+    mean = np.mean([each.mean() for each in means])
+    mean_doubt = np.mean([np.mean((each - mean) ** 2) for each in means])
+    variances = np.array([np.mean(each**2) for each in spreads])
+    # Between collections, and between the queries of the one that is large enough to show it.
+    spread_doubt = np.var(np.log(variances) / 2) + np.var(np.log(spreads[0]))
+    return Strangers(mean, np.sqrt(variances.mean()), variances.mean() / mean_doubt, 1 / (2 * spread_doubt))
+
+
+def surprises_in(folds: list[Meeting], method: str | Weights, shipped: Strangers) -> Floats:
+    """Of all pairs of strangers, as a search of that collection would work them out."""
+    found = []
+    for meeting in folds:
+        scores = meeting.of_strangers(method)
+        expected = Strangers(*bulk_of(scores.compressed()), shipped.mean_weight, shipped.spread_weight)
+        found += [expected.among(row).surprise(row) for row in map(np.ma.compressed, scores)]
+    return np.concatenate(found)
+
+
+def fit_tail(surprises: Floats) -> Floats:
+    """The surprise at each of DEVIATES. A parabola steadies the far tail, and a line continues it."""
+    furthest = -NORMAL.inv_cdf(LEAST_EVENTS / len(surprises))
+    upper = np.linspace(1, furthest, 12)
+    parabola = np.polynomial.Polynomial.fit(upper, np.quantile(surprises, [*map(NORMAL.cdf, upper)]), 2)
+    slope = max(parabola.deriv()(furthest), parabola(furthest) - parabola(furthest - 1))
+    tail = parabola(np.minimum(DEVIATES, furthest)) + slope * np.maximum(DEVIATES - furthest, 0)
+    table = np.where(DEVIATES < 1, np.quantile(surprises, [*map(NORMAL.cdf, DEVIATES)]), tail)
+    return np.maximum.accumulate(table)
+
+
+def calibrate(sets: list[list[Meeting]], poor: list[Meeting], method: str | Weights) -> dict[str, object]:
+    strangers = fit_strangers(sets, method)
+    surprises = np.concatenate([surprises_in(folds, method, strangers) for folds in sets])
+    reach = np.quantile(surprises_in(poor, method, strangers), 0.9998) / np.quantile(surprises, 0.9998)
+    return {
+        "strangers": astuple(strangers),
+        "surprises": fit_tail(surprises),
+        "poor_faces": max(reach, 1.0),
+        "measured_to": int(float(f"{STRONG * len(surprises) / LEAST_EVENTS:.1g}")),
+    }
+
+
+def fit(meetings: Mapping[bool, list[list[Meeting]]], poor: list[Meeting]) -> dict[str, object]:
+    arrays: dict[str, object] = {"versions": [f"{name} {matcher_named(name).version}" for name in FITTED]}
+    for sketch, sets in meetings.items():
+        fusions = {"best-hub": fit_weights(sets, FUSED), "best-base": fit_weights(sets, FUSED[1:])}
+        for name, method in ({name: name for name in METHODS} | fusions).items():
+            key, fitted = key_of(name, sketch), calibrate(sets, poor, method)
+            if name in fusions:
+                fitted["weights"] = [method.get(part, 0.0) for part in FUSED]
+            arrays |= {f"{key}.{field}": value for field, value in fitted.items()}
+            print(key, method, np.round(fitted["strangers"], 3), f"poor faces {fitted['poor_faces']:.2f}")
+    return arrays
+
+
+def main() -> None:
+    np.savez_compressed(PARAMETERS, **fit(*collections()))
+
+
+if __name__ == "__main__":
+    main()
