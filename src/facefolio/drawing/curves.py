@@ -10,9 +10,8 @@ def curves_svg(face: Face) -> str:
     paths = []
     for name, controls in zip(CURVE_NAMES, fit_curves(face), strict=True):
         start, *rest = (f"{x:.2f},{y:.2f}" for x, y in controls)
-        paths.append(
-            f'  <path id="{name.replace(" ", "-")}" d="M {start} C {" ".join(rest)}"><title>{name}</title></path>\n'
-        )
+        outline = f"M {start} C {' '.join(rest)}"
+        paths.append(f'  <path id="{name.replace(" ", "-")}" d="{outline}"><title>{name}</title></path>\n')
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-0.5 -0.5 {CROP} {CROP}" '
         f'width="{2 * CROP}" height="{2 * CROP}" fill="none" stroke="black" stroke-linecap="round">\n'

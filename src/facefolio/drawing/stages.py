@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from facefolio.arrays import Bools, Floats, Pixels
+from facefolio.arrays import Floats, Ints, Pixels
 from facefolio.faces.alignment import transform
 from facefolio.faces.face import Face
 from facefolio.matchers.curves import fit_curves
@@ -54,7 +54,7 @@ def stage_sheet(face: Face) -> Pixels:
     return np.asarray(sheet)
 
 
-def _panel(grey: Floats | Pixels | Bools) -> Pixels:
+def _panel(grey: Floats | Ints) -> Pixels:
     enlarged = cv2.resize(grey.astype(np.uint8), None, fx=_ZOOM, fy=_ZOOM, interpolation=cv2.INTER_NEAREST)
     return np.dstack([enlarged] * 3).astype(np.uint8)
 

@@ -8,14 +8,21 @@ import numpy as np
 from facefolio.arrays import Bools, Floats
 from facefolio.faces.face import Face
 from facefolio.matchers import Evidence
-from facefolio.matchers.curves_2004 import Trace
 from facefolio.matchers.curves_2004.distance import lengths
-from facefolio.matchers.curves_2004.edges import HEIGHT, WIDTH, distances_to
+from facefolio.matchers.curves_2004.edges import HEIGHT, WIDTH, align, binarise, distances_to, equalise, sobel
+from facefolio.matchers.curves_2004.thinning import thin
 
 _FURTHEST = float(np.hypot(WIDTH, HEIGHT))  # The distance to a face with no edges.
 _MOST_LINES = 400
 _STRAIGHT = 1.0  # Pixels by which an edge may leave its line.
 _DEGREES_SQUARED_PER_PIXEL = 30
+_ROWS, _COLUMNS = np.ogrid[:HEIGHT, :WIDTH]
+_OVAL = (np.hypot((_COLUMNS - WIDTH / 2) / 92, (_ROWS - 90) / 126) <= 1) & (_ROWS >= 22)
+
+
+def edge_map(face: Face) -> Bools:
+    """The thinned edges of the whole face, from above the brows to below the chin."""
+    return thin(binarise(equalise(sobel(align(face), _OVAL), _OVAL), keep=0.15))
 
 
 class _Hausdorff(ABC):
@@ -44,7 +51,7 @@ class EdgeMap(_Hausdorff):
     name = "edge-map"
 
     def describe(self, face: Face) -> Floats:
-        return distances_to(Trace(face).thinned, _FURTHEST).ravel()
+        return distances_to(edge_map(face), _FURTHEST).ravel()
 
     def directed(self, source: Floats, target: Floats) -> float:
         gaps = target[source == 0]
@@ -57,7 +64,7 @@ class LineEdgeMap(_Hausdorff):
     name = "line-edge-map"
 
     def describe(self, face: Face) -> Floats:
-        lines = straight_lines(Trace(face).thinned)
+        lines = straight_lines(edge_map(face))
         longest = lines[np.argsort(-lengths(lines))[:_MOST_LINES]]
         return np.pad(longest, ((0, _MOST_LINES - len(longest)), (0, 0))).ravel()
 

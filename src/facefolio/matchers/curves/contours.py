@@ -45,7 +45,7 @@ _READ_AT = np.linspace(-1.5, 1.5, 25, dtype=np.float32)  # Beyond the reach, for
 
 def contours(face: Face) -> Floats:
     """(15, SAMPLES, 3) in crop pixels. A point keeps the depth of the mesh where it started."""
-    lines = _BETWEEN @ face.mesh[_MESH]
+    lines: Floats = _BETWEEN @ face.mesh[_MESH]
     flat = lines[..., :2]
     across = reaches(flat, _REACH)
     edges = strips(face.grey, flat, across, _READ_AT) @ _FILTERS

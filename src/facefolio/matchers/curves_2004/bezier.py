@@ -48,7 +48,8 @@ def control_points(lines: Floats) -> Floats:
 
 def bezier(controls: Floats, t: Floats) -> Floats:
     """The (..., len(t), d) points of the cubics with these (..., 4, d) control points."""
-    return np.column_stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]) @ controls
+    basis: Floats = np.column_stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    return basis @ controls
 
 
 def segments(controls: Floats) -> Floats:

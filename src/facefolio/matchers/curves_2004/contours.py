@@ -3,12 +3,14 @@
 The figures are pixels of the aligned frame, and were set on the fitting data.
 """
 
+import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from facefolio.arrays import Bools, Floats
 from facefolio.matchers.curves_2004.edges import distances_to
 from facefolio.matchers.curves_2004.projections import Layout
-from facefolio.matchers.curves_2004.templates import ALONG, PLACES, deform, reaches, rejoin, strips
+from facefolio.matchers.curves_2004.templates import ALONG, deform, reaches, rejoin, strips
 
 # For brows, lids, nose, lips and jaw: how many curves, how far each may move, and how hard edges pull it.
 _COUNTS = 2, 4, 3, 4, 2
@@ -17,7 +19,7 @@ _PULL = np.repeat([7.0, 3, 3, 3, 8], _COUNTS)
 _STIFFNESS = np.array([[5.0, 4, 4]])
 _TOO_FAR = 6.5  # An edge further off than this is another feature's.
 _JAW_TOP = 119
-_ON_EDGE, _SURROUNDINGS = 1.5, 12.0
+_ON_EDGE, _NEARBY = 2, 4
 
 
 def starting_arcs(layout: Layout) -> Floats:
@@ -45,7 +47,8 @@ def starting_arcs(layout: Layout) -> Floats:
         arcs.append([(x, _JAW_TOP), (x + (middle - x) / 5, (3 * _JAW_TOP + 5 * y) / 8), (middle, y)])
 
     t = ALONG
-    return np.column_stack([(1 - t) * (1 - 2 * t), 4 * t * (1 - t), t * (2 * t - 1)]) @ np.array(arcs)
+    through_three = np.column_stack([(1 - t) * (1 - 2 * t), 4 * t * (1 - t), t * (2 * t - 1)])
+    return np.asarray(through_three @ np.array(arcs))
 
 
 def fit_arcs(thinned: Bools, arcs: Floats) -> Floats:
@@ -56,13 +59,21 @@ def fit_arcs(thinned: Bools, arcs: Floats) -> Floats:
 
 
 def confidence(thinned: Bools, contours: Floats) -> Floats:
-    """For each contour, from 0 to 1, how clearly it lies on an edge.
+    """For each contour, from 0 to 1, how much of it lies on edges that run its way.
 
-    It is the share of the contour that is on an edge, discounted by the share of its surroundings that
-    are too. So a feature with no edges scores 0, and one lost in the tangle of a beard scores little.
+    A feature with no edges scores 0. In the tangle of a beard, the edges that cross the contour cancel
+    those that follow it.
     """
-    around = strips(
-        distances_to(thinned, _TOO_FAR), contours, reaches(contours, np.full(len(contours), _SURROUNDINGS))
-    )
-    on_edge = (around <= _ON_EDGE).mean(axis=1)
-    return np.asarray(on_edge[:, len(PLACES) // 2] * (1 - on_edge.mean(axis=1)))
+    normals = reaches(contours, np.ones(len(contours)))
+
+    def along(image: MatLike) -> Floats:
+        return strips(np.asarray(image, np.float32), contours, normals, np.zeros(1, np.float32))[..., 0]
+
+    lines = cv2.GaussianBlur(thinned.astype(np.float32), (0, 0), 1)
+    gx, gy = cv2.Sobel(lines, -1, 1, 0), cv2.Sobel(lines, -1, 0, 1)
+    xx, xy, yy = (along(cv2.GaussianBlur(g, (0, 0), _NEARBY)) for g in (gx * gx, gx * gy, gy * gy))
+    nx, ny = normals[..., 0], normals[..., 1]
+    # The mean cosine of twice the angle between the contour and the edges nearby.
+    agreement = ((xx - yy) * (nx**2 - ny**2) + 4 * xy * nx * ny) / (xx + yy + 1e-6)
+    on_edge = along(distances_to(thinned, _TOO_FAR)) <= _ON_EDGE
+    return np.asarray((on_edge * agreement).mean(axis=1).clip(0))

@@ -50,10 +50,11 @@ class Curves2004:
         score = self.score(test.segments.astype(np.float32), model.segments.astype(np.float32)).item()
         gaps = segment_distances(model.segments, test.segments, self.continuous).min(axis=0)
         by_curve = np.average(gaps.reshape(-1, 3), axis=1, weights=lengths(test.segments).reshape(-1, 3))
+        worst = CURVE_NAMES[by_curve.argmax()]
         return Evidence(
             self.name,
             score,
-            f"The segments lie {abs(score):.1f} pixels apart, furthest at the {CURVE_NAMES[by_curve.argmax()]}; "
+            f"The segments lie {abs(score):.1f} pixels apart, furthest at the {worst}; "
             f"confidence that the curves follow edges is {test.confidence.mean():.2f} "
             f"and {model.confidence.mean():.2f} out of 1.",
             dict(zip(CURVE_NAMES, by_curve.round(2).tolist(), strict=True)),

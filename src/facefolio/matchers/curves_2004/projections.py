@@ -79,7 +79,7 @@ def _peak(sums: Floats, usual: float, spread: float) -> float:
 
 
 def _smooth(sums: Floats, sigma: float) -> Floats:
-    kernel = _bell(np.arange(-12, 13), sigma)
+    kernel = _bell(np.arange(-12.0, 13), sigma)
     return np.convolve(sums, kernel / kernel.sum(), "same")
 
 

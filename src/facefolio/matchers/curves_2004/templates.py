@@ -11,7 +11,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from facefolio.arrays import Floats
+from facefolio.arrays import Floats, Pixels
 
 SAMPLES = 16  # Points along a template.
 PLACES = np.linspace(-1, 1, 17, dtype=np.float32)  # Where a point may move to, as a share of its reach.
@@ -28,7 +28,7 @@ def reaches(curves: Floats, reach: Floats) -> Floats:
     return np.asarray(tangents[..., ::-1] * (-1, 1) * (reach[:, None, None] / lengths))
 
 
-def strips(image: Floats, curves: Floats, across: Floats, places: Floats = PLACES) -> Floats:
+def strips(image: Floats | Pixels, curves: Floats, across: Floats, places: Floats = PLACES) -> Floats:
     """(n, SAMPLES, len(places)): the image, read across each curve at each of its points."""
     x, y = (
         np.stack([curves[..., axis].ravel(), across[..., axis].ravel()], axis=1, dtype=np.float32)

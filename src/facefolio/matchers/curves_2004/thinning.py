@@ -18,7 +18,7 @@ _RIGHT = (0, 1, 1, 1, 0, -1, -1, -1)
 
 
 def thin(edges: Bools, window: int = 8) -> Bools:
-    """The middle lines of strokes up to five pixels thick. Specks and short spurs are dropped.
+    """The middle lines of strokes up to four pixels thick. Specks and short spurs are dropped.
 
     The lines lie inside the input and are one pixel wide: none of their pixels but an end can be taken
     away without cutting a line. A track that drifts into the next window sideways goes on there.
@@ -113,12 +113,18 @@ def _neighbourhood(lines: Bools, row: int, column: int) -> int:
 
 @njit(cache=True, nogil=True)
 def _erase_spare(lines: Bools, rows: Ints, columns: Ints) -> None:
+    """Peel one side at a time, all at once. Pixel by pixel, a staircase would unravel from its end."""
+    spare = np.empty(len(rows), np.bool_)
     erased = True
     while erased:
         erased = False
-        for i in range(len(rows)):
-            if lines[rows[i], columns[i]] and _SPARE[_neighbourhood(lines, rows[i], columns[i])]:
-                lines[rows[i], columns[i]] = False
+        for side in (0, 4, 2, 6):
+            for i in range(len(rows)):
+                row, column = rows[i], columns[i]
+                exposed = lines[row, column] and not lines[row + _DOWN[side], column + _RIGHT[side]]
+                spare[i] = exposed and _SPARE[_neighbourhood(lines, row, column)]
+            for found in np.flatnonzero(spare):
+                lines[rows[found], columns[found]] = False
                 erased = True
 
 
