@@ -13,36 +13,40 @@ import numpy as np
 
 from facefolio import Gallery
 from facefolio.cli.output import print_table
-from facefolio.evaluation.metrics import rate
+from facefolio.evaluation.metrics import rank_of, rate
 from facefolio.matchers.geometry import MEASUREMENTS, measure, norms
+from facefolio.matchers.geometry.measurements import measure_shape
+from facefolio.matchers.geometry.shape import code_of
 from facefolio.profiles import attributes, codes
 from facefolio.profiles.claims import THIRD
+from facefolio.profiles.description import understand
 from facefolio.profiles.questions import best_question
 from facefolio.profiles.vocabulary import plain_phrase
 from fitting.data import data_folder, samples
+from fitting.geometry import fitted_without
 
 SEED = 1993
 
 
-def deviations_of(face):
-    return (measure(face) - norms().mean) / norms().spread
+def deviations_of(values):
+    return (values - norms().mean) / norms().spread
 
 
-def most_unusual(face):
-    return np.argsort(-abs(deviations_of(face)))[:5]
+def most_unusual(values):
+    return np.argsort(-abs(deviations_of(values)))[:5]
 
 
-def in_words(face, chosen):
-    signs = np.sign(deviations_of(face)).astype(int)
+def in_words(values, chosen):
+    signs = np.sign(deviations_of(values)).astype(int)
     return ", ".join(plain_phrase(MEASUREMENTS[place], signs[place]) for place in chosen)
 
 
-def in_numbers(face, chosen):
-    return ", ".join(f"{MEASUREMENTS[place]} about {measure(face)[place]:.3g}" for place in chosen)
+def in_numbers(values, chosen):
+    return ", ".join(f"{MEASUREMENTS[place]} about {values[place]:.3g}" for place in chosen)
 
 
-def any_five_notable(face):
-    notable = np.flatnonzero(abs(deviations_of(face)) > THIRD)
+def any_five_notable(values):
+    notable = np.flatnonzero(abs(deviations_of(values)) > THIRD)
     return np.random.default_rng(SEED).permutation(notable)[:5]
 
 
@@ -55,18 +59,43 @@ def described_rows(gallery):
         "Left three-quarter only": "folder=neutral_left_3quarter",
     }
     wordings = {
-        "Five most unusual, in words": lambda face: in_words(face, most_unusual(face)),
-        "Five most unusual, in numbers": lambda face: in_numbers(face, most_unusual(face)),
-        "Any five that are not average, in words": lambda face: in_words(face, any_five_notable(face)),
+        "Five most unusual, in words": lambda values: in_words(values, most_unusual(values)),
+        "Five most unusual, in numbers": lambda values: in_numbers(values, most_unusual(values)),
+        "Any five that are not average, in words": lambda values: in_words(values, any_five_notable(values)),
     }
 
     def found(sample, describe, where):
-        (result,) = gallery.search(describe=describe(sample.face), where=[where], top=5)
+        (result,) = gallery.search(describe=describe(measure(sample.face)), where=[where], top=5)
         return f"London {sample.person}" in [candidate.person for candidate in result.candidates]
 
     yield "Right person in the top 5 of 51", *searched
     for name, describe in wordings.items():
         yield name, *(rate([found(s, describe, where) for s in fronts]) for where in searched.values())
+
+
+def held_out_row(folds=5):
+    """The same in words, with measurements from fits that saw none of the people described."""
+    london = samples("london")
+    views = np.array([sample.path.parent.name for sample in london])
+    people = np.unique([sample.person for sample in london], return_inverse=True)[1]
+    values = np.zeros((len(london), len(MEASUREMENTS)))
+    for fold in range(folds):
+        rows = np.flatnonzero(people % folds == fold)
+        model = fitted_without({london[row].person for row in rows}).model
+        values[rows] = [measure_shape(model.shape(code_of(london[row].face, model))) for row in rows]
+    stored = codes.stack([codes.pack(row, {}) for row in values])
+    fronts = np.flatnonzero(views == "neutral_front")
+    scores = [understand(in_words(values[row], most_unusual(values[row]))).score(stored) for row in fronts]
+    searched = views != "neutral_front", views == "smiling_front", views == "neutral_left_3quarter"
+    return "Five most unusual, in words, people held out", *(
+        rate(
+            [
+                rank_of(s[among], people[among], person) <= 5
+                for s, person in zip(scores, people[fronts], strict=True)
+            ]
+        )
+        for among in searched
+    )
 
 
 def levels_of(faces):
@@ -88,7 +117,7 @@ def interrogate(stored, witness, few, choose):
 def questions_needed(pairs, few):
     """The gallery holds one photo of each person, and the answers are read off another."""
     stored = levels_of([first for first, _ in pairs])
-    witnesses = np.digitize([deviations_of(second) for _, second in pairs], [-THIRD, THIRD])
+    witnesses = np.digitize([deviations_of(measure(second)) for _, second in pairs], [-THIRD, THIRD])
     random = np.random.default_rng(SEED)
     choosers = {"best": best_question, "random": lambda questions: questions[random.integers(len(questions))]}
     return {
@@ -125,7 +154,7 @@ def main():
         for person, face_ids in people.items():
             gallery.name(face_ids, f"London {person}")
         headings, *rows = described_rows(gallery)
-        print_table(headings, rows)
+        print_table(headings, [*rows, held_out_row()])
     print_table(
         ["People", "Next question", "Questions", "Got there", "Right person still listed"],
         [

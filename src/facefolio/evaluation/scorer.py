@@ -35,8 +35,9 @@ class Scorer:
         self._described: dict[tuple[Face, str], Floats] = {}
 
     def probe(self, face: Face) -> Probe:
-        probe = Probe(face, self.method)
-        probe.vectors = {matcher.name: self._describe(face, matcher) for matcher in probe.matchers}
+        probe = Probe(replace(face), self.method)
+        if not probe.fused:  # A fused probe is described in a way of its own.
+            probe.vectors = {matcher.name: self._describe(face, matcher) for matcher in probe.matchers}
         self.used.update(dict.fromkeys(probe.methods))
         return probe
 

@@ -45,7 +45,7 @@ def pooled(
     pool: Pool | None,
     itself: Collection[int | None],
 ) -> Ranking:
-    """The ranking with each person's faces moved to that person's score, the likest still first.
+    """The ranking with each named face's score moved halfway to that of its person's random graph.
 
     `itself` holds the stored faces that are the query. They must not speak for their person.
     """
@@ -65,6 +65,8 @@ def pooled(
     graphs = RandomGraphs.of(descriptors @ axes).merged(people[kept])
     query = space.query(probe.vectors, probe.weights) @ axes
     score_of = dict(zip(np.unique(people[kept]).tolist(), graphs.score(query).tolist(), strict=True))
-    scores = np.array([score_of.get(person_of.get(face), own) for face, own in ranking.by_face().items()])
+    scores = np.array(
+        [(own + score_of.get(person_of.get(face), own)) / 2 for face, own in ranking.by_face().items()]
+    )
     order = np.argsort(-scores, kind="stable")
     return replace(ranking, face_ids=ranking.face_ids[order], scores=scores[order])
