@@ -23,20 +23,20 @@ from fitting.data import data_folder
 
 SIZES = {"desktop": {"width": 1440, "height": 900}, "tablet": {"width": 820, "height": 1180}}
 QUERY = "smiling_front/013_08.jpg"
+RECORD = {"collection": "Face Research Lab London Set", "credit": "DeBruine and Jones, CC BY"}
 STRANGERS = 6  # So many people are left unnamed.
 
 
 def build_gallery(london: Path, location: Path) -> None:
-    views = ["neutral_front", "neutral_left_3quarter", "neutral_right_3quarter"]
+    photos = [path for path in sorted(london.glob("*_front/*.jpg")) if path != london / QUERY]
     with Gallery(location) as gallery:
-        gallery.add([london / view for view in views])
+        gallery.add(photos)
         faces = gallery.list()
         for number in sorted({face.path.name[:3] for face in faces})[:-STRANGERS]:
             own = [face.id for face in faces if face.path.name.startswith(number)]
             gallery.name(own, f"Sitter {number}", source="file name", by="screenshots")
         for face in faces:
-            view = "front" if face.path.parent.name == views[0] else "three-quarter"
-            gallery.edit_photo(face.photo_id, fields={"place": "London", "view": view}, by="screenshots")
+            gallery.edit_photo(face.photo_id, fields=RECORD, by="screenshots")
 
 
 def visit(page: Page, london: Path) -> Iterator[str]:

@@ -15,7 +15,7 @@ from facefolio.faces.head import mean_head
 @dataclass(frozen=True)
 class Portrait:
     face: FoundFace
-    # From the upright 256 px crop to the picture, in the order of SVG's matrix(). It only turns, scales and shifts.
+    # The similarity from the upright 256 px crop to the picture, in the order of SVG's matrix().
     to_picture: tuple[float, ...]
 
 
@@ -23,19 +23,20 @@ def portrait_of(face: Face) -> Portrait:
     return Portrait(found_face(face), tuple(face.to_picture.T.ravel().tolist()))
 
 
-def expected_points(placed: Sequence[XY | None], centre: XY, width: float) -> list[XY]:
+def expected_points(
+    placed: Sequence[Sequence[float] | None], centre: Sequence[float], width: float
+) -> list[XY]:
     """Points A to G, with a guess for each that is not placed yet: where the mean head has it.
 
     The head is laid on the placed points. Until there are two, it is upright, `width` across and at `centre`.
     """
     head = mean_head()[:, :2]
-    expected = (head[CORNERS] - head.mean(axis=0)) * width / np.ptp(head[:, 0]) + centre
+    expected = (head[CORNERS] - head.mean(axis=0)) * width / np.ptp(head[:, 0]) + np.array(centre)
     known = [index for index, point in enumerate(placed) if point]
-    given = np.array([point for point in placed if point])
+    given = np.array([placed[index] for index in known]).reshape(-1, 2)
     if len(known) == 1:
         expected += given - expected[known]
     elif known:
         expected = transform(similarity(head[CORNERS][known], given), head[CORNERS])
-    return [
-        point or (round(x, 1), round(y, 1)) for point, (x, y) in zip(placed, expected.tolist(), strict=True)
-    ]
+    expected[known] = given
+    return [(x, y) for x, y in expected.tolist()]

@@ -8,6 +8,7 @@ from typing import Any
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from pydantic import TypeAdapter
 
 from facefolio.errors import BadInput, FacefolioError, NotFound, WrongCall
 from facefolio.results import to_json
@@ -46,6 +47,12 @@ def _json(result: object, status: int = 200, headers: Mapping[str, str] | None =
 
 def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
     return _json(Refusal(detail), status, headers)
+
+
+def documented_refusal(description: str) -> dict[str, Any]:
+    """For the schema. A refusal is JSON also where the answer would have been a picture."""
+    content = {"application/json": {"schema": TypeAdapter(Refusal).json_schema()}}
+    return {"description": description, "content": content}
 
 
 def attachment(name: str) -> dict[str, str]:

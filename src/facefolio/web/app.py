@@ -13,10 +13,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
+from starlette.formparsers import MultiPartParser
 
 from facefolio.api.gallery import Gallery
 from facefolio.errors import FacefolioError
-from facefolio.web.answers import Refusal, explain_error, explain_invalid
+from facefolio.web.answers import documented_refusal, explain_error, explain_invalid
 from facefolio.web.background import BackgroundAdd
 from facefolio.web.guards import STATIC
 from facefolio.web.notices import NoticeHandler, NoticeHeader
@@ -25,6 +26,8 @@ from facefolio.web.routes.common import TURNS
 
 # Windows takes this from its registry, where it may be text/plain, and browsers then refuse the modules.
 mimetypes.add_type("text/javascript", ".js")
+# A query then stays in memory. Only a larger one goes through a temporary file.
+MultiPartParser.spool_max_size = 32 * 2**20
 
 
 def create_app(gallery: Gallery, paths: Sequence[Path]) -> FastAPI:
@@ -50,8 +53,8 @@ def create_app(gallery: Gallery, paths: Sequence[Path]) -> FastAPI:
         lifespan=lifespan,
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # For the schema. The guards check it.
         responses={
-            "4XX": {"model": Refusal, "description": "The request was refused."},
-            503: {"model": Refusal, "description": "The server is busy, or the gallery is out of reach."},
+            "4XX": documented_refusal("The request was refused."),
+            503: documented_refusal("The server is busy, or the gallery is out of reach."),
         },
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={FacefolioError: explain_error, RequestValidationError: explain_invalid},

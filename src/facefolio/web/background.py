@@ -41,11 +41,14 @@ class BackgroundAdd:
         self._gallery, self._paths = gallery, paths
         self._stopping, self._running = threading.Event(), threading.Lock()
 
-    def start(self) -> None:
-        if self._paths and self._running.acquire(blocking=False):
-            self._stopping.clear()
-            self.latest = Adding()
-            threading.Thread(target=self._run, name="adding", daemon=True).start()
+    def start(self) -> Adding | None:
+        """Begin a pass, unless one is running. There is none without paths."""
+        if not self._paths or not self._running.acquire(blocking=False):
+            return self.latest
+        self._stopping.clear()
+        self.latest = begun = Adding()
+        threading.Thread(target=self._run, name="adding", daemon=True).start()
+        return begun
 
     def cancel(self) -> None:
         """Stop, and wait a moment for the finished photos to be stored."""

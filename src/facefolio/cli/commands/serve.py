@@ -1,9 +1,11 @@
+"""facefolio serve"""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from facefolio.cli.options import GalleryOption, JsonOption, open_gallery
+from facefolio.cli.options import BrowserOption, GalleryOption, JsonOption, PortOption, open_gallery
 from facefolio.results import to_json
 
 
@@ -11,10 +13,8 @@ def command(
     paths: Annotated[
         list[Path] | None, typer.Argument(metavar="[PATH]...", help="Photos or folders to add meanwhile.")
     ] = None,
-    port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="By default 8093, or a free one if that is taken.")
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+    port: PortOption = None,
+    browser: BrowserOption = True,
     public_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The https address of a proxy in front of the server.")
     ] = None,

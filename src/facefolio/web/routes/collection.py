@@ -24,6 +24,7 @@ router = routes("Collection")
 @dataclass(frozen=True)
 class Status:
     totals: Totals
+    last_step: int | None  # Of the history.
     adding: Adding | None  # None if the server was given no folder.
     methods: tuple[str, ...]
     max_upload: int  # Bytes.
@@ -46,7 +47,7 @@ class Importing(Fields):
     sheet: str | None = None
     """Which sheet of a workbook."""
     encoding: str | None = None
-    columns: list[str] = []
+    columns: tuple[str, ...] = ()
     """What a header means, such as Filename=file."""
     dry_run: bool = False
 
@@ -68,14 +69,14 @@ Scratch = Annotated[Path, Depends(_scratch)]
 @router.get("/status")
 def status(gallery: OpenGallery, background: Background) -> Status:
     adding = background.latest  # Read first: once it says "finished", the totals are final.
-    return Status(gallery.totals(), adding, ("best", *installed()), MAX_UPLOAD)
+    last_step = next((decision.step for decision in gallery.history(limit=1)), None)
+    return Status(gallery.totals(), last_step, adding, ("best", *installed()), MAX_UPLOAD)
 
 
 @router.post("/adding")
 def start_adding(background: Background) -> Adding | None:
     """Pass over the folders that the server was started with again, for new and changed photos."""
-    background.start()
-    return background.latest
+    return background.start()
 
 
 @router.delete("/adding")

@@ -16,7 +16,7 @@ TURNS = {"analysing": 4, "showing": 2}
 
 Id = Annotated[int, Field(ge=1, lt=2**31)]
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
-Point = tuple[Coordinate, Coordinate]
+Point = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
 SevenPoints = Annotated[
     list[Point], Field(min_length=7, max_length=7, description="A to G, in picture pixels.")
 ]
@@ -29,7 +29,7 @@ class Fields(BaseModel):
 
 
 class Filters(Fields):
-    where: list[str] = []
+    where: tuple[str, ...] = ()
     """Conditions on the records, such as date=1860..1870."""
     text: str | None = None
     """Words to find in the records and paths."""

@@ -28,7 +28,7 @@ class Entered(Fields):
 
     points: SevenPoints | None = None
     """null goes back to the points that were found."""
-    traits: dict[str, str | None] = {}
+    traits: dict[str, str | None] = Field(default_factory=dict)
     """A null value goes back to the estimate."""
 
 

@@ -18,7 +18,7 @@ class PeopleListing(Paging):
 class PersonEdit(Fields):
     name: str | None = None
     aliases: list[str] | None = None
-    fields: dict[str, str | None] = {}
+    fields: dict[str, str | None] = Field(default_factory=dict)
     """An empty value removes its field, and fields that are left out stay."""
 
 

@@ -23,9 +23,9 @@ router = routes("Photos")
 
 
 class PhotoEdit(Fields):
-    fields: dict[str, str | None] = {}
+    fields: dict[str, str | None] = Field(default_factory=dict)
     """An empty value removes its field, and fields that are left out stay."""
-    absent: list[Id] = []
+    absent: tuple[Id, ...] = ()
     """People to take off "appears in this photo"."""
 
 

@@ -34,7 +34,7 @@ class Search(Subject, Filters):
 class Census(Filters):
     face_ids: list[Id] | None = Field(None, max_length=MOST)
     """Sum up only these, such as a search's candidates."""
-    skip: list[str] = []
+    skip: tuple[str, ...] = ()
     """What not to ask about."""
 
 

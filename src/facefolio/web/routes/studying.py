@@ -7,6 +7,8 @@ from pydantic import Field
 
 from facefolio.api import comparing, finding, showing
 from facefolio.drawing.construction import XY, Figure
+from facefolio.errors import WrongCall
+from facefolio.scoring.comparison import Comparison
 from facefolio.web.answers import attachment
 from facefolio.web.routes.common import ANALYSING, Coordinate, Fields, OpenGallery, Point, SevenPoints, routes
 from facefolio.web.routes.subjects import MULTIPART, Pair, Subject
@@ -31,6 +33,12 @@ class SomePoints(Fields):
 
 
 @dataclass(frozen=True)
+class Construction:
+    figure: Figure | None
+    fault: str | None  # Why there is no figure.
+
+
+@dataclass(frozen=True)
 class Stage:
     title: str
     picture: str  # A data URL.
@@ -49,7 +57,7 @@ def portrait(gallery: OpenGallery, subject: Annotated[Subject, MULTIPART]) -> sh
 
 
 @router.post("/compare", dependencies=ANALYSING)
-def compare(gallery: OpenGallery, form: Annotated[Comparing, MULTIPART]) -> comparing.Comparison:
+def compare(gallery: OpenGallery, form: Annotated[Comparing, MULTIPART]) -> Comparison:
     a, b = (subject.read(gallery) for subject in form.subjects())
     return comparing.compare(a, b, form.method)
 
@@ -64,9 +72,12 @@ def comparison_report(gallery: OpenGallery, form: Annotated[Comparing, MULTIPART
 
 
 @router.post("/points/construction")
-def construction(given: Points) -> Figure:
-    """The lines and measurements of the 1993 method, or the reason why these points are no face."""
-    return finding.construction_of(given.points)
+def construction(given: Points) -> Construction:
+    """The lines and measurements of the 1993 method. Points that are no face yet are normal during entry."""
+    try:
+        return Construction(finding.construction_of(given.points), None)
+    except WrongCall as fault:
+        return Construction(None, str(fault))
 
 
 @router.post("/points/expected")

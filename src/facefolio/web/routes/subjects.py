@@ -13,7 +13,7 @@ from facefolio.web.routes.common import Coordinate, Fields, Id, face_record
 
 MULTIPART = Form(media_type="multipart/form-data")
 FaceChoice = Annotated[str, Field(pattern=r"^(main|[1-9][0-9]{0,3})$")]
-FlatPoints = Annotated[list[Coordinate], Field(max_length=14)]
+FlatPoints = Annotated[tuple[Coordinate, ...], Field(max_length=14)]
 
 
 class Subject(Fields):
@@ -25,9 +25,9 @@ class Subject(Fields):
     face: FaceChoice = "main"
     """Which face of the image: main, or a number from 1."""
     sketch: bool = False
-    points: FlatPoints = []
+    points: FlatPoints = ()
     """Points A to G in picture pixels, as 14 numbers: x, y, x, y..."""
-    traits: list[str] = []
+    traits: tuple[str, ...] = ()
     """Qualitative values, such as nostrils=large."""
 
     def content(self) -> bytes | None:
@@ -64,14 +64,14 @@ class Pair(Fields):
     a_face_id: Id | None = None
     a_face: FaceChoice = "main"
     a_sketch: bool = False
-    a_points: FlatPoints = []
-    a_traits: list[str] = []
+    a_points: FlatPoints = ()
+    a_traits: tuple[str, ...] = ()
     b: UploadFile | None = None
     b_face_id: Id | None = None
     b_face: FaceChoice = "main"
     b_sketch: bool = False
-    b_points: FlatPoints = []
-    b_traits: list[str] = []
+    b_points: FlatPoints = ()
+    b_traits: tuple[str, ...] = ()
 
     def subjects(self) -> list[Subject]:
         named = Subject.model_fields.keys() - {"image"}

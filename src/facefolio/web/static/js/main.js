@@ -6,14 +6,20 @@ import { button } from "./lib/controls.js";
 import { div, fill, fixture, set } from "./lib/dom.js";
 import { load, messageOf, notify } from "./lib/feedback.js";
 import { beginVisit } from "./lib/navigation.js";
-import { refreshStatus, watchStatus } from "./lib/status.js";
+import { refreshStatus, status, watchStatus } from "./lib/status.js";
 import { showBackgroundAdding } from "./parts/adding.js";
 import { pointsPage } from "./points/page.js";
 import { searchPage } from "./search/page.js";
 import { stagesPage } from "./stages/page.js";
 
 /** @type {Record<string, (...parts: string[]) => HTMLElement | Promise<HTMLElement>>} */
-const PAGES = { search: searchPage, compare: comparePage, points: pointsPage, collection: collectionPage, "how-it-works": stagesPage };
+const PAGES = {
+  search: searchPage,
+  compare: comparePage,
+  points: pointsPage,
+  collection: collectionPage,
+  "how-it-works": stagesPage,
+};
 const main = fixture("main");
 
 function draw() {
@@ -25,7 +31,13 @@ function draw() {
     if (current) document.title = `${link.text} · facefolio`;
   }
   beginVisit();
-  fill(main, load(div(""), "Opening…", async () => PAGES[name](...parts)));
+  fill(
+    main,
+    load(div(""), "Opening…", async () => {
+      if (!status) await refreshStatus();
+      return PAGES[name](...parts);
+    }),
+  );
 }
 
 function arrive() {
@@ -38,7 +50,9 @@ function arrive() {
 function themeButton() {
   const root = set(document.documentElement, { "data-theme": localStorage.getItem("theme") });
   const flip = () => {
-    const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const dark = root.dataset.theme
+      ? root.dataset.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     root.dataset.theme = dark ? "light" : "dark";
     localStorage.setItem("theme", root.dataset.theme);
   };
@@ -53,7 +67,6 @@ for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event
 addEventListener("hashchange", arrive);
 addEventListener("redraw", draw);
 
-await refreshStatus();
 showBackgroundAdding();
 watchStatus();
 draw();

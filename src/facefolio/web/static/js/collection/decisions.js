@@ -27,18 +27,32 @@ export function historyTab() {
   return load(div("stack"), "Loading…", async () => {
     await extend();
     if (list.children.length) return [list, div("row", earlier)];
-    return emptyState("history", "Nothing has been decided yet", "Every name, merge and edit is listed here, and can be undone.");
+    return emptyState(
+      "history",
+      "Nothing has been decided yet",
+      "Every name, merge and edit is listed here, and can be undone.",
+    );
   });
 }
 
 /** @param {Decision} decision */
 function stepRow({ step, action, people, faces, photos, decided_at, decided_by, undone }) {
   const when = new Date(decided_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const what = dotted(people.map(({ person }) => person).join(", "), faces > 0 && counted(faces, "face"), photos > 0 && counted(photos, "photo"));
+  const what = dotted(
+    people.map(({ person }) => person).join(", "),
+    faces > 0 && counted(faces, "face"),
+    photos > 0 && counted(photos, "photo"),
+  );
   return h(
     "li",
     {},
-    div("grow", h("strong", {}, capitalised(action)), " ", what, h("p", { class: "soft small" }, dotted(when, decided_by))),
+    div(
+      "grow",
+      h("strong", {}, capitalised(action)),
+      " ",
+      what,
+      h("p", { class: "soft small" }, dotted(when, decided_by)),
+    ),
     undone ? badge("undone") : button("Undo", () => undo(step), { icon: "undo", look: "quiet" }),
   );
 }
@@ -47,15 +61,27 @@ export function conflictsTab() {
   return load(div("stack"), "Loading…", async () => {
     /** @type {Conflict[]} */
     const conflicts = await get("/conflicts");
-    if (!conflicts.length) return emptyState("check", "No conflicts", "The files and the collection agree on every name.");
+    if (!conflicts.length)
+      return emptyState("check", "No conflicts", "The files and the collection agree on every name.");
     const lead = `${counted(conflicts.length, "face")} where a file and the collection disagree. Neither wins until you choose.`;
-    return [h("p", { class: "soft" }, lead), h("ul", { class: "card ledger" }, conflicts.slice(0, PAGE).map(conflictRow))];
+    return [
+      h("p", { class: "soft" }, lead),
+      h("ul", { class: "card ledger" }, conflicts.slice(0, PAGE).map(conflictRow)),
+    ];
   });
 }
 
 /** @param {Conflict} conflict */
 function conflictRow({ id, path, person, claimed }) {
   /** @param {string} keep @param {string} label */
-  const choice = (keep, label) => button(label, () => post("/conflicts/resolve", { faces: [id], keep }).then(() => decided("Settled.")));
-  return h("li", {}, thumbnail(id), div("grow clipped", fileName(path)), choice("gallery", `Keep ours: ${person ?? "no name"}`), choice("file", `Take the file's: ${claimed ?? "no name"}`));
+  const choice = (keep, label) =>
+    button(label, () => post("/conflicts/resolve", { faces: [id], keep }).then(() => decided("Settled.")));
+  return h(
+    "li",
+    {},
+    thumbnail(id),
+    div("grow clipped", fileName(path)),
+    choice("gallery", `Keep ours: ${person ?? "no name"}`),
+    choice("file", `Take the file's: ${claimed ?? "no name"}`),
+  );
 }

@@ -16,7 +16,10 @@ export function fieldsEditor(fields, usual) {
   });
   /** @type {HTMLInputElement[][]} */
   const added = [];
-  const rows = div("stack", known.map(({ name, input }) => field(capitalised(name), input)));
+  const rows = div(
+    "stack",
+    known.map(({ name, input }) => field(capitalised(name), input)),
+  );
   function addField() {
     const [name, value] = [h("input", { placeholder: "Regiment" }), h("input")];
     added.push([name, value]);
@@ -28,7 +31,9 @@ export function fieldsEditor(fields, usual) {
     /** Only what was changed, so that an edit made elsewhere meanwhile is not overwritten. */
     changes: () =>
       Object.fromEntries([
-        ...known.filter(({ name, input }) => input.value !== (fields[name] ?? "")).map(({ name, input }) => [name, input.value]),
+        ...known
+          .filter(({ name, input }) => input.value !== (fields[name] ?? ""))
+          .map(({ name, input }) => [name, input.value]),
         ...added.filter(([, value]) => value.value).map(([name, value]) => [name.value, value.value]),
       ]),
   };
@@ -43,7 +48,13 @@ export async function askForget(kind, id, name) {
   const forgotten = await ask({
     title: `Forget ${name}?`,
     body: [
-      h("p", {}, `This erases ${counted(faces, "face")} and the records of ${counted(photos.length, "photo")}, with their names and history.`, kept, h("strong", {}, " It cannot be undone.")),
+      h(
+        "p",
+        {},
+        `This erases ${counted(faces, "face")} and the records of ${counted(photos.length, "photo")}, with their names and history.`,
+        kept,
+        h("strong", {}, " It cannot be undone."),
+      ),
       h("p", { class: "soft small" }, beyond_reach),
     ],
     confirm: "Forget for good",

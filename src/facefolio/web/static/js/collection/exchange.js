@@ -20,23 +20,52 @@ export async function askImport() {
   const rehearse = () =>
     load(preview, "Reading the sheet…", async () => {
       const rows = await run(true);
-      const problems = rows.filter(({ reason }) => reason).map(({ row, reason }) => ({ label: `Row ${row}`, reason }));
-      return [h("p", {}, `A trial run of ${counted(rows.length, "row")}: ${tally(byStatus(rows))}.`), problemList(problems)];
+      const problems = rows
+        .filter(({ reason }) => reason)
+        .map(({ row, reason }) => ({ label: `Row ${row}`, reason }));
+      return [
+        h("p", {}, `A trial run of ${counted(rows.length, "row")}: ${tally(byStatus(rows))}.`),
+        problemList(problems),
+      ];
     });
   const columns = h("textarea", { rows: 2, placeholder: "Image=file\nSitter=person", onchange: rehearse });
-  const [sheet, encoding] = ["The first", "windows-1252"].map((placeholder) => h("input", { placeholder, onchange: rehearse }));
+  const [sheet, encoding] = ["The first", "windows-1252"].map((placeholder) =>
+    h("input", { placeholder, onchange: rehearse }),
+  );
 
   /** @param {boolean} dry_run @returns {Promise<(Outcome & {row: number})[]>} */
-  const run = (dry_run) => post("/import", form({ file: checkSize(file), columns: columns.value.split("\n"), sheet: sheet.value, encoding: encoding.value, dry_run }));
+  const run = (dry_run) =>
+    post(
+      "/import",
+      form({
+        file: checkSize(file),
+        columns: columns.value.split("\n"),
+        sheet: sheet.value,
+        encoding: encoding.value,
+        dry_run,
+      }),
+    );
   const settings = h(
     "details",
     {},
     h("summary", {}, "Other headers, sheet or encoding"),
-    div("stack", field("What your headers mean", columns), div("pair", field("Sheet", sheet), field("Encoding", encoding))),
+    div(
+      "stack",
+      field("What your headers mean", columns),
+      div("pair", field("Sheet", sheet), field("Encoding", encoding)),
+    ),
   );
   const rows = await ask({
     title: `Import ${file.name}`,
-    body: [h("p", { class: "soft" }, "A column “file” says which photo a row is about, and “person” who is in it. All other columns become fields."), rehearse(), settings],
+    body: [
+      h(
+        "p",
+        { class: "soft" },
+        "A column “file” says which photo a row is about, and “person” who is in it. All other columns become fields.",
+      ),
+      rehearse(),
+      settings,
+    ],
     confirm: "Import",
     submit: () => run(false),
   });
@@ -44,16 +73,32 @@ export async function askImport() {
 }
 
 const FORMATS = {
-  csv: ["A spreadsheet (CSV)", "One row for each face, with its name and record. It can be edited and imported again."],
-  xmp: ["Sidecars (XMP)", "Writes confirmed names into small files beside your photos, for digiKam and the like."],
+  csv: [
+    "A spreadsheet (CSV)",
+    "One row for each face, with its name and record. It can be edited and imported again.",
+  ],
+  xmp: [
+    "Sidecars (XMP)",
+    "Writes confirmed names into small files beside your photos, for digiKam and the like.",
+  ],
   archive: ["An archive", "A lossless copy of the whole gallery, for safe keeping or for moving it."],
 };
 
 export async function askExport() {
   let format = "csv";
   const choices = Object.entries(FORMATS).map(([value, [title, text]]) => {
-    const radio = h("input", { type: "radio", name: "format", checked: value === format, onchange: () => (format = value) });
-    return h("label", { class: "choice" }, radio, h("span", {}, h("strong", {}, title), h("span", { class: "soft small" }, text)));
+    const radio = h("input", {
+      type: "radio",
+      name: "format",
+      checked: value === format,
+      onchange: () => (format = value),
+    });
+    return h(
+      "label",
+      { class: "choice" },
+      radio,
+      h("span", {}, h("strong", {}, title), h("span", { class: "soft small" }, text)),
+    );
   });
   /** @type {FileOutcome[] | undefined} */
   const sidecars = await ask({
@@ -62,5 +107,9 @@ export async function askExport() {
     confirm: "Export",
     submit: () => (format === "xmp" ? post("/export/xmp") : download(`/export/${format}`)),
   });
-  if (sidecars) report(`Sidecars: ${tally(byStatus(sidecars)) || "there is no confirmed name to write"}.`, sidecars.filter(({ reason }) => reason));
+  if (sidecars)
+    report(
+      `Sidecars: ${tally(byStatus(sidecars)) || "there is no confirmed name to write"}.`,
+      sidecars.filter(({ reason }) => reason),
+    );
 }

@@ -18,7 +18,13 @@ export function faceGrid(filters, empty) {
   /** @type {Set<Face>} */
   const selected = new Set();
   const actions = h("div", { class: "row selection", role: "group", "aria-label": "Selected faces" });
-  const update = () => fill(actions, selected.size ? actionsFor([...selected]) : h("p", { class: "soft" }, "Select faces to name, compare or search for them."));
+  const update = () =>
+    fill(
+      actions,
+      selected.size
+        ? actionsFor([...selected])
+        : h("p", { class: "soft" }, "Select faces to name, compare or search for them."),
+    );
 
   /** @param {Face} face */
   function tile(face) {
@@ -28,10 +34,21 @@ export function faceGrid(filters, empty) {
       update();
     };
     const detail = dotted(face.provisional && "provisional", face.profile.date, ...face.marks);
-    const element = h("button", { type: "button", class: "tile", "aria-pressed": String(selected.has(face)), onclick }, thumbnail(face.id), caption(fileName(face.path), detail));
+    const element = h(
+      "button",
+      { type: "button", class: "tile", "aria-pressed": String(selected.has(face)), onclick },
+      thumbnail(face.id),
+      caption(fileName(face.path), detail),
+    );
     return element;
   }
-  const grid = virtualGrid({ fetchPage: (/** @type {Face[]} */ known, limit) => get("/faces", { ...filters, limit, after: known.at(-1)?.id }), tile, empty });
+  const grid = virtualGrid({
+    fetchPage: (/** @type {Face[]} */ known, limit) =>
+      get("/faces", { ...filters, limit, after: known.at(-1)?.id }),
+    tile,
+    empty,
+    grows: true,
+  });
   return div("stack", update(), grid);
 }
 
@@ -48,17 +65,30 @@ function actionsFor(selected) {
     button("Points", () => go("points", id), { icon: "points", look: "quiet" }),
   ];
   const ofNamed = [
-    selected.some(({ provisional }) => provisional) && button("Confirm", () => decide("/names/confirm", {}, `Confirmed as ${person}.`)),
+    selected.some(({ provisional }) => provisional) &&
+      button("Confirm", () => decide("/names/confirm", {}, `Confirmed as ${person}.`)),
     button("Split off", () => askSplit(faces, person ?? "")),
-    button("Not this person", () => decide("/names/rule-out", { person: person_id }, `Recorded: not ${person}.`)),
+    button("Not this person", () =>
+      decide("/names/rule-out", { person: person_id }, `Recorded: not ${person}.`),
+    ),
     button("Remove the name", () => decide("/names/remove", {}, `The name was taken off ${these}.`)),
   ];
   return [
     h("strong", {}, these),
-    button(person ? "Rename" : "Name", () => askName({ title: `Name ${these}`, faces: () => faces, offered: selected.flatMap(({ appears }) => appears) }), { look: "primary" }),
+    button(
+      person ? "Change the name" : "Name",
+      () =>
+        askName({
+          title: `Name ${these}`,
+          faces: () => faces,
+          offered: selected.flatMap(({ appears }) => appears),
+        }),
+      { look: "primary" },
+    ),
     ...(person ? ofNamed : []),
     ...(faces.length === 1 ? ofOne : []),
-    faces.length === 2 && button("Compare", () => go("compare", ...faces), { icon: "compare", look: "quiet" }),
+    faces.length === 2 &&
+      button("Compare", () => go("compare", ...faces), { icon: "compare", look: "quiet" }),
   ];
 }
 
@@ -67,7 +97,10 @@ async function askSplit(faces, person) {
   const name = h("input", { value: person, required: true });
   const made = await ask({
     title: `Split off ${counted(faces.length, "face")}`,
-    body: [h("p", { class: "soft" }, "They become a new person. Keep the name if it is a namesake."), field("Name", name)],
+    body: [
+      h("p", { class: "soft" }, "They become a new person. Keep the name if it is a namesake."),
+      field("Name", name),
+    ],
     confirm: "Split",
     submit: () => post("/names/split", { faces, name: name.value }),
   });

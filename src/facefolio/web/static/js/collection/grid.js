@@ -2,6 +2,8 @@
 
 import { div, fill, h, styled } from "../lib/dom.js";
 import { errorState, loadingState } from "../lib/feedback.js";
+import { whileShown } from "../lib/navigation.js";
+import { news } from "../lib/status.js";
 
 const PAGE = 120;
 const GAP = 16;
@@ -16,9 +18,10 @@ const SPARE_ROWS = 2; // Above and below the window, so that Tab always has a ti
  *   empty: () => HTMLElement,
  *   waiting?: string,
  *   width?: number,
- * }} source `width` is the least width of a tile.
+ *   grows?: boolean,
+ * }} source `width` is the least width of a tile. A list `grows` if what is added comes at its end.
  */
-export function virtualGrid({ fetchPage, tile, empty, waiting = "Loading…", width = 140 }) {
+export function virtualGrid({ fetchPage, tile, empty, waiting = "Loading…", width = 140, grows }) {
   /** @type {Item[]} */
   const items = [];
   /** @type {Map<number, HTMLElement>} */
@@ -26,19 +29,21 @@ export function virtualGrid({ fetchPage, tile, empty, waiting = "Loading…", wi
   const sheet = div("grid");
   const foot = div("stack");
   let wantsMore = true;
+  let fetching = false;
 
   async function fetchMore() {
-    wantsMore = false;
+    [wantsMore, fetching] = [false, true];
     fill(foot, loadingState(waiting));
     try {
       const page = await fetchPage(items, PAGE);
       items.push(...page);
       wantsMore = page.length === PAGE;
       fill(foot, !items.length && empty());
-      layOut();
     } catch (error) {
       fill(foot, errorState(error, fetchMore));
     }
+    fetching = false;
+    layOut();
   }
 
   function layOut() {
@@ -57,23 +62,27 @@ export function virtualGrid({ fetchPage, tile, empty, waiting = "Loading…", wi
       element.querySelector("img")?.removeAttribute("src"); // Cancels its download.
       shown.delete(index);
     }
-    // Backwards, so that each new tile goes before its successor and the Tab order stays right.
-    for (let index = Math.min(end, items.length) - 1; index >= first; index--) {
-      const element = shown.get(index) ?? sheet.insertBefore(tile(items[index]), shown.get(index + 1) ?? null);
+    for (let index = first; index < Math.min(end, items.length); index++) {
+      // A new tile follows its predecessor, so that the Tab order stays right.
+      const next = index === first ? sheet.firstChild : shown.get(index - 1)?.nextSibling;
+      const element = shown.get(index) ?? sheet.insertBefore(tile(items[index]), next ?? null);
       const [x, y] = [(index % columns) * across, Math.floor(index / columns) * down];
       shown.set(index, styled(element, { width: `${across - GAP}px`, translate: `${x}px ${y}px` }));
     }
-    if (wantsMore && end + PAGE / 2 > items.length) fetchMore();
+    if (wantsMore && !fetching && end + PAGE / 2 > items.length) fetchMore();
   }
 
-  // The observer reports the first size, every later one, and the grid's removal from the page.
-  new ResizeObserver(() => {
-    if (sheet.isConnected) addEventListener("scroll", layOut, { passive: true });
-    else removeEventListener("scroll", layOut);
-    requestAnimationFrame(layOut);
-  }).observe(sheet);
+  new ResizeObserver(() => requestAnimationFrame(layOut)).observe(sheet);
+  whileShown(sheet, window, "scroll", layOut);
+  whileShown(sheet, news, "change", () => {
+    wantsMore ||= Boolean(grows);
+    layOut();
+  });
   return div("", sheet, foot);
 }
 
 /** The two lines under a tile's picture. @param {string} title @param {string} detail */
-export const caption = (title, detail) => [h("span", { class: "clipped title" }, title), h("span", { class: "clipped soft small" }, detail)];
+export const caption = (title, detail) => [
+  h("span", { class: "clipped title" }, title),
+  h("span", { class: "clipped soft small" }, detail),
+];

@@ -15,10 +15,23 @@ export function groupsTab() {
     fetchPage: (/** @type {Group[]} */ known, limit) => get("/groups", { limit, offset: known.length }),
     tile: (group) => {
       const hint = group.suggestions.length ? `Perhaps ${group.suggestions[0].person}` : "Name this group";
-      const mosaic = div("mosaic", group.faces.slice(0, 4).map(({ id }) => thumbnail(id)));
-      return h("button", { type: "button", class: "tile", onclick: () => nameGroup(group) }, mosaic, caption(counted(group.faces.length, "face"), hint));
+      const mosaic = div(
+        "mosaic",
+        group.faces.slice(0, 4).map(({ id }) => thumbnail(id)),
+      );
+      return h(
+        "button",
+        { type: "button", class: "tile", onclick: () => nameGroup(group) },
+        mosaic,
+        caption(counted(group.faces.length, "face"), hint),
+      );
     },
-    empty: () => emptyState("people", "No stranger appears twice", "When unnamed faces look like one person, or like someone you have named, they are gathered here."),
+    empty: () =>
+      emptyState(
+        "people",
+        "No stranger appears twice",
+        "When unnamed faces look like one person, or like someone you have named, they are gathered here.",
+      ),
     waiting: "Gathering the unnamed faces…",
     width: 170,
   });
@@ -32,12 +45,20 @@ function nameGroup({ faces, suggestions }) {
       if (!included.delete(id)) included.add(id);
       toggle.ariaPressed = String(included.has(id));
     };
-    const toggle = h("button", { type: "button", "aria-pressed": "true", title: fileName(path), onclick }, thumbnail(id, fileName(path)));
+    const toggle = h(
+      "button",
+      { type: "button", "aria-pressed": "true", title: fileName(path), onclick },
+      thumbnail(id, fileName(path)),
+    );
     return toggle;
   });
   return askName({
     title: "Who is this?",
-    above: div("stack tight", div("offers members", toggles), h("p", { class: "soft small" }, "Click any face that does not belong, to leave it out.")),
+    above: div(
+      "stack tight",
+      div("offers members", toggles),
+      h("p", { class: "soft small" }, "Click any face that does not belong, to leave it out."),
+    ),
     faces: () => [...included],
     offered: suggestions.length ? suggestions : faces.find(({ appears }) => appears.length)?.appears,
   });

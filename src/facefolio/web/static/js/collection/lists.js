@@ -20,7 +20,14 @@ const typed = {};
 function searchable(label, list) {
   const region = div("", list(typed[label] ?? ""));
   const oninput = afterTyping(() => fill(region, list((typed[label] = input.value.trim()))));
-  const input = h("input", { type: "search", class: "finder", value: typed[label], placeholder: label, "aria-label": label, oninput });
+  const input = h("input", {
+    type: "search",
+    class: "finder",
+    value: typed[label],
+    placeholder: label,
+    "aria-label": label,
+    oninput,
+  });
   return div("page", input, region);
 }
 
@@ -31,7 +38,8 @@ export function peopleTab() {
   const start = () => button("See the unnamed groups", () => go("collection", "groups"), { look: "primary" });
   return searchable("Find a person", (text) =>
     virtualGrid({
-      fetchPage: (/** @type {Person[]} */ known, limit) => get("/people", { text, limit, after: known.at(-1)?.person_id }),
+      fetchPage: (/** @type {Person[]} */ known, limit) =>
+        get("/people", { text, limit, after: known.at(-1)?.person_id }),
       tile: ({ person, person_id, face_id, faces, provisional }) =>
         h(
           "a",
@@ -39,7 +47,15 @@ export function peopleTab() {
           face_id ? thumbnail(face_id) : div("thumb blank", icon("people")),
           caption(person, dotted(counted(faces, "face"), provisional && "provisional")),
         ),
-      empty: () => (text ? nothingFits(text) : emptyState("people", "Nobody has a name yet", "Faces that look alike are gathered into groups, so that each person is named only once.", start())),
+      empty: () =>
+        text
+          ? nothingFits(text)
+          : emptyState(
+              "people",
+              "Nobody has a name yet",
+              "Faces that look alike are gathered into groups, so that each person is named only once.",
+              start(),
+            ),
     }),
   );
 }
@@ -47,25 +63,45 @@ export function peopleTab() {
 export function photosTab() {
   return searchable("Find a photo by its record or folder", (text) =>
     virtualGrid({
-      fetchPage: (/** @type {Photo[]} */ known, limit) => get("/photos", { text, limit, after: known.at(-1)?.photo_id }),
+      fetchPage: (/** @type {Photo[]} */ known, limit) =>
+        get("/photos", { text, limit, after: known.at(-1)?.photo_id }),
       tile: photoTile,
       empty: () => nothingFits(text),
       width: 170,
+      grows: true,
     }),
   );
 }
 
 /** @param {Photo} photo */
 function photoTile({ photo_id, path, faces, fields }) {
-  const picture = h("img", { class: "thumb whole", loading: "lazy", alt: "", src: url(`/photos/${photo_id}/picture`, { long_side: 400 }) });
+  const picture = h("img", {
+    class: "thumb whole",
+    loading: "lazy",
+    alt: "",
+    src: url(`/photos/${photo_id}/picture`, { long_side: 400 }),
+  });
   // The photo's disk may be unplugged, but the faces are in the gallery.
-  picture.addEventListener("error", () => faces.length && picture.isConnected && (picture.src = thumbnailUrl(faces[0].id)), { once: true });
+  picture.addEventListener(
+    "error",
+    () => faces.length && picture.isConnected && (picture.src = thumbnailUrl(faces[0].id)),
+    { once: true },
+  );
   const detail = dotted(faces.length ? counted(faces.length, "face") : "no face", fields.date);
-  return h("a", { class: "tile", href: address("collection", "photos", photo_id) }, picture, caption(fileName(path), detail));
+  return h(
+    "a",
+    { class: "tile", href: address("collection", "photos", photo_id) },
+    picture,
+    caption(fileName(path), detail),
+  );
 }
 
 export function unnamedTab() {
   return searchable("Find a face by its record or folder", (text) =>
-    faceGrid({ where: "person=", text }, () => (text ? nothingFits(text) : emptyState("check", "Every face has a name", "New photos will bring new faces here."))),
+    faceGrid({ where: "person=", text }, () =>
+      text
+        ? nothingFits(text)
+        : emptyState("check", "Every face has a name", "New photos will bring new faces here."),
+    ),
   );
 }

@@ -1,12 +1,12 @@
 import { button, pageHead } from "../lib/controls.js";
 import { div, fill, h } from "../lib/dom.js";
 import { emptyState } from "../lib/feedback.js";
-import { address, leaving, redraw } from "../lib/navigation.js";
+import { address, redraw, whileShown } from "../lib/navigation.js";
 import { news, refreshStatus, status } from "../lib/status.js";
 import { counted, dotted } from "../lib/words.js";
 import { photosAreComing, rescan, upload } from "../parts/adding.js";
 import { takePhoto } from "../parts/camera.js";
-import { acceptDrops, acceptPastes, chooseFiles } from "../parts/files.js";
+import { acceptFiles, chooseFiles } from "../parts/files.js";
 import { conflictsTab, historyTab } from "./decisions.js";
 import { askExport, askImport } from "./exchange.js";
 import { groupsTab } from "./groups.js";
@@ -36,15 +36,19 @@ export async function collectionPage(asked = "", id = "", page = "1") {
   // New photos show by themselves, unless that would move what the user is working on.
   function catchUp() {
     fill(totals, summary());
-    const undisturbed = !scrollY && !document.querySelector("dialog, .tile[aria-pressed=true]") && !content.contains(document.activeElement);
+    const undisturbed =
+      !scrollY &&
+      !document.querySelector("dialog, .tile[aria-pressed=true]") &&
+      !content.contains(document.activeElement);
     if (undisturbed && (!photos || !photosAreComing())) redraw();
   }
-  news.addEventListener("change", catchUp, { signal: leaving() });
-  acceptPastes(upload, leaving());
+  whileShown(content, news, "change", catchUp);
 
   const links = Object.entries(TABS)
     .filter(([name]) => name !== "conflicts" || conflicts || name === tab)
-    .map(([name, [title]]) => h("a", { href: address("collection", name), "aria-current": name === tab && "page" }, title));
+    .map(([name, [title]]) =>
+      h("a", { href: address("collection", name), "aria-current": name === tab && "page" }, title),
+    );
   const head = pageHead(
     "Collection",
     totals,
@@ -54,18 +58,32 @@ export async function collectionPage(asked = "", id = "", page = "1") {
     button("Camera", () => takePhoto().then((file) => file && upload([file])), { icon: "camera" }),
     addButton(),
   );
-  return acceptDrops(div("page", head, photos > 0 && h("nav", { class: "tabs", "aria-label": "Collection" }, links), content), upload);
+  return acceptFiles(
+    div("page", head, photos > 0 && h("nav", { class: "tabs", "aria-label": "Collection" }, links), content),
+    upload,
+  );
 }
 
 function summary() {
   const { people, photos, faces, unnamed } = status.totals;
-  return dotted(counted(people, "person", "people"), counted(photos, "photo"), counted(faces, "face"), unnamed > 0 && `${unnamed.toLocaleString("en")} unnamed`);
+  return dotted(
+    counted(people, "person", "people"),
+    counted(photos, "photo"),
+    counted(faces, "face"),
+    unnamed > 0 && `${unnamed.toLocaleString("en")} unnamed`,
+  );
 }
 
-const addButton = (label = "Add photos") => button(label, async () => void upload(await chooseFiles({ multiple: true })), { icon: "plus", look: "primary" });
+const addButton = (label = "Add photos") =>
+  button(label, async () => void upload(await chooseFiles({ multiple: true })), {
+    icon: "plus",
+    look: "primary",
+  });
 
 function invitation() {
-  if (photosAreComing()) return emptyState("photo", "Your photos are being added", "They appear here in a moment.");
-  const text = "Drop photos anywhere on this page. Faces are found in each, and names that other programs wrote into them are read. Nothing leaves this machine.";
+  if (photosAreComing())
+    return emptyState("photo", "Your photos are being added", "They appear here in a moment.");
+  const text =
+    "Drop photos or folders anywhere on this page. Faces are found in each, and names that other programs wrote into them are read. Nothing leaves this machine.";
   return emptyState("photo", "The collection is empty", text, addButton("Choose photos"));
 }

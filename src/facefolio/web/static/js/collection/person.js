@@ -18,21 +18,39 @@ export async function personPage(id) {
   const { person, person_id, aliases, fields, faces, provisional } = record;
   const head = pageHead(
     person,
-    dotted(counted(faces, "face"), aliases.length > 0 && `also known as ${aliases.join("; ")}`, provisional && "provisional: the name comes from a folder or file"),
+    dotted(
+      counted(faces, "face"),
+      aliases.length > 0 && `also known as ${aliases.join("; ")}`,
+      provisional && "provisional: the name comes from a folder or file",
+    ),
     button("Forget", () => askForget("people", person_id, person), { icon: "trash", look: "quiet danger" }),
     button("Merge", () => askMerge(record), { icon: "people" }),
     button("Edit the record", () => askEdit(record), { icon: "edit" }),
     provisional && button("Confirm the name", () => confirmAll(record), { icon: "check", look: "primary" }),
   );
-  const empty = () => emptyState("people", "No face has this name", "The record stays, and the name is offered when you name a face.");
-  return div("page", div("stack", h("a", { class: "small", href: address("collection", "people") }, "← All people"), head, recordList(fields)), faceGrid({ where: `person_id=${person_id}` }, empty));
+  const empty = () =>
+    emptyState(
+      "people",
+      "No face has this name",
+      "The record stays, and the name is offered when you name a face.",
+    );
+  return div(
+    "page",
+    div(
+      "stack",
+      h("a", { class: "small", href: address("collection", "people") }, "← All people"),
+      head,
+      recordList(fields),
+    ),
+    faceGrid({ where: `person_id=${person_id}` }, empty),
+  );
 }
 
 /** @param {Person} record */
 async function confirmAll({ person, person_id }) {
   /** @type {number[]} */
   const faces = [];
-  for (let more = true; more; ) {
+  for (let more = true; more;) {
     /** @type {Face[]} */
     const page = await get("/faces", { where: `person_id=${person_id}`, limit: 1000, after: faces.at(-1) });
     faces.push(...page.map(({ id }) => id));
@@ -51,7 +69,12 @@ async function askEdit({ person, person_id, aliases, fields }) {
     title: "Edit the record",
     body: [field("Name", name), field("Other names", others), editor.element],
     confirm: "Save",
-    submit: () => patch(`/people/${person_id}`, { name: name.value, aliases: others.value.split("\n").filter((alias) => alias.trim()), fields: editor.changes() }),
+    submit: () =>
+      patch(`/people/${person_id}`, {
+        name: name.value,
+        aliases: others.value.split("\n").filter((alias) => alias.trim()),
+        fields: editor.changes(),
+      }),
   });
   if (saved) await decided("The record was saved.");
 }
@@ -62,7 +85,14 @@ async function askMerge({ person, person_id }) {
   /** @type {Person | undefined} */
   const kept = await ask({
     title: `Merge ${person} into…`,
-    body: [h("p", { class: "soft" }, "The faces and the record move to the other person, and this name becomes one of their other names."), picker.element],
+    body: [
+      h(
+        "p",
+        { class: "soft" },
+        "The faces and the record move to the other person, and this name becomes one of their other names.",
+      ),
+      picker.element,
+    ],
     confirm: "Merge",
     submit: () => post(`/people/${person_id}/merge`, { into: picker.choice().person }),
   });

@@ -19,13 +19,26 @@ export function lightTable(a, b, heads) {
   const view = new View(FACE_VIEW);
   const shown = { mode: /** @type {keyof MODES} */ ("apart"), mirrored: false, points: false, curves: false };
   const [first, second] = [a, b].map(({ draw }) => svg("g", {}, draw()));
-  const [firstMarks, secondMarks] = ["marks", "marks second"].map((classes) => svg("g", { class: classes }));
+  const [firstMarks, secondMarks] = ["marks first", "marks second"].map((classes) =>
+    svg("g", { class: classes }),
+  );
   const [left, right] = [a, b].map(({ title }) => viewer(view, `${title}. ${KEYS}`, []));
   const viewers = div("sides");
-  const blend = h("input", { type: "range", min: 0, max: 1, step: 0.05, value: 0.5, "aria-label": "How much of the second picture shows", oninput: draw });
+  const blend = h("input", {
+    type: "range",
+    min: 0,
+    max: 1,
+    step: 0.05,
+    value: 0.5,
+    "aria-label": "How much of the second picture shows",
+    oninput: draw,
+  });
 
   /** @param {UprightFace} upright */
-  const marksOf = ({ face, toScene }) => [shown.curves && pen(toScene).curves(face.curves), shown.points && pen(toScene).dots(face.points)];
+  const marksOf = ({ face, toScene }) => [
+    shown.curves && pen(toScene).curves(face.curves),
+    shown.points && pen(toScene).dots(face.points),
+  ];
 
   function draw() {
     fill(firstMarks, marksOf(a));
@@ -61,5 +74,11 @@ export function lightTable(a, b, heads) {
     div("grow"),
     zoomButtons(view),
   );
-  return div("stack", heads, viewers, tools, [a, b].map(({ trouble }) => trouble && h("p", { class: "note" }, trouble)));
+  return div(
+    "stack",
+    heads,
+    viewers,
+    tools,
+    [a, b].map(({ trouble }) => trouble && h("p", { class: "note" }, trouble)),
+  );
 }

@@ -14,7 +14,14 @@ import { icon } from "./icons.js";
 export function button(label, action, { icon: picture, look, key, iconOnly, disabled } = {}) {
   const element = h(
     "button",
-    { type: "button", class: look, disabled, "aria-keyshortcuts": key, "aria-label": iconOnly && label, title: iconOnly && label },
+    {
+      type: "button",
+      class: look,
+      disabled,
+      "aria-keyshortcuts": key,
+      "aria-label": iconOnly && label,
+      title: iconOnly && label,
+    },
     picture && icon(picture),
     !iconOnly && label,
     key && h("kbd", { "aria-hidden": "true" }, key),
@@ -62,7 +69,9 @@ export function segments(label, options, chosen, changed, look = "segments") {
 
 /** @param {Record<string, string>} options @param {string} chosen @param {(value: string) => void} [changed] */
 export function select(options, chosen, changed) {
-  const choices = Object.entries(options).map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  const choices = Object.entries(options).map(([value, text]) =>
+    h("option", { value, selected: value === chosen }, text),
+  );
   const element = h("select", {}, choices);
   element.addEventListener("change", () => changed?.(element.value));
   return element;
@@ -85,7 +94,12 @@ export const bar = (share) => div("bar", styled(h("div"), { width: `${100 * shar
 
 /** @param {string} title @param {Child} lead @param {Child[]} actions */
 export function pageHead(title, lead, ...actions) {
-  return h("header", { class: "page-head" }, h("div", {}, h("h1", {}, title), lead && h("p", {}, lead)), div("row", actions));
+  return h(
+    "header",
+    { class: "page-head" },
+    h("div", {}, h("h1", {}, title), lead && h("p", {}, lead)),
+    div("row", actions),
+  );
 }
 
 /** The first cell of a row heads it. @param {string[]} headings @param {Child[][]} rows */
@@ -93,7 +107,26 @@ export function table(headings, rows) {
   return h(
     "table",
     {},
-    h("thead", {}, h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", {}, rows.map(([head, ...cells]) => h("tr", {}, h("th", { scope: "row" }, head), cells.map((cell) => h("td", {}, cell))))),
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        headings.map((heading) => h("th", { scope: "col" }, heading)),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      rows.map(([head, ...cells]) =>
+        h(
+          "tr",
+          {},
+          h("th", { scope: "row" }, head),
+          cells.map((cell) => h("td", {}, cell)),
+        ),
+      ),
+    ),
   );
 }

@@ -16,11 +16,14 @@ export function emptyState(picture, title, text, ...actions) {
 
 /** @param {unknown} error @param {() => unknown} retry */
 export function errorState(error, retry) {
-  return set(emptyState("alert", "That did not work", messageOf(error), button("Try again", retry)), { role: "alert" });
+  return set(emptyState("alert", "That did not work", messageOf(error), button("Try again", retry)), {
+    role: "alert",
+  });
 }
 
 /** @param {string} text */
-export const loadingState = (text) => h("div", { class: "state loading", role: "status" }, div("spinner"), h("p", {}, text));
+export const loadingState = (text) =>
+  h("div", { class: "state loading", role: "status" }, div("spinner"), h("p", {}, text));
 
 /** @type {WeakMap<Element, AbortController>} */
 const loading = new WeakMap();
@@ -87,7 +90,12 @@ export function ask({ title, body, confirm, danger, submit }) {
         accept.disabled = false;
       }
     }
-    const footer = h("footer", { class: "row" }, button("Cancel", () => dialog.close()), accept);
+    const footer = h(
+      "footer",
+      { class: "row" },
+      button("Cancel", () => dialog.close()),
+      accept,
+    );
     const dialog = openDialog(title, h("form", { class: "stack", onsubmit }, body, problem, footer));
     dialog.addEventListener("close", () => resolve(undefined));
   });

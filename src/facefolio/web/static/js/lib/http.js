@@ -16,7 +16,8 @@ function pairs(fields) {
 /** @param {Fields} fields */
 export function form(fields) {
   const data = new FormData();
-  for (const { name, value } of pairs(fields)) data.append(name, value instanceof Blob ? value : String(value));
+  for (const { name, value } of pairs(fields))
+    data.append(name, value instanceof Blob ? value : String(value));
   return data;
 }
 
@@ -27,24 +28,32 @@ export function url(path, query = {}) {
 
 /** @param {string} method @param {string} address @param {FormData | object} [body] @param {AbortSignal} [signal] */
 export async function send(method, address, body, signal) {
-  const content = body instanceof FormData ? { body } : body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const content =
+    body instanceof FormData
+      ? { body }
+      : body && { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   const response = await fetch(address, { method, signal, ...content }).catch((error) => {
     throw signal?.aborted ? error : new Error("facefolio does not answer. Is it still running?");
   });
   const warning = response.headers.get("Facefolio-Notice");
   if (warning) notify(decodeURIComponent(warning), { lasting: true });
   if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({ detail: `The server answered ${response.status}.` }));
+  const { detail } = await response
+    .json()
+    .catch(() => ({ detail: `The server answered ${response.status}.` }));
   throw new Error(detail);
 }
 
 /** @param {string} path @param {Fields} [query] @param {AbortSignal} [signal] */
-export const get = async (path, query, signal) => (await send("GET", url(path, query), undefined, signal)).json();
+export const get = async (path, query, signal) =>
+  (await send("GET", url(path, query), undefined, signal)).json();
 
 /** @param {string} method */
-const sender = (method) =>
+const sender =
+  (method) =>
   /** @param {string} path @param {FormData | object} [body] @param {AbortSignal} [signal] */
-  async (path, body, signal) => (await send(method, url(path), body, signal)).json();
+  async (path, body, signal) =>
+    (await send(method, url(path), body, signal)).json();
 
 export const post = sender("POST");
 export const put = sender("PUT");

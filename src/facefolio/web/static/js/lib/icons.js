@@ -12,12 +12,13 @@ const PATHS = {
   history: "M12 3a9 9 0 1 0 .01 0M12 7v5l3 2",
   minus: "M5 12h14",
   mirror: "M12 3v18M8 7l-5 10h5zM16 7l5 10h-5z",
-  people: "M9 5a3.5 3.5 0 1 0 .01 0M2.5 20a6.5 5.5 0 0 1 13 0M16 5.2a3.5 3.5 0 0 1 0 6.6M18 15a5.5 5.5 0 0 1 3.5 5",
+  people:
+    "M9 5a3.5 3.5 0 1 0 .01 0M2.5 20a6.5 5.5 0 0 1 13 0M16 5.2a3.5 3.5 0 0 1 0 6.6M18 15a5.5 5.5 0 0 1 3.5 5",
   photo: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M15.5 8a1 1 0 1 0 .01 0",
   plus: "M12 5v14M5 12h14",
   points: "M12 6a6 6 0 1 0 .01 0M12 2v6M12 16v6M2 12h6M16 12h6",
   search: "M10.5 4a6.5 6.5 0 1 0 .01 0M15.5 15.5 20 20",
-  theme: "M12 4a8 8 0 1 0 .01 0M12 4v16M12 9l4-3.5M12 14l6.5-6M12 19l8-7",
+  theme: "M20 14.5A8.5 8.5 0 1 1 9.5 4a7 7 0 0 0 10.5 10.5z",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   undo: "M8 5 4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4",
   upload: "M12 15V4M8 8l4-4 4 4M4 16v4h16v-4",
@@ -27,5 +28,9 @@ const PATHS = {
 
 /** @param {IconName} name */
 export function icon(name) {
-  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PATHS[name] }));
+  return svg(
+    "svg",
+    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: PATHS[name] }),
+  );
 }

@@ -39,7 +39,7 @@
  * @typedef {Outcome & {path: string}} FileOutcome
  * @typedef {{state: string, task: string, done: number, total: number, files: Record<string, number>, failures: FileOutcome[], notes: string[]}} Adding
  * @typedef {{people: number, photos: number, faces: number, unnamed: number, conflicts: number}} Totals
- * @typedef {{totals: Totals, adding: Adding | null, methods: string[], max_upload: number}} Status
+ * @typedef {{totals: Totals, last_step: number | null, adding: Adding | null, methods: string[], max_upload: number}} Status
  */
 
 export {};

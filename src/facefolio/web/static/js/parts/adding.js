@@ -24,7 +24,11 @@ function taskStrip(cancel) {
   return {
     /** @param {string} task @param {number} done @param {number} total */
     show(task, done, total) {
-      fill(text, h("strong", {}, task), total > 0 && `  ${done.toLocaleString("en")} of ${total.toLocaleString("en")}`);
+      fill(
+        text,
+        h("strong", {}, task),
+        total > 0 && `  ${done.toLocaleString("en")} of ${total.toLocaleString("en")}`,
+      );
       set(meter, { max: total || null, value: total ? done : null });
     },
     close: () => strip.remove(),
@@ -33,45 +37,53 @@ function taskStrip(cancel) {
 
 /** What went wrong with which file or row. @param {{label: string, reason: string | null}[]} problems */
 export function problemList(problems) {
-  const rows = problems.slice(0, LISTED).map(({ label, reason }) => h("li", {}, h("strong", {}, label), " ", reason));
+  const rows = problems
+    .slice(0, LISTED)
+    .map(({ label, reason }) => h("li", {}, h("strong", {}, label), " ", reason));
   const more = problems.length > LISTED && h("li", {}, `And ${problems.length - LISTED} more.`);
-  return rows.length > 0 && h("ul", { class: "problems small", tabindex: 0, "aria-label": "Problems" }, rows, more);
+  return (
+    rows.length > 0 && h("ul", { class: "problems small", tabindex: 0, "aria-label": "Problems" }, rows, more)
+  );
 }
 
 /** One line on how a batch of files fared, with the reasons a click away. @param {string} summary @param {FileOutcome[]} failures */
 export function report(summary, failures) {
   const details = () => {
     const problems = problemList(failures.map(({ path, reason }) => ({ label: fileName(path), reason })));
-    const dialog = openDialog("What was left out", problems, h("footer", { class: "row" }, button("Close", () => dialog.close())));
+    const dialog = openDialog(
+      "What was left out",
+      problems,
+      h(
+        "footer",
+        { class: "row" },
+        button("Close", () => dialog.close()),
+      ),
+    );
   };
-  notify(summary, { lasting: failures.length > 0, action: failures.length > 0 && button("Details", details, { look: "quiet" }) });
+  notify(summary, {
+    lasting: failures.length > 0,
+    action: failures.length > 0 && button("Details", details, { look: "quiet" }),
+  });
 }
 
 export function showBackgroundAdding() {
   /** @type {ReturnType<typeof taskStrip> | undefined} */
   let strip;
-  function update() {
-    const { adding } = status;
-    if (!adding) return;
+  let announced = false;
+  news.addEventListener("update", () => {
+    if (!status.adding) return;
+    const { state, task, done, total, files, failures, notes } = status.adding;
     if (isAdding()) {
       strip ??= taskStrip(() => remove("/adding").then(refreshStatus));
-      strip.show(adding.task, adding.done, adding.total);
-    } else if (strip) {
-      strip.close();
+      strip.show(task, done, total);
+    } else if (!announced) {
+      strip?.close();
       strip = undefined;
-      announcePass();
+      report([`Adding ${state}: ${tally(files) || "no photos"}.`, ...notes].join(" "), failures);
+      news.dispatchEvent(new Event("change"));
     }
-  }
-  news.addEventListener("update", update);
-  update();
-  if (!isAdding() && (status.adding?.failures.length || status.adding?.state === "failed")) announcePass();
-}
-
-function announcePass() {
-  if (!status.adding) return;
-  const { state, files, failures, notes } = status.adding;
-  report([`Adding ${state}: ${tally(files) || "no photos"}.`, ...notes].join(" "), failures);
-  news.dispatchEvent(new Event("change"));
+    announced = !isAdding();
+  });
 }
 
 export async function rescan() {
@@ -98,8 +110,13 @@ export async function upload(files) {
   }
   uploads--;
   strip.close();
-  const opening = stop.signal.aborted ? `Cancelled after ${counted(outcomes.length, "photo")}` : counted(files.length, "photo");
-  report(`${opening}: ${tally(byStatus(outcomes)) || "none added"}.`, outcomes.filter((each) => ["failed", "skipped"].includes(each.status)));
+  const opening = stop.signal.aborted
+    ? `Cancelled after ${counted(outcomes.length, "photo")}`
+    : counted(files.length, "photo");
+  report(
+    `${opening}: ${tally(byStatus(outcomes)) || "none added"}.`,
+    outcomes.filter((each) => ["failed", "skipped"].includes(each.status)),
+  );
   await refreshStatus();
   news.dispatchEvent(new Event("change"));
 }

@@ -3,14 +3,20 @@ import { ask, messageOf } from "../lib/feedback.js";
 
 /** @param {HTMLCanvasElement} canvas @param {string} name @param {string} type @returns {Promise<File>} */
 export function canvasFile(canvas, name, type) {
-  return new Promise((resolve) => canvas.toBlob((blob) => resolve(new File([blob ?? ""], name, { type })), type, 0.95));
+  return new Promise((resolve) =>
+    canvas.toBlob((blob) => resolve(new File([blob ?? ""], name, { type })), type, 0.95),
+  );
 }
 
 /** Show the camera until a photo is taken or the dialog is closed. It is then switched off. */
 export async function takePhoto() {
-  const stream = await navigator.mediaDevices.getUserMedia({ video: { width: { ideal: 1920 } } }).catch((error) => {
-    throw new Error(`The camera could not be opened (${messageOf(error)}). Check that this page may use it.`);
-  });
+  const stream = await navigator.mediaDevices
+    .getUserMedia({ video: { width: { ideal: 1920 } } })
+    .catch((error) => {
+      throw new Error(
+        `The camera could not be opened (${messageOf(error)}). Check that this page may use it.`,
+      );
+    });
   try {
     const video = h("video", { class: "camera", playsinline: true, "aria-label": "Camera" });
     video.srcObject = stream;

@@ -5,21 +5,25 @@ import { div, fill, h } from "../lib/dom.js";
 import { ask, notify } from "../lib/feedback.js";
 import { get, post } from "../lib/http.js";
 import { redraw } from "../lib/navigation.js";
-import { refreshStatus } from "../lib/status.js";
+import { refreshStatus, status } from "../lib/status.js";
 import { counted, dotted } from "../lib/words.js";
 import { thumbnail } from "./records.js";
 
-/** @import { Decision, Mention, Person } from "../lib/types.js" */
+/** @import { Mention, Person } from "../lib/types.js" */
 
 const CERTAINTIES = { "": "Not stated", certain: "Certain", probable: "Probable", possible: "Possible" };
 
 /** Say what was decided, and offer to undo just that. @param {string} text @param {() => unknown} changed */
 export async function decided(text, changed = redraw) {
-  /** @type {Decision[]} */
-  const [latest] = await get("/history", { limit: 1 });
+  const before = status.last_step;
   await refreshStatus();
+  const step = status.last_step;
   changed();
-  notify(text, { action: latest && button("Undo", () => undo(latest.step), { icon: "undo", look: "quiet" }) });
+  // A decision that changed nothing makes no step, and Undo must not take back the one before it.
+  notify(text, {
+    action:
+      step !== null && step !== before && button("Undo", () => undo(step), { icon: "undo", look: "quiet" }),
+  });
 }
 
 /** @param {number} step */
@@ -37,7 +41,12 @@ export async function undo(step) {
 export function personPicker({ offered = [], except, allowNew }) {
   /** @type {{person: number | string, new?: boolean} | undefined} */
   let picked;
-  const input = h("input", { required: true, autofocus: true, autocomplete: "off", oninput: () => (picked = undefined) });
+  const input = h("input", {
+    required: true,
+    autofocus: true,
+    autocomplete: "off",
+    oninput: () => (picked = undefined),
+  });
   const options = h("div", { class: "options", role: "group", "aria-label": "People it fits" });
 
   /** @param {NonNullable<typeof picked>} choice @param {string} name @param {import("../lib/dom.js").Child[]} content */
@@ -46,27 +55,52 @@ export function personPicker({ offered = [], except, allowNew }) {
       [picked, input.value] = [choice, name];
       for (const each of options.children) each.ariaPressed = String(each === element);
     };
-    const element = h("button", { type: "button", class: "quiet", "aria-pressed": "false", onclick }, content);
+    const element = h(
+      "button",
+      { type: "button", class: "quiet", "aria-pressed": "false", onclick },
+      content,
+    );
     return element;
   }
 
   /** @param {Person[]} people */
   function offer(people) {
     const typed = input.value.trim();
-    const known = people.filter(({ person_id }) => person_id !== except).map(({ person, person_id, face_id, faces, fields }) => {
-      const detail = h("span", { class: "soft small" }, dotted(fields.born && `born ${fields.born}`, counted(faces, "face")));
-      return option({ person: person_id }, person, face_id !== null && thumbnail(face_id), person, detail);
-    });
-    fill(options, known, allowNew && people.length > 0 && typed && option({ person: typed, new: true }, typed, `A new person called “${typed}”`));
+    const known = people
+      .filter(({ person_id }) => person_id !== except)
+      .map(({ person, person_id, face_id, faces, fields }) => {
+        const detail = h(
+          "span",
+          { class: "soft small" },
+          dotted(fields.born && `born ${fields.born}`, counted(faces, "face")),
+        );
+        return option({ person: person_id }, person, face_id !== null && thumbnail(face_id), person, detail);
+      });
+    fill(
+      options,
+      known,
+      allowNew &&
+        people.length > 0 &&
+        typed &&
+        option({ person: typed, new: true }, typed, `A new person called “${typed}”`),
+    );
   }
 
-  input.addEventListener("input", afterTyping(async () => {
-    const text = input.value;
-    const people = await get("/people", { text, limit: 5 });
-    if (text === input.value && !picked) offer(people);
-  }));
-  Promise.all(offered.slice(0, 5).map(({ person_id }) => get(`/people/${person_id}`))).then((people) => input.value || offer(people));
-  return { element: div("stack tight", field("Name", input), options), choice: () => picked ?? { person: input.value } };
+  input.addEventListener(
+    "input",
+    afterTyping(async () => {
+      const text = input.value;
+      const people = await get("/people", { text, limit: 5 });
+      if (text === input.value && !picked) offer(people);
+    }),
+  );
+  Promise.all(offered.slice(0, 5).map(({ person_id }) => get(`/people/${person_id}`))).then(
+    (people) => input.value || offer(people),
+  );
+  return {
+    element: div("stack tight", field("Name", input), options),
+    choice: () => picked ?? { person: input.value },
+  };
 }
 
 /**
@@ -83,7 +117,13 @@ export async function askName({ title, faces, offered, above }, changed) {
     title,
     body: [above, picker.element, div("pair", field("Source", source), field("Certainty", certainty))],
     confirm: "Save the name",
-    submit: async () => post("/names", { faces: await faces(), ...picker.choice(), source: source.value || null, certainty: certainty.value || null }),
+    submit: async () =>
+      post("/names", {
+        faces: await faces(),
+        ...picker.choice(),
+        source: source.value || null,
+        certainty: certainty.value || null,
+      }),
   });
   if (named) await decided(`Named ${named.person}.`, changed);
 }

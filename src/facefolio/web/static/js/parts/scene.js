@@ -14,7 +14,15 @@ export const MIRROR = `matrix(-1 0 0 1 ${CROP - 1} 0)`;
 
 /** Pixel centres lie on whole numbers. @param {Picture} picture @param {DOMMatrix} [place] */
 export function image({ href, size: [width, height] }, place) {
-  return svg("image", { href, x: -0.5, y: -0.5, width, height, preserveAspectRatio: "none", transform: place?.toString() });
+  return svg("image", {
+    href,
+    x: -0.5,
+    y: -0.5,
+    width,
+    height,
+    preserveAspectRatio: "none",
+    transform: place?.toString(),
+  });
 }
 
 /**
@@ -25,8 +33,11 @@ export async function uprightFace(subject) {
   const [{ face, to_picture }, record] = await Promise.all([portraitOf(subject), recordOf(subject)]);
   const toScene = new DOMMatrix(to_picture).inverse();
   let trouble = "";
-  const picture = await pictureOf(subject.file ?? record?.photo_id ?? 0, face.page).catch((error) => void (trouble = messageOf(error)));
-  const draw = () => (picture ? image(picture, toScene) : image({ href: thumbnailUrl(record?.id ?? 0), size: [CROP, CROP] }));
+  const picture = await pictureOf(subject.file ?? record?.photo_id ?? 0, face.page).catch(
+    (error) => void (trouble = messageOf(error)),
+  );
+  const draw = () =>
+    picture ? image(picture, toScene) : image({ href: thumbnailUrl(record?.id ?? 0), size: [CROP, CROP] });
   return { face, record, title: titleOf(subject, record), trouble, toScene, draw };
 }
 
@@ -44,19 +55,39 @@ export function pen(toScene) {
   const at = (point) => moved(toScene, point).join(" ");
   return {
     /** @param {Record<string, XY[]>} curves */
-    curves: (curves) => svg("path", { class: "curve", d: Object.values(curves).map(([start, ...rest]) => `M${at(start)}C${rest.map(at)}`).join("") }),
+    curves: (curves) =>
+      svg("path", {
+        class: "curve",
+        d: Object.values(curves)
+          .map(([start, ...rest]) => `M${at(start)}C${rest.map(at)}`)
+          .join(""),
+      }),
 
     /** @param {Record<string, XY[]>} segments @param {"curve" | "line"} look */
-    lines: (segments, look) => svg("path", { class: look, d: Object.values(segments).map((ends) => `M${ends.map(at)}`).join("") }),
+    lines: (segments, look) =>
+      svg("path", {
+        class: look,
+        d: Object.values(segments)
+          .map((ends) => `M${ends.map(at)}`)
+          .join(""),
+      }),
 
     /** @param {Record<string, XY>} points @param {{labelled?: boolean, derived?: boolean}} options */
     dots(points, { labelled, derived } = {}) {
-      const d = Object.values(points).map((point) => `M${at(point)}h.001`).join("");
+      const d = Object.values(points)
+        .map((point) => `M${at(point)}h.001`)
+        .join("");
       const labels = Object.entries(labelled ? points : {}).map(([name, point]) => {
         const [x, y] = moved(toScene, point);
         return svg("text", { x, y }, name);
       });
-      return svg("g", { class: derived && "derived" }, svg("path", { class: "halo", d }), svg("path", { class: "dot", d }), labels);
+      return svg(
+        "g",
+        { class: derived && "derived" },
+        svg("path", { class: "halo", d }),
+        svg("path", { class: "dot", d }),
+        labels,
+      );
     },
   };
 }

@@ -20,19 +20,29 @@ export function keyOf(subject) {
 }
 
 /** @param {string} key @returns {Subject | undefined} */
-export const subjectAt = (key) => (Number(key) ? { faceId: Number(key) } : unstored[Number(key.match(/^file-(\d+)$/)?.[1])]);
+export const subjectAt = (key) =>
+  Number(key) ? { faceId: Number(key) } : unstored[Number(key.match(/^file-(\d+)$/)?.[1])];
 
 /** The form fields that name a subject, or one side of a pair. @param {Subject | undefined} subject @param {"a" | "b"} [side] */
 export function fieldsOf({ file, faceId, face, sketch, points, traits = {} } = {}, side) {
   if (file) checkSize(file);
-  const fields = { face_id: faceId, face, sketch, points: points?.flat(), traits: Object.entries(traits).map((pair) => pair.join("=")) };
-  const named = Object.entries(fields).map(([name, value]) => /** @type {const} */ ([side ? `${side}_${name}` : name, value]));
+  const fields = {
+    face_id: faceId,
+    face,
+    sketch,
+    points: points?.flat(),
+    traits: Object.entries(traits).map((pair) => pair.join("=")),
+  };
+  const named = Object.entries(fields).map(
+    ([name, value]) => /** @type {const} */ ([side ? `${side}_${name}` : name, value]),
+  );
   return { [side ?? "image"]: file, ...Object.fromEntries(named) };
 }
 
 /** The server would refuse it too, but a browser hides an answer that comes in the middle of an upload. @param {File} file */
 export function checkSize(file) {
-  if (file.size > status.max_upload) throw new Error(`${file.name} is over the upload limit of ${status.max_upload / 2 ** 20} MiB.`);
+  if (file.size > status.max_upload)
+    throw new Error(`${file.name} is over the upload limit of ${status.max_upload / 2 ** 20} MiB.`);
   return file;
 }
 
@@ -49,7 +59,12 @@ export function facesIn(file) {
 
 /** The options of a list from which one of a picture's faces is picked. @param {FoundFace[]} faces */
 export function faceNumbers(faces) {
-  return Object.fromEntries(faces.map(({ page }, index) => [index + 1, `Face ${index + 1} of ${faces.length}${page > 1 ? `, page ${page}` : ""}`]));
+  return Object.fromEntries(
+    faces.map(({ page }, index) => [
+      index + 1,
+      `Face ${index + 1} of ${faces.length}${page > 1 ? `, page ${page}` : ""}`,
+    ]),
+  );
 }
 
 /** @param {Subject} subject @returns {Promise<Portrait>} */

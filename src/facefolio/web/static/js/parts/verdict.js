@@ -21,7 +21,10 @@ export const methodName = (method) => METHOD_NAMES[method] ?? capitalised(method
 
 /** @param {string} chosen @param {(method: string) => void} changed */
 export function methodField(chosen, changed) {
-  return field("Method", select(Object.fromEntries(status.methods.map((method) => [method, methodName(method)])), chosen, changed));
+  return field(
+    "Method",
+    select(Object.fromEntries(status.methods.map((method) => [method, methodName(method)])), chosen, changed),
+  );
 }
 
 /**

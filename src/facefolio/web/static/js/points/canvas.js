@@ -13,7 +13,9 @@ const LABEL = "The picture. Arrow keys move the cross-hair, Enter fixes the poin
 
 /** @param {XY} centre @param {number} gap @param {number} reach */
 function crossHair([x, y], gap, reach) {
-  const d = Object.values(ARROWS).map(([dx, dy] = [0, 0]) => `M${x + dx * gap} ${y + dy * gap}l${dx * reach} ${dy * reach}`).join("");
+  const d = Object.values(ARROWS)
+    .map(([dx, dy] = [0, 0]) => `M${x + dx * gap} ${y + dy * gap}l${dx * reach} ${dy * reach}`)
+    .join("");
   return [svg("path", { class: "cross under", d }), svg("path", { class: "cross", d })];
 }
 
@@ -39,11 +41,18 @@ export function pointCanvas(entry, view, { toScene, draw }) {
 
   function redraw() {
     const { figure, points, cursor, current } = entry;
-    const placed = Object.fromEntries(points.flatMap((point, index) => (point ? [[POINTS[index].letter, point]] : [])));
+    const placed = Object.fromEntries(
+      points.flatMap((point, index) => (point ? [[POINTS[index].letter, point]] : [])),
+    );
     const aim = cursor && moved(toScene, cursor);
     fill(
       marks,
-      linesShown && figure && [mark.lines(figure.guides, "line"), mark.lines(figure.lines, "curve"), mark.dots(only(figure.points, "RSHM"), { labelled: true, derived: true })],
+      linesShown &&
+        figure && [
+          mark.lines(figure.guides, "line"),
+          mark.lines(figure.lines, "curve"),
+          mark.dots(only(figure.points, "RSHM"), { labelled: true, derived: true }),
+        ],
       mark.dots(placed, { labelled: true }),
       aim && crossHair(aim, 7 * screenPixel(frame), 16 * screenPixel(frame)),
     );
@@ -59,7 +68,11 @@ export function pointCanvas(entry, view, { toScene, draw }) {
   /** @param {string} arrow @param {number} pixels on the screen */
   function nudge(arrow, pixels) {
     if (!entry.cursor) return;
-    const [[x, y], [dx, dy] = [0, 0], step] = [moved(toScene, entry.cursor), ARROWS[arrow], pixels * screenPixel(frame)];
+    const [[x, y], [dx, dy] = [0, 0], step] = [
+      moved(toScene, entry.cursor),
+      ARROWS[arrow],
+      pixels * screenPixel(frame),
+    ];
     entry.move(moved(toPicture, [x + dx * step, y + dy * step]));
   }
 
@@ -78,7 +91,12 @@ export function pointCanvas(entry, view, { toScene, draw }) {
   }
 
   const signs = { ArrowLeft: "←", ArrowUp: "↑", ArrowDown: "↓", ArrowRight: "→" };
-  const nudges = Object.entries(signs).map(([arrow, sign]) => set(button(sign, () => nudge(arrow, 2), { look: "quiet" }), { "aria-label": `Nudge ${arrow.slice(5).toLowerCase()}` }));
+  const nudges = Object.entries(signs).map(([arrow, sign]) =>
+    set(
+      button(sign, () => nudge(arrow, 2), { look: "quiet" }),
+      { "aria-label": `Nudge ${arrow.slice(5).toLowerCase()}` },
+    ),
+  );
   const lines = toggle("Construction lines", linesShown, (on) => {
     linesShown = on;
     redraw();

@@ -28,14 +28,18 @@ export function genericFace(current) {
   return svg(
     "svg",
     { class: "drawing", viewBox: "0 4 120 134", role: "img", "aria-label": label },
-    current !== null && svg("circle", { class: "glow", cx: POINTS[current].at[0], cy: POINTS[current].at[1], r: 10 }),
+    current !== null &&
+      svg("circle", { class: "glow", cx: POINTS[current].at[0], cy: POINTS[current].at[1], r: 10 }),
     svg("path", { d: FACE.join("") }),
-    POINTS.map(({ at: [cx, cy] }, index) => svg("circle", { class: "spot", cx, cy, r: index === current ? 3.2 : 1.8 })),
+    POINTS.map(({ at: [cx, cy] }, index) =>
+      svg("circle", { class: "spot", cx, cy, r: index === current ? 3.2 : 1.8 }),
+    ),
   );
 }
 
 /** @param {(SVGElement | false)[]} parts */
-const small = (...parts) => svg("svg", { class: "drawing", viewBox: "0 0 48 40", "aria-hidden": "true" }, parts);
+const small = (...parts) =>
+  svg("svg", { class: "drawing", viewBox: "0 0 48 40", "aria-hidden": "true" }, parts);
 
 /** A nose from below. @param {number} radius of a nostril; 0 for unknown */
 export function nostrils(radius) {
@@ -51,6 +55,7 @@ export function ear(top, bottom) {
   const scale = (bottom - top) / 10;
   return small(
     svg("path", { class: "level", d: "M3 13h42M3 27h42" }),
-    scale > 0 && svg("path", { d: outline, transform: `translate(24 ${top}) scale(${Math.min(scale, 1.6)} ${scale})` }),
+    scale > 0 &&
+      svg("path", { d: outline, transform: `translate(24 ${top}) scale(${Math.min(scale, 1.6)} ${scale})` }),
   );
 }

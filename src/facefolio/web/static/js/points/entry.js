@@ -11,7 +11,7 @@ export class Entry extends EventTarget {
   /** @type {number | null} */ current = null;
   /** @type {XY | null} */ cursor = null;
   /** @type {Figure | null} */ figure = null;
-  fault = "";
+  /** @type {string | null} */ fault = null;
   edited = false;
   #constructing = false;
 
@@ -66,11 +66,10 @@ export class Entry extends EventTarget {
     if (this.#constructing || this.points.includes(null)) return;
     const { points } = this;
     this.#constructing = true;
-    try {
-      [this.figure, this.fault] = [await post("/points/construction", { points }), ""];
-    } catch (error) {
-      [this.figure, this.fault] = [null, messageOf(error)];
-    }
+    const unreachable = (/** @type {unknown} */ error) => ({ figure: null, fault: messageOf(error) });
+    ({ figure: this.figure, fault: this.fault } = await post("/points/construction", { points }).catch(
+      unreachable,
+    ));
     this.#constructing = false;
     this.#changed();
     if (points !== this.points) this.#construct();

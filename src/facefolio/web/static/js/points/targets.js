@@ -24,7 +24,12 @@ import { query, searchFor } from "../search/state.js";
  */
 
 /** @param {Picture} picture @param {string} title @returns {Scene} */
-const wholePicture = (picture, title) => ({ toScene: new DOMMatrix(), draw: () => image(picture), home: [0, 0, ...picture.size], title });
+const wholePicture = (picture, title) => ({
+  toScene: new DOMMatrix(),
+  draw: () => image(picture),
+  home: [0, 0, ...picture.size],
+  title,
+});
 
 /** @param {Subject} subject */
 const closeUp = async (subject) => ({ ...(await uprightFace(subject)), home: FACE_VIEW });
@@ -36,10 +41,16 @@ export async function queryTarget(subject, file, afresh) {
     ...(hasFace ? await closeUp(subject) : wholePicture(await pictureOf(file), file.name)),
     saveLabel: "Search with these points",
     save(points, traits, moved) {
-      const revised = { ...subject, points: moved ? points : subject.points, traits: { ...subject.traits, ...traits } };
+      const revised = {
+        ...subject,
+        points: moved ? points : subject.points,
+        traits: { ...subject.traits, ...traits },
+      };
       searchFor(revised, subject === query.subject ? query : {});
     },
-    actions: [Boolean(hasFace) && button("Mark another face", () => (location.hash += "/afresh"), { look: "quiet" })],
+    actions: [
+      Boolean(hasFace) && button("Mark another face", () => (location.hash += "/afresh"), { look: "quiet" }),
+    ],
   };
 }
 
@@ -55,10 +66,18 @@ export async function storedTarget(faceId) {
   return {
     ...scene,
     saveLabel: "Save",
-    save: (points, traits, moved) => enter(moved ? { points, traits } : { traits }, "Saved. Searches use it from now on."),
+    save: (points, traits, moved) =>
+      enter(moved ? { points, traits } : { traits }, "Saved. Searches use it from now on."),
     actions: [
-      button("Not a face", () => removeFace(faceId, scene.record?.photo_id ?? 0), { icon: "trash", look: "quiet danger" }),
-      scene.face.entered && button("Back to the found points", () => enter({ points: null }, "The found points are back."), { icon: "undo", look: "quiet" }),
+      button("Not a face", () => removeFace(faceId, scene.record?.photo_id ?? 0), {
+        icon: "trash",
+        look: "quiet danger",
+      }),
+      scene.face.entered &&
+        button("Back to the found points", () => enter({ points: null }, "The found points are back."), {
+          icon: "undo",
+          look: "quiet",
+        }),
     ],
   };
 }
@@ -83,7 +102,9 @@ export async function missedTarget(photoId, page) {
 async function removeFace(faceId, photoId) {
   const removed = await ask({
     title: "Remove this false face?",
-    body: [h("p", {}, "It leaves the collection, with any name it has, and is not found again. The photo stays.")],
+    body: [
+      h("p", {}, "It leaves the collection, with any name it has, and is not found again. The photo stays."),
+    ],
     confirm: "Remove it",
     danger: true,
     submit: () => remove(`/faces/${faceId}`).then(() => true),

@@ -7,11 +7,13 @@ import { ear, nostrils } from "./drawings.js";
 /** @typedef {{label: string, drawing: () => SVGElement, values: Record<string, string>}} Choice */
 
 /** @type {Choice[]} */
-const NOSTRILS = Object.entries({ unknown: 0, small: 1.7, medium: 2.7, large: 3.8 }).map(([size, radius]) => ({
-  label: size,
-  drawing: () => nostrils(radius),
-  values: { nostrils: size },
-}));
+const NOSTRILS = Object.entries({ unknown: 0, small: 1.7, medium: 2.7, large: 3.8 }).map(
+  ([size, radius]) => ({
+    label: size,
+    drawing: () => nostrils(radius),
+    values: { nostrils: size },
+  }),
+);
 
 /** @type {[label: string, top: number, bottom: number, cut_1: string, cut_2: string][]} */
 const EAR_POSITIONS = [
@@ -23,15 +25,27 @@ const EAR_POSITIONS = [
   ["mostly below", 22, 39, "0", "2"],
 ];
 /** @type {Choice[]} */
-const EARS = EAR_POSITIONS.map(([label, top, bottom, cut_1, cut_2]) => ({ label, drawing: () => ear(top, bottom), values: { cut_1, cut_2 } }));
+const EARS = EAR_POSITIONS.map(([label, top, bottom, cut_1, cut_2]) => ({
+  label,
+  drawing: () => ear(top, bottom),
+  values: { cut_1, cut_2 },
+}));
 
 /** @param {Record<string, string | null>} known @param {(values: Record<string, string>) => void} chosen */
 export function traitPickers(known, chosen) {
   /** @param {string} title @param {Choice[]} choices */
   function picker(title, choices) {
-    const now = choices.findIndex(({ values }) => Object.entries(values).every(([name, value]) => (known[name] ?? "unknown") === value));
-    const options = Object.fromEntries(choices.map(({ label, drawing }, index) => [index, [drawing(), label]]));
-    return div("stack tight", h("h3", { class: "label" }, title), segments(title, options, String(now), (index) => chosen(choices[Number(index)].values), "choices"));
+    const now = choices.findIndex(({ values }) =>
+      Object.entries(values).every(([name, value]) => (known[name] ?? "unknown") === value),
+    );
+    const options = Object.fromEntries(
+      choices.map(({ label, drawing }, index) => [index, [drawing(), label]]),
+    );
+    return div(
+      "stack tight",
+      h("h3", { class: "label" }, title),
+      segments(title, options, String(now), (index) => chosen(choices[Number(index)].values), "choices"),
+    );
   }
   return [picker("Nostril size", NOSTRILS), picker("Which level crosses the ear", EARS)];
 }

@@ -20,12 +20,16 @@ async function storedQuery() {
   for (const { personId } of query.filters) {
     if (personId) await post("/names/rule-out", { faces: [face.id], person: personId, source: SOURCE });
   }
-  Object.assign(query, { subject: { faceId: face.id }, filters: query.filters.filter(({ personId }) => !personId) });
+  Object.assign(query, {
+    subject: { faceId: face.id },
+    filters: query.filters.filter(({ personId }) => !personId),
+  });
   return face;
 }
 
 /** Search again, and draw the query's record anew. */
-const refresh = () => revise({ subject: query.subject && { ...query.subject }, top: query.top, active: query.active });
+const refresh = () =>
+  revise({ subject: query.subject && { ...query.subject }, top: query.top, active: query.active });
 
 export async function keepQuery() {
   await storedQuery();
@@ -39,7 +43,8 @@ export async function confirm(candidate) {
   const own = query.subject && (await recordOf(query.subject));
   const person = candidate.person_id ?? own?.person_id;
   const faces = async () => [(await storedQuery()).id, ...(candidate.person_id ? [] : [candidate.id])];
-  if (!person) return askName({ title: "Who is in both photos?", faces, offered: candidate.appears }, refresh);
+  if (!person)
+    return askName({ title: "Who is in both photos?", faces, offered: candidate.appears }, refresh);
   const named = await post("/names", { faces: await faces(), person, source: SOURCE });
   return decided(`Confirmed as ${named.person}.`, refresh);
 }
@@ -47,12 +52,19 @@ export async function confirm(candidate) {
 /** Without a stored face on one side and a person on the other, it lasts for this search. @param {Candidate} candidate */
 export async function ruleOut(candidate) {
   const own = query.subject && (await recordOf(query.subject));
-  const [face, person] = candidate.person_id ? [own?.id, candidate.person_id] : [candidate.id, own?.person_id];
+  const [face, person] = candidate.person_id
+    ? [own?.id, candidate.person_id]
+    : [candidate.id, own?.person_id];
   if (face && person) {
     const ruled = await post("/names/rule-out", { faces: [face], person, source: SOURCE });
     return decided(`Recorded: not ${ruled.person}.`, refresh);
   }
   const where = candidate.person_id ? `person_id!=${candidate.person_id}` : `id!=${candidate.id}`;
-  const filter = { where, label: `Not ${candidate.person ?? fileName(candidate.path)}`, ruledOut: true, personId: candidate.person_id };
+  const filter = {
+    where,
+    label: `Not ${candidate.person ?? fileName(candidate.path)}`,
+    ruledOut: true,
+    personId: candidate.person_id,
+  };
   return revise({ filters: [...query.filters, filter], top: query.top, active: query.active });
 }

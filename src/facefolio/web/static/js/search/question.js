@@ -5,7 +5,7 @@ import { div, fill, h, set } from "../lib/dom.js";
 import { load } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { icon } from "../lib/icons.js";
-import { go } from "../lib/navigation.js";
+import { go, whileShown } from "../lib/navigation.js";
 import { dropzone } from "../parts/files.js";
 import { framedPhoto, personLink, photoLink, provisionalBadge, thumbnail } from "../parts/records.js";
 import { faceNumbers, facesIn, keyOf, pictureOf, recordOf } from "../parts/subject.js";
@@ -18,8 +18,7 @@ import { chooseSubject, query, revise } from "./state.js";
 
 const USUAL_FIELDS = ["date", "place", "person", "folder", "born", "died", "caption"];
 
-/** @param {AbortSignal} signal */
-export function questionPanel(signal) {
+export function questionPanel() {
   const picture = div("stack");
   const chips = div("row");
   /** @type {Subject | undefined | null} */
@@ -30,13 +29,13 @@ export function questionPanel(signal) {
     shown = query.subject;
   }
   update();
-  addEventListener("query", update, { signal });
+  whileShown(picture, window, "query", update);
 
   return h(
     "section",
     { class: "card stack question", "aria-label": "The question" },
     picture,
-    wordsField("describe", "Describe the face", "long face, wide-set eyes, thin lips"),
+    wordsField("describe", "Describe the face", "long face, thin lips"),
     wordsField("text", "Words in the records", "A name, a place, an inscription"),
     filterForm(),
     chips,
@@ -56,7 +55,11 @@ function filterForm() {
   const name = select({}, "");
   const value = h("input", { required: true, placeholder: "1860..1870", "aria-label": "Value" });
   /** @param {string[]} own */
-  const offer = (own) => fill(name, [...new Set([...USUAL_FIELDS, ...own])].map((each) => h("option", {}, each)));
+  const offer = (own) =>
+    fill(
+      name,
+      [...new Set([...USUAL_FIELDS, ...own])].map((each) => h("option", {}, each)),
+    );
   offer([]);
   get("/fields").then(offer);
   /** @param {SubmitEvent} event */
@@ -67,13 +70,23 @@ function filterForm() {
     value.value = "";
   }
   const add = h("button", { "aria-label": "Add the filter", class: "quiet" }, icon("plus"));
-  return h("form", { class: "field", onsubmit }, h("span", {}, "Only where"), div("filter", set(name, { "aria-label": "Field" }), value, add));
+  return h(
+    "form",
+    { class: "field", onsubmit },
+    h("span", {}, "Only where"),
+    div("filter", set(name, { "aria-label": "Field" }), value, add),
+  );
 }
 
 /** @param {import("./state.js").Filter} filter */
 function filterChip(filter) {
   const onclick = () => revise({ filters: query.filters.filter((each) => each !== filter) });
-  return h("button", { type: "button", class: "chip", "aria-label": `Remove the filter ${filter.label}`, onclick }, filter.label, icon("close"));
+  return h(
+    "button",
+    { type: "button", class: "chip", "aria-label": `Remove the filter ${filter.label}`, onclick },
+    filter.label,
+    icon("close"),
+  );
 }
 
 function sketchButton(label = "Sketch") {
@@ -87,28 +100,38 @@ function sketchButton(label = "Sketch") {
 /** @param {Subject | undefined} subject */
 async function subjectPanel(subject) {
   if (!subject) return dropzone((file) => chooseSubject({ file }), sketchButton());
-  const clear = button("Remove the picture", () => chooseSubject(undefined), { icon: "close", look: "quiet", iconOnly: true });
+  const clear = button("Remove the picture", () => chooseSubject(undefined), {
+    icon: "close",
+    look: "quiet",
+    iconOnly: true,
+  });
   const points = button("Points", () => go("points", keyOf(subject)), { icon: "points" });
   const { file } = subject;
   const record = await recordOf(subject);
   if (record) {
-    const who = div("grow clipped", personLink(record), " ", provisionalBadge(record.provisional), div("small clipped", photoLink(record)));
+    const who = div(
+      "grow clipped",
+      personLink(record),
+      " ",
+      provisionalBadge(record.provisional),
+      div("small clipped", photoLink(record)),
+    );
     return [div("stored", thumbnail(record.id, "The face searched for")), div("row", who, points, clear)];
   }
   const caption = div("row", h("p", { class: "grow clipped soft" }, file?.name), clear);
   // If the file cannot be read, the search says why, and this panel only has to let go of it.
   const photo = file && (await queryPhoto(subject, file).catch(() => undefined));
   if (!photo) return caption;
-  const isSketch = h("input", { type: "checkbox", checked: subject.sketch, onchange: () => chooseSubject({ ...subject, sketch: !subject.sketch }) });
+  const isSketch = h("input", {
+    type: "checkbox",
+    checked: subject.sketch,
+    onchange: () => chooseSubject({ ...subject, sketch: !subject.sketch }),
+  });
+  clear.before(h("label", { class: "row small soft tick" }, isSketch, "A drawing"));
   return [
     ...photo,
     caption,
-    div(
-      "row",
-      points,
-      subject.sketch ? sketchButton("Draw") : button("Keep", keepQuery, { icon: "plus" }),
-      h("label", { class: "row small" }, isSketch, "A drawing"),
-    ),
+    div("pair", points, subject.sketch ? sketchButton("Draw") : button("Keep", keepQuery, { icon: "plus" })),
   ];
 }
 
@@ -119,10 +142,24 @@ async function queryPhoto(subject, file) {
   const page = faces[chosen - 1]?.page ?? 1;
   /** @param {number} face */
   const choose = (face) => chooseSubject({ file, face, sketch: subject.sketch });
-  const frames = faces.map(({ box, page }, index) => ({ box, page, number: index + 1, chosen: index + 1 === chosen && !subject.points, choose: () => choose(index + 1) }));
+  const frames = faces.map(({ box, page }, index) => ({
+    box,
+    page,
+    number: index + 1,
+    chosen: index + 1 === chosen && !subject.points,
+    choose: () => choose(index + 1),
+  }));
   const several = faces.length > 1;
   return [
-    framedPhoto(await pictureOf(file, page, 900), "The picture searched for", several ? frames.filter((frame) => frame.page === page) : []),
-    several && field("Pick the face here or in the picture", select(faceNumbers(faces), String(chosen), (number) => choose(Number(number)))),
+    framedPhoto(
+      await pictureOf(file, page, 900),
+      "The picture searched for",
+      several ? frames.filter((frame) => frame.page === page) : [],
+    ),
+    several &&
+      field(
+        "Pick the face here or in the picture",
+        select(faceNumbers(faces), String(chosen), (number) => choose(Number(number))),
+      ),
   ];
 }

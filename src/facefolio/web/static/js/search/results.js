@@ -18,11 +18,27 @@ import { FIRST_TEN, query, revise, searchForm } from "./state.js";
 export async function resultsOf(result) {
   const { candidates, screening } = result;
   if (result.verdict === "no_face") {
-    const mark = button("Mark the face", () => go("points", keyOf(query.subject)), { look: "primary", icon: "points" });
-    return emptyState("points", "No face was found", "Faded prints and drawings can hide one. Place seven points on it, and it becomes searchable.", mark);
+    const mark = button("Mark the face", () => go("points", keyOf(query.subject)), {
+      look: "primary",
+      icon: "points",
+    });
+    return emptyState(
+      "points",
+      "No face was found",
+      "Faded prints and drawings can hide one. Place seven points on it, and it becomes searchable.",
+      mark,
+    );
   }
   const copies = aside("The same picture is in the collection", result.same_picture);
-  if (!candidates.length) return [copies, emptyState("search", "Nobody fits", "No other face in the collection passes these filters. Take one away, or add more photos.")];
+  if (!candidates.length)
+    return [
+      copies,
+      emptyState(
+        "search",
+        "Nobody fits",
+        "No other face in the collection passes these filters. Take one away, or add more photos.",
+      ),
+    ];
 
   const basis = dotted(
     `${counted(result.searched, "face")} searched`,
@@ -30,7 +46,9 @@ export async function resultsOf(result) {
     screening && `${screening.kept} left after screening`,
     result.extrapolated && "Chances are extrapolated",
   );
-  const understood = recordList(Object.fromEntries(result.understood.map(({ text, meaning }) => [`“${text}”`, meaning])));
+  const understood = recordList(
+    Object.fromEntries(result.understood.map(({ text, meaning }) => [`“${text}”`, meaning])),
+  );
   const more = () => revise({ top: query.top + FIRST_TEN, active: query.top });
   return [
     verdictPanel(result, understood, h("p", { class: "soft small" }, basis)),
@@ -40,7 +58,10 @@ export async function resultsOf(result) {
       "row apart",
       button("More candidates", more, { disabled: candidates.length < query.top }),
       h("p", { class: "soft small" }, h("kbd", {}, "↑"), " ", h("kbd", {}, "↓"), " choose a candidate"),
-      button("Save the short list", () => download("/search/report", searchForm()), { icon: "download", look: "quiet" }),
+      button("Save the short list", () => download("/search/report", searchForm()), {
+        icon: "download",
+        look: "quiet",
+      }),
     ),
     aside("Ruled out earlier", result.ruled_out),
   ];
@@ -48,6 +69,16 @@ export async function resultsOf(result) {
 
 /** Faces that are worth knowing of, but are not candidates. @param {string} title @param {Face[]} faces */
 function aside(title, faces) {
-  const items = faces.map((face) => h("li", { class: "row" }, thumbnail(face.id), h("div", {}, personLink(face), div("small", photoLink(face)))));
-  return items.length > 0 && div("card stack aside", h("h3", { class: "eyebrow" }, title), h("ul", { class: "row" }, items));
+  const items = faces.map((face) =>
+    h(
+      "li",
+      { class: "row" },
+      thumbnail(face.id),
+      h("div", {}, personLink(face), div("small", photoLink(face))),
+    ),
+  );
+  return (
+    items.length > 0 &&
+    div("card stack aside", h("h3", { class: "eyebrow" }, title), h("ul", { class: "row" }, items))
+  );
 }

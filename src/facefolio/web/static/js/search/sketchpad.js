@@ -19,15 +19,24 @@ const strokes = [];
 /** @param {HTMLCanvasElement} canvas @param {boolean} guided */
 function paint(canvas, guided) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  Object.assign(pen, { fillStyle: "#fff", lineCap: "round", lineJoin: "round" }).fillRect(0, 0, WIDTH, HEIGHT);
+  Object.assign(pen, { fillStyle: "#fff", lineCap: "round", lineJoin: "round" }).fillRect(
+    0,
+    0,
+    WIDTH,
+    HEIGHT,
+  );
   const guide = { path: new Path2D(guided ? GUIDE : ""), colour: "#1f5b5430", width: 1.5 };
-  for (const { path, colour, width } of [...strokes, guide]) Object.assign(pen, { strokeStyle: colour, lineWidth: width }).stroke(path);
+  for (const { path, colour, width } of [...strokes, guide])
+    Object.assign(pen, { strokeStyle: colour, lineWidth: width }).stroke(path);
   return canvas;
 }
 
 export function drawSketch() {
   const size = { width: WIDTH, height: HEIGHT };
-  const canvas = paint(h("canvas", { class: "sketchpad", role: "img", "aria-label": "Sketch pad", ...size }), true);
+  const canvas = paint(
+    h("canvas", { class: "sketchpad", role: "img", "aria-label": "Sketch pad", ...size }),
+    true,
+  );
   let tool = TOOLS.pen;
 
   /** @param {PointerEvent} event */
@@ -41,7 +50,10 @@ export function drawSketch() {
     strokes.push({ path: new Path2D(), ...tool });
     extend(event);
   });
-  canvas.addEventListener("pointermove", (event) => canvas.hasPointerCapture(event.pointerId) && extend(event));
+  canvas.addEventListener(
+    "pointermove",
+    (event) => canvas.hasPointerCapture(event.pointerId) && extend(event),
+  );
 
   /** @param {number} count */
   function takeBack(count) {

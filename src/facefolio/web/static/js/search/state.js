@@ -31,7 +31,8 @@ export function revise(changes) {
 }
 
 /** What was ruled out for another picture says nothing of this one. @param {Subject | undefined} subject */
-export const chooseSubject = (subject) => revise({ subject, filters: query.filters.filter(({ ruledOut }) => !ruledOut) });
+export const chooseSubject = (subject) =>
+  revise({ subject, filters: query.filters.filter(({ ruledOut }) => !ruledOut) });
 
 export const startAgain = () => revise(blank());
 

@@ -5,8 +5,14 @@ export const OF_1993 = {
   stages: [
     ["1. Seven points", "The four eye corners, the base of the nose and the two mouth corners."],
     ["2. Two lines", "One is fitted through the eye corners. The other joins the mouth corners."],
-    ["3. Two crossings", "Lines from the eyes to the far mouth corners cross at R and S, however the head is turned."],
-    ["4. The axis", "The line through R and S halves the face. It meets the eye line at H and the mouth at M."],
+    [
+      "3. Two crossings",
+      "Lines from the eyes to the far mouth corners cross at R and S, however the head is turned.",
+    ],
+    [
+      "4. The axis",
+      "The line through R and S halves the face. It meets the eye line at H and the mouth at M.",
+    ],
     ["5. Five lengths", "The side nearer the camera is trusted, and the widths are corrected for the turn."],
   ],
   ending:

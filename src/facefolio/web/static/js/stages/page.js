@@ -14,15 +14,25 @@ import { OF_1993, OF_2004 } from "./captions.js";
 
 /** @import { Subject } from "../parts/subject.js" */
 
-const LEAD = "Two classic methods, step by step. The default search adds a neural descriptor, which has no steps to show.";
+const LEAD =
+  "Two classic methods, step by step. The default search adds a neural descriptor, which has no steps to show.";
 
 /** @param {string} [key] */
 export async function stagesPage(key) {
   const subject = key ? subjectAt(key) : (query.subject ?? (await anyStoredFace()));
-  if (!subject) return div("page", pageHead("How it works", LEAD), facePrompt((chosen) => go("how-it-works", keyOf(chosen)), true));
+  if (!subject)
+    return div(
+      "page",
+      pageHead("How it works", LEAD),
+      facePrompt((chosen) => go("how-it-works", keyOf(chosen)), true),
+    );
   return div(
     "page",
-    pageHead("How it works", LEAD, button("Use another face", () => go("how-it-works", "none"), { icon: "photo" })),
+    pageHead(
+      "How it works",
+      LEAD,
+      button("Use another face", () => go("how-it-works", "none"), { icon: "photo" }),
+    ),
     method(subject, "geometry-1993", "1993: seven points, five measurements", OF_1993.ending, stagesOf1993),
     method(subject, "curves-2004", "2004: edges, curves and segments", OF_2004.ending, stagesOf2004),
   );
@@ -38,7 +48,9 @@ async function anyStoredFace() {
  * @param {(subject: Subject) => Promise<HTMLElement[]>} stages
  */
 function method(subject, name, title, ending, stages) {
-  const search = button("Search with this method", () => searchFor(subject, { method: name }), { icon: "search" });
+  const search = button("Search with this method", () => searchFor(subject, { method: name }), {
+    icon: "search",
+  });
   return h(
     "section",
     { class: "stack method" },
@@ -49,13 +61,20 @@ function method(subject, name, title, ending, stages) {
 }
 
 /** @param {Element} picture @param {string} title @param {string} [text] */
-const stage = (picture, title, text) => h("figure", {}, picture, h("figcaption", {}, h("strong", {}, title), h("p", { class: "soft small" }, text)));
+const stage = (picture, title, text) =>
+  h(
+    "figure",
+    {},
+    picture,
+    h("figcaption", {}, h("strong", {}, title), h("p", { class: "soft small" }, text)),
+  );
 
 /** @param {Subject} subject */
 async function stagesOf1993(subject) {
   const { face, toScene, draw } = await uprightFace(subject);
-  /** @type {import("../lib/types.js").Figure} */
-  const figure = await post("/points/construction", { points: Object.values(face.points) });
+  /** @type {{figure: import("../lib/types.js").Figure, fault: string | null}} */
+  const { figure, fault } = await post("/points/construction", { points: Object.values(face.points) });
+  if (fault) throw new Error(fault);
   const mark = pen(toScene);
   const given = () => mark.dots(face.points);
   /** @param {string} names */
@@ -67,15 +86,24 @@ async function stagesOf1993(subject) {
     [mark.lines(figure.lines, "curve"), given(), derived("HM")],
   ];
   const pictures = layers.map((marks, index) => {
-    const picture = svg("svg", { viewBox: "34 44 186 186", role: "img", "aria-label": OF_1993.stages[index][0] }, draw(), svg("g", { class: "marks" }, marks));
+    const picture = svg(
+      "svg",
+      { viewBox: "34 44 186 186", role: "img", "aria-label": OF_1993.stages[index][0] },
+      draw(),
+      svg("g", { class: "marks" }, marks),
+    );
     return styled(picture, { "--pixel": 0.75 });
   });
-  return [...pictures, div("card", measurementTable(figure))].map((picture, index) => stage(picture, ...OF_1993.stages[index]));
+  return [...pictures, div("card", measurementTable(figure))].map((picture, index) =>
+    stage(picture, ...OF_1993.stages[index]),
+  );
 }
 
 /** @param {Subject} subject */
 async function stagesOf2004(subject) {
   /** @type {{title: string, picture: string}[]} */
   const stages = await post("/stages", form(fieldsOf(subject)));
-  return stages.map(({ title, picture }, index) => stage(h("img", { src: picture, alt: "" }), title, OF_2004.stages[index]));
+  return stages.map(({ title, picture }, index) =>
+    stage(h("img", { src: picture, alt: "" }), title, OF_2004.stages[index]),
+  );
 }

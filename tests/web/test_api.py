@@ -1,0 +1,128 @@
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import unquote
+
+import psutil
+import pytest
+
+from benchmarks.serving import serving
+
+
+def search(api, photo, **fields):
+    return api.post("/api/search", files={"image": (photo.name, photo.read_bytes())}, data=fields)
+
+
+def test_it_listens_on_loopback_only(server):
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+def test_a_search_answers_with_the_command_lines_record(api, run, gallery_file, orl):
+    photo = orl["s1"][3]
+    (printed,) = run("search", photo, "--top", 3, "--gallery", gallery_file, "--json").lines
+    assert search(api, photo, top=3).json() == {**printed, "query": photo.name}
+    assert printed["candidates"][0]["person"] == "s1"
+
+
+def test_a_query_is_not_kept(api, gallery_file, orl):
+    def files():
+        return {path: path.read_bytes() for path in Path(gallery_file).parent.rglob("*") if path.is_file()}
+
+    search(api, orl["s1"][3])
+    before = files()
+    for route in ("search", "find", "preview", "portrait"):
+        assert api.post(f"/api/{route}", files={"image": orl["s2"][3].read_bytes()}).status_code == 200
+    assert files() == before
+
+
+def test_eight_searches_at_once_answer_as_one_by_one(api, orl):
+    photos = [orl[f"s{number}"][3] for number in (1, 2, 3, 5, 6, 7, 8, 15)]
+    singly = [search(api, photo).json() for photo in photos]
+    with ThreadPoolExecutor(8) as threads:
+        assert list(threads.map(lambda photo: search(api, photo).json(), photos * 3)) == singly * 3
+    assert [answer["candidates"][0]["person"] for answer in singly] == [photo.parent.name for photo in photos]
+
+
+def test_memory_levels_off_over_a_thousand_searches(server, api, orl):
+    photos = [photo for own in orl.values() for photo in own]
+    resident = []
+    for count in range(1000):
+        assert search(api, photos[count % len(photos)]).status_code == 200
+        resident.append(psutil.Process(server.process.pid).memory_info().rss)
+    assert resident[-1] - resident[499] < 5 * 2**20
+
+
+def test_changes_from_the_command_line_show_without_a_restart(api, run, gallery_file, orl):
+    assert search(api, orl["s12"][1]).json()["candidates"][0]["person"] != "Ada"
+    assert run("add", orl["s12"][0], "--person", "Ada", "--gallery", gallery_file).code == 0
+    assert search(api, orl["s12"][1]).json()["candidates"][0]["person"] == "Ada"
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "cause"),
+    [
+        ({"method": "psychic"}, 400, "no method"),
+        ({"points": [1, 2, 3]}, 400, "seven points"),
+        ({"describe": "lnog face"}, 400, "long"),
+        ({"top": 0}, 422, "top"),
+        ({"tpo": 3}, 422, "tpo"),
+    ],
+)
+def test_a_wrong_search_names_its_cause(api, orl, fields, status, cause):
+    answer = search(api, orl["s1"][3], **fields)
+    assert answer.status_code == status
+    assert cause in answer.json()["detail"]
+
+
+def test_a_path_is_never_taken_for_a_picture(api, orl):
+    assert api.post("/api/search", data={"image": str(orl["s1"][3])}).status_code == 422
+
+
+def test_an_upload_stays_in_the_gallerys_folder_whatever_its_name(api, gallery_file, orl):
+    added = api.post("/api/photos", files={"image": ("../../../out.pgm", orl["s13"][0].read_bytes())}).json()
+    assert Path(added["path"]).resolve().is_relative_to(Path(f"{gallery_file}-files").resolve())
+
+
+def test_an_import_opens_no_file_that_it_names(api, orl):
+    before = api.get("/api/status").json()["totals"]
+    sheet = f"file,person\n{orl['s14'][0]},Outsider\n".encode()
+    (row,) = api.post("/api/import", files={"file": ("names.csv", sheet)}).json()
+    archive = api.post("/api/export/archive").content
+    assert row["status"] == "unmatched"
+    assert api.post("/api/import", files={"file": ("all.zip", archive)}).status_code == 400
+    assert api.get("/api/status").json()["totals"] == before
+
+
+def test_a_warning_comes_with_the_answer_that_caused_it(api):
+    answer = api.patch("/api/photos/1", json={"fields": {"date": "3/4/1863"}})
+    assert "day/month" in unquote(answer.headers["facefolio-notice"])
+    assert "facefolio-notice" not in api.get("/api/photos/1").headers
+
+
+def test_two_points_tell_where_the_others_are(api):
+    face = api.post("/api/portrait", data={"face_id": 1}).json()["face"]
+    a, b, c, d, e, f, g = face["points"].values()
+    given = {"points": [a, None, None, d, None, None, None], "centre": [0, 0], "width": 1}
+    for expected, found in zip(
+        api.post("/api/points/expected", json=given).json(), [a, b, c, d, e, f, g], strict=True
+    ):
+        assert expected == pytest.approx(found, abs=(d[0] - a[0]) / 5)
+
+
+def test_a_folder_is_added_in_the_background_while_searches_answer(gallery_file, orl, tmp_path):
+    folder = shutil.copytree(orl["s1"][0].parents[1], tmp_path / "photos")
+    (folder / "broken.jpg").write_text("no picture")
+    with serving(shutil.copy(gallery_file, tmp_path), folder) as server:
+        api = server.client
+        api.delete("/api/adding")
+        assert server.wait_for_adding()["adding"]["state"] == "cancelled"
+        search(api, orl["s1"][3])
+
+        api.post("/api/adding")
+        assert search(api, orl["s1"][3]).json()["candidates"][0]["person"] == "s1"
+        assert api.get("/api/status").json()["adding"]["state"] == "running"
+
+        status = server.wait_for_adding()
+        assert status["totals"]["photos"] == sum(map(len, orl.values()))
+        assert [Path(failure["path"]).name for failure in status["adding"]["failures"]] == ["broken.jpg"]
