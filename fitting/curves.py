@@ -104,11 +104,13 @@ def main() -> None:
     neutral = [sample for sample in london if sample.path.parent.name == "neutral_front"]
     people = np.random.default_rng(0).permutation([sample.person for sample in neutral])
     for views in ("smiling", "3quarter"):
-        ranks = []
+        probes = [sample for sample in london if views in sample.path.parent.name]
+        firsts = 0
         for held_out in np.array_split(people, FOLDS):
-            probes = [s for s in london if s.person in held_out and views in s.path.parent.name]
-            ranks += list(gallery_probes(neutral, probes, fitted_without(set(held_out))).ranks)
-        print(f"London, {views} against neutral, held-out people: {ranks.count(1)} of {len(ranks)} first")
+            theirs = [sample for sample in probes if sample.person in held_out]
+            firsts += gallery_probes(neutral, theirs, fitted_without(set(held_out))).top(1).count
+        published = gallery_probes(neutral, probes, "curves-2004").top(1).count
+        print(f"London, {views} against neutral, first of {len(probes)}: {firsts} (curves-2004: {published})")
     np.savez(PARAMETERS, **fit())
 
 

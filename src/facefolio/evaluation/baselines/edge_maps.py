@@ -6,23 +6,28 @@ import cv2
 import numpy as np
 
 from facefolio.arrays import Bools, Floats
+from facefolio.faces.alignment import transform
 from facefolio.faces.face import Face
 from facefolio.matchers import Evidence
+from facefolio.matchers.curves_2004 import edges
 from facefolio.matchers.curves_2004.distance import lengths
-from facefolio.matchers.curves_2004.edges import HEIGHT, WIDTH, align, binarise, distances_to, equalise, sobel
 from facefolio.matchers.curves_2004.thinning import thin
 
-_FURTHEST = float(np.hypot(WIDTH, HEIGHT))  # The distance to a face with no edges.
+_FURTHEST = float(np.hypot(edges.WIDTH, edges.HEIGHT))  # The distance to a face with no edges.
 _MOST_LINES = 400
 _STRAIGHT = 1.0  # Pixels by which an edge may leave its line.
 _DEGREES_SQUARED_PER_PIXEL = 30
-_ROWS, _COLUMNS = np.ogrid[:HEIGHT, :WIDTH]
-_OVAL = (np.hypot((_COLUMNS - WIDTH / 2) / 92, (_ROWS - 90) / 126) <= 1) & (_ROWS >= 22)
+_CHEEKS_AND_CHIN = [234, 454, 152]  # Mesh indices.
 
 
 def edge_map(face: Face) -> Bools:
-    """The thinned edges of the whole face, from above the brows to below the chin."""
-    return thin(binarise(equalise(sobel(align(face), _OVAL), _OVAL), keep=0.15))
+    """The thinned edges in an oval round the whole face, from above the brows to below the chin."""
+    (left, _), (right, _), (_, chin) = transform(edges.to_frame(face), face.mesh[_CHEEKS_AND_CHIN, :2])
+    y, x = np.ogrid[: edges.HEIGHT, : edges.WIDTH]
+    across = (x - (left + right) / 2) / (abs(right - left) / 2 + 6)
+    down = np.maximum(y - 104, (104 - y) * 0.7) / (abs(chin - 104) + 8)
+    oval = (np.hypot(across, down) <= 1) & (y >= 22)
+    return thin(edges.binarise(edges.equalise(edges.sobel(edges.align(face), oval), oval), keep=0.15))
 
 
 class _Hausdorff(ABC):
@@ -51,7 +56,7 @@ class EdgeMap(_Hausdorff):
     name = "edge-map"
 
     def describe(self, face: Face) -> Floats:
-        return distances_to(edge_map(face), _FURTHEST).ravel()
+        return edges.distances_to(edge_map(face), _FURTHEST).ravel()
 
     def directed(self, source: Floats, target: Floats) -> float:
         gaps = target[source == 0]

@@ -48,8 +48,8 @@ def control_points(lines: Floats) -> Floats:
 
 def bezier(controls: Floats, t: Floats) -> Floats:
     """The (..., len(t), d) points of the cubics with these (..., 4, d) control points."""
-    basis: Floats = np.column_stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
-    return basis @ controls
+    basis = np.column_stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    return np.asarray(basis @ controls)
 
 
 def segments(controls: Floats) -> Floats:

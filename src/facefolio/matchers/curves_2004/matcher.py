@@ -28,7 +28,7 @@ class Curves2004:
     @property
     def version(self) -> str:
         """Both forms of the distance read the same descriptors."""
-        return "2" if self.trace is Trace else f"2+{self.trace.__qualname__}"
+        return "3" if self.trace is Trace else f"3+{self.trace.__qualname__}"
 
     def describe(self, face: Face) -> Floats:
         return self.trace(face).segments.astype(np.float32).ravel()
