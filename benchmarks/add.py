@@ -44,7 +44,7 @@ def ours_upright_only(paths):
     """What `add` would take if it never looked for sideways or tilted faces."""
     scan = finder.scan
     with (
-        mock.patch.object(detection, "_other_sides", lambda _: []),
+        mock.patch.object(detection, "_OTHER_SIDES", []),
         mock.patch.object(finder, "scan", lambda *view: [] if view[-1] else scan(*view)),
     ):
         return ours(paths)

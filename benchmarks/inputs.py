@@ -34,6 +34,13 @@ def phone_photos(folder, count=4):
     return enlarged(folder / "phone", count, suffix=".heic", quality=50, enc_params={"preset": "ultrafast"})
 
 
+def resaved(source, path, size=None):
+    """The same picture in the format that the path's suffix names."""
+    image = Image.open(source)
+    image.resize(size or image.size).save(path)
+    return path
+
+
 def groups():
     return sorted(data_folder().glob("groups/**/*.jpg"))
 

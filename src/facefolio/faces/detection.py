@@ -15,6 +15,9 @@ from facefolio.models.packs import has
 from facefolio.pictures import Picture
 
 _FROM_AFAR = 0.02  # A scan's score counts this much less than a close-up's.
+# Each row: the score with which a hint earns these looks, how far below `plain` an upright view
+# makes them needless, and their quarter turns.
+_OTHER_SIDES = ((0.3, 0, [2]), (0.3, 0.07, [1, 3]), (0.6, 0.04, [0.5, 1.5, 2.5, 3.5]))
 _ROUGH, _SHARP = 0.1, 0.5  # Most hints are nothing, and not worth decoding the file again.
 
 
@@ -74,19 +77,16 @@ def look_closely(picture: Picture, detector: Detector, hint: Sighting) -> Sighti
     def from_sides(*quarter_turns: float) -> list[Sighting | None]:
         return [_look(picture, detector, hint.turned(turns), _ROUGH) for turns in quarter_turns]
 
+    def is_settled(view: Sighting | None, margin: float) -> bool:
+        return view is not None and view.score >= detector.plain - margin * (view.quarter_turns == 0)
+
     best = _surest(from_sides(0))
-    for worth, settled, sides in _other_sides(detector):
-        if hint.score >= worth and (best is None or best.score < settled):
+    for worth, margin, sides in _OTHER_SIDES:
+        if hint.score >= worth and not is_settled(best, margin):
             best = _surest([best, *from_sides(*sides)])
     if best and detector.doubtful <= best.score < min(detector.sure, detector.plain):
         best = _surest([best, _look(picture, detector, best, _SHARP)])
     return best if best and best.score > hint.score - _FROM_AFAR else hint
-
-
-def _other_sides(detector: Detector) -> list[tuple[float, float, tuple[float, ...]]]:
-    """The hint's score that earns a look, the score that makes it needless, and its quarter turns."""
-    settled = min(detector.sure, detector.plain)
-    return [(0.3, detector.plain, (2,)), (0.3, settled, (1, 3)), (0.6, settled, (0.5, 1.5, 2.5, 3.5))]
 
 
 def _look(picture: Picture, detector: Detector, hint: Sighting, detail: float) -> Sighting | None:

@@ -1,0 +1,229 @@
+"""What `benchmarks.features` times: each feature, as each interface offers it."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import facefolio
+from facefolio.api.comparing import comparison_report
+
+WORDS = "long face, wide-set eyes, thin lips"
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    given: Callable = lambda bench: None  # Its input, made before the clock starts.
+    cli: Callable | None = None
+    python: Callable | None = None
+    http: Callable | None = None
+    page: Callable | None = None
+
+
+def adding(kind, name):
+    def given(bench):
+        bench.visit("collection")
+        return bench.unseen(kind)
+
+    def page(bench, path):
+        with bench.visitor.page.expect_response(lambda answer: answer.request.method == "POST"):
+            bench.visitor.choose("Add photos", path)
+
+    return Feature(
+        name,
+        given,
+        lambda b, path: b.command("add", path),
+        lambda b, path: b.gallery.add(path),
+        lambda b, path: b.send("photos", image=path),
+        page,
+    )
+
+
+def searching(kind, name, method="best"):
+    sketch = kind == "sketch"
+
+    def given(bench):
+        bench.visit("search").page.get_by_label("Method").select_option(method)
+        return bench.pictures[kind]
+
+    def page(bench, path):
+        bench.visitor.choose("Choose a photo", path)
+        bench.settle(".candidates > li")
+
+    return Feature(
+        name,
+        given,
+        lambda b, path: b.command("search", path, "--method", method, *["--sketch"] * sketch),
+        lambda b, path: b.gallery.search(path, method=method, sketch=sketch),
+        lambda b, path: b.send("search", {"method": method, "sketch": sketch}, image=path),
+        None if sketch else page,
+    )
+
+
+def describing_on_page(bench, _):
+    bench.visitor.page.get_by_label("Describe the face").fill(WORDS)
+    bench.visitor.page.keyboard.press("Enter")
+    bench.settle(".candidates > li")
+
+
+def pair(bench):
+    return bench.pictures["JPEG"], bench.photos[0]
+
+
+def first_points(bench):
+    return (bench.gallery.face(1).points + 0.1).tolist()
+
+
+def a_sheet(bench):
+    """A new caption for every photo."""
+    caption = f"Caption {next(bench.serial)}"
+    (path := bench.folder / "sheet.csv").write_text(
+        "file,caption\n" + "".join(f"{photo.name},{caption}\n" for photo in bench.photos)
+    )
+    return path
+
+
+def someone(bench):
+    return bench.gallery.people(limit=1)[0].person_id
+
+
+def out(bench):
+    (folder := bench.folder / f"out-{next(bench.serial)}").mkdir()
+    return folder
+
+
+def exporting(format):
+    return Feature(
+        f"export {format}",
+        out,
+        lambda b, folder: b.command("export", "--format", format, "--out", folder),
+        lambda b, folder: b.gallery.export(format, folder),
+        None
+        if format == "xmp"
+        else lambda b, _: b.ask("POST", f"export/{format}"),  # It writes beside the photos.
+    )
+
+
+def folder_per_person(bench):
+    if not (folder := bench.folder / "people").exists():
+        for photo in bench.photos[:400]:
+            (folder / photo.parent.name).mkdir(parents=True, exist_ok=True)
+            shutil.copy(photo, folder / photo.parent.name)
+    return folder
+
+
+FEATURES = [
+    searching("JPEG", "search by photo"),
+    searching("TIFF", "search, 48 MP TIFF"),
+    searching("HEIC", "search, 12 MP HEIC"),
+    searching("sketch", "search by sketch, 7 MP PNG"),
+    *(
+        searching("JPEG", f"search with `{m}`", m)
+        for m in ("geometry", "curves", "geometry-1993", "curves-2004")
+    ),
+    Feature(
+        "search by description",
+        lambda b: b.visit("search"),
+        lambda b, _: b.command("search", "--describe", WORDS),
+        lambda b, _: b.gallery.search(describe=WORDS),
+        lambda b, _: b.ask("POST", "search", files={"describe": (None, WORDS)}),
+        describing_on_page,
+    ),
+    Feature(
+        "faces",
+        lambda b: b.pictures["JPEG"],
+        lambda b, path: b.command("faces", path, gallery=False),
+        lambda b, path: facefolio.find_faces(path),
+        lambda b, path: b.send("find", image=path),
+    ),
+    Feature(
+        "draw the stages",
+        lambda b: b.pictures["JPEG"],
+        lambda b, path: b.command("faces", path, "--draw", "drawn", gallery=False),
+        http=lambda b, path: b.send("stages", image=path),
+        page=lambda b, _: b.visit("how-it-works", "figure img"),
+    ),
+    Feature(
+        "compare",
+        pair,
+        lambda b, both: b.command("compare", *both, gallery=False),
+        lambda b, both: facefolio.compare(*both),
+        lambda b, both: b.send("compare", a=both[0], b=both[1]),
+        lambda b, _: b.visit("compare/1/2", ".viewer"),
+    ),
+    Feature(
+        "comparison report",
+        pair,
+        lambda b, both: b.command("compare", *both, "--report", "pair.html", gallery=False),
+        lambda b, both: comparison_report(*both),
+        lambda b, both: b.send("compare/report", a=both[0], b=both[1]),
+    ),
+    Feature(
+        "list (HTTP and page: one screen)",
+        cli=lambda b, _: b.command("list"),
+        python=lambda b, _: b.gallery.list(),
+        http=lambda b, _: b.ask("GET", "faces"),
+        page=lambda b, _: b.visit("collection", ".tile"),
+    ),
+    Feature(
+        "stats",
+        cli=lambda b, _: b.command("stats"),
+        python=lambda b, _: b.gallery.stats(),
+        http=lambda b, _: b.ask("POST", "stats", json={}),
+    ),
+    Feature(
+        "group",
+        cli=lambda b, _: b.command("group"),
+        python=lambda b, _: b.gallery.group(),
+        http=lambda b, _: b.ask("GET", "groups"),
+        page=lambda b, _: b.visit("collection/groups"),
+    ),
+    Feature(
+        "name",
+        lambda b: f"Sitter {next(b.serial)}",
+        lambda b, name: b.command("name", name, "--face", 1),
+        lambda b, name: b.gallery.name([1], name),
+        lambda b, name: b.ask("POST", "names", json={"faces": [1], "person": name}),
+    ),
+    Feature(
+        "undo",
+        lambda b: b.gallery.name([1], f"Sitter {next(b.serial)}"),
+        lambda b, _: b.command("name", "--undo"),
+        lambda b, _: b.gallery.undo(),
+        lambda b, _: b.ask("POST", "undo", json={}),
+    ),
+    Feature(
+        "enter points (page: open the editor)",
+        first_points,
+        lambda b, points: b.command("edit", "--face", 1, "--points", " ".join(f"{x},{y}" for x, y in points)),
+        lambda b, points: b.gallery.set_points(1, points),
+        lambda b, points: b.ask("PATCH", "faces/1", json={"points": points}),
+        lambda b, _: b.visit("points/1", ".viewer"),
+    ),
+    Feature(
+        "import a row per photo",
+        a_sheet,
+        lambda b, sheet: b.command("import", sheet),
+        lambda b, sheet: b.gallery.import_file(sheet),
+        lambda b, sheet: b.send("import", file=sheet),
+    ),
+    *map(exporting, ("csv", "xmp", "archive")),
+    Feature("check", cli=lambda b, _: b.command("check"), python=lambda b, _: b.gallery.check()),
+    Feature("rebuild", cli=lambda b, _: b.command("rebuild"), python=lambda b, _: b.gallery.rebuild()),
+    Feature(
+        "evaluate, at most 400 photos",
+        folder_per_person,
+        lambda b, folder: b.command("evaluate", folder, gallery=False),
+        lambda b, folder: facefolio.evaluate(folder),
+    ),
+    adding("JPEG", "add a photo"),
+    adding("TIFF", "add, 48 MP TIFF"),
+    adding("HEIC", "add, 12 MP HEIC"),
+    Feature(
+        "forget a person",
+        someone,
+        lambda b, person: b.command("forget", "--person", f"#{person}", "--yes"),
+        lambda b, person: b.gallery.forget(person=person),
+        lambda b, person: b.ask("DELETE", f"people/{person}"),
+    ),
+]
