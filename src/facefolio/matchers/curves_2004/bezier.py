@@ -38,7 +38,7 @@ def points_along(lines: Floats, shares: Floats) -> Floats:
 
 def through_quarter_points(points: Floats) -> Floats:
     """Control points of the cubics that pass through (..., 4, d) points at t = 0, ¼, ¾ and 1."""
-    return _FROM_QUARTER_POINTS @ points
+    return np.asarray(_FROM_QUARTER_POINTS @ points)
 
 
 def control_points(lines: Floats) -> Floats:
