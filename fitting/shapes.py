@@ -13,10 +13,11 @@ from facefolio.matchers.geometry.shape import shape_features
 from facefolio.models.files import cache_folder
 from facefolio.parameters import load_parameters
 from fitting.data import samples
+from fitting.disguises import disguised
 from fitting.retakes import retake
 
 SETS = "lfw", "london", "cufs/photos"
-RETAKES = 6  # The last has entered points.
+ENTERED = [False] * 5 + [True]  # One retake for each, and as many again in disguise.
 ONE_PHOTO = 0.5  # How often a pair is two takes of one photo, though the person has others.
 UNALTERED = 0.3  # How often a draw takes the photo itself and not a retake.
 # People with several photos teach more, and London's are the only controlled smiles and turns.
@@ -27,7 +28,7 @@ SEVERAL_PHOTOS, LONDON = 3, 6
 class Shapes:
     """One row per photo, sorted by person."""
 
-    takes: Floats  # (photos, 1 + RETAKES, features), the photo itself first.
+    takes: Floats  # (photos, takes, features), the photo itself first.
     people: np.ndarray
     views: np.ndarray  # For the London Set, the photo's folder; empty for the others.
 
@@ -60,7 +61,7 @@ class Shapes:
         """(2, size, features): two takes of each person drawn."""
         rows = self.photo_pairs(size, random, distinct)
         rows = np.where(random.random(size) < ONE_PHOTO, rows[0], rows)
-        takes = random.integers(1, 1 + RETAKES, rows.shape) * (random.random(rows.shape) > UNALTERED)
+        takes = random.integers(1, self.takes.shape[1], rows.shape) * (random.random(rows.shape) > UNALTERED)
         return self.takes[rows, takes]
 
 
@@ -72,12 +73,13 @@ def symmetric(features: Floats) -> Floats:
 
 
 def read_shapes() -> Shapes:
-    random, rows = np.random.default_rng(0), []
+    plain, altered, rows = np.random.default_rng(0), np.random.default_rng(0), []
     for name in SETS:
         for sample in samples(name):
-            if sample.face:
-                retakes = [retake(sample.face, random, entered=n == RETAKES - 1)[0] for n in range(RETAKES)]
-                takes = np.array([symmetric(shape_features(face)) for face in (sample.face, *retakes)])
+            if face := sample.face:
+                retakes = [retake(face, plain, entered)[0] for entered in ENTERED]
+                retakes += [retake(disguised(face, altered), altered, entered)[0] for entered in ENTERED]
+                takes = np.array([symmetric(shape_features(take)) for take in (face, *retakes)])
                 rows.append((takes, sample.person, sample.path.parent.name if name == "london" else ""))
     return Shapes(*map(np.array, zip(*sorted(rows, key=lambda row: row[1]), strict=True)))
 
