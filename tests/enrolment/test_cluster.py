@@ -55,9 +55,8 @@ def test_a_worker_killed_midway_loses_and_doubles_nothing(cluster, local, album,
         if done == 4:
             victim.kill()
 
-    assert [added.status for added in local.add(album, cluster=address, progress=kill_a_worker)] == [
-        "added"
-    ] * 24
+    results = local.add(album, cluster=address, progress=kill_a_worker)
+    assert [(added.status, added.reason) for added in results] == [("added", None)] * 24
     with Gallery(tmp_path / "alone.db") as alone:
         alone.add(album, jobs=1)
         assert contents(local) == contents(alone)

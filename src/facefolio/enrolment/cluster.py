@@ -1,5 +1,6 @@
 """The workers of a Dask cluster. They are sent each file's bytes, and need no disk or gallery."""
 
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -46,17 +47,18 @@ class Cluster(ThreadedWorkers):
 
     def close(self) -> None:
         super().close()
+        self._client.close()  # This ends every wait for a result.
         self._threads.shutdown()
-        self._client.close()
 
     def _result(self, future: Any) -> Any:
         """The scheduler itself hands a dead worker's jobs to the others."""
+        # Not `result(timeout)`: Dask fetches several results at once, and a timeout cancels them all.
+        done = threading.Event()
         with self._explaining_errors():
-            while not self.closed:
-                with suppress(TimeoutError):
-                    return future.result(timeout=1)
+            future.add_done_callback(lambda _: done.set())
+            while not done.wait(0.5) and not self.closed:
                 self._await_a_worker()
-        raise CancelledError
+            return future.result()
 
     @contextmanager
     def _explaining_errors(self) -> Iterator[None]:
