@@ -53,7 +53,7 @@ def read_faces(
     for picture in read_pages(image):
         if points is not None:
             check_points(points, picture.size)
-            return picture.size, [face_from_points(picture, np.asarray(points, float))]
+            return picture.size, [face_from_points(picture, np.reshape(points, (7, 2)))]
         sizes.append(picture.size)
         faces += find(picture, min_face)
     return sizes[0], faces
@@ -79,7 +79,7 @@ def found_face(face: Face) -> FoundFace:
 def construction_of(points: ArrayLike) -> Figure:
     """The 1993 lines, derived points and measurements for (7, 2) points A to G."""
     check_points(points)
-    return figure_of(points)
+    return figure_of(np.reshape(points, (7, 2)))
 
 
 def _pairs(points: ArrayLike) -> tuple[XY, ...]:

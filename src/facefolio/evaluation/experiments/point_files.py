@@ -19,4 +19,4 @@ def imm_points(photo: Path, size: tuple[int, int]) -> Floats:
     """From the photo's .asf file, whose third and fourth columns are shares of the picture's size."""
     lines = (photo.parent / "asf" / f"{photo.stem}.asf").read_text(encoding="latin-1").splitlines()
     rows = [fields for line in lines if not line.startswith("#") and len(fields := line.split()) >= 7]
-    return np.array([rows[row][2:4] for row in _IMM_ROWS], float) * size
+    return np.asarray(np.array([rows[row][2:4] for row in _IMM_ROWS], float) * size)

@@ -1,6 +1,5 @@
 """Which seven points can be a face."""
 
-import cmath
 from itertools import pairwise
 
 import numpy as np
@@ -10,19 +9,19 @@ from facefolio.errors import WrongCall
 from facefolio.faces.alignment import POINT_NAMES
 from facefolio.matchers.geometry_1993.construction import Line, as_complex, eye_line, symmetry_axis
 
+_FARTHEST = 1e9
 _LEAST_GAP = 1e-3  # As a share of AD. Anything nearer counts as touching.
 
 
 def check_points(points: ArrayLike, size: tuple[int, int] | None = None) -> None:
     """Refuse points that no face has, or that lie outside a picture of this size, naming the point."""
     try:
-        coordinates = np.asarray(points, float).reshape(-1, 2)
-        named = dict(zip(POINT_NAMES, as_complex(coordinates), strict=True))
+        named = dict(zip(POINT_NAMES, as_complex(np.asarray(points, float).reshape(7, 2)), strict=True))
     except (TypeError, ValueError):
         raise WrongCall("Give seven points, A to G, each as two numbers: x and y.") from None
     for name, point in named.items():
-        if not cmath.isfinite(point):
-            raise WrongCall(f"Point {name} is not a pair of finite numbers.")
+        if not (abs(point.real) < _FARTHEST and abs(point.imag) < _FARTHEST):  # NaN fails this too.
+            raise WrongCall(f"Point {name} is not a place in any picture.")
         if size and not (0 <= point.real <= size[0] and 0 <= point.imag <= size[1]):
             where = f"({point.real:g}, {point.imag:g})"
             raise WrongCall(f"Point {name} at {where} is outside the {size[0]} x {size[1]} picture.")
@@ -48,7 +47,10 @@ def first_fault(a: complex, b: complex, c: complex, d: complex, e: complex, f: c
     for name in "FGE":
         if at[name].imag < gap:
             return f"Point {name} must lie below the eye line."
-    if Line(f, g).locate(e).imag > -gap:
+    d2 = Line(f, g)
+    if max(d2.locate(d1.start).imag, d2.locate(d1.end).imag) > -gap:
+        return "Points F and G tilt the mouth so far that its line runs through the eyes."
+    if d2.locate(e).imag > -gap:
         return "Point E, the base of the nose, must lie above the mouth line FG."
     if not -at["D"].real / 2 < at["E"].real < 1.5 * at["D"].real:
         return "Point E, the base of the nose, lies too far to the side of the eyes."

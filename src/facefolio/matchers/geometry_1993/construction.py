@@ -93,7 +93,8 @@ def correct_yaw(ac: float, bd: float, ad: float, ah: float, beta: float, rule: R
 
 def normalise(vector: tuple[float, ...]) -> Floats:
     """N = V / ‖V‖, with the Euclidean norm."""
-    return np.array(vector) / math.hypot(*vector)
+    length = math.hypot(*vector)
+    return np.array([component / length for component in vector])
 
 
 def normalise_split(d1: Line, b: complex, c: complex, e: complex, f: complex, g: complex) -> Floats:
