@@ -83,7 +83,9 @@ def held_out_row(folds=5):
         rows = np.flatnonzero(people % folds == fold)
         model = fitted_without({london[row].person for row in rows}).model
         values[rows] = [measure_shape(model.shape(code_of(london[row].face, model))) for row in rows]
-    stored = codes.stack([codes.pack(row, {}) for row in values])
+    stored = codes.stack(
+        [codes.pack(row, {}, s.face.quality.marks) for row, s in zip(values, london, strict=True)]
+    )
     fronts = np.flatnonzero(views == "neutral_front")
     scores = [understand(in_words(values[row], most_unusual(values[row]))).score(stored) for row in fronts]
     searched = views != "neutral_front", views == "smiling_front", views == "neutral_left_3quarter"
@@ -99,7 +101,7 @@ def held_out_row(folds=5):
 
 
 def levels_of(faces):
-    return codes.unpack(codes.stack([codes.pack(measure(face), {}) for face in faces]))
+    return codes.unpack(codes.stack([codes.pack(measure(face), {}, face.quality.marks) for face in faces]))
 
 
 def interrogate(stored, witness, few, choose):

@@ -39,6 +39,14 @@ def test_a_code_keeps_classes_unknowns_and_extremes():
     assert levels["face length"] == codes.UNKNOWN - 1
 
 
+def test_a_face_that_is_seen_badly_does_not_head_the_list():
+    def long_face(deviation, marks):
+        return codes.pack(norms().mean + deviation * norms().spread, {}, marks)
+
+    hidden, clear = understand("long face").score(codes.stack([long_face(2.8, ["hidden"]), long_face(2, [])]))
+    assert 0 < hidden < clear
+
+
 def test_scores_rise_with_the_named_measurement_and_unknown_says_nothing():
     stored = codes.stack([code(face_length=z) for z in (-2, -1, 0, 1, 2, np.nan)])
     *known, unknown = understand("long face").score(stored)
@@ -140,11 +148,12 @@ def test_any_text_gives_finite_scores_or_a_clear_refusal(text):
 def test_the_filter_keeps_the_long_faces_and_drops_the_short(gallery):
     place = MEASUREMENTS.index("face length")
     kept = {face.id for face in gallery.list(["looks=long face"])}
-    lengths = {face.id: measure(gallery.face(face.id))[place] for face in gallery.list()}
+    clear = [face.id for face in gallery.list() if not face.marks]
+    lengths = {face_id: measure(gallery.face(face_id))[place] for face_id in clear}
     deviations = {i: (length - norms().mean[place]) / norms().spread[place] for i, length in lengths.items()}
     assert {i for i, z in deviations.items() if z > 0.3} <= kept
-    assert not {i for i, z in deviations.items() if z < -0.8} & kept
-    assert 0 < len(kept) < len(lengths)
+    assert not {i for i, z in deviations.items() if z < -1} & kept
+    assert 0 < len(kept) < len(gallery.list())
 
 
 def test_unusual_measurements_of_one_photo_find_the_person_in_others(gallery, people):

@@ -85,7 +85,9 @@ def _measure(face: Face) -> Values:
         **geometry_1993.lengths_of(face),
         **{trait: estimates[trait] for trait in _ESTIMATED_TRAITS},
         "named": dict(zip(geometry.MEASUREMENTS, np.round(values.astype(float), 4).tolist(), strict=True)),
-        "code": codes.pack(values, geometry.traits_of(face) if face.traits else estimates),
+        "code": codes.pack(
+            values, geometry.traits_of(face) if face.traits else estimates, face.quality.marks
+        ),
     }
 
 

@@ -1,12 +1,13 @@
 """Mixed-mode codes: a face's measurements and qualitative values, unknowns included, at four bits each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facefolio.arrays import Floats
+from facefolio.faces.face import Mark
 from facefolio.matchers.geometry import MEASUREMENTS, TRAITS, norms
 
 Codes: TypeAlias = NDArray[np.uint8]  # (n, size())
@@ -14,6 +15,7 @@ Levels: TypeAlias = NDArray[np.uint8]  # (n, len(ATTRIBUTES)): codes, unpacked
 
 ATTRIBUTES = (*MEASUREMENTS, *TRAITS)
 UNKNOWN = 15
+_DOUBTFUL = 0.6
 # A measurement's level counts steps from the mean. Rounding to a step adds far less than another photo does.
 STEP, _MIDDLE = 0.4, 7
 DEVIATIONS = STEP * (np.arange(UNKNOWN) - _MIDDLE)  # Each level's standard deviations from the mean.
@@ -24,10 +26,12 @@ def size() -> int:
     return (len(ATTRIBUTES) + 1) // 2
 
 
-def pack(values: Floats, traits: Mapping[str, str | None]) -> bytes:
-    """The code of a face with these `MEASUREMENTS` (NaN if unknown) and `TRAITS`."""
+def pack(values: Floats, traits: Mapping[str, str | None], marks: Collection[Mark] = ()) -> bytes:
+    """The code of a face with these `MEASUREMENTS` (NaN if unknown), `TRAITS` and quality marks."""
     usual = norms()
-    steps = np.rint((values - usual.mean) / (STEP * usual.spread))
+    # A face that is seen badly has extreme values because they are wrong. It would head every description.
+    trust = _DOUBTFUL if "hidden" in marks or "turned" in marks else 1
+    steps = np.rint(trust * (values - usual.mean) / (STEP * usual.spread))
     levels = np.full(2 * size(), UNKNOWN, np.uint8)
     # Clipping keeps a NaN, and fmin then turns it into UNKNOWN.
     levels[: len(steps)] = np.fmin(steps.clip(-_MIDDLE, _MIDDLE) + _MIDDLE, UNKNOWN)

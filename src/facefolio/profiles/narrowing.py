@@ -21,7 +21,7 @@ _CLUSTERS = 32
 
 
 def code_of(face: Face) -> codes.Codes:
-    return codes.stack([codes.pack(measure(face), traits_of(face))])
+    return codes.stack([codes.pack(measure(face), traits_of(face), face.quality.marks)])
 
 
 def _likeliest(rows: Ints, evidence: Floats, keep: int) -> Ints:
