@@ -79,13 +79,14 @@ def main():
         real = real_gallery(folder)
         records = real.list()
         probes = [Probe(real.face(record.id)) for record in records[:: len(records) // 30]]
-        widths = {name: len(vector) for probe in probes for name, vector in probe.vectors.items()}
+        for probe in probes:
+            probe.vectors = probe.describe(probe.face)  # Before any clock starts.
         photos = sorted({record.path for record in records})[-ADDED:]
         columns = [measure(synthetic_gallery(folder, real, count), probes, photos) for count in options.faces]
         per_face = 1000 * megabytes(Path(real.database.label)) / len(records)
     rows = [[job, *(column[job] for column in columns)] for job in columns[0]]
     print_table(["Faces", *(f"{count:,}" for count in options.faces)], rows)
-    print(f"{NOTE} Descriptor lengths: {widths}.")
+    print(NOTE)
     print(f"A real face, with its crop and descriptors, takes {per_face:.1f} kB of the gallery file.")
 
 

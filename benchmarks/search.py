@@ -106,11 +106,13 @@ def race(gallery, peer, probes, where):
 
 
 def method_lines(gallery, peer, faces, method):
+    print(f"Measuring {method}", file=sys.stderr)
     probes = [Probe(face, method) for face in faces]
     indexed = all(isinstance(matcher, CosineMatcher) for matcher in probes[0].matchers)
     if not indexed:
         probes = probes[:3]
-    vectors = [probe.vectors for probe in probes]  # Described before any clock starts.
+    for probe in probes:
+        probe.vectors = probe.describe(probe.face)  # Before any clock starts.
     indexing = seconds(gallery.search, probes[0])
     filters = FILTERS if indexed else {"none": None}
     pools = {name: passing(gallery, shelves) for name, shelves in filters.items()}
@@ -126,7 +128,7 @@ def method_lines(gallery, peer, faces, method):
         yield {
             "method": method,
             "filter": name,
-            "queries": len(vectors),
+            "queries": len(probes),
             "indexing_s": round(indexing, 1),
             "after_change_ms": round(1000 * after_change, 1),
             "ms": round(ours, 2),

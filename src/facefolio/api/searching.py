@@ -161,6 +161,7 @@ class Searching(GalleryBase):
                 entries=entries(result.candidates),
                 copies=entries(result.same_picture),
                 extrapolated=result.extrapolated,
+                summary=result.summary,
             )
             for answer in answers
         ]

@@ -1,4 +1,4 @@
-"""How alike faces must be to be joined: as alike as a stranger seldom is to anyone in the gallery."""
+"""How alike faces must be to be joined: as alike as a strong candidate is."""
 
 from dataclasses import replace
 
@@ -6,11 +6,9 @@ import numpy as np
 
 from facefolio.arrays import Floats
 from facefolio.faces.face import Face, Quality
-from facefolio.scoring import COHORT_SIZE, UNNAMED, Cohort, Probe, chances
+from facefolio.scoring import COHORT_SIZE, STRONG, UNNAMED, Cohort, Probe, chances
 from facefolio.search.reading import evenly
 
-# Stricter than `strong`: one wrong join makes many wrong pairs. Chosen on LFW and the London Set.
-STRANGER_CHANCE = 0.003
 FEWEST = 1_000  # A smaller gallery is treated as this large: one wrong pair would weigh too much in it.
 _SCORES = np.linspace(0.005, 1, 200)
 
@@ -26,7 +24,7 @@ def joining_scores(method: str, vectors: Floats, any_face: Face, qualities: list
         odds = np.array(
             [chance.value for chance in chances(probe, _SCORES, max(len(vectors), FEWEST), cohort)]
         )
-        return float(_SCORES[odds <= STRANGER_CHANCE].min(initial=np.inf))
+        return float(_SCORES[odds <= STRONG].min(initial=np.inf))
 
     typical = sample[evenly(np.arange(len(sample)), 15)]
     return np.array([np.median([needed(vector, quality) for vector in typical]) for quality in qualities])
