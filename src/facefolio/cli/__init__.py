@@ -1,5 +1,6 @@
 """The command line. Commands import the heavy parts only when they run."""
 
+import gc
 import logging
 import sys
 from importlib import import_module
@@ -35,8 +36,8 @@ def build_app() -> typer.Typer:
 
 def main() -> None:
     """Exit with 0 when done, 1 when some input failed, and 2 on a wrong call."""
-    notices = logging.getLogger("facefolio")
-    notices.addHandler(logging.StreamHandler())
+    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
+    logging.getLogger("facefolio").addHandler(logging.StreamHandler())
     try:
         build_app()()
     except FacefolioError as error:

@@ -1,6 +1,5 @@
 """facefolio add"""
 
-import gc
 import os
 from collections import defaultdict
 from collections.abc import Iterable
@@ -53,7 +52,6 @@ def command(
     from facefolio.enrolment.workers import ONE_THREAD
 
     os.environ.update(ONE_THREAD | dict(os.environ))  # Before the libraries load.
-    gc.set_threshold(100_000)  # The records of a large folder hold no cycles to collect.
     tally = _Tally()
     with open_gallery(gallery) as opened, progress_bars() as progress:
         results = opened.adding(
