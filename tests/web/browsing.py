@@ -39,8 +39,8 @@ class Visitor:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def click(self, name):
-        dialog = self.page.get_by_role("dialog")
-        (dialog if dialog.count() else self.page).get_by_role("button", name=name, exact=True).first.click()
+        """Of several buttons with this name, the one in a dialog comes last."""
+        self.button(name).last.click()
 
     def choose(self, button, files):
         with self.page.expect_file_chooser() as chooser:

@@ -128,7 +128,7 @@ def test_a_new_gallery_is_filled_from_the_page(browser, orl, tmp_path):
         visitor.sees("broken.jpg")
         visitor.click("Close")
         visitor.click("Camera")
-        page.get_by_role("button", name="Take the photo").click()
+        visitor.click("Take the photo")
         expect(page.locator(".tile")).to_have_count(2)
 
         visitor.choose("Add photos", photos)
@@ -154,3 +154,13 @@ def test_a_long_list_holds_only_what_is_on_screen(browser, orl, tmp_path):
                 break
             page.wait_for_timeout(50)
         expect(end).to_be_attached()
+
+
+def test_a_dropped_folder_is_added(visitor, page, orl):
+    visitor.open("collection")
+    visitor.sees("Unnamed groups")
+    folder = {"items": [], "files": [str(orl["s16"][0].parent)], "dragOperationsMask": 1}
+    devtools = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 120, "data": folder})
+    visitor.sees(f"{len(orl['s16'])} added")

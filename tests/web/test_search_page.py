@@ -44,9 +44,9 @@ def test_a_photo_can_be_dropped_or_pasted(page, first_name, orl, kind):
     expect(first_name).to_have_text("s2")
 
 
-def test_the_camera_takes_the_query(visitor, page, first_name):
+def test_the_camera_takes_the_query(visitor, first_name):
     visitor.click("Camera")
-    page.get_by_role("button", name="Take the photo").click()
+    visitor.click("Take the photo")
     expect(first_name).to_have_text("s8")
 
 
@@ -77,7 +77,7 @@ def test_a_description_is_narrowed_by_a_question_and_a_filter(visitor, page, can
 
 def test_a_sketch_is_drawn_and_its_points_are_placed(visitor, page, candidates):
     visitor.click("Sketch")
-    page.get_by_role("button", name="Search with this sketch").click()
+    visitor.click("Search with this sketch")
     visitor.sees("Draw the outline")
     visitor.finds_it_accessible()
     pad = page.get_by_label("Sketch pad").bounding_box()

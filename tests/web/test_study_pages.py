@@ -1,5 +1,7 @@
 """Compare, Points and How it works."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -139,3 +141,16 @@ def test_every_page_fits_a_tablet_in_the_dark(browser, server):
         visitor.click("Switch between light and dark")
         visitor.page.reload()
         expect(visitor.page.locator("html")).to_have_css("color-scheme", "light")
+
+
+def test_without_its_file_a_face_is_shown_from_its_crop(visitor, page, api, orl):
+    added = api.post("/api/photos", files={"image": ("gone.pgm", orl["s1"][4].read_bytes())}).json()
+    Path(added["path"]).unlink()
+    (face,) = api.get(f"/api/photos/{added['photo_id']}").json()["faces"]
+    visitor.open(f"compare/{face['id']}/1")
+    visitor.sees("is missing or has changed")
+    visitor.sees("Behind the verdict")
+    expect(page.locator(".viewer image").first).to_have_attribute(
+        "href", f"/api/faces/{face['id']}/thumbnail"
+    )
+    visitor.expects_refusals()

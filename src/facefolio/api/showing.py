@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from facefolio.api.finding import FoundFace, found_face
-from facefolio.drawing.construction import XY
 from facefolio.faces.alignment import CORNERS, similarity, transform
 from facefolio.faces.face import Face
 from facefolio.faces.head import mean_head
@@ -25,7 +24,7 @@ def portrait_of(face: Face) -> Portrait:
 
 def expected_points(
     placed: Sequence[Sequence[float] | None], centre: Sequence[float], width: float
-) -> list[XY]:
+) -> list[list[float]]:
     """Points A to G, with a guess for each that is not placed yet: where the mean head has it.
 
     The head is laid on the placed points. Until there are two, it is upright, `width` across and at `centre`.
@@ -39,4 +38,4 @@ def expected_points(
     elif known:
         expected = transform(similarity(head[CORNERS][known], given), head[CORNERS])
     expected[known] = given
-    return [(x, y) for x, y in expected.tolist()]
+    return list(expected.tolist())

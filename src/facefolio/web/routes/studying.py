@@ -6,7 +6,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import Field
 
 from facefolio.api import comparing, finding, showing
-from facefolio.drawing.construction import XY, Figure
+from facefolio.drawing.construction import Figure
 from facefolio.errors import WrongCall
 from facefolio.scoring.comparison import Comparison
 from facefolio.web.answers import attachment
@@ -81,7 +81,7 @@ def construction(given: Points) -> Construction:
 
 
 @router.post("/points/expected")
-def expected_points(given: SomePoints) -> list[XY]:
+def expected_points(given: SomePoints) -> list[list[float]]:
     """Where the points that are not placed yet will roughly be."""
     return showing.expected_points(given.points, given.centre, given.width)
 
