@@ -6,6 +6,8 @@ Every score here is between two people whom the method's own fit has not seen.
 from collections.abc import Iterator, Mapping
 from dataclasses import astuple, dataclass
 from functools import partial
+from itertools import groupby, islice
+from operator import attrgetter
 from statistics import NormalDist
 
 import numpy as np
@@ -15,7 +17,7 @@ from facefolio.matchers import METHODS, matcher_named
 from facefolio.scoring import STRONG
 from facefolio.scoring.calibration import DEVIATES, FUSED, PARAMETERS, key_of, unbounded
 from facefolio.scoring.chance import POOR
-from facefolio.scoring.probe import both_ways
+from facefolio.scoring.probe import steadied
 from facefolio.scoring.strangers import Strangers, bulk_of
 from fitting import ageing
 from fitting.data import Sample, samples
@@ -24,6 +26,7 @@ from fitting.held_out import FITTED, fold_of, restyled, unseen_matchers
 MOST_PHOTOS = 4  # Of one person, so that a few much-photographed people do not make the tail.
 LEAST_EVENTS = 15  # A rate counts as measured if this many pairs reach it.
 CLEARLY = 3  # Standard errors of a paired difference.
+MARGIN = 1.5  # On the chances of methods without the embedding, whose tails differ more between draws.
 NORMAL = NormalDist()
 
 Weights = dict[str, float]
@@ -57,12 +60,14 @@ class Meeting:
         return np.ma.array(self.levels(method), mask=~self.strangers)
 
 
-def describe(found: list[Sample]) -> list[Described]:
+def describe_folds(found: list[Sample], common: Mapping[str, Floats]) -> list[Described]:
     folds = []
     for fold, matchers in enumerate(unseen_matchers()):
         own = [sample for sample in found if sample.face and fold_of(sample.person) == fold]
         stored = {name: np.array([m.describe(s.face) for s in own]) for name, m in matchers.items()}
-        as_best = {name: np.array([both_ways(matchers[name], s.face) for s in own]) for name in FUSED}
+        flipped = [sample.face.mirrored() for sample in own]
+        mirrored = {name: np.array([matchers[name].describe(face) for face in flipped]) for name in FUSED}
+        as_best = {name: steadied(stored[name], mirrored[name], common.get(name, 0)) for name in FUSED}
         folds.append(Described(own, stored, as_best))
     return folds
 
@@ -84,26 +89,25 @@ def meet(queries: list[Described], *galleries: list[Described]) -> list[Meeting]
     return [in_fold(*parts) for parts in zip(queries, *galleries, strict=True)]
 
 
-def collections() -> tuple[dict[bool, list[list[Meeting]]], list[Meeting]]:
+def few_of_each(found: list[Sample]) -> list[Sample]:
+    return [s for _, own in groupby(found, attrgetter("person")) for s in islice(own, MOST_PHOTOS)]
+
+
+def collections(
+    lfw: list[Sample], mean_embedding: Floats
+) -> tuple[dict[bool, list[list[Meeting]]], list[Meeting]]:
     """The meetings for photo queries and for sketches, the largest first; and one of poor faces."""
     rng = np.random.default_rng(1)
     fade, trace = partial(ageing.faded_print, rng=rng), partial(ageing.line_art, rng=rng)
-    everyone = samples("lfw")
-    lfw = [
-        s for i, s in enumerate(everyone) if i < MOST_PHOTOS or everyone[i - MOST_PHOTOS].person != s.person
-    ]
+    describe = partial(describe_folds, common={"embedding": mean_embedding})
     news, london, students = describe(lfw), describe(samples("london")), describe(samples("cufs/photos"))
     faded_news, faded_london = describe(restyled(lfw[::5], fade)), describe(restyled(samples("london"), fade))
     tiny = restyled(lfw[1::5], ageing.thumbnail)
     poor = describe([s for s in tiny if s.face and POOR.intersection(s.face.quality.marks)])
-    drawn = describe(
-        [
-            s
-            for style in (np.copy, ageing.inked, trace)
-            for s in restyled(samples("cufs/sketches"), style, True)
-        ]
-    )
-    traced = describe(restyled([s for s in samples("london") if "front" in s.path.parent.name], trace, True))
+    styles, by_artist = (np.copy, ageing.inked, trace), samples("cufs/sketches")
+    drawn = describe([s for style in styles for s in restyled(by_artist, style, sketch=True)])
+    fronts = [sample for sample in samples("london") if "front" in sample.path.parent.name]
+    traced = describe(restyled(fronts, trace, sketch=True))
     photos = [(news, news), (faded_news, news), (faded_news, faded_news), (london, london)]
     photos += [(faded_london, faded_london), (students, students)]
     sketches = [(drawn, news), (traced, news), (drawn, students), (traced, london)]
@@ -179,24 +183,31 @@ def surprises_in(folds: list[Meeting], method: str | Weights, shipped: Strangers
     return np.concatenate(found)
 
 
-def fit_tail(surprises: Floats) -> Floats:
+def fit_tail(surprises: Floats, margin: float) -> Floats:
     """The surprise at each of DEVIATES. A parabola steadies the far tail, and a line continues it."""
-    furthest = -NORMAL.inv_cdf(LEAST_EVENTS / len(surprises))
+
+    def observed(deviates: Floats) -> Floats:
+        return np.quantile(
+            surprises, [1 - NORMAL.cdf(-deviate) / margin ** (deviate > 0) for deviate in deviates]
+        )
+
+    furthest = -NORMAL.inv_cdf(margin * LEAST_EVENTS / len(surprises))
     upper = np.linspace(1, furthest, 12)
-    parabola = np.polynomial.Polynomial.fit(upper, np.quantile(surprises, [*map(NORMAL.cdf, upper)]), 2)
+    parabola = np.polynomial.Polynomial.fit(upper, observed(upper), 2)
     slope = max(parabola.deriv()(furthest), parabola(furthest) - parabola(furthest - 1))
     tail = parabola(np.minimum(DEVIATES, furthest)) + slope * np.maximum(DEVIATES - furthest, 0)
-    table = np.where(DEVIATES < 1, np.quantile(surprises, [*map(NORMAL.cdf, DEVIATES)]), tail)
+    table = np.where(DEVIATES < 1, observed(DEVIATES), tail)
     return np.maximum.accumulate(table)
 
 
 def calibrate(sets: list[list[Meeting]], poor: list[Meeting], method: str | Weights) -> dict[str, object]:
+    parts = [method] if isinstance(method, str) else method
     strangers = fit_strangers(sets, method)
     surprises = np.concatenate([surprises_in(folds, method, strangers) for folds in sets])
     reach = np.quantile(surprises_in(poor, method, strangers), 0.9998) / np.quantile(surprises, 0.9998)
     return {
         "strangers": astuple(strangers),
-        "surprises": fit_tail(surprises),
+        "surprises": fit_tail(surprises, 1 if "embedding" in parts else MARGIN),
         "poor_faces": max(reach, 1.0),
         "measured_to": int(float(f"{STRONG * len(surprises) / LEAST_EVENTS:.1g}")),
     }
@@ -211,12 +222,15 @@ def fit(meetings: Mapping[bool, list[list[Meeting]]], poor: list[Meeting]) -> di
             if name in fusions:
                 fitted["weights"] = [method.get(part, 0.0) for part in FUSED]
             arrays |= {f"{key}.{field}": value for field, value in fitted.items()}
-            print(key, method, np.round(fitted["strangers"], 3), f"poor faces {fitted['poor_faces']:.2f}")
+            print(key, method, f"poor faces {fitted['poor_faces']:.2f}")
     return arrays
 
 
 def main() -> None:
-    np.savez_compressed(PARAMETERS, **fit(*collections()))
+    lfw = few_of_each(samples("lfw"))
+    embeddings = [matcher_named("embedding").describe(sample.face) for sample in lfw[::3] if sample.face]
+    mean_embedding = np.mean(embeddings, axis=0)
+    np.savez_compressed(PARAMETERS, mean_embedding=mean_embedding, **fit(*collections(lfw, mean_embedding)))
 
 
 if __name__ == "__main__":

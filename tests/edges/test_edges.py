@@ -5,7 +5,7 @@ import pytest
 
 from facefolio.matchers.edges import Edges
 from facefolio.matchers.edges.orientations import lines, pooled, slopes
-from facefolio.matchers.edges.views import thin_plate_weights
+from facefolio.matchers.edges.views import ThinPlate
 from facefolio.scoring import read_query
 
 
@@ -36,7 +36,7 @@ def test_pooling_ignores_contrast():
 def test_the_spline_carries_an_affine_map_exactly():
     anchors, places = np.random.default_rng(0).uniform(0, 200, (2, 30, 2))
     shear = np.array([[1.1, 0.2], [-0.3, 0.9]])
-    assert thin_plate_weights(anchors, places) @ (anchors @ shear + 5) == pytest.approx(
+    assert ThinPlate(anchors).weights(places) @ (anchors @ shear + 5) == pytest.approx(
         places @ shear + 5, abs=1e-2
     )
 
@@ -59,8 +59,8 @@ def test_the_evidence_adds_up_to_the_score_and_finds_a_covered_mouth(face):
     assert sum(damaged.parts.values()) == pytest.approx(
         Edges().describe(covered) @ Edges().describe(face), abs=1e-4
     )
-    losses = {part: share - damaged.parts[part] * damaged.score for part, share in whole.parts.items()}
-    assert max(losses, key=losses.get) == "mouth"
+    kept = {part: damaged.parts[part] / share for part, share in whole.parts.items()}
+    assert min(kept, key=kept.get) == "mouth"
 
 
 def test_orl_people_come_first(orl):

@@ -27,11 +27,11 @@ class ShortList:
     query: str
     face: Face | None  # None for a search by words, or a picture without a face.
     verdict: Verdict
+    summary: str
     methods: Sequence[str]
     entries: Sequence[Entry]
-    copies: Sequence[Entry] = ()
-    extrapolated: bool = False
-    summary: str = ""
+    copies: Sequence[Entry]
+    extrapolated: bool
 
 
 def shortlist_report(lists: Sequence[ShortList]) -> str:

@@ -39,6 +39,11 @@ def fusion_weights(key: str) -> dict[str, float]:
     return {name: weight for name, weight in zip(FUSED, weights, strict=True) if weight}
 
 
+def mean_embedding() -> Floats:
+    """What SFace's descriptors of all faces have in common."""
+    return load_parameters(PARAMETERS)["mean_embedding"]
+
+
 @cache
 def calibration_of(key: str) -> Calibration:
     fitted = load_parameters(PARAMETERS)

@@ -56,7 +56,8 @@ def _calibration(probe: Probe) -> Calibration:
     if probe.familiar:
         return calibration_of(probe.key)
     cautious = calibration_of(key_of("edges", sketch=False))
-    nearest = calibration_of(probe.key) if probe.methods[0] in METHODS else cautious
+    namesake = probe.methods[0] if probe.methods[0] in METHODS else "edges"
+    nearest = calibration_of(key_of(namesake, sketch=False))
     surprises = np.maximum(nearest.surprises, cautious.surprises)
     return replace(nearest, surprises=surprises, strangers=replace(nearest.strangers, **_UNFAMILIAR_WEIGHTS))
 

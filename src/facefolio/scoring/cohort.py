@@ -1,5 +1,6 @@
 """A sample of the faces searched, which shows how strangers score in this collection."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -44,7 +45,7 @@ class Cohort:
     @cached_property
     def _named(self) -> Ints:
         people, first_rows = np.unique(self.people, return_index=True)
-        return first_rows[people != UNNAMED]
+        return np.asarray(first_rows[people != UNNAMED])
 
     @cached_property
     def _distinct(self) -> Ints:
@@ -53,7 +54,7 @@ class Cohort:
     def _between(self, probe: Probe, rows: Ints) -> Floats:
         faces = {name: self.descriptors[name][rows] for name in probe.methods}
         scores = [
-            np.delete(probe.score_between({name: faces[name][row] for name in faces}, faces), row)
-            for row in range(0, len(rows), -(-len(rows) // _PAIRED))
+            np.delete(probe.score_row(row, faces), row)
+            for row in range(0, len(rows), math.ceil(len(rows) / _PAIRED))
         ]
         return unbounded(probe.matchers[0], np.concatenate(scores))

@@ -34,7 +34,9 @@ class Comparison:
 def compare_faces(a: Face, b: Face, method: str | Matcher = "best") -> Comparison:
     query, other = (b, a) if b.sketch and not a.sketch else (a, b)
     probe = Probe(query, method)
-    score = probe.score({name: vector[None] for name, vector in probe.describe(other).items()}).item()
+    score = _score(probe, other)
+    if a.sketch == b.sketch:  # Then neither is the query, and their order must not matter.
+        score = (score + _score(Probe(other, method), query)) / 2
     (chance,) = chances(probe, [score], 1, other=other)
     outcome = verdict([chance], [None])
     copies = same_picture(a, b)
@@ -53,6 +55,10 @@ def compare_faces(a: Face, b: Face, method: str | Matcher = "best") -> Compariso
         warnings=pair_warnings(a, b),
         evidence=tuple(matcher.explain(query, other) for matcher in [*probe.matchers, *further]),
     )
+
+
+def _score(probe: Probe, face: Face) -> float:
+    return float(probe.score({matcher.name: matcher.describe(face)[None] for matcher in probe.matchers})[0])
 
 
 def pair_warnings(a: Face, b: Face) -> tuple[str, ...]:

@@ -16,10 +16,11 @@ from facefolio.scoring.probe import Probe
 _SIDE = 128
 _LEFT, _TOP, _BLOCK, _BLOCKS = 28, 35, 12, 6
 _WINDOW = np.s_[_TOP : _TOP + _BLOCK * _BLOCKS, _LEFT : _LEFT + _BLOCK * _BLOCKS]  # Brows to mouth.
+_AFFINE_TERMS = 1, *(np.indices((_SIDE, _SIDE), np.float32) / _SIDE - 0.5)
 _LEAST_CORRELATION = 0.55  # Before any fitting.
 _MOST_LEFT_OVER = 0.4  # As a share of the detail that was explained.
-_MOST_BEYOND_NOISE = 0.0125
-_LEAST_SCORE = 0.55
+_MOST_BEYOND_NOISE = 0.004
+_LEAST_SCORE = 0.47
 
 
 def may_be_copy(probe: Probe, score: float) -> bool:
@@ -69,14 +70,14 @@ def _inside_box(face: Face) -> Bools:
 
 
 def _aligned(grey: Floats, detail: Floats, pattern: Floats) -> Floats | None:
-    """Two readings of one mesh differ by a pixel or so. This takes that out (Evangelidis and Psarakis, 2008)."""
+    """Takes out the pixel or so by which two readings of a mesh differ (Evangelidis and Psarakis, 2008)."""
     start = np.array([[1, 0, _LEFT], [0, 1, _TOP]], np.float32)
     until = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3
     try:
         _, warp = cv2.findTransformECC(pattern, detail, start, cv2.MOTION_AFFINE, until)
     except cv2.error:  # OpenCV's way of saying that the two do not fit.
         return None
-    warp[:, 2] -= warp[:, :2] @ (_LEFT, _TOP)
+    warp = warp @ np.array([[1, 0, -_LEFT], [0, 1, -_TOP], [0, 0, 1.0]])
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     return np.asarray(
         cv2.warpAffine(grey, warp, (_SIDE, _SIDE), flags=flags, borderMode=cv2.BORDER_REPLICATE), np.float32
@@ -86,13 +87,16 @@ def _aligned(grey: Floats, detail: Floats, pattern: Floats) -> Floats | None:
 def _explains(original: Floats, copy: Floats, inside: Bools) -> bool:
     tones = (original - original[_WINDOW].mean()) / (original[_WINDOW].std() + 1e-3)
     detail = _detail(tones)
-    versions = (
+    toned = (
         detail,
         _blur(detail, 1),
         _blur(detail, 2.5),
         _detail(tones * tones),
         _detail(tones * tones * tones),
     )
+    # The last hundredths of a pixel of the alignment, to first order.
+    moved = (slope * place for slope in np.gradient(detail) for place in _AFFINE_TERMS)
+    versions = [*toned, *moved]
     basis, target = np.stack([_blocks(v)[inside] for v in versions], axis=-1), _blocks(_detail(copy))[inside]
     flat = basis.reshape(-1, len(versions))
     fitted = basis @ np.linalg.lstsq(flat.T @ flat, flat.T @ target.ravel())[0]

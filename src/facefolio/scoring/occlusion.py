@@ -1,4 +1,4 @@
-"""Which regions carry a score: cover each in turn, and see how far the score falls (Zeiler and Fergus, 2014)."""
+"""Which regions carry a score: cover each in turn, and see how far it falls (Zeiler and Fergus, 2014)."""
 
 from dataclasses import replace
 

@@ -9,7 +9,7 @@ from facefolio.arrays import Floats, unit
 from facefolio.faces.face import Face
 from facefolio.matchers import METHODS, Matcher, installed, matcher_named
 from facefolio.models import own_embedding
-from facefolio.scoring.calibration import best_for, fusion_weights, key_of
+from facefolio.scoring.calibration import best_for, fusion_weights, key_of, mean_embedding
 
 
 def methods_for(
@@ -21,9 +21,13 @@ def methods_for(
     return [_matcher(method).name]
 
 
-def both_ways(matcher: Matcher, face: Face) -> Floats:
-    """The mean of a face and its mirror image: steadier than either, and the same for a reversed plate."""
-    return unit(matcher.describe(face) + matcher.describe(face.mirrored()))
+def steadied(plain: Floats, mirrored: Floats, common: Floats | float) -> Floats:
+    """A query as `best` describes it.
+
+    The mean of the face and its mirror image is steadier than either, and the same for a reversed plate.
+    Without what all descriptors have in `common`, an average-looking face has no head start.
+    """
+    return unit(unit(plain + mirrored) - common)
 
 
 class Probe:
@@ -51,13 +55,27 @@ class Probe:
         return self.describe(self.face)
 
     def describe(self, face: Face) -> dict[str, Floats]:
-        return {m.name: both_ways(m, face) if self.fused else m.describe(face) for m in self.matchers}
+        """A face as a query."""
+        plain = {m.name: m.describe(face) for m in self.matchers}
+        if not self.fused:
+            return plain
+        mirrored = face.mirrored()
+        return self._steadied(plain, {m.name: m.describe(mirrored) for m in self.matchers})
 
     def score(self, stored: Mapping[str, Floats]) -> Floats:
         """Against (n, d) descriptors for each method."""
-        return self.score_between(self.vectors, stored)
+        return self._score(self.vectors, stored)
 
-    def score_between(self, vectors: Mapping[str, Floats], stored: Mapping[str, Floats]) -> Floats:
+    def score_row(self, row: int, stored: Mapping[str, Floats]) -> Floats:
+        """As if one of the stored faces were the query."""
+        vectors = {name: stored[name][row] for name in self.methods}
+        return self._score(self._steadied(vectors, vectors) if self.fused else vectors, stored)
+
+    def _steadied(self, plain: dict[str, Floats], mirrored: dict[str, Floats]) -> dict[str, Floats]:
+        common = {"embedding": mean_embedding()} if self.familiar else {}
+        return {name: steadied(plain[name], mirrored[name], common.get(name, 0.0)) for name in plain}
+
+    def _score(self, vectors: Mapping[str, Floats], stored: Mapping[str, Floats]) -> Floats:
         parts = [self.weights[m.name] * m.score(vectors[m.name], stored[m.name]) for m in self.matchers]
         return np.asarray(sum(parts[1:], parts[0]))
 

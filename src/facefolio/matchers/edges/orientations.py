@@ -34,12 +34,14 @@ def pooled(channels: Floats, cell: int) -> Floats:
     _, height, width = channels.shape
     strength = channels.sum(axis=0)
     surroundings = _blur(height) @ strength @ _blur(width).T + 0.15 * strength.mean() + 1e-3
-    return np.sqrt(_tents(height, cell) @ (channels / surroundings) @ _tents(width, cell).T).ravel()
+    cells = _tents(height, cell) @ (channels / surroundings) @ _tents(width, cell).T
+    return np.ravel(np.sqrt(cells))
 
 
 def _rectified(tuning: Floats, maps: list[cv2.typing.MatLike]) -> Floats:
     answers = tuning @ np.reshape(maps, (len(maps), -1))
-    return cv2.threshold(answers, 0, 0, cv2.THRESH_TOZERO)[1].reshape(-1, *maps[0].shape)
+    cv2.threshold(answers, 0, 0, cv2.THRESH_TOZERO, dst=answers)
+    return np.reshape(answers, (-1, *maps[0].shape))
 
 
 @cache

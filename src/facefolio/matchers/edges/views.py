@@ -1,17 +1,17 @@
 """A face resampled as if seen from the front, by way of its mesh."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from facefolio.arrays import Floats
 from facefolio.faces.face import Face
 from facefolio.faces.head import mean_head
 
 _NODE_SPACING = 4  # The warp is smooth, so it is computed every few pixels and interpolated between.
+_STIFFNESS = 0.05
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class View:
 
     @cached_property
     def _spline(self) -> Floats:
-        return thin_plate_weights(mean_head()[:, :2], self._grid)
+        return _over_mean_head().weights(self._grid)
 
     @cached_property
     def _nodes(self) -> Floats:
@@ -60,21 +60,28 @@ class View:
         return np.column_stack([self._grid, depth])
 
 
-def thin_plate_weights(anchors: Floats, places: Floats, stiffness: float = 0.05) -> Floats:
-    """The (places, anchors) matrix that spreads values at the anchors smoothly (Bookstein, 1989)."""
-    unit_length = np.ptp(anchors[:, 0]) / 2.5
-    at, to = (
-        (points[:, 0] + 1j * points[:, 1]).astype(complex) / unit_length for points in (anchors, places)
-    )
+class ThinPlate:
+    """Spreads values that are known at some points smoothly over the plane (Bookstein, 1989)."""
 
-    def basis(points: NDArray[np.complex128]) -> Floats:
-        distance = np.abs(points[:, None] - at)
-        return np.column_stack(
-            [distance**2 * np.log(distance + 1e-9), np.ones(len(points)), points.real, points.imag]
-        )
+    def __init__(self, anchors: Floats) -> None:
+        self._unit_length = float(np.ptp(anchors[:, 0])) / 2.5
+        self._anchors = anchors.astype(float) / self._unit_length
+        count = len(anchors)
+        system = np.zeros((count + 3, count + 3))
+        system[:count] = self._basis(self._anchors) + _STIFFNESS * np.eye(count, count + 3)
+        system[count:, :count] = system[:count, count:].T
+        self._solved = np.linalg.inv(system)[:, :count]
 
-    count = len(at)
-    system = np.zeros((count + 3, count + 3))
-    system[:count] = basis(at) + stiffness * np.eye(count, count + 3)
-    system[count:, :count] = system[:count, count:].T
-    return np.asarray(basis(to) @ np.linalg.inv(system)[:, :count], np.float32)
+    def weights(self, places: Floats) -> Floats:
+        """The (places, anchors) matrix that takes the known values to those at `places`."""
+        return np.asarray(self._basis(places / self._unit_length) @ self._solved, np.float32)
+
+    def _basis(self, points: Floats) -> Floats:
+        across, down = (np.subtract.outer(points[:, axis], self._anchors[:, axis]) for axis in (0, 1))
+        squared = across * across + down * down
+        return np.column_stack([squared * np.log(squared + 1e-18) / 2, np.ones(len(points)), points])
+
+
+@cache
+def _over_mean_head() -> ThinPlate:
+    return ThinPlate(mean_head()[:, :2])
