@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import unquote
@@ -7,6 +9,7 @@ import psutil
 import pytest
 
 from benchmarks.serving import serving
+from facefolio import Gallery
 
 
 def search(api, photo, **fields):
@@ -126,3 +129,12 @@ def test_a_folder_is_added_in_the_background_while_searches_answer(gallery_file,
         status = server.wait_for_adding()
         assert status["totals"]["photos"] == sum(map(len, orl.values()))
         assert [Path(failure["path"]).name for failure in status["adding"]["failures"]] == ["broken.jpg"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such file names")
+def test_a_file_name_that_is_no_unicode_is_listed_and_reported(api, gallery_file, orl, tmp_path):
+    with Gallery(gallery_file) as gallery:
+        (added,) = gallery.add(shutil.copy(orl["s16"][0], tmp_path / os.fsdecode(b"caf\xe9.pgm")))
+    (face,) = api.get(f"/api/photos/{added.photo_id}").json()["faces"]
+    assert face["path"] == added.path
+    assert "caf?.pgm" in api.post("/api/compare/report", data={"a_face_id": face["id"], "b_face_id": 1}).text

@@ -7,6 +7,7 @@ from typing import Any
 
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
 from pydantic import TypeAdapter
 
@@ -55,9 +56,10 @@ def documented_refusal(description: str) -> dict[str, Any]:
     return {"description": description, "content": content}
 
 
-def attachment(name: str) -> dict[str, str]:
-    """The header that makes a browser save an answer instead of showing it."""
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
+def report_download(html: str, name: str) -> HTMLResponse:
+    """A report for the browser to save. The paths in it need not be valid Unicode."""
+    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HTMLResponse(html.encode(errors="replace"), headers=disposition)
 
 
 async def explain_error(request: Request, error: FacefolioError) -> Response:

@@ -9,7 +9,7 @@ from facefolio.api.searching import Answer
 from facefolio.profiles.statistics import Statistics
 from facefolio.search.question import MOST, Question
 from facefolio.search.results import SearchResult
-from facefolio.web.answers import attachment
+from facefolio.web.answers import report_download
 from facefolio.web.routes.common import ANALYSING, Filters, Id, OpenGallery, routes
 from facefolio.web.routes.subjects import MULTIPART, Subject
 
@@ -47,7 +47,7 @@ def search(gallery: OpenGallery, form: Annotated[Search, MULTIPART]) -> SearchRe
 @router.post("/search/report", dependencies=ANALYSING, response_class=HTMLResponse)
 def search_report(gallery: OpenGallery, form: Annotated[Search, MULTIPART]) -> HTMLResponse:
     """The same search as a self-contained, printable page."""
-    return HTMLResponse(gallery.search_report([form.answer(gallery)]), headers=attachment("short-list.html"))
+    return report_download(gallery.search_report([form.answer(gallery)]), "short-list.html")
 
 
 @router.post("/stats")

@@ -9,7 +9,7 @@ from facefolio.api import comparing, finding, showing
 from facefolio.drawing.construction import Figure
 from facefolio.errors import WrongCall
 from facefolio.scoring.comparison import Comparison
-from facefolio.web.answers import attachment
+from facefolio.web.answers import report_download
 from facefolio.web.routes.common import ANALYSING, Coordinate, Fields, OpenGallery, Point, SevenPoints, routes
 from facefolio.web.routes.subjects import MULTIPART, Pair, Subject
 
@@ -68,7 +68,7 @@ def comparison_report(gallery: OpenGallery, form: Annotated[Comparing, MULTIPART
     a, b = (subject.read(gallery) for subject in form.subjects())
     first, second = (subject.label(gallery) for subject in form.subjects())
     report = comparing.comparison_report(a, b, form.method, labels=(first, second))
-    return HTMLResponse(report, headers=attachment("comparison.html"))
+    return report_download(report, "comparison.html")
 
 
 @router.post("/points/construction")
