@@ -8,7 +8,10 @@ import { go } from "../lib/navigation.js";
 import { capitalised, counted } from "../lib/words.js";
 import { startAgain } from "../search/state.js";
 
-/** @param {Record<string, string>} fields @param {Record<string, string>} usual the fields that are always offered, with an example of each */
+/**
+ * @param {Record<string, string>} fields
+ * @param {Record<string, string>} usual the fields that are always offered, with an example of each
+ */
 export function fieldsEditor(fields, usual) {
   const known = [...new Set([...Object.keys(usual), ...Object.keys(fields)])].map((name) => {
     const input = h("textarea", { rows: 1, placeholder: usual[name] }, fields[name]);

@@ -13,7 +13,10 @@ import { caption, virtualGrid } from "./grid.js";
 
 /** @import { Person, Photo } from "../lib/types.js" */
 
-/** What was typed in each tab, for when the user comes back to it. @type {Record<string, string | undefined>} */
+/**
+ * What was typed in each tab, for when the user comes back to it.
+ * @type {Record<string, string | undefined>}
+ */
 const typed = {};
 
 /** A list under a search field. @param {string} label @param {(text: string) => HTMLElement} list */

@@ -67,7 +67,9 @@ export async function comparePage(first = keyOf(query.subject), second = "none")
 
 /**
  * One of the two places: a face, the reason why it cannot be shown, or the request for one.
- * @param {Subject | undefined} subject @param {boolean} takesPastes @param {(subject: Subject | undefined) => void} replace
+ * @param {Subject | undefined} subject
+ * @param {boolean} takesPastes
+ * @param {(subject: Subject | undefined) => void} replace
  */
 async function side(subject, takesPastes, replace) {
   if (!subject)

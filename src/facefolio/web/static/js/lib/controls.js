@@ -38,7 +38,12 @@ export function button(label, action, { icon: picture, look, key, iconOnly, disa
   return element;
 }
 
-/** @param {string} label @param {boolean} on @param {(on: boolean) => void} changed @param {IconName} [picture] */
+/**
+ * @param {string} label
+ * @param {boolean} on
+ * @param {(on: boolean) => void} changed
+ * @param {IconName} [picture]
+ */
 export function toggle(label, on, changed, picture) {
   const flip = () => {
     on = !on;
@@ -67,7 +72,11 @@ export function segments(label, options, chosen, changed, look = "segments") {
   return h("div", { class: look, role: "group", "aria-label": label }, buttons);
 }
 
-/** @param {Record<string, string>} options @param {string} chosen @param {(value: string) => void} [changed] */
+/**
+ * @param {Record<string, string>} options
+ * @param {string} chosen
+ * @param {(value: string) => void} [changed]
+ */
 export function select(options, chosen, changed) {
   const choices = Object.entries(options).map(([value, text]) =>
     h("option", { value, selected: value === chosen }, text),

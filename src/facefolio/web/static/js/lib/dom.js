@@ -1,7 +1,10 @@
 /** Building elements. Strings only ever become text nodes, so users' text stays text. */
 
 /** @typedef {Node | string | false | null | undefined} Child */
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+/**
+ * @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>}
+ *   Attributes
+ */
 
 /**
  * An HTML element. A function is a listener (`onclick`); `false` and nothing leave an attribute out.
@@ -34,7 +37,12 @@ export function set(element, attributes) {
   return element;
 }
 
-/** Replace an element's children. @template {Element} E @param {E} element @param {(Child | Child[])[]} children */
+/**
+ * Replace an element's children.
+ * @template {Element} E
+ * @param {E} element
+ * @param {(Child | Child[])[]} children
+ */
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat().flatMap((child) => (child ? [child] : [])));
   return element;
@@ -42,7 +50,9 @@ export function fill(element, ...children) {
 
 /**
  * Set style properties. The content security policy allows no style attribute.
- * @template {HTMLElement | SVGElement} E @param {E} element @param {Record<string, string | number>} properties
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Record<string, string | number>} properties
  */
 export function styled(element, properties) {
   for (const [name, value] of Object.entries(properties)) element.style.setProperty(name, String(value));
@@ -52,7 +62,10 @@ export function styled(element, properties) {
 /** An element of index.html. @param {string} selector */
 export const fixture = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
-/** A key press that is meant for the page, and not for a field, a dialog or the browser. @param {KeyboardEvent} event */
+/**
+ * A key press that is meant for the page, and not for a field, a dialog or the browser.
+ * @param {KeyboardEvent} event
+ */
 export function isShortcut(event) {
   const typing = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
   return !typing && !event.ctrlKey && !event.metaKey && !event.altKey;

@@ -9,7 +9,12 @@ import { icon } from "./icons.js";
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** @param {import("./icons.js").IconName} picture @param {string} title @param {string} text @param {Child[]} actions */
+/**
+ * @param {import("./icons.js").IconName} picture
+ * @param {string} title
+ * @param {string} text
+ * @param {Child[]} actions
+ */
 export function emptyState(picture, title, text, ...actions) {
   return div("state", icon(picture), h("h2", {}, title), h("p", {}, text), div("row centred", actions));
 }
@@ -46,7 +51,8 @@ export function load(region, waiting, build) {
 }
 
 /**
- * A line at the foot of the window. It takes the place of the last of its kind; a lasting one waits to be read.
+ * A line at the foot of the window. It takes the place of the last of its kind; a lasting one waits to be
+ * read.
  * @param {string} text @param {{lasting?: boolean, action?: Child}} options
  */
 export function notify(text, { lasting, action } = {}) {
@@ -58,7 +64,11 @@ export function notify(text, { lasting, action } = {}) {
   setTimeout(() => notice.remove(), lasting ? 60_000 : 10_000);
 }
 
-/** A modal dialog, which is removed when it closes. @param {string} title @param {(Child | Child[])[]} content */
+/**
+ * A modal dialog, which is removed when it closes.
+ * @param {string} title
+ * @param {(Child | Child[])[]} content
+ */
 export function openDialog(title, ...content) {
   const dialog = h("dialog", { "aria-label": title }, div("stack", h("h2", {}, title), ...content));
   dialog.addEventListener("close", () => dialog.remove());
@@ -71,7 +81,8 @@ export function openDialog(title, ...content) {
  * Ask in a dialog, and give what `submit` returns, or nothing on Cancel. If `submit` fails, the dialog
  * stays open with the reason and all that was typed.
  * @template T
- * @param {{title: string, body: Child[], confirm: string, danger?: boolean, submit: () => Promise<T>}} question
+ * @param {{title: string, body: Child[], confirm: string, danger?: boolean, submit: () => Promise<T>}}
+ *   question
  * @returns {Promise<T | undefined>}
  */
 export function ask({ title, body, confirm, danger, submit }) {

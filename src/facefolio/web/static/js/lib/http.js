@@ -26,7 +26,12 @@ export function url(path, query = {}) {
   return `/api${path}?${new URLSearchParams(pairs(query).map(({ name, value }) => [name, String(value)]))}`;
 }
 
-/** @param {string} method @param {string} address @param {FormData | object} [body] @param {AbortSignal} [signal] */
+/**
+ * @param {string} method
+ * @param {string} address
+ * @param {FormData | object} [body]
+ * @param {AbortSignal} [signal]
+ */
 export async function send(method, address, body, signal) {
   const content =
     body instanceof FormData
@@ -56,11 +61,14 @@ const sender =
     (await send(method, url(path), body, signal)).json();
 
 export const post = sender("POST");
-export const put = sender("PUT");
 export const patch = sender("PATCH");
 export const remove = sender("DELETE");
 
-/** Save an answer as a file, under the name that the server gave it. @param {string} path @param {FormData | object} [body] */
+/**
+ * Save an answer as a file, under the name that the server gave it.
+ * @param {string} path
+ * @param {FormData | object} [body]
+ */
 export async function download(path, body) {
   const response = await send("POST", url(path), body);
   const name = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];

@@ -12,7 +12,10 @@ export function beginVisit() {
 
 /**
  * Listen for as long as an element is on show. One whose page was left before it had loaded hears nothing.
- * @param {Element} owner @param {EventTarget} source @param {string} type @param {(event: any) => unknown} listener
+ * @param {Element} owner
+ * @param {EventTarget} source
+ * @param {string} type
+ * @param {(event: any) => unknown} listener
  */
 export function whileShown(owner, source, type, listener) {
   // Capturing, so that a page's own keys come before those of its parts.

@@ -11,35 +11,48 @@
  *   profile: Record<string, string>, marks: string[], appears: Mention[], ruled_out: Mention[],
  *   source: string | null, decided_by: string | null, certainty: string | null,
  * }} Face
- * @typedef {Mention & {aliases: string[], fields: Record<string, string>, faces: number, face_id: number | null, provisional: boolean}} Person
- * @typedef {{photo_id: number, path: string, size: XY, pages: number, fields: Record<string, string>, faces: Face[], appears: Mention[]}} Photo
+ * @typedef {Mention & {aliases: string[], fields: Record<string, string>, faces: number, face_id: number |
+ *   null, provisional: boolean}} Person
+ * @typedef {{photo_id: number, path: string, size: XY, pages: number, fields: Record<string, string>, faces:
+ *   Face[], appears: Mention[]}} Photo
  * @typedef {{group: number, faces: Face[], suggestions: Mention[]}} Group
- * @typedef {{id: number, path: string, person: string | null, claimed: string | null, source: string}} Conflict
- * @typedef {{step: number, action: string, decided_at: string, decided_by: string | null, faces: number, photos: number, people: Mention[], undone: boolean}} Decision
+ * @typedef {{id: number, path: string, person: string | null, claimed: string | null, source: string}}
+ *   Conflict
+ * @typedef {{step: number, action: string, decided_at: string, decided_by: string | null, faces: number,
+ *   photos: number, people: Mention[], undone: boolean}} Decision
  * @typedef {{faces: number, photos: string[], kept_photos: string[], beyond_reach: string}} Forgotten
  *
  * @typedef {"strong" | "ambiguous" | "weak" | "no_face"} Verdict
  * @typedef {Face & {rank: number, score: number, chance: number | null, summary: string}} Candidate
  * @typedef {{
- *   verdict: Verdict, summary: string, caution: string | null, searched: number, extrapolated: boolean, methods: string[],
- *   candidates: Candidate[], same_picture: Face[], ruled_out: Face[], understood: {text: string, meaning: string}[],
+ *   verdict: Verdict, summary: string, caution: string | null, searched: number, extrapolated: boolean,
+ *   methods: string[],
+ *   candidates: Candidate[], same_picture: Face[], ruled_out: Face[], understood: {text: string, meaning:
+ *   string}[],
  *   screening: {p: number, kept: number} | null,
  * }} SearchResult
- * @typedef {{method: string, score: number, summary: string, parts: Record<string, number>, unit: string}} Evidence
- * @typedef {{verdict: Verdict, summary: string, caution: string | null, warnings: string[], methods: string[], evidence: Evidence[]}} Comparison
+ * @typedef {{method: string, score: number, summary: string, parts: Record<string, number>, unit: string}}
+ *   Evidence
+ * @typedef {{verdict: Verdict, summary: string, caution: string | null, warnings: string[], methods:
+ *   string[], evidence: Evidence[]}} Comparison
  * @typedef {{name: string, values: {value: string, faces: number}[]}} Spread
  * @typedef {{about: string, text: string, answers: {text: string, where: string, faces: number}[]}} Question
- * @typedef {{faces: number, photos: number, people: number, fields: Spread[], traits: Spread[], question: Question | null}} Statistics
+ * @typedef {{faces: number, photos: number, people: number, fields: Spread[], traits: Spread[], question:
+ *   Question | null}} Statistics
  *
- * @typedef {{box: Box, page: number, points: Record<string, XY>, entered: boolean, traits: Record<string, string | null>, curves: Record<string, XY[]>}} FoundFace
+ * @typedef {{box: Box, page: number, points: Record<string, XY>, entered: boolean, traits: Record<string,
+ *   string | null>, curves: Record<string, XY[]>}} FoundFace
  * @typedef {{face: FoundFace, to_picture: number[]}} Portrait
- * @typedef {{points: Record<string, XY>, lines: Record<string, XY[]>, guides: Record<string, XY[]>, measurements: Record<string, number>}} Figure
+ * @typedef {{points: Record<string, XY>, lines: Record<string, XY[]>, guides: Record<string, XY[]>,
+ *   measurements: Record<string, number>}} Figure
  *
  * @typedef {{status: string, reason: string | null}} Outcome
  * @typedef {Outcome & {path: string}} FileOutcome
- * @typedef {{state: string, task: string, done: number, total: number, files: Record<string, number>, failures: FileOutcome[], notes: string[]}} Adding
+ * @typedef {{state: string, task: string, done: number, total: number, files: Record<string, number>,
+ *   failures: FileOutcome[], notes: string[]}} Adding
  * @typedef {{people: number, photos: number, faces: number, unnamed: number, conflicts: number}} Totals
- * @typedef {{totals: Totals, last_step: number | null, adding: Adding | null, methods: string[], max_upload: number}} Status
+ * @typedef {{totals: Totals, last_step: number | null, adding: Adding | null, methods: string[], max_upload:
+ *   number}} Status
  */
 
 export {};

@@ -46,7 +46,11 @@ export function problemList(problems) {
   );
 }
 
-/** One line on how a batch of files fared, with the reasons a click away. @param {string} summary @param {FileOutcome[]} failures */
+/**
+ * One line on how a batch of files fared, with the reasons a click away.
+ * @param {string} summary
+ * @param {FileOutcome[]} failures
+ */
 export function report(summary, failures) {
   const details = () => {
     const problems = problemList(failures.map(({ path, reason }) => ({ label: fileName(path), reason })));

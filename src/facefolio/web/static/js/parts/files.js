@@ -15,7 +15,11 @@ export function chooseFiles(options = {}) {
   });
 }
 
-/** A dropped file, or all that a dropped folder holds. @param {FileSystemEntry} entry @returns {Promise<File[]>} */
+/**
+ * A dropped file, or all that a dropped folder holds.
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<File[]>}
+ */
 async function filesUnder(entry) {
   if (entry.isFile)
     return [
@@ -58,7 +62,11 @@ export function acceptFiles(target, received, pastes = true) {
   });
 }
 
-/** A place that asks for one photo. @param {(file: File) => unknown} received @param {import("../lib/dom.js").Child[]} extras */
+/**
+ * A place that asks for one photo.
+ * @param {(file: File) => unknown} received
+ * @param {import("../lib/dom.js").Child[]} extras
+ */
 export function dropzone(received, ...extras) {
   /** @param {File | undefined} file */
   const take = (file) => file && received(file);

@@ -49,7 +49,11 @@ export function personPicker({ offered = [], except, allowNew }) {
   });
   const options = h("div", { class: "options", role: "group", "aria-label": "People it fits" });
 
-  /** @param {NonNullable<typeof picked>} choice @param {string} name @param {import("../lib/dom.js").Child[]} content */
+  /**
+   * @param {NonNullable<typeof picked>} choice
+   * @param {string} name
+   * @param {import("../lib/dom.js").Child[]} content
+   */
   function option(choice, name, ...content) {
     const onclick = () => {
       [picked, input.value] = [choice, name];
@@ -105,7 +109,8 @@ export function personPicker({ offered = [], except, allowNew }) {
 
 /**
  * Ask who these faces are, and why that is believed.
- * @param {{title: string, faces: () => number[] | Promise<number[]>, offered?: Mention[], above?: HTMLElement}} question
+ * @param {{title: string, faces: () => number[] | Promise<number[]>, offered?: Mention[], above?:
+ *   HTMLElement}} question
  * @param {() => unknown} [changed]
  */
 export async function askName({ title, faces, offered, above }, changed) {

@@ -26,7 +26,8 @@ export function image({ href, size: [width, height] }, place) {
 }
 
 /**
- * A face turned upright, at the size and place that all faces share. Without its photo, the stored crop shows.
+ * A face turned upright, at the size and place that all faces share. Without its photo, the stored crop
+ * shows.
  * @param {Subject} subject
  */
 export async function uprightFace(subject) {

@@ -6,10 +6,16 @@ import { status } from "../lib/status.js";
 import { fileName } from "../lib/words.js";
 
 /** @import { Face, FoundFace, Portrait, XY } from "../lib/types.js" */
-/** @typedef {{faceId?: number, file?: File, face?: number, sketch?: boolean, points?: XY[], traits?: Record<string, string>}} Subject */
+/**
+ * @typedef {{faceId?: number, file?: File, face?: number, sketch?: boolean, points?: XY[], traits?:
+ *   Record<string, string>}} Subject
+ */
 /** @typedef {{href: string, size: number[]}} Picture */
 
-/** Files cannot go into an address, so they get a key that lasts as long as the page is open. @type {Subject[]} */
+/**
+ * Files cannot go into an address, so they get a key that lasts as long as the page is open.
+ * @type {Subject[]}
+ */
 const unstored = [];
 
 /** @param {Subject | undefined} subject */
@@ -23,7 +29,11 @@ export function keyOf(subject) {
 export const subjectAt = (key) =>
   Number(key) ? { faceId: Number(key) } : unstored[Number(key.match(/^file-(\d+)$/)?.[1])];
 
-/** The form fields that name a subject, or one side of a pair. @param {Subject | undefined} subject @param {"a" | "b"} [side] */
+/**
+ * The form fields that name a subject, or one side of a pair.
+ * @param {Subject | undefined} subject
+ * @param {"a" | "b"} [side]
+ */
 export function fieldsOf({ file, faceId, face, sketch, points, traits = {} } = {}, side) {
   if (file) checkSize(file);
   const fields = {
@@ -39,7 +49,10 @@ export function fieldsOf({ file, faceId, face, sketch, points, traits = {} } = {
   return { [side ?? "image"]: file, ...Object.fromEntries(named) };
 }
 
-/** The server would refuse it too, but a browser hides an answer that comes in the middle of an upload. @param {File} file */
+/**
+ * The server would refuse it too, but a browser hides an answer that comes in the middle of an upload.
+ * @param {File} file
+ */
 export function checkSize(file) {
   if (file.size > status.max_upload)
     throw new Error(`${file.name} is over the upload limit of ${status.max_upload / 2 ** 20} MiB.`);
@@ -76,7 +89,11 @@ export const recordOf = async ({ faceId }) => faceId && get(`/faces/${faceId}`);
 /** @param {Subject} subject @param {Face} [record] */
 export const titleOf = ({ file }, record) => file?.name ?? record?.person ?? fileName(record?.path ?? "");
 
-/** A page of a file, or of a stored photo, in a form that every browser shows. @param {File | number} photo @returns {Promise<Picture>} */
+/**
+ * A page of a file, or of a stored photo, in a form that every browser shows.
+ * @param {File | number} photo
+ * @returns {Promise<Picture>}
+ */
 export async function pictureOf(photo, page = 1, long_side = 3000) {
   const response = await (photo instanceof File
     ? send("POST", url("/preview", { page, long_side }), form({ image: checkSize(photo) }))

@@ -29,7 +29,8 @@ export function methodField(chosen, changed) {
 
 /**
  * The server's own sentence. What it says before a colon becomes the headline.
- * @param {{verdict: string, summary: string, caution: string | null}} result @param {import("../lib/dom.js").Child[]} more
+ * @param {{verdict: string, summary: string, caution: string | null}} result
+ * @param {import("../lib/dom.js").Child[]} more
  */
 export function verdictPanel({ verdict, summary, caution }, ...more) {
   const [, headline, rest] = summary.match(/^(.*?)[:.](?: (.*))?$/s) ?? ["", summary];

@@ -42,7 +42,11 @@ export class View extends EventTarget {
   }
 }
 
-/** Where a place on the screen lies in an element's own coordinates. @param {SVGGraphicsElement} element @param {{x: number, y: number}} screen */
+/**
+ * Where a place on the screen lies in an element's own coordinates.
+ * @param {SVGGraphicsElement} element
+ * @param {{x: number, y: number}} screen
+ */
 export function within(element, { x, y }) {
   return new DOMPoint(x, y).matrixTransform(element.getScreenCTM()?.inverse());
 }

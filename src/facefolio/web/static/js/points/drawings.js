@@ -49,7 +49,11 @@ export function nostrils(radius) {
   );
 }
 
-/** An ear against the eye line (y = 13) and the nose line (y = 27). @param {number} top @param {number} bottom */
+/**
+ * An ear against the eye line (y = 13) and the nose line (y = 27).
+ * @param {number} top
+ * @param {number} bottom
+ */
 export function ear(top, bottom) {
   const outline = "M-4 2C-4-1 5-1 5 3S1 7 0 9s-4 1-4-1M-2 3c1-2 5-1 3 2";
   const scale = (bottom - top) / 10;

@@ -15,7 +15,10 @@ export class Entry extends EventTarget {
   edited = false;
   #constructing = false;
 
-  /** @param {(XY | null)[]} points @param {() => {centre: XY, width: number}} whereabouts of a face that has no points yet */
+  /**
+   * @param {(XY | null)[]} points
+   * @param {() => {centre: XY, width: number}} whereabouts of a face that has no points yet
+   */
   constructor(points, whereabouts) {
     super();
     this.points = points;

@@ -15,7 +15,8 @@ import { query, searchFor } from "../search/state.js";
 /** @import { Picture, Subject } from "../parts/subject.js" */
 
 /**
- * @typedef {{toScene: DOMMatrix, draw: () => SVGElement, home: number[], title: string, face?: FoundFace, trouble?: string}} Scene
+ * @typedef {{toScene: DOMMatrix, draw: () => SVGElement, home: number[], title: string, face?: FoundFace,
+ *   trouble?: string}} Scene
  * @typedef {Scene & {
  *   saveLabel: string,
  *   save: (points: XY[], traits: Record<string, string>, moved: boolean) => unknown,

@@ -49,7 +49,10 @@ export async function confirm(candidate) {
   return decided(`Confirmed as ${named.person}.`, refresh);
 }
 
-/** Without a stored face on one side and a person on the other, it lasts for this search. @param {Candidate} candidate */
+/**
+ * Without a stored face on one side and a person on the other, it lasts for this search.
+ * @param {Candidate} candidate
+ */
 export async function ruleOut(candidate) {
   const own = query.subject && (await recordOf(query.subject));
   const [face, person] = candidate.person_id

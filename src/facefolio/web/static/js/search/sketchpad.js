@@ -13,7 +13,10 @@ const TOOLS = {
 };
 const GUIDE = "M300 90a190 260 0 1 0 .1 0M120 330h360M250 450h100M220 510h160M300 100v500";
 
-/** Kept while the page is open, so that a sketch can be refined between searches. @type {{path: Path2D, colour: string, width: number}[]} */
+/**
+ * Kept while the page is open, so that a sketch can be refined between searches.
+ * @type {{path: Path2D, colour: string, width: number}[]}
+ */
 const strokes = [];
 
 /** @param {HTMLCanvasElement} canvas @param {boolean} guided */

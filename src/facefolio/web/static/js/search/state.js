@@ -1,4 +1,6 @@
-/** The question on the Search page. It outlives the page, so that one can look at a candidate and come back. */
+/**
+ * The question on the Search page. It outlives the page, so that one can look at a candidate and come back.
+ */
 
 import { form } from "../lib/http.js";
 import { go } from "../lib/navigation.js";
