@@ -4,6 +4,10 @@
 
 Ours is the whole of `Gallery.search`, from a described face to ten records, on one core. The peer is
 `IndexFlatIP` over the embeddings alone, whichever method ours uses. A million faces take about 10 GB of disk.
+
+The peer is in memory, so `ms` and `ratio` are for files in the system's cache: they come from a second run
+of the same queries. `first_run_ms` includes whatever had to come from the disk. `after_change_ms` is one
+search just after the gallery was written to, which also works out its filter.
 """
 
 import argparse
@@ -123,7 +127,9 @@ def method_lines(gallery, peer, faces, method):
             1, fields={"note": f"{method} {name}"}
         )  # A change, after which no filter is remembered.
         after_change = seconds(gallery.search, probes[0], where=where)
-        ours, flat = race(gallery, peer, evenly(np.array(probes), TIMED), where)
+        timed = evenly(np.array(probes), TIMED)
+        first_run, _ = race(gallery, peer, timed, where)
+        ours, flat = race(gallery, peer, timed, where)
         first_place, top_ten = agreement(gallery, probes, where, leaders[name]) if indexed else (None, None)
         yield {
             "method": method,
@@ -131,6 +137,7 @@ def method_lines(gallery, peer, faces, method):
             "queries": len(probes),
             "indexing_s": round(indexing, 1),
             "after_change_ms": round(1000 * after_change, 1),
+            "first_run_ms": round(first_run, 2),
             "ms": round(ours, 2),
             "faiss_ms": round(flat, 2),
             "ratio": round(flat / ours, 2),

@@ -23,7 +23,7 @@ def projections(sample: Floats, weights: Floats) -> tuple[Floats, Floats]:
     scaled = sample * root
     variances, directions = np.linalg.eigh(scaled.T @ scaled / len(sample))
     spread = np.sqrt(np.maximum(variances / variances[-1], 1e-6))
-    cells = min(MOST_CELLS, -(-len(root) // 2))
+    cells = min(MOST_CELLS, len(root))
 
     def laid_out(matrix: Floats) -> Floats:
         strongest_first = np.pad(matrix[:, ::-1], ((0, 0), (0, -len(root) % cells)))
@@ -63,11 +63,12 @@ class Codes:
     def add(self, rows: Floats) -> None:
         self.scanner.add(rows @ self.for_rows)
 
-    def scan(self, query: Floats, depth: int, allowed: Bools) -> Ints:
-        """About the `depth` allowed rows with the greatest inner product."""
-        faiss = _faiss()
-        bits = np.packbits(allowed, bitorder="little")
-        only = None if allowed.all() else faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))
+    def scan(self, query: Floats, depth: int, allowed: Bools | None) -> Ints:
+        """About the `depth` allowed rows with the greatest inner product. None allows all."""
+        faiss, only = _faiss(), None
+        if allowed is not None:
+            bits = np.packbits(allowed, bitorder="little")
+            only = faiss.SearchParameters(sel=faiss.IDSelectorBitmap(bits))
         rows: Ints = self.scanner.search(query[None] @ self.for_queries, depth, params=only)[1][0]
         return rows[rows >= 0]
 

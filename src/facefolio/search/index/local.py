@@ -12,7 +12,7 @@ from facefolio.search.index.files import RowFile
 from facefolio.search.index.space import Pool, Space
 
 GONE = 0  # In place of a face id: the face was deleted, or has a newer row.
-SHORTLIST = 8  # Rows scored exactly for each one that is wanted.
+SHORTLIST = 6  # Rows scored exactly for each one that is wanted.
 DEEPEST = 2_500  # For a longer list, the shortlist would take more memory than it saves time.
 
 
@@ -35,6 +35,10 @@ class LocalIndex:
     def present(self) -> Bools:
         return np.asarray(self.face_ids != GONE)
 
+    @cached_property
+    def _size(self) -> int:
+        return int(np.count_nonzero(self.present))
+
     @property
     def on_disk(self) -> int:
         return len(self.face_ids) - len(self.recent)
@@ -56,13 +60,14 @@ class LocalIndex:
         return pool.rows[self]
 
     def count(self, pool: Pool | None) -> int:
-        return int(np.count_nonzero(self.allowed(pool)))
+        return self._size if pool is None else int(np.count_nonzero(self.allowed(pool)))
 
     def nearest(self, query: Floats, depth: int, pool: Pool | None) -> tuple[Ints, Floats] | None:
         """Ids and rows of faces among which the best `depth` almost surely are. None: score them all."""
-        size, allowed = SHORTLIST * depth, self.allowed(pool)
-        if self.codes is None or self.count(pool) <= 4 * size or depth > DEEPEST:
+        size, allowed, count = SHORTLIST * depth, self.allowed(pool), self.count(pool)
+        if self.codes is None or count <= 4 * size or depth > DEEPEST:
             return None
-        scanned = np.sort(self.codes.scan(query, size, allowed[: self.on_disk]))
+        only = allowed[: self.on_disk] if count < len(allowed) else None
+        scanned = np.sort(self.codes.scan(query, size, only))
         rows = np.concatenate([scanned, self.on_disk + np.flatnonzero(allowed[self.on_disk :])])
         return self.face_ids[rows], self.read(rows)
