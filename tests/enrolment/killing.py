@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from facefolio import Gallery
-from facefolio.enrolment import batching
+from facefolio.enrolment.adding import batching
 from tests.enrolment.collection import contents
 
 

@@ -76,7 +76,7 @@ import sys, facefolio
 seen = []
 sys.addaudithook(lambda event, args: event in ("open", "subprocess.Popen") and seen.append(str(args[:2])))
 facefolio.Gallery({str(tmp_path / "g.db")!r}).add({str(album)!r})
-print(sum(".png" in event for event in seen), sum("enrolment.worker'" in event for event in seen))
+print(sum(".png" in event for event in seen), sum("enrolment.workers.process'" in event for event in seen))
 print(*sorted({{"alembic", "scipy"}} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["3", "0"]

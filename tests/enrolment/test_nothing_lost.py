@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from facefolio import Gallery
-from facefolio.enrolment.budget import PixelBudget
-from facefolio.enrolment.workers import ONE_THREAD, Processes, WorkerDied
+from facefolio.enrolment.workers.budget import PixelBudget
+from facefolio.enrolment.workers.pools import ONE_THREAD, Processes, WorkerDied
 from tests.enrolment.collection import contents, fill, put, running, without_privilege
 
 

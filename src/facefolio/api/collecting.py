@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from sqlalchemy import select
 
 from facefolio.api.base import GalleryBase
-from facefolio.enrolment.request import Request
+from facefolio.enrolment.adding.request import Request
 from facefolio.enrolment.results import Added, Checked, Forgotten, Rebuilt
 from facefolio.errors import WrongCall
 from facefolio.faces.face import Face
@@ -53,7 +53,7 @@ class Collecting(GalleryBase):
         self, paths: PathLike | Iterable[PathLike], *, progress: Progress = silent, **options: Any
     ) -> Generator[Added, None, None]:
         """`add`, giving each result as soon as it is stored. Closing the generator stops the work."""
-        from facefolio.enrolment.adding import add_files
+        from facefolio.enrolment.adding.run import add_files
 
         request = Request(**options)
         given = [
@@ -97,15 +97,15 @@ class Collecting(GalleryBase):
 
         A `dry_run` only says what would go.
         """
-        from facefolio.enrolment import erasing
+        from facefolio.enrolment.erasure import forgetting
 
         if (person is not None) + (photo is not None) + missing != 1:
             raise WrongCall("Say what to forget: a person, a photo, or the missing photos.")
         if person is not None:
-            return erasing.forget_person(self.database, person, dry_run)
+            return forgetting.forget_person(self.database, person, dry_run)
         if photo is not None:
-            return erasing.forget_photo(self.database, photo, dry_run)
-        return erasing.forget_missing(self.database, dry_run)
+            return forgetting.forget_photo(self.database, photo, dry_run)
+        return forgetting.forget_missing(self.database, dry_run)
 
     def set_points(self, face_id: int, points: ArrayLike | None) -> None:
         """Enter points A to G, as seven (x, y) in picture pixels. None goes back to those that were found."""

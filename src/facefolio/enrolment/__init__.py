@@ -1,5 +1,6 @@
 """From files to stored faces, and taking them out again.
 
-`adding` runs four steps: `survey` walks the folders, `reading` reads each new or changed file once,
-`analysis` finds and describes its faces (on `workers` or a `cluster`), and `recording` stores them.
+`adding` brings files in and `erasure` takes people and photos out. `completing` computes what stored faces
+lack, `entering` takes what a person places by hand, and `checking` looks for damage. Between them they share
+`analysis` (pixels to described faces), which runs on `workers`, and `face_writer` (described faces to rows).
 """

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, select
 
 from facefolio.enrolment.analysis import Descriptors, describe_stored
 from facefolio.enrolment.face_writer import FaceWriter
-from facefolio.enrolment.workers import Workers, local_workers, once_more_if_killed
+from facefolio.enrolment.workers.pools import Workers, local_workers, once_more_if_killed
 from facefolio.errors import GalleryError
 from facefolio.matchers import METHODS, Matcher, matcher_named
 from facefolio.progress import Progress

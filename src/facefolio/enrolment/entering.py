@@ -9,8 +9,8 @@ from sqlalchemy import Connection, delete, insert, select
 
 from facefolio.arrays import Floats
 from facefolio.enrolment.analysis import NewFace, describe
+from facefolio.enrolment.erasure.leaving_out import is_among, leave_out_faces
 from facefolio.enrolment.face_writer import FaceWriter
-from facefolio.enrolment.leaving_out import is_among, leave_out_faces
 from facefolio.enrolment.originals import open_photo
 from facefolio.errors import WrongCall
 from facefolio.faces.alignment import CROP, POINT_NAMES, invert, transform

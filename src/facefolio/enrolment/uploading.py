@@ -8,8 +8,8 @@ from tempfile import NamedTemporaryFile
 
 from sqlalchemy import func, select
 
-from facefolio.enrolment.adding import add_files
-from facefolio.enrolment.request import Request
+from facefolio.enrolment.adding.request import Request
+from facefolio.enrolment.adding.run import add_files
 from facefolio.enrolment.results import Added
 from facefolio.errors import GalleryError
 from facefolio.progress import silent

@@ -49,7 +49,7 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Add photos to the gallery, or bring it up to date with them."""
-    from facefolio.enrolment.workers import ONE_THREAD
+    from facefolio.enrolment.workers.pools import ONE_THREAD
 
     os.environ.update(ONE_THREAD | dict(os.environ))  # Before the libraries load.
     tally = _Tally()

@@ -8,15 +8,15 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
+from facefolio.enrolment.adding.copies import Outcome, place_copy
+from facefolio.enrolment.adding.reading import Reading
+from facefolio.enrolment.adding.replacing import release, succeed
+from facefolio.enrolment.adding.request import Request
+from facefolio.enrolment.adding.vanished import Vanished
 from facefolio.enrolment.analysis import Analysis
-from facefolio.enrolment.copies import Outcome, place_copy
+from facefolio.enrolment.erasure.leaving_out import FORGOTTEN, WHOLE_PHOTO, is_among, keep_leaving_out
 from facefolio.enrolment.face_writer import FaceWriter
-from facefolio.enrolment.leaving_out import FORGOTTEN, WHOLE_PHOTO, is_among, keep_leaving_out
-from facefolio.enrolment.reading import Reading
-from facefolio.enrolment.replacing import release, succeed
-from facefolio.enrolment.request import Request
 from facefolio.enrolment.results import Added
-from facefolio.enrolment.vanished import Vanished
 from facefolio.records.from_files import NamesFromFiles, claim_boxes
 from facefolio.store.chunks import rows_among
 from facefolio.store.files import folder_id, hashed, relative

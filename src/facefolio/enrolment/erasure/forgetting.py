@@ -5,12 +5,12 @@ from pathlib import Path
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, select
 
-from facefolio.enrolment.erased_paths import erase_paths, files_spelling
-from facefolio.enrolment.leaving_out import (
+from facefolio.enrolment.erasure.leaving_out import (
     leave_out_appearances,
     leave_out_faces,
     leave_out_photos,
 )
+from facefolio.enrolment.erasure.paths import erase_paths, files_spelling
 from facefolio.enrolment.results import Forgotten
 from facefolio.errors import GalleryError
 from facefolio.records.erasure import erase_person

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from facefolio.enrolment.request import Request
+from facefolio.enrolment.adding.request import Request
 from facefolio.enrolment.results import Added
 from facefolio.pictures.walking import Listing, list_files, walk
 from facefolio.store.chunks import rows_among

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, delete
 
-from facefolio.enrolment.erased_paths import ERASED_FOLDER, stand_in_for
+from facefolio.enrolment.erasure.paths import ERASED_FOLDER, stand_in_for
 from facefolio.enrolment.results import Status
 from facefolio.store.files import located, path_of
 from facefolio.store.tables.computed import files

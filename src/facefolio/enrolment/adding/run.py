@@ -6,15 +6,15 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from facefolio.enrolment.batching import Store, in_batches
+from facefolio.enrolment.adding.batching import Store, in_batches
+from facefolio.enrolment.adding.reading import Reader, Reading
+from facefolio.enrolment.adding.recording import Recorder
+from facefolio.enrolment.adding.request import Request
+from facefolio.enrolment.adding.survey import Errand, Survey, survey
+from facefolio.enrolment.adding.vanished import Vanished, count_missing, mark_missing
 from facefolio.enrolment.completing import complete_descriptors
-from facefolio.enrolment.reading import Reader, Reading
-from facefolio.enrolment.recording import Recorder
-from facefolio.enrolment.request import Request
 from facefolio.enrolment.results import Added
-from facefolio.enrolment.survey import Errand, Survey, survey
-from facefolio.enrolment.vanished import Vanished, count_missing, mark_missing
-from facefolio.enrolment.workers import Workers, local_workers
+from facefolio.enrolment.workers.pools import Workers, local_workers
 from facefolio.matchers import computed_at_add
 from facefolio.models import ensure_models
 from facefolio.progress import Progress
@@ -75,7 +75,7 @@ def _mark_missing(database: Database, found: Survey) -> None:
 
 def _workers_for(errands: Sequence[Errand], request: Request) -> Workers:
     if request.cluster:
-        from facefolio.enrolment.cluster import Cluster
+        from facefolio.enrolment.workers.cluster import Cluster
 
         return Cluster(request.cluster)
     work = len(errands) + sum(errand.size for errand in errands) // _BYTES_PER_SMALL_PHOTO

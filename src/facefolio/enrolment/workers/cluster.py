@@ -9,7 +9,7 @@ from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
-from facefolio.enrolment.workers import R, ThreadedWorkers, WorkerDied
+from facefolio.enrolment.workers.pools import R, ThreadedWorkers, WorkerDied
 from facefolio.errors import FacefolioError, ModelError
 from facefolio.matchers import computed_at_add
 from facefolio.models import models_signature

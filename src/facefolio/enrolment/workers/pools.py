@@ -117,7 +117,7 @@ class Processes(ThreadedWorkers):
             if self.closed:
                 raise CancelledError
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "facefolio.enrolment.worker"],
+                [sys.executable, "-P", "-m", "facefolio.enrolment.workers.process"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)},

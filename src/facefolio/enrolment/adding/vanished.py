@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
+from facefolio.enrolment.adding.survey import Errand
 from facefolio.enrolment.analysis import Analysis
-from facefolio.enrolment.survey import Errand
 from facefolio.store.chunks import chunks, rows_among
 from facefolio.store.files import hashed
 from facefolio.store.tables.computed import faces, files

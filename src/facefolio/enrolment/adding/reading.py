@@ -10,13 +10,13 @@ from typing import IO
 import numpy as np
 from sqlalchemy import Connection, bindparam, exists, select
 
+from facefolio.enrolment.adding.request import Request
+from facefolio.enrolment.adding.survey import Errand
 from facefolio.enrolment.analysis import Analysis, Spot, analyse
-from facefolio.enrolment.budget import PixelBudget
-from facefolio.enrolment.leaving_out import FORGOTTEN, WHOLE_PHOTO
-from facefolio.enrolment.request import Request
+from facefolio.enrolment.erasure.leaving_out import FORGOTTEN, WHOLE_PHOTO
 from facefolio.enrolment.results import Added
-from facefolio.enrolment.survey import Errand
-from facefolio.enrolment.workers import WorkerDied, Workers, once_more_if_killed
+from facefolio.enrolment.workers.budget import PixelBudget
+from facefolio.enrolment.workers.pools import WorkerDied, Workers, once_more_if_killed
 from facefolio.errors import BadInput, FacefolioError, NotAPicture
 from facefolio.pictures import read_pages
 from facefolio.pictures.formats import open_image

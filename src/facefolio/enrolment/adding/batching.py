@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
-from facefolio.enrolment.reading import Reading
+from facefolio.enrolment.adding.reading import Reading
+from facefolio.enrolment.adding.survey import Errand
 from facefolio.enrolment.results import Added
-from facefolio.enrolment.survey import Errand
 from facefolio.errors import FacefolioError
 
 Store: TypeAlias = Callable[[list[Reading]], list[Added]]

@@ -1,0 +1,1 @@
+"""`forget`, and what keeps a later `add` from undoing it."""
