@@ -17,7 +17,7 @@ from facefolio.store.chunks import rows_among
 from facefolio.store.tables.computed import measurements
 from facefolio.store.tables.entered import names
 
-POOLED_DEPTH = 200  # People with a face this far up the ranking are scored again.
+POOLED_DEPTH = 100  # People with a face this far up the ranking are scored again.
 _AXES_FROM = 300  # Faces. The gallery's first, so that later ones change no score.
 
 
@@ -54,10 +54,10 @@ def pooled(
         rows = rows_among(connection, named, names.c.face_id, ranking.face_ids.tolist())
         person_of = {row.face_id: row.person_id for row in rows}
         theirs = rows_among(connection, named, names.c.person_id, set(person_of.values()))
-        face_ids, people = (
-            np.array([tuple(row) for row in theirs if row[0] not in itself], int).reshape(-1, 2).T
-        )
-        kept = np.ones(len(face_ids), bool) if pool is None else np.isin(face_ids, pool.face_ids)
+        others = [tuple(row) for row in theirs if row.face_id not in itself]
+        face_ids, people = np.array(others, np.int32).reshape(-1, 2).T
+        allowed = np.sort(face_ids) if pool is None else pool.face_ids
+        kept = allowed.take(allowed.searchsorted(face_ids), mode="clip") == face_ids
         if not kept.any():
             return ranking
         descriptors = space.load(connection, face_ids[kept])
