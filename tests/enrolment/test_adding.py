@@ -219,3 +219,11 @@ def test_a_wrong_call_makes_no_gallery(local, album, options):
     with pytest.raises(WrongCall):
         local.add(album, **options)
     assert not local.database.exists
+
+
+def test_a_name_may_begin_with_a_tilde_but_not_be_empty(local, album, orl, monkeypatch):
+    monkeypatch.chdir(put(album / "~old.png", orl["s1"][0]).parent)
+    with pytest.raises(WrongCall, match="empty"):
+        local.add("")
+    assert statuses(local.add("~old.png")) == {"~old.png": "added"}
+    assert local.forget(photo="~old.png").faces == 1

@@ -107,3 +107,25 @@ def test_missing_photos_go_only_when_asked_and_may_come_back(gallery, family, tm
     assert gallery.forget(missing=True).photos == (family / "pair.jpg",)
     assert "pair.jpg" not in names_by_file(gallery)
     assert statuses(gallery.add(away)) == {"pair.jpg": "added"}
+
+
+def test_new_tags_bring_nobody_back(gallery, family, orl):
+    gallery.add(family)
+    gallery.forget(person=NAME)
+    put(family / NAME / "alone.jpg", orl["s1"][0], xmp=xmp_naming(NAME), comment="tagged again")
+    for name in ("wilhelmina_quarrie and friend.jpg", "mailed.jpg"):
+        put(family / name, orl["s1"][2], orl["s3"][0], xmp=xmp_naming(NAME, of=2), comment=name)
+    added = {Path(added.path).name: (added.status, added.faces) for added in gallery.add(family)}
+    assert added["alone.jpg"] == added["wilhelmina_quarrie and friend.jpg"] == ("skipped", 0)
+    assert added["mailed.jpg"] == ("added", 1)
+    assert "uarrie" not in str(contents(gallery))
+    assert statuses(gallery.add(family / NAME, bring_back=True)) == {"alone.jpg": "added"}
+    put(family / NAME / "alone.jpg", orl["s1"][0], xmp=xmp_naming(NAME), comment="and again")
+    assert statuses(gallery.add(family / NAME)) == {"alone.jpg": "updated"}
+
+
+def test_the_path_of_someone_with_a_longer_name_stays(local, family, orl):
+    niece = put(family / f"{NAME} Low.jpg", orl["s5"][0], xmp=xmp_naming(f"{NAME} Low"))
+    local.add(family)
+    assert niece not in local.forget(person=NAME).erased_paths
+    assert names_by_file(local)[niece.name] == [f"{NAME} Low"]

@@ -2,11 +2,12 @@ import json
 import os
 import resource
 import signal
+import sqlite3
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
@@ -15,6 +16,7 @@ import pytest
 from facefolio import Gallery
 from facefolio.enrolment.workers.budget import PixelBudget
 from facefolio.enrolment.workers.pools import ONE_THREAD, Processes, WorkerDied
+from facefolio.store.engines import PATIENCE
 from tests.enrolment.collection import contents, fill, put, running, without_privilege
 
 
@@ -74,6 +76,32 @@ def test_a_job_that_kills_its_worker_fails_alone():
         with pytest.raises(WorkerDied, match="exit status 9"):
             workers.submit(os._exit, 9)()
         assert workers.submit(pow, 2, 5)() == 32
+
+
+def test_a_fragile_decoder_cannot_end_a_run_that_has_no_workers(local, album, orl):
+    put(album / "a.jp2", orl["s1"][0])
+    put(album / "b.png", orl["s2"][0])
+    with running("add", album, "--json", "--jobs", 1, "--gallery", local.database.label) as add:
+        while add.poll() is None:
+            with suppress(psutil.Error):
+                for child in psutil.Process(add.pid).children():
+                    if "facefolio.enrolment.workers.process" in child.cmdline():
+                        child.kill()
+            with suppress(subprocess.TimeoutExpired):
+                add.wait(0.02)
+        assert [json.loads(line)["status"] for line in add.stdout] == ["failed", "added"]
+
+
+def test_ctrl_c_ends_the_wait_for_a_locked_gallery(local, album, orl):
+    local.add(fill(album, orl, 1))
+    with closing(sqlite3.connect(local.database.label)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with running("check", "--gallery", local.database.label) as check:
+            while local.database.label not in [file.path for file in psutil.Process(check.pid).open_files()]:
+                with suppress(subprocess.TimeoutExpired):
+                    check.wait(0.05)
+            check.send_signal(signal.SIGINT)
+            assert check.wait(PATIENCE / 2) == 130
 
 
 def test_huge_scans_take_turns_while_ordinary_photos_go_on():

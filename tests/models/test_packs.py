@@ -1,6 +1,7 @@
 """Fetching, against a hub and a package index on loopback."""
 
 import shutil
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -113,3 +114,21 @@ def test_no_models_and_no_index_is_named_with_the_cure(run, machine, tmp_path, o
     assert f"{LANDMARKS.name} is missing" in outcome.err
     assert "FACEFOLIO_MODELS" in outcome.err
     assert "Traceback" not in outcome.err
+
+
+def test_a_hub_that_never_answers_does_not_hold_up_add(run, machine, orl):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        added = run(
+            "add", orl["s5"][0], env=machine | {"HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}"}
+        )
+    assert added.code == 0
+    assert "could not be reached" in added.err
+
+
+def test_a_folder_of_models_needs_no_cache(run, machine, tmp_path, orl):
+    for model in HUB_PACK:
+        shutil.copy(verified(model), tmp_path / "models")
+    (tmp_path / "cache").touch()  # A file, in which not even root can make a folder.
+    added = run("add", orl["s5"][0], "--json", env=machine)
+    assert (added.code, added.lines[0]["faces"]) == (0, 1)
+    assert "embedding" in run("search", orl["s5"][1], "--json", env=machine).lines[0]["methods"]

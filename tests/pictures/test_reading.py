@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
 from facefolio.errors import BadInput, NotAPicture, WrongCall
-from facefolio.pictures import check_header, read_pages, read_picture
+from facefolio.pictures import read_pages, read_picture
 
 pillow_heif.register_heif_opener()
 
@@ -62,7 +62,7 @@ def test_formats_are_told_by_content(plain, kind, tmp_path):
     path = tmp_path / "scan #1.dat"
     path.write_bytes(saved(plain, kind))
     assert difference(path, plain) < 6
-    assert check_header(path) == 192 * 160
+    assert read_picture(path).size == (160, 192)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF", "AVIF"])
@@ -106,6 +106,50 @@ def test_deep_grey(plain, order, white, inverted):
             read_picture(file.getvalue()).pixels()
     else:
         assert difference(file.getvalue(), grey) < 1
+
+
+def test_deep_grey_is_scaled_by_its_brightest_pixel_wherever_that_lies():
+    night = np.full((1024, 8), 3000, np.uint16)
+    night[501] = 60_000
+    assert difference(saved(night, "PNG"), np.round(night / 257)) == 0
+
+
+def test_floating_point_grey_may_be_brighter_than_white(plain):
+    assert difference(saved(plain[..., 1] / np.float32(235), "TIFF"), plain[..., 1]) < 10
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("compression", [None, "zlib"])
+def test_48_bit_colour_stored_plane_by_plane(plain, order, compression):
+    file, planes = io.BytesIO(), plain.transpose(2, 0, 1).astype(np.uint16) * 256
+    tifffile.imwrite(
+        file, planes, byteorder=order, compression=compression, planarconfig="separate", photometric="rgb"
+    )
+    assert difference(file.getvalue(), plain) == 0
+
+
+def test_a_jpeg_may_lack_its_end_marker_or_go_on_after_it(plain):
+    whole = saved(plain, "JPEG")
+    for content in (whole[:-2], whole[:-1], whole + b"a phone's notes"):
+        assert difference(content, read_picture(whole).pixels()) == 0
+    with pytest.raises(BadInput, match="cut-off"):
+        read_picture(whole[:-200]).pixels()
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_damaged_tags_do_not_cost_the_picture(plain, kind):
+    assert difference(saved(plain, kind, exif=b"Exif\0\0not what it should be"), plain) < 6
+
+
+def test_a_png_may_have_its_tags_after_its_pixels(plain):
+    def chunk(content):
+        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+
+    bare = saved(STORED[6](plain), "PNG")
+    tags = chunk(b"eXIf" + tagged(6)[6:]) + chunk(b"iTXtXML:com.adobe.xmp\0\0\0\0\0<packet/>")
+    content = bare[:-12] + tags + bare[-12:]
+    assert difference(content, plain) == 0
+    assert read_picture(content).xmp == b"<packet/>"
 
 
 def test_compressed_48_bit_colour(plain):
@@ -158,7 +202,7 @@ def test_a_patch_from_a_reduced_jpeg_lies_where_it_should(orientation):
 def test_what_claims_to_be_a_picture_is_named_with_its_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(BadInput, match=cause) as error:
-        check_header(tmp_path / name)
+        read_picture(tmp_path / name)
     assert not isinstance(error.value, NotAPicture)
 
 
@@ -166,7 +210,7 @@ def test_what_claims_to_be_a_picture_is_named_with_its_cause(tmp_path, name, con
 def test_other_files_are_not_pictures(tmp_path, content):
     (tmp_path / "notes.txt").write_bytes(content)
     with pytest.raises(NotAPicture):
-        check_header(tmp_path / "notes.txt")
+        read_picture(tmp_path / "notes.txt")
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "HEIF"])

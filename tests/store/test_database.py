@@ -127,6 +127,19 @@ def test_what_is_no_gallery_is_left_as_it_is(tmp_path, orl, kind):
     assert (path.is_dir() or path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
 
 
+def test_a_pipe_is_not_replaced_by_a_gallery(tmp_path, orl):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(GalleryError, match="it is a file"):
+        Gallery(tmp_path / "pipe").add(orl["s1"][0])
+    assert (tmp_path / "pipe").is_fifo()
+
+
+def test_a_mistyped_url_is_no_file_name():
+    with pytest.raises(WrongCall, match="should look like") as error:
+        Gallery("postgresql:/ann:hunter2@127.0.0.1/portraits")
+    assert "hunter2" not in str(error.value)
+
+
 def test_check_finds_a_damaged_file(run, tmp_path, orl):
     path = tmp_path / "gallery.db"
     with Gallery(path) as gallery:

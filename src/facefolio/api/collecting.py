@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from numpy.typing import ArrayLike
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from facefolio.api.base import GalleryBase
 from facefolio.enrolment.adding.request import Request
@@ -19,7 +19,8 @@ from facefolio.pictures import Picture
 from facefolio.progress import Progress, silent
 from facefolio.store import faces
 from facefolio.store.database import Database
-from facefolio.store.tables.computed import folders
+from facefolio.store.files import as_typed
+from facefolio.store.tables.computed import files, folders
 
 PathLike = str | os.PathLike[str]
 
@@ -56,9 +57,10 @@ class Collecting(GalleryBase):
         from facefolio.enrolment.adding.run import add_files
 
         request = Request(**options)
-        given = [
-            Path(path).expanduser() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
-        ]
+        typed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        if "" in typed:  # As from a shell variable that is not set.
+            raise WrongCall("A path is empty. For the current folder, give a dot.")
+        given = list(map(as_typed, typed))
         if request.dry_run and not self.database.exists:
             with TemporaryDirectory() as folder, closing(Database(Path(folder, "empty.db"))) as empty:
                 yield from add_files(empty, given, request, progress)
@@ -153,5 +155,6 @@ class Collecting(GalleryBase):
     def folders(self) -> list[Path]:
         """The folders under which the photos' paths are stored."""
         with self.database.reading() as connection:
-            paths = map(Path, connection.scalars(select(folders.c.path).order_by(folders.c.path)))
+            in_use = select(folders.c.path).where(exists().where(files.c.folder_id == folders.c.id))
+            paths = map(Path, connection.scalars(in_use.order_by(folders.c.path)))
             return [path for path in paths if path.is_absolute()]

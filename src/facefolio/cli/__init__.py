@@ -3,10 +3,12 @@
 import gc
 import logging
 import sys
+import warnings
 from importlib import import_module
 
 import typer
 
+from facefolio.cli.help import PlainCommand, PlainGroup
 from facefolio.cli.output import warn
 from facefolio.errors import FacefolioError, WrongCall
 
@@ -22,6 +24,7 @@ COMMANDS = {
 def build_app() -> typer.Typer:
     app = typer.Typer(
         name="facefolio",
+        cls=PlainGroup,
         help="Who is this, and where else are they in my collection?",
         no_args_is_help=True,
         add_completion=False,
@@ -30,7 +33,7 @@ def build_app() -> typer.Typer:
     for panel, names in COMMANDS.items():
         for name in names:
             module = import_module(f"facefolio.cli.commands.{name}")
-            app.command(name, rich_help_panel=panel)(module.command)
+            app.command(name, cls=PlainCommand, rich_help_panel=panel)(module.command)
     return app
 
 
@@ -38,6 +41,7 @@ def main() -> None:
     """Exit with 0 when done, 1 when some input failed, and 2 on a wrong call."""
     gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
     logging.getLogger("facefolio").addHandler(logging.StreamHandler())
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # Its remarks on damaged tags name no file.
     try:
         build_app()()
     except FacefolioError as error:

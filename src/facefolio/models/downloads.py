@@ -6,13 +6,16 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import zipfile
+from concurrent.futures import Future
 from pathlib import Path
+from typing import Any
 
 from facefolio.errors import ModelError
 from facefolio.models.catalogue import ModelFile, Wheel
 
-HUB_PATIENCE = 4  # Seconds without an answer, after which the hub counts as out of reach.
+HUB_PATIENCE = 5  # Seconds without an answer, after which the hub counts as out of reach.
 
 
 def from_wheel(wheel: Wheel) -> zipfile.ZipFile:
@@ -36,13 +39,24 @@ def from_hub(model: ModelFile) -> bytes:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import get_session, hf_hub_url
 
+    def ask() -> None:
+        try:
+            session = get_session()
+            request = session.build_request("GET", hf_hub_url(model.source, model.name), timeout=HUB_PATIENCE)
+            answer.set_result(session.send(request, stream=True))
+        except Exception as error:
+            answer.set_exception(error)
+
+    # The client's timeout counts anew for each of the hub's many addresses, and not for looking them up.
+    answer: Future[Any] = Future()
+    threading.Thread(target=ask, daemon=True).start()
     try:
-        answer = get_session().get(hf_hub_url(model.source, model.name), timeout=HUB_PATIENCE)
+        status, content = answer.result(HUB_PATIENCE).status_code, answer.result().read()
     except Exception as error:  # The client's errors are those of whichever HTTP library it uses.
         raise ModelError("the model hub could not be reached") from error
-    if answer.status_code != 200:
-        raise ModelError(f"the model hub answered {answer.status_code}")
-    return _checked(answer.content, model.sha256, model.name)
+    if status != 200:
+        raise ModelError(f"the model hub answered {status}")
+    return _checked(content, model.sha256, model.name)
 
 
 def _checked(content: bytes, sha256: str, name: str) -> bytes:

@@ -11,6 +11,10 @@ from facefolio.errors import ModelError
 from facefolio.models.catalogue import ModelFile
 
 
+class ReadOnlyCache(ModelError):
+    """The cache folder is read-only or full."""
+
+
 def cache_folder() -> Path:
     return user_cache_path("facefolio", appauthor=False)
 
@@ -28,7 +32,7 @@ def locate(model: ModelFile) -> Path | None:
     """The file in the user's own folder of models, else the downloaded one, else None."""
     own = os.environ.get("FACEFOLIO_MODELS")
     places = [Path(own).expanduser().absolute() / model.name] if own else []
-    return next((path for path in [*places, download_path(model)] if path.is_file()), None)
+    return next((path for path in [*places, download_path(model)] if os.path.isfile(path)), None)  # noqa: PTH113
 
 
 def verified(model: ModelFile) -> Path:
@@ -48,7 +52,7 @@ def verified(model: ModelFile) -> Path:
 
 def make_once(path: Path, content: Callable[[], bytes]) -> Path:
     """Create a cached file if it is not there. Processes take turns, and none sees half of it."""
-    if path.exists():
+    if os.path.exists(path):  # noqa: PTH110  Path.exists raises where the folder is closed to us.
         return path
     from filelock import FileLock
 
@@ -63,5 +67,5 @@ def make_once(path: Path, content: Callable[[], bytes]) -> Path:
                     os.fsync(file.fileno())
                 partial.replace(path)
     except OSError as error:
-        raise ModelError(f"Cannot write to the cache folder {path.parent}: {error.strerror}.") from error
+        raise ReadOnlyCache(f"the cache folder {path.parent} cannot be written ({error.strerror})") from error
     return path

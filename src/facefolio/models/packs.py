@@ -2,6 +2,7 @@
 
 import logging
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -10,7 +11,15 @@ from typing import Literal
 from facefolio.errors import ModelError, WrongCall
 from facefolio.models import downloads
 from facefolio.models.catalogue import BASE_PACK, HUB_PACK, MEDIAPIPE, SFACE, ModelFile
-from facefolio.models.files import cache_folder, download_path, locate, make_once, sha256_of, verified
+from facefolio.models.files import (
+    ReadOnlyCache,
+    cache_folder,
+    download_path,
+    locate,
+    make_once,
+    sha256_of,
+    verified,
+)
 
 LOWERING = 1  # Raise this when lowering.py writes something else.
 log = logging.getLogger("facefolio")
@@ -84,39 +93,49 @@ def ensure_models(try_hub: bool) -> None:
                 error,
             )
     for model in filter(has, BASE_PACK + HUB_PACK):
-        runnable(model)
+        with suppress(ReadOnlyCache):
+            _prepared(model)
 
 
 def _fetch_base() -> None:
     wheel = cache(partial(downloads.from_wheel, MEDIAPIPE))
 
     def unpack(model: ModelFile) -> bytes:
+        return wheel().read(f"{model.source}/{model.name}")
+
+    for model in BASE_PACK:
         try:
-            return wheel().read(f"{model.source}/{model.name}")
+            if not has(model):
+                make_once(download_path(model), partial(unpack, model))
         except ModelError as error:
             raise ModelError(
                 f"{model.name} is missing, and {error}. Run `facefolio models` with a network "
                 "connection, or put the model files in a folder and name that in FACEFOLIO_MODELS."
             ) from error
 
-    for model in BASE_PACK:
-        if not has(model):
-            make_once(download_path(model), partial(unpack, model))
+
+def runnable(model: ModelFile) -> tuple[Path, bytes]:
+    """The checked network in the form that LiteRT runs, and the file that it came from."""
+    try:
+        path = _prepared(model)
+        return path, path.read_bytes()
+    except ReadOnlyCache:  # Then each process prepares its own.
+        return verified(model), _lowered(model)
 
 
-def runnable(model: ModelFile) -> Path:
-    """The checked file in the form that LiteRT runs."""
+def _prepared(model: ModelFile) -> Path:
     if model.pack == "base":
         _fetch_base()
         return verified(model)
-    source = verified(model)
+    verified(model)
+    path = cache_folder() / "prepared" / f"{model.sha256[:16]}-{LOWERING}.tflite"
+    return make_once(path, partial(_lowered, model))
 
-    def prepare() -> bytes:
-        from facefolio.models.lowering import lower
 
-        return lower(source, integers=model is SFACE)
+def _lowered(model: ModelFile) -> bytes:
+    from facefolio.models.lowering import lower
 
-    return make_once(cache_folder() / "prepared" / f"{model.sha256[:16]}-{LOWERING}.tflite", prepare)
+    return lower(verified(model), integers=model is SFACE)
 
 
 def discard_damaged_downloads() -> None:

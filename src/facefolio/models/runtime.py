@@ -21,8 +21,8 @@ _redirecting = threading.Lock()
 class Network:
     """A pinned network on LiteRT. Threads take turns."""
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._content, self._lock = path, path.read_bytes(), threading.Lock()
+    def __init__(self, path: Path, content: bytes) -> None:
+        self._path, self._content, self._lock = path, content, threading.Lock()
         # Setting up for another size of picture takes twice as long as running it.
         self._set_up_for = lru_cache(_SHAPES_KEPT)(self._set_up)
 
@@ -61,7 +61,7 @@ def _allocate_quietly(interpreter: Any) -> None:
 
 @cache
 def network(model: ModelFile) -> Network:
-    return Network(runnable(model))
+    return Network(*runnable(model))
 
 
 class OwnEmbedding:

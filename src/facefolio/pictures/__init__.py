@@ -2,6 +2,6 @@
 
 from facefolio.pictures.jpeg import decode_jpeg, encode_jpeg
 from facefolio.pictures.picture import Picture
-from facefolio.pictures.reading import ImageLike, check_header, read_pages, read_picture
+from facefolio.pictures.reading import ImageLike, read_pages, read_picture
 
-__all__ = ["ImageLike", "Picture", "check_header", "decode_jpeg", "encode_jpeg", "read_pages", "read_picture"]
+__all__ = ["ImageLike", "Picture", "decode_jpeg", "encode_jpeg", "read_pages", "read_picture"]

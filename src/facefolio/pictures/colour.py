@@ -1,5 +1,7 @@
 """Any colour mode to eight-bit RGB, as it would look on white paper."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 from PIL import Image
@@ -17,10 +19,15 @@ def to_rgb(image: Image.Image) -> Pixels:
     if width * height <= _STRIP:
         return convert(image)
     pixels = np.empty((height, width, 3), np.uint8)
-    rows = max(1, _STRIP // width)
-    for top in range(0, height, rows):
-        pixels[top : top + rows] = convert(image.crop((0, top, width, min(top + rows, height))))
+    for rows, strip in _strips(image):
+        pixels[rows] = convert(strip)
     return pixels
+
+
+def _strips(image: Image.Image) -> Iterator[tuple[slice, Image.Image]]:
+    step = max(1, _STRIP // image.width)
+    for top in range(0, image.height, step):
+        yield slice(top, top + step), image.crop((0, top, image.width, min(top + step, image.height)))
 
 
 def _on_white(image: Image.Image) -> Pixels:
@@ -33,9 +40,9 @@ class _DeepGrey:
     """Scales grey of more than eight bits, which Pillow would clip."""
 
     def __init__(self, image: Image.Image) -> None:
-        rows = range(0, image.height, max(1, image.height // 256))
-        peak = max(float(np.nanmax(np.asarray(image.crop((0, y, image.width, y + 1))))) for y in rows)
-        self.white = next((level for level in _WHITE_LEVELS if peak <= level), peak)
+        peak = max(float(np.nanmax(np.asarray(strip))) for _, strip in _strips(image))
+        levels = _WHITE_LEVELS[:1] if image.mode == "F" else _WHITE_LEVELS
+        self.white = next((level for level in levels if peak <= level), peak)
         self.inverted = getattr(image, "tag_v2", {}).get(_PHOTOMETRIC) == 0
 
     def __call__(self, image: Image.Image) -> Pixels:

@@ -82,6 +82,10 @@ def decoding(kind: str | None) -> Iterator[None]:
         raise BadInput("there is not enough memory to decode it") from error
     except Exception as error:
         cause = " ".join(str(error).split())
+        if cause == "unknown pixel mode":
+            raise BadInput(
+                f"a rare kind of {kind} that cannot be read: save it as plain grey or RGB"
+            ) from error
         raise BadInput(f"a damaged or cut-off {kind or 'picture'} file ({cause})") from error
 
 

@@ -2,38 +2,30 @@
 
 import io
 import os
-import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image
+from PIL import Image
 
 from facefolio.arrays import Pixels
 from facefolio.errors import BadInput, WrongCall
 from facefolio.pictures.colour import to_rgb
 from facefolio.pictures.formats import check_size, decoding, open_image, room_for
 from facefolio.pictures.picture import Level, Picture
+from facefolio.pictures.tags import orientation_of, read_tags
 
 ImageLike: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
 
 _WORTH_REDUCING = 4_000_000  # Pixels. A smaller JPEG would mostly have to be decoded twice.
-_SUBFILE_TYPE, _PREVIEW_OR_MASK = 254, 0b101
-_CONTAINER_TURN = re.compile(rb"\0\0\0\x09(irot[\x01-\x03]|imir)")
+_SUBFILE_TYPE, _BITS_PER_SAMPLE = 254, 258
+_PREVIEW_OR_MASK = 0b101
 # For each EXIF orientation above 4 the axes swap; this is the flip that follows, in OpenCV's code.
 _FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
-
-
-def check_header(path: Path) -> int:
-    """The first page's number of pixels, or the error that reading the file would begin with."""
-    with _opened(path) as file:
-        width, height = open_image(file, path.name).size
-    return width * height
 
 
 def read_pages(image: ImageLike, name: str | None = None) -> Iterator[Picture]:
@@ -42,16 +34,12 @@ def read_pages(image: ImageLike, name: str | None = None) -> Iterator[Picture]:
         image = _from_array(image)
     if isinstance(image, Image.Image):
         with decoding(image.format), room_for(image):
-            orientation = image.getexif().get(ExifTags.Base.Orientation, 1) if image.load() else 1
-            pixels = _upright(to_rgb(image), orientation)
+            image.load()
+            pixels = _upright(to_rgb(image), orientation_of(image))
         yield Picture.of(pixels)
         return
     if isinstance(image, str | os.PathLike):
-        path = Path(image)
-        with _opened(path) as file:
-            open_image(file, name := path.name)  # A video is refused before it is read whole.
-            file.seek(0)
-            image = file.read()
+        name, image = Path(image).name, _content_of(Path(image))
     if not isinstance(image, bytes):
         raise WrongCall(f"An image is a path, bytes, a Pillow image or an array, not {type(image).__name__}.")
     yield from _pages_of(image, name)
@@ -64,11 +52,12 @@ def read_picture(image: ImageLike, page: int = 1) -> Picture:
     raise WrongCall(f"The picture has no page {page}.")
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
+def _content_of(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            yield file
+            open_image(file, path.name)  # A video is refused before it is read whole.
+            file.seek(0)
+            return file.read()
     except OSError as error:
         raise BadInput(f"cannot be read ({error.strerror})") from error
 
@@ -93,6 +82,8 @@ def _pages_of(content: bytes, name: str | None) -> Iterator[Picture]:
             image.seek(frame)
         return image
 
+    if content.startswith(b"\xff\xd8") and not content.endswith(b"\xff\xd9"):
+        content += bytes(8)  # The decoder reads a little ahead, also where only the end marker is lost.
     header = reopen(0)
     with decoding(header.format):
         frames = _page_frames(header)
@@ -101,12 +92,10 @@ def _pages_of(content: bytes, name: str | None) -> Iterator[Picture]:
             if header.format == "TIFF":
                 header.seek(frame)
             check_size(header)
-            orientation, turn = _orientation(header, content)
+            orientation, turn, xmp = read_tags(header, content)
         size = header.size if turn < 5 else header.size[::-1]
-        xmp = header.info.get("xmp")
-        packet = xmp.encode() if isinstance(xmp, str) else xmp if isinstance(xmp, bytes) else None
         yield Picture(
-            size, partial(_decode, partial(reopen, frame), turn), page, len(frames), orientation, packet
+            size, partial(_decode, partial(reopen, frame), turn), page, len(frames), orientation, xmp
         )
 
 
@@ -122,25 +111,14 @@ def _page_frames(image: Any) -> list[int]:
     return frames or [0]
 
 
-def _orientation(image: Image.Image, content: bytes) -> tuple[int, int]:
-    """The file's EXIF orientation, and the turn that its decoder leaves to us."""
-    # A PNG's own getexif would decode the whole picture, to look for a tag after the pixels.
-    tagged = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
-    if image.format == "HEIF":
-        tagged = image.info.get("original_orientation")
-    orientation = int(tagged) if tagged in range(1, 9) else 1
-    turned = image.format == "TIFF" or (
-        image.format == "HEIF" and _CONTAINER_TURN.search(content, 0, 1 << 16)
-    )
-    return orientation, 1 if turned else orientation
-
-
 def _decode(reopen: Callable[[], Image.Image], turn: int, reduction: int) -> Level:
     image = reopen()
     width, height = image.size
     with decoding(image.format), room_for(image):
         if image.format in ("JPEG", "MPO") and width * height > _WORTH_REDUCING:
             image.draft(None, (max(width // reduction, 1), max(height // reduction, 1)))
+        if image.format == "TIFF":
+            _mend_deep_planes(image)
         reduction = round(max(width, height) / max(image.size))
         image.load()
         pixels = to_rgb(image)
@@ -149,6 +127,18 @@ def _decode(reopen: Callable[[], Image.Image], turn: int, reduction: int) -> Lev
     x, y = (-side % reduction for side in ((width, height) if turn < 5 else (height, width)))
     overhang = (x * (_FLIPS.get(turn) in (1, -1)), y * (_FLIPS.get(turn) in (0, -1)))
     return Level(_upright(pixels, turn), reduction, overhang)
+
+
+def _mend_deep_planes(tiff: Any) -> None:
+    """Pillow would take uncompressed 16-bit colour that is stored plane by plane for eight-bit."""
+    if tiff.tag_v2.get(_BITS_PER_SAMPLE, (1,))[0] == 16:
+        depth = ";16L" if tiff.tag_v2.prefix == b"II" else ";16B"
+        tiff.tile = [
+            tile._replace(args=(tile.args[0] + depth, *tile.args[1:]))
+            if tile.args[0] in tiff.getbands()
+            else tile
+            for tile in tiff.tile
+        ]
 
 
 def _upright(pixels: Any, orientation: int) -> Pixels:

@@ -3,8 +3,6 @@
 Paths are plain strings here, because making a Path takes longer than the system needs to stat a file.
 """
 
-# ruff: noqa: PTH
-
 # ruff: noqa: PTH113, PTH114
 
 import os

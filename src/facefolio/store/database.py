@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -182,8 +183,13 @@ def _counter(connection: Connection, key: str) -> int:
 
 def _has_content(path: Path) -> bool:
     try:
-        return path.is_dir() or path.stat().st_size > 0
+        status = path.stat()
     except FileNotFoundError:
         return False
     except OSError as error:
         raise GalleryError(f"The gallery {path} cannot be opened: {error.strerror}.") from error
+    if not stat.S_ISREG(status.st_mode):
+        raise GalleryError(
+            f"The gallery {path} cannot be opened: check that it is a file, such as gallery.db."
+        )
+    return status.st_size > 0

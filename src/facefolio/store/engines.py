@@ -2,16 +2,21 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from facefolio.errors import GalleryError, WrongCall
+from facefolio.store.files import as_typed
+
+T = TypeVar("T")
 
 PATIENCE = 30  # Seconds that a transaction waits for its turn.
+_MOMENT = 0.2
 
 _BUSY = f"is busy: another program has held it for {PATIENCE} seconds. Try again when that has finished"
 _READ_ONLY = "is read-only, so nothing was changed"
@@ -35,8 +40,8 @@ _CAUSES: dict[int | str, str] = {
 def url_of(location: str | os.PathLike[str]) -> URL:
     """The URL for a file path, a sqlite:/// URL or a postgresql:// URL."""
     text = os.fspath(location)
-    if "://" not in text:
-        return URL.create("sqlite", database=os.path.realpath(Path(text).expanduser()))
+    if "://" not in text and not text.startswith(("postgres:", "postgresql:")):
+        return URL.create("sqlite", database=os.path.realpath(as_typed(text)))
     try:
         url = make_url(text)
     except (ArgumentError, ValueError):
@@ -79,16 +84,43 @@ def explaining_errors(url: URL) -> Iterator[None]:
         raise GalleryError(f"The gallery {label_of(url)} {meaning}.") from cause
 
 
+def _patiently(attempt: Callable[..., T], *arguments: Any) -> T:
+    """Wait for a locked file a moment at a time, because SQLite's own wait is deaf to Ctrl-C."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            return attempt(*arguments)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+
+
+class _PatientCursor(sqlite3.Cursor):
+    def execute(self, sql: str, parameters: Any = (), /) -> Self:
+        return _patiently(super().execute, sql, parameters)
+
+
+class _PatientConnection(sqlite3.Connection):
+    def cursor(self, factory: Any = _PatientCursor) -> Any:
+        return super().cursor(factory)
+
+    def commit(self) -> None:
+        _patiently(super().commit)
+
+
 def _sqlite_engine(url: URL, foreign_keys: bool) -> Engine:
     """The file keeps SQLite's rollback journal: a write-ahead log is unsafe on a network drive."""
 
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(
-            str(url.database), PATIENCE, isolation_level=None, check_same_thread=False
+            str(url.database),
+            _MOMENT,
+            isolation_level=None,
+            check_same_thread=False,
+            factory=_PatientConnection,
         )
-        connection.executescript(
-            f"PRAGMA foreign_keys = {foreign_keys}; PRAGMA secure_delete = ON; PRAGMA cache_size = -16000"
-        )
+        for setting in (f"foreign_keys = {foreign_keys}", "secure_delete = ON", "cache_size = -16000"):
+            connection.cursor().execute(f"PRAGMA {setting}")
         return connection
 
     engine = create_engine(url, creator=connect, poolclass=QueuePool, max_overflow=-1)

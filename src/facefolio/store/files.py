@@ -79,11 +79,16 @@ def find_photo(connection: Connection, photo: int | str | os.PathLike[str]) -> i
     if isinstance(photo, int):
         found = connection.scalar(select(photos.c.id).filter_by(id=photo)) if is_id(photo) else None
     else:
-        path = real_place(Path(photo).expanduser())
+        path = real_place(as_typed(photo))
         found = _photo_at(connection, path) or _photo_like(connection, path)
     if found is None:
         raise NotFound(f"The gallery has no photo {photo}.")
     return int(found)
+
+
+def as_typed(path: str | os.PathLike[str]) -> Path:
+    """With ~ as the home folder. Path.expanduser would raise for a name such as ~$notes.docx."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def real_place(path: Path) -> Path:

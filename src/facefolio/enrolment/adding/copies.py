@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, delete
 
-from facefolio.enrolment.erasure.paths import ERASED_FOLDER, stand_in_for
+from facefolio.enrolment.erasure.paths import ERASED_FOLDER
 from facefolio.enrolment.results import Status
 from facefolio.store.files import located, path_of
 from facefolio.store.tables.computed import files
@@ -32,15 +32,12 @@ def place_copy(
     intact = None
     for copy in connection.execute(_SOME_COPIES, {"photo_id": photo_id}).all():
         if copy.folder == ERASED_FOLDER and not bring_back:
-            if copy.path == stand_in_for(path):
-                return Outcome(
-                    "skipped", photo_id, note="its path spells a forgotten name; rename it to add it"
-                )
-        elif (state := _state_of(copy)) == "gone":
+            continue  # Its file may well be there still.
+        if (state := _state_of(copy)) == "gone":
             if own_row:
                 connection.execute(delete(files).filter_by(id=copy.id))
             return Outcome("moved", photo_id, own_row or copy.id, f"from {path_of(copy)}")
-        elif state == "there":
+        if state == "there":
             intact = path_of(copy)
     if intact is None:  # Its former path holds another picture now.
         return Outcome("moved", photo_id, own_row)

@@ -15,7 +15,7 @@ from facefolio.enrolment.adding.survey import Errand
 from facefolio.enrolment.analysis import Analysis, Spot, analyse
 from facefolio.enrolment.erasure.leaving_out import FORGOTTEN, WHOLE_PHOTO
 from facefolio.enrolment.results import Added
-from facefolio.enrolment.workers.budget import PixelBudget
+from facefolio.enrolment.workers.budget import ORDINARY, PixelBudget
 from facefolio.enrolment.workers.pools import WorkerDied, Workers, once_more_if_killed
 from facefolio.errors import BadInput, FacefolioError, NotAPicture
 from facefolio.pictures import read_pages
@@ -28,6 +28,7 @@ from facefolio.store.tables.computed import faces, files, photos
 from facefolio.store.tables.entered import entered_points, left_out, names
 
 _SMALL_FILE = 150_000  # Bytes. A PNG this small may still hold a huge scan; a JPEG cannot.
+_FRAGILE = {"HEIF", "AVIF", "JPEG2000"}  # Their decoders are the likeliest to crash on a damaged file.
 _PHOTO_WITH = select(photos.c.id).where(photos.c.sha256 == bindparam("sha256"))
 
 
@@ -85,31 +86,29 @@ class Reader:
             return Added(errand.path, "failed", reason=f"an unexpected error: {error!r}")
 
     def _read(self, errand: Errand) -> Reading | Added:
-        path = Path(errand.path)
-        with path.open("rb") as file, self._budget.holding(self._weight(file, errand)):
-            if self._workers.closed:
-                raise CancelledError
-            file.seek(0)
-            content = file.read()
-            sha256 = hashlib.sha256(content).hexdigest()
-            if sha256 in self._forgotten:
-                return Added(errand.path, "skipped", reason=FORGOTTEN)
-            known, spots = self._look_up(errand, sha256)
-            if known and not self._request.looks_again:
-                header = next(read_pages(content, path.name))
-                return self._with_names(Reading(errand, sha256, known, None, header.xmp), header.orientation)
-            result = self._workers.submit(analyse, content, path.name, self._request.min_face, spots)
-            del content  # A huge scan is held by its worker alone.
-            analysis = result()
+        with Path(errand.path).open("rb") as file:
+            pixels, kind = _weigh(file, errand)
+            workers = self._workers.apart() if pixels > ORDINARY or kind in _FRAGILE else self._workers
+            with self._budget.holding(pixels):
+                if workers.closed:
+                    raise CancelledError
+                return self._read_whole(file, errand, workers)
+
+    def _read_whole(self, file: IO[bytes], errand: Errand, workers: Workers) -> Reading | Added:
+        file.seek(0)
+        content, name = file.read(), Path(errand.path).name
+        sha256 = hashlib.sha256(content).hexdigest()
+        if sha256 in self._forgotten:
+            return Added(errand.path, "skipped", reason=FORGOTTEN)
+        known, spots = self._look_up(errand, sha256)
+        if known and not self._request.looks_again:
+            header = next(read_pages(content, name))
+            return self._with_names(Reading(errand, sha256, known, None, header.xmp), header.orientation)
+        result = workers.submit(analyse, content, name, self._request.min_face, spots)
+        del content  # A huge scan is held by its worker alone.
+        analysis = result()
         reading = Reading(errand, sha256, known, analysis, analysis.xmp)
         return self._with_names(reading, analysis.photo["orientation"])
-
-    def _weight(self, file: IO[bytes], errand: Errand) -> int:
-        """In pixels, from the header alone. This also refuses a video before it is read whole."""
-        if errand.size < _SMALL_FILE and (self._workers.count == 1 or file.read(2) == b"\xff\xd8"):
-            return 0
-        width, height = open_image(file, errand.path).size
-        return max(width * height, errand.size // 3)
 
     def _look_up(self, errand: Errand, sha256: str) -> tuple[int | None, list[Spot]]:
         """The photo with this content; failing that, where the faces were in what the path held before."""
@@ -127,6 +126,14 @@ class Reader:
             return replace(reading, regions=regions_of(Path(reading.errand.path), reading.xmp, orientation))
         except BadInput as error:
             return replace(reading, note=str(error))
+
+
+def _weigh(file: IO[bytes], errand: Errand) -> tuple[int, str | None]:
+    """Its pixels and format, from the header alone. This also refuses a video before it is read whole."""
+    if errand.size < _SMALL_FILE and file.read(2) == b"\xff\xd8":
+        return 0, "JPEG"
+    header = open_image(file, errand.path)
+    return max(header.width * header.height, errand.size // 3), header.format
 
 
 def _spots(connection: Connection, photo_id: int) -> list[Spot]:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from facefolio.enrolment.adding.copies import Outcome, place_copy
 from facefolio.enrolment.adding.reading import Reading
@@ -14,13 +14,21 @@ from facefolio.enrolment.adding.replacing import release, succeed
 from facefolio.enrolment.adding.request import Request
 from facefolio.enrolment.adding.vanished import Vanished
 from facefolio.enrolment.analysis import Analysis
-from facefolio.enrolment.erasure.leaving_out import FORGOTTEN, WHOLE_PHOTO, is_among, keep_leaving_out
+from facefolio.enrolment.erasure.leaving_out import (
+    FORGOTTEN,
+    WHOLE_PHOTO,
+    is_among,
+    left_out_by_box,
+    left_out_by_crop,
+    take_back,
+)
+from facefolio.enrolment.erasure.paths import SPELLS_A_NAME, erased_among
 from facefolio.enrolment.face_writer import FaceWriter
 from facefolio.enrolment.results import Added
 from facefolio.records.from_files import NamesFromFiles, claim_boxes
 from facefolio.store.chunks import rows_among
 from facefolio.store.files import folder_id, hashed, relative
-from facefolio.store.packing import Values
+from facefolio.store.packing import PackedFace, Values
 from facefolio.store.tables.computed import faces, files, photos
 from facefolio.store.tables.entered import left_out
 from facefolio.store.words import words_of
@@ -28,6 +36,7 @@ from facefolio.store.words import words_of
 _NEW_FILE = insert(files)
 _CHANGE_FILE = update(files).where(files.c.id == bindparam("file_id"))
 _FILE_AT = hashed.where(files.c.folder_id == bindparam("folder_id"), files.c.path == bindparam("path"))
+_ANY_LEFT_OUT = select(left_out.c.id).limit(1)
 _FACE_COUNT = select(func.count()).where(faces.c.photo_id == bindparam("photo_id"))
 
 
@@ -42,12 +51,18 @@ class Recorder:
         self._folder_id = cache(partial(folder_id, connection))
         self._photo_ids: dict[str, int] = {}  # This and the next by content hash.
         self._left_out: defaultdict[str, list[Row[Any]]] = defaultdict(list)
+        self._erased: set[str] = set()
+        self._leaves_out = False  # Most galleries leave nothing out, which saves a query per photo.
         self._heirs: dict[int, int] = {}  # For each photo that lost a path, the photo that has it now.
 
     def record(self, readings: Sequence[Reading]) -> list[Added]:
         connection, hashes = self._connection, [reading.sha256 for reading in readings]
         if self._request.bring_back:
-            connection.execute(delete(left_out).where(left_out.c.sha256.in_(hashes)))
+            for reading in readings:
+                take_back(connection, reading.sha256, _found_in(reading))
+        else:
+            self._erased = erased_among(connection, (reading.errand.path for reading in readings))
+            self._leaves_out = bool(connection.scalar(_ANY_LEFT_OUT))
         for row in rows_among(connection, select(photos), photos.c.sha256, hashes):
             self._photo_ids[row.sha256] = row.id
         for row in rows_among(connection, select(left_out), left_out.c.sha256, hashes):
@@ -61,19 +76,20 @@ class Recorder:
 
     def _record(self, reading: Reading) -> Added:
         connection, errand = self._connection, reading.errand
-        if any(row.page == WHOLE_PHOTO for row in self._left_out[reading.sha256]):
+        if errand.path in self._erased:
+            return Added(errand.path, "skipped", reason=SPELLS_A_NAME)
+        if self._is_forgotten(reading):
             return Added(errand.path, "skipped", reason=FORGOTTEN)
         path = relative(errand.path, errand.folder)
         place = {"folder_id": self._folder_id(errand.folder), "path": path}
         before = connection.execute(_FILE_AT, place).first()
         if reading.sha256 in self._photo_ids:
-            status, photo_id, file_id, note = self._known_content(reading, before)
+            outcome = self._known_content(reading, before)
         elif reading.analysis:
-            status, photo_id, file_id, note = self._new_content(reading, reading.analysis, before)
+            outcome = self._new_content(reading, reading.analysis, before)
         else:
             return Added(errand.path, "failed", reason="the gallery changed meanwhile; run `add` again")
-        if status == "skipped":
-            return Added(errand.path, status, reason=note)
+        status, photo_id, file_id, note = outcome
         if before and before.photo_id != photo_id:
             self._heirs[before.photo_id] = photo_id
         row = self._file_row(reading, before.names_read if before and status == "unchanged" else "")
@@ -83,6 +99,13 @@ class Recorder:
         count = connection.execute(_FACE_COUNT, {"photo_id": photo_id}).scalar_one()
         reason = "; ".join(filter(None, (note, reading.note, attached.note))) or None
         return Added(errand.path, status, count, reason, photo_id, attached.names, attached.conflicts)
+
+    def _is_forgotten(self, reading: Reading) -> bool:
+        """Also notes what is left out of new content that has known pixels under other tags."""
+        unwanted = self._left_out[reading.sha256]
+        if self._leaves_out and not unwanted and reading.sha256 not in self._photo_ids:
+            unwanted += left_out_by_crop(self._connection, reading.sha256, _found_in(reading))
+        return any(row.page == WHOLE_PHOTO for row in unwanted)
 
     def _file_row(self, reading: Reading, names_read: str) -> Values:
         sources = {self._request.names, *names_read.split()} - {"none"}
@@ -120,9 +143,9 @@ class Recorder:
         sha256, unwanted = reading.sha256, self._left_out[reading.sha256]
         photo = {"sha256": sha256, **analysis.photo}
         earlier = before or self._vanished.with_the_pixels_of(self._connection, analysis)
-        if earlier and not self._request.bring_back:
-            packed = [new.packed for new in analysis.faces]
-            unwanted += keep_leaving_out(self._connection, earlier.sha256, sha256, packed)
+        if earlier and self._leaves_out:
+            kept = [face for face in _found_in(reading) if not is_among(face, unwanted)]
+            unwanted += left_out_by_box(self._connection, earlier.sha256, sha256, kept)
         found = [new for new in analysis.faces if not is_among(new.packed, unwanted)]
         if earlier:
             photo_id, lost = succeed(self._writer, earlier.photo_id, earlier.id, photo, found)
@@ -137,3 +160,7 @@ class Recorder:
                     self._writer.add(outcome.photo_id, new)
         self._photo_ids[sha256] = outcome.photo_id
         return outcome
+
+
+def _found_in(reading: Reading) -> list[PackedFace]:
+    return [new.packed for new in reading.analysis.faces] if reading.analysis else []

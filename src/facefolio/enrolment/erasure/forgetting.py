@@ -5,11 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, select
 
-from facefolio.enrolment.erasure.leaving_out import (
-    leave_out_appearances,
-    leave_out_faces,
-    leave_out_photos,
-)
+from facefolio.enrolment.erasure.leaving_out import leave_out_appearances, leave_out_faces, leave_out_photos
 from facefolio.enrolment.erasure.paths import erase_paths, files_spelling
 from facefolio.enrolment.results import Forgotten
 from facefolio.errors import GalleryError
@@ -54,10 +50,10 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
             return result
         leave_out_appearances(connection, person_id)
         erase_person(connection, person_id)
-        for some in chunks(photo_of):
-            leave_out_faces(connection, faces.c.id.in_(some), forgotten=True)
         for some in chunks(alone):
             leave_out_photos(connection, photos.c.id.in_(some))
+        for some in chunks(photo_of):
+            leave_out_faces(connection, faces.c.id.in_(some), forgotten=True)
         erase_paths(connection, spelling)
         _note_erasure(connection)
     _wipe(database, result)

@@ -1,34 +1,38 @@
-"""What `add` must not bring back: forgotten faces and photos, and detections that were no face."""
+"""What `add` must not bring back: forgotten faces and photos, and detections that were no face.
 
+Each is noted under the hash of its file, and under the hash of its crop, which new tags leave the same.
+"""
+
+import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, insert, literal, select
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, literal, select
 
 from facefolio.faces.face import Box
+from facefolio.store.chunks import rows_among
 from facefolio.store.packing import PackedFace
-from facefolio.store.tables.computed import faces, photos
+from facefolio.store.tables.computed import crops, faces, photos
 from facefolio.store.tables.entered import appearances, left_out
 
 WHOLE_PHOTO = 0  # As the page of a row in `left_out`.
 FORGOTTEN = "forgotten earlier; `add --bring-back` adds it again"
 
-_COLUMNS = "sha256", "page", *Box._fields, "forgotten"
+_PLACE = "page", *Box._fields
+_COLUMNS = "sha256", *_PLACE, "forgotten"
+_PLACES = select(*left_out.c[_COLUMNS[1:]])
 
 
 def leave_out_faces(connection: Connection, which: ColumnElement[bool], *, forgotten: bool) -> None:
-    rows = select(photos.c.sha256, *faces.c["page", "x", "y", "w", "h"], literal(forgotten)).join_from(
-        faces, photos
-    )
+    rows = select(photos.c.sha256, *faces.c[_PLACE], literal(forgotten)).join_from(faces, photos)
     connection.execute(insert(left_out).from_select(_COLUMNS, rows.where(which)))
+    _note_crops(connection, which, forgotten=forgotten)
     connection.execute(faces.delete().where(which))
 
 
 def leave_out_appearances(connection: Connection, person_id: int) -> None:
     """The places where a photo's tags put a forgotten person, although no face was found there."""
-    rows = select(photos.c.sha256, *appearances.c["page", "x", "y", "w", "h"], literal(True)).join_from(
-        photos, appearances
-    )
+    rows = select(photos.c.sha256, *appearances.c[_PLACE], literal(True)).join_from(photos, appearances)
     boxed = rows.where(appearances.c.person_id == person_id, appearances.c.page.is_not(None))
     connection.execute(insert(left_out).from_select(_COLUMNS, boxed))
 
@@ -43,6 +47,7 @@ def leave_out_photos(connection: Connection, which: ColumnElement[bool]) -> None
         literal(True),
     )
     connection.execute(insert(left_out).from_select(_COLUMNS, rows.where(which)))
+    _note_crops(connection, which, forgotten=True, page=WHOLE_PHOTO)
     connection.execute(photos.delete().where(which))
 
 
@@ -51,17 +56,44 @@ def is_among(face: PackedFace, places: Iterable[Row[Any]], closer_than: float = 
     return any(row.page == face.page and _sameness(face.box, row) > closer_than for row in places)
 
 
-def keep_leaving_out(
+def left_out_by_crop(connection: Connection, new_hash: str, found: Sequence[PackedFace]) -> list[Row[Any]]:
+    """For a file whose tags have changed, wherever it lies now."""
+    places = set(rows_among(connection, _PLACES, left_out.c.sha256, _crop_hashes(found)))
+    return _note_again(connection, new_hash, list(places))
+
+
+def left_out_by_box(
     connection: Connection, old_hash: str, new_hash: str, found: Sequence[PackedFace]
 ) -> list[Row[Any]]:
-    """After a file has changed. Nothing but its box is left of such a face, so that must fit very closely."""
-    places = connection.execute(select(left_out).filter_by(sha256=old_hash))
+    """For a file that was retouched. Nothing but its box then tells a face, so that must fit very closely."""
+    places = connection.execute(_PLACES.where(left_out.c.sha256 == old_hash))
     still_there = [row for row in places if any(is_among(face, [row], 0.9) for face in found)]
-    for row in still_there:
-        connection.execute(
-            insert(left_out), {name: row._mapping[name] for name in _COLUMNS} | {"sha256": new_hash}
-        )
-    return still_there
+    return _note_again(connection, new_hash, still_there)
+
+
+def take_back(connection: Connection, content_hash: str, found: Sequence[PackedFace]) -> None:
+    hashes = [content_hash, *_crop_hashes(found)]
+    connection.execute(delete(left_out).where(left_out.c.sha256.in_(hashes)))
+
+
+def _crop_hashes(found: Sequence[PackedFace]) -> list[str]:
+    return [hashlib.sha256(face.crop["jpeg"]).hexdigest() for face in found]
+
+
+def _note_again(connection: Connection, new_hash: str, places: list[Row[Any]]) -> list[Row[Any]]:
+    for row in places:
+        connection.execute(insert(left_out), {**row._mapping, "sha256": new_hash})
+    return places
+
+
+def _note_crops(connection: Connection, which: ColumnElement[bool], **values: object) -> None:
+    query = select(crops.c.jpeg, *faces.c[_PLACE]).select_from(photos.join(faces).join(crops)).where(which)
+    rows = [
+        {"sha256": hashlib.sha256(jpeg).hexdigest(), **dict(zip(_PLACE, place, strict=True)), **values}
+        for jpeg, *place in connection.execute(query)
+    ]
+    if rows:
+        connection.execute(insert(left_out), rows)
 
 
 def _sameness(box: Box, row: Row[Any]) -> float:

@@ -41,6 +41,12 @@ class Workers:
 
     count = 1
     closed = False
+    _spare: "Workers | None" = None
+
+    def apart(self) -> "Workers":
+        """For a job that may crash or use up the memory, which must not take the calling process along."""
+        self._spare = self._spare or Processes(1)
+        return self._spare
 
     def submit(self, function: Callable[..., R], *arguments: Any) -> Callable[[], R]:
         """Hand over a job, and get the call that waits for its result. The arguments can then be freed."""
@@ -52,6 +58,8 @@ class Workers:
 
     def close(self) -> None:
         """Stop at once, and drop the work in hand."""
+        if self._spare:
+            self._spare.close()
 
 
 class ThreadedWorkers(Workers):
@@ -60,6 +68,9 @@ class ThreadedWorkers(Workers):
     def __init__(self, count: int) -> None:
         self.count = count
         self._threads = ThreadPoolExecutor(2 * count, thread_name_prefix="facefolio")
+
+    def apart(self) -> Workers:
+        return self
 
     def map(self, job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         running: deque[Future[R]] = deque()

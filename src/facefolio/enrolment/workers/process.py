@@ -4,6 +4,7 @@ import os
 import pickle
 import signal
 import sys
+import warnings
 from contextlib import suppress
 from typing import IO
 
@@ -12,6 +13,7 @@ from facefolio.errors import FacefolioError
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which stops its workers.
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # Its remarks on damaged tags name no file.
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not get among the results.
     with suppress(EOFError, OSError, pickle.UnpicklingError), results:  # The parent is gone.
