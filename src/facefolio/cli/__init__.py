@@ -1,6 +1,7 @@
 """The command line. Commands import the heavy parts only when they run."""
 
 import gc
+import io
 import logging
 import sys
 import warnings
@@ -42,6 +43,8 @@ def main() -> None:
     gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
     logging.getLogger("facefolio").addHandler(logging.StreamHandler())
     warnings.filterwarnings("ignore", module=r"PIL\.")  # Its remarks on damaged tags name no file.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe has a code page, which lacks most names.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()()
     except FacefolioError as error:
