@@ -1,5 +1,7 @@
 """The commands, as a user types them."""
 
+import re
+
 import pytest
 
 from tests.records.collection import face_in
@@ -52,3 +54,23 @@ def test_edit_points_values_and_records(facefolio, local, album):
     assert facefolio("edit", "--face", marked["id"], "--not-a-face").code == 0
     assert "place: Salem" in facefolio("edit", "--photo", album / "card.jpg", "--set", "Place=Salem").out
     assert local.photo(album / "card.jpg").faces == ()
+
+
+def test_a_filter_does_not_give_one_name_to_everyone_in_a_photo(facefolio, local):
+    named = facefolio("name", "Ann Lee", "--where", "folder=Album")
+    assert "2 faces stand beside another" in named.err
+    assert [face.path.name for face in local.list(["person="])] == ["pair.jpg", "pair.jpg"]
+    idle = facefolio("name", "--confirm", "--where", "folder=Album").out
+    assert ("changed nothing" in idle, "--undo" in idle) == (True, False)
+    assert facefolio("edit", "--person", "Ann Lee", "--drop-alias", "Nan").code == 2
+
+
+def test_help_shows_no_python_types(run):
+    for command in ([], ["add"], ["name"]):
+        assert not re.search(r"<(bool|str|int|path|list)", run(*command, "--help").out)
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(run, local):
+    local.name(face_in(local, "ann1").id, "김")
+    listed = run("list", "--people", "--gallery", local.database.label, env={"PYTHONIOENCODING": "cp1252"})
+    assert (listed.code, r"\uae40" in listed.out) == (0, True)

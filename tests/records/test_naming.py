@@ -27,6 +27,10 @@ def test_namesakes_stay_apart(gallery):
     gallery.edit_person(elder, fields={"born": "1840"})
     with pytest.raises(WrongCall, match=rf"#{elder} \(born 1840\), #{younger}"):
         gallery.name(face_in(gallery, "ann2").id, "john smith")
+    for name in ("John Smith", "Jöhn Smith"):
+        with pytest.raises(WrongCall, match=rf"#{elder} .*#{younger}"):
+            gallery.list([f"person={name}"])
+    assert [face.path.name for face in gallery.list([f"person=#{younger}"])] == ["bob.jpg"]
     assert gallery.name(face_in(gallery, "ann2").id, f"#{elder}").faces == 2
     assert face_in(gallery, "ann2").profile == {"born": "1840"}
 
@@ -168,3 +172,29 @@ def test_forgetting_takes_the_name_out_of_history_and_captions(gallery, album, s
     assert (kept.person, kept.profile) == ("Bo Day", {"caption": "[erased] and Bo Day"})
     gallery.import_file(sheet("file,person\npair,Someone Else\n"))
     assert gallery.records([right])[0].person == "Bo Day"
+
+
+def test_entered_points_and_values_are_undone_with_their_descriptors(gallery):
+    face = face_in(gallery, "ann1").id
+    gallery.name(face, "Ann Lee")
+    before = state_of(gallery)
+    gallery.set_points(face, gallery.face(face).points + 3)
+    gallery.set_traits(face, {"cut_1": "1"})
+    assert state_of(gallery)["descriptors"] != before["descriptors"]
+    assert [gallery.undo().action, gallery.undo().action] == ["values", "points"]
+    after = state_of(gallery)
+    assert (after["entered_points"], after["entered_traits"], after["names"]) == ([], [], before["names"])
+    assert after["measurements"] == before["measurements"]
+
+
+def test_forgetting_spares_a_longer_name_that_is_someone_elses(gallery):
+    gallery.name(face_in(gallery, "ann1").id, "Ann Lee")
+    mary = face_in(gallery, "bob")
+    gallery.name(mary.id, "Mary Ann Lee", source="letter from Mary Ann Lee")
+    gallery.edit_photo(mary.photo_id, fields={"caption": "Mary Ann Lee, niece of Ann Lee"})
+    gallery.forget(person="Ann Lee")
+    mary = face_in(gallery, "bob")
+    assert (mary.source, mary.profile["caption"]) == (
+        "letter from Mary Ann Lee",
+        "Mary Ann Lee, niece of [erased]",
+    )

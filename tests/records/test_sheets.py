@@ -1,11 +1,15 @@
 import csv
+import re
 from datetime import date
 
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from facefolio import Gallery
 from facefolio.errors import BadInput
+from facefolio.exchange.sheets import read_sheet
 from tests.records.collection import face_in, state_of
 
 CLEAN = "file,person,date,born\nann1.jpg,Zoë Lee,c. 1880,1840\nZürich 1890/bob.jpg,Bo Day,12 Mar 1863,\n"
@@ -122,16 +126,69 @@ def test_files_as_people_save_them(local, sheet, text):
     assert named(local) == NAMED
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_what_excel_saves_needs_no_option(local, sheet, encoding, caplog):
+    file = sheet(CLEAN.replace("\n", "\r\n").replace(",", "\t"), encoding=encoding)
+    assert statuses(local.import_file(file)) == ["named", "named"]
+    assert named(local) == NAMED
+    assert ("'Zoë'" in caplog.text and "--encoding" in caplog.text) == (encoding == "cp1252")
+
+
+@given(st.text("éñøÆßüÅ’£–€ aZ?,1", max_size=8), st.sampled_from(["utf-8", "utf-16", "cp1252"]))
+@settings(derandomize=True, deadline=None)
+def test_a_short_file_is_not_misread(tmp_path_factory, text, encoding):
+    file = tmp_path_factory.getbasetemp() / "short.csv"
+    file.write_text(f'file,place\na,"x{text}x"\n', encoding)
+    # A few pairs of Windows-1252 bytes are UTF-8 too, and no reader could tell.
+    assume(encoding != "cp1252" or not re.search("[Æß][’£–€]|[éñ][’£–€]{2}|Å[’£–€]", text))
+    assert read_sheet(file, {}, None, None)[0].cells["place"] == f"x{text}x"
+
+
 def test_other_headers_and_encodings_are_asked_for(local, sheet):
-    file = sheet(CLEAN.replace("file,person", "Scan,Who"), encoding="cp1252")
+    file = sheet(CLEAN.replace("file,person", "Scan,Who"), encoding="cp850")
     with pytest.raises(BadInput, match="--encoding"):
         local.import_file(file)
     with pytest.raises(BadInput, match="scan, who, date, born"):
-        local.import_file(file, encoding="cp1252")
+        local.import_file(file, encoding="cp850")
     with pytest.raises(BadInput, match=r"Line 2 .* quote"):
         local.import_file(sheet(CLEAN.replace("Zoë", '"Zoë'), "open.csv"))
-    local.import_file(file, encoding="cp1252", columns={"Scan": "file", "who": "person"})
+    with pytest.raises(BadInput, match=r"Save old\.xls as xlsx"):
+        local.import_file(sheet("", "old.xls"))
+    local.import_file(file, encoding="cp850", columns={"Scan": "file", "who": "person"})
     assert named(local) == NAMED
+
+
+@pytest.mark.parametrize(
+    ("cell", "person", "appears"),
+    [
+        ("Lee, Ann", "Lee, Ann", []),
+        ("Ann Lee (?)", "Ann Lee", []),
+        ("Unknown young woman", None, []),
+        ("Sitter not known", None, []),
+        ("Mr. and Mrs. John Lee", None, ["Mr. and Mrs. John Lee"]),
+        ("Ann Lee & unknown", None, ["Ann Lee"]),
+        ("Ann Lee, Bo Day, and Cy Fox", None, ["Ann Lee", "Bo Day", "Cy Fox"]),
+    ],
+)
+def test_a_lone_face_takes_only_the_name_of_one_person(local, sheet, cell, person, appears):
+    (row,) = local.import_file(sheet(f'file,person\nann1,"{cell}"\n'))
+    face = face_in(local, "ann1")
+    assert (face.person, [mention.person for mention in face.appears]) == (person, appears)
+    assert bool(row.reason) == (person is None)
+
+
+def test_one_name_with_two_births_is_not_one_person(local, sheet):
+    rows = local.import_file(
+        sheet("file,person,born\nann1,John Smith,1840\nbob,John Smith,1871\nann2,John Smith,c. 1842\n")
+    )
+    assert (statuses(rows), "person_id" in rows[1].reason) == (["named", "failed", "named"], True)
+    (row,) = local.import_file(sheet("file,person,born\nann1,John Smith,1841\n"))
+    assert row.reason == "born was '1840' before"
+
+
+def test_a_near_miss_is_offered_and_not_taken(local, sheet):
+    rows = local.import_file(sheet("file,person\nbob.tif,Bo Day\nBoston/bob.jpg,Bo Day\n0bob,Bo Day\n"))
+    assert {(row.status, row.reason.endswith("Zürich 1890/bob.jpg")) for row in rows} == {("unmatched", True)}
 
 
 def test_a_workbook_reads_as_it_shows(local, tmp_path):

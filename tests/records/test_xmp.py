@@ -227,3 +227,54 @@ def test_a_mangled_packet_is_read_or_refused(at, cut, noise, orientation):
     assert sorted(region.name for region in read_regions(written, orientation)) == sorted(
         [*(r.name for r in regions), "Bo"]
     )
+
+
+@pytest.fixture
+def tagged_inside(tmp_path, orl):
+    """The same photo of two, with its XMP in the file."""
+    photo = tmp_path / "photos" / "pair.jpg"
+    photo.parent.mkdir()
+    picture(orl["s5"][0], orl["s6"][0]).save(photo, xmp=DIGIKAM.format("Ann Lee").encode())
+    return photo
+
+
+@pytest.mark.parametrize("sidecar_without_regions", [False, True])
+def test_a_sidecar_hides_nothing_of_the_photos_own(
+    tmp_path, tagged_inside, exiftool, sidecar_without_regions
+):
+    if sidecar_without_regions:
+        exiftool("-Rating=4", f"{tagged_inside}.xmp")
+    with Gallery(tmp_path / "g.db") as gallery:
+        gallery.add(tagged_inside.parent, names="none", jobs=1)
+        for at, name in enumerate(("Ann Gray", "Bo Day")):
+            gallery.name(face_in(gallery, "pair", at).id, name)
+        assert [file.status for file in gallery.export("xmp")] == ["conflict"]
+        (tags,) = json.loads(exiftool("-j", f"{tagged_inside}.xmp"))
+        assert (tags["Rating"], set(tags["RegionName"]) - {"Rex"}) == (4, {"Ann Lee", "Bo Day"})
+        gallery.add(tagged_inside.parent, jobs=1)
+        assert [(c.person, c.claimed) for c in gallery.conflicts()] == [("Ann Gray", "Ann Lee")]
+
+
+def test_a_forgotten_name_is_not_copied_out_of_the_photo(tmp_path, tagged_inside):
+    with Gallery(tmp_path / "g.db") as gallery:
+        gallery.add(tagged_inside.parent, jobs=1)
+        gallery.forget(person="Ann Lee")
+        gallery.name(gallery.list()[0].id, "Bo Day")
+        written = gallery.export("xmp")[0].path.read_bytes()
+    assert (b"Bo Day" in written, b"Ann Lee" in written) == (True, False)
+
+
+def test_a_region_without_a_face_follows_its_file(tmp_path):
+    card = save(tmp_path / "photos" / "card.jpg")
+    with Gallery(tmp_path / "g.db") as gallery:
+        for name in ("Ann Lee", "Annie Gray"):
+            tag(card, name)
+            gallery.add(card.parent, jobs=1)
+            assert [mention.person for mention in gallery.photo(card).appears] == [name]
+
+
+def test_a_microsoft_rectangle_that_was_not_turned_with_the_photo_marks_no_second_face():
+    packet = DIGIKAM.format("Ann Lee").replace("0.09, 0.15, 0.28, 0.42", "0.53, 0.15, 0.28, 0.42").encode()
+    assert read_regions(packet, 1) == (Region("Ann Lee", 0.23, 0.36, 0.28, 0.42),)
+    renamed = with_regions(packet, [Region("Bo Day", 0.23, 0.36, 0.28, 0.42)], (540, 400), 1)
+    assert (renamed.count(b"Bo Day"), renamed.count(b"Ann Lee")) == (2, 0)

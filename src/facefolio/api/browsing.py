@@ -91,6 +91,7 @@ class Browsing(GalleryBase):
             return photo_records(connection, [photo_id])[photo_id]
 
     def totals(self) -> Totals:
+        """How many people, photos, faces, unnamed faces and open conflicts there are."""
         with self.database.reading() as connection:
             return browsing.totals(connection)
 

@@ -9,6 +9,7 @@ from facefolio.api.browsing import Browsing
 from facefolio.errors import WrongCall
 from facefolio.records import claims, history, naming, people
 from facefolio.records.conflicts import Conflict, open_conflicts
+from facefolio.records.entered import faces_reshaped
 from facefolio.records.fields import doubts, set_fields
 from facefolio.records.history import Decision
 from facefolio.records.journal import Step
@@ -37,7 +38,7 @@ class Curating(Browsing):
         with self._step("name", by) as step:
             known = None if new else people.find_person(step.connection, person)
             person_id = known or people.create_person(step, str(person))
-            naming.name_faces(step, _ids(faces), person_id, Grounds(source or "typed", step.by, certainty))
+            naming.name_faces(step, _ids(faces), person_id, _grounds(step, source, certainty))
         return self.person(person_id)
 
     def confirm(
@@ -69,9 +70,7 @@ class Curating(Browsing):
         """Record that these faces are not this person. Searches and groups respect it."""
         with self._step("rule out", by) as step:
             person_id = people.resolve_person(step.connection, person)
-            naming.rule_out_faces(
-                step, _ids(faces), person_id, Grounds(source or "typed", step.by, certainty)
-            )
+            naming.rule_out_faces(step, _ids(faces), person_id, _grounds(step, source, certainty))
         return self.person(person_id)
 
     def not_ruled_out(self, faces: Iterable[int], person: str | int) -> list[int]:
@@ -100,9 +99,7 @@ class Curating(Browsing):
     ) -> PersonRecord:
         """Move some of one person's faces to a new person, by default a namesake, and return that one."""
         with self._step("split", by) as step:
-            person_id = naming.split_person(
-                step, _ids(faces), name, Grounds(source or "typed", step.by, certainty)
-            )
+            person_id = naming.split_person(step, _ids(faces), name, _grounds(step, source, certainty))
         return self.person(person_id)
 
     def edit_person(
@@ -169,6 +166,10 @@ class Curating(Browsing):
         """Take back a step, by default the last. Whatever was decided again since then stays."""
         with self.database.writing() as connection:
             undone, left = history.undo(connection, step)
+            for face_id in faces_reshaped(connection, undone.step):
+                from facefolio.enrolment.face_writer import FaceWriter  # Few steps need the matchers.
+
+                FaceWriter(connection).describe_again(face_id)
         if left:
             log.warning(f"{left} of that step's changes stay, since later decisions rest on them.")
         return undone
@@ -177,6 +178,10 @@ class Curating(Browsing):
     def _step(self, action: str, by: str | None) -> Iterator[Step]:
         with self.database.writing() as connection:
             yield Step(connection, action, by)
+
+
+def _grounds(step: Step, source: str | None, certainty: str | None) -> Grounds:
+    return Grounds(source or "typed", step.by, certainty)
 
 
 def _ids(faces: int | Iterable[int]) -> list[int]:

@@ -12,7 +12,7 @@ from facefolio.errors import BadInput, NotFound, WrongCall
 from facefolio.exchange.outcomes import Exported, Imported
 from facefolio.progress import Progress, silent
 from facefolio.records.journal import Step
-from facefolio.store.files import find_photo
+from facefolio.store.files import as_typed, find_photo
 
 DEFAULT_NAMES = {"csv": "facefolio.csv", "archive": "facefolio-archive.zip"}
 
@@ -37,7 +37,7 @@ class Exchanging(GalleryBase):
         """
         from facefolio.exchange import archive, sheet_import, sheets
 
-        path = Path(path).expanduser()
+        path = as_typed(path)
         try:
             if archive.is_archive(path):
                 if dry_run or not archives:
@@ -73,7 +73,7 @@ class Exchanging(GalleryBase):
         """
         from facefolio.exchange import archive, replacing, sidecars
 
-        path = None if out is None else Path(out).expanduser().absolute()
+        path = None if out is None else as_typed(out).absolute()
         if format == "xmp":
             return list(sidecars.write_sidecars(self.database, path, where, text, progress))
         if format not in DEFAULT_NAMES:

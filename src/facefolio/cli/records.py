@@ -1,6 +1,7 @@
 """Records as tables, and the options that the commands about them share."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -30,6 +31,10 @@ def pairs_of(texts: Sequence[str] | None, form: str) -> dict[str, str]:
         if "=" not in text:
             raise WrongCall(f"{text!r} should look like {form}.")
     return {key.strip(): value for key, _, value in (text.partition("=") for text in texts or ())}
+
+
+def tally(statuses: Iterable[str]) -> str:
+    return ", ".join(f"{count} {status}" for status, count in Counter(statuses).items())
 
 
 def called(record: "FaceRecord | PersonRecord | Mention") -> str:

@@ -27,6 +27,8 @@ UPLOADS = "uploads"
 LONGEST_ROW = 16 * 2**20
 # The settings say which database this is and how often it has changed, so each gallery keeps its own.
 TABLES = [table for table in metadata.sorted_tables if table is not settings]
+# What zipfile, json and the row checks raise for a file that is not as it was written.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, OverflowError, RuntimeError)
 
 
 def is_archive(path: Path) -> bool:
@@ -94,16 +96,7 @@ def restore_archive(database: Database, path: Path, progress: Progress) -> dict[
             return counts
     except WrongCall:
         raise
-    except (
-        BadZipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-        TypeError,
-        ValueError,
-        OverflowError,
-        RuntimeError,
-    ) as error:
+    except _DAMAGE as error:
         raise BadInput(f"The archive {path.name} is damaged ({error}). Nothing was restored.") from error
 
 
@@ -158,10 +151,8 @@ def _restore_uploads(
     """Uploads move to the new gallery's folder. Their paths come from the checked rows, not the zip."""
     if folder_id is None:
         return
-    uploads, members = (
-        database.own_folder(UPLOADS).resolve(),
-        {info.filename: info for info in archive.infolist()},
-    )
+    uploads = database.own_folder(UPLOADS).resolve()
+    members = {info.filename: info for info in archive.infolist()}
     connection.execute(folders.update().where(folders.c.id == int(folder_id)).values(path=str(uploads)))
     for file in connection.execute(select(files).where(files.c.folder_id == int(folder_id))).all():
         if (info := members.get(f"{UPLOADS}/{file.id}")) is None:

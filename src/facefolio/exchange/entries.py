@@ -12,6 +12,7 @@ from facefolio.records.fields import PHOTO_FIELDS
 from facefolio.records.places import Place
 from facefolio.records.text import as_id, clean_name, clean_value, is_name, listed, plain
 
+_AND = r",? (?:and|&) "
 _DOUBTED = re.compile(r"(.*\w.*?)\s*(?:\?+|[(\[]\?[)\]])")
 
 
@@ -56,15 +57,10 @@ class Entry:
 def entry_of(row: SheetRow, photo_id: int) -> Entry:
     """Raises WrongCall for a cell that cannot be what its column says."""
     cells = {column: value for column, cell in row.cells.items() if (value := clean_value(cell))}
-    page = as_id(_whole(cells.get("page", "1")))
     if "box" not in cells:
-        return Entry(
-            row.number,
-            photo_id,
-            None,
-            _sitters(cells),
-            cells | ({"photo.page": cells["page"]} if "page" in cells else {}),
-        )
+        page_as_field = {"photo.page": cells["page"]} if "page" in cells else {}
+        return Entry(row.number, photo_id, None, _sitters(cells), cells | page_as_field)
+    page = as_id(_whole(cells.get("page", "1")))
     if not page:
         raise WrongCall(f"the page {cells['page']!r} is not a number from 1 up")
     return Entry(row.number, photo_id, Place(page, _box(cells["box"])), _sitters(cells), cells)
@@ -90,14 +86,25 @@ def _sitters(cells: dict[str, str]) -> tuple[Sitter, ...]:
     text, sheet_id = cells.get("person", ""), _whole(cells.get("person_id", "")).removeprefix("#")
     if is_name(sheet_id):
         return (Sitter(clean_name(text) if is_name(text) else None, sheet_id),)
-    sitters = []
-    for part in listed(text):
-        several = re.split(r",? (?:and|&) |, ", part)
-        for name in several if all(" " in name.strip() for name in several) else [part]:
-            doubted = _DOUBTED.fullmatch(name)
-            name = doubted[1] if doubted else name
-            sitters.append(Sitter(name if is_name(name) else None, None, bool(doubted)))
+    sitters = [sitter for part in listed(text) for sitter in _sitters_in(part)]
     return tuple({sitter.key: sitter for sitter in sitters}.values())
+
+
+def _sitters_in(text: str) -> list[Sitter]:
+    """'Ann Lee, Bo Day' is two people, and 'Lee, Ann' one.
+
+    'Mr and Mrs Lee' cannot be parted. It stays whole, with an unknown companion, so that it names no face.
+    """
+    parts = re.split(rf"{_AND}|, ", text)
+    if all(" " in part.strip() or not is_name(part) for part in parts):
+        return list(map(_sitter, parts))
+    return [_sitter(text), Sitter(None)] if re.search(_AND, text) else [_sitter(text)]
+
+
+def _sitter(text: str) -> Sitter:
+    doubted = _DOUBTED.fullmatch(text)
+    name = doubted[1] if doubted else text
+    return Sitter(name if is_name(name) else None, None, bool(doubted))
 
 
 def _box(text: str) -> Box:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import PurePath
 
 from sqlalchemy import Connection
@@ -16,9 +17,12 @@ class Locator:
 
     def __init__(self, connection: Connection, wanted: Iterable[str]) -> None:
         last_parts = {plain(parts[-1]) for text in wanted if (parts := _parts(text))}
+        self._alike: dict[str, str | None] = dict.fromkeys(map(_bare, last_parts))
         self._files: dict[str, list[tuple[int, tuple[str, ...], int]]] = defaultdict(list)
         for row in connection.execute(located, execution_options={"yield_per": 10_000}):
             name = row.path.rpartition("/")[2]
+            if (bare := _bare(name)) in self._alike:
+                self._alike[bare] = row.path
             for key in last_parts.intersection((plain(name), plain(_stem(name)))):
                 self._files[key].append(
                     (row.photo_id, _parts(str(PurePath(row.folder, row.path))), row.path.count("/") + 1)
@@ -29,11 +33,8 @@ class Locator:
         wanted = _parts(text)
         fits: dict[tuple[bool, ...], dict[int, str]] = defaultdict(dict)
         for photo_id, parts, depth in self._files.get(plain(wanted[-1]), []) if wanted else []:
-            shared = 1
-            while shared < min(len(wanted), len(parts)) and plain(wanted[-shared - 1]) == plain(
-                parts[-shared - 1]
-            ):
-                shared += 1
+            above = zip(reversed(wanted[:-1]), reversed(parts[:-1]), strict=False)
+            shared = 1 + len(list(takewhile(lambda pair: plain(pair[0]) == plain(pair[1]), above)))
             # A path from another machine has other folders above, but must hold the added folder's name.
             if shared == len(wanted) or shared > depth:
                 whole_name = plain(wanted[-1]) == plain(parts[-1])
@@ -45,6 +46,14 @@ class Locator:
                 )
                 fits[rank][photo_id] = "/".join(parts[-depth:])
         return fits[max(fits)] if fits else {}
+
+    def nearest(self, text: str) -> str | None:
+        """A file that differs only in its folder, its extension, or the zeros that spreadsheets drop."""
+        return self._alike.get(_bare(parts[-1])) if (parts := _parts(text)) else None
+
+
+def _bare(name: str) -> str:
+    return _stem(name).casefold().lstrip("0")
 
 
 def _parts(text: str) -> tuple[str, ...]:

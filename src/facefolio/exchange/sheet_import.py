@@ -51,14 +51,11 @@ def _locate(step: Step, locator: Locator, row: SheetRow) -> Entry | Imported:
         by_content = step.connection.scalar(select(photos.c.id).where(photos.c.sha256 == sha256))
         found = {by_content: file} if by_content else found
     if not found:
-        return Imported(row.number, file, "unmatched", "no file in the gallery has this name")
+        hint = f"; the nearest is {nearest}" if (nearest := locator.nearest(file)) else ""
+        return Imported(row.number, file, "unmatched", f"no file in the gallery fits{hint}")
     if len(found) > 1:
-        return Imported(
-            row.number,
-            file,
-            "ambiguous",
-            f"it matches several files: {', '.join(sorted(found.values())[:5])}",
-        )
+        several = ", ".join(sorted(found.values())[:5])
+        return Imported(row.number, file, "ambiguous", f"it matches several files: {several}")
     try:
         return entry_of(row, *found)
     except WrongCall as error:
@@ -91,6 +88,10 @@ class _Writer:
 
     def _write_people(self, entry: Entry, face_id: int | None) -> ImportStatus:
         known = [sitter for sitter in entry.sitters if sitter.known]
+        if len(known) == 1:
+            self.sitters.check_birth(known[0], entry)
+        elif not known and " " in (said := entry.cells.get("person", "")):
+            self.notes.append(f"{said[:60]!r} is not a name, and was left out")
         status, people = (
             self._name_face(entry, face_id, *known)
             if face_id and known
@@ -127,8 +128,10 @@ class _Writer:
         found = [self.sitters.find(sitter, present) for sitter in known]  # All of them, or none.
         people = list(map(self.sitters.settle, known, found))
         source = entry.cells.get("name_source", self.source)
-        noted = [note_appearance(self.step, entry.photo_id, person, source, entry.place) for person in people]
-        if not any(noted):
+        before = self.step.changed
+        for person in people:
+            note_appearance(self.step, entry.photo_id, person, source, entry.place)
+        if self.step.changed == before:
             return "updated", people
         doubt = (
             "no one face fits the box and the name" if entry.place else "it is not clear which face is meant"
@@ -145,9 +148,9 @@ class _Writer:
                 del fields[field]
             if first != value:
                 self.notes.append(f"{field} {value[:40]!r} was left out: row {number} says {first[:40]!r}")
-        set_fields(
-            self.step, person_fields if owner == "person" else photo_fields, {f"{owner}_id": owner_id}, fields
-        )
+        table = person_fields if owner == "person" else photo_fields
+        replaced = set_fields(self.step, table, {f"{owner}_id": owner_id}, fields)
+        self.notes += [f"{field} was {old[:40]!r} before" for field, old in replaced.items()]
         self.notes += doubts(fields)
 
 

@@ -9,9 +9,13 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from functools import partial
 from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import Any, TypeAlias
+
+from charset_normalizer import from_bytes
 
 from facefolio.errors import BadInput, WrongCall
 from facefolio.exchange.columns import IGNORED, meaning_of, meanings_of, rearmed
@@ -22,7 +26,10 @@ log = logging.getLogger("facefolio")
 LARGEST = 500 * 2**20  # Bytes, unpacked.
 HEADER_WITHIN = 50  # Rows; titles and notes may stand above the header.
 
+_OTHER_BOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 _NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}  # A formula that failed.
+_USUAL = ["utf_16", "utf_8", "cp1252"]  # The strictest first. UTF-16 needs its byte order mark.
+_ADVICE = "Save it as xlsx or as CSV UTF-8, or give its encoding, as in --encoding cp1250."
 
 Cells: TypeAlias = Iterator[list[str]]
 
@@ -40,6 +47,8 @@ def read_sheet(
     """The rows under the header that has a `file` column. `columns` says what other headers mean."""
     _check_size(path, path.stat().st_size)
     mapping = {field_name(header): meaning_of(meaning) or IGNORED for header, meaning in columns.items()}
+    if path.suffix.lower() in _OTHER_BOOKS:
+        raise BadInput(f"{path.suffix} files are not read. Save {path.name} as xlsx or as CSV UTF-8.")
     is_workbook = zipfile.is_zipfile(path)
     tables = _worksheets(path, sheet) if is_workbook else _delimited(path, encoding)
     seen: list[str] = []
@@ -50,7 +59,9 @@ def read_sheet(
             log.warning(f"Only the sheet {title!r} is read. --sheet chooses another: {', '.join(others)}.")
         read = (_row(at, meanings, cells) for at, cells in enumerate(rows, number + 1))
         return [row for row in read if (row.cells or row.fault) and not _repeats(row, labels, meanings)]
-    found = f"Its headers seem to be: {', '.join(seen[:12])[:200]}." if seen else "It is empty."
+    if not seen:
+        raise BadInput(f"{path.name} is empty.")
+    found = f"Its headers seem to be: {', '.join(seen[:12])[:200]}."
     raise BadInput(
         f"{path.name} has no `file` column. {found} Say which names the photos, as in --column Image=file."
     )
@@ -106,36 +117,46 @@ def _row(number: int, meanings: list[str], cells: list[str]) -> SheetRow:
     return SheetRow(number, values, fault)
 
 
-def _delimited(path: Path, encoding: str | None) -> Iterator[tuple[str, Cells]]:
-    """The text as each common separator would cut it, the likeliest first."""
+def _as_saved(path: Path) -> str:
+    """Text in one of the forms that Excel saves. A few accented names are too little to guess any other."""
+    readings = from_bytes(path.read_bytes(), cp_isolation=_USUAL, threshold=inf, preemptive_behaviour=False)
+    # The library's own favourite is a matter of taste, and on short files it can be wrong about UTF-8.
+    found = min(readings, key=lambda reading: _USUAL.index(reading.encoding), default=None)
+    if found is None:
+        raise BadInput(f"{path.name} is neither an xlsx workbook nor text in a usual encoding. {_ADVICE}")
+    if found.encoding == "cp1252" and (word := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", str(found))):
+        log.warning(
+            f"{path.name} is read as Windows-1252, which gives {word[0]!r}. "
+            "If that is wrong, undo this and import it with --encoding."
+        )
+    return str(found)
+
+
+def _decoded(path: Path, encoding: str) -> str:
     try:
-        text = path.read_text(encoding or "utf-8-sig").removeprefix("\ufeff")
+        return path.read_text(encoding).removeprefix("\ufeff")
     except LookupError as error:
         raise WrongCall(f"There is no text encoding {encoding!r}.") from error
     except UnicodeError as error:
-        raise BadInput(
-            f"{path.name} is neither an xlsx workbook nor {encoding or 'UTF-8'} text. "
-            "Save it as xlsx or as CSV UTF-8, or give its encoding, as in --encoding cp1252."
-        ) from error
+        raise BadInput(f"{path.name} is not {encoding} text. {_ADVICE}") from error
+
+
+def _delimited(path: Path, encoding: str | None) -> Iterator[tuple[str, Cells]]:
+    """The text as each common separator would cut it, the likeliest first."""
+    text = _decoded(path, encoding) if encoding else _as_saved(path)
     for separator in sorted(",;\t|", key=text[:4000].count, reverse=True):
         yield separator, _cut(path, text, separator)
 
 
 def _cut(path: Path, text: str, separator: str) -> Cells:
-    lines = io.StringIO(text).readlines()
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    lines = io.StringIO(text, newline=None).readlines()
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader = read(lines)
     start = 0
     try:
         for cells in reader:
             if reader.line_num > start + 1:  # A quote that is never closed would swallow the rows below.
-                next(
-                    csv.reader(
-                        lines[start : reader.line_num],
-                        delimiter=separator,
-                        skipinitialspace=True,
-                        strict=True,
-                    )
-                )
+                next(read(lines[start : reader.line_num], strict=True))
             start = reader.line_num
             yield cells
     except csv.Error as error:

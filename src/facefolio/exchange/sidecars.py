@@ -1,17 +1,20 @@
 """Confirmed names into XMP sidecars, beside the photos or in a folder of their own."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, exists, func, select
 
 from facefolio.errors import BadInput
 from facefolio.exchange.outcomes import Exported
 from facefolio.exchange.replacing import replacing
-from facefolio.pictures.xmp import Region, sidecars_of
+from facefolio.pictures import read_picture
+from facefolio.pictures.xmp import Region, rdf, regions_of, sidecars_of
 from facefolio.pictures.xmp.reading import read_regions
 from facefolio.pictures.xmp.writing import with_regions
 from facefolio.progress import Progress
@@ -24,7 +27,7 @@ from facefolio.store.chunks import chunks, rows_among
 from facefolio.store.database import Database
 from facefolio.store.files import located
 from facefolio.store.tables.computed import faces, files, folders, photos
-from facefolio.store.tables.entered import appearances, claims, names, people
+from facefolio.store.tables.entered import appearances, claims, left_out, names, people
 
 
 @dataclass
@@ -90,8 +93,9 @@ def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar
         unplaced[row.photo_id].append(
             Region.from_box(row.name, place_of(row).box, records[row.photo_id].size)
         )
+    forgotten = exists().where(left_out.c.sha256 == photos.c.sha256, left_out.c.forgotten).label("forgotten")
     present = located.join(photos).add_columns(
-        photos.c.width, photos.c.height, photos.c.orientation, photos.c.sha256
+        photos.c.width, photos.c.height, photos.c.orientation, photos.c.sha256, forgotten
     )
     for file in rows_among(connection, present.order_by(files.c.id), files.c.photo_id, photo_ids):
         # Of a lost file that has a copy, or of a path that was erased, there is nothing to report.
@@ -106,10 +110,14 @@ def _write(sidecar: _Sidecar, target: Path) -> Exported:
     photo = Path(file.folder, file.path)
     if reason := _changed(photo, file):
         return Exported(target, "skipped", reason=reason)
-    # A new photo.jpg.xmp would hide photo.xmp from other programs, so it starts as a copy of that.
-    start = next(filter(Path.is_file, [target, *sidecars_of(photo)]), None)
-    packet = start.read_bytes() if start else b""
-    held = (read_regions(packet, file.orientation) if packet else None) or ()
+    # A new photo.jpg.xmp hides photo.xmp and the photo's own packet from other programs, so it copies them.
+    start = next(filter(os.path.isfile, [target, *sidecars_of(photo)]), None)
+    packet = start.read_bytes() if start else None
+    listed = read_regions(packet, file.orientation) if packet else None
+    held = listed or ()
+    if listed is None and not file.forgotten:  # An erased name is not copied out again.
+        own = _embedded(photo)
+        packet, held = packet or own, regions_of(photo, own, file.orientation) or ()
     regions, disputed = _regions(sidecar, held)
     count = sum(bool(region.name) for region in regions)
     notes = [
@@ -118,14 +126,15 @@ def _write(sidecar: _Sidecar, target: Path) -> Exported:
     ]
     if any(face.page > 1 and face.person and not face.provisional for face in sidecar.faces):
         notes.append("XMP has no place for names after the first page")
-    unchanged = not regions or (start == target and set(regions) <= set(held))
+    unchanged = not regions or (start == target and set(regions) <= set(listed or ()))
     if not unchanged:
         unplaced = [
             region
             for region in sidecar.unplaced
             if region.w > 0 < region.h and not any(map(region.covers, [*held, *regions]))
         ]
-        content = with_regions(packet or None, regions + unplaced, sidecar.size, file.orientation)
+        others = [region for region in held if listed is None and not any(map(region.covers, regions))]
+        content = with_regions(packet or None, regions + others + unplaced, sidecar.size, file.orientation)
         with replacing(target) as stream:
             stream.write(content)
     return Exported(
@@ -134,6 +143,14 @@ def _write(sidecar: _Sidecar, target: Path) -> Exported:
         count,
         "; ".join(notes) or None,
     )
+
+
+def _embedded(photo: Path) -> bytes | None:
+    """The photo's own packet, unless it is of no use to build on."""
+    with suppress(BadInput):
+        if (packet := read_picture(photo).xmp) and rdf.first(rdf.parse(packet), "rdf:RDF") is not None:
+            return packet
+    return None
 
 
 def _regions(sidecar: _Sidecar, held: Sequence[Region]) -> tuple[list[Region], list[int]]:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from sqlalchemy import select
 
 from facefolio.errors import WrongCall
-from facefolio.exchange.entries import Sitter
+from facefolio.exchange.entries import Entry, Sitter
+from facefolio.records.dates import Span, parse_date
 from facefolio.records.journal import Step
 from facefolio.records.people import create_person, current_id, people_called
 from facefolio.records.text import as_id
@@ -22,6 +23,7 @@ class Sitters:
     def __init__(self, step: Step, sitters: Iterable[Sitter]) -> None:
         self._step = step
         self._settled: dict[tuple[str, str], int] = {}
+        self._births: dict[tuple[str, str], tuple[int, Span]] = {}  # The first row that gives one.
         self._ids_of_name: dict[str, set[str]] = defaultdict(set)
         for name, sheet_id in (sitter.key for sitter in sitters if sitter.sheet_id):
             self._ids_of_name[name].add(sheet_id)
@@ -38,6 +40,16 @@ class Sitters:
         if len(fitting) > 1:
             raise WrongCall(f"{sitter.name!r} fits the people with the ids {fitting}; add a person_id column")
         return fitting[0] if fitting else None
+
+    def check_birth(self, sitter: Sitter, entry: Entry) -> None:
+        """Without an id, one name with two births is most likely two people."""
+        if sitter.sheet_id or not (born := parse_date(entry.cells.get("person.born", ""))):
+            return
+        number, first = self._births.setdefault(sitter.key, (entry.number, born))
+        if born.last < first.first or first.last < born.first:
+            raise WrongCall(
+                f"row {number} gives {sitter.name!r} another birth; for namesakes, add a person_id column"
+            )
 
     def settle(self, sitter: Sitter, person_id: int | None) -> int:
         """Note who a sitter turned out to be, making the person if they are new."""

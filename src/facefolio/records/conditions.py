@@ -17,6 +17,7 @@ from facefolio.store.words import words_of
 log = logging.getLogger("facefolio")
 
 _CONDITION = re.compile(r"([^=<>]+?)(!=|<=|>=|=|<|>)(.*)", re.DOTALL)
+_RANGE = re.compile(r"((?:[^.]|\.(?!\.))*)\.\.(?!\.)(.*)")  # Two dots, and not an ellipsis.
 _COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -44,9 +45,7 @@ class Condition:
         """A range as its signs and limits; nothing if this asks for one value."""
         if self.sign in _COMPARE:
             return [(self.sign, self.value)]
-        if not (ends := re.fullmatch(r"((?:[^.]|\.(?!\.))*)\.\.(?!\.)(.*)", self.value)) or not re.search(
-            r"\d", self.value
-        ):
+        if not (ends := _RANGE.fullmatch(self.value)) or not re.search(r"\d", self.value):
             return []
         return [(sign, end.strip()) for sign, end in ((">=", ends[1]), ("<=", ends[2])) if end.strip()]
 
@@ -90,10 +89,9 @@ def number_fits(
     """The test on a column of numbers."""
     if not condition.value and not condition.bounds:
         return true()
-    for test in _as_numbers(
-        column, condition.bounds or [(">=", condition.value), ("<=", condition.value)], read
-    ):
-        return test
+    bounds = condition.bounds or [(">=", condition.value), ("<=", condition.value)]
+    if tests := _as_numbers(column, bounds, read):
+        return tests[0]
     raise WrongCall(f"{condition} needs a number, or a range of numbers.")
 
 

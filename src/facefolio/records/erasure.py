@@ -1,9 +1,11 @@
 """Taking a person out of the records and the history. Most rows go with theirs; this finds the rest."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, Row, exists, select
+from sqlalchemy import Connection, Row, exists, select, union
 
 from facefolio.records.fields import searchable
 from facefolio.records.journal import write_row
@@ -11,6 +13,7 @@ from facefolio.records.people import IN_USE, names_of, people_called
 from facefolio.store.chunks import chunks
 from facefolio.store.tables.computed import faces
 from facefolio.store.tables.entered import (
+    aliases,
     appearances,
     changes,
     claims,
@@ -83,14 +86,15 @@ def _erase_claims(connection: Connection, name: str) -> None:
 def _erase_mentions(connection: Connection, name: str, only_on: set[int] | None) -> None:
     """Blank the name out of captions, notes and sources, and drop the past versions that hold it."""
     words = words_of(name)
+    blanked = partial(_blanked, words=words, longer=_longer_names(connection, words))
     for table in (photo_fields, person_fields) if only_on is None else (photo_fields,):
         mentioning = select(table).where(table.c.words.like(f"%{words}%"), table.c.first_day.is_(None))
         for row in connection.execute(mentioning).all():
             if only_on is None or row.photo_id in only_on:
-                write_row(connection, table, row._asdict(), searchable(_blanked(row.value, words)))
+                write_row(connection, table, row._asdict(), searchable(blanked(row.value)))
     past = select(changes).where(changes.c.table_name.not_in(("people", "aliases", "merges")))
     if only_on is None:
-        _erase_grounds(connection, words)
+        _erase_grounds(connection, blanked)
     else:
         past = past.where(changes.c.table_name.in_((photo_fields.name, claims.name)))
     holding = [
@@ -103,15 +107,21 @@ def _erase_mentions(connection: Connection, name: str, only_on: set[int] | None)
         connection.execute(changes.delete().where(changes.c.id.in_(some)))
 
 
-def _erase_grounds(connection: Connection, words: str) -> None:
+def _longer_names(connection: Connection, words: str) -> list[str]:
+    """Other people's names that hold this one, as Mary Ann Lee holds Ann Lee."""
+    holding = (
+        select(t.c.words).where(t.c.words.like(f"%{words}%"), t.c.words != words) for t in (people, aliases)
+    )
+    return list(connection.scalars(union(*holding)))
+
+
+def _erase_grounds(connection: Connection, blanked: Callable[[str], str]) -> None:
     """A source may be "letter from Ann Lee", and she may have made decisions herself."""
     for table in (names, ruled_out, appearances, steps):
         for column in (column for column in table.c if column.name in _GROUNDS):
             for text in connection.scalars(select(column).distinct()).all():
-                if text and words in words_of(text):
-                    connection.execute(
-                        table.update().where(column == text).values({column: _blanked(text, words)})
-                    )
+                if text and (erased := blanked(text)) != text:
+                    connection.execute(table.update().where(column == text).values({column: erased}))
 
 
 def _holds(change: Row[Any], words: str) -> bool:
@@ -120,11 +130,20 @@ def _holds(change: Row[Any], words: str) -> bool:
     return any(text and words in words_of(text) for text in texts)
 
 
-def _blanked(text: str, words: str) -> str:
-    """The text without that run of words, however it is spelt, spaced or accented."""
-    tokens, size = list(re.finditer(r"[^\W_]+", text)), len(words.split())
-    runs = [(first.start(), last.end()) for first, last in zip(tokens, tokens[size - 1 :], strict=False)]
-    for start, end in reversed(runs):
-        if words_of(text[start:end]) == words:
+def _blanked(text: str, words: str, longer: list[str]) -> str:
+    """The text without that name, except where it is part of a longer one."""
+    spared = [run for other in longer for run in _runs(text, other)]
+    for start, end in reversed(_runs(text, words)):
+        if not any(first <= start and end <= last for first, last in spared):
             text = text[:start] + ERASED + text[end:]
-    return ERASED if words in words_of(text) else text
+    rest = words_of(text)
+    for other in longer:
+        rest = rest.replace(other.strip(), "-")
+    return ERASED if words in rest else text
+
+
+def _runs(text: str, words: str) -> list[tuple[int, int]]:
+    """Where these words stand in a text, however they are spelt, spaced or accented."""
+    tokens, size = list(re.finditer(r"[^\W_]+", text)), len(words.split())
+    runs = ((first.start(), last.end()) for first, last in zip(tokens, tokens[size - 1 :], strict=False))
+    return [(start, end) for start, end in runs if words_of(text[start:end]) == words]

@@ -6,7 +6,7 @@ from sqlalchemy import Table
 
 from facefolio.errors import WrongCall
 from facefolio.records.dates import parse_date
-from facefolio.records.journal import Row, Step
+from facefolio.records.journal import Row, Step, read_row
 from facefolio.records.text import as_number, clean_value, field_name
 from facefolio.store.words import words_of
 
@@ -14,16 +14,22 @@ PERSON_FIELDS = ("born", "died")
 PHOTO_FIELDS = ("date", "place", "caption")
 
 
-def set_fields(step: Step, table: Table, owner: Mapping[str, int], fields: Mapping[str, str | None]) -> None:
-    """Set these fields of one person or photo, and leave the others. An empty value removes its field."""
+def set_fields(
+    step: Step, table: Table, owner: Mapping[str, int], fields: Mapping[str, str | None]
+) -> dict[str, str]:
+    """Set these fields of one person or photo; an empty value removes one. Returns the values replaced."""
+    replaced = {}
     for typed_name, typed_value in fields.items():
         name, value = field_name(typed_name), clean_value(typed_value or "")
         if not name:
             raise WrongCall(f"The value {value!r} needs a field name, as in place=Boston.")
-        if value:
-            step.put(table, **owner, field=name, **searchable(value))
-        else:
+        if (old := read_row(step.connection, table, {**owner, "field": name})) and old["value"] != value:
+            replaced[name] = old["value"]
+        if not value:
             step.remove(table, **owner, field=name)
+        elif old is None or name in replaced:
+            step.put(table, **owner, field=name, **searchable(value))
+    return replaced
 
 
 def searchable(value: str) -> Row:

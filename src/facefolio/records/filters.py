@@ -1,10 +1,9 @@
 """The faces and photos that fit `--where` and a full-text search, as SQL for others to build on."""
 
 import difflib
-import logging
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from sqlalchemy import ColumnElement, Connection, Select, Table, except_, exists, select, true, union_all
@@ -13,13 +12,11 @@ from facefolio.errors import WrongCall
 from facefolio.records import paths, shapes
 from facefolio.records.conditions import Condition, number_fits, parse_condition, value_fits
 from facefolio.records.fields import PERSON_FIELDS, PHOTO_FIELDS
-from facefolio.records.people import current_id, people_called
+from facefolio.records.people import current_id, only_one, people_called, people_spelled_like
 from facefolio.records.text import as_id
 from facefolio.store.tables.computed import faces, photos
 from facefolio.store.tables.entered import aliases, appearances, names, people, person_fields, photo_fields
 from facefolio.store.words import words_of
-
-log = logging.getLogger("facefolio")
 
 MOST_TERMS = 50
 BUILT_IN = (
@@ -174,15 +171,12 @@ def _condition_hits(connection: Connection, condition: Condition) -> Hits:
     if hits.faces or hits.photos:
         return hits
     known = [*PERSON_FIELDS, *PHOTO_FIELDS, *fields_in_use(connection), *BUILT_IN, *shapes.shape_names()]
+    meant = words_of(_OTHER_WORDS.get(condition.field, condition.field))
     for name in known:
-        if name != condition.field and words_of(name) == words_of(
-            _OTHER_WORDS.get(condition.field, condition.field)
-        ):
-            return _condition_hits(connection, Condition(name, condition.sign, condition.value))
-    near = difflib.get_close_matches(condition.field, dict.fromkeys(known), n=5, cutoff=0.5) or [
-        "person",
-        *PHOTO_FIELDS,
-    ]
+        if name != condition.field and words_of(name) == meant:
+            return _condition_hits(connection, replace(condition, field=name))
+    near = difflib.get_close_matches(condition.field, dict.fromkeys(known), n=5, cutoff=0.5)
+    near = near or ["person", *PHOTO_FIELDS]
     raise WrongCall(f"No record has a field {condition.field!r}. Did you mean {', '.join(near)}?")
 
 
@@ -227,11 +221,5 @@ def _is_person(connection: Connection, table: Table, condition: Condition) -> Co
         if (number := as_id(value)) is None:
             raise WrongCall(f"person_id needs an id, not {value!r}.")
         return table.c.person_id == (current_id(connection, number) or 0)
-    if len(fitting := people_called(connection, value)) > 1:
-        log.warning(f"{value!r} fits {len(fitting)} people, with the ids {fitting}. person_id=ID picks one.")
-    words = words_of(value)
-    called = [
-        select(people.c.id).where(people.c.words == words),
-        select(aliases.c.person_id).where(aliases.c.words == words),
-    ]
-    return table.c.person_id.in_(union_all(*(ids.correlate(None) for ids in called)))
+    fitting = people_called(connection, value) or people_spelled_like(connection, value)
+    return table.c.person_id == (only_one(connection, value, fitting) or 0)

@@ -12,7 +12,14 @@ from facefolio.pictures.xmp import Region
 from facefolio.records.claims import Outcome, claim_name, withdraw_claim
 from facefolio.records.journal import Step, read_row
 from facefolio.records.naming import Grounds, is_ruled_out, name_row, put_name
-from facefolio.records.people import checked_name, create_person, find_person, names_of, people_called
+from facefolio.records.people import (
+    checked_name,
+    create_person,
+    find_person,
+    is_called,
+    names_of,
+    people_called,
+)
 from facefolio.records.places import (
     face_places,
     is_forgotten,
@@ -28,6 +35,9 @@ from facefolio.store.tables.entered import appearances, changes, names, steps
 SOURCES = ("xmp", "folder", "file", "none")
 
 _MAIN = select(faces.c.id).where(faces.c.photo_id == bindparam("id"), faces.c.main).order_by(faces.c.page)
+_APPEARING = select(appearances.c.person_id).where(
+    appearances.c.photo_id == bindparam("id"), appearances.c.source == "xmp"
+)
 _EVER_NAMED = (
     select(changes.c.id)
     .join(steps)
@@ -115,10 +125,18 @@ def _name_regions(step: Step, photo_id: int, regions: Sequence[Region]) -> list[
                 outcomes.append("named")
         elif pairs[region] > 0:
             outcomes.append(claim_name(step, photo_id, pairs[region], name, fitting, "xmp", Grounds("xmp")))
+    _drop_unlisted(step, photo_id, [region.name for region in given])
     for face_id in found.keys() - pairs.values():
         if face_id > 0 and withdraw_claim(step, face_id):
             outcomes.append("conflict")
     return outcomes
+
+
+def _drop_unlisted(step: Step, photo_id: int, listed: list[str]) -> None:
+    """Someone who was in the photo on its XMP's word alone goes when that no longer names them."""
+    for person_id in step.connection.scalars(_APPEARING, {"id": photo_id}).all():
+        if not any(is_called(step.connection, person_id, name) for name in listed):
+            step.remove(appearances, photo_id=photo_id, person_id=person_id)
 
 
 def _name_sitter(step: Step, photo_id: int, person: str | int) -> list[Outcome]:
@@ -131,11 +149,8 @@ def _name_sitter(step: Step, photo_id: int, person: str | int) -> list[Outcome]:
     if main is None:
         note_appearance(step, photo_id, person_id or create_person(step, name), "typed")
         return ["named"]
-    return [
-        claim_name(
-            step, photo_id, main, name, [person_id] if person_id else [], "add", Grounds("typed", step.by)
-        )
-    ]
+    fitting = [person_id] if person_id else []
+    return [claim_name(step, photo_id, main, name, fitting, "add", Grounds("typed", step.by))]
 
 
 def _name_provisionally(step: Step, photo_id: int, name: str, source: str) -> list[Outcome]:
@@ -158,12 +173,6 @@ def _name_provisionally(step: Step, photo_id: int, name: str, source: str) -> li
             return []
     if fitting and is_ruled_out(connection, face_id, fitting[0]):
         return []
-    put_name(
-        step,
-        photo_id,
-        face_id,
-        fitting[0] if fitting else create_person(step, name),
-        Grounds(source),
-        confirmed=False,
-    )
+    person_id = fitting[0] if fitting else create_person(step, name)
+    put_name(step, photo_id, face_id, person_id, Grounds(source), confirmed=False)
     return ["named"]

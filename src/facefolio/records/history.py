@@ -21,7 +21,7 @@ class Decision:
     """One step of the history."""
 
     step: int
-    action: str  # add, import, name, confirm, unname, rule out, merge, split, edit or resolve
+    action: str  # add, import, name, confirm, unname, rule out, merge, split, edit, points, values or resolve
     decided_at: str  # ISO 8601, in UTC.
     decided_by: str | None
     faces: int

@@ -57,9 +57,8 @@ def put_name(
     step: Step, photo_id: int, face_id: int, person_id: int, grounds: Grounds, confirmed: bool = True
 ) -> None:
     step.put(names, face_id=face_id, person_id=person_id, confirmed=confirmed, **grounds.columns())
-    if confirmed and read_row(
-        step.connection, appearances, key := {"photo_id": photo_id, "person_id": person_id}
-    ):
+    key = {"photo_id": photo_id, "person_id": person_id}
+    if confirmed and read_row(step.connection, appearances, key):
         step.remove(appearances, **key)
 
 
@@ -76,13 +75,8 @@ def confirm_faces(step: Step, face_ids: Iterable[int], source: str | None, certa
     for face_id in face_ids:
         photo_id, name = photo_of(step.connection, face_id), name_row(step.connection, face_id)
         if name and not name["confirmed"]:
-            put_name(
-                step,
-                photo_id,
-                face_id,
-                name["person_id"],
-                Grounds(source or name["source"], step.by, certainty),
-            )
+            grounds = Grounds(source or name["source"], step.by, certainty)
+            put_name(step, photo_id, face_id, name["person_id"], grounds)
             count += 1
     return count
 

@@ -31,9 +31,8 @@ def photos_at(connection: Connection, part: str, value: str) -> Select[Any]:
             for whole in (path.parents if part == "folder" else (path, path.parent / path.stem))
         ):
             found.add(row.photo_id)
-    listed: BindParameter[Any] = bindparam(
-        None, sorted(found), expanding=True, literal_execute=True
-    )  # There may be too many to bind.
+    # Written into the statement, since there may be too many to bind.
+    listed: BindParameter[Any] = bindparam(None, sorted(found), expanding=True, literal_execute=True)
     return select(files.c.photo_id).where(or_(files.c.photo_id.in_(listed), files.c.folder_id.in_(by_root)))
 
 

@@ -52,6 +52,11 @@ def people_called(connection: Connection, name: str) -> list[int]:
     return [row.id for row in fitting if row.in_use] or [row.id for row in fitting[:1]]
 
 
+def people_spelled_like(connection: Connection, name: str) -> list[int]:
+    """Everyone with this name or alias, whatever its accents and punctuation."""
+    return [row.id for row in connection.execute(_CALLED, {"words": words_of(name)}) if row.in_use]
+
+
 def names_of(connection: Connection, person_id: int) -> list[str]:
     """A person's name, then their aliases; nothing if there is no such person."""
     return [*connection.scalars(_NAME, {"id": person_id}), *connection.scalars(_ALIASES, {"id": person_id})]
@@ -81,12 +86,17 @@ def find_person(connection: Connection, person: str | int) -> int | None:
         if by_id is None:
             raise NotFound(f"There is no person with the id {number}.")
         return by_id
-    if len(fitting := people_called(connection, person)) > 1:
+    return only_one(connection, person, people_called(connection, person)) or by_id
+
+
+def only_one(connection: Connection, name: str, fitting: list[int]) -> int | None:
+    """The person whom a name fits, if any. A name that fits two is an error."""
+    if len(fitting) > 1:
         choices = ", ".join(_told_apart(connection, person_id) for person_id in fitting)
         raise WrongCall(
-            f"{person!r} fits {len(fitting)} people: {choices}. Give the id, as in '#{fitting[0]}'."
+            f"{name!r} fits {len(fitting)} people: {choices}. Give the id, as in '#{fitting[0]}'."
         )
-    return fitting[0] if fitting else by_id
+    return fitting[0] if fitting else None
 
 
 def resolve_person(connection: Connection, person: str | int) -> int:
@@ -121,7 +131,7 @@ def set_aliases(step: Step, person_id: int, others: Iterable[str]) -> None:
 
 def checked_name(text: str) -> str:
     if not is_name(name := clean_name(text)):
-        raise WrongCall(f"{text!r} is not a name. Leave a face unnamed until you know who it is.")
+        raise WrongCall(f"{text!r} is not a name. For a stranger who recurs, use a label such as 'Sitter A'.")
     return name
 
 

@@ -84,14 +84,13 @@ def people_in(connection: Connection, photo_id: int) -> list[int]:
 
 def note_appearance(
     step: Step, photo_id: int, person_id: int, source: str, place: Place | None = None
-) -> bool:
-    """Keep a name whose face is not clear, to be offered while naming. False if a face has it already."""
+) -> None:
+    """Keep a name whose face is not clear, to be offered while naming, unless a face has it already."""
     if person_id in step.connection.scalars(_NAMED, {"id": photo_id}).all():
-        return False
+        return
     key = {"photo_id": photo_id, "person_id": person_id}
     known = read_row(step.connection, appearances, key) or key | {"source": source}
     step.put(appearances, **known | ({"page": place.page, **place.box._asdict()} if place else {}))
-    return True
 
 
 def _likeness(a: Box, b: Box) -> float:

@@ -13,10 +13,10 @@ LONGEST_VALUE = 32_000  # What a spreadsheet's cell can hold.
 _UNSTORABLE = re.compile("[\x01-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = str.maketrans({"\0": None, "\u200b": None, "\ufeff": None, "\u00a0": " "})
 _TYPESET = str.maketrans("’‘“”–—", "''\"\"--")
-_SOMEONE = "person|people|sitter|man|men|woman|women|male|female|child|boy|girl|soldier"
+_SOMEONE = "name|person|people|sitter|man|men|woman|women|male|female|child|boy|girl|soldier"
+_UNKNOWN = "unknown|unidentified|unnamed|not known|not identified"
 _NOBODY = re.compile(
-    rf" ((unknown|unidentified|unnamed)( ({_SOMEONE}))?( \d+)?"
-    r"|unk|not known|name unknown|anonymous|n a|n n|none|null|) "
+    rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})|unk|anon|anonymous|n a|n n|none|null|) "
 )
 _NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d+|,\d{1,2}|,\d{4,})?|[+-]?\.\d+", re.ASCII)
 
@@ -46,7 +46,7 @@ def field_name(text: str) -> str:
 
 
 def is_name(text: str) -> bool:
-    """'Unknown' and '?' say that nobody knows the name."""
+    """'Unknown', 'Unidentified young woman' and '?' say that nobody knows the name."""
     return len(text) <= LONGEST_NAME and text not in ("nan", "NaN") and not _NOBODY.fullmatch(words_of(text))
 
 

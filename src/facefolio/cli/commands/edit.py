@@ -49,7 +49,7 @@ def command(
     found_points: Annotated[
         bool, typer.Option("--found-points", help="Drop the face's entered points.")
     ] = False,
-    not_a_face: Annotated[bool, typer.Option("--not-a-face", help="Remove a false face, for good.")] = False,
+    not_a_face: Annotated[bool, typer.Option("--not-a-face", help="Remove a false face.")] = False,
     name: Annotated[str | None, typer.Option(help="Rename the person.")] = None,
     alias: Annotated[list[str] | None, typer.Option(help="Another name of the person. Repeatable.")] = None,
     drop_alias: Annotated[list[str] | None, typer.Option(help="An alias to remove. Repeatable.")] = None,
@@ -62,15 +62,11 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Show or set a face's points and qualitative values, or the record of a person or photo."""
-    if [face, photo, person].count(None) != 2:
+    targets = {"--face": face, "--photo with --points" if points else "--photo": photo, "--person": person}
+    chosen = [option for option, value in targets.items() if value is not None]
+    if len(chosen) != 1:
         raise WrongCall("Say what to edit, with one of --face ID, --photo PATH and --person NAME.")
-    target = (
-        "--face"
-        if face is not None
-        else "--person"
-        if photo is None
-        else "--photo" + " with --points" * bool(points)
-    )
+    (target,) = chosen
     given = {
         "--set": values,
         "--points": points,
@@ -87,7 +83,7 @@ def command(
     fields, seven = pairs_of(values, "FIELD=VALUE"), parse_points(points) if points else None
     with open_gallery(location) as gallery:
         if person is not None:
-            kept = [old for old in gallery.person(person).aliases if old not in (drop_alias or ())]
+            kept = _without(gallery.person(person).aliases, drop_alias or [])
             someone = [
                 gallery.edit_person(person, name=name, aliases=kept + (alias or []), fields=fields, by=by)
             ]
@@ -103,17 +99,23 @@ def command(
         if not_a_face:
             records = gallery.records([face])
             gallery.remove_face(face)
-            return (
-                print_json(records)
-                if json
-                else say(f"Face {face} is removed, and `add` will not bring it back.")
-            )
+            done = f"Face {face} is removed. Only `add --bring-back` finds it again."
+            return print_json(records) if json else say(done)
         _check_traits(fields)
         if seven or found_points:
             gallery.set_points(face, seven)
         if fields:
             gallery.set_traits(face, {trait: value or None for trait, value in fields.items()})
         return _show_face(gallery, face, json)
+
+
+def _without(aliases: tuple[str, ...], dropped: list[str]) -> list[str]:
+    from facefolio.records.text import same_name
+
+    for name in dropped:
+        if not any(same_name(name, alias) for alias in aliases):
+            raise WrongCall(f"This person has no alias {name!r}.")
+    return [alias for alias in aliases if not any(same_name(name, alias) for name in dropped)]
 
 
 def _check_traits(traits: dict[str, str]) -> None:

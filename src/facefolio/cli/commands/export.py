@@ -1,7 +1,6 @@
 """`facefolio export`"""
 
 import sys
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 
 from facefolio.cli.options import GalleryOption, JsonOption, WhereOption, open_gallery
 from facefolio.cli.output import print_json, print_table, progress_bars, say
-from facefolio.cli.records import TextOption
+from facefolio.cli.records import TextOption, tally
 
 
 def command(
@@ -50,12 +49,8 @@ def command(
     else:
         if noteworthy := [(file.path, file.status, file.reason) for file in files if file.reason]:
             print_table(("Sidecar", "Status", "Reason"), noteworthy)
-        counts = ", ".join(
-            f"{count} {status}" for status, count in Counter(file.status for file in files).items()
-        )
-        say(
-            f"Sidecars: {counts}."
-            if files
-            else "No face has a confirmed name, and provisional names are never exported."
-        )
+        if files:
+            say(f"Sidecars: {tally(file.status for file in files)}.")
+        else:
+            say("No face that fits has a confirmed name, and provisional names are never exported.")
     raise typer.Exit(int(any(file.status in ("failed", "skipped") for file in files)))

@@ -1,6 +1,5 @@
 """`facefolio import`"""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from facefolio.cli.options import GalleryOption, JsonOption, open_gallery
 from facefolio.cli.output import print_json, print_table, progress_bars, say
-from facefolio.cli.records import ByOption, pairs_of
+from facefolio.cli.records import ByOption, pairs_of, tally
 
 
 def command(
@@ -22,7 +21,8 @@ def command(
         ),
     ] = None,
     encoding: Annotated[
-        str | None, typer.Option(help="Of a CSV file that is not UTF-8, such as cp1252.")
+        str | None,
+        typer.Option(help="Of a CSV file that is not UTF-8, UTF-16 or Windows-1252, such as cp1250."),
     ] = None,
     sheet: Annotated[
         str | None, typer.Option(help="The worksheet. By default, the first with a `file` column.")
@@ -45,8 +45,6 @@ def command(
     else:
         if noteworthy := [(row.row, row.file, row.status, row.reason) for row in rows if row.reason]:
             print_table(("Row", "File", "Status", "Reason"), noteworthy)
-        counts = ", ".join(
-            f"{count} {status}" for status, count in Counter(row.status for row in rows).items()
-        )
+        counts = tally(row.status for row in rows)
         say(f"{counts or 'No rows under the header'}.{' This was a dry run: nothing has changed.' * dry_run}")
     raise typer.Exit(int(any(row.failed for row in rows)))

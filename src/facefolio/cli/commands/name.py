@@ -1,12 +1,13 @@
 """`facefolio name`"""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from facefolio.cli.options import GalleryOption, JsonOption, WhereOption, open_gallery
-from facefolio.cli.output import print_json, print_table, say
+from facefolio.cli.output import print_json, print_table, say, warn
 from facefolio.cli.records import ByOption, called, show_faces, show_people
 from facefolio.errors import WrongCall
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from facefolio import Gallery
     from facefolio.records.conflicts import Conflict
     from facefolio.records.history import Decision
+    from facefolio.records.listing import FaceRecord
 
 
 def _action(flag: str, text: str, **options: Any) -> Any:
@@ -61,16 +63,11 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Name faces or a group; rule out, merge or split people; review conflicts; undo."""
-    if (
-        sum(
-            map(
-                bool,
-                (rule_out, confirm, remove, split, merge_into, conflicts and not keep, keep, history, undo),
-            )
-        )
-        > 1
-    ):
+    listing = conflicts and not keep
+    if sum(map(bool, (new, rule_out, confirm, remove, split, merge_into, listing, keep, history, undo))) > 1:
         raise WrongCall("Ask for one thing at a time.")
+    if step is not None and not (history or undo):
+        raise WrongCall("--step goes with --undo or --history.")
     needs_person = not (confirm or remove or split or conflicts or keep or history or undo)
     if needs_person != bool(person) and not split:
         raise WrongCall(
@@ -89,12 +86,13 @@ def command(
                 else gallery.history(before=step, face_id=face[0] if face else None)
             )
             return print_json(steps) if json else _show_steps(steps)
-        if conflicts and not keep:
+        if listing:
             return print_json(gallery.conflicts()) if json else _show_conflicts(gallery.conflicts())
         if merge_into:
             merged = [gallery.merge(str(person), merge_into, by=by)]
             return print_json(merged) if json else show_people(merged)
-        faces = _chosen(gallery, face or [], group, where or [], None if new or rule_out else person)
+        faces = _chosen(gallery, face or [], group, where or [], None if rule_out else person, new or split)
+        steps = gallery.history(limit=1)
         if keep:
             gallery.resolve_conflict(faces, keep, by=by)
         elif remove:
@@ -107,27 +105,43 @@ def command(
             gallery.rule_out(faces, str(person), **grounds)
         else:
             gallery.name(faces, str(person), new=new, **grounds)
-        records = gallery.records(faces)
+        records, changed = gallery.records(faces), gallery.history(limit=1) != steps
     if json:
         return print_json(records)
     show_faces(records[:20])
+    if not changed:
+        return say("That changed nothing.")
     return say(f"Decided for {len(records)} face(s). `facefolio name --undo` takes it back.")
 
 
 def _chosen(
-    gallery: "Gallery", faces: list[int], group: int | None, where: list[str], person: str | None
+    gallery: "Gallery", faces: list[int], group: int | None, where: list[str], name: str | None, new: bool
 ) -> list[int]:
-    """Naming in bulk passes over the faces for which this person was ruled out; --face overrides that."""
+    """A `name` given in bulk passes over faces that are ruled out or not clearly meant; --face does not."""
     if not faces and group is None and not where:
         raise WrongCall("Say which faces, with --face ID, --group N or --where FIELD=VALUE.")
     bulk = [] if group is None else gallery.group_faces(group)
     if where:
-        fitting = [record.id for record in gallery.listing(where)]
-        bulk = fitting if group is None else sorted(set(bulk) & set(fitting))
-    chosen = [*faces, *(gallery.not_ruled_out(bulk, person) if person else bulk)]
+        fitting = gallery.list(where)
+        if group is not None:
+            bulk = sorted({record.id for record in fitting}.intersection(bulk))
+        else:
+            bulk = _alone(fitting) if name else [record.id for record in fitting]
+    chosen = [*faces, *(gallery.not_ruled_out(bulk, name) if name and not new else bulk)]
     if not chosen:
         raise WrongCall("No face fits.")
     return chosen
+
+
+def _alone(faces: Sequence["FaceRecord"]) -> list[int]:
+    """A filter on a folder or a date keeps everyone in a group photo, and they are not all one person."""
+    people: dict[tuple[int, int], set[int]] = defaultdict(set)
+    for face in faces:
+        people[face.photo_id, face.page].add(face.person_id or -face.id)
+    alone = [face.id for face in faces if len(people[face.photo_id, face.page]) == 1]
+    if passed := len(faces) - len(alone):
+        warn(f"{passed} faces stand beside another that fits, and are passed over. Name those with --face.")
+    return alone
 
 
 def _show_steps(steps: Sequence["Decision"]) -> None:

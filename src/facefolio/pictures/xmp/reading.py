@@ -33,13 +33,14 @@ def mwg_faces(root: Element) -> list[tuple[Element, Region]]:
 
 
 def microsoft_faces(root: Element) -> list[tuple[Element, Region]]:
-    faces = []
+    """Where both forms have a name, MWG says where it is: programs that turn a photo may update only that."""
+    faces, mwg = [], [region for _, region in mwg_faces(root) if region.name]
     for item in rdf.items(root, "MPRI:Regions"):
         if shares := _shares(rdf.value(item, "MPReg:Rectangle").split(",")):
             left, top, w, h = shares
-            faces.append(
-                (item, Region(rdf.value(item, "MPReg:PersonDisplayName"), left + w / 2, top + h / 2, w, h))
-            )
+            region = Region(rdf.value(item, "MPReg:PersonDisplayName"), left + w / 2, top + h / 2, w, h)
+            twins = [twin for twin in mwg if twin.name == region.name]
+            faces.append((item, next(filter(region.covers, twins), twins[0]) if twins else region))
     return faces
 
 
