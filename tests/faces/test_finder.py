@@ -120,3 +120,15 @@ def test_every_face_boxed_in_the_voc_groups_is_found(data, pack):
         faces = find(read_picture(folder / image.get("file")))
         boxes = [Box(*(int(b.get(k)) for k in ("left", "top", "width", "height"))) for b in image.iter("box")]
         assert [sum(box.overlap(face.box) > 0.6 for face in faces) for box in boxes] == [1] * len(boxes)
+
+
+def test_a_bystander_cut_by_the_border_is_no_rival(portrait):
+    row, centres = page_of([print_of(portrait, 100, context=1.3)] * 2, (270, 200), columns=2)
+    picture = np.pad(row[:, 35:], ((0, 0), (0, 100), (0, 0)))
+    faces = faces_in(picture)
+    assert len(faces) == 2
+    assert [main_face(faces, (335, 200))] == faces_at(faces, (centres[1][0] - 35, centres[1][1]))
+
+
+def test_bear_cubs_are_not_people(data):
+    assert find(read_picture(data / "xmp" / "IMG_9398-2.jpg")) == []

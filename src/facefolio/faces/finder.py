@@ -19,7 +19,7 @@ MIN_FACE = 20  # Pixels.
 MIN_SHARE = 0.02  # Of the long side.
 _SIDEWAYS_SHARE = 0.12  # Keeps the sideways scans of a plain photo to a tenth of the work on its faces.
 _UNUSUAL_SCORE, _UNUSUAL_PRESENCE = 0.82, 0.95
-_RIVAL = 0.7  # A face this prominent, relative to the first, leaves the picture without a main one.
+_RIVALS = 0.8, 0.6  # One face this prominent beside the first, or two that prominent, make it a group.
 
 
 def find(picture: Picture, min_face: int | None = None) -> list[Face]:
@@ -70,8 +70,19 @@ def _is_album_page(picture: Picture) -> bool:
 
 def main_face(faces: Sequence[Face], size: tuple[int, int]) -> Face | None:
     """The first face, unless another is about as prominent. Standing in the middle is not enough."""
-    ranks = [_prominence(face.box, size, off_centre=0.35) for face in faces]
-    return faces[0] if faces and all(rank < _RIVAL * ranks[0] for rank in ranks[1:]) else None
+    if not faces:
+        return None
+    first, *others = (face.box for face in faces)
+    if not _is_cut(first, size):  # Whoever the photographer cut off is not the subject.
+        others = [box for box in others if not _is_cut(box, size)]
+    lead, *rest = (_prominence(box, size, off_centre=0.45) for box in (first, *others))
+    rivalled = any(rank >= bar * lead for rank, bar in zip(sorted(rest, reverse=True), _RIVALS, strict=False))
+    return None if rivalled else faces[0]
+
+
+def _is_cut(box: Box, size: tuple[int, int]) -> bool:
+    """Whether the picture ends before the head does."""
+    return min(box.x, size[0] - box.x - box.w) < 0.1 * box.w or min(box.y, size[1] - box.y - box.h) <= 0
 
 
 def _prominence(box: Box, size: tuple[int, int], off_centre: float) -> float:
