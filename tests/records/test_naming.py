@@ -198,3 +198,9 @@ def test_forgetting_spares_a_longer_name_that_is_someone_elses(gallery):
         "letter from Mary Ann Lee",
         "Mary Ann Lee, niece of [erased]",
     )
+
+
+@pytest.mark.parametrize("option", ["limit", "before", "face_id"])
+def test_history_refuses_a_number_that_no_database_holds(local, option):
+    with pytest.raises(WrongCall, match="neither an id nor a count"):
+        local.history(**{option: 10**20})

@@ -26,7 +26,7 @@ def page_of(connection: Connection, ids: Select[Any], limit: int | None, after: 
     key = ids.selected_columns[0]
     return list(
         connection.scalars(
-            ids.where(key > _checked(after or 0)).order_by(key).limit(limit and _checked(limit))
+            ids.where(key > checked_number(after or 0)).order_by(key).limit(limit and checked_number(limit))
         )
     )
 
@@ -39,11 +39,13 @@ def page_of_people(
         select(people.c.id)
         .where(IN_USE)
         .order_by(people.c.words, people.c.id)
-        .limit(limit and _checked(limit))
+        .limit(limit and checked_number(limit))
     )
     for pattern in patterns_of(text):
         ids = ids.where(people.c.id.in_(union_all(*people_with(pattern.removesuffix(" %") + "%"))))
-    if after and (last := connection.scalar(select(people.c.words).where(people.c.id == _checked(after)))):
+    if after and (
+        last := connection.scalar(select(people.c.words).where(people.c.id == checked_number(after)))
+    ):
         ids = ids.where(tuple_(people.c.words, people.c.id) > (last, after))
     return list(connection.scalars(ids))
 
@@ -64,7 +66,7 @@ def totals(connection: Connection) -> Totals:
     )
 
 
-def _checked(number: int) -> int:
+def checked_number(number: int) -> int:
     if not 0 <= number < 2**31:
         raise WrongCall(f"{number} can be neither an id nor a count.")
     return number

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection, Table, exists, func, select
 
 from facefolio.errors import NotFound, WrongCall
+from facefolio.records.browsing import checked_number
 from facefolio.records.journal import Row, read_row, write_row
 from facefolio.records.listing import Mention
 from facefolio.records.people import IN_USE, current_id
@@ -36,11 +37,12 @@ def decisions(
     connection: Connection, limit: int | None = 20, before: int | None = None, face_id: int | None = None
 ) -> list[Decision]:
     """The newest steps, or those that concern one face."""
-    newest = select(steps.c.id).order_by(steps.c.id.desc()).limit(limit)
+    newest = select(steps.c.id).order_by(steps.c.id.desc()).limit(limit and checked_number(limit))
     if before is not None:
-        newest = newest.where(steps.c.id < before)
+        newest = newest.where(steps.c.id < checked_number(before))
     if face_id is not None:
-        newest = newest.where(steps.c.id.in_(select(changes.c.step_id).where(changes.c.face_id == face_id)))
+        concerning = select(changes.c.step_id).where(changes.c.face_id == checked_number(face_id))
+        newest = newest.where(steps.c.id.in_(concerning))
     return [decision(connection, step_id) for step_id in connection.scalars(newest).all()]
 
 
