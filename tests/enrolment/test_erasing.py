@@ -129,3 +129,23 @@ def test_the_path_of_someone_with_a_longer_name_stays(local, family, orl):
     local.add(family)
     assert niece not in local.forget(person=NAME).erased_paths
     assert names_by_file(local)[niece.name] == [f"{NAME} Low"]
+
+
+def test_a_forgotten_photo_that_is_saved_over_another_ends_that_one(run, local, family):
+    local.add(family)
+    local.forget(photo=family / "pair.jpg")
+    (family / "pair.jpg").replace(family / "other.jpg")
+    assert "Skipped since `forget`: 1" in run("add", family, "--gallery", local.database.label).out
+    assert "other.jpg" not in names_by_file(local)
+    assert local.check().ok
+
+
+def test_names_survive_when_a_forgotten_photo_swaps_paths_with_another(local, family, tmp_path):
+    local.add(family)
+    local.forget(photo=family / "pair.jpg")
+    (bea,) = local.list(["person=Bea Low"])
+    aside = (family / "other.jpg").rename(tmp_path / "aside.jpg")
+    (family / "pair.jpg").rename(family / "other.jpg")
+    aside.rename(family / "pair.jpg")
+    local.add(family)
+    assert [(face.id, face.path.name) for face in local.list(["person=Bea Low"])] == [(bea.id, "pair.jpg")]

@@ -140,6 +140,18 @@ def test_a_mistyped_url_is_no_file_name():
     assert "hunter2" not in str(error.value)
 
 
+def test_a_damaged_crop_is_found_and_mended(location, orl):
+    with Gallery(location) as gallery:
+        gallery.add(orl["s1"][0], person="Ann Lee")
+        before = gallery.list(), gallery.thumbnail(1)
+        with gallery.database.writing() as connection:
+            connection.execute(text("UPDATE crops SET jpeg = :rot"), {"rot": bytes(100)})
+        assert "add --again" in gallery.check().problems[0]
+        gallery.add(orl["s1"][0], again=True)
+        assert gallery.check().ok
+        assert (gallery.list(), gallery.thumbnail(1)) == before
+
+
 def test_check_finds_a_damaged_file(run, tmp_path, orl):
     path = tmp_path / "gallery.db"
     with Gallery(path) as gallery:

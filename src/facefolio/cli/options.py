@@ -17,6 +17,9 @@ GalleryOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines instead of a table.")]
+JobsOption = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="Worker processes. By default, one per core.")
+]
 MethodOption = Annotated[
     str,
     typer.Option("--method", help="best, embedding, edges, geometry, curves, geometry-1993 or curves-2004."),

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection, exists, func, select
 
 from facefolio.enrolment.results import Checked
-from facefolio.errors import BadInput
 from facefolio.matchers import computed_at_add
-from facefolio.pictures import decode_jpeg
 from facefolio.progress import Progress
 from facefolio.store.chunks import chunks
 from facefolio.store.database import Database
 from facefolio.store.descriptors import faces_lacking, kind_id
+from facefolio.store.faces import damaged_crops
 from facefolio.store.files import located, path_of
 from facefolio.store.tables.computed import crops, descriptors, faces, files, measurements, photos, points
 from facefolio.store.tables.computed import descriptor_kinds as kinds
@@ -77,18 +76,15 @@ def _waiting_descriptors(connection: Connection) -> Iterator[str]:
 
 def _damaged_crops(database: Database, face_ids: list[int], progress: Progress) -> list[str]:
     damaged, done = [], 0
-    for some in chunks(face_ids, 1000):
+    for some in chunks(face_ids, 200):
         with database.reading() as connection:
-            rows = connection.execute(
-                select(crops.c.face_id, crops.c.jpeg).where(crops.c.face_id.in_(some))
-            ).all()
-        for face_id, jpeg in rows:
-            try:
-                decode_jpeg(jpeg)
-            except BadInput:
-                damaged.append(face_id)
+            damaged += damaged_crops(connection, some)
         progress("Checking crops", done := done + len(some), len(face_ids))
-    return [f"Faces whose crop is damaged: {_some(damaged)}"] if damaged else []
+    return (
+        [f"Faces whose crop is damaged, which `facefolio add --again` mends: {_some(damaged)}"]
+        if damaged
+        else []
+    )
 
 
 def _some(items: Sequence[object]) -> str:

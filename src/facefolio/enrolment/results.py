@@ -6,6 +6,10 @@ from typing import Literal, TypeAlias
 
 Status: TypeAlias = Literal["added", "updated", "unchanged", "moved", "duplicate", "skipped", "failed"]
 
+# Why a picture may be skipped.
+FORGOTTEN = "forgotten earlier; `add --bring-back` adds it again"
+SPELLS_A_NAME = "its path spells a forgotten name; rename it to add it"
+
 
 @dataclass(frozen=True)
 class Added:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from tempfile import NamedTemporaryFile
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from facefolio.enrolment.adding.request import Request
 from facefolio.enrolment.adding.run import add_files
@@ -14,8 +14,9 @@ from facefolio.enrolment.results import Added
 from facefolio.errors import GalleryError
 from facefolio.progress import silent
 from facefolio.store.database import Database
+from facefolio.store.faces import count_faces
 from facefolio.store.files import copies_of, folder_id
-from facefolio.store.tables.computed import faces, photos
+from facefolio.store.tables.computed import photos
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
 _LONGEST_NAME = 180  # Bytes. File systems allow 255.
@@ -27,7 +28,7 @@ def upload(database: Database, name: str, content: bytes) -> Added:
     with database.reading() as connection:
         photo_id = connection.scalar(select(photos.c.id).filter_by(sha256=sha256))
         copies = copies_of(connection, [photo_id])[photo_id] if photo_id else []
-        count = connection.execute(select(func.count()).where(faces.c.photo_id == photo_id)).scalar_one()
+        count = count_faces(connection, photo_id) if photo_id else 0
     if copy := next(filter(Path.exists, copies), None):
         return Added(str(copy), "duplicate", count, f"the gallery already has it as {copy.name}", photo_id)
     path = _keep(database, sha256[:12], safe_name(name), content)

@@ -47,4 +47,4 @@ class _DeepGrey:
 
     def __call__(self, image: Image.Image) -> Pixels:
         grey = cv2.convertScaleAbs(np.asarray(image).astype(np.float32), alpha=255 / self.white)
-        return np.asarray(cv2.cvtColor(~grey if self.inverted else grey, cv2.COLOR_GRAY2RGB), np.uint8)
+        return np.asarray(cv2.cvtColor(255 - grey if self.inverted else grey, cv2.COLOR_GRAY2RGB), np.uint8)

@@ -15,5 +15,5 @@ def encode_jpeg(pixels: Pixels, quality: int = 90) -> bytes:
 def decode_jpeg(content: bytes) -> Pixels:
     pixels = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR_RGB) if content else None
     if pixels is None:
-        raise BadInput("a stored crop is damaged")
+        raise BadInput("a crop in the gallery is damaged; run `facefolio check`")
     return np.asarray(pixels, np.uint8)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from operator import itemgetter
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, func, select
 
-from facefolio.errors import NotFound
+from facefolio.errors import BadInput, NotFound
 from facefolio.faces.face import Face
+from facefolio.pictures import decode_jpeg
 from facefolio.store.chunks import rows_among
 from facefolio.store.packing import CROP_COLUMNS, FACE_COLUMNS, PackedFace
 from facefolio.store.tables.columns import POINT_COLUMNS
@@ -17,6 +18,8 @@ _FOUND = select(faces, crops, *(points.c[name] for name in POINT_COLUMNS)).selec
     faces.join(crops).join(points)
 )
 _ENTERED, _TRAITS = select(entered_points), select(entered_traits)
+_CROPS = select(crops.c.face_id, crops.c.jpeg)
+_COUNT = select(func.count()).where(faces.c.photo_id == bindparam("photo_id"))
 _points_in = itemgetter(*POINT_COLUMNS)
 
 
@@ -63,6 +66,20 @@ def thumbnail(connection: Connection, face_id: int) -> bytes:
     if jpeg is None:
         raise NotFound(f"There is no face {face_id}.")
     return jpeg
+
+
+def count_faces(connection: Connection, photo_id: int) -> int:
+    return connection.execute(_COUNT, {"photo_id": photo_id}).scalar_one()
+
+
+def damaged_crops(connection: Connection, ids: Iterable[int]) -> list[int]:
+    damaged = []
+    for face_id, jpeg in rows_among(connection, _CROPS, crops.c.face_id, ids):
+        try:
+            decode_jpeg(jpeg)
+        except BadInput:
+            damaged.append(face_id)
+    return damaged
 
 
 def is_id(number: int) -> bool:

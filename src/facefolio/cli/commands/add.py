@@ -8,13 +8,9 @@ from typing import Annotated, get_args
 
 import typer
 
-from facefolio.cli.options import GalleryOption, JsonOption, open_gallery
+from facefolio.cli.options import GalleryOption, JobsOption, JsonOption, open_gallery
 from facefolio.cli.output import progress_bars, say, warn
-from facefolio.enrolment.results import Added, Status
-
-JobsOption = Annotated[
-    int | None, typer.Option(metavar="N", min=1, help="Worker processes. By default, one per core.")
-]
+from facefolio.enrolment.results import FORGOTTEN, SPELLS_A_NAME, Added, Status
 
 
 def command(
@@ -78,11 +74,12 @@ def command(
 class _Tally:
     def __init__(self) -> None:
         self.files: defaultdict[str, int] = defaultdict(int)
-        self.faces = self.names = self.conflicts = 0
+        self.faces = self.names = self.conflicts = self.forgotten = 0
 
     def count(self, added: Added) -> None:
         self.files[added.status] += 1
         self.faces += added.faces
+        self.forgotten += added.reason in (FORGOTTEN, SPELLS_A_NAME)
         self.names += added.names
         self.conflicts += added.conflicts
 
@@ -93,6 +90,8 @@ class _Tally:
         summary = f"Files: {counts or 'none'}. Faces in them: {self.faces:,}. Names read: {self.names:,}."
         if self.conflicts:
             summary += f" In conflict with the gallery: {self.conflicts:,}; see `facefolio name --conflicts`."
+        if self.forgotten:
+            summary += f" Skipped since `forget`: {self.forgotten:,}; `--bring-back` adds them."
         return summary
 
 

@@ -26,10 +26,11 @@ def command(
     """Erase a person or a photo for good. To take back a wrong name, use `name` instead."""
     with open_gallery(gallery) as opened:
         if not yes:
-            _show(
-                opened.forget(person=person, photo=photo, missing=missing, dry_run=True),
-                warn if json else say,
-            )
+            plan = opened.forget(person=person, photo=photo, missing=missing, dry_run=True)
+            if not (plan.person or plan.photos):
+                warn("No photo is missing, so there is nothing to erase.")
+                return
+            _show(plan, warn if json else say)
             warn("Erase this? It cannot be undone. [y/N]")
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 warn("Nothing was erased.")

@@ -1,7 +1,6 @@
 """facefolio rebuild"""
 
-from facefolio.cli.commands.add import JobsOption
-from facefolio.cli.options import GalleryOption, JsonOption, open_gallery
+from facefolio.cli.options import GalleryOption, JobsOption, JsonOption, open_gallery
 from facefolio.cli.output import print_json, progress_bars, say
 
 

@@ -13,8 +13,8 @@ from sqlalchemy import Connection, bindparam, exists, select
 from facefolio.enrolment.adding.request import Request
 from facefolio.enrolment.adding.survey import Errand
 from facefolio.enrolment.analysis import Analysis, Spot, analyse
-from facefolio.enrolment.erasure.leaving_out import FORGOTTEN, WHOLE_PHOTO
-from facefolio.enrolment.results import Added
+from facefolio.enrolment.erasure.leaving_out import WHOLE_PHOTO
+from facefolio.enrolment.results import FORGOTTEN, Added
 from facefolio.enrolment.workers.budget import ORDINARY, PixelBudget
 from facefolio.enrolment.workers.pools import WorkerDied, Workers, once_more_if_killed
 from facefolio.errors import BadInput, FacefolioError, NotAPicture
@@ -98,7 +98,7 @@ class Reader:
         file.seek(0)
         content, name = file.read(), Path(errand.path).name
         sha256 = hashlib.sha256(content).hexdigest()
-        if sha256 in self._forgotten:
+        if sha256 in self._forgotten and errand.was_photo is None:
             return Added(errand.path, "skipped", reason=FORGOTTEN)
         known, spots = self._look_up(errand, sha256)
         if known and not self._request.looks_again:

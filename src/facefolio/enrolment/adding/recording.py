@@ -6,27 +6,27 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from facefolio.enrolment.adding.copies import Outcome, place_copy
 from facefolio.enrolment.adding.reading import Reading
 from facefolio.enrolment.adding.replacing import release, succeed
 from facefolio.enrolment.adding.request import Request
 from facefolio.enrolment.adding.vanished import Vanished
-from facefolio.enrolment.analysis import Analysis
+from facefolio.enrolment.analysis import Analysis, NewFace
 from facefolio.enrolment.erasure.leaving_out import (
-    FORGOTTEN,
     WHOLE_PHOTO,
     is_among,
     left_out_by_box,
     left_out_by_crop,
     take_back,
 )
-from facefolio.enrolment.erasure.paths import SPELLS_A_NAME, erased_among
+from facefolio.enrolment.erasure.paths import erased_among
 from facefolio.enrolment.face_writer import FaceWriter
-from facefolio.enrolment.results import Added
+from facefolio.enrolment.results import FORGOTTEN, SPELLS_A_NAME, Added
 from facefolio.records.from_files import NamesFromFiles, claim_boxes
 from facefolio.store.chunks import rows_among
+from facefolio.store.faces import count_faces, damaged_crops
 from facefolio.store.files import folder_id, hashed, relative
 from facefolio.store.packing import PackedFace, Values
 from facefolio.store.tables.computed import faces, files, photos
@@ -37,7 +37,6 @@ _NEW_FILE = insert(files)
 _CHANGE_FILE = update(files).where(files.c.id == bindparam("file_id"))
 _FILE_AT = hashed.where(files.c.folder_id == bindparam("folder_id"), files.c.path == bindparam("path"))
 _ANY_LEFT_OUT = select(left_out.c.id).limit(1)
-_FACE_COUNT = select(func.count()).where(faces.c.photo_id == bindparam("photo_id"))
 
 
 class Recorder:
@@ -53,7 +52,7 @@ class Recorder:
         self._left_out: defaultdict[str, list[Row[Any]]] = defaultdict(list)
         self._erased: set[str] = set()
         self._leaves_out = False  # Most galleries leave nothing out, which saves a query per photo.
-        self._heirs: dict[int, int] = {}  # For each photo that lost a path, the photo that has it now.
+        self._heirs: dict[int, int | None] = {}  # For each photo that lost a path, the one that has it now.
 
     def record(self, readings: Sequence[Reading]) -> list[Added]:
         connection, hashes = self._connection, [reading.sha256 for reading in readings]
@@ -78,11 +77,14 @@ class Recorder:
         connection, errand = self._connection, reading.errand
         if errand.path in self._erased:
             return Added(errand.path, "skipped", reason=SPELLS_A_NAME)
-        if self._is_forgotten(reading):
-            return Added(errand.path, "skipped", reason=FORGOTTEN)
         path = relative(errand.path, errand.folder)
         place = {"folder_id": self._folder_id(errand.folder), "path": path}
         before = connection.execute(_FILE_AT, place).first()
+        if self._is_forgotten(reading):
+            if before:  # What the path held is overwritten all the same.
+                connection.execute(delete(files).filter_by(id=before.id))
+                self._heirs[before.photo_id] = None
+            return Added(errand.path, "skipped", reason=FORGOTTEN)
         if reading.sha256 in self._photo_ids:
             outcome = self._known_content(reading, before)
         elif reading.analysis:
@@ -96,7 +98,7 @@ class Recorder:
         row |= {**place, "words": words_of(path), "photo_id": photo_id, "file_id": file_id}
         connection.execute(_CHANGE_FILE if file_id else _NEW_FILE, row)
         attached = self._names.attach(connection, photo_id, Path(errand.path), reading.regions)
-        count = connection.execute(_FACE_COUNT, {"photo_id": photo_id}).scalar_one()
+        count = count_faces(connection, photo_id)
         reason = "; ".join(filter(None, (note, reading.note, attached.note))) or None
         return Added(errand.path, status, count, reason, photo_id, attached.names, attached.conflicts)
 
@@ -133,11 +135,18 @@ class Recorder:
         stored = self._connection.execute(select(faces).filter_by(photo_id=photo_id)).all()
         taken, has_main = [*stored, *self._left_out[reading.sha256]], any(row.main for row in stored)
         found = reading.analysis.faces if reading.analysis else []
+        self._mend_crops(stored, found)
         missed = [new for new in found if new.detected and not is_among(new.packed, taken)]
         for new in missed:
             self._writer.add(photo_id, new._replace(main=new.main and not has_main))
         claim_boxes(self._connection, photo_id)
         return bool(missed)
+
+    def _mend_crops(self, stored: Sequence[Row[Any]], found: Sequence[NewFace]) -> None:
+        damaged = damaged_crops(self._connection, [row.id for row in stored])
+        for row in (row for row in stored if row.id in damaged):
+            if new := next((new for new in found if is_among(new.packed, [row])), None):
+                self._writer.describe_again(self._writer.replace(row.id, new))
 
     def _new_content(self, reading: Reading, analysis: Analysis, before: Row[Any] | None) -> Outcome:
         sha256, unwanted = reading.sha256, self._left_out[reading.sha256]

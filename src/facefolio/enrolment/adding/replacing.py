@@ -57,16 +57,17 @@ def succeed(
     return photo_id, lost
 
 
-def release(writer: FaceWriter, photo_id: int, heir: int) -> None:
+def release(writer: FaceWriter, photo_id: int, heir: int | None) -> None:
     """Delete a photo that has no file left. A retouched copy saved over it takes what was entered."""
     connection = writer.connection
     if connection.scalar(select(exists().where(files.c.photo_id == photo_id))):
         return
-    old, new = _faces_of(connection, photo_id), _faces_of(connection, heir)
-    pairs = _pair_up(old, new)
-    _copy_rows(connection, _OF_A_PHOTO if pairs else (), "photo_id", photo_id, heir)
-    for face_id, old_id in pairs.items():
-        _carry_over(writer, old_id, old[old_id], face_id, new[face_id])
+    if heir:
+        old, new = _faces_of(connection, photo_id), _faces_of(connection, heir)
+        pairs = _pair_up(old, new)
+        _copy_rows(connection, _OF_A_PHOTO if pairs else (), "photo_id", photo_id, heir)
+        for face_id, old_id in pairs.items():
+            _carry_over(writer, old_id, old[old_id], face_id, new[face_id])
     connection.execute(delete(photos).filter_by(id=photo_id))
 
 
@@ -76,9 +77,8 @@ def _faces_of(connection: Connection, photo_id: int) -> dict[int, PackedFace]:
 
 def _pair_up(old: Mapping[int, PackedFace], new: Mapping[int, PackedFace]) -> dict[int, int]:
     """For the key of each new face that was there before, its old id. The most alike pair up first."""
-    by_crop = {
-        packed.crop["jpeg"]: old_id for old_id, packed in old.items()
-    }  # Equal if only tags were edited.
+    # The crops are equal if only tags were edited.
+    by_crop = {packed.crop["jpeg"]: old_id for old_id, packed in old.items()}
     pairs = {key: old_id for key, packed in new.items() if (old_id := by_crop.pop(packed.crop["jpeg"], None))}
     before = {i: packed.unpack(as_found=True) for i, packed in old.items() if i not in pairs.values()}
     after = {key: packed.unpack(as_found=True) for key, packed in new.items() if key not in pairs}

@@ -21,9 +21,8 @@ _FACES = select(func.count()).where(faces.c.photo_id == files.c.photo_id).scalar
 _COMPARED = "size", "mtime_ns", "sidecars", "names_read", "missing"
 _KNOWN = select(files.c.path, files.c.id, files.c.photo_id, _FACES, *files.c[_COMPARED])
 
-_Known: TypeAlias = dict[
-    str, tuple[str, Any]
-]  # By absolute path, a stored file's folder and its row of _KNOWN.
+# By absolute path, a stored file's folder and its row of _KNOWN.
+_Known: TypeAlias = dict[str, tuple[str, Any]]
 
 
 class Errand(NamedTuple):

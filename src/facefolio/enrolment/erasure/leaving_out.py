@@ -16,7 +16,6 @@ from facefolio.store.tables.computed import crops, faces, photos
 from facefolio.store.tables.entered import appearances, left_out
 
 WHOLE_PHOTO = 0  # As the page of a row in `left_out`.
-FORGOTTEN = "forgotten earlier; `add --bring-back` adds it again"
 
 _PLACE = "page", *Box._fields
 _COLUMNS = "sha256", *_PLACE, "forgotten"

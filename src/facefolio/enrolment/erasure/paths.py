@@ -16,7 +16,6 @@ from facefolio.store.tables.entered import names, people
 from facefolio.store.words import words_of
 
 ERASED_FOLDER = "(erased)"
-SPELLS_A_NAME = "its path spells a forgotten name; rename it to add it"
 _ERASED = select(files.c.path).join(folders).where(folders.c.path == ERASED_FOLDER)
 
 
