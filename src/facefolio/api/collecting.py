@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from numpy.typing import ArrayLike
-from sqlalchemy import exists, select
 
 from facefolio.api.base import GalleryBase
 from facefolio.enrolment.adding.request import Request
@@ -20,7 +19,6 @@ from facefolio.progress import Progress, silent
 from facefolio.store import faces
 from facefolio.store.database import Database
 from facefolio.store.files import as_typed
-from facefolio.store.tables.computed import files, folders
 
 PathLike = str | os.PathLike[str]
 
@@ -151,10 +149,3 @@ class Collecting(GalleryBase):
         from facefolio.enrolment.originals import open_photo
 
         return open_photo(self.database, photo_id, page)
-
-    def folders(self) -> list[Path]:
-        """The folders under which the photos' paths are stored."""
-        with self.database.reading() as connection:
-            in_use = select(folders.c.path).where(exists().where(files.c.folder_id == folders.c.id))
-            paths = map(Path, connection.scalars(in_use.order_by(folders.c.path)))
-            return [path for path in paths if path.is_absolute()]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, select
 
 from facefolio.arrays import Floats
 from facefolio.enrolment.analysis import NewFace, describe
@@ -18,17 +18,18 @@ from facefolio.faces.entered import face_from_points
 from facefolio.matchers import computed_at_add
 from facefolio.matchers.geometry import check_traits
 from facefolio.matchers.geometry_1993 import check_points
+from facefolio.records.entered import enter_points, enter_traits
 from facefolio.records.from_files import claim_boxes
+from facefolio.records.journal import Step
 from facefolio.store.database import Database
 from facefolio.store.faces import packed_face
 from facefolio.store.files import find_photo
 from facefolio.store.packing import PackedFace
 from facefolio.store.tables.computed import faces, photos
-from facefolio.store.tables.entered import entered_traits
 
 
 def set_points(connection: Connection, face_id: int, points: ArrayLike | None) -> None:
-    packed, writer = packed_face(connection, face_id), FaceWriter(connection)
+    packed = packed_face(connection, face_id)
     if points is None and packed.face["marked"]:
         raise WrongCall(
             f"Face {face_id} was marked by hand, so it has no found points. Remove the face instead."
@@ -44,17 +45,14 @@ def set_points(connection: Connection, face_id: int, points: ArrayLike | None) -
                 raise WrongCall(
                     f"Point {name} lies outside face {face_id}. To add another face, mark it on the photo."
                 )
-    writer.enter_points(face_id, seven)
-    writer.describe_again(face_id)
+    enter_points(Step(connection, "points"), face_id, seven)
+    FaceWriter(connection).describe_again(face_id)
 
 
 def set_traits(connection: Connection, face_id: int, traits: Mapping[str, str | None]) -> None:
     merged = {**packed_face(connection, face_id).traits, **traits}
-    connection.execute(delete(entered_traits).where(entered_traits.c.face_id == face_id))
-    for trait, value in check_traits(
-        {trait: value for trait, value in merged.items() if value is not None}
-    ).items():
-        connection.execute(insert(entered_traits), {"face_id": face_id, "trait": trait, "value": value})
+    entered = check_traits({trait: value for trait, value in merged.items() if value is not None})
+    enter_traits(Step(connection, "values"), face_id, entered)
     FaceWriter(connection).describe_again(face_id)
 
 

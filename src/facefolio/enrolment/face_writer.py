@@ -47,10 +47,10 @@ class FaceWriter:
         self._add_details(face_id, new)
         return face_id
 
-    def enter_points(self, face_id: int, seven: Floats | None) -> None:
+    def enter_points(self, face_id: int, seven: Floats) -> None:
+        """Points that come with a face or are carried over to it, which is no step of the history."""
         self.connection.execute(delete(entered_points).where(entered_points.c.face_id == face_id))
-        if seven is not None:
-            self.connection.execute(insert(entered_points), _point_row(face_id, seven.ravel().tolist()))
+        self.connection.execute(insert(entered_points), _point_row(face_id, seven.ravel().tolist()))
 
     def describe_again(self, face_id: int) -> None:
         """After points or qualitative values were entered."""
