@@ -152,6 +152,13 @@ def test_a_png_may_have_its_tags_after_its_pixels(plain):
     assert read_picture(content).xmp == b"<packet/>"
 
 
+def test_32_bit_grey(plain):
+    grey, file = plain[..., 1].copy(), io.BytesIO()
+    grey[0, 0] = 255
+    tifffile.imwrite(file, grey.astype(np.uint32) * 0x01010101)
+    assert difference(file.getvalue(), grey) < 1
+
+
 def test_compressed_48_bit_colour(plain):
     file = io.BytesIO()
     tifffile.imwrite(file, plain.astype(np.uint16) * 257, compression="zlib")

@@ -89,6 +89,11 @@ def look_closely(picture: Picture, detector: Detector, hint: Sighting) -> Sighti
     return best if best and best.score > hint.score - _FROM_AFAR else hint
 
 
+def second_opinion(picture: Picture, sighting: Sighting) -> bool:
+    """Whether BlazeFace sees anything there. It misses tiny faces, but animals fool it less than YuNet."""
+    return sighting.size < BlazeFace.largest or _look(picture, BlazeFace(), sighting, _SHARP) is not None
+
+
 def _look(picture: Picture, detector: Detector, hint: Sighting, detail: float) -> Sighting | None:
     side = detector.patch_side
     factor, shift = hint.frame(side, detector.patch_context)

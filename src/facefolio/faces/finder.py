@@ -9,7 +9,7 @@ import numpy as np
 from facefolio.errors import WrongCall
 from facefolio.faces.blazeface import BlazeFace
 from facefolio.faces.cutting import box_of, cut_face
-from facefolio.faces.detection import installed_detector, look_closely, scan, whole_frame
+from facefolio.faces.detection import installed_detector, look_closely, scan, second_opinion, whole_frame
 from facefolio.faces.face import Box, Face
 from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, mean_mesh_in
 from facefolio.faces.sighting import Detector, Sighting, distinct
@@ -126,7 +126,8 @@ class _Survey:
         fits = framing(landmarks.mesh).meets(sighting)
         if fits and landmarks.presence >= presence:
             return landmarks
-        if usual and sighting.score >= detector.sure:  # The landmark network disowns half-hidden faces.
+        # The landmark network disowns half-hidden faces.
+        if usual and sighting.score >= detector.sure and second_opinion(self.picture, sighting):
             return landmarks if fits else Landmarks(mean_mesh_in(sighting), 0)
         return None
 

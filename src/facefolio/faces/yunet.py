@@ -17,7 +17,7 @@ class YuNet:
     smallest, largest = 16, 80
     tile, overlap = 416, 24  # Small tiles come in few shapes, and each shape takes time to set up.
     patch_side, patch_context = 96, 1.8
-    hint, doubtful, likely, sure, plain = 0.24, 0.5, 0.68, 0.85, 0.9
+    hint, doubtful, likely, sure, plain = 0.24, 0.5, 0.68, 0.83, 0.9
 
     def scan(self, pixels: Pixels) -> list[Sighting]:
         height, width = pixels.shape[:2]
