@@ -16,7 +16,7 @@ import numpy as np
 from facefolio.cli.output import print_table
 from facefolio.evaluation.metrics import rate
 from facefolio.matchers import installed
-from facefolio.scoring import STRONG, UNNAMED, Cohort, Probe, chances, same_picture
+from facefolio.scoring import UNNAMED, Cohort, Probe, chances, same_picture, verdict
 from fitting import ageing
 from fitting.data import samples
 from fitting.held_out import FOLDS, fold_of, restyled, unseen_matchers
@@ -51,14 +51,17 @@ class Searchable:
         return Cohort(stored, self.people)
 
     def search(self, query):
-        """Whether the query's person comes first, and whether the first candidate is strong."""
+        """Whether the query's person is first; first with the verdict strong; and whether anyone passes."""
         if query.face is None:
-            return False, False
+            return False, False, False
         probe = probe_of(query.face, self.fold, self.method)
         cohort = self.cohort(probe.methods)
         scores = probe.score(cohort.descriptors)
-        (chance,) = chances(probe, [scores.max()], len(scores), cohort)
-        return self.photos[scores.argmax()].person == query.person, chance.value <= STRONG
+        leading = np.argsort(-scores)[:2]
+        people = [None if person == UNNAMED else person for person in self.people[leading]]
+        outcome = verdict(chances(probe, scores[leading], len(scores), cohort), people)
+        first = self.photos[leading[0]].person == query.person
+        return first, first and outcome == "strong", outcome != "weak"
 
 
 def by_person(photos):
@@ -73,7 +76,7 @@ def in_fold(photos, fold):
 
 
 def among_lfw(queries, first_photos, size=500, **options):
-    """(queries, 2) results. A query's person is in the gallery only if `first_photos` holds them."""
+    """(queries, 3) results. A query's person is in the gallery only if `first_photos` holds them."""
     rng, everyone = np.random.default_rng(0), [photos[0] for photos in by_person(read("lfw"))]
     results = []
     for fold in range(FOLDS):
@@ -92,11 +95,11 @@ def lfw_rows():
 
     def members(queries=seconds, **options):
         asked = [query.person for fold in range(FOLDS) for query in in_fold(queries, fold) * DRAWS]
-        first, strong = among_lfw(queries, firsts, **options).T
-        return rate(first, asked), rate(first & strong, asked)
+        first, strong, _ = among_lfw(queries, firsts, **options).T
+        return rate(first, asked), rate(strong, asked)
 
     def passing(**options):
-        return rate(among_lfw(strangers, firsts, **options)[:, 1])
+        return rate(among_lfw(strangers, firsts, **options)[:, 2])
 
     for method in ("best", *installed()):
         yield f"500 people, {method}", *members(method=method), passing(method=method)
@@ -113,10 +116,10 @@ def studio_row(title, gallery, queries):
         members += map(Searchable(gallery, fold).search, own)
         strangers += map(Searchable(others, fold).search, own)
         alone += [Searchable([other], fold).search(own[0]) for other in in_fold(others, fold)]
-    first, strong = np.array(members).T
+    first, strong, _ = np.array(members).T
     asked = [query.person for own in by_person(queries) for query in own]
-    found = ("", "") if queries is gallery else (rate(first, asked), rate(first & strong, asked))
-    return title, *found, rate(np.array(strangers)[:, 1], asked), f"{np.array(alone)[:, 1].mean():.1%}"
+    found = ("", "") if queries is gallery else (rate(first, asked), rate(strong, asked))
+    return title, *found, rate(np.array(strangers)[:, 2], asked), f"{np.array(alone)[:, 2].mean():.1%}"
 
 
 def studio_rows():

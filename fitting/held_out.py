@@ -39,10 +39,6 @@ def restyled(
     originals: Iterable[Sample], style: Callable[[Pixels], Pixels], sketch: bool = False
 ) -> list[Sample]:
     """Each picture changed, and then read as a query is."""
-
-    def face_in(sample: Sample):
-        return next(
-            iter(read_query(style(read_picture(sample.path).resized(_LONG_SIDE)), sketch=sketch)), None
-        )
-
-    return [replace(sample, face=face_in(sample)) for sample in originals]
+    pictures = ((sample, style(read_picture(sample.path).resized(_LONG_SIDE))) for sample in originals)
+    found = ((sample, read_query(pixels, sketch=sketch)) for sample, pixels in pictures)
+    return [replace(sample, face=faces[0] if faces else None) for sample, faces in found]

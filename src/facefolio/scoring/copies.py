@@ -95,7 +95,7 @@ def _explains(original: Floats, copy: Floats, inside: Bools) -> bool:
         _detail(tones * tones * tones),
     )
     # The last hundredths of a pixel of the alignment, to first order.
-    moved = (slope * place for slope in np.gradient(detail) for place in _AFFINE_TERMS)
+    moved = (np.gradient(detail, axis=axis) * place for axis in (0, 1) for place in _AFFINE_TERMS)
     versions = [*toned, *moved]
     basis, target = np.stack([_blocks(v)[inside] for v in versions], axis=-1), _blocks(_detail(copy))[inside]
     flat = basis.reshape(-1, len(versions))
