@@ -31,7 +31,7 @@ def test_a_gallery_moves_whole_in_either_direction(gallery, album, orl, sheet, t
         there, here = ({c.id: c.score for c in g.search(orl["s1"][4])[0].candidates} for g in (copy, gallery))
         assert (len(there), there) == (6, pytest.approx(here, abs=1e-5))
         for each in (copy, gallery):
-            assert each.undo().action == "rule out"
+            assert [each.undo().action, each.undo().action] == ["values", "rule out"]
             each.add(orl["s7"][0], person="New Person", jobs=1)
             assert each.list(["person=New Person"])[0].id == last + 1
 

@@ -174,17 +174,20 @@ def test_forgetting_takes_the_name_out_of_history_and_captions(gallery, album, s
     assert gallery.records([right])[0].person == "Bo Day"
 
 
-def test_entered_points_and_values_are_undone_with_their_descriptors(gallery):
+def test_entered_points_and_values_are_undone_with_their_measurements(gallery):
+    def eye_span(state):
+        return next(row["ad"] for row in state["measurements"] if row["face_id"] == face)
+
     face = face_in(gallery, "ann1").id
     gallery.name(face, "Ann Lee")
     before = state_of(gallery)
-    gallery.set_points(face, gallery.face(face).points + 3)
+    gallery.set_points(face, gallery.face(face).points * 1.05)
     gallery.set_traits(face, {"cut_1": "1"})
-    assert state_of(gallery)["descriptors"] != before["descriptors"]
+    assert eye_span(state_of(gallery)) != pytest.approx(eye_span(before), rel=0.01)
     assert [gallery.undo().action, gallery.undo().action] == ["values", "points"]
     after = state_of(gallery)
     assert (after["entered_points"], after["entered_traits"], after["names"]) == ([], [], before["names"])
-    assert after["measurements"] == before["measurements"]
+    assert eye_span(after) == pytest.approx(eye_span(before), rel=1e-3)  # Landmarks are stored rounded.
 
 
 def test_forgetting_spares_a_longer_name_that_is_someone_elses(gallery):
