@@ -141,7 +141,7 @@ def method_lines(gallery, peer, faces, method):
             "ms": round(ours, 2),
             "faiss_ms": round(flat, 2),
             "ratio": round(flat / ours, 2),
-            "first_place": first_place,
+            "first_place": first_place and round(first_place, 4),
             "top_ten": top_ten and round(top_ten, 4),
         }
 

@@ -13,6 +13,7 @@ from facefolio.search.index.space import Pool, Space
 
 GONE = 0  # In place of a face id: the face was deleted, or has a newer row.
 SHORTLIST = 6  # Rows scored exactly for each one that is wanted.
+LONG_SHORTLIST = 1_000  # The least for other methods than the embedding, whose best scores lie closer.
 DEEPEST = 2_500  # For a longer list, the shortlist would take more memory than it saves time.
 
 
@@ -64,7 +65,8 @@ class LocalIndex:
 
     def nearest(self, query: Floats, depth: int, pool: Pool | None) -> tuple[Ints, Floats] | None:
         """Ids and rows of faces among which the best `depth` almost surely are. None: score them all."""
-        size, allowed, count = SHORTLIST * depth, self.allowed(pool), self.count(pool)
+        allowed, count = self.allowed(pool), self.count(pool)
+        size = max(SHORTLIST * depth, 0 if self.space.leader == "embedding" else LONG_SHORTLIST)
         if self.codes is None or count <= 4 * size or depth > DEEPEST:
             return None
         only = allowed[: self.on_disk] if count < len(allowed) else None

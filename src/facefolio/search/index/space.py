@@ -36,6 +36,10 @@ class Space:
         return "_".join(f"{kind}w{round(10 * weight)}" for kind, weight in parts)
 
     @property
+    def leader(self) -> str:
+        return self.names[self.weights.index(max(self.weights))]
+
+    @property
     def width(self) -> int:
         return sum(self.widths)
 
