@@ -120,7 +120,7 @@ def test_one_face_goes_through_every_stage(visitor, page):
     expect(page.get_by_role("figure")).to_have_count(5 + 12)
     expect(page.get_by_role("figure").filter(has_text="Thinned")).to_contain_text("one pixel wide")
     visitor.finds_it_accessible()
-    visitor.click("Search with this method")
+    visitor.button("Search with this method").first.click()
     visitor.sees("left after screening")
 
 
