@@ -89,6 +89,11 @@ def look_closely(picture: Picture, detector: Detector, hint: Sighting) -> Sighti
     return best if best and best.score > hint.score - _FROM_AFAR else hint
 
 
+def turned_otherwise(picture: Picture, detector: Detector, sighting: Sighting) -> Sighting | None:
+    """The best view of the same face from any other of the eight sides."""
+    return _surest(_look(picture, detector, sighting.turned(side / 2), _SHARP) for side in range(1, 8))
+
+
 def second_opinion(picture: Picture, sighting: Sighting) -> bool:
     """Whether BlazeFace sees anything there. It misses tiny faces, but animals fool it less than YuNet."""
     return sighting.size < BlazeFace.largest or _look(picture, BlazeFace(), sighting, _SHARP) is not None

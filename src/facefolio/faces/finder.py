@@ -9,7 +9,14 @@ import numpy as np
 from facefolio.errors import WrongCall
 from facefolio.faces.blazeface import BlazeFace
 from facefolio.faces.cutting import box_of, cut_face
-from facefolio.faces.detection import installed_detector, look_closely, scan, second_opinion, whole_frame
+from facefolio.faces.detection import (
+    installed_detector,
+    look_closely,
+    scan,
+    second_opinion,
+    turned_otherwise,
+    whole_frame,
+)
 from facefolio.faces.face import Box, Face
 from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, mean_mesh_in
 from facefolio.faces.sighting import Detector, Sighting, distinct
@@ -19,6 +26,7 @@ MIN_FACE = 20  # Pixels.
 MIN_SHARE = 0.02  # Of the long side.
 _SIDEWAYS_SHARE = 0.12  # Keeps the sideways scans of a plain photo to a tenth of the work on its faces.
 _UNUSUAL_SCORE, _UNUSUAL_PRESENCE = 0.82, 0.95
+_FIRM = 0.98  # The presence of nearly every clear face.
 _RIVALS = 0.8, 0.6  # One face this prominent beside the first, or two that prominent, make it a group.
 
 
@@ -112,8 +120,14 @@ class _Survey:
             if self._is_known(hint):
                 continue
             sighting = look_closely(self.picture, detector, hint)
-            if not self._is_known(sighting) and (landmarks := self._confirm(sighting, detector)):
-                self.found.append((sighting, landmarks))
+            if self._is_known(sighting) or not (landmarks := self._confirm(sighting, detector)):
+                continue
+            # A head that lies at a slant can pass for a poor upright one.
+            if landmarks.presence < _FIRM and (other := turned_otherwise(self.picture, detector, sighting)):
+                better = self._confirm(other, detector)
+                if better and better.presence >= _FIRM and not self._is_known(other):
+                    sighting, landmarks = other, better
+            self.found.append((sighting, landmarks))
 
     def _confirm(self, sighting: Sighting, detector: Detector) -> Landmarks | None:
         """Its landmarks, if the detector and the landmark network together believe in it."""

@@ -20,10 +20,16 @@ METHODS = {
 ON_FIRST_USE = {"curves-2004"}
 
 
-@cache
 def matcher_named(name: str) -> Matcher:
     if name not in METHODS:
         raise WrongCall(f"There is no method {name!r}. Choose from best, {', '.join(METHODS)}.")
+    if not _is_installed(name):
+        raise WrongCall(f"The {name} method needs the hub pack. Run `facefolio models` when online.")
+    return _made(name)
+
+
+@cache
+def _made(name: str) -> Matcher:
     module, _, kind = METHODS[name].rpartition(".")
     matcher: Matcher = getattr(import_module(f"{__name__}.{module}"), kind)()
     return matcher
@@ -31,7 +37,11 @@ def matcher_named(name: str) -> Matcher:
 
 def installed() -> list[str]:
     """The methods that can run with the model files on this machine."""
-    return [name for name in METHODS if name != "embedding" or has_embedding()]
+    return list(filter(_is_installed, METHODS))
+
+
+def _is_installed(name: str) -> bool:
+    return name != "embedding" or has_embedding()
 
 
 def computed_at_add() -> list[Matcher]:
