@@ -121,3 +121,24 @@ def location(request, tmp_path):
     return (
         str(tmp_path / "gallery.db") if request.param == "sqlite" else request.getfixturevalue("postgres_url")
     )
+
+
+@pytest.fixture
+def own_model(tmp_path, monkeypatch):
+    """An ArcFace-style network that only averages blocks of pixels: all faces have cosines near 1."""
+    import onnx
+
+    helper, floats = onnx.helper, onnx.TensorProto.FLOAT
+    nodes = [
+        helper.make_node("AveragePool", ["face"], ["blocks"], kernel_shape=[8, 8], strides=[8, 8]),
+        helper.make_node("Sigmoid", ["blocks"], ["descriptor"]),
+    ]
+    face = helper.make_tensor_value_info("face", floats, [1, 3, 112, 112])
+    graph = helper.make_graph(
+        nodes, "own", [face], [helper.make_tensor_value_info("descriptor", floats, None)]
+    )
+    onnx.save(
+        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]),
+        tmp_path / "own.onnx",
+    )
+    monkeypatch.setenv("FACEFOLIO_EMBEDDING", str(tmp_path / "own.onnx"))

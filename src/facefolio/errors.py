@@ -13,6 +13,10 @@ class NotFound(WrongCall):
     """The request names a gallery, face, photo or person that does not exist."""
 
 
+class TooFewFaces(WrongCall):
+    """A face was chosen by its number, and the picture does not show so many."""
+
+
 class BadInput(FacefolioError):
     """A file that was given cannot be used."""
 

@@ -1,5 +1,4 @@
 import numpy as np
-import onnx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -78,25 +77,6 @@ def test_unnamed_photos_of_the_person_are_not_taken_for_strangers(sitters):
     query, *others = max(sitters, key=len)
     probe = Probe(query)
     assert first_chance(probe, cohort_of(probe, others * 15, named=False)).value <= STRONG
-
-
-@pytest.fixture
-def own_model(tmp_path, monkeypatch):
-    """An ArcFace-style network that only averages blocks of pixels: all faces have cosines near 1."""
-    helper, floats = onnx.helper, onnx.TensorProto.FLOAT
-    nodes = [
-        helper.make_node("AveragePool", ["face"], ["blocks"], kernel_shape=[8, 8], strides=[8, 8]),
-        helper.make_node("Sigmoid", ["blocks"], ["descriptor"]),
-    ]
-    face = helper.make_tensor_value_info("face", floats, [1, 3, 112, 112])
-    graph = helper.make_graph(
-        nodes, "own", [face], [helper.make_tensor_value_info("descriptor", floats, None)]
-    )
-    onnx.save(
-        helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)]),
-        tmp_path / "own.onnx",
-    )
-    monkeypatch.setenv("FACEFOLIO_EMBEDDING", str(tmp_path / "own.onnx"))
 
 
 @pytest.mark.parametrize("named", [True, False])

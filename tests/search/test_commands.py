@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from tests.search.test_searching import side_by_side
+
 
 @pytest.fixture
 def search(run, enrolled):
@@ -21,6 +23,26 @@ def test_json_follows_the_contract_and_a_bad_file_spoils_nothing(search, sitters
     first, _ = line["candidates"]
     assert first.keys() >= {"rank", "person", "person_id", "id", "page", "path", "box", "score", "chance"}
     assert first["person"] == name
+
+
+def test_a_picture_with_too_few_faces_spoils_no_batch(search, sitters, tmp_path):
+    photos = next(iter(sitters.values()))
+    pair = side_by_side(photos[3:5], tmp_path / "pair.png")
+    done = search(photos[3], pair, "--face", 2, "--json")
+    assert done.code == 1 and f"{photos[3]}: There is no face 2" in done.err
+    assert [line["query"] for line in done.lines] == [str(pair)]
+    assert search(photos[3], "--face", 2).code == 2
+
+
+def test_a_report_that_cannot_be_written_is_refused_before_the_search(search, sitters, tmp_path):
+    for report in (tmp_path / "absent" / "list.html", tmp_path):
+        done = search(next(iter(sitters.values()))[3], "--report", report)
+        assert (done.code, done.out) == (2, "") and "folder" in done.err
+
+
+def test_commands_without_a_gallery_bear_a_scripts_gallery_option(run, sitters, tmp_path):
+    done = run("faces", next(iter(sitters.values()))[0], "--json", "--gallery", tmp_path / "unused.db")
+    assert done.code == 0 and len(done.lines[0]["faces"]) == 1
 
 
 def test_the_table_and_the_report_name_the_candidate_and_give_the_caution(search, sitters, tmp_path):

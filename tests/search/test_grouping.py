@@ -84,3 +84,9 @@ def test_two_faces_of_one_picture_are_not_joined(sitters, tmp_path):
     with Gallery(tmp_path / "gallery.db") as gallery:
         gallery.add(side_by_side(next(iter(sitters.values()))[:2], tmp_path / "album.png"))
         assert [len(group.faces) for group in gallery.group(min_size=1)] == [1, 1]
+
+
+def test_a_few_strangers_are_not_joined_by_a_network_on_an_unknown_scale(own_model, sitters, tmp_path):
+    with Gallery(tmp_path / "gallery.db") as gallery:
+        gallery.add([photos[0] for photos in sitters.values()], names="none", jobs=1)
+        assert [len(group.faces) for group in gallery.group(min_size=1)] == [1] * len(sitters)

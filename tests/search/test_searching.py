@@ -153,6 +153,26 @@ def test_each_face_of_a_group_can_be_searched(enrolled, sitters, tmp_path):
     assert enrolled.search(pair, face=2) == results[1:]
 
 
+def test_an_album_page_offers_its_second_print_but_not_its_other_people(gallery, sitters, name, tmp_path):
+    prints = [*sitters[name][3:5], list(sitters.values())[1][3]]
+    gallery.add(page := side_by_side(prints, tmp_path / "page.png"))
+    first, second, _ = (face.id for face in sorted(gallery.list(["person="]), key=lambda face: face.box.x))
+
+    def on_page(result):
+        return [candidate.id for candidate in result.candidates if candidate.path == page]
+
+    by_file = min(gallery.search(page, face="all", top=99), key=lambda result: result.box.x)
+    assert on_page(by_file) == on_page(one(gallery, face_id=first, top=99)) == [second]
+    gallery.name(first, name)
+    gallery.name(second, "A twin")
+    assert on_page(one(gallery, face_id=first, top=99)) == []
+
+
+def test_an_empty_list_says_that_it_is_empty(enrolled, unknown):
+    for query in ({"image": unknown}, {"describe": "thin lips"}, {}):
+        assert "no candidates" in one(enrolled, where=["place=Paris"], **query).summary
+
+
 def test_entered_points_make_the_query(enrolled, unknown, name):
     points = list(find_faces(unknown)[0].points.values())
     assert people(one(enrolled, unknown, points=points))[0] == name

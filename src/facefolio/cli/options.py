@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,6 +17,8 @@ GalleryOption = Annotated[
         help="A gallery file or a PostgreSQL URL. By default, a file in your data folder.",
     ),
 ]
+# Scripts pass the same --gallery to every command, also to those that have no use for it.
+UnusedGalleryOption = Annotated[str | None, typer.Option("--gallery", hidden=True)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines instead of a table.")]
 JobsOption = Annotated[
     int | None, typer.Option(metavar="N", min=1, help="Worker processes. By default, one per core.")
@@ -33,6 +36,19 @@ PortOption = Annotated[
     typer.Option("--port", min=0, max=65535, help="By default 8093, or a free one if that is taken."),
 ]
 BrowserOption = Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")]
+
+
+def _checked_report(path: Path | None) -> Path | None:
+    if path:
+        from facefolio.reports.page import check_report_path
+
+        check_report_path(path)
+    return path
+
+
+ReportOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", callback=_checked_report, help="Also write a printable page.")
+]
 
 
 def open_gallery(location: str | None) -> "Gallery":

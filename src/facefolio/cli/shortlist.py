@@ -14,10 +14,7 @@ def print_result(result: SearchResult) -> None:
     say(f"{result.query or f'Face {result.id}'}{where}{page}")
     for phrase in result.understood:
         say(f'  "{phrase.text}" was read as: {phrase.meaning}')
-    if result.candidates or result.verdict == "no_face":
-        say("\n".join(filter(None, [result.summary, result.caution])))
-    else:
-        say("There are no candidates." if result.searched else "No stored face fits this search.")
+    say("\n".join(filter(None, [result.summary, result.caution])))
     for copy in result.same_picture:
         say(f"The same picture is in the gallery as face {copy.id}, {_name(copy)}: {_place(copy)}")
     for record in result.ruled_out:

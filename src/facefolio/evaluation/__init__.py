@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
-from facefolio.errors import BadInput, NotFound, WrongCall
+from facefolio.errors import BadInput, WrongCall
 from facefolio.evaluation.pairs import read_pairs
 from facefolio.evaluation.protocols import split
 from facefolio.evaluation.results import Evaluation
@@ -14,6 +14,7 @@ from facefolio.evaluation.scorer import Method, name_of
 from facefolio.evaluation.studies import study_pairs, study_searches
 from facefolio.matchers import installed
 from facefolio.progress import Progress, silent
+from facefolio.reports.page import check_report_path
 
 __all__ = ["Evaluation", "evaluate"]
 
@@ -85,8 +86,8 @@ def _check_call(
         raise WrongCall(f"Enrol at least one picture of each person, not {enrol}.")
     if sketch and probes is None:
         raise WrongCall("Sketches are probes. Give the folder that holds them.")
-    if report is not None and not Path(report).parent.is_dir():
-        raise NotFound(f"There is no folder {Path(report).parent} to write the report in.")
+    if report is not None:
+        check_report_path(Path(report))
 
 
 def _read(

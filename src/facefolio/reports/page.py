@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from facefolio.arrays import Pixels
-from facefolio.errors import FacefolioError, WrongCall
+from facefolio.errors import FacefolioError, NotFound, WrongCall
 from facefolio.pictures import encode_jpeg
 from facefolio.scoring import STRONG, wording
 
@@ -26,10 +26,19 @@ def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
-def write_report(page: str, path: Path) -> None:
+def check_report_path(path: Path) -> None:
+    """Refuse before the work what would otherwise fail after it."""
+    if not path.parent.is_dir():
+        raise NotFound(f"There is no folder {path.parent} to write the report in.")
+    if path.is_dir():
+        raise WrongCall(f"{path} is a folder. Give the report a file name, such as report.html.")
     # A slip of the hand, as in `--report *.jpg`, must not cost a photo.
     if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
         raise WrongCall(f"{path} exists and is not an HTML file, so the report will not replace it.")
+
+
+def write_report(page: str, path: Path) -> None:
+    check_report_path(path)
     try:
         # A file name that is not valid Unicode is still shown, with a mark in place of the stray bytes.
         path.write_text(page, encoding="utf-8", errors="replace")

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facefolio.errors import WrongCall
+from facefolio.errors import TooFewFaces, WrongCall
 from facefolio.faces.entered import face_from_points, with_points
 from facefolio.faces.face import Face
 from facefolio.faces.finder import find
@@ -56,7 +56,7 @@ def _found(image: ImageLike, sketch: bool, chosen: slice) -> list[Face]:
         if chosen.stop and len(faces) >= chosen.stop:
             break
     if faces and not faces[chosen]:
-        raise WrongCall(f"There is no face {chosen.stop}: the picture shows {len(faces)}.")
+        raise TooFewFaces(f"There is no face {chosen.stop}: the picture shows {len(faces)}.")
     return faces[chosen]
 
 

@@ -27,6 +27,7 @@ SWAYABLE = 2_000  # How far down a picture's ranking a description can reach.
 
 BY_WORDS = "Ranked by how well the measurements fit the description. Words alone make no candidate strong."
 BY_RECORDS = "These records match exactly. No faces were compared."
+NOBODY = "There are no candidates: no stored face is left to list."
 
 
 def answer_picture(
@@ -44,7 +45,7 @@ def answer_picture(
         id=own_id,
         methods=probe.methods + (("description",) if description else ()),
         verdict="weak",
-        summary=wording.of_search("weak"),
+        summary=NOBODY,
     )
     pool = snapshot.pool(question.filters, question.text)
     if (space := snapshot.space(probe.matchers, probe.weights, progress)) is None:
@@ -80,7 +81,7 @@ class _PictureSearch:
         return replace(
             result,
             verdict=outcome,
-            summary=wording.of_search(outcome),
+            summary=wording.of_search(outcome) if found.shown else NOBODY,
             caution=wording.caution(outcome),
             searched=found.ranking.searched,
             extrapolated=any(chance.extrapolated for chance in odds),
@@ -99,6 +100,9 @@ class _PictureSearch:
                 self.snapshot, self.index.space, self.probe, ranking, self.pool, self.sieve.itself
             )
         self.likeness.update(ranking.by_face())
+        if self.sieve.itself:
+            odds = self._chances(ranking.scores.tolist(), ranking.searched)
+            self.sieve.strong.update(ranking.face_ids[[chance.value <= STRONG for chance in odds]].tolist())
         if self.description is None:
             return ranking
         singly = self._chances(ranking.scores.tolist(), 1)
@@ -145,11 +149,12 @@ def answer_words(
         return leading(pool.face_ids, np.ones(len(pool.face_ids)), SPARE * wanted, len(pool.face_ids))
 
     found = shortlist(snapshot, question, rank, Sieve(None))
+    summary = BY_WORDS if description else BY_RECORDS
     return SearchResult(
         query=question.describe or question.text or " ".join(question.filters),
         methods=("description",) if description else ("records",),
         verdict="weak",
-        summary=BY_WORDS if description else BY_RECORDS,
+        summary=summary if found.shown else NOBODY,
         searched=found.ranking.searched,
         candidates=found.candidates(),
     )

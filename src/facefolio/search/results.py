@@ -15,9 +15,7 @@ class Candidate(FaceRecord):
 
     rank: int
     score: float  # Higher is more alike.
-    chance: (
-        float | None
-    )  # That a stranger scores this high against any face searched. None without a picture.
+    chance: float | None  # That a stranger scores this high against any face searched.
     extrapolated: bool = False  # The chance lies beyond what the calibration measured.
     summary: str = ""  # The chance in plain words.
 
@@ -29,9 +27,7 @@ class ScreeningReport:
     p: int
     subgroups: Mapping[str, int]  # How many faces each feature kept.
     kept: int  # How many all of them kept.
-    removed_by: Mapping[
-        int, tuple[str, ...]
-    ]  # For each face id that was asked about, the features against it.
+    removed_by: Mapping[int, tuple[str, ...]]  # The features against each face that was asked about.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -52,6 +52,7 @@ class Sieve:
 
     def __init__(self, own_id: int | None) -> None:
         self.copies: list[int] = []
+        self.strong: set[int] = set()  # Faces that score high enough to be the query's person.
         self._own = [] if own_id is None else [own_id]
         self._examined = set(self._own)
         self._misses = 0
@@ -74,16 +75,22 @@ class Sieve:
             self._misses += len(batch) - len(copies)
 
     def sift(self, connection: Connection, ranking: Ranking) -> tuple[list[Hit], list[Hit]]:
-        """The candidates, and the faces that were ruled out. The query's own picture holds neither."""
+        """The candidates, and the faces that were ruled out."""
         hits = hits_of(connection, ranking.by_face())
         if not (own_ids := self.itself):
             return hits, []
         own = hits_of(connection, dict.fromkeys(own_ids, 0.0))
         pictures = {(hit.photo_id, hit.page) for hit in own}
-        hits = [hit for hit in hits if (hit.photo_id, hit.page) not in pictures]
+        known_as = [hit.person_id for hit in own if hit.person_id]
+
+        def is_second_print(hit: Hit) -> bool:
+            """Those who stand beside the query are other people, but an album page repeats a person."""
+            named_apart = known_as and hit.person_id not in (None, *known_as)
+            return hit.face_id in self.strong and hit.face_id not in own_ids and not named_apart
+
+        hits = [hit for hit in hits if (hit.photo_id, hit.page) not in pictures or is_second_print(hit)]
 
         # "Not this person" holds both ways: for the query face, and for faces that are not its person.
-        known_as = [hit.person_id for hit in own if hit.person_id]
         other_people = set(connection.scalars(_NOT_THESE_FACES, {"ids": own_ids}))
         other_faces = set(connection.scalars(_NOT_THESE_PEOPLE, {"ids": known_as}))
         decided = {hit for hit in hits if hit.person_id in other_people or hit.face_id in other_faces}

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from facefolio.cli.options import JsonOption, MethodOption
+from facefolio.cli.options import JsonOption, MethodOption, ReportOption, UnusedGalleryOption
 from facefolio.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
@@ -17,10 +17,9 @@ def command(
     b: Annotated[Path, typer.Argument(metavar="B", show_default=False)],
     method: MethodOption = "best",
     sketch: Annotated[bool, typer.Option("--sketch", help="A is a drawing.")] = False,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a printable page.")] = None,
+    report: ReportOption = None,
     as_json: JsonOption = False,
-    # Scripts pass the same --gallery to every command. This one has no use for it.
-    gallery: Annotated[str | None, typer.Option(hidden=True)] = None,
+    gallery: UnusedGalleryOption = None,
 ) -> None:
     """Compare the main faces of two pictures."""
     from facefolio.api.comparing import read_pair

@@ -1,4 +1,4 @@
-"""facefolio evaluate"""
+"""`facefolio evaluate`"""
 
 from collections.abc import Iterable
 from importlib import import_module
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from facefolio.cli.options import JsonOption
+from facefolio.cli.options import JsonOption, UnusedGalleryOption
 from facefolio.cli.output import print_json, print_table, progress_bars, say
 from facefolio.errors import NotFound, WrongCall
 
@@ -40,6 +40,7 @@ def command(
     ] = None,
     out: Annotated[Path | None, typer.Option(help="With --paper, a folder for its figures.")] = None,
     as_json: JsonOption = False,
+    gallery: UnusedGalleryOption = None,
 ) -> None:
     """Measure methods on pictures whose people are known. By default, each searches all the others."""
     if paper:

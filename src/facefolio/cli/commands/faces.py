@@ -1,3 +1,5 @@
+"""`facefolio faces`"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -5,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from facefolio.cli.options import JsonOption
+from facefolio.cli.options import JsonOption, UnusedGalleryOption
 from facefolio.cli.output import print_json, print_table, say, warn
 from facefolio.cli.points import PointsOption, parse_points
 from facefolio.errors import BadInput, WrongCall
@@ -34,7 +36,8 @@ def command(
     ] = None,
     points: PointsOption = None,
     min_face: Annotated[int | None, typer.Option(metavar="PX", help="The smallest face to look for.")] = None,
-    json: JsonOption = False,
+    as_json: JsonOption = False,
+    gallery: UnusedGalleryOption = None,
 ) -> None:
     """Show the faces in pictures, with their points, pose and measurements. Nothing is stored."""
     from facefolio.api.finding import found_face, read_faces
@@ -53,7 +56,7 @@ def command(
         else:
             drawings = _draw(faces, draw.absolute(), _unused_stem(path, stems)) if draw else []
             result = FileFaces(path, size, [found_face(face) for face in faces], drawings)
-        print_json([result]) if json else _show(result)
+        print_json([result]) if as_json else _show(result)
     raise typer.Exit(int(failed))
 
 

@@ -6,11 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from facefolio.cli.options import GalleryOption, JsonOption, MethodOption, WhereOption, open_gallery
+from facefolio.cli.options import (
+    GalleryOption,
+    JsonOption,
+    MethodOption,
+    ReportOption,
+    WhereOption,
+    open_gallery,
+)
 from facefolio.cli.output import print_json, progress_bars, warn
 from facefolio.cli.points import PointsOption, parse_points
 from facefolio.cli.records import TextOption, pairs_of
-from facefolio.errors import BadInput, WrongCall
+from facefolio.errors import BadInput, TooFewFaces, WrongCall
 
 if TYPE_CHECKING:
     from facefolio.matchers import Matcher
@@ -39,7 +46,7 @@ def command(
     face: Annotated[str, typer.Option(metavar="main|all|N", help="Which face of the image.")] = "main",
     face_id: Annotated[int | None, typer.Option(metavar="ID", help="Search for a stored face.")] = None,
     points: PointsOption = None,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a printable page.")] = None,
+    report: ReportOption = None,
     trait: Annotated[
         list[str] | None, _option("A qualitative value of the query, as in cut_1=1.", metavar="NAME=VALUE")
     ] = None,
@@ -82,14 +89,15 @@ def command(
     )
     if points is not None and len(images or ()) > 1:
         raise WrongCall("Points belong to one picture. Give that one alone.")
-    queries: Sequence[Path | None] = images or (None,)
+    queries: Sequence[Path | None] = [image.absolute() for image in images or ()] or (None,)
+    spoils_one = (BadInput, TooFewFaces) if len(queries) > 1 else (BadInput,)
     answers, failed = [], False
     with open_gallery(gallery) as opened:
         for image in queries:
             try:
                 with progress_bars() as progress:
                     found = opened.ask(question, image, face_id, progress)
-            except BadInput as error:
+            except spoils_one as error:
                 warn(f"{image}: {error}")
                 failed = True
                 continue

@@ -1,4 +1,4 @@
-"""facefolio stats"""
+"""`facefolio stats`"""
 
 import shlex
 from collections.abc import Callable, Sequence

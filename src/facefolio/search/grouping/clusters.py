@@ -8,8 +8,10 @@ import numpy as np
 from sqlalchemy import func, select
 
 from facefolio.arrays import Ints
-from facefolio.matchers import installed, matcher_named
+from facefolio.matchers import Matcher, installed, matcher_named
+from facefolio.models import own_embedding
 from facefolio.progress import Progress
+from facefolio.scoring.cohort import ENOUGH_PEOPLE
 from facefolio.search.grouping.clustering import cluster
 from facefolio.search.grouping.threshold import joining_scores
 from facefolio.search.index.files import read_arrays, spans, write_arrays
@@ -41,12 +43,13 @@ def last_clusters(snapshot: Snapshot) -> Clusters | None:
 
 def current_clusters(snapshot: Snapshot, progress: Progress) -> Clusters:
     database = snapshot.database
-    matcher = matcher_named("embedding" if "embedding" in installed() else "edges")
+    with database.reading() as connection:
+        count = count_faces(connection)
+    matcher = _matcher_for(count)
     space = snapshot.space([matcher], {matcher.name: 1}, progress)
     if space is None:
         return Clusters(np.empty(0, np.int32), np.empty(0, np.int32))
     with database.reading() as connection:
-        count = count_faces(connection)
         made_from = f"{matcher.version} {count} {connection.scalar(select(func.max(descriptors.c.id)))}"
     if (last := last_clusters(snapshot)) and last.made_from == made_from:
         return last
@@ -55,6 +58,12 @@ def current_clusters(snapshot: Snapshot, progress: Progress) -> Clusters:
     with suppress(OSError):  # A gallery that cannot be written can still be looked at.
         write_arrays(database.own_folder(FOLDER) / FILE, {"lineage": snapshot.lineage, **vars(clusters)})
     return clusters
+
+
+def _matcher_for(count: int) -> Matcher:
+    """How strangers score with a user's own network is learnt from the gallery, which takes some faces."""
+    trusted = "embedding" in installed() and (count >= ENOUGH_PEOPLE or not own_embedding())
+    return matcher_named("embedding" if trusted else "edges")
 
 
 def _clustered(database: Database, space: Space, progress: Progress) -> tuple[Ints, Ints]:

@@ -161,9 +161,8 @@ def _read(database: Database, space: Space) -> LocalIndex:
     if not arrays:
         return empty
     if str(arrays.get("lineage")) != lineage(database):
-        shutil.rmtree(
-            head.parent, ignore_errors=True
-        )  # It may hold someone who was forgotten from elsewhere.
+        # It may hold someone who was forgotten from elsewhere.
+        shutil.rmtree(head.parent, ignore_errors=True)
         return empty
     return replace(
         empty,
