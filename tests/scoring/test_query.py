@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from facefolio.errors import WrongCall
+from facefolio.errors import NotAPicture, WrongCall
 from facefolio.pictures import read_picture
 from facefolio.scoring import Probe, methods_for, read_query
 from fitting import ageing
@@ -36,9 +36,18 @@ def test_faces_are_chosen_by_number(astronaut):
             read_query(two, face=wrong)
 
 
-def test_best_uses_only_what_is_available():
+def test_best_uses_only_what_is_available(monkeypatch):
     assert "embedding" in methods_for("best")
-    assert "embedding" not in methods_for("best", available=["edges", "geometry", "curves"])
+    monkeypatch.setenv("FACEFOLIO_PACK", "base")
+    assert "embedding" not in methods_for("best")
+
+
+def test_a_query_that_cannot_be_read_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.txt").write_text("Aunt Ada, 1880")
+    with pytest.raises(NotAPicture) as caught:
+        read_query("notes.txt")
+    assert str(caught.value).startswith(f"{tmp_path / 'notes.txt'}: ")
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,15 +1,12 @@
 """Comparing two pictures, without a gallery."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from facefolio.errors import BadInput
 from facefolio.faces.face import Face
 from facefolio.matchers import Matcher
 from facefolio.pictures import ImageLike
-from facefolio.scoring import methods_for, read_query, wording
+from facefolio.scoring import methods_for, path_of, read_query, wording
 from facefolio.scoring.comparison import Comparison, compare_faces
 
 
@@ -64,15 +61,8 @@ def read_pair(a: ImageLike | Face, b: ImageLike | Face, method: str | Matcher, s
                 if not face
             ),
         )
-    return Pair((first, second), replace(comparison, a=_path_of(a), b=_path_of(b)))
+    return Pair((first, second), replace(comparison, a=path_of(a), b=path_of(b)))
 
 
 def _main_face(image: ImageLike | Face, sketch: bool) -> Face | None:
-    try:
-        return next(iter(read_query(image, sketch=sketch)), None)
-    except BadInput as error:
-        raise type(error)(f"{_path_of(image) or 'A picture'}: {error}") from error
-
-
-def _path_of(image: ImageLike | Face) -> str | None:
-    return str(Path(image).absolute()) if isinstance(image, str | os.PathLike) else None
+    return next(iter(read_query(image, sketch=sketch)), None)

@@ -1,11 +1,9 @@
 """Searching a gallery, and grouping its unnamed faces."""
 
 import logging
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 from numpy.typing import ArrayLike
 
@@ -17,7 +15,7 @@ from facefolio.pictures import ImageLike
 from facefolio.profiles.description import understand
 from facefolio.progress import Progress, silent
 from facefolio.records.listing import FaceRecord
-from facefolio.scoring import Probe, methods_for, read_query, wording
+from facefolio.scoring import Probe, methods_for, path_of, read_query, wording
 from facefolio.search.answering import answer_picture, answer_words
 from facefolio.search.grouping.clusters import current_clusters, last_clusters
 from facefolio.search.grouping.groups import Groups
@@ -80,20 +78,20 @@ class Searching(GalleryBase):
         graphs: for geometry and curves, score a named person by all their photos, not by the nearest.
         """
         question = Question(
-            method,
-            sketch,
-            describe,
-            where,
-            text,
-            top,
-            by,
-            face,
-            points,
-            traits,
-            screening,
-            why,
-            narrow,
-            graphs,
+            method=method,
+            sketch=sketch,
+            describe=describe,
+            where=where,
+            text=text,
+            top=top,
+            by=by,
+            face=face,
+            points=points,
+            traits=traits,
+            screening=screening,
+            why=why,
+            narrow=narrow,
+            graphs=graphs,
         )
         return [answer.result for answer in self.ask(question, image, face_id, progress)]
 
@@ -112,7 +110,7 @@ class Searching(GalleryBase):
         # A wrong gallery or filter is reported before any picture is read.
         if question.filters or question.text or not self.database.exists:
             self._snapshots.use(lambda now: now.pool(question.filters, question.text))
-        query = str(Path(image).absolute()) if isinstance(image, str | os.PathLike) else None
+        query = path_of(image)
         if face_id is not None:
             if image is not None:
                 raise WrongCall("Search for a picture or for a stored face, not for both.")
@@ -225,6 +223,5 @@ def _probes(image: ImageLike | Face | Probe, question: Question) -> list[Probe]:
 
 
 def _no_face(query: str | None, question: Question) -> SearchResult:
-    method = question.method
-    methods = tuple(methods_for(method, question.sketch)) if isinstance(method, str) else (method.name,)
+    methods = tuple(methods_for(question.method, question.sketch))
     return SearchResult(query=query, methods=methods, verdict="no_face", summary=wording.of_search("no_face"))

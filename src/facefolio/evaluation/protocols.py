@@ -16,8 +16,6 @@ from facefolio.evaluation.trials import Hit, PairScores, Search, Trials
 from facefolio.progress import Progress, silent
 from facefolio.scoring import COHORT_SIZE, STRONG, Cohort, Probe, chances
 
-__all__ = ["copies", "gallery_probes", "hold_one_out", "split"]
-
 _MOST_STRANGER_PAIRS = 2_000_000  # Of more than this, a seeded sample is kept.
 
 
@@ -30,17 +28,6 @@ def split(samples: Sequence[Sample], enrol: int) -> tuple[list[Sample], list[Sam
         seen[sample.person] += 1
         (gallery if seen[sample.person] <= enrol else probes).append(sample)
     return gallery, probes
-
-
-def hold_one_out(
-    samples: Sequence[Sample],
-    method: Method = "best",
-    *,
-    by: Literal["person", "face"] = "person",
-    progress: Progress = silent,
-) -> Trials:
-    """Each picture in turn searches all the others."""
-    return gallery_probes(samples, samples, method, by=by, progress=progress)
 
 
 def gallery_probes(

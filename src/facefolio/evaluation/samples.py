@@ -59,7 +59,7 @@ def read_samples(
         except NotAPicture:
             return None
         except BadInput as error:
-            logging.getLogger("facefolio").warning("%s counts as a missed face: %s", path, error)
+            logging.getLogger("facefolio").warning("Counted as a missed face: %s", error)
             return Sample(person, path, None, str(error))
         if not faces:
             return Sample(person, path, None)

@@ -5,7 +5,7 @@ from facefolio.scoring.chance import Chance, chances
 from facefolio.scoring.cohort import COHORT_SIZE, UNNAMED, Cohort
 from facefolio.scoring.copies import may_be_copy, same_picture
 from facefolio.scoring.probe import Probe, methods_for
-from facefolio.scoring.query import read_query
+from facefolio.scoring.query import path_of, read_query
 from facefolio.scoring.verdicts import STRONG, Verdict, verdict
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "chances",
     "may_be_copy",
     "methods_for",
+    "path_of",
     "read_query",
     "same_picture",
     "verdict",

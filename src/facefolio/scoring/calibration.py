@@ -1,6 +1,5 @@
 """What was fitted about scores: the weights of `best`, and how strangers score with each method."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -28,10 +27,6 @@ class Calibration:
 def key_of(method: str, sketch: bool) -> str:
     """`method` is a single method, or the fusion of a pack: "best-hub" or "best-base"."""
     return f"{'sketch' if sketch else 'photo'}.{method}"
-
-
-def best_for(available: Collection[str]) -> str:
-    return "best-hub" if "embedding" in available else "best-base"
 
 
 def fusion_weights(key: str) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """A query face, described and ready to be scored against stored descriptors."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -9,15 +9,13 @@ from facefolio.arrays import Floats, unit
 from facefolio.faces.face import Face
 from facefolio.matchers import METHODS, Matcher, installed, matcher_named
 from facefolio.models import own_embedding
-from facefolio.scoring.calibration import best_for, fusion_weights, key_of, mean_embedding
+from facefolio.scoring.calibration import fusion_weights, key_of, mean_embedding
 
 
-def methods_for(
-    method: str | Matcher, sketch: bool = False, available: Collection[str] | None = None
-) -> list[str]:
+def methods_for(method: str | Matcher, sketch: bool = False) -> list[str]:
     """The methods whose descriptors such a search needs."""
     if method == "best":
-        return list(fusion_weights(_best_key(sketch, available)))
+        return list(fusion_weights(_best_key(sketch)))
     return [_matcher(method).name]
 
 
@@ -31,15 +29,13 @@ def steadied(plain: Floats, mirrored: Floats, common: Floats | float) -> Floats:
 
 
 class Probe:
-    """Its score is the weighted sum of its methods' scores. `available` limits what `best` may use."""
+    """Its score is the weighted sum of its methods' scores."""
 
-    def __init__(
-        self, face: Face, method: str | Matcher = "best", available: Collection[str] | None = None
-    ) -> None:
+    def __init__(self, face: Face, method: str | Matcher = "best") -> None:
         self.face = face
         self.fused = method == "best"
         if self.fused:
-            self.key = _best_key(face.sketch, available)
+            self.key = _best_key(face.sketch)
             self.weights = fusion_weights(self.key)
             self.matchers = [matcher_named(name) for name in self.weights]
         else:
@@ -80,8 +76,8 @@ class Probe:
         return np.asarray(sum(parts[1:], parts[0]))
 
 
-def _best_key(sketch: bool, available: Collection[str] | None) -> str:
-    return key_of(best_for(installed() if available is None else available), sketch)
+def _best_key(sketch: bool) -> str:
+    return key_of("best-hub" if "embedding" in installed() else "best-base", sketch)
 
 
 def _matcher(method: str | Matcher) -> Matcher:

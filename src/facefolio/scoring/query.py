@@ -1,12 +1,14 @@
 """The one path from a query picture to its faces."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facefolio.errors import TooFewFaces, WrongCall
+from facefolio.errors import BadInput, TooFewFaces, WrongCall
 from facefolio.faces.entered import face_from_points, with_points
 from facefolio.faces.face import Face
 from facefolio.faces.finder import find
@@ -31,13 +33,16 @@ def read_query(
     """
     chosen = _choice(face)
     entered = check_traits(traits or {})
-    if points is not None:
-        faces = [_at_points(image, points)]
-    elif isinstance(image, Face):
-        faces = [image]
-    else:
-        faces = _found(image, sketch, chosen)
+    try:
+        faces = _found(image, sketch, chosen) if points is None else [_at_points(image, points)]
+    except (BadInput, TooFewFaces) as error:
+        raise type(error)(f"{path_of(image) or 'The picture'}: {error}") from error
     return [replace(f, sketch=sketch or f.sketch, traits={**f.traits, **entered}) for f in faces]
+
+
+def path_of(image: object) -> str | None:
+    """The absolute path of a query, if it is a file."""
+    return str(Path(image).absolute()) if isinstance(image, str | os.PathLike) else None
 
 
 def _choice(face: str | int) -> slice:
@@ -49,7 +54,9 @@ def _choice(face: str | int) -> slice:
     return slice(int(number) - 1, int(number))
 
 
-def _found(image: ImageLike, sketch: bool, chosen: slice) -> list[Face]:
+def _found(image: ImageLike | Face, sketch: bool, chosen: slice) -> list[Face]:
+    if isinstance(image, Face):
+        return [image]
     faces: list[Face] = []
     for picture in read_pages(image):
         faces += find_drawn(picture) if sketch else find(picture)

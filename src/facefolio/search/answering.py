@@ -82,7 +82,7 @@ class _PictureSearch:
             result,
             verdict=outcome,
             summary=wording.of_search(outcome) if found.shown else NOBODY,
-            caution=wording.caution(outcome),
+            caution=wording.CAUTION if any(chance.value <= STRONG for chance in odds) else None,
             searched=found.ranking.searched,
             extrapolated=any(chance.extrapolated for chance in odds),
             same_picture=tuple(found.records[i] for i in self.sieve.copies if i in found.records),

@@ -89,7 +89,7 @@ def command(
     )
     if points is not None and len(images or ()) > 1:
         raise WrongCall("Points belong to one picture. Give that one alone.")
-    queries: Sequence[Path | None] = [image.absolute() for image in images or ()] or (None,)
+    queries: Sequence[Path | None] = images or (None,)
     spoils_one = (BadInput, TooFewFaces) if len(queries) > 1 else (BadInput,)
     answers, failed = [], False
     with open_gallery(gallery) as opened:
@@ -98,7 +98,7 @@ def command(
                 with progress_bars() as progress:
                     found = opened.ask(question, image, face_id, progress)
             except spoils_one as error:
-                warn(f"{image}: {error}")
+                warn(str(error))
                 failed = True
                 continue
             for answer in found:

@@ -8,10 +8,11 @@ import numpy as np
 
 from facefolio.arrays import Bools, Floats
 from facefolio.errors import NotFound
+from facefolio.evaluation.copies import copies
 from facefolio.evaluation.experiments.point_files import imm_points, london_points
 from facefolio.evaluation.experiments.pose_plot import plot_poses
 from facefolio.evaluation.metrics import Rate, rank_of
-from facefolio.evaluation.protocols import copies, gallery_probes
+from facefolio.evaluation.protocols import gallery_probes
 from facefolio.evaluation.samples import Sample, read_samples
 from facefolio.evaluation.tables import Table
 from facefolio.faces.alignment import CORNERS, POINT_NAMES, transform
