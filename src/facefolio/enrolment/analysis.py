@@ -61,22 +61,28 @@ def analyse(content: bytes, name: str, min_face: int | None, spots: Sequence[Spo
             }
         found = find(picture, min_face)
         main = main_face(found, picture.size)
-        faces += [NewFace(PackedFace.of(face), describe(face, matchers), face is main) for face in found]
-        cut = _cut_out(picture, spots, found)
-        faces += [NewFace(PackedFace.of(face), describe(face, matchers), detected=False) for face in cut]
+        on_page = [*found, *_cut_out(picture, spots, found)]
+        faces += [
+            NewFace(PackedFace.of(face), described, face is main, detected=face in found)
+            for face, described in zip(on_page, describe(on_page, matchers), strict=True)
+        ]
     return Analysis(photo, xmp, faces)
 
 
-def describe(face: Face, matchers: Sequence[Matcher]) -> Descriptors:
-    """The measurements go with the `geometry` descriptor, since they rest on the same fitted parameters."""
-    vectors = {(matcher.name, matcher.version): to_blob(matcher.describe(face)) for matcher in matchers}
+def describe(faces: Sequence[Face], matchers: Sequence[Matcher]) -> list[Descriptors]:
+    """One method at a time, so that its weights stay in the processor's cache."""
+    vectors = {(m.name, m.version): [to_blob(m.describe(face)) for face in faces] for m in matchers}
+    # The measurements go with the `geometry` descriptor, since they rest on the same fitted parameters.
     measured = any(matcher.name == "geometry" for matcher in matchers)
-    return Descriptors(vectors, _measure(face) if measured else None)
+    return [
+        Descriptors({kind: each[at] for kind, each in vectors.items()}, _measure(face) if measured else None)
+        for at, face in enumerate(faces)
+    ]
 
 
 def describe_stored(faces: Sequence[PackedFace], methods: Sequence[str | Matcher]) -> list[Descriptors]:
     matchers = [matcher_named(method) if isinstance(method, str) else method for method in methods]
-    return [describe(packed.unpack(), matchers) for packed in faces]
+    return describe([packed.unpack() for packed in faces], matchers)
 
 
 def _measure(face: Face) -> Values:

@@ -61,7 +61,7 @@ def mark_face(database: Database, photo: int | str | os.PathLike[str], points: A
         photo_id = find_photo(connection, photo)
     picture = open_photo(database, photo_id, page)
     face = face_from_points(picture, _checked(points, picture.size))
-    packed, described = PackedFace.of(face), describe(face, computed_at_add())
+    packed, (described,) = PackedFace.of(face), describe([face], computed_at_add())
     with database.writing() as connection:
         stored = connection.execute(select(faces).where(faces.c.photo_id == photo_id)).all()
         for row in stored:

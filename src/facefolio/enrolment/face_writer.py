@@ -55,7 +55,7 @@ class FaceWriter:
     def describe_again(self, face_id: int) -> None:
         """After points or qualitative values were entered."""
         self.flush()
-        described = describe(load_face(self.connection, face_id), computed_at_add())
+        (described,) = describe([load_face(self.connection, face_id)], computed_at_add())
         self._clear(face_id, described)
         self.add_descriptors(face_id, described)
         self.flush()

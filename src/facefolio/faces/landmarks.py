@@ -16,6 +16,7 @@ from facefolio.pictures import Picture
 SIDE = 192
 CONTEXT = 1.5  # The network was trained on squares this many times the mesh's own extent.
 DETAIL = 0.7  # The share of a patch's resolution that the networks need.
+_ROUNDS = 3
 _BELOW_BOX = 0.055  # The mesh leaves out the hairline, so its middle is lower than a detector's.
 _WORTH_TWO_READINGS = 72  # Pixels. In a smaller face the picture, not the network, is the limit.
 
@@ -36,17 +37,23 @@ def moved(mesh: Floats, matrix: Floats) -> Floats:
 def find_landmarks(picture: Picture, sighting: Sighting) -> Landmarks:
     """The mean of a plain and a mirrored reading, which halves the noise and favours neither side."""
     frame = replace(sighting, centre=sighting.centre + 1j * sighting.across * sighting.size * _BELOW_BOX)
-    first = read_landmarks(picture, frame)
-    if not _well_framed(first, frame) and (better := framing(first.mesh)).meets(frame):
-        first = read_landmarks(picture, frame := better)
-    if frame.size < _WORTH_TWO_READINGS or not _well_framed(first, frame):
-        return first
-    second = read_landmarks(picture, framing(first.mesh), mirrored=True)
-    return Landmarks((first.mesh + second.mesh[mirror_order()]) / 2, (first.presence + second.presence) / 2)
+    for _ in range(_ROUNDS):
+        first = read_landmarks(picture, frame)
+        found = framing(first.mesh)
+        if _agree(found, frame):
+            if frame.size < _WORTH_TWO_READINGS:
+                break
+            second = read_landmarks(picture, frame := found, mirrored=True)
+            second = Landmarks(second.mesh[mirror_order()], second.presence)
+            if _agree(found := framing(second.mesh), frame):
+                return Landmarks((first.mesh + second.mesh) / 2, (first.presence + second.presence) / 2)
+        if not found.meets(frame):
+            break
+        frame = found  # A mesh that leaves its frame is on its way to where the face lies.
+    return first
 
 
-def _well_framed(landmarks: Landmarks, frame: Sighting) -> bool:
-    found = framing(landmarks.mesh)
+def _agree(found: Sighting, frame: Sighting) -> bool:
     centred = abs(found.centre - frame.centre) < 0.1 * frame.size
     return centred and abs(found.size / frame.size - 1) < 0.15 and abs(found.across - frame.across) < 0.25
 

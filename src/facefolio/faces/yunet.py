@@ -11,6 +11,7 @@ from facefolio.models.catalogue import YUNET
 from facefolio.models.runtime import network
 
 _STRIDES = (8, 16, 32)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class YuNet:
@@ -34,7 +35,7 @@ class YuNet:
             squares = (kind * presence)[..., 0]
             if squares.max() < self.hint**2:
                 continue
-            peaks = squares >= np.maximum(cv2.dilate(squares, None), self.hint**2)
+            peaks = squares >= np.maximum(cv2.dilate(squares, _NEIGHBOURS), self.hint**2)
             for row, column in np.argwhere(peaks).tolist():
                 x, y, width, height = boxes[row, column].tolist()
                 left, right, _, mouth_left, mouth_right = points[row, column].view(np.complex64).tolist()

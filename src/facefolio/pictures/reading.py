@@ -16,6 +16,7 @@ from facefolio.arrays import Pixels
 from facefolio.errors import BadInput, WrongCall
 from facefolio.pictures.colour import to_rgb
 from facefolio.pictures.formats import check_size, decoding, open_image, room_for
+from facefolio.pictures.jpeg import decode_whole_jpeg
 from facefolio.pictures.picture import Level, Picture
 from facefolio.pictures.tags import orientation_of, read_tags
 
@@ -94,9 +95,8 @@ def _pages_of(content: bytes, name: str | None) -> Iterator[Picture]:
             check_size(header)
             orientation, turn, xmp = read_tags(header, content)
         size = header.size if turn < 5 else header.size[::-1]
-        yield Picture(
-            size, partial(_decode, partial(reopen, frame), turn), page, len(frames), orientation, xmp
-        )
+        decode = partial(_decode, content, partial(reopen, frame), turn)
+        yield Picture(size, decode, page, len(frames), orientation, xmp)
 
 
 def _page_frames(image: Any) -> list[int]:
@@ -111,17 +111,21 @@ def _page_frames(image: Any) -> list[int]:
     return frames or [0]
 
 
-def _decode(reopen: Callable[[], Image.Image], turn: int, reduction: int) -> Level:
+def _decode(content: bytes, reopen: Callable[[], Image.Image], turn: int, reduction: int) -> Level:
     image = reopen()
     width, height = image.size
+    is_jpeg = image.format in ("JPEG", "MPO")
+    reduction = min(reduction, 8) if is_jpeg and width * height > _WORTH_REDUCING else 1
     with decoding(image.format), room_for(image):
-        if image.format in ("JPEG", "MPO") and width * height > _WORTH_REDUCING:
-            image.draft(None, (max(width // reduction, 1), max(height // reduction, 1)))
-        if image.format == "TIFF":
-            _mend_deep_planes(image)
-        reduction = round(max(width, height) / max(image.size))
-        image.load()
-        pixels = to_rgb(image)
+        pixels = decode_whole_jpeg(content, reduction) if is_jpeg and image.mode != "CMYK" else None
+        if pixels is None:
+            if is_jpeg:
+                image.draft(None, (max(width // reduction, 1), max(height // reduction, 1)))
+                reduction = round(max(width, height) / max(image.size))
+            elif image.format == "TIFF":
+                _mend_deep_planes(image)
+            image.load()
+            pixels = to_rgb(image)
     del image
     # A reduced JPEG ends in part of a pixel, which a flip brings to the front.
     x, y = (-side % reduction for side in ((width, height) if turn < 5 else (height, width)))
