@@ -11,7 +11,7 @@ import facefolio
 from facefolio import Gallery, WrongCall
 from facefolio.errors import GalleryError
 from facefolio.store import migrations, schema
-from facefolio.store.database import Database, revision
+from facefolio.store.database import Database
 from facefolio.store.engines import engine_for, url_of
 
 NEXT_MIGRATION = """
@@ -103,7 +103,8 @@ def test_a_failed_transaction_leaves_nothing(location):
             connection.execute(text("INSERT INTO folders (path) VALUES ('somewhere')"))
             raise ZeroDivisionError
         with database.reading() as connection:
-            assert (revision(connection), connection.scalar(text("SELECT count(*) FROM folders"))) == (0, 0)
+            assert connection.scalar(text("SELECT value FROM settings WHERE key = 'revision'")) == "0"
+            assert connection.scalar(text("SELECT count(*) FROM folders")) == 0
 
 
 def test_only_adding_makes_a_gallery(run, tmp_path):
