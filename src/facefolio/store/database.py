@@ -166,3 +166,17 @@ def count_up(connection: Connection, key: str) -> None:
     """`revision` tells any process that its caches are stale, and `erasures` that it must drop them."""
     following = cast(cast(settings.c.value, Integer) + 1, Text)
     connection.execute(update(settings).where(settings.c.key == key).values(value=following))
+
+
+def _has_content(path: Path) -> bool:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return False
+    except OSError as error:
+        raise GalleryError(f"The gallery {path} cannot be opened: {error.strerror}.") from error
+    if not stat.S_ISREG(status.st_mode):
+        raise GalleryError(
+            f"The gallery {path} cannot be opened: check that it is a file, such as gallery.db."
+        )
+    return status.st_size > 0
