@@ -4,6 +4,7 @@ import gc
 import io
 import logging
 import sys
+import threading
 import warnings
 from importlib import import_module
 
@@ -22,7 +23,8 @@ COMMANDS = {
 }
 
 
-def build_app() -> typer.Typer:
+def build_app(only: str | None = None) -> typer.Typer:
+    """With all commands, or with the `only` one that is about to run, which is much quicker."""
     app = typer.Typer(
         name="facefolio",
         cls=PlainGroup,
@@ -31,22 +33,33 @@ def build_app() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for panel, names in COMMANDS.items():
-        for name in names:
-            module = import_module(f"facefolio.cli.commands.{name}")
-            app.command(name, cls=PlainCommand, rich_help_panel=panel)(module.command)
+    app.callback()(lambda: None)  # Keeps the command's name on the line even if it is the only one.
+    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
+    for name in [only] if only in panels else panels:
+        module = import_module(f"facefolio.cli.commands.{name}")
+        app.command(name, cls=PlainCommand, rich_help_panel=panels[name])(module.command)
     return app
 
 
 def main() -> None:
     """Exit with 0 when done, 1 when some input failed, and 2 on a wrong call."""
-    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
+    _collect_garbage_later()
     logging.getLogger("facefolio").addHandler(logging.StreamHandler())
     warnings.filterwarnings("ignore", module=r"PIL\.")  # Its remarks on damaged tags name no file.
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe has a code page, which lacks most names.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        build_app()()
+        build_app(only=next(iter(sys.argv[1:]), None))()
     except FacefolioError as error:
         warn(f"facefolio: {error}")
         sys.exit(2 if isinstance(error, WrongCall) else 1)
+    finally:
+        gc.freeze()  # Nothing needs collecting on the way out.
+
+
+def _collect_garbage_later() -> None:
+    """Starting up makes many objects and no garbage, and most commands are over by then."""
+    gc.disable()
+    timer = threading.Timer(2, gc.enable)
+    timer.daemon = True
+    timer.start()

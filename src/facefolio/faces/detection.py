@@ -17,7 +17,7 @@ from facefolio.pictures import Picture
 _FROM_AFAR = 0.02  # A scan's score counts this much less than a close-up's.
 # Each row: the score with which a hint earns these looks, how far below `plain` an upright view
 # makes them needless, and their quarter turns.
-_OTHER_SIDES = ((0.3, 0, [2]), (0.3, 0.07, [1, 3]), (0.6, 0.04, [0.5, 1.5, 2.5, 3.5]))
+_OTHER_SIDES = ((0.4, 0, [2]), (0.35, 0.07, [1, 3]), (0.6, 0.04, [0.5, 1.5, 2.5, 3.5]))
 _ROUGH, _SHARP = 0.1, 0.5  # Most hints are nothing, and not worth decoding the file again.
 
 

@@ -24,7 +24,7 @@ from facefolio.pictures import Picture
 
 MIN_FACE = 20  # Pixels.
 MIN_SHARE = 0.02  # Of the long side.
-_SIDEWAYS_SHARE = 0.12  # Keeps the sideways scans of a plain photo to a tenth of the work on its faces.
+_QUICK_TO_SCAN = 0.1  # Faces this large, as a share of the long side, show at a glance.
 _UNUSUAL_SCORE, _UNUSUAL_PRESENCE = 0.82, 0.95
 _FIRM = 0.98  # The presence of nearly every clear face.
 _RIVALS = 0.8, 0.6  # One face this prominent beside the first, or two that prominent, make it a group.
@@ -41,17 +41,17 @@ def find(picture: Picture, min_face: int | None = None) -> list[Face]:
 
     if not survey.found:
         survey.examine([whole_frame(picture)], BlazeFace())  # Made for close-ups; YuNet misses tight crops.
-    if (sideways := _smallest_sideways(picture, survey.sizes(), smallest)) < long_side / 4:
+    if (sideways := _smallest_sideways(picture, survey.sightings(), smallest)) < long_side / 4:
         survey.scan(sideways, turns=(1, 2, 3))
-    turn = mode([sighting.quarter_turns for sighting, _ in survey.found] or [0])
+    turn = mode([sighting.quarter_turns for sighting in survey.sightings()] or [0])
     if turn:  # The whole scan lies that way.
         survey.scan(smallest, turns=[turn])
 
-    look_finer = not survey.found or min(survey.sizes()) < 1.15 * smallest
+    look_finer = not survey.found or survey.has_faces_near(smallest)
     while look_finer and min_face is None and smallest > MIN_FACE:
         smallest, largest = max(smallest / 2, MIN_FACE), smallest
         survey.scan(smallest, largest, [turn])
-        look_finer = min(survey.sizes(), default=math.inf) < 1.15 * smallest
+        look_finer = survey.has_faces_near(smallest)
 
     faces = [
         cut_face(picture, box_of(sighting, picture.size), landmarks)
@@ -61,13 +61,14 @@ def find(picture: Picture, min_face: int | None = None) -> list[Face]:
     return sorted(faces, key=lambda face: -_prominence(face.box, picture.size, off_centre=1.2))
 
 
-def _smallest_sideways(picture: Picture, found: Sequence[float], smallest: float) -> float:
+def _smallest_sideways(picture: Picture, found: Sequence[Sighting], smallest: float) -> float:
     """A print that lies on its side holds faces much like the others on its page."""
     if not found:
         return 1.3 * smallest
-    like_the_rest = max(0.75 * median(found), smallest)
-    affordable = _SIDEWAYS_SHARE * max(picture.size) / math.sqrt(len(found))
-    return like_the_rest if like_the_rest > affordable or _is_album_page(picture) else affordable
+    like_the_rest = max(0.75 * median(sighting.size for sighting in found), smallest)
+    is_quick = like_the_rest > _QUICK_TO_SCAN * max(picture.size)
+    is_worth_it = is_quick or any(sighting.quarter_turns for sighting in found) or _is_album_page(picture)
+    return like_the_rest if is_worth_it else math.inf
 
 
 def _is_album_page(picture: Picture) -> bool:
@@ -106,8 +107,11 @@ class _Survey:
         self.picture, self.detector = picture, installed_detector()
         self.found: list[tuple[Sighting, Landmarks]] = []
 
-    def sizes(self) -> list[float]:
-        return [sighting.size for sighting, _ in self.found]
+    def sightings(self) -> list[Sighting]:
+        return [sighting for sighting, _ in self.found]
+
+    def has_faces_near(self, size: float) -> bool:
+        return any(sighting.size < 1.15 * size for sighting in self.sightings())
 
     def scan(self, smallest: float, largest: float = math.inf, turns: Iterable[int] = (0,)) -> None:
         hints = [

@@ -64,12 +64,7 @@ def has_embedding() -> bool:
 def embedding_name() -> str:
     """Names the embedding by its content."""
     own = own_embedding()
-    return f"own-{_digest(own, own.stat().st_mtime_ns)}" if own else f"sface-{SFACE.sha256[:8]}"
-
-
-@cache
-def _digest(path: Path, modified: int) -> str:
-    return sha256_of(path)[:16]
+    return f"own-{sha256_of(own)[:16]}" if own else f"sface-{SFACE.sha256[:8]}"
 
 
 def models_signature() -> str:

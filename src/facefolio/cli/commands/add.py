@@ -1,6 +1,5 @@
 """facefolio add"""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable
 from json.encoder import encode_basestring_ascii as quoted
@@ -10,6 +9,7 @@ import typer
 
 from facefolio.cli.options import GalleryOption, JobsOption, JsonOption, open_gallery
 from facefolio.cli.output import progress_bars, say, warn
+from facefolio.cli.threads import keep_libraries_to_one_thread
 from facefolio.enrolment.results import FORGOTTEN, SPELLS_A_NAME, Added, Status
 
 
@@ -45,9 +45,7 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Add photos to the gallery, or bring it up to date with them."""
-    from facefolio.enrolment.workers.pools import ONE_THREAD
-
-    os.environ.update(ONE_THREAD | dict(os.environ))  # Before the libraries load.
+    keep_libraries_to_one_thread()
     tally = _Tally()
     with open_gallery(gallery) as opened, progress_bars() as progress:
         results = opened.adding(

@@ -17,6 +17,7 @@ from facefolio.cli.options import (
 from facefolio.cli.output import print_json, progress_bars, warn
 from facefolio.cli.points import PointsOption, parse_points
 from facefolio.cli.records import TextOption, pairs_of
+from facefolio.cli.threads import keep_libraries_to_one_thread
 from facefolio.errors import BadInput, TooFewFaces, WrongCall
 
 if TYPE_CHECKING:
@@ -68,6 +69,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Find candidates for a photo, a sketch, a description or a filter."""
+    keep_libraries_to_one_thread()
     from facefolio.cli.shortlist import print_result
     from facefolio.search.question import Question
 
