@@ -94,7 +94,7 @@ def out(bench):
 
 def exporting(format):
     return Feature(
-        f"export {format}",
+        f"export {format}" + ", one confirmed name" * (format == "xmp"),
         out,
         lambda b, folder: b.command("export", "--format", format, "--out", folder),
         lambda b, folder: b.gallery.export(format, folder),

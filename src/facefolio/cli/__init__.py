@@ -59,7 +59,12 @@ def main() -> None:
 
 def _collect_garbage_later() -> None:
     """Starting up makes many objects and no garbage, and most commands are over by then."""
+
+    def begin() -> None:
+        gc.freeze()
+        gc.enable()
+
     gc.disable()
-    timer = threading.Timer(2, gc.enable)
+    timer = threading.Timer(2, begin)
     timer.daemon = True
     timer.start()

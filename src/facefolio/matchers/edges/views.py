@@ -1,5 +1,6 @@
 """A face resampled as if seen from the front, by way of its mesh."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -9,6 +10,7 @@ import numpy as np
 from facefolio.arrays import Floats
 from facefolio.faces.face import Face
 from facefolio.faces.head import mean_head
+from facefolio.models.files import ReadOnlyCache, cache_folder, make_once
 
 _NODE_SPACING = 4  # The warp is smooth, so it is computed every few pixels and interpolated between.
 _STIFFNESS = 0.05
@@ -50,7 +52,19 @@ class View:
 
     @cached_property
     def _spline(self) -> Floats:
-        return _over_mean_head().weights(self._grid)
+        """Kept on disk, since working it out would take a tenth of a search from the command line."""
+
+        def worked_out() -> bytes:
+            return _over_mean_head().weights(self._grid).tobytes()
+
+        name = hashlib.sha256(f"{_STIFFNESS}".encode() + self._grid.tobytes() + mean_head().tobytes())
+        try:
+            content = make_once(
+                cache_folder() / "prepared" / f"{name.hexdigest()[:16]}.spline", worked_out
+            ).read_bytes()
+        except ReadOnlyCache:
+            content = worked_out()
+        return np.frombuffer(content, np.float32).reshape(len(self._grid), -1)
 
     @cached_property
     def _nodes(self) -> Floats:
