@@ -24,7 +24,7 @@ def transform(matrix: Floats, points: Floats) -> Floats:
 
 def invert(matrix: Floats) -> Floats:
     (a, b, x), (c, d, y) = matrix.tolist()
-    return np.array([[d, -b, b * y - d * x], [-c, a, c * x - a * y]]) / float(a * d - b * c)
+    return np.asarray(np.divide([[d, -b, b * y - d * x], [-c, a, c * x - a * y]], a * d - b * c))
 
 
 def flip(side: int) -> Floats:
