@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import uuid
@@ -34,6 +35,9 @@ def provide_hub_pack():
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and so would every command that the tests start.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     for setting in ("FACEFOLIO_GALLERY", "FACEFOLIO_PACK", "FACEFOLIO_EMBEDDING", "FACEFOLIO_TOKEN"):
         os.environ.pop(setting, None)
     provide_hub_pack()
