@@ -3,13 +3,13 @@
 import hashlib
 import os
 import pickle
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock
 
+from facefolio.evaluation.samples import Sample
 from facefolio.faces.corners import find_corners
-from facefolio.faces.face import Face
 from facefolio.faces.finder import find
 from facefolio.models import models_signature
 from facefolio.models.files import cache_folder
@@ -26,13 +26,6 @@ SETS = {
     "imm": ("*.jpg", lambda path: path.name[:2]),
     "pointing04": ("*/*.jpg", lambda path: path.parent.name),
 }
-
-
-@dataclass(frozen=True)
-class Sample:
-    person: str
-    path: Path
-    face: Face | None  # The main one; None if it was missed.
 
 
 def data_folder() -> Path:

@@ -9,7 +9,7 @@ from facefolio.arrays import Floats, Pixels
 from facefolio.faces import head
 from facefolio.faces.alignment import CORNERS, CROP, EYES, invert, scale_of, to_crop, transform
 from facefolio.faces.corners import find_corners
-from facefolio.faces.face import Box, Face, Mark, Pose, Quality
+from facefolio.faces.face import SEEN, Box, Face, Mark, Pose, Quality
 from facefolio.faces.landmarks import DETAIL, Landmarks, moved
 from facefolio.faces.sighting import Sighting
 from facefolio.pictures import Picture
@@ -27,7 +27,6 @@ def cut_face(picture: Picture, box: Box, landmarks: Landmarks, points: Floats | 
     crop = picture.patch(to_picture, CROP, DETAIL)
     placement = head.place(mesh)
     yaw, pitch, roll = placement.angles
-    roll += math.degrees(math.atan2(to_picture[1, 0], to_picture[0, 0]))
 
     left_eye, right_eye = head.mean_head()[EYES, 0].mean(axis=1)
     eye_distance = float(right_eye - left_eye) * placement.scale * scale_of(to_picture)
@@ -38,7 +37,7 @@ def cut_face(picture: Picture, box: Box, landmarks: Landmarks, points: Floats | 
         "small": eye_distance < SMALL,
         "blurred": sharpness < BLURRED,
         "turned": max(abs(yaw), abs(pitch)) > TURNED,
-        "hidden": landmarks.presence < 0.5 or cut_off,
+        "hidden": landmarks.presence < SEEN or cut_off,
     }
     marks = tuple(mark for mark, holds in faults.items() if holds)
     return Face(
@@ -48,10 +47,16 @@ def cut_face(picture: Picture, box: Box, landmarks: Landmarks, points: Floats | 
         mesh=mesh,
         corners=find_corners(crop, mesh) if points is None else transform(into_crop, points),
         to_picture=to_picture,
-        pose=Pose(round(yaw, 1), round(pitch, 1), round((roll + 180) % 360 - 180, 1)),
+        pose=Pose(round(yaw, 1), round(pitch, 1), roll_in_picture(roll, to_picture)),
         quality=Quality(marks, round(eye_distance, 1), round(sharpness, 3), round(landmarks.presence, 3)),
         entered=points is not None,
     )
+
+
+def roll_in_picture(roll: float, to_picture: Floats) -> float:
+    """A roll within a crop as it shows in the picture, from -180 to 180 degrees."""
+    turn = math.degrees(math.atan2(to_picture[1, 0], to_picture[0, 0]))
+    return round((roll + turn + 180) % 360 - 180, 1)
 
 
 def _sharpness(crop: Pixels) -> float:

@@ -7,8 +7,8 @@ import numpy as np
 
 from facefolio.arrays import Floats
 from facefolio.faces.alignment import CORNERS, invert, scale_of, similarity, transform
-from facefolio.faces.cutting import box_of, cut_face
-from facefolio.faces.face import Face
+from facefolio.faces.cutting import box_of, cut_face, roll_in_picture
+from facefolio.faces.face import SEEN, Face
 from facefolio.faces.head import mean_head
 from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, moved
 from facefolio.pictures import Picture
@@ -24,10 +24,10 @@ def face_from_points(picture: Picture, points: Floats, traits: Mapping[str, str]
     read = find_landmarks(picture, framing(guess))
     span = np.linalg.norm(points[3] - points[0])
     agrees = np.linalg.norm(read.mesh[CORNERS, :2] - points, axis=1).mean() < _AGREEMENT * span
-    mesh = read.mesh if agrees and read.presence >= 0.5 else guess
+    mesh = read.mesh if agrees and read.presence >= SEEN else guess
     frame = framing(mesh)
     box = box_of(replace(frame, width=0.86 * frame.size, height=1.1 * frame.size), picture.size)
-    landmarks = Landmarks(_pulled(mesh, points), read.presence if agrees else min(read.presence, 0.49))
+    landmarks = Landmarks(_pulled(mesh, points), read.presence if agrees else min(read.presence, SEEN - 0.01))
     return replace(cut_face(picture, box, landmarks, points), traits=dict(traits or {}))
 
 
@@ -39,14 +39,13 @@ def with_points(face: Face, points: Floats) -> Face:
     marks = [mark for mark in cut.quality.marks if mark != "small"]
     small = [mark for mark in face.quality.marks if mark == "small"]
     eye_distance = round(cut.quality.eye_distance * scale_of(face.to_picture), 1)
-    turn = np.degrees(np.arctan2(face.to_picture[1, 0], face.to_picture[0, 0]))
     return replace(
         face,
         crop=cut.crop,
         mesh=cut.mesh,
         corners=cut.corners,
         to_picture=to_picture,
-        pose=replace(cut.pose, roll=round(float(cut.pose.roll + turn + 180) % 360 - 180, 1)),
+        pose=replace(cut.pose, roll=roll_in_picture(cut.pose.roll, face.to_picture)),
         quality=replace(cut.quality, marks=(*small, *marks), eye_distance=eye_distance),
         entered=True,
     )

@@ -17,7 +17,7 @@ from facefolio.faces.detection import (
     turned_otherwise,
     whole_frame,
 )
-from facefolio.faces.face import Box, Face
+from facefolio.faces.face import SEEN, Box, Face
 from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, mean_mesh_in
 from facefolio.faces.sighting import Detector, Sighting, distinct
 from facefolio.pictures import Picture
@@ -137,7 +137,7 @@ class _Survey:
         """Its landmarks, if the detector and the landmark network together believe in it."""
         # Few faces lie on their side, and a small one at the edge of a large one is mostly its ear.
         usual = sighting.quarter_turns == 0 and not any(sighting.is_on_head_of(k) for k, _ in self.found)
-        score, presence = (detector.likely, 0.5) if usual else (_UNUSUAL_SCORE, _UNUSUAL_PRESENCE)
+        score, presence = (detector.likely, SEEN) if usual else (_UNUSUAL_SCORE, _UNUSUAL_PRESENCE)
         if sighting.score < score:
             return None
         landmarks = find_landmarks(self.picture, sighting)

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from facefolio.faces.face import Face
+from facefolio.faces.face import SEEN, Face
 from facefolio.matchers import METHODS
 from facefolio.scoring.calibration import DEVIATES, Calibration, calibration_of, key_of, unbounded
 from facefolio.scoring.cohort import Cohort
 from facefolio.scoring.probe import Probe
 
 POOR = {"small", "blurred", "hidden"}
-_SEEN = 0.5  # The presence below which the landmark network saw no face, and the mesh is a guess.
 _UNFAMILIAR_WEIGHTS = {"mean_weight": 1.0, "spread_weight": 15.0}
 
 
@@ -37,7 +36,7 @@ def chances(
     measured = cohort.expectation(probe, calibration.strangers) if cohort else None
     on_known_scale = measured or probe.methods[0] in METHODS
     # Two blank cards have equal descriptors, so without a visible face no score means anything.
-    if not on_known_scale or any(quality.presence < _SEEN for quality in qualities):
+    if not on_known_scale or any(quality.presence < SEEN for quality in qualities):
         return [Chance(1.0, not on_known_scale)] * len(levels)
 
     strangers = measured or calibration.strangers
