@@ -15,7 +15,7 @@ import numpy as np
 
 from facefolio.cli.output import print_table
 from facefolio.evaluation.metrics import rate
-from facefolio.matchers import installed
+from facefolio.matchers import installed_methods
 from facefolio.scoring import UNNAMED, Cohort, Probe, chances, same_picture, verdict
 from fitting import ageing
 from fitting.data import samples
@@ -101,7 +101,7 @@ def lfw_rows():
     def passing(**options):
         return rate(among_lfw(strangers, firsts, **options)[:, 2])
 
-    for method in ("best", *installed()):
+    for method in ("best", *installed_methods()):
         yield f"500 people, {method}", *members(method=method), passing(method=method)
     yield "500 unnamed faces", *members(named=False), passing(named=False)
     yield "50 people", "", "", passing(size=50)

@@ -13,7 +13,7 @@ from skimage.morphology import thin as skimage_thin
 from benchmarks import inputs
 from benchmarks.add import one_core, ours
 from facefolio.matchers.curves import Curves
-from facefolio.matchers.curves_2004 import Trace, distance, search
+from facefolio.matchers.curves_2004 import Trace, distance, fast_distance
 from facefolio.matchers.curves_2004.thinning import thin
 from fitting.data import samples
 
@@ -50,11 +50,11 @@ def distances(faces, rounds):
             [distance.hausdorff(models[i : i + batch], test) for i in range(0, len(models), batch)]
         )
 
-    np.testing.assert_allclose(search.distances(models, test), plain(64), rtol=1e-6)
+    np.testing.assert_allclose(fast_distance.distances(models, test), plain(64), rtol=1e-6)
     full, early, *peers = best(
         rounds,
-        lambda: search.distances(models, test),
-        lambda: search.nearest(models, test, 10),
+        lambda: fast_distance.distances(models, test),
+        lambda: fast_distance.nearest(models, test, 10),
         *(lambda batch=batch: plain(batch) for batch in BATCHES),
     )
     row("Distance", full, "NumPy", min(peers), len(models))

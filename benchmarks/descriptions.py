@@ -13,15 +13,16 @@ import numpy as np
 
 from facefolio import Gallery
 from facefolio.cli.output import print_table
+from facefolio.description import codes
+from facefolio.description.likelihood import THIRD
+from facefolio.description.meaning import parse_description
+from facefolio.description.vocabulary import plain_phrase
 from facefolio.evaluation.metrics import rank_of, rate
 from facefolio.matchers.geometry import MEASUREMENTS, measure, norms
 from facefolio.matchers.geometry.measurements import measure_shape
 from facefolio.matchers.geometry.shape import code_of
-from facefolio.profiles import attributes, codes
-from facefolio.profiles.claims import THIRD
-from facefolio.profiles.description import understand
-from facefolio.profiles.questions import best_question
-from facefolio.profiles.vocabulary import plain_phrase
+from facefolio.statistics import attributes
+from facefolio.statistics.attributes import best_question
 from fitting.data import data_folder, samples
 from fitting.geometry import fitted_without
 
@@ -87,7 +88,9 @@ def held_out_row(folds=5):
         [codes.pack(row, {}, s.face.quality.marks) for row, s in zip(values, london, strict=True)]
     )
     fronts = np.flatnonzero(views == "neutral_front")
-    scores = [understand(in_words(values[row], most_unusual(values[row]))).score(stored) for row in fronts]
+    scores = [
+        parse_description(in_words(values[row], most_unusual(values[row]))).score(stored) for row in fronts
+    ]
     searched = views != "neutral_front", views == "smiling_front", views == "neutral_left_3quarter"
     return "Five most unusual, in words, people held out", *(
         rate(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import facefolio
-from facefolio.api.comparing import comparison_report
+from facefolio.analysis import comparison_report
 
 WORDS = "long face, wide-set eyes, thin lips"
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks import inputs
 from facefolio import Gallery
-from facefolio.enrolment import analysis
+from facefolio.gallery.db import packing
 from facefolio.matchers.geometry import Geometry
 from facefolio.matchers.geometry_1993 import Geometry1993, screen
 
@@ -56,7 +56,7 @@ def share_of_add():
     parts = {
         "geometry-1993": ("describe", Geometry1993),
         "geometry": ("describe", Geometry),
-        "Named measurements, traits and their code": ("_measure", analysis),
+        "Named measurements, traits and their code": ("_measure", packing),
     }
     with TemporaryDirectory() as folder, Gallery(Path(folder) / "gallery.db") as gallery:
         gallery.add(paths[:1], jobs=1)

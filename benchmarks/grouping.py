@@ -15,7 +15,7 @@ from sqlalchemy import select
 
 from facefolio import Gallery
 from facefolio.cli.output import print_table
-from facefolio.store.tables.computed import faces
+from facefolio.gallery.db.tables import faces
 from fitting.data import SETS, data_folder
 
 

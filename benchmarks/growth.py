@@ -16,9 +16,9 @@ from benchmarks.search import seconds
 from benchmarks.synthetic import NOTE, real_gallery, synthetic_gallery
 from facefolio import Gallery
 from facefolio.cli.output import print_table
+from facefolio.gallery.search.groups import FILE
+from facefolio.gallery.search.index.updates import FOLDER
 from facefolio.scoring import Probe
-from facefolio.search.grouping.clusters import FILE
-from facefolio.search.index.upkeep import FOLDER
 
 ADDED = 20
 

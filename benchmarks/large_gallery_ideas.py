@@ -18,8 +18,8 @@ from benchmarks.synthetic import Spread, grow
 from facefolio import Gallery
 from facefolio.cli.output import print_table
 from facefolio.evaluation.metrics import rate
+from facefolio.gallery.search.request import GRAPH_METHODS, NARROWINGS
 from facefolio.scoring import Probe
-from facefolio.search.question import GRAPH_METHODS, NARROWINGS
 from fitting.data import samples
 
 POOLING = {"nearest photo": {"graphs": False}, "random graphs": {"graphs": True}}

@@ -9,8 +9,7 @@ import numpy as np
 import onnx
 from onnx.reference import ReferenceEvaluator
 
-from facefolio.models.catalogue import SFACE, YUNET
-from facefolio.models.files import verified
+from facefolio.models.catalogue import SFACE, YUNET, verified
 
 DETECTOR_SIDE = 1024
 

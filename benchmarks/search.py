@@ -23,14 +23,15 @@ import numpy as np
 from sqlalchemy import select
 
 from benchmarks.synthetic import NOTE, SHELVES, real_gallery, split_real, synthetic_gallery
+from facefolio.arrays import evenly, spans
 from facefolio.cli.output import print_table
-from facefolio.matchers import CosineMatcher, installed, matcher_named
+from facefolio.gallery.db.faces import all_face_ids
+from facefolio.gallery.db.rows import ids_in
+from facefolio.gallery.db.tables import faces as faces_table
+from facefolio.gallery.db.tables import photo_fields
+from facefolio.gallery.search.index.space import space_of
+from facefolio.matchers import CosineMatcher, installed_methods, matcher_named
 from facefolio.scoring import Probe
-from facefolio.search.index.files import spans
-from facefolio.search.index.space import space_of
-from facefolio.search.reading import all_face_ids, evenly, ids_in
-from facefolio.store.tables.computed import faces as faces_table
-from facefolio.store.tables.entered import photo_fields
 
 FILTERS = {"none": None, "1%": 1, "50%": SHELVES // 2}  # How many shelves pass.
 TIMED = 30  # Queries that are timed in turn with the peer's.
@@ -53,7 +54,7 @@ def stored_blocks(gallery, matchers):
 
 
 def flat_peer(gallery):
-    matcher = matcher_named(installed()[0])
+    matcher = matcher_named(installed_methods()[0])
     peer = None
     for _, space, rows in stored_blocks(gallery, [matcher]):
         peer = peer or faiss.IndexFlatIP(space.width)
@@ -185,7 +186,9 @@ def measure(folder, count, methods, queries):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--faces", type=int, default=100_000)
-    parser.add_argument("--methods", nargs="+", default=["best", *installed()], help="the first is summed up")
+    parser.add_argument(
+        "--methods", nargs="+", default=["best", *installed_methods()], help="the first is summed up"
+    )
     parser.add_argument("--queries", type=int, default=1_000)
     parser.add_argument("--keep", type=Path, help="a folder in which the galleries stay for the next run")
     parser.add_argument("--json", action="store_true")

@@ -14,17 +14,16 @@ import numpy as np
 from sqlalchemy import delete, func, insert, select, text
 
 from facefolio import Gallery
-from facefolio.arrays import unit
+from facefolio.arrays import spans, unit
 from facefolio.demo import demo_photos
-from facefolio.enrolment.completing import complete_descriptors
-from facefolio.matchers import CosineMatcher, installed, matcher_named
-from facefolio.records.fields import searchable
-from facefolio.search.index.files import spans
-from facefolio.search.index.space import space_of
-from facefolio.search.reading import count_faces
-from facefolio.store.descriptors import mark_complete
-from facefolio.store.tables import computed, entered
-from facefolio.store.words import words_of
+from facefolio.gallery.db import tables
+from facefolio.gallery.db.descriptors import mark_complete
+from facefolio.gallery.db.faces import count_all_faces
+from facefolio.gallery.maintenance import complete_descriptors
+from facefolio.gallery.records.fields import searchable
+from facefolio.gallery.records.text import words_of
+from facefolio.gallery.search.index.space import space_of
+from facefolio.matchers import CosineMatcher, installed_methods, matcher_named
 
 FACES_PER_PERSON = 4  # On average: most people have one or two, and a few have dozens.
 SHELVES = 100  # Every synthetic photo has a field `shelf`, from 0 to 99, for filters of any strictness.
@@ -49,12 +48,10 @@ class Spread:
         matchers = [matcher_named(name) for name in methods]
         complete_descriptors(gallery.database, matchers, jobs=1)
         with gallery.database.reading() as connection:
-            ids, people = np.array(
-                connection.execute(select(entered.names.c["face_id", "person_id"])).all()
-            ).T
+            ids, people = np.array(connection.execute(select(tables.names.c["face_id", "person_id"])).all()).T
             space = space_of(connection, matchers, dict.fromkeys(methods, 1), ids[0])
             rows = space.load(connection, ids)
-            codes = list(connection.scalars(select(computed.measurements.c.code)))
+            codes = list(connection.scalars(select(tables.measurements.c.code)))
         _, person, counts = np.unique(people, return_inverse=True, return_counts=True)
         means = np.array([rows[person == one].mean(axis=0) for one in range(len(counts))])
         apart = rows - means[person]
@@ -103,28 +100,26 @@ def _store(connection, person, spread, random):
         return list(range(first, first + count))
 
     size = len(person)
-    photos, faces = new_ids(computed.photos, size), new_ids(computed.faces, size)
-    people = new_ids(entered.people, int(person.max()) // 2 + 1)
-    _insert(connection, computed.photos, id=photos, sha256=[f"{photo:064}" for photo in photos])
+    photos, faces = new_ids(tables.photos, size), new_ids(tables.faces, size)
+    people = new_ids(tables.people, int(person.max()) // 2 + 1)
+    _insert(connection, tables.photos, id=photos, sha256=[f"{photo:064}" for photo in photos])
     paths = [f"synthetic/{photo}.jpg" for photo in photos]
-    _insert(connection, computed.files, photo_id=photos, path=paths, words=map(words_of, paths))
-    _insert(connection, computed.faces, id=faces, photo_id=photos)
+    _insert(connection, tables.files, photo_id=photos, path=paths, words=map(words_of, paths))
+    _insert(connection, tables.faces, id=faces, photo_id=photos)
     codes = [spread.codes[face % len(spread.codes)] for face in faces]
-    _insert(connection, computed.measurements, face_id=faces, code=codes, named=["{}"] * size)
+    _insert(connection, tables.measurements, face_id=faces, code=codes, named=["{}"] * size)
     called = [f"Person {number}" for number in people]
-    _insert(connection, entered.people, id=people, name=called, words=map(words_of, called))
+    _insert(connection, tables.people, id=people, name=called, words=map(words_of, called))
     named = [
         (face, people[one // 2]) for face, one in zip(faces, person.tolist(), strict=True) if one % 2 == 0
     ]
-    _insert(connection, entered.names, face_id=[n[0] for n in named], person_id=[n[1] for n in named])
+    _insert(connection, tables.names, face_id=[n[0] for n in named], person_id=[n[1] for n in named])
     shelves = [{"field": "shelf", **searchable(str(shelf))} for shelf in range(SHELVES)]
-    connection.execute(
-        insert(entered.photo_fields), [{"photo_id": p, **shelves[p % SHELVES]} for p in photos]
-    )
+    connection.execute(insert(tables.photo_fields), [{"photo_id": p, **shelves[p % SHELVES]} for p in photos])
     space = space_of(connection, spread.matchers, {m.name: 1 for m in spread.matchers}, faces[0] - 1)
     for kind, rows in zip(space.kinds, spread.draw(person, random), strict=True):
         vectors = (row.tobytes() for row in rows)
-        _insert(connection, computed.descriptors, face_id=faces, kind_id=[kind] * size, vector=vectors)
+        _insert(connection, tables.descriptors, face_id=faces, kind_id=[kind] * size, vector=vectors)
         mark_complete(connection, kind)
 
 
@@ -147,7 +142,7 @@ def real_gallery(folder):
     """Real, named faces: from LFW if FACEFOLIO_DATA holds it, else from the smaller ORL set."""
     lfw = Path(os.environ.get("FACEFOLIO_DATA", ""), "lfw")
     source = lfw if lfw.is_dir() else demo_photos()
-    versions = {name: matcher_named(name).version for name in installed()}
+    versions = {name: matcher_named(name).version for name in installed_methods()}
     folder.mkdir(parents=True, exist_ok=True)
     made_with = folder / "made-with.json"
     if not made_with.exists() or json.loads(made_with.read_text()) != versions:
@@ -171,14 +166,14 @@ def synthetic_gallery(folder, real, count):
     """A gallery of `count` faces in all. One that an earlier run left in the folder is used again."""
     path = folder / f"synthetic-{count}.db"
     if not path.exists():
-        spread = Spread.of(real, installed())
+        spread = Spread.of(real, installed_methods())
         draft = shutil.copyfile(real.database.label, folder / "draft.db")
         shutil.rmtree(f"{path}-files", ignore_errors=True)
         with Gallery(draft) as gallery:
             with gallery.database.writing() as connection:
                 kept = split_real(real)[0][: count // 2]
-                connection.execute(delete(computed.faces).where(computed.faces.c.id.not_in(kept)))
-                lacking = count - count_faces(connection)
+                connection.execute(delete(tables.faces).where(tables.faces.c.id.not_in(kept)))
+                lacking = count - count_all_faces(connection)
             grow(gallery, lacking, spread)
         Path(draft).replace(path)
     return Gallery(path)

@@ -15,10 +15,10 @@ import numpy as np
 from facefolio.arrays import Bools, Floats
 from facefolio.matchers import METHODS, matcher_named
 from facefolio.scoring import STRONG
-from facefolio.scoring.calibration import DEVIATES, FUSED, PARAMETERS, key_of, unbounded
+from facefolio.scoring.calibration import DEVIATES, FUSED, PARAMETERS, Strangers, bulk_of, key_of
 from facefolio.scoring.chance import POOR
-from facefolio.scoring.probe import steadied
-from facefolio.scoring.strangers import Strangers, bulk_of
+from facefolio.scoring.fusion import steadied
+from facefolio.scoring.normalisation import unbounded
 from fitting import ageing
 from fitting.data import Sample, samples
 from fitting.held_out import FITTED, fold_of, restyled, unseen_matchers

@@ -6,10 +6,10 @@ It learns where the points are from the London Set, and to stay put in a retake 
 import numpy as np
 
 from facefolio.arrays import Floats
-from facefolio.evaluation.experiments.point_files import london_points
+from facefolio.evaluation.paper_1993 import london_points
 from facefolio.faces.alignment import CORNERS, POINT_NAMES, invert, transform
-from facefolio.faces.corners import FACING, PARAMETERS, shifts, surroundings
 from facefolio.faces.face import Face
+from facefolio.faces.landmarks import FACING, PARAMETERS, shifts, surroundings
 from fitting.data import samples
 from fitting.retakes import retake
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from facefolio.evaluation.samples import Sample
-from facefolio.faces.corners import find_corners
 from facefolio.faces.finder import find
+from facefolio.faces.landmarks import find_corners
 from facefolio.models import models_signature
-from facefolio.models.files import cache_folder
+from facefolio.models.catalogue import cache_folder
 from facefolio.pictures import read_picture
 
 # For each set: its pictures, and how a path names the person.

@@ -7,10 +7,10 @@ from functools import cache, cached_property
 import numpy as np
 
 from facefolio.arrays import Floats, Ints
-from facefolio.faces import corners
 from facefolio.faces.head import mirror_order
+from facefolio.faces.landmarks import PARAMETERS
 from facefolio.matchers.geometry.shape import shape_features
-from facefolio.models.files import cache_folder
+from facefolio.models.catalogue import cache_folder
 from facefolio.parameters import load_parameters
 from fitting.data import samples
 from fitting.disguises import disguised
@@ -87,7 +87,7 @@ def read_shapes() -> Shapes:
 @cache
 def fit_shapes() -> Shapes:
     """The retakes take minutes, so they are kept in the cache folder. Delete the file after changing them."""
-    key = load_parameters(corners.PARAMETERS).digest
+    key = load_parameters(PARAMETERS).digest
     kept = cache_folder() / "fitting" / f"shapes-{key}.npz"
     if not kept.exists():
         shapes = read_shapes()

@@ -13,9 +13,8 @@ import pytest
 from hypothesis import settings
 
 from facefolio.demo import demo_photos
-from facefolio.models.catalogue import HUB_PACK, Wheel
+from facefolio.models.catalogue import HUB_PACK, Wheel, cache_folder, locate, make_once
 from facefolio.models.downloads import from_wheel
-from facefolio.models.files import cache_folder, locate, make_once
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

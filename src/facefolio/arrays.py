@@ -1,5 +1,6 @@
-"""Names for the kinds of array that pass between packages."""
+"""Names for the kinds of array that pass between packages, and small helpers for them."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,3 +16,12 @@ def unit(vectors: Floats) -> Floats:
     """Each vector (last axis) scaled to length 1, as float32. Zeros stay zeros."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)
+
+
+def evenly(values: Ints, count: int) -> Ints:
+    """At most `count` of the values, spread from the first to the last."""
+    return values.take(np.linspace(0, len(values) - 1, min(count, len(values))).round().astype(np.intp))
+
+
+def spans(count: int, size: int = 8192) -> Iterator[slice]:
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from facefolio.matchers.curves_2004 import search
+from facefolio.matchers.curves_2004 import fast_distance
 from facefolio.matchers.curves_2004.bezier import segments
 from facefolio.matchers.curves_2004.distance import directed_distances, hausdorff, lengths, segment_distances
 
@@ -13,7 +13,7 @@ TEST = segments(np.array([(1, 2), (12, 12), (30, 12), (43, 1)], float))
 
 
 def fast(model, test, continuous=False):
-    return search.distances(np.array([model]), np.array(test), continuous)[0]
+    return fast_distance.distances(np.array([model]), np.array(test), continuous)[0]
 
 
 @pytest.mark.parametrize(
@@ -74,8 +74,8 @@ def test_the_early_exit_changes_nothing(k, continuous):
     test = random.uniform(0, 200, (45, 4))
     models = (test + random.normal(0, 3, (1000, 45, 4))).astype(np.float32)
     models[700:] = models[:300]  # Ties.
-    every = search.distances(models, test, continuous)
+    every = fast_distance.distances(models, test, continuous)
     assert every[:50] == pytest.approx(hausdorff(models[:50], test, continuous))
-    rows, found = search.nearest(models, test, k, continuous)
+    rows, found = fast_distance.nearest(models, test, k, continuous)
     assert rows.tolist() == np.argsort(every, kind="stable")[:k].tolist()
     assert found.tolist() == np.sort(every)[:k].tolist()

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 
-from facefolio.evaluation.baselines import EdgeMap, Eigenfaces, LineEdgeMap
-from facefolio.evaluation.baselines.edge_maps import line_distances
+from facefolio.evaluation.baselines import EdgeMap, Eigenfaces, LineEdgeMap, line_distances
 
 NOTEBOOK = Path(__file__).parents[2] / "docs" / "walkthrough.ipynb"
 

@@ -97,9 +97,10 @@ def test_kernels_are_compiled_once_where_the_package_cannot_be_written_to(tmp_pa
     (package / "matchers/curves_2004/__pycache__").touch()  # Unlike a permission, this also stops root.
     program = """
 import numpy as np
-from facefolio.matchers.curves_2004 import search, thinning
-thinning.thin(np.eye(20) > 0), search.distances(np.eye(4)[None], np.eye(4))
-print(sum(len(kernel.stats.cache_misses) for kernel in (thinning._sweep, thinning._tidy, search._distances)))
+from facefolio.matchers.curves_2004 import fast_distance, thinning
+thinning.thin(np.eye(20) > 0), fast_distance.distances(np.eye(4)[None], np.eye(4))
+kernels = thinning._sweep, thinning._tidy, fast_distance._distances
+print(sum(len(kernel.stats.cache_misses) for kernel in kernels))
 """
     env = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
     env["XDG_CACHE_HOME"] = str(tmp_path / "cache")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from facefolio.matchers.edges import Edges
-from facefolio.matchers.edges.orientations import lines, pooled, slopes
-from facefolio.matchers.edges.views import ThinPlate
+from facefolio.matchers.edges.features import lines, pooled, slopes
+from facefolio.matchers.edges.frontal import ThinPlate
 from facefolio.scoring import read_query
 
 

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from facefolio import WrongCall, find_faces
-from facefolio.api.finding import construction_of
-from facefolio.cli.points import parse_points
+from facefolio.analysis import construction_of
+from facefolio.cli.options import parse_points
 
 POINTS = [(100, 100), (130, 100), (170, 100), (200, 100), (150, 145), (125, 170), (175, 170)]
 TYPED = " ".join(f"{x},{y}" for x, y in POINTS)

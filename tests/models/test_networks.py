@@ -9,8 +9,7 @@ import pytest
 
 from benchmarks.peers import with_float_weights
 from facefolio.arrays import unit
-from facefolio.models.catalogue import SFACE, YUNET
-from facefolio.models.files import verified
+from facefolio.models.catalogue import SFACE, YUNET, verified
 from facefolio.models.runtime import network
 
 

@@ -10,8 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from facefolio.models import ensure_models
-from facefolio.models.catalogue import BASE_PACK, HUB_PACK, LANDMARKS, SFACE
-from facefolio.models.files import verified
+from facefolio.models.catalogue import BASE_PACK, HUB_PACK, LANDMARKS, SFACE, verified
 
 
 class Handler(SimpleHTTPRequestHandler):

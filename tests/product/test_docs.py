@@ -13,7 +13,7 @@ import pytest
 
 import facefolio
 from docs import references
-from facefolio.store.tables import metadata
+from facefolio.gallery.db.tables import metadata
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

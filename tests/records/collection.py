@@ -3,7 +3,7 @@
 from PIL import Image
 from sqlalchemy import select
 
-from facefolio.store.tables import metadata
+from facefolio.gallery.db.tables import metadata
 
 
 def picture(*sources):

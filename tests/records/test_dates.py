@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from facefolio.records.dates import EARLIEST, LATEST, parse_date
+from facefolio.gallery.records.dates import EARLIEST, LATEST, parse_date
 
 # The first day, the last day, and ways to write that.
 MEANINGS = """

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from facefolio import Gallery
 from facefolio.errors import BadInput
-from facefolio.exchange.sheets import read_sheet
+from facefolio.gallery.exchange.sheets import read_sheet
 from tests.records.collection import face_in, state_of
 
 CLEAN = "file,person,date,born\nann1.jpg,Zoë Lee,c. 1880,1840\nZürich 1890/bob.jpg,Bo Day,12 Mar 1863,\n"

@@ -5,15 +5,14 @@ import shutil
 import subprocess
 
 import pytest
+from facefolio.pictures.xmp import read_regions, with_regions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
 from facefolio import Gallery
 from facefolio.errors import BadInput
-from facefolio.pictures.xmp import Region
-from facefolio.pictures.xmp.reading import read_regions
-from facefolio.pictures.xmp.writing import with_regions
+from facefolio.pictures.regions import Region
 from tests.records.collection import face_in, picture, save
 
 T = Image.Transpose

@@ -7,12 +7,12 @@ from lxml import html
 from PIL import Image
 
 import facefolio
-from facefolio.api.comparing import comparison_report
+from facefolio.analysis import comparison_report
 from facefolio.faces.face import Pose
 from facefolio.matchers import matcher_named
 from facefolio.matchers.geometry import MEASUREMENTS
+from facefolio.reports.pair_report import score_falls
 from facefolio.scoring import read_query, wording
-from facefolio.scoring.occlusion import score_falls
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,7 @@ from scipy import stats
 from facefolio.matchers import METHODS, matcher_named
 from facefolio.parameters import load_parameters
 from facefolio.scoring import STRONG, UNNAMED, Chance, Cohort, Probe, chances, read_query, verdict, wording
-from facefolio.scoring.calibration import PARAMETERS
-from facefolio.scoring.strangers import Strangers
+from facefolio.scoring.calibration import PARAMETERS, Strangers
 
 POINTS = [(120, 150), (170, 150), (230, 150), (280, 150), (200, 230), (160, 280), (240, 280)]
 

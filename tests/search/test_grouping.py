@@ -7,8 +7,7 @@ from benchmarks.grouping import pairwise
 from facefolio import Gallery
 from facefolio.arrays import unit
 from facefolio.errors import NotFound
-from facefolio.search.grouping.clustering import cluster
-from facefolio.search.grouping.neighbours import ONE_CELL
+from facefolio.gallery.search.clustering import ONE_CELL, cluster
 from tests.search.test_searching import ids_of, side_by_side
 
 

@@ -13,10 +13,10 @@ from sqlalchemy import text
 from benchmarks.search import agreement, exact_leaders, passing
 from benchmarks.synthetic import grow
 from facefolio import Gallery
+from facefolio.gallery.search.index.local import projections
+from facefolio.gallery.search.index.space import EXACT_UP_TO
+from facefolio.gallery.search.index.updates import FOLDER, IN_MEMORY
 from facefolio.scoring import Probe, read_query
-from facefolio.search.index.codes import projections
-from facefolio.search.index.space import EXACT_UP_TO
-from facefolio.search.index.upkeep import FOLDER, IN_MEMORY
 
 
 @pytest.fixture(scope="module")

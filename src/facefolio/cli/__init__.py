@@ -1,26 +1,65 @@
 """The command line. Commands import the heavy parts only when they run."""
 
-import gc
 import io
 import logging
 import sys
-import threading
 import warnings
-from importlib import import_module
+from collections.abc import Callable
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from facefolio.cli.help import PlainCommand, PlainGroup
+from facefolio import FacefolioError, WrongCall
+from facefolio.cli import ask, browse, collect, curate, start, study, transfer
 from facefolio.cli.output import warn
-from facefolio.errors import FacefolioError, WrongCall
 
-# Each is the function `command` of the module with that name.
-COMMANDS = {
-    "Collect": ["add", "rebuild", "check", "forget"],
-    "Ask": ["search", "compare", "faces", "list", "stats"],
-    "Curate": ["group", "name", "edit", "import", "export"],
-    "Start and study": ["serve", "demo", "models", "evaluate"],
+COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
+    "Collect": {
+        "add": collect.add_command,
+        "rebuild": collect.rebuild_command,
+        "check": collect.check_command,
+        "forget": collect.forget_command,
+    },
+    "Ask": {
+        "search": ask.search_command,
+        "compare": ask.compare_command,
+        "faces": study.faces_command,
+        "list": browse.list_command,
+        "stats": browse.stats_command,
+    },
+    "Curate": {
+        "group": browse.group_command,
+        "name": curate.name_command,
+        "edit": curate.edit_command,
+        "import": transfer.import_command,
+        "export": transfer.export_command,
+    },
+    "Start and study": {
+        "serve": start.serve_command,
+        "demo": start.demo_command,
+        "models": start.models_command,
+        "evaluate": study.evaluate_command,
+    },
 }
+
+
+class PlainCommand(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return list(map(_in_plain_words, super().get_params(ctx)))
+
+
+class PlainGroup(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return list(map(_in_plain_words, super().get_params(ctx)))
+
+
+def _in_plain_words(parameter: Any) -> Any:
+    if not isinstance(parameter, TyperOption):
+        parameter.display_type_rich = lambda ctx: None  # Typer has no setting for an argument's type column.
+    elif parameter.metavar is None:
+        parameter.metavar = "" if parameter.is_flag else str(parameter.name).upper()
+    return parameter
 
 
 def build_app(only: str | None = None) -> typer.Typer:
@@ -36,14 +75,12 @@ def build_app(only: str | None = None) -> typer.Typer:
     app.callback()(lambda: None)  # Keeps the command's name on the line even if it is the only one.
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [only] if only in panels else panels:
-        module = import_module(f"facefolio.cli.commands.{name}")
-        app.command(name, cls=PlainCommand, rich_help_panel=panels[name])(module.command)
+        app.command(name, cls=PlainCommand, rich_help_panel=panels[name])(COMMANDS[panels[name]][name])
     return app
 
 
 def main() -> None:
     """Exit with 0 when done, 1 when some input failed, and 2 on a wrong call."""
-    _collect_garbage_later()
     logging.getLogger("facefolio").addHandler(logging.StreamHandler())
     warnings.filterwarnings("ignore", module=r"PIL\.")  # Its remarks on damaged tags name no file.
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe has a code page, which lacks most names.
@@ -53,18 +90,3 @@ def main() -> None:
     except FacefolioError as error:
         warn(f"facefolio: {error}")
         sys.exit(2 if isinstance(error, WrongCall) else 1)
-    finally:
-        gc.freeze()  # Nothing needs collecting on the way out.
-
-
-def _collect_garbage_later() -> None:
-    """Starting up makes many objects and no garbage, and most commands are over by then."""
-
-    def begin() -> None:
-        gc.freeze()
-        gc.enable()
-
-    gc.disable()
-    timer = threading.Timer(2, begin)
-    timer.daemon = True
-    timer.start()

@@ -1,12 +1,17 @@
 """Options that several commands share."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from facefolio import WrongCall
+
 if TYPE_CHECKING:
     from facefolio import Gallery
+
 
 GalleryOption = Annotated[
     str | None,
@@ -40,7 +45,7 @@ BrowserOption = Annotated[bool, typer.Option("--browser/--no-browser", help="Ope
 
 def _checked_report(path: Path | None) -> Path | None:
     if path:
-        from facefolio.reports.page import check_report_path
+        from facefolio import check_report_path
 
         check_report_path(path)
     return path
@@ -55,3 +60,62 @@ def open_gallery(location: str | None) -> "Gallery":
     from facefolio import Gallery
 
     return Gallery(location)
+
+
+_NAMES = "ABCDEFG"
+_EXAMPLE = '"100,100 130,100 170,100 200,100 150,145 125,170 175,170"'
+
+PointsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--points",
+        metavar='"X,Y X,Y ..."',
+        help="Points A to G in picture pixels, from the picture's left: "
+        "the four eye corners, the base of the nose, and the two mouth corners.",
+    ),
+]
+
+
+def parse_points(text: str) -> list[tuple[float, float]]:
+    """Seven pairs in order, or labelled (A=100,100) in any order. JSON from `faces` reads as either."""
+    words = re.findall(r"[^\s,;:=()\[\]{}\"']+", text)
+    if any(word.upper() in _NAMES for word in words):
+        labelled = {word.upper(): words[at + 1 : at + 3] for at, word in enumerate(words)}
+        if missing := [name for name in _NAMES if name not in labelled]:
+            raise WrongCall(f"Point {missing[0]} is missing.")
+        pairs, expected = [labelled[name] for name in _NAMES], 21
+    else:
+        pairs, expected = [words[at : at + 2] for at in range(0, 14, 2)], 14
+    points = [_point(name, pair) for name, pair in zip(_NAMES, pairs, strict=True)]
+    if len(words) > expected:
+        raise WrongCall(f"There are more than seven points. Give A to G, as in {_EXAMPLE}.")
+    return points
+
+
+def _point(name: str, pair: list[str]) -> tuple[float, float]:
+    try:
+        x, y = map(float, pair)
+    except ValueError:
+        raise WrongCall(f"Point {name} needs two numbers. Give A to G, as in {_EXAMPLE}.") from None
+    return x, y
+
+
+TextOption = Annotated[
+    str | None,
+    typer.Option(
+        "--text",
+        metavar="WORDS",
+        help='Keep what has these words, "phrases" or beginnings* in its record or path.',
+    ),
+]
+ByOption = Annotated[
+    str | None, typer.Option("--by", metavar="WHO", help="Who decided. By default, your login name.")
+]
+
+
+def pairs_of(texts: Sequence[str] | None, form: str) -> dict[str, str]:
+    """The KEY=VALUE pairs of a repeated option."""
+    for text in texts or ():
+        if "=" not in text:
+            raise WrongCall(f"{text!r} should look like {form}.")
+    return {key.strip(): value for key, _, value in (text.partition("=") for text in texts or ())}

@@ -2,11 +2,16 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from facefolio.progress import Progress, silent
-from facefolio.results import to_json
+from facefolio import Progress, silent, to_json
+
+if TYPE_CHECKING:
+    from facefolio import FaceRecord, Mention, PersonRecord, PhotoRecord
+
 
 # Control codes in a name would drive the terminal, and undecodable bytes in a path cannot be printed.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -71,3 +76,64 @@ def progress_bars() -> Iterator[Progress]:
             bars.update(tasks[task], completed=done, total=total)
 
         yield advance
+
+
+def tally(statuses: Iterable[str]) -> str:
+    return ", ".join(f"{count} {status}" for status, count in Counter(statuses).items())
+
+
+def called(record: "FaceRecord | PersonRecord | Mention") -> str:
+    return f"{record.person} (#{record.person_id})" if record.person else ""
+
+
+def show_faces(faces: Sequence["FaceRecord"]) -> None:
+    rows = [
+        (
+            face.id,
+            _who(face),
+            face.path,
+            f"{list(face.box)}{f' page {face.page}' * (face.page > 1)}",
+            _fields(face.profile),
+        )
+        for face in faces
+    ]
+    print_table(("Face", "Person", "Photo", "Box", "Record"), rows)
+
+
+def show_people(people: Sequence["PersonRecord"]) -> None:
+    rows = [
+        (
+            p.person_id,
+            p.person + ", provisional" * p.provisional,
+            p.faces,
+            "; ".join(p.aliases),
+            _fields(p.fields),
+        )
+        for p in people
+    ]
+    print_table(("Id", "Person", "Faces", "Aliases", "Record"), rows)
+
+
+def show_photos(photos: Sequence["PhotoRecord"]) -> None:
+    rows = [
+        (
+            p.photo_id,
+            p.path,
+            " ".join(str(face.id) for face in p.faces),
+            "; ".join(map(called, p.appears)),
+            _fields(p.fields),
+        )
+        for p in photos
+    ]
+    print_table(("Id", "Photo", "Faces", "Also appears", "Record"), rows)
+
+
+def _who(face: "FaceRecord") -> str:
+    if face.person:
+        return ", ".join(filter(None, (called(face), "provisional" * face.provisional, face.certainty)))
+    offered = [called(mention) for mention in face.appears if mention not in face.ruled_out]
+    return f"unnamed; in this photo: {', '.join(offered)}" if offered else "unnamed"
+
+
+def _fields(fields: Mapping[str, str]) -> str:
+    return "; ".join(f"{name}: {' '.join(value.split())}" for name, value in fields.items())

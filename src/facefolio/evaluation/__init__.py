@@ -1,22 +1,23 @@
 """Measuring methods on pictures whose people are known. No gallery is read or written."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
-from facefolio.errors import BadInput, WrongCall
+from facefolio.errors import BadInput, NotFound, WrongCall
 from facefolio.evaluation.pairs import read_pairs
 from facefolio.evaluation.protocols import split
-from facefolio.evaluation.results import Evaluation
+from facefolio.evaluation.results import Evaluation, Table
 from facefolio.evaluation.samples import Sample, pictures_by_person, read_samples
-from facefolio.evaluation.scorer import Method, name_of
 from facefolio.evaluation.studies import study_pairs, study_searches
-from facefolio.matchers import installed
+from facefolio.evaluation.trials import Method, name_of
+from facefolio.matchers import installed_methods
 from facefolio.progress import Progress, silent
 from facefolio.reports.page import check_report_path
 
-__all__ = ["Evaluation", "evaluate"]
+__all__ = ["Evaluation", "evaluate", "repeat_paper"]
 
 _Place: TypeAlias = str | PathLike[str]
 
@@ -70,7 +71,7 @@ def evaluate(
 def _methods(asked: Method | Sequence[Method]) -> list[Method]:
     methods: list[Method] = []
     for method in asked if isinstance(asked, Sequence) and not isinstance(asked, str) else [asked]:
-        methods += ["best", *installed()] if method == "all" else [method]
+        methods += ["best", *installed_methods()] if method == "all" else [method]
     if not [name_of(method) for method in methods]:
         raise WrongCall("Name at least one method to evaluate.")
     return methods
@@ -96,3 +97,13 @@ def _read(
     if not (samples := read_samples(files, progress, sketch=sketch)):
         raise BadInput(f"{folder} holds no pictures.")
     return samples
+
+
+def repeat_paper(
+    year: Literal["1993", "2004"], data: Path, out: Path | None = None, progress: Progress = silent
+) -> list[Table]:
+    """Repeat a paper's experiments on the public sets in `data`. Its figures go into the folder `out`."""
+    if not data.is_dir():
+        raise NotFound(f"There is no folder {data}.")
+    tables: list[Table] = import_module(f"facefolio.evaluation.paper_{year}").run(data, out, progress)
+    return tables

@@ -11,7 +11,7 @@ from facefolio.arrays import Bools, Floats, Ints
 from facefolio.errors import BadInput, NotFound
 from facefolio.evaluation.metrics import fewest_errors_threshold
 from facefolio.evaluation.samples import Sample
-from facefolio.evaluation.scorer import Scorer
+from facefolio.evaluation.trials import Scorer
 from facefolio.progress import Progress, silent
 
 _FOLDS = 10  # For a list that declares none.

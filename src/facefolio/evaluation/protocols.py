@@ -8,11 +8,9 @@ from typing import Literal
 import numpy as np
 
 from facefolio.arrays import Bools, Floats, Ints
-from facefolio.evaluation.copies import copies
 from facefolio.evaluation.metrics import rank_of
-from facefolio.evaluation.samples import Sample
-from facefolio.evaluation.scorer import Method, Scorer
-from facefolio.evaluation.trials import Hit, PairScores, Search, Trials
+from facefolio.evaluation.samples import Sample, copies
+from facefolio.evaluation.trials import Hit, Method, PairScores, Scorer, Search, Trials
 from facefolio.progress import Progress, silent
 from facefolio.scoring import COHORT_SIZE, STRONG, Cohort, Probe, chances
 

@@ -1,20 +1,18 @@
-"""A protocol carried through for several methods, on the same trials."""
+"""A protocol carried through for several methods on the same trials, with its CMC and DET curves."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
+from facefolio.arrays import Floats
 from facefolio.errors import BadInput
-from facefolio.evaluation import curves
-from facefolio.evaluation.copies import copies, is_copy
-from facefolio.evaluation.metrics import rate
+from facefolio.evaluation.metrics import equal_error_threshold, rate, threshold_at
 from facefolio.evaluation.pairs import Pair, decided_rightly, score_pairs
 from facefolio.evaluation.protocols import gallery_probes
-from facefolio.evaluation.results import Evaluation, Mistake, Protocol
-from facefolio.evaluation.samples import Sample
-from facefolio.evaluation.scorer import Method, Scorer
-from facefolio.evaluation.trials import PairScores, Search
+from facefolio.evaluation.results import Evaluation, Mistake, OpenSet, PairErrors, Protocol, RankRate
+from facefolio.evaluation.samples import Sample, copies, is_copy
+from facefolio.evaluation.trials import Hit, Method, PairScores, Scorer, Search, Trials
 from facefolio.progress import Progress
 
 _WORST = 12  # Mistakes listed of each kind.
@@ -49,11 +47,11 @@ def study_searches(
             trials=len(trials.members),
             copies=trials.copies,
             first_place=trials.top(1),
-            cmc=curves.cmc(trials, len(set(people))),
-            equal_error=curves.equal_error(trials.same, trials.different),
-            det=curves.det(trials.same, trials.different),
-            open_set=curves.open_set(trials),
-            verdicts=curves.verdicts(trials),
+            cmc=cmc(trials, len(set(people))),
+            equal_error=equal_error(trials.same, trials.different),
+            det=det(trials.same, trials.different),
+            open_set=open_set(trials),
+            verdicts=verdicts(trials),
             mistakes=(*map(_wrong_first, wrong[:_WORST]), *_missed(samples)),
         )
 
@@ -84,8 +82,8 @@ def study_pairs(
             trials=len(pairs),
             copies=len(listed) - len(pairs),
             accuracy=rate(right, people),
-            equal_error=curves.equal_error(*sides),
-            det=curves.det(*sides),
+            equal_error=equal_error(*sides),
+            det=det(*sides),
             mistakes=(
                 *(_wrong_pair(pairs[place], float(scores[place])) for place in worst),
                 *_missed(samples),
@@ -129,3 +127,58 @@ def _wrong_pair(pair: Pair, score: float) -> Mistake:
     if pair.same:
         return Mistake("false non-match", *pair.first, own=path, own_score=score)
     return Mistake("false match", *pair.first, rival_person=other, rival=path, rival_score=score)
+
+
+_LAST_RANK = 50
+_SHARES = [float(f"{digit}e{power}") for power in range(-6, 0) for digit in (1, 2, 5)]
+
+
+def cmc(trials: Trials, people: int) -> tuple[RankRate, ...]:
+    return tuple(RankRate(rank, trials.top(rank)) for rank in range(1, min(people, _LAST_RANK) + 1))
+
+
+def det(same: PairScores, different: PairScores) -> tuple[PairErrors, ...]:
+    return tuple(_errors(same, different, threshold) for threshold in _thresholds(different.scores))
+
+
+def equal_error(same: PairScores, different: PairScores) -> PairErrors | None:
+    if not len(different.scores):
+        return None
+    threshold = equal_error_threshold(same.scores, different.scores)
+    return _errors(same, different, max(threshold, float(different.scores.min())))
+
+
+def open_set(trials: Trials) -> tuple[OpenSet, ...]:
+    rivals = np.array([search.rival.score for search in trials.searches if search.rival])
+
+    def at(threshold: float) -> OpenSet:
+        return _open_set(trials, lambda hit: hit.score > threshold, threshold)
+
+    return tuple(map(at, _thresholds(rivals)))
+
+
+def verdicts(trials: Trials) -> OpenSet | None:
+    """The open-set rates of the product's own verdicts, with no threshold chosen on these pictures."""
+    if all(search.rival is None or search.rival.strong is None for search in trials.searches):
+        return None
+    return _open_set(trials, lambda hit: bool(hit.strong), None)
+
+
+def _thresholds(strangers: Floats) -> Iterator[float]:
+    """One that no stranger passes, then one for each round share that so many strangers can show."""
+    shares = [0.0, *(share for share in _SHARES if share * len(strangers) >= 1)] if len(strangers) else []
+    return iter(dict.fromkeys(threshold_at(strangers, share) for share in shares))
+
+
+def _errors(same: PairScores, different: PairScores, threshold: float) -> PairErrors:
+    false_match = rate(different.scores > threshold, different.people)
+    return PairErrors(threshold, false_match, rate(same.scores <= threshold, same.people))
+
+
+def _open_set(trials: Trials, passes: Callable[[Hit], bool], threshold: float | None) -> OpenSet:
+    strangers = [(passes(search.rival), search.probe.person) for search in trials.searches if search.rival]
+    members = [
+        (search.rank == 1 and search.own is not None and passes(search.own), search.probe.person)
+        for search in trials.members
+    ]
+    return OpenSet(threshold, rate(*zip(*strangers, strict=True)), rate(*zip(*members, strict=True)))

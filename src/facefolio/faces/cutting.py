@@ -8,10 +8,9 @@ import numpy as np
 from facefolio.arrays import Floats, Pixels
 from facefolio.faces import head
 from facefolio.faces.alignment import CORNERS, CROP, EYES, invert, scale_of, to_crop, transform
-from facefolio.faces.corners import find_corners
+from facefolio.faces.detectors import Sighting
 from facefolio.faces.face import SEEN, Box, Face, Mark, Pose, Quality
-from facefolio.faces.landmarks import DETAIL, Landmarks, moved
-from facefolio.faces.sighting import Sighting
+from facefolio.faces.landmarks import DETAIL, Landmarks, find_corners, moved
 from facefolio.pictures import Picture
 
 SMALL = 16  # Pixels between the eyes.

@@ -7,9 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from facefolio.faces.blazeface import BlazeFace
-from facefolio.faces.sighting import Detector, Sighting, as_matrix
-from facefolio.faces.yunet import YuNet
+from facefolio.faces.detectors import BlazeFace, Detector, Sighting, YuNet, as_matrix
 from facefolio.models.catalogue import YUNET
 from facefolio.models.packs import has
 from facefolio.pictures import Picture

@@ -7,7 +7,6 @@ from statistics import median, mode
 import numpy as np
 
 from facefolio.errors import WrongCall
-from facefolio.faces.blazeface import BlazeFace
 from facefolio.faces.cutting import box_of, cut_face
 from facefolio.faces.detection import (
     installed_detector,
@@ -17,9 +16,9 @@ from facefolio.faces.detection import (
     turned_otherwise,
     whole_frame,
 )
+from facefolio.faces.detectors import BlazeFace, Detector, Sighting, distinct
 from facefolio.faces.face import SEEN, Box, Face
 from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, mean_mesh_in
-from facefolio.faces.sighting import Detector, Sighting, distinct
 from facefolio.pictures import Picture
 
 MIN_FACE = 20  # Pixels.

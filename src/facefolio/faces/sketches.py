@@ -8,10 +8,10 @@ import numpy as np
 from facefolio.arrays import Pixels
 from facefolio.faces.alignment import CROP
 from facefolio.faces.cutting import box_of, cut_face
+from facefolio.faces.detectors import Sighting
 from facefolio.faces.face import Face
 from facefolio.faces.finder import find
 from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, moved
-from facefolio.faces.sighting import Sighting
 from facefolio.pictures import Picture
 
 _SMUDGE = 0.01  # Of the drawing's size.

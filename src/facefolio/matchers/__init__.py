@@ -7,7 +7,15 @@ from facefolio.errors import WrongCall
 from facefolio.matchers.protocol import CosineMatcher, Evidence, Matcher
 from facefolio.models import has_embedding
 
-__all__ = ["METHODS", "CosineMatcher", "Evidence", "Matcher", "computed_at_add", "installed", "matcher_named"]
+__all__ = [
+    "METHODS",
+    "CosineMatcher",
+    "Evidence",
+    "Matcher",
+    "computed_at_add",
+    "installed_methods",
+    "matcher_named",
+]
 
 METHODS = {
     "embedding": "embedding.Embedding",
@@ -35,7 +43,7 @@ def _made(name: str) -> Matcher:
     return matcher
 
 
-def installed() -> list[str]:
+def installed_methods() -> list[str]:
     """The methods that can run with the model files on this machine."""
     return list(filter(_is_installed, METHODS))
 
@@ -45,4 +53,4 @@ def _is_installed(name: str) -> bool:
 
 
 def computed_at_add() -> list[Matcher]:
-    return [matcher_named(name) for name in installed() if name not in ON_FIRST_USE]
+    return [matcher_named(name) for name in installed_methods() if name not in ON_FIRST_USE]

@@ -10,8 +10,12 @@ from typing import Literal
 
 from facefolio.errors import ModelError, WrongCall
 from facefolio.models import downloads
-from facefolio.models.catalogue import BASE_PACK, HUB_PACK, MEDIAPIPE, SFACE, ModelFile
-from facefolio.models.files import (
+from facefolio.models.catalogue import (
+    BASE_PACK,
+    HUB_PACK,
+    MEDIAPIPE,
+    SFACE,
+    ModelFile,
     ReadOnlyCache,
     cache_folder,
     download_path,
@@ -128,16 +132,17 @@ def _prepared(model: ModelFile) -> Path:
 
 
 def _lowered(model: ModelFile) -> bytes:
-    from facefolio.models.lowering import lower
+    from facefolio.models.conversion import lower
 
     return lower(verified(model), integers=model is SFACE)
 
 
-def discard_damaged_downloads() -> None:
-    """So that they are fetched again. Files in the user's own folder are never touched."""
+def fetch_models() -> None:
+    """Download the model files that are missing or damaged. The user's own folder is never touched."""
     for state in model_states():
         if state.state == "damaged" and state.path and state.path.is_relative_to(cache_folder()):
             state.path.unlink()
+    ensure_models(try_hub=True)
 
 
 def model_states() -> list[ModelState]:

@@ -1,11 +1,11 @@
 """From a query picture to scores, and from scores to honest verdicts. Nothing here knows a gallery."""
 
+from facefolio.query import path_of, read_query
 from facefolio.scoring import wording
 from facefolio.scoring.chance import Chance, chances
-from facefolio.scoring.cohort import COHORT_SIZE, UNNAMED, Cohort
-from facefolio.scoring.copies import may_be_copy, same_picture
-from facefolio.scoring.probe import Probe, methods_for
-from facefolio.scoring.query import path_of, read_query
+from facefolio.scoring.duplicates import may_be_copy, same_picture
+from facefolio.scoring.fusion import Probe, methods_for
+from facefolio.scoring.normalisation import COHORT_SIZE, UNNAMED, Cohort
 from facefolio.scoring.verdicts import STRONG, Verdict, verdict
 
 __all__ = [

@@ -1,5 +1,6 @@
-"""What was fitted about scores: the weights of `best`, and how strangers score with each method."""
+"""Score normalisation: how a query scores against strangers, estimated from a cohort of stored faces."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -7,9 +8,52 @@ from pathlib import Path
 import numpy as np
 
 from facefolio.arrays import Floats
-from facefolio.matchers import METHODS, CosineMatcher, Matcher
 from facefolio.parameters import load_parameters
-from facefolio.scoring.strangers import Strangers
+
+_OUTLIER = 3.3  # Standard deviations. A face that scores higher may well be the person sought.
+_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Strangers:
+    mean: float
+    spread: float
+    mean_weight: float  # How many observed scores the mean is worth ...
+    spread_weight: float  # ... and the spread.
+
+    def surprise(self, scores: Floats) -> Floats:
+        """Standard deviations above the mean, less what the doubt about both could explain."""
+        t = (scores - self.mean) / (self.spread * math.sqrt(1 + 1 / self.mean_weight))
+        freedom = self.spread_weight
+        # From Student's t to the normal deviate with the same tail (Wallace, 1959).
+        deviate = np.sqrt(freedom * np.log1p(t * t / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
+        return np.asarray(np.copysign(deviate, t))
+
+    def after(self, scores: Floats) -> "Strangers":
+        """The belief after seeing these scores of strangers."""
+        if not (count := len(scores)):
+            return self
+        gaps = scores - self.mean
+        total, weight = float(gaps.sum()), self.mean_weight + count
+        squares = self.spread_weight * self.spread**2 + float(gaps @ gaps) - total**2 / weight
+        freedom = self.spread_weight + count
+        return Strangers(self.mean + total / weight, math.sqrt(squares / freedom), weight, freedom)
+
+    def among(self, scores: Floats) -> "Strangers":
+        """The same for faces of which any number may be the person sought."""
+        belief = self
+        for _ in range(_ROUNDS):
+            belief = self.after(scores[belief.surprise(scores) < _OUTLIER])
+        return belief
+
+
+def bulk_of(scores: Floats) -> tuple[float, float]:
+    """Mean and spread without the outliers, such as one person filed under two names."""
+    middle = np.median(scores)
+    gaps = np.abs(scores - middle)
+    usual = scores[gaps <= _OUTLIER * 1.4826 * np.median(gaps)]
+    return float(usual.mean()), max(float(usual.std()), 1e-6)
+
 
 PARAMETERS = Path(__file__).with_name("calibration.npz")
 FUSED = "embedding", "edges", "geometry", "curves"
@@ -48,13 +92,3 @@ def calibration_of(key: str) -> Calibration:
         float(fitted[f"{key}.poor_faces"]),
         int(fitted[f"{key}.measured_to"]),
     )
-
-
-def unbounded(matcher: Matcher, scores: Floats) -> Floats:
-    """Scores on a scale without a ceiling, where their spread does not depend on their level."""
-    scores = np.asarray(scores, np.float64)
-    if isinstance(matcher, CosineMatcher):
-        return np.asarray(np.arctanh(np.clip(scores, -0.9999, 0.9999)))
-    if matcher.name in METHODS:  # The published methods score a distance, negated.
-        return np.asarray(-np.log(np.maximum(-scores, 1e-9)))
-    return scores

@@ -8,9 +8,9 @@ import numpy as np
 
 from facefolio.faces.face import SEEN, Face
 from facefolio.matchers import METHODS
-from facefolio.scoring.calibration import DEVIATES, Calibration, calibration_of, key_of, unbounded
-from facefolio.scoring.cohort import Cohort
-from facefolio.scoring.probe import Probe
+from facefolio.scoring.calibration import DEVIATES, Calibration, calibration_of, key_of
+from facefolio.scoring.fusion import Probe
+from facefolio.scoring.normalisation import Cohort, unbounded
 
 POOR = {"small", "blurred", "hidden"}
 _UNFAMILIAR_WEIGHTS = {"mean_weight": 1.0, "spread_weight": 15.0}

@@ -6,8 +6,8 @@ from facefolio.faces.face import Box, Face
 from facefolio.matchers import Evidence, Matcher, computed_at_add
 from facefolio.scoring import wording
 from facefolio.scoring.chance import chances
-from facefolio.scoring.copies import same_picture
-from facefolio.scoring.probe import Probe
+from facefolio.scoring.duplicates import same_picture
+from facefolio.scoring.fusion import Probe
 from facefolio.scoring.verdicts import Verdict, verdict
 
 POSE_GAP = 10  # Degrees. From here on, measurements move more with the pose than between people.

@@ -1,4 +1,4 @@
-"""One word for a whole list of candidates."""
+"""The verdict on a list of candidates, and its wording in the terminal, the page and the reports."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeAlias

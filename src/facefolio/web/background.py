@@ -8,10 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from facefolio.api.gallery import Gallery
-from facefolio.enrolment.results import Added
-from facefolio.errors import FacefolioError
-from facefolio.web.notices import collected_notices
+from facefolio import Added, FacefolioError, Gallery
+from facefolio.web.responses import collected_notices
 
 _FAILURES_KEPT = 100
 

@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from facefolio.web.answers import refusal
+from facefolio.web.responses import refusal
 
 STATIC = Path(__file__).with_name("static")
 LOOPBACK_NAMES = {"127.0.0.1", "localhost"}

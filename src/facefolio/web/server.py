@@ -1,23 +1,90 @@
-"""Starting and stopping the server."""
+"""The routes and the page put together, and starting and stopping the server."""
 
+import asyncio
 import logging
+import mimetypes
 import os
 import secrets
 import socket
 import threading
 import webbrowser
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import uvicorn
+from fastapi import Depends, FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from starlette.formparsers import MultiPartParser
 
-from facefolio.api.gallery import Gallery
-from facefolio.errors import NotFound, WrongCall
-from facefolio.web.app import create_app
-from facefolio.web.guards import guarded
+from facefolio import FacefolioError, Gallery, NotFound, WrongCall
+from facefolio.web import (
+    face_routes,
+    gallery_routes,
+    person_routes,
+    photo_routes,
+    search_routes,
+    study_routes,
+)
+from facefolio.web.background import BackgroundAdd
+from facefolio.web.forms import TURNS
+from facefolio.web.guards import STATIC, guarded
+from facefolio.web.responses import (
+    NoticeHandler,
+    NoticeHeader,
+    documented_refusal,
+    explain_error,
+    explain_invalid,
+)
+
+# Windows takes this from its registry, where it may be text/plain, and browsers then refuse the modules.
+mimetypes.add_type("text/javascript", ".js")
+# A query then stays in memory. Only a larger one goes through a temporary file.
+MultiPartParser.spool_max_size = 32 * 2**20
+
+
+def create_app(gallery: Gallery, paths: Sequence[Path]) -> FastAPI:
+    """The app without its guards. `paths` are added in the background once it starts."""
+    background = BackgroundAdd(gallery, paths)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
+        log, handler = logging.getLogger("facefolio"), NoticeHandler(logging.WARNING)
+        log.addHandler(handler)
+        background.start()
+        turns = {work: asyncio.Semaphore(count) for work, count in TURNS.items()}
+        yield {"gallery": gallery, "background": background, "turns": turns}
+        background.cancel()
+        log.removeHandler(handler)
+
+    app = FastAPI(
+        title="facefolio",
+        version=version("facefolio"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # These two pages load scripts from elsewhere.
+        redoc_url=None,
+        lifespan=lifespan,
+        dependencies=[Depends(HTTPBearer(auto_error=False))],  # For the schema. The guards check it.
+        responses={
+            "4XX": documented_refusal("The request was refused."),
+            503: documented_refusal("The server is busy, or the gallery is out of reach."),
+        },
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={FacefolioError: explain_error, RequestValidationError: explain_invalid},
+    )
+    app.add_middleware(NoticeHeader)
+    for routes in (search_routes, study_routes, face_routes, person_routes, photo_routes, gallery_routes):
+        app.include_router(routes.router)
+    app.add_route("/", lambda request: FileResponse(STATIC / "index.html"), include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app
+
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8093
@@ -51,9 +118,8 @@ def serve(
             raise NotFound(f"There is no file or folder {path}.")
     token = os.environ.get("FACEFOLIO_TOKEN") or secrets.token_urlsafe(24)
     with _listen(port) as listener:
-        if not gallery.database.exists:
-            gallery.database.create()
-            logging.getLogger("facefolio").warning("Started a new gallery: %s", gallery.database.label)
+        if gallery.create():
+            logging.getLogger("facefolio").warning("Started a new gallery: %s", gallery.location)
         bound = listener.getsockname()[1]
         local_origin, entry = f"http://{LOOPBACK}:{bound}", "/?" + urlencode({"token": token})
         announce(Address((public_origin or local_origin) + entry, bound))

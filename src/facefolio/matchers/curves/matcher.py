@@ -6,7 +6,7 @@ import numpy as np
 
 from facefolio.arrays import Floats, unit
 from facefolio.faces.face import Face
-from facefolio.matchers.curves.contours import frontal_curves
+from facefolio.matchers.curves.tracing import frontal_curves
 from facefolio.matchers.curves_2004.bezier import CURVE_NAMES, bezier
 from facefolio.matchers.curves_2004.templates import ALONG
 from facefolio.matchers.protocol import CosineMatcher, Evidence

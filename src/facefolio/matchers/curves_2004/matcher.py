@@ -1,15 +1,77 @@
-"""The 2004 system as a method: 45 segments, compared by the line-segment Hausdorff distance."""
+"""The 2004 system as a method: its stages in order, and 45 segments compared by the Hausdorff distance."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from facefolio.arrays import Floats, Ints
+from facefolio.arrays import Bools, Floats, Ints, Pixels
 from facefolio.faces.face import Face
+from facefolio.matchers.curves_2004 import bezier, contours, edges, projections
 from facefolio.matchers.curves_2004.bezier import CURVE_NAMES
 from facefolio.matchers.curves_2004.distance import lengths, segment_distances
-from facefolio.matchers.curves_2004.trace import Trace
 from facefolio.matchers.protocol import Evidence
+
+
+class Trace:
+    """Each stage is computed when it is first read. To change one, override it in a subclass.
+
+    Only `aligned` and `mask` see the face and its landmarks. All that follows `thinned` sees that alone.
+    """
+
+    def __init__(self, face: Face) -> None:
+        self.face = face
+
+    @cached_property
+    def aligned(self) -> Pixels:
+        return edges.align(self.face)
+
+    @cached_property
+    def mask(self) -> Bools:
+        return edges.mask(self.face)
+
+    @cached_property
+    def gradient(self) -> Floats:
+        return edges.sobel(self.aligned, self.mask)
+
+    @cached_property
+    def equalised(self) -> Floats:
+        return edges.equalise(self.gradient, self.mask)
+
+    @cached_property
+    def binary(self) -> Bools:
+        return edges.binarise(self.equalised)
+
+    @cached_property
+    def thinned(self) -> Bools:
+        from facefolio.matchers.curves_2004.thinning import thin  # Numba is slow to import.
+
+        return thin(self.binary)
+
+    @cached_property
+    def layout(self) -> projections.Layout:
+        return projections.locate(self.thinned)
+
+    @cached_property
+    def templates(self) -> Floats:
+        return contours.starting_arcs(self.layout)
+
+    @cached_property
+    def contours(self) -> Floats:
+        return contours.fit_arcs(self.thinned, self.templates)
+
+    @cached_property
+    def confidence(self) -> Floats:
+        return contours.confidence(self.thinned, self.contours)
+
+    @cached_property
+    def controls(self) -> Floats:
+        return bezier.control_points(self.contours)
+
+    @cached_property
+    def segments(self) -> Floats:
+        return bezier.segments(self.controls)
+
 
 _SEGMENTS = 3 * len(CURVE_NAMES)
 
@@ -34,13 +96,13 @@ class Curves2004:
         return self.trace(face).segments.astype(np.float32).ravel()
 
     def score(self, query: Floats, stored: Floats) -> Floats:
-        from facefolio.matchers.curves_2004.search import distances  # Numba is slow to import.
+        from facefolio.matchers.curves_2004.fast_distance import distances  # Numba is slow to import.
 
         return -distances(stored.reshape(-1, _SEGMENTS, 4), query.reshape(-1, 4), self.continuous)
 
     def best(self, query: Floats, stored: Floats, k: int) -> tuple[Ints, Floats]:
         """The rows and scores of the k best, exactly as sorting `score` would give them, but sooner."""
-        from facefolio.matchers.curves_2004.search import nearest
+        from facefolio.matchers.curves_2004.fast_distance import nearest
 
         rows, found = nearest(stored.reshape(-1, _SEGMENTS, 4), query.reshape(-1, 4), k, self.continuous)
         return rows, -found

@@ -1,8 +1,15 @@
 """The 1993 idea at its best: pose-free shape, weighted by how well it tells people apart."""
 
 from facefolio.matchers.geometry.matcher import Geometry
-from facefolio.matchers.geometry.measurements import MEASUREMENTS
-from facefolio.matchers.geometry.reading import Norms, Reading, measure, norms, percentiles, readings
+from facefolio.matchers.geometry.measurements import (
+    MEASUREMENTS,
+    Norms,
+    Reading,
+    measure,
+    norms,
+    percentiles,
+    readings,
+)
 from facefolio.matchers.geometry.traits import TRAITS, check_traits, estimate_traits, traits_of
 
 __all__ = [

@@ -6,8 +6,7 @@ import numpy as np
 
 from facefolio.arrays import Floats, unit
 from facefolio.faces.face import Face
-from facefolio.matchers.geometry.measurements import MEASUREMENTS
-from facefolio.matchers.geometry.reading import measure, norms
+from facefolio.matchers.geometry.measurements import MEASUREMENTS, measure, norms
 from facefolio.matchers.geometry.shape import ShapeModel, code_of, parameters, shipped_model
 from facefolio.matchers.protocol import CosineMatcher, Evidence
 

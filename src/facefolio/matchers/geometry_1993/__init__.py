@@ -3,8 +3,7 @@
 from facefolio.matchers.geometry_1993.checking import check_points
 from facefolio.matchers.geometry_1993.construction import Construction, city_block, construct
 from facefolio.matchers.geometry_1993.matcher import Geometry1993, lengths_of
-from facefolio.matchers.geometry_1993.qualitative import estimate_nostrils
-from facefolio.matchers.geometry_1993.screening import FEATURES, Screening, screen
+from facefolio.matchers.geometry_1993.screening import FEATURES, Screening, estimate_nostrils, screen
 
 __all__ = [
     "FEATURES",

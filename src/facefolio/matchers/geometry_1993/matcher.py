@@ -17,7 +17,7 @@ from facefolio.matchers.geometry_1993.construction import (
     city_block,
     construct,
 )
-from facefolio.matchers.geometry_1993.qualitative import qualitative_codes
+from facefolio.matchers.geometry_1993.screening import qualitative_codes
 from facefolio.matchers.protocol import Evidence
 
 _IN_WORDS = (

@@ -1,1 +1,0 @@
-"""The Python API. The command line and the web server are thin layers over it."""

@@ -1,0 +1,247 @@
+"""The commands `list`, `stats` and `group`."""
+
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from facefolio import WrongCall
+from facefolio.cli.options import (
+    GalleryOption,
+    JsonOption,
+    MethodOption,
+    TextOption,
+    WhereOption,
+    open_gallery,
+)
+from facefolio.cli.output import (
+    print_json,
+    print_table,
+    progress_bars,
+    say,
+    show_faces,
+    show_people,
+    show_photos,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from facefolio import Count, Gallery, Group, Question, Statistics
+
+
+TABLE_ROWS = 200
+
+
+def list_command(
+    where: WhereOption = None,
+    text: TextOption = None,
+    people: Annotated[bool, typer.Option("--people", help="List people instead of faces.")] = False,
+    photos: Annotated[bool, typer.Option("--photos", help="List photos, also those with no face.")] = False,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, help=f"At most so many. A table stops at {TABLE_ROWS}; --json gives all."),
+    ] = None,
+    after: Annotated[int | None, typer.Option(metavar="ID", help="Go on after this id.")] = None,
+    location: GalleryOption = None,
+    json: JsonOption = False,
+) -> None:
+    """List faces with their names and records, or people, or photos."""
+    if people and (photos or where):
+        raise WrongCall("--people goes with --text, but not with --photos or --where.")
+    page = text, limit if json else limit or TABLE_ROWS, after
+    with open_gallery(location) as gallery:
+        found: Iterable[Any]
+        show: Callable[[Any], None]
+        if people:
+            found, show, key = gallery.people(*page), show_people, "person_id"
+        elif photos:
+            found, show, key = gallery.photos(where or (), *page), show_photos, "photo_id"
+        else:
+            found, show, key = gallery.listing(where or (), *page), show_faces, "id"
+        if json:
+            print_json(found)
+        elif rows := list[Any](found):
+            show(rows)
+            if len(rows) == page[1]:
+                warn(f"There may be more: go on with --after {getattr(rows[-1], key)}.")
+        else:
+            say("Nothing fits." if where or text or after else "There is nothing to list yet.")
+
+
+def stats_command(
+    image: Annotated[Path | None, typer.Argument(help="Sum up the candidates for this picture.")] = None,
+    describe: Annotated[str | None, typer.Option(help="Keep the faces that fit this description.")] = None,
+    where: WhereOption = None,
+    text: TextOption = None,
+    method: MethodOption = "best",
+    sketch: Annotated[bool, typer.Option("--sketch", help="The picture is a sketch.")] = False,
+    top: Annotated[int, typer.Option(min=1, help="How many candidates for the picture to start from.")] = 50,
+    ask: Annotated[
+        bool, typer.Option("--ask", help="Answer question after question, to narrow the list.")
+    ] = False,
+    location: GalleryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Sum up a gallery or a result, and name the question that would best split those who remain."""
+    from facefolio import parse_description
+
+    if ask and as_json:
+        raise WrongCall("--ask is for a person. A script adds an answer's `where` to its next call.")
+    filters = list(where or ())
+    if describe is not None:
+        for phrase in parse_description(describe).phrases:
+            (warn if as_json else say)(f"{phrase.text}: {phrase.meaning}")
+        filters.append(f"looks={describe}")
+    with open_gallery(location) as gallery:
+        face_ids = None
+        if image:
+            (result,) = gallery.search(image, method=method, sketch=sketch, top=top)
+            face_ids = [candidate.id for candidate in result.candidates]
+            if result.verdict == "no_face":
+                warn(f"No face was found in {image}.")
+        statistics = gallery.stats(filters, text, face_ids)
+        if as_json:
+            print_json([statistics])
+            return
+        if ask:
+            statistics = _refine(
+                statistics, lambda more, skip: gallery.stats(filters + more, text, face_ids, skip)
+            )
+        else:
+            _print_statistics(statistics)
+        if statistics.face_ids:
+            say()
+            show_faces(gallery.records(statistics.face_ids))
+
+
+def _refine(
+    statistics: "Statistics", narrowed: Callable[[list[str], list[str]], "Statistics"]
+) -> "Statistics":
+    answers: list[str] = []
+    skipped: list[str] = []
+    while (question := statistics.question) and (statistics.faces > 1):
+        say(f"\n{_totals(statistics)}")
+        _print_question(question)
+        choices = {str(number): answer.where for number, answer in enumerate(question.answers, 1)}
+        reply = typer.prompt(
+            "A number, ? if you cannot tell, or Enter to stop", "", show_default=False
+        ).strip()
+        if not reply:
+            break
+        if reply == "?":
+            skipped.append(question.about)
+        elif reply in choices:
+            answers.append(choices[reply])
+        statistics = narrowed(answers, skipped)
+    say(f"\n{_totals(statistics)}")
+    if answers:
+        say(f"Your answers, for search or list: {' '.join(map(_option, answers))}")
+    return statistics
+
+
+def _print_statistics(statistics: "Statistics") -> None:
+    say(_totals(statistics))
+    if not statistics.faces:
+        return
+    if statistics.sampled < statistics.faces:
+        say(f"The figures below are estimated from {statistics.sampled:,} of them, picked at random.")
+    if statistics.marks:
+        say(f"Quality marks: {_counts(statistics.marks)}.")
+    spreads = [s for s in (*statistics.fields, *statistics.traits) if any(count.faces for count in s.values)]
+    rows = [(spread.name, _counts(spread.values), f"{spread.other:,}") for spread in spreads]
+    print_table(["Field", "Faces by value", "Other or unknown"], rows, " ")
+    print_table(
+        ["Measurement", "Low", "Average", "High", "Quartiles"],
+        [
+            (m.name, *(f"{count.faces:,}" for count in m.values), "  ".join(f"{q:.3f}" for q in m.quartiles))
+            for m in statistics.measurements
+        ],
+        " ",
+    )
+    if statistics.dependencies:
+        found = [(d.first, d.second, d.observed, d.expected) for d in statistics.dependencies]
+        print_table(["This", "goes with", "Together", "Expected by chance"], found, " ")
+    else:
+        say("\nNo values go together more often than chance would explain in so many people.")
+    say()
+    if statistics.question:
+        _print_question(statistics.question)
+    else:
+        say("No question would split these faces further.")
+
+
+def _print_question(question: "Question") -> None:
+    rows = [(n, a.text, f"{a.faces:,}", _option(a.where)) for n, a in enumerate(question.answers, 1)]
+    print_table(["", "Answer", "Faces left", "As a filter"], rows, f"Best next question: {question.text}")
+
+
+def _totals(statistics: "Statistics") -> str:
+    return (
+        f"Faces: {statistics.faces:,} ({statistics.unnamed:,} unnamed). "
+        f"Named people: {statistics.people:,}. Photos: {statistics.photos:,}."
+    )
+
+
+def _counts(counts: Sequence["Count"]) -> str:
+    return ", ".join(f"{count.value}: {count.faces:,}" for count in counts if count.faces)
+
+
+def _option(where: str) -> str:
+    """Ready to paste into a shell, whatever a record holds."""
+    return f"--where {shlex.quote(where)}"
+
+
+PAGE = 1_000  # Groups in memory at once.
+IN_TABLE = 50
+FACES_SHOWN = 6
+
+
+def group_command(
+    min_size: Annotated[
+        int, typer.Option(min=1, help="Leave out smaller groups, unless they resemble a known person.")
+    ] = 2,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, help=f"The largest groups only. A table shows {IN_TABLE} unless told."),
+    ] = None,
+    show: Annotated[int | None, typer.Option(metavar="GROUP", help="List every face of one group.")] = None,
+    gallery: GalleryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Gather unnamed faces by person, and suggest known people."""
+    with open_gallery(gallery) as opened:
+        if show is not None:
+            faces = opened.records(opened.group_faces(show))
+            print_json(faces) if as_json else show_faces(faces)
+            return
+        shown = limit or IN_TABLE
+        with progress_bars() as progress:
+            groups = opened.group(min_size=min_size, limit=shown + 1, progress=progress)
+        if as_json:
+            print_json(groups[:limit] if limit else _all_groups(opened, min_size))
+        elif groups:
+            print_table(["Group", "Faces", "Resembles", "Face ids", "First photo"], map(_row, groups[:shown]))
+            say()
+            if len(groups) > shown:
+                say(f"These are the {shown} largest groups. --limit shows more.")
+            say(f"To see a group's photos: facefolio group --show {groups[0].group}")
+            say(f'To name it: facefolio name --group {groups[0].group} "Their Name"')
+        else:
+            say("No unnamed faces resemble each other, or a known person.")
+
+
+def _all_groups(gallery: "Gallery", min_size: int) -> Iterator["Group"]:
+    for offset in count(0, PAGE):
+        groups = gallery.group(min_size=min_size, limit=PAGE, offset=offset)
+        yield from groups
+        if len(groups) < PAGE:
+            return
+
+
+def _row(group: "Group") -> list[object]:
+    ids = [str(face.id) for face in group.faces[:FACES_SHOWN]] + ["..."] * (len(group.faces) > FACES_SHOWN)
+    known = "; ".join(suggestion.person for suggestion in group.suggestions)
+    return [group.group, len(group.faces), known, " ".join(ids), group.faces[0].path]

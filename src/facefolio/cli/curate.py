@@ -1,0 +1,311 @@
+"""The commands `name` and `edit`."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import facefolio
+from facefolio import WrongCall
+from facefolio.cli.options import (
+    ByOption,
+    GalleryOption,
+    JsonOption,
+    PointsOption,
+    WhereOption,
+    open_gallery,
+    pairs_of,
+    parse_points,
+)
+from facefolio.cli.output import (
+    called,
+    print_json,
+    print_table,
+    say,
+    show_faces,
+    show_people,
+    show_photos,
+    warn,
+)
+
+if TYPE_CHECKING:
+    from facefolio import Conflict, Decision, FaceRecord, Gallery
+
+
+def _action(flag: str, text: str, **options: Any) -> Any:
+    return typer.Option(flag, help=text, rich_help_panel="Instead of naming", **options)
+
+
+def name_command(
+    person: Annotated[str | None, typer.Argument(help="A name, an alias, or an id as '#7'.")] = None,
+    face: Annotated[
+        list[int] | None, typer.Option(metavar="ID", help="A face, as `list` shows it. Repeatable.")
+    ] = None,
+    group: Annotated[
+        int | None, typer.Option(metavar="N", help="The faces of a group that `group` showed.")
+    ] = None,
+    where: WhereOption = None,
+    new: Annotated[bool, typer.Option("--new", help="Make a new person, even if the name is taken.")] = False,
+    source: Annotated[
+        str | None, typer.Option(help="Why this is believed, as in 'inscription on the back'.")
+    ] = None,
+    certainty: Annotated[
+        str | None, typer.Option(help="How sure it is, as in certain, probable or possible.")
+    ] = None,
+    by: ByOption = None,
+    rule_out: Annotated[bool, _action("--not", "Record that the faces are not this person.")] = False,
+    confirm: Annotated[bool, _action("--confirm", "Confirm the faces' provisional names.")] = False,
+    remove: Annotated[
+        bool, _action("--remove", "Take the name off the faces. Nothing else is lost.")
+    ] = False,
+    split: Annotated[
+        bool, _action("--split", "Move the faces to a new person, by default a namesake.")
+    ] = False,
+    merge_into: Annotated[
+        str | None, _action("--merge-into", "Make the person one with this one.", metavar="PERSON")
+    ] = None,
+    conflicts: Annotated[bool, _action("--conflicts", "List where a file and the gallery disagree.")] = False,
+    keep: Annotated[
+        str | None, _action("--keep", "Settle the faces' conflicts.", metavar="gallery|file")
+    ] = None,
+    history: Annotated[
+        bool, _action("--history", "Show the last decisions, or those about one --face.")
+    ] = False,
+    undo: Annotated[bool, _action("--undo", "Take back the last step, or --step.")] = False,
+    step: Annotated[int | None, _action("--step", "The step to undo, or to show the history before.")] = None,
+    location: GalleryOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Name faces or a group; rule out, merge or split people; review conflicts; undo."""
+    listing = conflicts and not keep
+    if sum(map(bool, (new, rule_out, confirm, remove, split, merge_into, listing, keep, history, undo))) > 1:
+        raise WrongCall("Ask for one thing at a time.")
+    if step is not None and not (history or undo):
+        raise WrongCall("--step goes with --undo or --history.")
+    needs_person = not (confirm or remove or split or conflicts or keep or history or undo)
+    if needs_person != bool(person) and not split:
+        raise WrongCall(
+            'Give a person, as in: facefolio name "Ann Lee" --face 12.'
+            if needs_person
+            else "This takes no person."
+        )
+    if (merge_into or undo) and (face or where or group is not None):
+        raise WrongCall("--merge-into and --undo take no faces.")
+    grounds = {"source": source, "certainty": certainty, "by": by}
+    with open_gallery(location) as gallery:
+        if history or undo:
+            steps = (
+                [gallery.undo(step)]
+                if undo
+                else gallery.history(before=step, face_id=face[0] if face else None)
+            )
+            return print_json(steps) if json else _show_steps(steps)
+        if listing:
+            return print_json(gallery.conflicts()) if json else _show_conflicts(gallery.conflicts())
+        if merge_into:
+            merged = [gallery.merge(str(person), merge_into, by=by)]
+            return print_json(merged) if json else show_people(merged)
+        faces = _chosen(gallery, face or [], group, where or [], None if rule_out else person, new or split)
+        steps = gallery.history(limit=1)
+        if keep:
+            gallery.resolve_conflict(faces, keep, by=by)
+        elif remove:
+            gallery.unname(faces, by=by)
+        elif confirm:
+            gallery.confirm(faces, **grounds)
+        elif split:
+            gallery.split(faces, person, **grounds)
+        elif rule_out:
+            gallery.rule_out(faces, str(person), **grounds)
+        else:
+            gallery.name(faces, str(person), new=new, **grounds)
+        records, changed = gallery.records(faces), gallery.history(limit=1) != steps
+    if json:
+        return print_json(records)
+    show_faces(records[:20])
+    if not changed:
+        return say("That changed nothing.")
+    return say(f"Decided for {len(records)} face(s). `facefolio name --undo` takes it back.")
+
+
+def _chosen(
+    gallery: "Gallery", faces: list[int], group: int | None, where: list[str], name: str | None, new: bool
+) -> list[int]:
+    """A `name` given in bulk passes over faces that are ruled out or not clearly meant; --face does not."""
+    if not faces and group is None and not where:
+        raise WrongCall("Say which faces, with --face ID, --group N or --where FIELD=VALUE.")
+    bulk = [] if group is None else gallery.group_faces(group)
+    if where:
+        fitting = gallery.list(where)
+        if group is not None:
+            bulk = sorted({record.id for record in fitting}.intersection(bulk))
+        else:
+            bulk = _alone(fitting) if name else [record.id for record in fitting]
+    chosen = [*faces, *(gallery.not_ruled_out(bulk, name) if name and not new else bulk)]
+    if not chosen:
+        raise WrongCall("No face fits.")
+    return chosen
+
+
+def _alone(faces: Sequence["FaceRecord"]) -> list[int]:
+    """A filter on a folder or a date keeps everyone in a group photo, and they are not all one person."""
+    people: dict[tuple[int, int], set[int]] = defaultdict(set)
+    for face in faces:
+        people[face.photo_id, face.page].add(face.person_id or -face.id)
+    alone = [face.id for face in faces if len(people[face.photo_id, face.page]) == 1]
+    if passed := len(faces) - len(alone):
+        warn(f"{passed} faces stand beside another that fits, and are passed over. Name those with --face.")
+    return alone
+
+
+def _show_steps(steps: Sequence["Decision"]) -> None:
+    if not steps:
+        return say("Nothing has been decided yet.")
+    rows = [
+        (
+            s.step,
+            s.decided_at[:16].replace("T", " "),
+            s.decided_by,
+            s.action + " (undone)" * s.undone,
+            s.faces,
+            s.photos,
+            "; ".join(map(called, s.people)),
+            ", ".join(filter(None, (s.source, s.certainty))),
+        )
+        for s in steps
+    ]
+    return print_table(("Step", "When (UTC)", "By", "What", "Faces", "Photos", "People", "Grounds"), rows)
+
+
+def _show_conflicts(conflicts: Sequence["Conflict"]) -> None:
+    if not conflicts:
+        return say("No file disagrees with the gallery.")
+    rows = [(c.id, c.person or "no name", c.claimed or "no name", c.source, c.path) for c in conflicts]
+    print_table(("Face", "The gallery says", "The file says", "From", "Photo"), rows)
+    return say("Settle one with: facefolio name --face ID --keep gallery|file")
+
+
+# The options that go with each thing that can be edited.
+_TAKES = {
+    "--face": {"--set", "--points", "--found-points", "--not-a-face"},
+    "--photo": {"--set", "--absent"},
+    "--photo with --points": {"--set", "--points", "--page"},
+    "--person": {"--set", "--name", "--alias", "--drop-alias"},
+}
+
+
+def edit_command(
+    face: Annotated[
+        int | None, typer.Option(metavar="ID", help="The face to edit, as `list` shows it.")
+    ] = None,
+    photo: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH", help="The photo to edit, or its id. With --points, mark a missed face in it."
+        ),
+    ] = None,
+    person: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The person to edit, or their id as '#7'.")
+    ] = None,
+    values: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="FIELD=VALUE",
+            help="A field of a person or photo, or a face's nostrils, cut_1, cut_2, chin, nose or eyes. "
+            "No value removes it. Repeatable.",
+        ),
+    ] = None,
+    points: PointsOption = None,
+    page: Annotated[int | None, typer.Option(min=1, help="The page that the missed face is on.")] = None,
+    found_points: Annotated[
+        bool, typer.Option("--found-points", help="Drop the face's entered points.")
+    ] = False,
+    not_a_face: Annotated[bool, typer.Option("--not-a-face", help="Remove a false face.")] = False,
+    name: Annotated[str | None, typer.Option(help="Rename the person.")] = None,
+    alias: Annotated[list[str] | None, typer.Option(help="Another name of the person. Repeatable.")] = None,
+    drop_alias: Annotated[list[str] | None, typer.Option(help="An alias to remove. Repeatable.")] = None,
+    absent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Someone who does not appear in the photo after all."),
+    ] = None,
+    by: ByOption = None,
+    location: GalleryOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Show or set a face's points and qualitative values, or the record of a person or photo."""
+    targets = {"--face": face, "--photo with --points" if points else "--photo": photo, "--person": person}
+    chosen = [option for option, value in targets.items() if value is not None]
+    if len(chosen) != 1:
+        raise WrongCall("Say what to edit, with one of --face ID, --photo PATH and --person NAME.")
+    (target,) = chosen
+    given = {
+        "--set": values,
+        "--points": points,
+        "--page": page,
+        "--found-points": found_points,
+        "--not-a-face": not_a_face,
+        "--name": name,
+        "--alias": alias,
+        "--drop-alias": drop_alias,
+        "--absent": absent,
+    }
+    if stray := [option for option, value in given.items() if value and option not in _TAKES[target]]:
+        raise WrongCall(f"{stray[0]} does not go with {target}.")
+    fields, seven = pairs_of(values, "FIELD=VALUE"), parse_points(points) if points else None
+    with open_gallery(location) as gallery:
+        if person is not None:
+            aliases = [*gallery.person(person).aliases, *(alias or ())]
+            someone = [
+                gallery.edit_person(
+                    person, name=name, aliases=aliases, drop_aliases=drop_alias or (), fields=fields, by=by
+                )
+            ]
+            return print_json(someone) if json else show_people(someone)
+        if photo is not None:
+            photo_id = gallery.photo(int(photo) if photo.isascii() and photo.isdigit() else photo).photo_id
+            if seven is None:
+                picture = [gallery.edit_photo(photo_id, fields=fields, absent=absent or (), by=by)]
+                return print_json(picture) if json else show_photos(picture)
+            _check_traits(fields)
+            face, seven = gallery.mark_face(photo_id, seven, page or 1), None
+        assert face is not None
+        if not_a_face:
+            records = gallery.records([face])
+            gallery.remove_face(face)
+            done = f"Face {face} is removed. Only `add --bring-back` finds it again."
+            return print_json(records) if json else say(done)
+        _check_traits(fields)
+        if seven or found_points:
+            gallery.set_points(face, seven)
+        if fields:
+            gallery.set_traits(face, {trait: value or None for trait, value in fields.items()})
+        return _show_face(gallery, face, json)
+
+
+def _check_traits(traits: dict[str, str]) -> None:
+    """Before anything is changed, so that a wrong value leaves nothing half done."""
+    from facefolio import check_traits
+
+    check_traits({trait: value or "unknown" for trait, value in traits.items()})
+
+
+def _show_face(gallery: "Gallery", face_id: int, json: bool) -> None:
+    face, (record,) = gallery.face(face_id), gallery.records([face_id])
+    traits = facefolio.found_face(face).traits
+    points = dict(zip("ABCDEFG", face.points.astype(float).round(2).tolist(), strict=True))
+    if json:
+        return print_json([vars(record) | {"points": points, "entered": face.entered, "traits": traits}])
+    show_faces([record])
+    if record.ruled_out:
+        say(f"\nRuled out: {'; '.join(map(called, record.ruled_out))}")
+    say(
+        f"\n{'Entered' if face.entered else 'Found'} points: "
+        + " ".join(f"{name}={x:g},{y:g}" for name, (x, y) in points.items())
+    )
+    shown = (
+        f"{trait}={value or 'unknown'}{' (entered)' * (trait in face.traits)}"
+        for trait, value in traits.items()
+    )
+    return say(f"Qualitative values: {', '.join(shown)}")

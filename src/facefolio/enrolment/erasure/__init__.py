@@ -1,1 +1,0 @@
-"""`forget`, and what keeps a later `add` from undoing it."""

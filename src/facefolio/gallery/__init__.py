@@ -1,0 +1,1 @@
+"""The gallery: the only package that knows SQL."""

@@ -1,0 +1,120 @@
+"""Where the photos are: the folders that were added, and the files under them."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path, PurePath
+from typing import Any
+from unicodedata import normalize
+
+from sqlalchemy import Connection, Row, insert, select
+
+from facefolio.errors import BadInput, NotFound
+from facefolio.gallery.db.database import Database
+from facefolio.gallery.db.rows import is_id, rows_among
+from facefolio.gallery.db.tables import files, folders, photos
+from facefolio.pictures import Picture, read_picture
+from facefolio.pictures.folders import as_typed, real_place
+
+located = select(files, folders.c.path.label("folder")).join(folders)
+hashed = select(files, photos.c.sha256).join(photos)
+
+_copies = files.alias()
+_first_copy = (
+    select(_copies.c.id)
+    .where(_copies.c.photo_id == photos.c.id)
+    .order_by(_copies.c.missing, _copies.c.id)
+    .limit(1)
+)
+_PATHS = (
+    select(photos.c.id, folders.c.path, files.c.path)
+    .join_from(photos, files, files.c.id == _first_copy.correlate(photos).scalar_subquery())
+    .join(folders)
+)
+
+
+def paths_of(connection: Connection, photo_ids: Iterable[int]) -> dict[int, Path]:
+    """One path per photo: of its copies, the oldest that was there at the last `add`."""
+    rows = rows_among(connection, _PATHS, photos.c.id, set(photo_ids))
+    return {photo_id: Path(folder, path) for photo_id, folder, path in rows}
+
+
+def copies_of(connection: Connection, photo_ids: Iterable[int]) -> dict[int, list[Path]]:
+    """Every path of each photo, the missing ones last."""
+    copies: dict[int, list[Path]] = {}
+    query = located.order_by(files.c.missing, files.c.id)
+    for row in rows_among(connection, query, files.c.photo_id, set(photo_ids)):
+        copies.setdefault(row.photo_id, []).append(Path(row.folder, row.path))
+    return copies
+
+
+def path_of(file: Row[Any]) -> str:
+    """For a row of `located`. A string, which is far quicker to make than a Path."""
+    return as_folder(file.folder) + str(file.path).replace("/", os.sep)
+
+
+def as_folder(path: str) -> str:
+    return path.removesuffix(os.sep) + os.sep
+
+
+def relative(path: str, folder: str) -> str:
+    """A path under a folder, as `files.path` holds it."""
+    return path[len(folder) :].lstrip(os.sep).replace(os.sep, "/")
+
+
+def folders_holding(connection: Connection, path: PurePath) -> list[Row[Any]]:
+    """The added folders that are this path or lie above it, outermost first."""
+    above = [str(folder) for folder in (path, *path.parents)]
+    return list(connection.execute(select(folders).where(folders.c.path.in_(above)).order_by(folders.c.path)))
+
+
+def folder_id(connection: Connection, path: str) -> int:
+    """Made if need be."""
+    known = connection.scalar(select(folders.c.id).filter_by(path=path))
+    return int(
+        known or connection.execute(insert(folders).values(path=path).returning(folders.c.id)).scalar_one()
+    )
+
+
+def find_photo(connection: Connection, photo: int | str | os.PathLike[str]) -> int:
+    """By its id, by a path that it was added under, or by the content of a copy."""
+    if isinstance(photo, int):
+        found = connection.scalar(select(photos.c.id).filter_by(id=photo)) if is_id(photo) else None
+    else:
+        path = real_place(as_typed(photo))
+        found = _photo_at(connection, path) or _photo_like(connection, path)
+    if found is None:
+        raise NotFound(f"The gallery has no photo {photo}.")
+    return int(found)
+
+
+def _photo_at(connection: Connection, path: Path) -> int | None:
+    for form in dict.fromkeys((str(path), normalize("NFC", str(path)), normalize("NFD", str(path)))):
+        for folder in folders_holding(connection, Path(form)):
+            query = select(files.c.photo_id).filter_by(folder_id=folder.id, path=relative(form, folder.path))
+            if photo_id := connection.scalar(query):
+                return int(photo_id)
+    return None
+
+
+def _photo_like(connection: Connection, path: Path) -> int | None:
+    try:
+        with path.open("rb") as file:
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
+    return connection.execute(select(photos.c.id).filter_by(sha256=sha256)).scalar()
+
+
+def open_photo(database: Database, photo_id: int, page: int) -> Picture:
+    """From the first copy that still has the content that was added."""
+    with database.reading() as connection:
+        paths = copies_of(connection, [find_photo(connection, photo_id)])[photo_id]
+        sha256 = connection.scalar(select(photos.c.sha256).filter_by(id=photo_id))
+    for path in paths:
+        with suppress(OSError):
+            content = path.read_bytes()
+            if hashlib.sha256(content).hexdigest() == sha256:
+                return read_picture(content, page)
+    raise BadInput(f"{paths[0]} is missing or has changed. Plug in its disk, or `add` its folder again.")

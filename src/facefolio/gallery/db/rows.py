@@ -1,0 +1,65 @@
+"""Reading and writing many rows at once."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Connection,
+    Select,
+    Text,
+    bindparam,
+    cast,
+    func,
+    select,
+)
+
+from facefolio.arrays import Ints
+from facefolio.errors import WrongCall
+
+T = TypeVar("T")
+Query: TypeAlias = "Select[*tuple[Any, ...]]"
+
+
+def chunks(items: Iterable[T], size: int = 10_000) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def rows_among(
+    connection: Connection,
+    query: Query,
+    column: ColumnElement[Any],
+    values: Iterable[object],
+    **parameters: object,
+) -> Iterator[Any]:
+    """The rows of a query whose `column` holds one of any number of values."""
+    for chunk in chunks(values):
+        yield from connection.execute(_among(query, column), {"among": chunk, **parameters}).all()
+
+
+@lru_cache(maxsize=64)  # Building a statement costs more than running it on a few rows.
+def _among(query: Query, column: ColumnElement[Any]) -> Query:
+    return query.where(column.in_(bindparam("among", expanding=True)))
+
+
+def is_id(number: int) -> bool:
+    """Whether both databases can hold this number in an id column."""
+    return 0 < number < 2**31
+
+
+def ids_in(connection: Connection, query: Select[Any] | CompoundSelect[Any]) -> Ints:
+    """The numbers in a query's first column, ascending."""
+    joined = select(func.aggregate_strings(cast(query.subquery().c[0], Text), ","))
+    return np.sort(np.fromstring(connection.execute(joined).scalar() or "", np.int32, sep=","))
+
+
+def checked_number(number: int) -> int:
+    if not 0 <= number < 2**31:
+        raise WrongCall(f"{number} can be neither an id nor a count.")
+    return number

@@ -1,0 +1,827 @@
+"""The `Gallery` class: everything that a program can do with a gallery."""
+
+import builtins
+import io
+import logging
+import os
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self, TextIO
+
+from numpy.typing import ArrayLike
+from sqlalchemy import BindParameter, bindparam
+
+from facefolio.description.codes import ATTRIBUTES
+from facefolio.description.meaning import FIELD, parse_description
+from facefolio.errors import BadInput, GalleryError, NotFound, WrongCall
+from facefolio.faces.face import Face
+from facefolio.gallery.add.scan import Added, Request
+from facefolio.gallery.db.database import Database
+from facefolio.gallery.db.faces import count_all_faces, first_face, load_face, load_faces, thumbnail
+from facefolio.gallery.db.files import find_photo
+from facefolio.gallery.db.rows import chunks, is_id
+from facefolio.gallery.db.tables import appearances, faces, person_fields, photo_fields
+from facefolio.gallery.exchange.outcomes import Exported, Imported
+from facefolio.gallery.forget import Forgotten
+from facefolio.gallery.maintenance import Checked, Rebuilt, complete_descriptors
+from facefolio.gallery.records import history, naming, people
+from facefolio.gallery.records.conditions import parse_condition
+from facefolio.gallery.records.conflicts import Conflict, open_conflicts, resolve_conflict
+from facefolio.gallery.records.fields import doubts, set_fields
+from facefolio.gallery.records.filters import fields_in_use, matching_faces, matching_photos
+from facefolio.gallery.records.history import Decision
+from facefolio.gallery.records.journal import Step
+from facefolio.gallery.records.listing import (
+    FaceRecord,
+    PersonRecord,
+    PhotoRecord,
+    Totals,
+    face_records,
+    page_of,
+    page_of_people,
+    person_records,
+    photo_records,
+    totals,
+)
+from facefolio.gallery.records.naming import Grounds
+from facefolio.gallery.records.people import resolve_person
+from facefolio.gallery.records.points import faces_reshaped
+from facefolio.gallery.search.answers import answer_picture, answer_words
+from facefolio.gallery.search.groups import Group, Groups, current_clusters, last_clusters
+from facefolio.gallery.search.index.updates import IN_MEMORY
+from facefolio.gallery.search.request import SearchOptions, SearchResult
+from facefolio.gallery.search.snapshot import Snapshot, Snapshots
+from facefolio.gallery.stats import take_census
+from facefolio.matchers import Matcher, matcher_named
+from facefolio.pictures import ImageLike, Picture
+from facefolio.pictures.folders import as_typed
+from facefolio.progress import Progress, silent
+from facefolio.scoring import Probe, methods_for, path_of, read_query, wording
+from facefolio.statistics.overview import Statistics, summarise
+
+PathLike = str | os.PathLike[str]
+
+
+log = logging.getLogger("facefolio")
+
+
+_SAME_FACE = 0.5  # Least overlap of two boxes round one face.
+
+
+DEFAULT_NAMES = {"csv": "facefolio.csv", "archive": "facefolio-archive.zip"}
+
+
+@dataclass(frozen=True)
+class Search:
+    """A search's result together with its query face, which a report shows."""
+
+    result: SearchResult
+    face: Face | None = None
+
+
+class Gallery:
+    """A collection of photos and what is known of the people in them. Threads may share one.
+
+    `Gallery(path_or_url)` opens it. A gallery that does not exist yet is created by the first `add`.
+
+    A person is given by name, alias or id. `where` holds filters such as "date=1860..1870", and `text` words
+    to find in records and paths. For the next page, pass the last id of this one as `after`. `by` says who
+    decided, and is your login name by default.
+    """
+
+    def __init__(self, location: str | os.PathLike[str] | None = None) -> None:
+        self.database = Database(location)
+        self._snapshots = Snapshots(self.database)
+
+    @property
+    def location(self) -> str:
+        """The gallery's file, or its URL without a password."""
+        return self.database.label
+
+    def create(self) -> bool:
+        """Make an empty gallery, unless one is there. Returns whether it is new."""
+        is_new = not self.database.exists
+        self.database.create()
+        return is_new
+
+    def close(self) -> None:
+        """Let go of the database connections."""
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.database.label!r})"
+
+    # Adding photos
+
+    def add(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        *,
+        names: str = "xmp",
+        person: str | int | None = None,
+        jobs: int | None = None,
+        min_face: int | None = None,
+        dry_run: bool = False,
+        cluster: str | None = None,
+        again: bool = False,
+        bring_back: bool = False,
+        progress: Progress = silent,
+    ) -> builtins.list[Added]:
+        """Add files and folders, or bring the gallery up to date with them. One result per file.
+
+        `names` is xmp, folder, file or none; `person` names every main face. `jobs` worker processes
+        are used (by default one per core, and none for a few photos), or the Dask `cluster` at that
+        address. `again` reads unchanged photos too and adds the faces missed before, as with a smaller
+        `min_face`. `bring_back` does so for what was forgotten or removed. A `dry_run` stores nothing.
+        """
+        request = Request(names, person, jobs, min_face, dry_run, cluster, again, bring_back)
+        return list(self.adding(paths, progress=progress, **vars(request)))
+
+    def adding(
+        self, paths: PathLike | Iterable[PathLike], *, progress: Progress = silent, **options: Any
+    ) -> Generator[Added, None, None]:
+        """`add`, giving each result as soon as it is stored. Closing the generator stops the work."""
+        from facefolio.gallery.add.run import add_files
+
+        request = Request(**options)
+        typed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        if "" in typed:  # As from a shell variable that is not set.
+            raise WrongCall("A path is empty. For the current folder, give a dot.")
+        given = list(map(as_typed, typed))
+        if request.dry_run and not self.database.exists:
+            with TemporaryDirectory() as folder, closing(Database(Path(folder, "empty.db"))) as empty:
+                yield from add_files(empty, given, request, progress)
+        elif (yield from add_files(self.database, given, request, progress)):
+            self.prepare_search(progress)
+
+    def upload(self, name: str, content: bytes) -> Added:
+        """Add a picture that has no file. The gallery keeps a copy, unless it has the picture already."""
+        from facefolio.gallery.add.uploads import upload
+
+        return upload(self.database, name, content)
+
+    def keep_face(self, name: str, content: bytes, face: Face) -> int:
+        """Upload the picture that `face` was read from, with its points and values. Returns its id."""
+        added = self.upload(name, content)
+        if added.photo_id is None:
+            raise BadInput(f"{name} was not kept: {added.reason}")
+        stored = self.photo(added.photo_id).faces
+        overlaps = {each.id: each.box.overlap(face.box) for each in stored if each.page == face.page}
+        if max(overlaps.values(), default=0) < _SAME_FACE:
+            face_id = self.mark_face(added.photo_id, face.points, face.page)
+        else:
+            face_id = max(overlaps, key=overlaps.__getitem__)
+            if face.entered:
+                self.set_points(face_id, face.points)
+        if face.traits:
+            self.set_traits(face_id, face.traits)
+        return face_id
+
+    # Searching
+
+    def search(
+        self,
+        image: ImageLike | Face | Probe | None = None,
+        *,
+        face_id: int | None = None,
+        method: str | Matcher = "best",
+        sketch: bool = False,
+        describe: str | None = None,
+        where: Sequence[str] = (),
+        text: str | None = None,
+        top: int = 10,
+        by: str = "person",
+        face: str | int = "main",
+        points: ArrayLike | None = None,
+        traits: Mapping[str, str] | None = None,
+        screening: bool = True,
+        why: Sequence[int] = (),
+        narrow: str | None = None,
+        graphs: bool = True,
+        progress: Progress = silent,
+    ) -> builtins.list[SearchResult]:
+        """Candidates for a picture, a stored face, a description or filters: one result per query face.
+
+        image: a photo, or with `sketch` a drawing. A `Probe` is a face already described by its own method.
+        face_id: a stored face to search for, instead of an image.
+        method: a method's name, or a matcher such as `Geometry1993(rule="text")`.
+        describe: words such as "long face, thin lips". They rank, alone or together with the image.
+        where, text: filters on the records. They apply before the list is cut.
+        top, by: how many candidates, and whether each "person" is listed once or each "face".
+        face: "main", "all", or a number from 1 in the order of `find_faces`.
+        points, traits: the query's points A to G in picture pixels, and its qualitative values.
+        screening, why: for geometry-1993, whether to screen, and face ids whose screening to explain.
+        narrow: for geometry and curves, score only what "codes", "events", "hierarchy" or "cascade" keeps.
+        graphs: for geometry and curves, score a named person by all their photos, not by the nearest.
+        """
+        options = SearchOptions(
+            method=method,
+            sketch=sketch,
+            describe=describe,
+            where=where,
+            text=text,
+            top=top,
+            by=by,
+            face=face,
+            points=points,
+            traits=traits,
+            screening=screening,
+            why=why,
+            narrow=narrow,
+            graphs=graphs,
+        )
+        return [answer.result for answer in self.ask(options, image, face_id, progress)]
+
+    def ask(
+        self,
+        options: SearchOptions,
+        image: ImageLike | Face | Probe | None = None,
+        face_id: int | None = None,
+        progress: Progress = silent,
+    ) -> builtins.list[Search]:
+        """`search`, keeping the query faces for `search_report`."""
+        if isinstance(image, Probe) and len(image.methods) == 1:
+            options = replace(options, method=image.methods[0])
+        description = None if options.describe is None else parse_description(options.describe)
+        understood = description.phrases if description else ()
+        # A wrong gallery or filter is reported before any picture is read.
+        if options.filters or options.text or not self.database.exists:
+            self._snapshots.use(lambda now: now.pool(options.filters, options.text))
+        query = path_of(image)
+        if face_id is not None:
+            if image is not None:
+                raise WrongCall("Search for a picture or for a stored face, not for both.")
+            with self.database.reading() as connection:
+                image = load_face(connection, face_id)
+        if image is None:
+            options.check_without_picture()
+            result = self._snapshots.use(lambda now: answer_words(now, options, description, progress))
+            return [Search(replace(result, understood=understood))]
+
+        def answer(probe: Probe) -> Search:
+            found = self._snapshots.use(
+                lambda now: answer_picture(now, options, probe, description, face_id, progress)
+            )
+            return Search(replace(found, query=query, understood=understood), probe.face)
+
+        return [answer(probe) for probe in _probes(image, options)] or [Search(_no_face(query, options))]
+
+    def search_report(self, answers: Iterable[Search]) -> str:
+        """One self-contained, printable HTML page of the short lists that `ask` gave."""
+        from facefolio.reports.search_report import Entry, ShortList, shortlist_report
+
+        def entries(records: Sequence[FaceRecord]) -> builtins.list[Entry]:
+            with self.database.reading() as connection:
+                faces = load_faces(connection, [record.id for record in records])
+            return [
+                Entry(
+                    faces[r.id],
+                    r.person,
+                    r.provisional,
+                    str(r.path),
+                    getattr(r, "score", 1.0),
+                    getattr(r, "chance", None),
+                    r.profile,
+                )
+                for r in records
+                if r.id in faces
+            ]
+
+        lists = [
+            ShortList(
+                query=(result := answer.result).query or "",
+                face=answer.face,
+                verdict=result.verdict,
+                methods=result.methods,
+                entries=entries(result.candidates),
+                copies=entries(result.same_picture),
+                extrapolated=result.extrapolated,
+                summary=result.summary,
+            )
+            for answer in answers
+        ]
+        return shortlist_report(lists)
+
+    def group(
+        self, *, min_size: int = 2, limit: int | None = None, offset: int = 0, progress: Progress = silent
+    ) -> builtins.list[Group]:
+        """Unnamed faces gathered by person, largest group first, with the known people they resemble.
+
+        A group smaller than `min_size` is listed only if it has a suggestion.
+        """
+        if offset < 0 or (limit or 0) < 0:
+            raise WrongCall("A limit or an offset cannot be negative.")
+
+        def page(now: Snapshot) -> builtins.list[Group]:
+            def arrange() -> Groups:
+                clusters = current_clusters(now, progress)
+                with self.database.reading() as connection:
+                    return Groups(connection, clusters)
+
+            groups = now.remember("groups", arrange)
+            with self.database.reading() as connection:
+                return groups.page(connection, min_size, offset, limit)
+
+        return self._snapshots.use(page)
+
+    def group_faces(self, group: int) -> builtins.list[int]:
+        """The ids of a group's faces as it was last shown, less those that were named since."""
+        clusters = self._snapshots.use(lambda now: last_clusters(now) or current_clusters(now, silent))
+        with self.database.reading() as connection:
+            face_ids = Groups(connection, clusters).faces_of(group) if is_id(group + 1) else []
+        if not face_ids:
+            raise NotFound(f"There is no group {group}, or it has been named. `facefolio group` lists them.")
+        return face_ids
+
+    def stats(
+        self,
+        where: Sequence[str] = (),
+        text: str | None = None,
+        face_ids: Iterable[int] | None = None,
+        skip: Iterable[str] = (),
+    ) -> Statistics:
+        """Sum up the faces that fit, and name the question that would split them best.
+
+        `face_ids` limits it to a result, such as a search's candidates. To answer the question, add the
+        answer's `where` to `where`. To pass over it, add its `about` to `skip`.
+        """
+        where = [where] if isinstance(where, str) else where
+        complete_descriptors(self.database, [matcher_named("geometry")])  # Codes are renewed with these.
+        with self.database.reading() as connection:
+            matching = matching_faces(connection, where, text)
+            if face_ids is not None:
+                # Written into the statement, since there may be too many to bind.
+                listed: BindParameter[Any] = bindparam(
+                    None, sorted(map(int, face_ids)), expanding=True, literal_execute=True
+                )
+                matching = matching.where(faces.c.id.in_(listed))
+            census = take_census(connection, matching)
+        return summarise(census, {*skip, *_described(where)})
+
+    # Reading records
+
+    def listing(
+        self,
+        where: Sequence[str] = (),
+        text: str | None = None,
+        limit: int | None = None,
+        after: int | None = None,
+    ) -> Iterator[FaceRecord]:
+        """The faces that fit, by id, read bit by bit so that a slow reader holds up no writer."""
+        with self.database.reading() as connection:
+            ids = page_of(connection, matching_faces(connection, where, text), limit, after)
+        for some in chunks(ids):
+            with self.database.reading() as connection:
+                records = face_records(connection, some)
+            yield from (records[face_id] for face_id in some if face_id in records)
+
+    def list(
+        self,
+        where: Sequence[str] = (),
+        text: str | None = None,
+        limit: int | None = None,
+        after: int | None = None,
+    ) -> builtins.list[FaceRecord]:
+        """The faces that fit, by id."""
+        return [*self.listing(where, text, limit, after)]
+
+    def records(self, faces: Iterable[int]) -> builtins.list[FaceRecord]:
+        """The records of those of these faces that exist, by id."""
+        with self.database.reading() as connection:
+            return [record for _, record in sorted(face_records(connection, filter(is_id, faces)).items())]
+
+    def people(
+        self, text: str | None = None, limit: int | None = None, after: int | None = None
+    ) -> builtins.list[PersonRecord]:
+        """People by name. The beginnings of words are enough to find them."""
+        with self.database.reading() as connection:
+            ids = page_of_people(connection, text, limit, after)
+            return [*map(person_records(connection, ids).__getitem__, ids)]
+
+    def person(self, person: str | int) -> PersonRecord:
+        """One person, by name, alias or id."""
+        with self.database.reading() as connection:
+            person_id = resolve_person(connection, person)
+            return person_records(connection, [person_id])[person_id]
+
+    def photos(
+        self,
+        where: Sequence[str] = (),
+        text: str | None = None,
+        limit: int | None = None,
+        after: int | None = None,
+    ) -> builtins.list[PhotoRecord]:
+        """The photos that fit, by id, also those without a face."""
+        with self.database.reading() as connection:
+            ids = page_of(connection, matching_photos(connection, where, text), limit, after)
+            return [*map(photo_records(connection, ids).__getitem__, ids)]
+
+    def photo(self, photo: int | str | os.PathLike[str]) -> PhotoRecord:
+        """One photo, by id or path."""
+        with self.database.reading() as connection:
+            photo_id = find_photo(connection, photo)
+            return photo_records(connection, [photo_id])[photo_id]
+
+    def totals(self) -> Totals:
+        """How many people, photos, faces, unnamed faces and open conflicts there are."""
+        with self.database.reading() as connection:
+            return totals(connection)
+
+    def fields(self) -> builtins.list[str]:
+        """The names of the free fields that some person or photo has."""
+        with self.database.reading() as connection:
+            return fields_in_use(connection)
+
+    def face(self, face_id: int) -> Face:
+        """A stored face, with its entered points and values. It can be searched with, or compared."""
+        with self.database.reading() as connection:
+            return load_face(connection, face_id)
+
+    def thumbnail(self, face_id: int) -> bytes:
+        """The face's crop as a JPEG file. It is in the gallery, so the photo may be out of reach."""
+        with self.database.reading() as connection:
+            return thumbnail(connection, face_id)
+
+    def picture(self, photo_id: int, page: int = 1) -> Picture:
+        """A whole page of a photo, upright. Raises BadInput if the file is out of reach."""
+        from facefolio.gallery.db.files import open_photo
+
+        return open_photo(self.database, photo_id, page)
+
+    # Naming and editing. Each call is one step of the history
+
+    def name(
+        self,
+        faces: int | Iterable[int],
+        person: str | int,
+        *,
+        new: bool = False,
+        source: str | None = None,
+        certainty: str | None = None,
+        by: str | None = None,
+    ) -> PersonRecord:
+        """Name or confirm faces. An unknown name makes a new person; with `new`, so does a known one."""
+        with self._step("name", by) as step:
+            known = None if new else people.find_person(step.connection, person)
+            person_id = known or people.create_person(step, str(person))
+            naming.name_faces(step, _ids(faces), person_id, _grounds(step, source, certainty))
+        return self.person(person_id)
+
+    def confirm(
+        self,
+        faces: int | Iterable[int],
+        *,
+        source: str | None = None,
+        certainty: str | None = None,
+        by: str | None = None,
+    ) -> int:
+        """Confirm the provisional names among these faces. Returns how many there were."""
+        with self._step("confirm", by) as step:
+            return naming.confirm_faces(step, _ids(faces), source, certainty)
+
+    def unname(self, faces: int | Iterable[int], *, by: str | None = None) -> None:
+        """Take the name off faces. The faces, the person and their record all stay."""
+        with self._step("unname", by) as step:
+            naming.unname_faces(step, _ids(faces))
+
+    def rule_out(
+        self,
+        faces: int | Iterable[int],
+        person: str | int,
+        *,
+        source: str | None = None,
+        certainty: str | None = None,
+        by: str | None = None,
+    ) -> PersonRecord:
+        """Record that these faces are not this person. Searches and groups respect it."""
+        with self._step("rule out", by) as step:
+            person_id = people.resolve_person(step.connection, person)
+            naming.rule_out_faces(step, _ids(faces), person_id, _grounds(step, source, certainty))
+        return self.person(person_id)
+
+    def not_ruled_out(self, faces: Iterable[int], person: str | int) -> builtins.list[int]:
+        """Those of these faces that may still be this person: the ones to name when naming in bulk."""
+        with self.database.reading() as connection:
+            person_id = people.find_person(connection, person)
+            return [
+                face for face in faces if not (person_id and naming.is_ruled_out(connection, face, person_id))
+            ]
+
+    def merge(self, person: str | int, into: str | int, *, by: str | None = None) -> PersonRecord:
+        """Make two people one. The first one's name becomes an alias, and their id leads to the other."""
+        with self._step("merge", by) as step:
+            kept = people.resolve_person(step.connection, into)
+            naming.merge_people(step, people.resolve_person(step.connection, person), kept)
+        return self.person(kept)
+
+    def split(
+        self,
+        faces: int | Iterable[int],
+        name: str | None = None,
+        *,
+        source: str | None = None,
+        certainty: str | None = None,
+        by: str | None = None,
+    ) -> PersonRecord:
+        """Move some of one person's faces to a new person, by default a namesake, and return that one."""
+        with self._step("split", by) as step:
+            person_id = naming.split_person(step, _ids(faces), name, _grounds(step, source, certainty))
+        return self.person(person_id)
+
+    def edit_person(
+        self,
+        person: str | int,
+        *,
+        name: str | None = None,
+        aliases: Iterable[str] | None = None,
+        drop_aliases: Iterable[str] = (),
+        fields: Mapping[str, str | None] | None = None,
+        by: str | None = None,
+    ) -> PersonRecord:
+        """Rename a person, replace their aliases, or set some fields. An empty value removes its field."""
+        with self._step("edit", by) as step:
+            person_id = people.resolve_person(step.connection, person)
+            if name is not None:
+                people.rename_person(step, person_id, name)
+            if aliases is not None:
+                people.set_aliases(step, person_id, aliases)
+            people.drop_aliases(step, person_id, drop_aliases)
+            naming.settle_claims(step, person_id)
+            set_fields(step, person_fields, {"person_id": person_id}, fields or {})
+        for doubt in doubts(fields or {}):
+            log.warning(doubt)
+        return self.person(person_id)
+
+    def edit_photo(
+        self,
+        photo: int | str | os.PathLike[str],
+        *,
+        fields: Mapping[str, str | None] | None = None,
+        absent: Iterable[str | int] = (),
+        by: str | None = None,
+    ) -> PhotoRecord:
+        """Set some of a photo's fields, or take people off its "appears in this photo"."""
+        with self._step("edit", by) as step:
+            photo_id = find_photo(step.connection, photo)
+            set_fields(step, photo_fields, {"photo_id": photo_id}, fields or {})
+            for person in absent:
+                step.remove(
+                    appearances, photo_id=photo_id, person_id=people.resolve_person(step.connection, person)
+                )
+        for doubt in doubts(fields or {}):
+            log.warning(doubt)
+        return self.photo(photo_id)
+
+    def conflicts(self) -> builtins.list[Conflict]:
+        """The faces that a file names otherwise than the gallery does."""
+        with self.database.reading() as connection:
+            return open_conflicts(connection)
+
+    def resolve_conflict(self, faces: int | Iterable[int], keep: str, *, by: str | None = None) -> None:
+        """Settle conflicts: `keep` is "gallery" or "file"."""
+        with self._step("resolve", by) as step:
+            for face_id in _ids(faces):
+                resolve_conflict(step, face_id, keep)
+
+    def set_points(self, face_id: int, points: ArrayLike | None) -> None:
+        """Enter points A to G, as seven (x, y) in picture pixels. None goes back to those that were found."""
+        from facefolio.gallery.records.points import set_points
+
+        with self.database.writing() as connection:
+            set_points(connection, face_id, points)
+
+    def set_traits(self, face_id: int, traits: Mapping[str, str | None]) -> None:
+        """Enter qualitative values, such as {"nostrils": "large"}. None goes back to the estimate."""
+        from facefolio.gallery.records.points import set_traits
+
+        with self.database.writing() as connection:
+            set_traits(connection, face_id, traits)
+
+    def mark_face(self, photo: PathLike | int, points: ArrayLike, page: int = 1) -> int:
+        """Make a searchable face from points A to G, where none was found. Returns its id."""
+        from facefolio.gallery.records.points import mark_face
+
+        return mark_face(self.database, photo, points, page)
+
+    def remove_face(self, face_id: int) -> None:
+        """Remove a detection that is no face. A later `add` leaves it out."""
+        from facefolio.gallery.records.points import remove_face
+
+        with self.database.writing() as connection:
+            remove_face(connection, face_id)
+
+    def history(
+        self, limit: int | None = 20, before: int | None = None, face_id: int | None = None
+    ) -> builtins.list[Decision]:
+        """The steps, newest first: those before a step, or those that concern one face."""
+        with self.database.reading() as connection:
+            return history.decisions(connection, limit, before, face_id)
+
+    def undo(self, step: int | None = None) -> Decision:
+        """Take back a step, by default the last. Whatever was decided again since then stays."""
+        with self.database.writing() as connection:
+            undone, left = history.undo(connection, step)
+            for face_id in faces_reshaped(connection, undone.step):
+                from facefolio.gallery.db.face_writer import FaceWriter  # Few steps need the matchers.
+
+                FaceWriter(connection).describe_again(face_id)
+        if left:
+            log.warning(f"{left} of that step's changes stay, since later decisions rest on them.")
+        return undone
+
+    # Import and export
+
+    def import_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        dry_run: bool = False,
+        archives: bool = True,
+        by: str | None = None,
+        progress: Progress = silent,
+    ) -> builtins.list[Imported]:
+        """Read names and fields from a CSV or xlsx file, or restore an archive into a new gallery.
+
+        `columns` says what other headers mean, as in {"Image": "file"}. The files that a sheet names are
+        looked up in the gallery, never opened. An archive brings its own folders; `archives` allows that.
+        """
+        from facefolio.gallery.exchange import archive, sheet_import, sheets
+
+        path = as_typed(path)
+        try:
+            if archive.is_archive(path):
+                if dry_run or not archives:
+                    raise WrongCall(
+                        f"{path.name} is an archive. `facefolio import` restores it into a new gallery."
+                    )
+                rows = archive.restore_archive(self.database, path, progress)
+                self.prepare_search(progress)
+                return [
+                    Imported(None, path.name, "restored", f"{rows['photos']} photos, {rows['faces']} faces")
+                ]
+            table = sheets.read_sheet(path, columns or {}, encoding, sheet)
+        except OSError as error:
+            raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
+        with self.database.writing() as connection:
+            outcomes = sheet_import.import_rows(Step(connection, "import", by), table, path.name, progress)
+            if dry_run:
+                connection.rollback()
+        return outcomes
+
+    def export(
+        self,
+        format: str,
+        out: str | os.PathLike[str] | None = None,
+        *,
+        where: Sequence[str] = (),
+        text: str | None = None,
+        progress: Progress = silent,
+    ) -> builtins.list[Exported]:
+        """Write the records as "csv", confirmed names as "xmp" sidecars, or everything as an "archive".
+
+        `out` is a file, by default in the working folder; for sidecars a folder, by default each photo's own.
+        """
+        from facefolio.gallery.exchange import archive, sidecars
+        from facefolio.gallery.exchange.outcomes import replacing
+
+        path = None if out is None else as_typed(out).absolute()
+        if format == "xmp":
+            return list(sidecars.write_sidecars(self.database, path, where, text, progress))
+        if format not in DEFAULT_NAMES:
+            raise WrongCall(f"There is no format {format!r}. Choose csv, xmp or archive.")
+        path = path or Path.cwd()
+        path = self._safe_target(path / DEFAULT_NAMES[format] if path.is_dir() else path)
+        if format == "archive":
+            if where or text:
+                raise WrongCall("An archive holds the whole gallery, so it takes no filter.")
+            return [Exported(path, "written", archive.write_archive(self.database, path, progress)["faces"])]
+        with replacing(path) as file:
+            # The byte order mark is what tells Excel that this is UTF-8.
+            stream = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")
+            count = self.write_csv(stream, where=where, text=text, progress=progress)
+            stream.detach()
+        return [Exported(path, "written", count)]
+
+    def write_csv(
+        self,
+        stream: TextIO,
+        *,
+        where: Sequence[str] = (),
+        text: str | None = None,
+        progress: Progress = silent,
+    ) -> int:
+        """The CSV export, into an open stream. Returns the number of rows."""
+        from facefolio.gallery.exchange.sheet_export import write_csv
+
+        return write_csv(self.database, stream, where, text, progress)
+
+    # Maintenance
+
+    def check(self, *, progress: Progress = silent) -> Checked:
+        """Look for damage, and for files that are missing."""
+        from facefolio.gallery.maintenance import check
+
+        return check(self.database, progress)
+
+    def rebuild(self, *, jobs: int | None = None, progress: Progress = silent) -> Rebuilt:
+        """Compute every descriptor and measurement again from the stored crops. What was entered stays."""
+        from facefolio.gallery.maintenance import rebuild
+
+        rebuilt = rebuild(self.database, progress, jobs)
+        self.prepare_search(progress)
+        return rebuilt
+
+    def prepare_search(self, progress: Progress = silent) -> None:
+        """Bring a large gallery's index for the default method up to date, as the next search would."""
+        with self.database.reading() as connection:
+            if not (face_id := first_face(connection)) or count_all_faces(connection) <= IN_MEMORY:
+                return
+            probe = Probe(load_face(connection, face_id))
+
+        def prepare(now: Snapshot) -> None:
+            if space := now.space(probe.matchers, probe.weights, progress):
+                now.index(space, progress)
+
+        try:
+            self._snapshots.use(prepare)
+        except GalleryError as error:
+            log.warning(f"The search index was not brought up to date. {error}")
+
+    def forget(
+        self,
+        *,
+        person: str | int | None = None,
+        photo: PathLike | int | None = None,
+        missing: bool = False,
+        dry_run: bool = False,
+    ) -> Forgotten:
+        """Erase a person (name or id), a photo (path or id), or the photos whose files are `missing`.
+
+        A `dry_run` only says what would go.
+        """
+        from facefolio.gallery.forget import forget_missing, forget_person, forget_photo
+
+        if (person is not None) + (photo is not None) + missing != 1:
+            raise WrongCall("Say what to forget: a person, a photo, or the missing photos.")
+        if person is not None:
+            return forget_person(self.database, person, dry_run)
+        if photo is not None:
+            return forget_photo(self.database, photo, dry_run)
+        return forget_missing(self.database, dry_run)
+
+    @contextmanager
+    def _step(self, action: str, by: str | None) -> Iterator[Step]:
+        with self.database.writing() as connection:
+            yield Step(connection, action, by)
+
+    def _safe_target(self, path: Path) -> Path:
+        with self.database.reading() as connection, suppress(NotFound):
+            if path.resolve() == Path(self.database.label) or find_photo(connection, path):
+                raise WrongCall(f"{path} is the gallery or one of its photos, and is not overwritten.")
+        return path
+
+
+def _grounds(step: Step, source: str | None, certainty: str | None) -> Grounds:
+    return Grounds(source or "typed", step.by, certainty)
+
+
+def _ids(faces: int | Iterable[int]) -> list[int]:
+    ids = [faces] if isinstance(faces, int) else list(dict.fromkeys(map(int, faces)))
+    if not ids:
+        raise WrongCall("No face was given.")
+    return ids
+
+
+def _probes(image: ImageLike | Face | Probe, options: SearchOptions) -> list[Probe]:
+    if isinstance(image, Probe):
+        return [image]
+    faces = read_query(
+        image, sketch=options.sketch, face=options.face, points=options.points, traits=options.traits
+    )
+    return [Probe(face, options.method) for face in faces]
+
+
+def _no_face(query: str | None, options: SearchOptions) -> SearchResult:
+    methods = tuple(methods_for(options.method, options.sketch))
+    return SearchResult(query=query, methods=methods, verdict="no_face", summary=wording.of_search("no_face"))
+
+
+def _described(where: Sequence[str]) -> Iterator[str]:
+    """The measurements that the filters have already told of."""
+    for condition in map(parse_condition, where):
+        if condition.field == FIELD and condition.value:
+            yield from (
+                ATTRIBUTES[claim.attribute] for claim in parse_description(condition.value).conditions
+            )

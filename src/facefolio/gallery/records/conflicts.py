@@ -1,0 +1,126 @@
+"""Names that come from outside: from XMP, a spreadsheet or `add --person`. They never overrule a person."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from sqlalchemy import Connection, select
+
+from facefolio.errors import NotFound, WrongCall
+from facefolio.faces.face import Box
+from facefolio.gallery.db.tables import claims, names
+from facefolio.gallery.records.journal import Step, read_row, write_row
+from facefolio.gallery.records.listing import face_records
+from facefolio.gallery.records.naming import (
+    Grounds,
+    is_ruled_out,
+    name_faces,
+    name_row,
+    overrule_claims,
+    photo_of,
+    put_name,
+)
+from facefolio.gallery.records.people import create_person, find_person, is_called
+
+Outcome: TypeAlias = Literal["named", "agreed", "conflict", "overruled"]
+Origin: TypeAlias = Literal["xmp", "sheet", "add"]
+
+
+def claim_name(
+    step: Step, photo_id: int, face_id: int, name: str, fitting: list[int], origin: Origin, grounds: Grounds
+) -> Outcome:
+    """Give a face a name from outside, or note the conflict. `fitting` holds everyone the name may mean."""
+    connection, key = step.connection, {"face_id": face_id, "source": origin}
+    current, earlier = name_row(connection, face_id), read_row(connection, claims, key)
+    # A file that says the same again is no news. `add --person` is typed anew each time.
+    repeated = earlier is not None and earlier["name"] == name and origin != "add"
+    if current and current["person_id"] in fitting:
+        if not current["confirmed"]:
+            put_name(step, photo_id, face_id, current["person_id"], grounds)
+            step.put(claims, **key, name=name, state="agreed")
+            return "named"
+        note_claim(connection, face_id, origin, name, "agreed")
+        return "agreed"
+    if earlier and repeated and earlier["state"] == "overruled":
+        return "overruled"
+    # A claim that was made before, on a face that has no name now, was taken off by a person.
+    contested = (
+        repeated
+        or (current and current["confirmed"])
+        or any(is_ruled_out(connection, face_id, p) for p in fitting)
+    )
+    if contested or len(fitting) > 1:
+        step.put(claims, **key, name=name, state="open")
+        return "conflict"
+    put_name(step, photo_id, face_id, fitting[0] if fitting else create_person(step, name), grounds)
+    step.put(claims, **key, name=name, state="agreed")
+    return "named"
+
+
+def note_claim(connection: Connection, face_id: int, origin: Origin, name: str | None, state: str) -> None:
+    """Note what a file says. That is nobody's decision, so it stays out of the history."""
+    claim = {"face_id": face_id, "source": origin, "name": name, "state": state}
+    if (earlier := read_row(connection, claims, claim)) != claim:
+        write_row(connection, claims, earlier, claim)
+
+
+def withdraw_claim(step: Step, face_id: int) -> bool:
+    """A photo's XMP no longer names this face. Returns whether that is a conflict."""
+    key = {"face_id": face_id, "source": "xmp"}
+    earlier = read_row(step.connection, claims, key)
+    if earlier is None or earlier["name"] is None:
+        return False
+    current = name_row(step.connection, face_id)
+    if current and is_called(step.connection, current["person_id"], earlier["name"]):
+        return step.put(claims, **key, name=None, state="open")
+    step.remove(claims, **key)
+    return False
+
+
+def resolve_conflict(step: Step, face_id: int, keep: str) -> None:
+    """Settle a face's conflict for the `gallery` or for the `file`."""
+    if keep not in ("gallery", "file"):
+        raise WrongCall(f"A conflict is settled for 'gallery' or for 'file', not for {keep!r}.")
+    photo_of(step.connection, face_id)
+    disputed = step.connection.execute(
+        select(claims).where(claims.c.face_id == face_id, claims.c.state == "open")
+    ).all()
+    if not disputed:
+        raise NotFound(f"Face {face_id} has no conflict.")
+    if keep == "gallery":
+        return overrule_claims(step, face_id)
+    if len({claim.name for claim in disputed}) > 1:
+        raise WrongCall(f"The files disagree among themselves about face {face_id}. Name it yourself.")
+    name, origin = disputed[0].name, disputed[0].source
+    if name is None:
+        step.remove(names, face_id=face_id)
+    else:
+        person_id = find_person(step.connection, name) or create_person(step, name)
+        name_faces(step, [face_id], person_id, Grounds(origin, step.by))
+    for claim in disputed:
+        step.put(claims, face_id=face_id, source=claim.source, state="agreed")
+    return None
+
+
+@dataclass(frozen=True)
+class Conflict:
+    id: int  # The face.
+    path: Path
+    page: int
+    box: Box
+    person: str | None  # What the gallery says.
+    person_id: int | None
+    claimed: str | None  # What the file says; None if it no longer names the face.
+    source: str  # xmp, sheet, or add for `add --person`
+
+
+def open_conflicts(connection: Connection) -> list[Conflict]:
+    rows = connection.execute(
+        select(claims).where(claims.c.state == "open").order_by(claims.c.face_id, claims.c.source)
+    ).all()
+    records = face_records(connection, {row.face_id for row in rows})
+    return [
+        Conflict(face.id, face.path, face.page, face.box, face.person, face.person_id, row.name, row.source)
+        for row in rows
+        for face in [records[row.face_id]]
+    ]

@@ -1,0 +1,168 @@
+"""Dates as historians write them, and the days that each can mean."""
+
+import calendar
+import re
+from collections.abc import Callable
+from datetime import date
+from typing import NamedTuple
+
+from facefolio.gallery.records.text import plain
+
+ROUGHLY = 5  # Years on either side of "c. 1880".
+EARLIEST, LATEST = date.min.toordinal(), date.max.toordinal()
+
+
+class Span(NamedTuple):
+    """The first and the last day that a date can mean, as ordinals."""
+
+    first: int
+    last: int
+    ambiguous: bool = False  # Day and month could be swapped. The span then covers both readings.
+
+
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:n]: i for i, name in enumerate(_MONTH_NAMES.split(), 1) for n in (3, 4, 9)}
+_SEASONS = {"spring": (3, 5), "summer": (6, 8), "autumn": (9, 11), "fall": (9, 11)}
+_THIRDS = {None: (0, 10), "early": (0, 4), "mid": (3, 7), "late": (6, 10)}  # In tenths of the period.
+
+_WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
+_NOISE = re.compile(rf"[\[\](),]|\b(?:{_WEEKDAY}|of|the)\b")
+_TIME = re.compile(r"[ t]\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
+_ROUGH = re.compile(
+    r"(?:circa|about|around|approx|abt|est|ca|c|um|~)\.? ?(\d.*?|[a-z]{3}.*?) ?\??|(.+?) ?[?~]"
+)
+_OPEN = re.compile(r"(before|bef|pre|by|until|after|aft|post|since|from)\b[. -]*(.+)")
+_RANGE_START = re.compile(r"^(between|bet\.?|from) ")
+_RANGE_JOINT = re.compile(r" ?(?:\.\.|-|/|\b(?:to|and|or)\b) ?")
+_PERIOD = re.compile(
+    r"(?:(early|mid|late)[ -]?)?"
+    r"(?:(\d{3})(?:0s|[x?-])"  # 1890s, 189-
+    r"|(\d\d)(?:xx|--)"  # 18--
+    r"|(\d\d?)(?:st|nd|rd|th)[ -]c(?:entury|\.)?"  # 19th century
+    r"|(\d{4})(?:\.0)?)"  # 1863, also as a program that holds it as a fraction writes it
+)
+_PART = re.compile(r"[a-z]+|\d+")
+
+
+def parse_date(text: str) -> Span | None:
+    """The days that a text can mean, or None if it is no date."""
+    if len(text) > 80 or not re.search(r"\d\d", text):
+        return None
+    text = _TIME.sub("", " ".join(_NOISE.sub(" ", plain(text).replace("'", "")).split()))
+    if not text.isascii():
+        return None
+    text = re.sub(r"^([a-z]+\.?) (\d\d? ?- ?\d\d?) ", r"\2 \1 ", text)  # July 1-3 1863
+    return _single(text) or _range(text, _single) or _open(text)
+
+
+def _exact(text: str) -> Span | None:
+    return _period(text) or _calendar_date(text)
+
+
+def _single(text: str) -> Span | None:
+    if exact := _exact(text):
+        return exact
+    if (rough := _ROUGH.fullmatch(text)) and (
+        span := _exact(inner := rough[1] or rough[2]) or _range(inner, _exact)
+    ):
+        # A rough year is off by years, a rough day or month by about a month.
+        if span.last - span.first < 364:
+            return Span(max(span.first - 31, EARLIEST), min(span.last + 31, LATEST), span.ambiguous)
+        first, last = date.fromordinal(span.first).year, date.fromordinal(span.last).year
+        return _years(first - ROUGHLY, last + ROUGHLY)
+    return None
+
+
+def _range(text: str, read: Callable[[str], Span | None]) -> Span | None:
+    text = _RANGE_START.sub("", text)
+    for joint in _RANGE_JOINT.finditer(text):
+        left, right = text[: joint.start()], text[joint.end() :]
+        if re.fullmatch(r"\d\d?", right) and (year := re.search(r"\d{4}$", left)):
+            right = year[0][: -len(right)] + right  # 1861-65
+        start, end = read(left), read(right)
+        if end and not start and re.fullmatch(r"\d\d?|(\d\d? )?[a-z]+\.?", left):
+            start = read(f"{left} {' '.join(right.split()[len(left.split()) :])}")  # 1-3 July 1863
+        if start and end and start.first <= end.last:
+            return Span(start.first, end.last, start.ambiguous or end.ambiguous)
+    return None
+
+
+def _open(text: str) -> Span | None:
+    if not ((found := _OPEN.fullmatch(text)) and (span := _single(found[2]))):
+        return None
+    match found[1]:
+        case "before" | "bef" | "pre":
+            return Span(EARLIEST, max(span.first - 1, EARLIEST), span.ambiguous)
+        case "by" | "until":
+            return Span(EARLIEST, span.last, span.ambiguous)
+        case "since" | "from":
+            return Span(span.first, LATEST, span.ambiguous)
+    return Span(min(span.last + 1, LATEST), LATEST, span.ambiguous)
+
+
+def _period(text: str) -> Span | None:
+    """A year, a decade or a century."""
+    if not (found := _PERIOD.fullmatch(text)):
+        return None
+    third, decade, hundreds, century, year = found.groups()
+    if year:
+        return _years(int(year), int(year))
+    if decade and (not decade.endswith("0") or decade >= "190"):  # The 1900s are a decade, the 1800s not.
+        start, tenth = 10 * int(decade), 1
+    else:
+        start, tenth = 100 * (int(century) - 1 if century else int((decade or hundreds)[:2])), 10
+    begin, end = _THIRDS[third]
+    return _years(start + begin * tenth, start + end * tenth - 1)
+
+
+def _calendar_date(text: str) -> Span | None:
+    """A day, a month or a season, with its year in four digits."""
+    text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text)
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
+    if not re.fullmatch(r"[a-z\d][a-z\d ./:-]*", text) or ".." in text or " - " in text:
+        return None
+    parts = _PART.findall(text)
+    years = [part for part in parts if re.fullmatch(r"\d{4}", part)]
+    words = [part for part in parts if part.isalpha()]
+    small = [int(part) for part in parts if part.isdigit() and len(part) <= 2]
+    if len(years) != 1 or len(parts) != 1 + len(words) + len(small):
+        return None
+    year = int(years[0])
+    match words, small:
+        case [season], [] if season in _SEASONS:
+            return _months(year, *_SEASONS[season])
+        case ["winter"], []:
+            return _years(year, year)
+        case [month], [] if month in _MONTHS:
+            return _months(year, _MONTHS[month], _MONTHS[month])
+        case [month], [day] if month in _MONTHS:
+            return _day(year, _MONTHS[month], day)
+        case [], [month] if not re.fullmatch(r"\d{4}[./]\d", text):  # 1863.5 is a number.
+            return _months(year, month, month)
+        case [], [month, day] if parts[0] == years[0]:
+            return _day(year, month, day)
+        case [], [a, b] if parts[2] == years[0]:
+            days = {span.first for span in (_day(year, a, b), _day(year, b, a)) if span}
+            return Span(min(days), max(days), len(days) > 1) if days else None
+    return None
+
+
+def _years(first: int, last: int) -> Span | None:
+    if not 1000 <= first <= last <= 2999:
+        return None
+    return Span(date(first, 1, 1).toordinal(), date(last, 12, 31).toordinal())
+
+
+def _months(year: int, first: int, last: int) -> Span | None:
+    if not (_years(year, year) and 1 <= first <= last <= 12):
+        return None
+    return Span(
+        date(year, first, 1).toordinal(), date(year, last, calendar.monthrange(year, last)[1]).toordinal()
+    )
+
+
+def _day(year: int, month: int, day: int) -> Span | None:
+    whole = _months(year, month, month)
+    if whole is None or not 1 <= day <= whole.last - whole.first + 1:
+        return None
+    return Span(whole.first + day - 1, whole.first + day - 1)

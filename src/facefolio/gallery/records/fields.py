@@ -1,0 +1,60 @@
+"""The free fields of people and photos."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import Table
+
+from facefolio.errors import WrongCall
+from facefolio.gallery.records.dates import parse_date
+from facefolio.gallery.records.journal import Row, Step, read_row
+from facefolio.gallery.records.text import as_number, clean_value, field_name, words_of
+
+PERSON_FIELDS = ("born", "died")
+PHOTO_FIELDS = ("date", "place", "caption")
+
+
+def set_fields(
+    step: Step, table: Table, owner: Mapping[str, int], fields: Mapping[str, str | None]
+) -> dict[str, str]:
+    """Set these fields of one person or photo; an empty value removes one. Returns the values replaced."""
+    replaced = {}
+    for typed_name, typed_value in fields.items():
+        name, value = field_name(typed_name), clean_value(typed_value or "")
+        if not name:
+            raise WrongCall(f"The value {value!r} needs a field name, as in place=Boston.")
+        if (old := read_row(step.connection, table, {**owner, "field": name})) and old["value"] != value:
+            replaced[name] = old["value"]
+        if not value:
+            step.remove(table, **owner, field=name)
+        elif old is None or name in replaced:
+            step.put(table, **owner, field=name, **searchable(value))
+    return replaced
+
+
+def searchable(value: str) -> Row:
+    """A value as typed, with the forms in which filters find it."""
+    span = parse_date(value)
+    return {
+        "value": value,
+        "words": words_of(value),
+        "first_day": span and span.first,
+        "last_day": span and span.last,
+        "number": as_number(value),
+    }
+
+
+def doubts(fields: Mapping[str, str | None]) -> list[str]:
+    """What the user should hear about dates that were kept, but not fully understood."""
+    notes = []
+    for name, value in fields.items():
+        span = parse_date(value or "")
+        if span and span.ambiguous:
+            notes.append(f"{name} {value!r} could be day/month or month/day; filters allow both")
+        elif (
+            value
+            and not span
+            and field_name(name) in ("date", *PERSON_FIELDS)
+            and any(map(str.isdigit, value))
+        ):
+            notes.append(f"{name} {value!r} is kept as text only; to filter by it, write it like 12 Mar 1863")
+    return notes

@@ -1,0 +1,273 @@
+"""Faces, people and photos as records, a page at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import (
+    Connection,
+    Select,
+    Table,
+    Text,
+    bindparam,
+    cast,
+    func,
+    literal,
+    select,
+    tuple_,
+    union_all,
+)
+
+from facefolio.faces.face import Box
+from facefolio.gallery.db.files import paths_of
+from facefolio.gallery.db.rows import checked_number, chunks, rows_among
+from facefolio.gallery.db.tables import (
+    aliases,
+    appearances,
+    claims,
+    faces,
+    names,
+    people,
+    person_fields,
+    photo_fields,
+    photos,
+    ruled_out,
+)
+from facefolio.gallery.records.filters import patterns_of, people_with
+from facefolio.gallery.records.people import IN_USE
+
+
+@dataclass(frozen=True)
+class Mention:
+    person: str
+    person_id: int
+
+
+@dataclass(frozen=True)
+class FaceRecord:
+    id: int
+    photo_id: int
+    path: Path
+    page: int
+    box: Box
+    person: str | None
+    person_id: int | None
+    provisional: bool  # The name came from a folder or file name, and nobody has confirmed it.
+    profile: dict[str, str]  # The photo's fields, and the person's fields and aliases.
+    marks: tuple[str, ...]
+    source: str | None
+    decided_by: str | None
+    certainty: str | None
+    appears: tuple[Mention, ...]  # Who is said to be in the photo, but has no face in it yet.
+    ruled_out: tuple[Mention, ...]
+
+
+@dataclass(frozen=True)
+class PersonRecord:
+    person_id: int
+    person: str
+    aliases: tuple[str, ...]
+    fields: dict[str, str]
+    faces: int
+    face_id: int | None  # One face to show.
+    provisional: bool  # None of their faces is confirmed.
+
+
+@dataclass(frozen=True)
+class PhotoRecord:
+    photo_id: int
+    path: Path
+    size: tuple[int, int]
+    pages: int
+    fields: dict[str, str]
+    faces: tuple[FaceRecord, ...]
+    appears: tuple[Mention, ...]
+
+
+def _detail(kind: str, key: Any, value: Any) -> Select[Any]:
+    return select(faces.c.id, literal(kind).label("kind"), key.label("key"), value.label("value")).where(
+        _WANTED
+    )
+
+
+# Built once, and only two, because every search ends here.
+_WANTED = faces.c.id.in_(bindparam("ids", expanding=True))
+_FACES = (
+    select(faces, names, people.c.name).select_from(faces.outerjoin(names).outerjoin(people)).where(_WANTED)
+)
+_NAMED = faces.join(names)
+_DETAILS = union_all(
+    _detail("photo", photo_fields.c.field, photo_fields.c.value).join_from(
+        faces, photo_fields, photo_fields.c.photo_id == faces.c.photo_id
+    ),
+    _detail("person", person_fields.c.field, person_fields.c.value).join_from(
+        _NAMED, person_fields, person_fields.c.person_id == names.c.person_id
+    ),
+    _detail("aliases", aliases.c.alias, aliases.c.alias).join_from(
+        _NAMED, aliases, aliases.c.person_id == names.c.person_id
+    ),
+    _detail("appears", cast(people.c.id, Text), people.c.name)
+    .join_from(faces, appearances, appearances.c.photo_id == faces.c.photo_id)
+    .join(people),
+    _detail("ruled_out", cast(people.c.id, Text), people.c.name).select_from(
+        faces.join(ruled_out).join(people)
+    ),
+)
+
+
+def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRecord]:
+    """The records of those of these faces that exist."""
+    records = {}
+    for some in chunks(map(int, ids), 2000):
+        rows = connection.execute(_FACES, {"ids": some}).all()
+        paths = paths_of(connection, {row.photo_id for row in rows})
+        details: dict[int, dict[str, dict[str, str]]] = defaultdict(dict)
+        for face_id, kind, key, value in sorted(connection.execute(_DETAILS, {"ids": some})):
+            details[face_id].setdefault(kind, {})[key] = value
+        for row in rows:
+            known = details[row.id]
+            records[row.id] = FaceRecord(
+                id=row.id,
+                photo_id=row.photo_id,
+                path=paths[row.photo_id],
+                page=row.page,
+                box=Box(row.x, row.y, row.w, row.h),
+                person=row.name,
+                person_id=row.person_id,
+                provisional=row.confirmed is False,
+                profile=_profile(known),
+                marks=tuple(row.marks.split()),
+                source=row.source,
+                decided_by=row.decided_by,
+                certainty=row.certainty,
+                appears=_mentions(known.get("appears")),
+                ruled_out=_mentions(known.get("ruled_out")),
+            )
+    return records
+
+
+def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, PersonRecord]:
+    ids = set(ids)
+    others: dict[int, list[str]] = defaultdict(list)
+    for row in rows_among(connection, select(aliases), aliases.c.person_id, ids):
+        others[row.person_id].append(row.alias)
+    fields = _fields(connection, person_fields, ids)
+    counting: Any = select(
+        names.c.person_id,
+        func.count().label("faces"),
+        func.min(names.c.face_id).label("first"),
+        func.min(names.c.face_id).filter(names.c.confirmed).label("confirmed"),
+    ).group_by(names.c.person_id)
+    counts = {
+        row.person_id: (row.faces, row.first, row.confirmed)
+        for row in rows_among(connection, counting, names.c.person_id, ids)
+    }
+    records = {}
+    for row in rows_among(connection, select(people), people.c.id, ids):
+        count, first, confirmed = counts.get(row.id, (0, None, None))
+        called = tuple(sorted(others[row.id]))
+        records[row.id] = PersonRecord(
+            row.id, row.name, called, fields[row.id], count, confirmed or first, bool(count) and not confirmed
+        )
+    return records
+
+
+def photo_records(connection: Connection, ids: Iterable[int]) -> dict[int, PhotoRecord]:
+    ids = set(ids)
+    face_ids = [row.id for row in rows_among(connection, select(faces.c.id), faces.c.photo_id, ids)]
+    shown: dict[int, list[FaceRecord]] = defaultdict(list)
+    for _, face in sorted(face_records(connection, face_ids).items()):
+        shown[face.photo_id].append(face)
+    appearing: dict[int, list[Mention]] = defaultdict(list)
+    mentioned = select(appearances.c.photo_id, people).join(people).order_by(people.c.id)
+    for row in rows_among(connection, mentioned, appearances.c.photo_id, ids):
+        appearing[row.photo_id].append(Mention(row.name, row.id))
+    paths, fields = paths_of(connection, ids), _fields(connection, photo_fields, ids)
+    return {
+        row.id: PhotoRecord(
+            row.id,
+            paths[row.id],
+            (row.width, row.height),
+            row.pages,
+            fields[row.id],
+            tuple(shown[row.id]),
+            tuple(appearing[row.id]),
+        )
+        for row in rows_among(connection, select(photos), photos.c.id, ids)
+    }
+
+
+def _fields(connection: Connection, table: Table, ids: set[int]) -> dict[int, dict[str, str]]:
+    fields: dict[int, dict[str, str]] = defaultdict(dict)
+    owner = table.c[0]
+    for row in rows_among(connection, select(table).order_by(owner, table.c.field), owner, ids):
+        fields[row[0]][row.field] = row.value
+    return fields
+
+
+def _profile(known: dict[str, dict[str, str]]) -> dict[str, str]:
+    profile = known.get("photo", {})
+    own = {"aliases": "; ".join(known["aliases"])} if "aliases" in known else {}
+    for name, value in (own | known.get("person", {})).items():
+        profile[f"person.{name}" if name in profile else name] = value
+    return profile
+
+
+def _mentions(by_id: dict[str, str] | None) -> tuple[Mention, ...]:
+    return tuple(Mention(name, int(key)) for key, name in by_id.items()) if by_id else ()
+
+
+@dataclass(frozen=True)
+class Totals:
+    people: int
+    photos: int
+    faces: int
+    unnamed: int
+    conflicts: int
+
+
+def page_of(connection: Connection, ids: Select[Any], limit: int | None, after: int | None) -> list[int]:
+    """The lowest ids above `after`."""
+    key = ids.selected_columns[0]
+    return list(
+        connection.scalars(
+            ids.where(key > checked_number(after or 0)).order_by(key).limit(limit and checked_number(limit))
+        )
+    )
+
+
+def page_of_people(
+    connection: Connection, text: str | None, limit: int | None, after: int | None
+) -> list[int]:
+    """People by name, from the one after that id. A word need only begin theirs, as while typing."""
+    ids = (
+        select(people.c.id)
+        .where(IN_USE)
+        .order_by(people.c.words, people.c.id)
+        .limit(limit and checked_number(limit))
+    )
+    for pattern in patterns_of(text):
+        ids = ids.where(people.c.id.in_(union_all(*people_with(pattern.removesuffix(" %") + "%"))))
+    if after and (
+        last := connection.scalar(select(people.c.words).where(people.c.id == checked_number(after)))
+    ):
+        ids = ids.where(tuple_(people.c.words, people.c.id) > (last, after))
+    return list(connection.scalars(ids))
+
+
+def totals(connection: Connection) -> Totals:
+    def count(rows: Select[Any]) -> int:
+        return connection.execute(
+            rows.with_only_columns(func.count(), maintain_column_froms=True)
+        ).scalar_one()
+
+    stored = count(select(faces))
+    return Totals(
+        people=count(select(people).where(IN_USE)),
+        photos=count(select(photos)),
+        faces=stored,
+        unnamed=stored - count(select(names)),
+        conflicts=count(select(claims).where(claims.c.state == "open")),
+    )

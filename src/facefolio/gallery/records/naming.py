@@ -1,0 +1,162 @@
+"""Decisions about who is who: naming, ruling out, merging and splitting."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import Connection, func, select
+
+from facefolio.errors import NotFound, WrongCall
+from facefolio.gallery.db.rows import is_id
+from facefolio.gallery.db.tables import (
+    aliases,
+    appearances,
+    claims,
+    faces,
+    merges,
+    names,
+    person_fields,
+    ruled_out,
+    sheet_ids,
+)
+from facefolio.gallery.records.journal import Row, Step, read_row
+from facefolio.gallery.records.people import add_aliases, create_person, is_called, names_of
+from facefolio.gallery.records.text import clean_value
+
+log = logging.getLogger("facefolio")
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """Why a decision is believed."""
+
+    source: str = "typed"
+    decided_by: str | None = None
+    certainty: str | None = None
+
+    def columns(self) -> Row:
+        return {name: text and clean_value(text) for name, text in asdict(self).items()}
+
+
+def photo_of(connection: Connection, face_id: int) -> int:
+    face = read_row(connection, faces, {"id": face_id}) if is_id(face_id) else None
+    if face is None:
+        raise NotFound(f"There is no face with the id {face_id}.")
+    return int(face["photo_id"])
+
+
+def name_row(connection: Connection, face_id: int) -> Row | None:
+    return read_row(connection, names, {"face_id": face_id})
+
+
+def is_ruled_out(connection: Connection, face_id: int, person_id: int) -> bool:
+    return read_row(connection, ruled_out, {"face_id": face_id, "person_id": person_id}) is not None
+
+
+def put_name(
+    step: Step, photo_id: int, face_id: int, person_id: int, grounds: Grounds, confirmed: bool = True
+) -> None:
+    step.put(names, face_id=face_id, person_id=person_id, confirmed=confirmed, **grounds.columns())
+    key = {"photo_id": photo_id, "person_id": person_id}
+    if confirmed and read_row(step.connection, appearances, key):
+        step.remove(appearances, **key)
+
+
+def name_faces(step: Step, face_ids: Iterable[int], person_id: int, grounds: Grounds) -> None:
+    """A person's own decision. It lifts an earlier "not this person", and settles any conflict."""
+    for face_id in face_ids:
+        put_name(step, photo_of(step.connection, face_id), face_id, person_id, grounds)
+        step.remove(ruled_out, face_id=face_id, person_id=person_id)
+        overrule_claims(step, face_id)
+
+
+def confirm_faces(step: Step, face_ids: Iterable[int], source: str | None, certainty: str | None) -> int:
+    count = 0
+    for face_id in face_ids:
+        photo_id, name = photo_of(step.connection, face_id), name_row(step.connection, face_id)
+        if name and not name["confirmed"]:
+            grounds = Grounds(source or name["source"], step.by, certainty)
+            put_name(step, photo_id, face_id, name["person_id"], grounds)
+            count += 1
+    return count
+
+
+def unname_faces(step: Step, face_ids: Iterable[int]) -> None:
+    for face_id in face_ids:
+        photo_of(step.connection, face_id)
+        step.remove(names, face_id=face_id)
+
+
+def rule_out_faces(step: Step, face_ids: Iterable[int], person_id: int, grounds: Grounds) -> None:
+    for face_id in face_ids:
+        photo_of(step.connection, face_id)
+        step.remove(names, face_id=face_id, person_id=person_id)
+        step.put(ruled_out, face_id=face_id, person_id=person_id, **grounds.columns())
+
+
+def overrule_claims(step: Step, face_id: int) -> None:
+    disputed = select(claims.c.source).where(claims.c.face_id == face_id, claims.c.state == "open")
+    for source in step.connection.scalars(disputed).all():
+        step.put(claims, face_id=face_id, source=source, state="overruled")
+
+
+def settle_claims(step: Step, person_id: int) -> None:
+    """Once a person goes by the name that a file gave their face, the two agree."""
+    disputed = select(claims).join(names, names.c.face_id == claims.c.face_id)
+    for claim in step.connection.execute(
+        disputed.where(claims.c.state == "open", names.c.person_id == person_id)
+    ).all():
+        if claim.name and is_called(step.connection, person_id, claim.name):
+            step.put(claims, face_id=claim.face_id, source=claim.source, state="agreed")
+
+
+def merge_people(step: Step, person_id: int, into: int) -> None:
+    """Everything known of one person goes to the other, who gains their name as an alias."""
+    if person_id == into:
+        raise WrongCall("Both are the same person already.")
+    connection = step.connection
+    _warn_if_together(connection, person_id, into)
+    for face_id in connection.scalars(select(names.c.face_id).where(names.c.person_id == person_id)).all():
+        step.put(names, face_id=face_id, person_id=into)
+    add_aliases(step, into, names_of(connection, person_id))
+    step.remove(aliases, person_id=person_id)
+    for table in (ruled_out, appearances, sheet_ids, person_fields):
+        for row in step.remove(table, person_id=person_id):
+            moved = row | {"person_id": into}
+            if (own := read_row(connection, table, moved)) is None:
+                step.put(table, **moved)
+            elif table is person_fields and own["value"] != row["value"]:
+                step.put(table, **moved | {"field": f"{row['field']} (of #{person_id})"})
+    own_faces = select(names.c.face_id).join(ruled_out, ruled_out.c.face_id == names.c.face_id)
+    for face_id in connection.scalars(
+        own_faces.where(names.c.person_id == into, ruled_out.c.person_id == into)
+    ).all():
+        step.remove(ruled_out, face_id=face_id, person_id=into)
+    step.put(merges, person_id=person_id, into_id=into)
+    settle_claims(step, into)
+
+
+def split_person(step: Step, face_ids: list[int], name: str | None, grounds: Grounds) -> int:
+    """Give some of one person's faces to a new person, by default a namesake. The two are then kept apart."""
+    for face_id in face_ids:
+        photo_of(step.connection, face_id)
+    owners = {
+        row and row["person_id"] for row in (name_row(step.connection, face_id) for face_id in face_ids)
+    }
+    if len(owners) != 1 or not isinstance(former := owners.pop(), int):
+        raise WrongCall("Splitting takes faces that are all named as one person.")
+    person_id = create_person(step, name or names_of(step.connection, former)[0])
+    rule_out_faces(step, face_ids, former, grounds)
+    name_faces(step, face_ids, person_id, grounds)
+    return person_id
+
+
+def _warn_if_together(connection: Connection, a: int, b: int) -> None:
+    """Two faces of one photo are seldom one person. But the user asked, and can undo it."""
+    photos_of = [select(faces.c.photo_id).join(names).where(names.c.person_id == person) for person in (a, b)]
+    if together := connection.scalar(
+        select(func.count()).select_from(photos_of[0].intersect(photos_of[1]).subquery())
+    ):
+        log.warning(
+            f"These two stand side by side in {together} photo(s). Unless those are album pages, undo this."
+        )

@@ -1,0 +1,144 @@
+"""People. A person is an id: a name may fit several, and one may have several names."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, bindparam, exists, or_, select, union
+
+from facefolio.errors import NotFound, WrongCall
+from facefolio.gallery.db.rows import is_id
+from facefolio.gallery.db.tables import aliases, appearances, merges, names, people, person_fields, ruled_out
+from facefolio.gallery.records.journal import Step
+from facefolio.gallery.records.text import as_id, clean_name, is_name, listed, same_name, words_of
+
+# Someone whose last face was renamed stays in the table for the history's sake, and is otherwise gone.
+IN_USE = or_(
+    *(exists().where(t.c.person_id == people.c.id) for t in (names, appearances, person_fields, ruled_out))
+)
+
+_CALLED = (
+    select(people.c.id, people.c.name, IN_USE.label("in_use"))
+    .where(
+        people.c.id.in_(
+            union(
+                select(people.c.id).where(people.c.words == bindparam("words")).correlate(None),
+                select(aliases.c.person_id).where(aliases.c.words == bindparam("words")),
+            )
+        ),
+        ~exists().where(merges.c.person_id == people.c.id),
+    )
+    .order_by(people.c.id)
+)
+_NAME = select(people.c.name).where(people.c.id == bindparam("id"))
+_ALIASES = select(aliases.c.alias).where(aliases.c.person_id == bindparam("id")).order_by(aliases.c.alias)
+_MERGED_INTO = select(merges.c.into_id).where(merges.c.person_id == bindparam("id"))
+
+
+def people_called(connection: Connection, name: str) -> list[int]:
+    """Everyone with this name or alias."""
+    fitting = [
+        row
+        for row in connection.execute(_CALLED, {"words": words_of(name)}).all()
+        if same_name(row.name, name) or is_called(connection, row.id, name)
+    ]
+    return [row.id for row in fitting if row.in_use] or [row.id for row in fitting[:1]]
+
+
+def people_spelled_like(connection: Connection, name: str) -> list[int]:
+    """Everyone with this name or alias, whatever its accents and punctuation."""
+    return [row.id for row in connection.execute(_CALLED, {"words": words_of(name)}) if row.in_use]
+
+
+def names_of(connection: Connection, person_id: int) -> list[str]:
+    """A person's name, then their aliases; nothing if there is no such person."""
+    return [*connection.scalars(_NAME, {"id": person_id}), *connection.scalars(_ALIASES, {"id": person_id})]
+
+
+def is_called(connection: Connection, person_id: int, name: str) -> bool:
+    return any(same_name(known, name) for known in names_of(connection, person_id))
+
+
+def current_id(connection: Connection, person_id: int) -> int | None:
+    """The person that an id stands for after any merges; None if it stands for nobody."""
+    if not is_id(person_id) or connection.scalar(_NAME, {"id": person_id}) is None:
+        return None
+    while (into := connection.scalar(_MERGED_INTO, {"id": person_id})) is not None:
+        person_id = into
+    return person_id
+
+
+def find_person(connection: Connection, person: str | int) -> int | None:
+    """The one person with this name, alias or id; None for a name that is new.
+
+    Text is a name first, since a folder may be called 7. '#7' is always an id.
+    """
+    number = person if isinstance(person, int) else as_id(person)
+    by_id = None if number is None else current_id(connection, number)
+    if isinstance(person, int) or (number and person.strip().startswith("#")):
+        if by_id is None:
+            raise NotFound(f"There is no person with the id {number}.")
+        return by_id
+    return only_one(connection, person, people_called(connection, person)) or by_id
+
+
+def only_one(connection: Connection, name: str, fitting: list[int]) -> int | None:
+    """The person whom a name fits, if any. A name that fits two is an error."""
+    if len(fitting) > 1:
+        choices = ", ".join(_told_apart(connection, person_id) for person_id in fitting)
+        raise WrongCall(
+            f"{name!r} fits {len(fitting)} people: {choices}. Give the id, as in '#{fitting[0]}'."
+        )
+    return fitting[0] if fitting else None
+
+
+def resolve_person(connection: Connection, person: str | int) -> int:
+    if (found := find_person(connection, person)) is None:
+        raise NotFound(f"Nobody in the gallery is called {person!r}.")
+    return found
+
+
+def create_person(step: Step, name: str) -> int:
+    """A new person, even if the name is taken."""
+    name = checked_name(name)
+    return step.new_person(name=name, words=words_of(name))
+
+
+def rename_person(step: Step, person_id: int, name: str) -> None:
+    name = checked_name(name)
+    step.put(people, id=person_id, name=name, words=words_of(name))
+
+
+def add_aliases(step: Step, person_id: int, others: Iterable[str]) -> None:
+    for alias in map(checked_name, listed(";".join(others))):
+        if not is_called(step.connection, person_id, alias):
+            step.put(aliases, person_id=person_id, alias=alias, words=words_of(alias))
+
+
+def set_aliases(step: Step, person_id: int, others: Iterable[str]) -> None:
+    wanted = listed(";".join(others))
+    for alias in set(names_of(step.connection, person_id)[1:]).difference(wanted):
+        step.remove(aliases, person_id=person_id, alias=alias)
+    add_aliases(step, person_id, wanted)
+
+
+def drop_aliases(step: Step, person_id: int, dropped: Iterable[str]) -> None:
+    for name in dropped:
+        fitting = [alias for alias in names_of(step.connection, person_id)[1:] if same_name(alias, name)]
+        if not fitting:
+            raise WrongCall(f"This person has no alias {name!r}.")
+        step.remove(aliases, person_id=person_id, alias=fitting[0])
+
+
+def checked_name(text: str) -> str:
+    if not is_name(name := clean_name(text)):
+        raise WrongCall(f"{text!r} is not a name. For a stranger who recurs, use a label such as 'Sitter A'.")
+    return name
+
+
+def _told_apart(connection: Connection, person_id: int) -> str:
+    fields = select(person_fields.c.field, person_fields.c.value).where(
+        person_fields.c.person_id == person_id
+    )
+    known = "; ".join(
+        f"{field} {value[:30]}" for field, value in connection.execute(fields.order_by("field").limit(2))
+    )
+    return f"#{person_id} ({known})" if known else f"#{person_id}"

@@ -1,0 +1,84 @@
+"""Names, field names and numbers as people type them, and text in the form in which it is searched."""
+
+import re
+import unicodedata
+
+from facefolio.errors import WrongCall
+
+LONGEST_NAME = 200
+LONGEST_VALUE = 32_000  # What a spreadsheet's cell can hold.
+
+# Databases and XML refuse control codes and the stand-ins for undecodable bytes.
+_UNSTORABLE = re.compile("[\x01-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_INVISIBLE = str.maketrans({"\0": None, "\u200b": None, "\ufeff": None, "\u00a0": " "})
+_TYPESET = str.maketrans("’‘“”–—", "''\"\"--")
+_SOMEONE = "name|person|people|sitter|man|men|woman|women|male|female|child|boy|girl|soldier"
+_UNKNOWN = "unknown|unidentified|unnamed|not known|not identified"
+_NOBODY = re.compile(
+    rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})|unk|anon|anonymous|n a|n n|none|null|) "
+)
+_NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d+|,\d{1,2}|,\d{4,})?|[+-]?\.\d+", re.ASCII)
+
+
+def clean_value(text: str) -> str:
+    """As typed, but for the space round it and what cannot be stored."""
+    if len(text) > LONGEST_VALUE:
+        raise WrongCall(f"A value may have {LONGEST_VALUE:,} characters; {text[:30]!r}... has {len(text):,}.")
+    lines = "\n".join(text.translate(_INVISIBLE).splitlines())
+    return unicodedata.normalize("NFC", _UNSTORABLE.sub("\ufffd", lines)).strip()
+
+
+def clean_name(text: str) -> str:
+    name = " ".join(clean_value(text).split())
+    if len(name) > LONGEST_NAME:
+        raise WrongCall(f"A name may have {LONGEST_NAME} characters; {name[:30]!r}... has {len(name)}.")
+    return name
+
+
+def listed(text: str) -> list[str]:
+    """The names in one text. A comma parts nothing, since 'Lee, Ann' is one person."""
+    return [clean_name(name) for name in re.split(r"[;|\n]", text) if name.strip()]
+
+
+def field_name(text: str) -> str:
+    return clean_name(text).lower()
+
+
+def is_name(text: str) -> bool:
+    """'Unknown', 'Unidentified young woman' and '?' say that nobody knows the name."""
+    return len(text) <= LONGEST_NAME and text not in ("nan", "NaN") and not _NOBODY.fullmatch(words_of(text))
+
+
+def plain(text: str) -> str:
+    """Without what only the typing differs in: case, spacing, curly quotes and the Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_TYPESET).casefold().split())
+
+
+def same_name(a: str, b: str) -> bool:
+    """Case does not tell two people apart; an accent does."""
+    return plain(a) == plain(b)
+
+
+def as_number(text: str) -> float | None:
+    """A plain number, also with a decimal comma. '1,234' could mean two things, so it is only text."""
+    return float(found[0].replace(",", ".")) if (found := _NUMBER.fullmatch(plain(text))) else None
+
+
+def as_id(text: str) -> int | None:
+    """'7' or '#7', but not '007', which is somebody's label."""
+    return int(found[1]) if (found := re.fullmatch(r"#?([1-9][0-9]{0,8})", text.strip())) else None
+
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_GAPS = re.compile(r"[\W_]")
+
+
+def words_of(text: str) -> str:
+    """'Zoë O'Hara' becomes ' zoe o hara ', so that LIKE '% zoe %' finds a whole word."""
+    bare = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold())
+    return f" {' '.join(_GAPS.sub(_gap, bare).split())} "
+
+
+def _gap(sign: re.Match[str]) -> str:
+    """Vowel marks, and symbols such as +, belong to their word."""
+    return sign[0] if unicodedata.category(sign[0])[0] in "MS" else " "

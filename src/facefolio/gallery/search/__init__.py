@@ -1,0 +1,1 @@
+"""From a query to candidates, and from unnamed faces to groups."""

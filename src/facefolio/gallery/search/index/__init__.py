@@ -1,0 +1,1 @@
+"""Copies of the descriptors, laid out for searching. Deleting them loses nothing."""

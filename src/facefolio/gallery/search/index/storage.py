@@ -1,0 +1,102 @@
+"""An index on disk: a file of rows that only ever grows, and a head that is replaced whole.
+
+The head says how many rows count, so a reader needs no lock and a killed writer spoils nothing.
+"""
+
+import secrets
+import zipfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facefolio.arrays import Floats, Ints, spans
+from facefolio.errors import GalleryError
+
+Arrays = dict[str, NDArray[Any]]
+
+
+class DamagedIndex(GalleryError):
+    """An index file is gone, or does not hold what was written."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"The index file {path} is missing or damaged. Its folder can be deleted.")
+        self.path = path
+
+
+def checksums(rows: Floats) -> Ints:
+    return np.asarray(rows.view(np.uint32).sum(axis=1, dtype=np.uint32))
+
+
+@dataclass(frozen=True, eq=False)
+class RowFile:
+    """Float32 rows. Mapped for one read at a time: memory stays flat, and Windows can delete the file."""
+
+    path: Path
+    width: int
+    sums: Ints  # One per row.
+
+    @classmethod
+    def beside(cls, head: Path, width: int) -> Self:
+        """A new one. Its name is never used again, since other processes may still be reading the last."""
+        return cls(head.with_suffix(f".{secrets.token_hex(4)}.rows"), width, np.empty(0, np.uint32))
+
+    def __len__(self) -> int:
+        return len(self.sums)
+
+    def read(self, rows: Ints) -> Floats:
+        """Rows in ascending order."""
+        found = np.empty((len(rows), self.width), np.float32)
+        try:
+            for span in spans(len(rows), 2**22 // self.width):
+                self._read_into(found[span], rows[span])
+        except (OSError, ValueError) as error:
+            raise DamagedIndex(self.path) from error
+        if not np.array_equal(checksums(found), self.sums[rows]):
+            raise DamagedIndex(self.path)
+        return found
+
+    def _read_into(self, found: Floats, rows: Ints) -> None:
+        first, size = int(rows[0]), 4 * self.width
+        if (reach := int(rows[-1]) + 1 - first) <= 4 * len(rows):
+            mapped = np.memmap(self.path, np.float32, "r", first * size, (reach, self.width))
+            np.take(mapped, rows - first, axis=0, out=found, mode="clip")
+            return
+        # Touching scattered rows of a mapped file would draw up to 2 MB round each into this process.
+        with self.path.open("rb", buffering=0) as file:
+            for row, place in zip(rows.tolist(), found, strict=True):
+                file.seek(row * size)
+                file.readinto(place)
+
+    def extended(self, blocks: Iterable[Floats]) -> Self:
+        sums = [self.sums]
+        self.path.touch(mode=0o600)
+        with self.path.open("r+b") as file:
+            file.seek(4 * self.width * len(self))
+            for block in blocks:
+                file.write(block.tobytes())
+                sums.append(checksums(block))
+        return replace(self, sums=np.concatenate(sums))
+
+
+def read_arrays(path: Path) -> Arrays | None:
+    """None if the file is missing or damaged; the zip format's own checksums tell."""
+    try:
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
+            return dict(stored)
+    except (OSError, ValueError, EOFError, NotImplementedError, zipfile.BadZipFile):
+        return None
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    draft = path.with_suffix(f".{secrets.token_hex(4)}.draft")
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

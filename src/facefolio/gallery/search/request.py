@@ -1,0 +1,117 @@
+"""What a search is asked, and what it answers with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from facefolio.description.meaning import Phrase
+from facefolio.errors import WrongCall
+from facefolio.faces.face import Box
+from facefolio.gallery.records.listing import FaceRecord
+from facefolio.matchers import Matcher, matcher_named
+from facefolio.scoring import Verdict
+
+MAX_CANDIDATES = 10_000  # Candidates in one answer.
+NARROWINGS = ("codes", "events", "hierarchy", "cascade")
+GRAPH_METHODS = ("geometry", "curves")
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    """`Gallery.search` documents the fields."""
+
+    method: str | Matcher = "best"
+    sketch: bool = False
+    describe: str | None = None
+    where: Sequence[str] = ()
+    text: str | None = None
+    top: int = 10
+    by: str = "person"
+    face: str | int = "main"
+    points: ArrayLike | None = None
+    traits: Mapping[str, str] | None = None
+    screening: bool = True
+    why: Sequence[int] = ()
+    narrow: str | None = None
+    graphs: bool = True
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.top <= MAX_CANDIDATES:
+            raise WrongCall(
+                f"Ask for 1 to {MAX_CANDIDATES:,} candidates, not {self.top}. `list` gives any number."
+            )
+        if self.by not in ("person", "face"):
+            raise WrongCall(f"Candidates are listed by person or by face, not by {self.by!r}.")
+        if isinstance(self.method, str) and self.method != "best":
+            matcher_named(self.method)
+        if self.why and not self.screens:
+            raise WrongCall("Only the screening of geometry-1993 removes faces, so only it can say why.")
+        if self.narrow not in (None, *NARROWINGS):
+            raise WrongCall(f"A search is narrowed by {', '.join(NARROWINGS)}, not by {self.narrow!r}.")
+        if self.narrow and self.method not in GRAPH_METHODS:
+            raise WrongCall("Narrowing goes by shape, so it goes with the methods geometry and curves.")
+
+    @property
+    def pools(self) -> bool:
+        """Whether a named person is scored by all their photos together."""
+        return self.graphs and self.by == "person" and self.method in GRAPH_METHODS
+
+    @property
+    def screens(self) -> bool:
+        return self.screening and getattr(self.method, "name", self.method) == "geometry-1993"
+
+    @property
+    def filters(self) -> tuple[str, ...]:
+        return (self.where,) if isinstance(self.where, str) else tuple(self.where)
+
+    def check_without_picture(self) -> None:
+        if self.sketch or self.points is not None or self.traits or self.why:
+            raise WrongCall("A sketch, points and qualitative values need a picture to go with them.")
+        if self.narrow:
+            raise WrongCall("Narrowing needs a picture to go by.")
+        if self.describe is None and not self.filters and not self.text:
+            raise WrongCall("Give a picture, a description, a filter or some text to search for.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate(FaceRecord):
+    """A stored face and its record, as ranked for a query."""
+
+    rank: int
+    score: float  # Higher is more alike.
+    chance: float | None  # That a stranger scores this high against any face searched.
+    extrapolated: bool = False  # The chance lies beyond what the calibration measured.
+    summary: str = ""  # The chance in plain words.
+
+
+@dataclass(frozen=True)
+class ScreeningReport:
+    """How `geometry-1993` narrowed the gallery to its resemblance class."""
+
+    p: int
+    subgroups: Mapping[str, int]  # How many faces each feature kept.
+    kept: int  # How many all of them kept.
+    removed_by: Mapping[int, tuple[str, ...]]  # The features against each face that was asked about.
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchResult:
+    """The answer for one query face, or for a query without a picture."""
+
+    query: str | None = None  # The picture's path, or the words asked.
+    box: Box | None = None
+    page: int | None = None
+    id: int | None = None  # Of the query face, if it is a stored one.
+    methods: tuple[str, ...]
+    verdict: Verdict
+    summary: str  # The verdict in plain words.
+    caution: str | None = None  # To be shown wherever the verdict is.
+    searched: int = 0  # Faces, after filters.
+    extrapolated: bool = False
+    same_picture: tuple[FaceRecord, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
+    ruled_out: tuple[FaceRecord, ...] = ()  # Would be candidates, had a person not decided otherwise.
+    understood: tuple[Phrase, ...] = ()
+    screening: ScreeningReport | None = None
+    narrowed_to: int | None = None  # With `narrow`, how many of the faces searched were scored.

@@ -1,0 +1,150 @@
+"""From ranked faces to a short list: duplicates apart, rule-outs respected, each person once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import Connection, Integer, bindparam, select
+
+from facefolio.gallery.db.database import Database
+from facefolio.gallery.db.faces import load_faces
+from facefolio.gallery.db.rows import chunks
+from facefolio.gallery.db.tables import faces, names, ruled_out
+from facefolio.gallery.records.listing import FaceRecord, face_records
+from facefolio.gallery.search.ranking import Ranking
+from facefolio.gallery.search.request import Candidate, SearchOptions
+from facefolio.gallery.search.snapshot import Snapshot
+from facefolio.scoring import Chance, Probe, may_be_copy, same_picture, wording
+
+# Built once: building a statement takes longer than running it.
+_IDS = bindparam("ids", expanding=True, type_=Integer)
+_NOT_THESE_FACES = select(ruled_out.c.person_id).where(ruled_out.c.face_id.in_(_IDS))
+_NOT_THESE_PEOPLE = select(ruled_out.c.face_id).where(ruled_out.c.person_id.in_(_IDS))
+_PLACES = (
+    select(faces.c.id, faces.c.photo_id, faces.c.page, names.c.person_id)
+    .select_from(faces.outerjoin(names))
+    .where(faces.c.id.in_(_IDS))
+)
+
+
+class Hit(NamedTuple):
+    face_id: int
+    photo_id: int
+    page: int
+    person_id: int | None
+    score: float
+
+
+def each_person_once(hits: list[Hit]) -> list[Hit]:
+    """Their first hit. An unnamed face counts as a person."""
+    first: dict[int, Hit] = {}
+    for hit in hits:
+        first.setdefault(hit.person_id or -hit.face_id, hit)
+    return list(first.values())
+
+
+def hits_of(connection: Connection, scores: dict[int, float]) -> list[Hit]:
+    """For the faces that still exist, in the order given."""
+    places = {
+        row[0]: row for ids in chunks(scores) for row in connection.execute(_PLACES, {"ids": ids}).all()
+    }
+    return [Hit._make((*places[face_id], score)) for face_id, score in scores.items() if face_id in places]
+
+
+class Sieve:
+    """Knows which stored faces the query is: its copies, and itself if it is stored."""
+
+    def __init__(self, own_id: int | None) -> None:
+        self.copies: list[int] = []
+        self.strong: set[int] = set()  # Faces that score high enough to be the query's person.
+        self._own = [] if own_id is None else [own_id]
+        self._examined = set(self._own)
+        self._misses = 0
+
+    @property
+    def itself(self) -> list[int]:
+        return self._own + self.copies
+
+    def find_copies(self, database: Database, probe: Probe, ranking: Ranking, patience: int) -> None:
+        """Decode and compare the plausible crops, best first, until `patience` of them were no copies."""
+        scored = ranking.by_face().items()
+        doubtful = [i for i, score in scored if i not in self._examined and may_be_copy(probe, score)]
+        while batch := doubtful[: max(patience - self._misses, 0)]:
+            del doubtful[: len(batch)]
+            with database.reading() as connection:
+                stored = load_faces(connection, batch)
+            copies = [i for i in batch if i in stored and same_picture(probe.face, stored[i])]
+            self.copies += copies
+            self._examined.update(batch)
+            self._misses += len(batch) - len(copies)
+
+    def sift(self, connection: Connection, ranking: Ranking) -> tuple[list[Hit], list[Hit]]:
+        """The candidates, and the faces that were ruled out."""
+        hits = hits_of(connection, ranking.by_face())
+        if not (own_ids := self.itself):
+            return hits, []
+        own = hits_of(connection, dict.fromkeys(own_ids, 0.0))
+        pictures = {(hit.photo_id, hit.page) for hit in own}
+        known_as = [hit.person_id for hit in own if hit.person_id]
+
+        def is_second_print(hit: Hit) -> bool:
+            """Those who stand beside the query are other people, but an album page repeats a person."""
+            named_apart = known_as and hit.person_id not in (None, *known_as)
+            return hit.face_id in self.strong and hit.face_id not in own_ids and not named_apart
+
+        hits = [hit for hit in hits if (hit.photo_id, hit.page) not in pictures or is_second_print(hit)]
+
+        # "Not this person" holds both ways: for the query face, and for faces that are not its person.
+        other_people = set(connection.scalars(_NOT_THESE_FACES, {"ids": own_ids}))
+        other_faces = set(connection.scalars(_NOT_THESE_PEOPLE, {"ids": known_as}))
+        decided = {hit for hit in hits if hit.person_id in other_people or hit.face_id in other_faces}
+        return [hit for hit in hits if hit not in decided], [hit for hit in hits if hit in decided]
+
+
+SPARE = 4  # Faces ranked for each one wanted, since people recur.
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    ranking: Ranking
+    shown: list[Hit]
+    people: list[Hit]  # The best face of each, also of those not shown.
+    ruled_out: list[Hit]
+    records: dict[int, FaceRecord]
+
+    def candidates(self, odds: Sequence[Chance] = ()) -> tuple[Candidate, ...]:
+        return tuple(
+            Candidate(
+                **vars(self.records[hit.face_id]),
+                rank=place + 1,
+                score=round(hit.score, 6),
+                chance=odds[place].value if odds else None,
+                extrapolated=bool(odds) and odds[place].extrapolated,
+                summary=wording.of_chance(odds[place].value) if odds else "",
+            )
+            for place, hit in enumerate(self.shown)
+        )
+
+
+def shortlist(
+    snapshot: Snapshot,
+    options: SearchOptions,
+    rank: Callable[[int], Ranking],
+    sieve: Sieve,
+    undecided: Callable[[list[Hit]], bool] = lambda people: False,
+) -> Shortlist:
+    """`rank(n)` ranks enough faces for about n candidates. `undecided` can ask for more."""
+    wanted = options.top
+    while True:
+        ranking = rank(wanted)
+        with snapshot.database.reading() as connection:
+            hits, ruled_out = sieve.sift(connection, ranking)
+            people = each_person_once(hits)
+            shown = (people if options.by == "person" else hits)[: options.top]
+            if ranking.complete or (len(shown) == options.top and not undecided(people)):
+                lowest = shown[-1].score if len(shown) == options.top else -np.inf
+                ruled_out = [hit for hit in each_person_once(ruled_out) if hit.score >= lowest]
+                records = face_records(connection, [hit.face_id for hit in shown + ruled_out] + sieve.copies)
+                return Shortlist(ranking, shown, people, ruled_out, records)
+        wanted *= 2

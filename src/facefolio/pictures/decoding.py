@@ -1,0 +1,150 @@
+"""From a path, bytes, a Pillow image or an array to upright pages."""
+
+import io
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from facefolio.arrays import Pixels
+from facefolio.errors import BadInput, WrongCall
+from facefolio.pictures.colour import to_rgb
+from facefolio.pictures.formats import check_size, decoding, open_image, orientation_of, read_tags, room_for
+from facefolio.pictures.jpeg import decode_whole_jpeg
+from facefolio.pictures.picture import Level, Picture
+
+ImageLike: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
+
+_WORTH_REDUCING = 4_000_000  # Pixels. A smaller JPEG would mostly have to be decoded twice.
+_SUBFILE_TYPE, _BITS_PER_SAMPLE = 254, 258
+_PREVIEW_OR_MASK = 0b101
+# For each EXIF orientation above 4 the axes swap; this is the flip that follows, in OpenCV's code.
+_FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
+
+
+def read_pages(image: ImageLike, name: str | None = None) -> Iterator[Picture]:
+    """Each page of a TIFF, or the one picture of anything else. Pixels are decoded when first asked for."""
+    if isinstance(image, np.ndarray):
+        image = _from_array(image)
+    if isinstance(image, Image.Image):
+        with decoding(image.format), room_for(image):
+            image.load()
+            pixels = _upright(to_rgb(image), orientation_of(image))
+        yield Picture.of(pixels)
+        return
+    if isinstance(image, str | os.PathLike):
+        name, image = Path(image).name, _content_of(Path(image))
+    if not isinstance(image, bytes):
+        raise WrongCall(f"An image is a path, bytes, a Pillow image or an array, not {type(image).__name__}.")
+    yield from _pages_of(image, name)
+
+
+def read_picture(image: ImageLike, page: int = 1) -> Picture:
+    for picture in read_pages(image):
+        if picture.page == page:
+            return picture
+    raise WrongCall(f"The picture has no page {page}.")
+
+
+def _content_of(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            open_image(file, path.name)  # A video is refused before it is read whole.
+            file.seek(0)
+            return file.read()
+    except OSError as error:
+        raise BadInput(f"cannot be read ({error.strerror})") from error
+
+
+def _from_array(array: NDArray[Any]) -> Image.Image:
+    if (
+        array.dtype != np.uint8
+        or array.size == 0
+        or array.ndim < 2
+        or array.shape[2:] not in ((), (3,), (4,))
+    ):
+        raise WrongCall(
+            f"An image array is uint8 of shape (height, width, 3), not {array.dtype} {array.shape}."
+        )
+    return Image.fromarray(array)
+
+
+def _pages_of(content: bytes, name: str | None) -> Iterator[Picture]:
+    def reopen(frame: int) -> Image.Image:
+        image = open_image(io.BytesIO(content), name)
+        if image.format == "TIFF":
+            image.seek(frame)
+        return image
+
+    if content.startswith(b"\xff\xd8") and not content.endswith(b"\xff\xd9"):
+        content += bytes(8)  # The decoder reads a little ahead, also where only the end marker is lost.
+    header = reopen(0)
+    with decoding(header.format):
+        frames = _page_frames(header)
+    for page, frame in enumerate(frames, start=1):
+        with decoding(header.format):
+            if header.format == "TIFF":
+                header.seek(frame)
+            check_size(header)
+            orientation, turn, xmp = read_tags(header, content)
+        size = header.size if turn < 5 else header.size[::-1]
+        decode = partial(_decode, content, partial(reopen, frame), turn)
+        yield Picture(size, decode, page, len(frames), orientation, xmp)
+
+
+def _page_frames(image: Any) -> list[int]:
+    """Further frames are pages only in a TIFF. Elsewhere they are animation, depth maps or previews."""
+    if image.format != "TIFF":
+        return [0]
+    frames = []
+    for frame in range(image.n_frames):
+        image.seek(frame)
+        if not image.tag_v2.get(_SUBFILE_TYPE, 0) & _PREVIEW_OR_MASK:
+            frames.append(frame)
+    return frames or [0]
+
+
+def _decode(content: bytes, reopen: Callable[[], Image.Image], turn: int, reduction: int) -> Level:
+    image = reopen()
+    width, height = image.size
+    is_jpeg = image.format in ("JPEG", "MPO")
+    reduction = min(reduction, 8) if is_jpeg and width * height > _WORTH_REDUCING else 1
+    with decoding(image.format), room_for(image):
+        pixels = decode_whole_jpeg(content, reduction) if is_jpeg and image.mode != "CMYK" else None
+        if pixels is None:
+            if is_jpeg:
+                image.draft(None, (max(width // reduction, 1), max(height // reduction, 1)))
+                reduction = round(max(width, height) / max(image.size))
+            elif image.format == "TIFF":
+                _mend_deep_planes(image)
+            image.load()
+            pixels = to_rgb(image)
+    del image
+    # A reduced JPEG ends in part of a pixel, which a flip brings to the front.
+    x, y = (-side % reduction for side in ((width, height) if turn < 5 else (height, width)))
+    overhang = (x * (_FLIPS.get(turn) in (1, -1)), y * (_FLIPS.get(turn) in (0, -1)))
+    return Level(_upright(pixels, turn), reduction, overhang)
+
+
+def _mend_deep_planes(tiff: Any) -> None:
+    """Pillow would take uncompressed 16-bit colour that is stored plane by plane for eight-bit."""
+    if tiff.tag_v2.get(_BITS_PER_SAMPLE, (1,))[0] == 16:
+        depth = ";16L" if tiff.tag_v2.prefix == b"II" else ";16B"
+        tiff.tile = [
+            tile._replace(args=(tile.args[0] + depth, *tile.args[1:]))
+            if tile.args[0] in tiff.getbands()
+            else tile
+            for tile in tiff.tile
+        ]
+
+
+def _upright(pixels: Any, orientation: int) -> Pixels:
+    if orientation in (5, 6, 7, 8):
+        pixels = cv2.transpose(pixels)
+    return np.asarray(cv2.flip(pixels, _FLIPS[orientation]) if orientation in _FLIPS else pixels)

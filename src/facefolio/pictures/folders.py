@@ -1,0 +1,136 @@
+"""Walking folders: every file once, in a fixed order, without reading any.
+
+Paths are plain strings here, because making a Path takes longer than the system needs to stat a file.
+"""
+
+
+# ruff: noqa: PTH113, PTH114
+
+import os
+import re
+import stat
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from facefolio.pictures.regions import sidecars_of
+
+Entry = TypeVar("Entry", Path, os.DirEntry[str])
+
+_SIDECAR = ".xmp", ".XMP"
+# Where systems and photo programs keep thumbnails, previews and deleted files. Hidden folders count too.
+_CACHE = re.compile(
+    r"\..*|@eaDir|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|System Volume Information|.*\.lrdata"
+)
+
+
+class Listing(NamedTuple):
+    """What one folder holds."""
+
+    folder: str
+    files: list[tuple[str, int, int]]  # Name, size and time of change in nanoseconds.
+    sidecars: dict[str, str]  # For a file's name, a stamp that changes when its XMP sidecars do.
+    skipped: list[tuple[str, str]]  # Name and reason.
+    failed: list[tuple[str, str]]
+
+
+def walk(top: Path, leave: Collection[str] = ()) -> Iterator[Listing]:
+    """A folder and all below it, but for the paths in `leave`. Links to somewhere new are followed."""
+    entered = [top.resolve()]
+    waiting = [str(top)]
+    while waiting:
+        listing, subfolders = _list(waiting.pop(), leave)
+        for entry in reversed(subfolders):
+            if _CACHE.fullmatch(entry.name):
+                listing.skipped.append((entry.name, "a hidden folder or a thumbnail cache"))
+                continue
+            if _is_link(entry):
+                target = Path(entry.path).resolve()
+                if any(target.is_relative_to(known) or known.is_relative_to(target) for known in entered):
+                    listing.skipped.append(
+                        (entry.name, "a link to a folder that is already being added, or above one")
+                    )
+                    continue
+                entered.append(target)
+            waiting.append(entry.path)
+        yield listing
+
+
+def list_files(folder: Path, names: Collection[str], leave: Collection[str] = ()) -> Listing:
+    """Some files of one folder. The folder is not listed, since it may hold very many others."""
+    listing = Listing(str(folder), [], {}, [], [])
+    sidecars = {
+        path.name: path for name in names for path in sidecars_of(folder / name) if os.path.isfile(path)
+    }
+    _sort_into(listing, [path for name in names if str(path := folder / name) not in leave])
+    _stamp_sidecars(listing, sidecars)
+    return listing
+
+
+def _list(folder: str, leave: Collection[str]) -> tuple[Listing, list[os.DirEntry[str]]]:
+    listing = Listing(folder, [], {}, [], [])
+    try:
+        with os.scandir(folder) as scan:
+            entries = sorted((entry for entry in scan if entry.path not in leave), key=attrgetter("name"))
+    except OSError as error:
+        listing.failed.append(("", f"the folder cannot be read ({error.strerror})"))
+        return listing, []
+    subfolders = _sort_into(listing, entries)
+    _stamp_sidecars(listing, {entry.name: entry for entry in entries if entry.name.endswith(_SIDECAR)})
+    return listing, subfolders
+
+
+def _sort_into(listing: Listing, entries: Iterable[Entry]) -> list[Entry]:
+    """Note each entry under its heading, and return those that are folders."""
+    subfolders = []
+    for entry in entries:
+        name = entry.name
+        try:
+            status = entry.stat()
+        except OSError as error:
+            heading = listing.skipped if os.path.islink(entry) else listing.failed
+            heading.append((name, f"cannot be read ({error.strerror})"))
+            continue
+        if not stat.S_ISREG(status.st_mode):
+            if stat.S_ISDIR(status.st_mode):
+                subfolders.append(entry)
+            else:
+                listing.skipped.append((name, "not a regular file"))
+        elif name.startswith("._"):
+            listing.skipped.append((name, "macOS metadata"))
+        elif name.endswith(_SIDECAR):
+            listing.skipped.append((name, "an XMP sidecar, which is read with its photo"))
+        else:
+            listing.files.append((name, status.st_size, status.st_mtime_ns))
+    return subfolders
+
+
+def _stamp_sidecars(listing: Listing, sidecars: Mapping[str, Entry]) -> None:
+    """A sidecar is named after its photo, with or without the photo's extension."""
+    stamps: dict[str, str] = {}
+    for name, entry in sorted(sidecars.items()):
+        with suppress(OSError):
+            status, base = entry.stat(), name.rpartition(".")[0]
+            stamps[base] = f"{stamps.get(base, '')}{status.st_size}@{status.st_mtime_ns};"
+    for name, _, _ in listing.files if stamps else ():
+        if stamp := stamps.get(name, "") + stamps.get(name.rpartition(".")[0], ""):
+            listing.sidecars[name] = stamp
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    """A symbolic link, or a junction on Windows."""
+    return entry.is_symlink() or (
+        os.name == "nt" and bool(getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0))
+    )
+
+
+def as_typed(path: str | os.PathLike[str]) -> Path:
+    """With ~ as the home folder. Path.expanduser would raise for a name such as ~$notes.docx."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def real_place(path: Path) -> Path:
+    """Links are followed up to the last name, which is how a walk would meet the file."""
+    return Path(os.path.realpath(path.parent), path.name)

@@ -1,0 +1,115 @@
+"""Telling a copy of a picture from another picture of the same person.
+
+A copy is its original moved, blurred, toned and overlaid with even noise. So one crop is fitted to the
+other by those means. In a second shot the eyes, nose and mouth have shifted against each other, and
+what is left over gathers there.
+"""
+
+import cv2
+import numpy as np
+
+from facefolio.arrays import Bools, Floats
+from facefolio.faces.alignment import CROP, transform
+from facefolio.faces.face import Face
+from facefolio.scoring.fusion import Probe
+
+_SIDE = 128
+_LEFT, _TOP, _BLOCK, _BLOCKS = 28, 35, 12, 6
+_WINDOW = np.s_[_TOP : _TOP + _BLOCK * _BLOCKS, _LEFT : _LEFT + _BLOCK * _BLOCKS]  # Brows to mouth.
+_AFFINE_TERMS = 1, *(np.indices((_SIDE, _SIDE), np.float32) / _SIDE - 0.5)
+_LEAST_CORRELATION = 0.55  # Before any fitting.
+_MOST_LEFT_OVER = 0.4  # As a share of the detail that was explained.
+_MOST_BEYOND_NOISE = 0.004
+_LEAST_SCORE = 0.47
+
+
+def may_be_copy(probe: Probe, score: float) -> bool:
+    """A free test that spares `same_picture` the strangers. The shape of a poor copy can score anything."""
+    return score >= _LEAST_SCORE or {"embedding", "edges"}.isdisjoint(probe.methods)
+
+
+def same_picture(a: Face, b: Face) -> bool:
+    """Also if one is resized, recompressed, trimmed, grey, faded, grainy or mirrored."""
+    first, second = (cv2.resize(face.grey, (_SIDE, _SIDE)).astype(np.float32) for face in (a, b))
+    inside = _inside_box(b)
+    pattern, detail = _detail(first)[_WINDOW], _detail(second)
+    plain, mirrored = (_correlation(pattern, side) for side in (detail, detail[:, ::-1]))
+    if max(plain, mirrored) < _LEAST_CORRELATION:
+        return False
+    if mirrored > plain:
+        second, detail, inside = second[:, ::-1], detail[:, ::-1], inside[:, ::-1]
+    inside = inside & _inside_box(a)
+    if not inside.any() or (aligned := _aligned(second, detail, pattern)) is None:
+        return False
+    return _explains(first, aligned, inside) or _explains(aligned, first, inside)
+
+
+def _blur(grey: Floats, sigma: float) -> Floats:
+    return np.asarray(cv2.GaussianBlur(grey, (0, 0), sigma), np.float32)
+
+
+def _detail(grey: Floats) -> Floats:
+    return _blur(grey, 1) - _blur(grey, 3)
+
+
+def _correlation(pattern: Floats, detail: Floats) -> float:
+    """At the best of a few small shifts. A blank correlates with nothing."""
+    near = cv2.getRectSubPix(
+        detail, (len(pattern) + 6,) * 2, (_LEFT + len(pattern) / 2, _TOP + len(pattern) / 2)
+    )
+    return float(cv2.matchTemplate(near, pattern, cv2.TM_CCOEFF_NORMED).max()) if pattern.std() > 0.01 else 0
+
+
+def _inside_box(face: Face) -> Bools:
+    """The blocks that surely hold picture: a trimmed copy may end at the face's box."""
+    steps = np.arange(_BLOCKS + 1) * _BLOCK
+    corners = np.stack(np.meshgrid(_LEFT + steps, _TOP + steps), axis=-1) * CROP / _SIDE
+    in_box = (transform(face.to_picture, corners) - face.box[:2]) / face.box[2:]
+    inside = (np.abs(in_box - 0.5) < 0.46).all(axis=-1)
+    return np.asarray(inside[1:, 1:] & inside[1:, :-1] & inside[:-1, 1:] & inside[:-1, :-1])
+
+
+def _aligned(grey: Floats, detail: Floats, pattern: Floats) -> Floats | None:
+    """Takes out the pixel or so by which two readings of a mesh differ (Evangelidis and Psarakis, 2008)."""
+    start = np.array([[1, 0, _LEFT], [0, 1, _TOP]], np.float32)
+    until = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3
+    try:
+        _, warp = cv2.findTransformECC(pattern, detail, start, cv2.MOTION_AFFINE, until)
+    except cv2.error:  # OpenCV's way of saying that the two do not fit.
+        return None
+    warp = warp @ np.array([[1, 0, -_LEFT], [0, 1, -_TOP], [0, 0, 1.0]])
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return np.asarray(
+        cv2.warpAffine(grey, warp, (_SIDE, _SIDE), flags=flags, borderMode=cv2.BORDER_REPLICATE), np.float32
+    )
+
+
+def _explains(original: Floats, copy: Floats, inside: Bools) -> bool:
+    tones = (original - original[_WINDOW].mean()) / (original[_WINDOW].std() + 1e-3)
+    detail = _detail(tones)
+    toned = (
+        detail,
+        _blur(detail, 1),
+        _blur(detail, 2.5),
+        _detail(tones * tones),
+        _detail(tones * tones * tones),
+    )
+    # The last hundredths of a pixel of the alignment, to first order.
+    moved = (np.gradient(detail, axis=axis) * place for axis in (0, 1) for place in _AFFINE_TERMS)
+    versions = [*toned, *moved]
+    basis, target = np.stack([_blocks(v)[inside] for v in versions], axis=-1), _blocks(_detail(copy))[inside]
+    flat = basis.reshape(-1, len(versions))
+    fitted = basis @ np.linalg.lstsq(flat.T @ flat, flat.T @ target.ravel())[0]
+    explained, left_over = np.square(fitted).sum(), np.sort(np.square(target - fitted).sum(axis=1))
+    noise = 2.5 * left_over[len(left_over) // 7]  # The calmest blocks show it.
+    beyond_noise = np.maximum(left_over - noise, 0).sum()
+    return bool(
+        left_over.sum() < _MOST_LEFT_OVER * explained and beyond_noise < _MOST_BEYOND_NOISE * explained
+    )
+
+
+def _blocks(grey: Floats) -> Floats:
+    """(rows, columns, pixels) of the window."""
+    return (
+        grey[_WINDOW].reshape(_BLOCKS, _BLOCK, _BLOCKS, _BLOCK).swapaxes(1, 2).reshape(_BLOCKS, _BLOCKS, -1)
+    )

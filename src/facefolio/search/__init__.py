@@ -1,1 +1,0 @@
-"""From a question to candidates, and from unnamed faces to groups."""

@@ -1,0 +1,169 @@
+"""How many faces fit, how their values spread, which values go together, and what to ask next."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from facefolio.arrays import Ints
+from facefolio.description import codes
+from facefolio.matchers.geometry import MEASUREMENTS, norms
+from facefolio.statistics import attributes
+from facefolio.statistics.attributes import Attribute, Entry, best_question
+from facefolio.statistics.events import associations
+
+FEW = 10  # So few faces are listed.
+_MOST_DEPENDENCIES = 10
+_MEASURED_CLASSES = {"chin", "nose", "eyes"}  # Estimated from measurements, so their dependence is no news.
+
+
+UNNAMED = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    ids: Ints  # These three cover every face.
+    photos: Ints
+    people: Ints
+    sample: Ints  # Places in those. The rest is known of the sample alone.
+    levels: codes.Levels
+    marks: Counter[str]
+    fields: dict[str, list[Entry | None]]
+
+
+@dataclass(frozen=True)
+class Count:
+    value: str
+    faces: int
+
+
+@dataclass(frozen=True)
+class Spread:
+    name: str
+    values: tuple[Count, ...]
+    other: int  # Faces whose value is unknown, or too rare to list.
+
+
+@dataclass(frozen=True)
+class MeasurementSpread(Spread):
+    quartiles: tuple[float, ...]  # In the measurement's own unit, to the nearest level of the code.
+
+
+@dataclass(frozen=True)
+class Dependency:
+    """Two values that occur together more often than chance would have it. Each person counts once."""
+
+    first: str
+    second: str
+    observed: int
+    expected: float
+    residual: float  # How many standard deviations more.
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    where: str  # Add this to `where` to give the answer.
+    faces: int  # How many it leaves.
+
+
+@dataclass(frozen=True)
+class Question:
+    about: str
+    text: str
+    answers: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """The first four counts are exact. Where `sampled` is less than `faces`, the others are estimates."""
+
+    faces: int
+    photos: int
+    people: int
+    unnamed: int
+    sampled: int
+    marks: tuple[Count, ...] = ()
+    fields: tuple[Spread, ...] = ()
+    traits: tuple[Spread, ...] = ()
+    measurements: tuple[MeasurementSpread, ...] = ()
+    dependencies: tuple[Dependency, ...] = ()
+    question: Question | None = None
+    face_ids: tuple[int, ...] = ()  # Once they are few.
+
+
+def summarise(census: Census, settled: Collection[str]) -> Statistics:
+    """`settled` names the fields and measurements that are not to be asked about."""
+    total, sampled = len(census.ids), len(census.sample)
+    if not total:
+        return Statistics(0, 0, 0, 0, 0)
+    scale = total / sampled
+    fields = list(attributes.recorded_fields(census.fields))
+    traits, measured = list(attributes.classed(census.levels)), list(attributes.measured(census.levels))
+    # Classes are not asked about: another photo of the same person is too often classed otherwise.
+    asked = best_question(a for a in (*fields, *measured) if a.name not in settled)
+    related = [*fields, *(trait for trait in traits if trait.name not in _MEASURED_CLASSES), *measured]
+    return Statistics(
+        faces=total,
+        photos=_distinct(census.photos),
+        people=_distinct(census.people[census.people != UNNAMED]),
+        unnamed=int(np.count_nonzero(census.people == UNNAMED)),
+        sampled=sampled,
+        marks=tuple(Count(mark, round(count * scale)) for mark, count in census.marks.most_common()),
+        fields=tuple(Spread(*_counts(field, scale)) for field in fields),
+        traits=tuple(Spread(*_counts(trait, scale)) for trait in traits),
+        measurements=tuple(
+            MeasurementSpread(*_counts(attribute, scale), _quartiles(place, census.levels))
+            for place, attribute in enumerate(measured)
+        ),
+        dependencies=tuple(_dependencies(related, census.people[census.sample]))[:_MOST_DEPENDENCIES],
+        question=_question(asked, total) if asked else None,
+        face_ids=tuple(census.ids.tolist()) if total <= FEW else (),
+    )
+
+
+def _distinct(ids: Ints) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(ids), prepend=-1)))
+
+
+def _counts(attribute: Attribute, scale: float) -> tuple[str, tuple[Count, ...], int]:
+    other, *counts = np.rint(scale * np.bincount(attribute.held + 1, minlength=len(attribute.values) + 1))
+    values = (Count(value.label, int(count)) for value, count in zip(attribute.values, counts, strict=True))
+    return attribute.name, tuple(values), int(other)
+
+
+def _quartiles(measurement: int, levels: codes.Levels) -> tuple[float, ...]:
+    known = levels[levels[:, measurement] != codes.UNKNOWN, measurement]
+    deviations = np.quantile(codes.DEVIATIONS[known], [0.25, 0.5, 0.75]) if len(known) else np.zeros(0)
+    return tuple((norms().mean[measurement] + norms().spread[measurement] * deviations).round(3).tolist())
+
+
+def _dependencies(related: Sequence[Attribute], people: Ints) -> Iterator[Dependency]:
+    """The strongest pair of values for each pair of attributes that depend on each other."""
+    once = people == UNNAMED
+    once[np.unique(people, return_index=True)[1]] = True
+    found = associations(np.stack([attribute.held[once] for attribute in related], axis=1))
+    strongest = {(cell.first.attribute, cell.second.attribute): cell for cell in reversed(found)}
+
+    def order(pair: tuple[int, int]) -> tuple[bool, float]:
+        """Measurements depend on each other in any gallery, so what the records show comes first."""
+        return related[pair[0]].name in MEASUREMENTS, -strongest[pair].residual
+
+    def said(attribute: int, value: int) -> str:
+        held = related[attribute].values[value]
+        return held.label if related[attribute].name in MEASUREMENTS else held.where
+
+    for cell in (strongest[pair] for pair in sorted(strongest, key=order)):
+        if cell.residual > 0:
+            figures = cell.observed, round(cell.expected, 1), round(cell.residual, 1)
+            yield Dependency(said(*cell.first), said(*cell.second), *figures)
+
+
+def _question(attribute: Attribute, total: int) -> Question:
+    answers = [Answer(v.label, v.where, round(total * float(v.kept.mean()))) for v in attribute.values]
+    if attribute.name in MEASUREMENTS:
+        text = "Which is nearest: {}, {} or {}?".format(*(answer.text for answer in answers))
+    else:
+        text = f"What should the record give as {attribute.name}?"
+    return Question(attribute.name, text, tuple(answers))

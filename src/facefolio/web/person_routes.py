@@ -1,0 +1,123 @@
+"""Routes for people, names and conflicts."""
+
+from typing import Annotated, Literal
+
+from fastapi import Query
+from pydantic import Field
+
+from facefolio import Conflict, Forgotten, PersonRecord
+from facefolio.web.forms import Fields, Id, OpenGallery, Paging, routes
+
+router = routes("People and names")
+
+
+class PeopleListing(Paging):
+    text: str | None = None
+
+
+class PersonEdit(Fields):
+    name: str | None = None
+    aliases: list[str] | None = None
+    fields: dict[str, str | None] = Field(default_factory=dict)
+    """An empty value removes its field, and fields that are left out stay."""
+
+
+class Merging(Fields):
+    into: Id | str
+    """An id, a name or an alias."""
+
+
+class Faces(Fields):
+    faces: list[Id] = Field(min_length=1)
+    by: str | None = None
+    """Who decided. By default, the login name that the server runs under."""
+
+
+class Grounded(Faces):
+    source: str | None = None
+    certainty: str | None = None
+
+
+class RulingOut(Grounded):
+    person: Id | str
+    """An id, a name or an alias."""
+
+
+class Naming(RulingOut):
+    new: bool = False
+    """Make a new person even if the name is known."""
+
+
+class Splitting(Grounded):
+    name: str | None = None
+
+
+class Resolving(Faces):
+    keep: Literal["gallery", "file"]
+
+
+@router.get("/people")
+def list_people(gallery: OpenGallery, listing: Annotated[PeopleListing, Query()]) -> list[PersonRecord]:
+    return gallery.people(**listing.model_dump())
+
+
+@router.get("/people/{person_id}")
+def get_person(gallery: OpenGallery, person_id: Id) -> PersonRecord:
+    return gallery.person(person_id)
+
+
+@router.patch("/people/{person_id}")
+def edit_person(gallery: OpenGallery, person_id: Id, edit: PersonEdit) -> PersonRecord:
+    return gallery.edit_person(person_id, **edit.model_dump())
+
+
+@router.post("/people/{person_id}/merge")
+def merge(gallery: OpenGallery, person_id: Id, merging: Merging) -> PersonRecord:
+    """Make two people one. This one's name becomes an alias of the other."""
+    return gallery.merge(person_id, merging.into)
+
+
+@router.delete("/people/{person_id}")
+def forget_person(gallery: OpenGallery, person_id: Id, dry_run: bool = False) -> Forgotten:
+    """Erase a person for good. A dry run only says what would go."""
+    return gallery.forget(person=person_id, dry_run=dry_run)
+
+
+@router.post("/names")
+def name(gallery: OpenGallery, naming: Naming) -> PersonRecord:
+    """Name faces. An unknown name makes a new person."""
+    return gallery.name(**naming.model_dump())
+
+
+@router.post("/names/confirm")
+def confirm(gallery: OpenGallery, grounded: Grounded) -> int:
+    """Confirm the provisional names among these faces, and say how many there were."""
+    return gallery.confirm(**grounded.model_dump())
+
+
+@router.post("/names/remove")
+def unname(gallery: OpenGallery, faces: Faces) -> None:
+    gallery.unname(**faces.model_dump())
+
+
+@router.post("/names/rule-out")
+def rule_out(gallery: OpenGallery, ruling: RulingOut) -> PersonRecord:
+    """Record that these faces are not this person."""
+    return gallery.rule_out(**ruling.model_dump())
+
+
+@router.post("/names/split")
+def split(gallery: OpenGallery, splitting: Splitting) -> PersonRecord:
+    """Move some of one person's faces to a new person, by default a namesake."""
+    return gallery.split(**splitting.model_dump())
+
+
+@router.get("/conflicts")
+def conflicts(gallery: OpenGallery) -> list[Conflict]:
+    """The faces that a file names otherwise than the gallery does."""
+    return gallery.conflicts()
+
+
+@router.post("/conflicts/resolve")
+def resolve_conflict(gallery: OpenGallery, resolving: Resolving) -> None:
+    gallery.resolve_conflict(**resolving.model_dump())

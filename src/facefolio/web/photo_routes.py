@@ -1,0 +1,89 @@
+"""Routes for photos."""
+
+from typing import Annotated
+
+from fastapi import Query, UploadFile
+from pydantic import Field
+
+from facefolio import Added, FaceRecord, Forgotten, PhotoRecord, Picture, encode_jpeg, read_picture
+from facefolio.web.forms import (
+    ANALYSING,
+    SHOWING,
+    Fields,
+    Id,
+    Listing,
+    OpenGallery,
+    SevenPoints,
+    face_record,
+    routes,
+)
+from facefolio.web.responses import JpegResponse
+
+router = routes("Photos")
+
+
+class PhotoEdit(Fields):
+    fields: dict[str, str | None] = Field(default_factory=dict)
+    """An empty value removes its field, and fields that are left out stay."""
+    absent: tuple[Id, ...] = ()
+    """People to take off "appears in this photo"."""
+
+
+class Marking(Fields):
+    points: SevenPoints
+    page: Id = 1
+
+
+class Showing(Fields):
+    page: Id = 1
+    long_side: int = Field(2048, ge=16, le=8192)
+
+    def of(self, picture: Picture) -> JpegResponse:
+        width, height = picture.size
+        jpeg = encode_jpeg(picture.resized(self.long_side))
+        return JpegResponse(jpeg, headers={"Picture-Size": f"{width}x{height}"})
+
+
+@router.get("/photos")
+def list_photos(gallery: OpenGallery, listing: Annotated[Listing, Query()]) -> list[PhotoRecord]:
+    return gallery.photos(**listing.model_dump())
+
+
+@router.post("/photos", dependencies=ANALYSING)
+def upload(gallery: OpenGallery, image: UploadFile) -> Added:
+    """Add a photo. The gallery keeps it in a folder of its own."""
+    return gallery.upload(image.filename or "", image.file.read())
+
+
+@router.get("/photos/{photo_id}")
+def get_photo(gallery: OpenGallery, photo_id: Id) -> PhotoRecord:
+    return gallery.photo(photo_id)
+
+
+@router.patch("/photos/{photo_id}")
+def edit_photo(gallery: OpenGallery, photo_id: Id, edit: PhotoEdit) -> PhotoRecord:
+    return gallery.edit_photo(photo_id, **edit.model_dump())
+
+
+@router.delete("/photos/{photo_id}")
+def forget_photo(gallery: OpenGallery, photo_id: Id, dry_run: bool = False) -> Forgotten:
+    """Erase all that the gallery holds of a photo. A dry run only says what would go."""
+    return gallery.forget(photo=photo_id, dry_run=dry_run)
+
+
+@router.post("/photos/{photo_id}/faces", dependencies=ANALYSING)
+def mark_face(gallery: OpenGallery, photo_id: Id, marking: Marking) -> FaceRecord:
+    """Make a searchable face from points A to G, where none was found."""
+    return face_record(gallery, gallery.mark_face(photo_id, marking.points, marking.page))
+
+
+@router.get("/photos/{photo_id}/picture", dependencies=SHOWING, response_class=JpegResponse)
+def picture(gallery: OpenGallery, photo_id: Id, showing: Annotated[Showing, Query()]) -> JpegResponse:
+    """A page of the photo, upright. The header Picture-Size gives its full size."""
+    return showing.of(gallery.picture(photo_id, showing.page))
+
+
+@router.post("/preview", dependencies=ANALYSING, response_class=JpegResponse)
+def preview(image: UploadFile, showing: Annotated[Showing, Query()]) -> JpegResponse:
+    """The same for a picture that is not kept. Browsers cannot show TIFF, HEIC or PGM themselves."""
+    return showing.of(read_picture(image.file.read(), showing.page))

@@ -1,0 +1,113 @@
+"""Results, errors and warnings as HTTP responses. The JSON is the command line's own."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse
+from fastapi.routing import APIRoute
+from pydantic import TypeAdapter
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from facefolio import BadInput, FacefolioError, NotFound, WrongCall, to_json
+
+# The first that fits. What is left is the gallery or a model being out of order, which no caller can mend.
+_STATUS = {NotFound: 404, WrongCall: 400, BadInput: 400, FacefolioError: 503}
+
+
+@dataclass(frozen=True)
+class Refusal:
+    detail: str  # The cause and, where there is one, the cure.
+
+
+class JpegResponse(Response):
+    media_type = "image/jpeg"
+
+
+class ResultRoute(APIRoute):
+    """A route whose return type documents the answer, and `to_json` writes it.
+
+    Results are trusted, so they are not validated again; and a path need not be valid Unicode.
+    """
+
+    def __init__(self, path: str, endpoint: Callable[..., object], **options: Any) -> None:
+        @wraps(endpoint)
+        def answering(**arguments: object) -> Response:
+            result = endpoint(**arguments)
+            return result if isinstance(result, Response) else _json(result)
+
+        super().__init__(path, answering, **options)
+
+
+def _json(result: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(to_json(result), status, headers, "application/json")
+
+
+def refusal(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    return _json(Refusal(detail), status, headers)
+
+
+def documented_refusal(description: str) -> dict[str, Any]:
+    """For the schema. A refusal is JSON also where the answer would have been a picture."""
+    content = {"application/json": {"schema": TypeAdapter(Refusal).json_schema()}}
+    return {"description": description, "content": content}
+
+
+def report_download(html: str, name: str) -> HTMLResponse:
+    """A report for the browser to save. The paths in it need not be valid Unicode."""
+    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HTMLResponse(html.encode(errors="replace"), headers=disposition)
+
+
+async def explain_error(request: Request, error: FacefolioError) -> Response:
+    return refusal(next(status for kind, status in _STATUS.items() if isinstance(error, kind)), str(error))
+
+
+async def explain_invalid(request: Request, error: RequestValidationError) -> Response:
+    faults = (f"{'.'.join(map(str, fault['loc'][1:])) or 'body'}: {fault['msg']}" for fault in error.errors())
+    return refusal(422, "; ".join(faults))
+
+
+_LONGEST = 300  # Characters. Proxies limit the size of headers.
+_listening: ContextVar[list[str]] = ContextVar("listening")
+
+
+class NoticeHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _listening.get([]).append(record.getMessage())
+
+
+@contextmanager
+def collected_notices() -> Iterator[list[str]]:
+    """The warnings that this thread or request gives from now on."""
+    notices: list[str] = []
+    token = _listening.set(notices)
+    try:
+        yield notices
+    finally:
+        _listening.reset(token)
+
+
+@dataclass
+class NoticeHeader:
+    """Adds a request's warnings to its answer, percent-encoded, as Facefolio-Notice."""
+
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_notices(message: Message) -> None:
+            if message["type"] == "http.response.start" and notices:
+                text = " ".join(notices)[:_LONGEST]
+                MutableHeaders(scope=message)["Facefolio-Notice"] = quote(text, errors="replace")
+            await send(message)
+
+        with collected_notices() as notices:
+            await self.app(scope, receive, send_with_notices)
