@@ -42,6 +42,12 @@ def faces_at(faces, centre):
     return [f for f in faces if 0 <= centre[0] - f.box.x <= f.box.w and 0 <= centre[1] - f.box.y <= f.box.h]
 
 
+def faded(pixels, share=0.1, grain=2, seed=0):
+    """A print that has kept this share of its contrast."""
+    noise = np.random.default_rng(seed).normal(0, grain, (*pixels.shape[:2], 1))
+    return ((pixels - pixels.mean()) * share + 170 + noise).clip(0, 255).round().astype(np.uint8)
+
+
 def tilted(pixels, degrees):
     """Turned clockwise about the middle."""
     height, width = pixels.shape[:2]

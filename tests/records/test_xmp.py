@@ -5,7 +5,6 @@ import shutil
 import subprocess
 
 import pytest
-from facefolio.pictures.xmp import read_regions, with_regions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -13,6 +12,7 @@ from PIL import Image
 from facefolio import Gallery
 from facefolio.errors import BadInput
 from facefolio.pictures.regions import Region
+from facefolio.pictures.xmp import read_regions, with_regions
 from tests.records.collection import face_in, picture, save
 
 T = Image.Transpose

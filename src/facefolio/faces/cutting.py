@@ -3,11 +3,11 @@
 import math
 
 import cv2
-import numpy as np
 
 from facefolio.arrays import Floats, Pixels
 from facefolio.faces import head
 from facefolio.faces.alignment import CORNERS, CROP, EYES, invert, scale_of, to_crop, transform
+from facefolio.faces.contrast import FAINT, FEATURES, contrast, stretch_if_faint
 from facefolio.faces.detectors import Sighting
 from facefolio.faces.face import SEEN, Box, Face, Mark, Pose, Quality
 from facefolio.faces.landmarks import DETAIL, Landmarks, find_corners, moved
@@ -16,7 +16,6 @@ from facefolio.pictures import Picture
 SMALL = 16  # Pixels between the eyes.
 BLURRED = 0.16  # About the softest one in a hundred news photographs.
 TURNED = 30  # Degrees of yaw or pitch.
-_FEATURES = np.s_[80:208, 64:192]  # From the brows to the mouth, in the crop.
 
 
 def cut_face(picture: Picture, box: Box, landmarks: Landmarks, points: Floats | None = None) -> Face:
@@ -37,8 +36,10 @@ def cut_face(picture: Picture, box: Box, landmarks: Landmarks, points: Floats | 
         "blurred": sharpness < BLURRED,
         "turned": max(abs(yaw), abs(pitch)) > TURNED,
         "hidden": landmarks.presence < SEEN or cut_off,
+        "faint": contrast(crop) < FAINT,
     }
     marks = tuple(mark for mark, holds in faults.items() if holds)
+    crop = stretch_if_faint(crop)  # Before it is stored, since JPEG would drop most of a faint face's detail.
     return Face(
         box=box,
         page=picture.page,
@@ -59,7 +60,7 @@ def roll_in_picture(roll: float, to_picture: Floats) -> float:
 
 
 def _sharpness(crop: Pixels) -> float:
-    grey = cv2.resize(cv2.cvtColor(crop[_FEATURES], cv2.COLOR_RGB2GRAY), (64, 64))
+    grey = cv2.resize(cv2.cvtColor(crop[FEATURES], cv2.COLOR_RGB2GRAY), (64, 64))
     detail = cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_16S))[1].item()
     return float(detail / (cv2.meanStdDev(grey)[1].item() + 1))
 

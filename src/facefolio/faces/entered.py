@@ -15,6 +15,7 @@ from facefolio.pictures import Picture
 
 _REACH = 0.3  # How far a point pulls the mesh along, as a share of the outer eye distance.
 _AGREEMENT = 0.15  # A mesh whose own points lie further off than this has read something else.
+_NOT_SHOWN_BY_A_CROP = {"small", "faint", "negative", "drawing"}
 
 
 def face_from_points(picture: Picture, points: Floats, traits: Mapping[str, str] | None = None) -> Face:
@@ -36,8 +37,8 @@ def with_points(face: Face, points: Floats) -> Face:
     in_crop = transform(invert(face.to_picture), np.asarray(points, np.float64))
     cut = face_from_points(Picture.of(face.crop), in_crop)
     to_picture = face.to_picture @ np.vstack([cut.to_picture, [0, 0, 1]])
-    marks = [mark for mark in cut.quality.marks if mark != "small"]
-    small = [mark for mark in face.quality.marks if mark == "small"]
+    kept = [mark for mark in face.quality.marks if mark in _NOT_SHOWN_BY_A_CROP]
+    marks = [mark for mark in cut.quality.marks if mark not in _NOT_SHOWN_BY_A_CROP]
     eye_distance = round(cut.quality.eye_distance * scale_of(face.to_picture), 1)
     return replace(
         face,
@@ -46,7 +47,7 @@ def with_points(face: Face, points: Floats) -> Face:
         corners=cut.corners,
         to_picture=to_picture,
         pose=replace(cut.pose, roll=roll_in_picture(cut.pose.roll, face.to_picture)),
-        quality=replace(cut.quality, marks=(*small, *marks), eye_distance=eye_distance),
+        quality=replace(cut.quality, marks=(*kept, *marks), eye_distance=eye_distance),
         entered=True,
     )
 

@@ -12,7 +12,7 @@ from facefolio.arrays import Floats, Pixels
 from facefolio.faces import head
 from facefolio.faces.alignment import CROP, flip, transform
 
-Mark: TypeAlias = Literal["small", "blurred", "turned", "hidden"]
+Mark: TypeAlias = Literal["small", "blurred", "turned", "hidden", "faint", "negative", "drawing"]
 SEEN = 0.5  # The presence below which the landmark network saw no face, and the mesh is a guess.
 
 
@@ -59,7 +59,7 @@ class Face:
 
     box: Box
     page: int
-    crop: Pixels  # (CROP, CROP, 3) RGB
+    crop: Pixels  # (CROP, CROP, 3) RGB. That of a faint face has its contrast stretched.
     mesh: Floats  # (468, 3) in crop pixels; z grows away from the camera
     corners: Floats  # (7, 2): points A to G in crop pixels
     to_picture: Floats  # (2, 3): the similarity from crop to picture pixels

@@ -7,6 +7,7 @@ import numpy as np
 
 from facefolio.arrays import Floats, unit
 from facefolio.faces.alignment import EMBEDDING_WINDOW
+from facefolio.faces.contrast import stretch_if_faint
 from facefolio.faces.face import Face
 from facefolio.matchers.protocol import CosineMatcher, Evidence
 from facefolio.models.catalogue import SFACE
@@ -21,10 +22,11 @@ class Embedding(CosineMatcher):
 
     @property
     def version(self) -> str:
-        return f"1-{embedding_name()}"
+        return f"2-{embedding_name()}"
 
     def describe(self, face: Face) -> Floats:
-        window = cv2.resize(face.crop[EMBEDDING_WINDOW], (112, 112), interpolation=cv2.INTER_AREA)
+        crop = stretch_if_faint(face.crop)  # Older galleries hold faint crops as they were cut.
+        window = cv2.resize(crop[EMBEDDING_WINDOW], (112, 112), interpolation=cv2.INTER_AREA)
         pixels = np.asarray(window, np.uint8)
         own = own_embedding()
         return unit(_load_own(own)(pixels) if own else network(SFACE)(pixels)[0])
