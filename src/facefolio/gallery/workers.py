@@ -1,16 +1,14 @@
-"""Where the heavy work runs: in this process, or in worker processes on this machine."""
+"""Runs jobs in the calling process, or in worker processes on this machine."""
 
 import os
-import pickle
-import subprocess
-import sys
+import signal
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
-from queue import LifoQueue
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from facefolio.errors import FacefolioError
@@ -18,61 +16,62 @@ from facefolio.errors import FacefolioError
 T = TypeVar("T")
 R = TypeVar("R")
 
-# The work is spread over photos, so the libraries' own threads would only get in each other's way.
-ONE_THREAD = dict.fromkeys(
-    (
-        "OMP_NUM_THREADS",
-        "OPENBLAS_NUM_THREADS",
-        "MKL_NUM_THREADS",
-        "VECLIB_MAXIMUM_THREADS",
-        "OPENCV_FOR_THREADS_NUM",
-    ),
-    "1",
-)
-_AHEAD = 32  # Results per thread that may wait behind a slow one.
+ORDINARY = 32_000_000  # A picture of up to this many pixels never waits for memory.
+# The work is spread over photos, so the libraries' own threads would only compete for the cores.
+ONE_THREAD = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "OPENCV_FOR_THREADS_NUM": "1",
+}
+_WORKER_ENVIRONMENT = {
+    **ONE_THREAD,
+    "PYTHONFAULTHANDLER": "",  # A crash is reported as a failed file, without a stack dump.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # Or loky takes a large scan for a leak, and restarts the worker.
+}
+_THREADS_PER_WORKER = 2  # So that a worker's next job is queued while it runs the current one.
+_RESULTS_PER_THREAD = 32  # How many finished results may wait behind a slow one.
 
-
-def use_one_thread() -> None:
-    """Keep numerical libraries from starting threads. Call it before they load; the user's settings win."""
-    os.environ.update(ONE_THREAD | dict(os.environ))
+_changing_environment = threading.Lock()
 
 
 class WorkerDied(FacefolioError):
-    """A worker ended in the middle of a job."""
+    """A worker process ended in the middle of a job."""
 
 
 class Workers:
-    """Runs every job in the calling thread. The subclasses run them elsewhere."""
+    """Runs every job in the calling thread. The subclasses run them in other processes."""
 
     count = 1
     closed = False
-    _spare: "Workers | None" = None
+    _separate: "Workers | None" = None
 
     def apart(self) -> "Workers":
-        """For a job that may crash or use up the memory, which must not take the calling process along."""
-        self._spare = self._spare or Processes(1)
-        return self._spare
+        """Workers outside the calling process, for a job that may crash or run out of memory."""
+        self._separate = self._separate or Processes(1)
+        return self._separate
 
     def submit(self, function: Callable[..., R], *arguments: Any) -> Callable[[], R]:
-        """Hand over a job, and get the call that waits for its result. The arguments can then be freed."""
+        """Schedule `function(*arguments)`. Returns a function that waits for the result."""
         return partial(function, *arguments)
 
     def map(self, job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        """`job(item)` for each item, in order. The job does its heavy part through `submit`."""
+        """`job(item)` for each item, in order. The job runs here, and passes its heavy part to `submit`."""
         return map(job, items)
 
     def close(self) -> None:
-        """Stop at once, and drop the work in hand."""
-        if self._spare:
-            self._spare.close()
+        """Stop at once. Unfinished jobs are cancelled."""
+        if self._separate:
+            self._separate.close()
 
 
 class ThreadedWorkers(Workers):
-    """Two threads feed each worker, so that its next file is read while it works."""
+    """Runs the jobs of `map` in threads, so that `count` workers are kept busy."""
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self._threads = ThreadPoolExecutor(2 * count, thread_name_prefix="facefolio")
+        self._threads = ThreadPoolExecutor(_THREADS_PER_WORKER * count, thread_name_prefix="facefolio")
 
     def apart(self) -> Workers:
         return self
@@ -81,7 +80,7 @@ class ThreadedWorkers(Workers):
         running: deque[Future[R]] = deque()
         for item in items:
             running.append(self._threads.submit(job, item))
-            if len(running) >= 2 * self.count * _AHEAD:
+            if len(running) >= self.count * _THREADS_PER_WORKER * _RESULTS_PER_THREAD:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
@@ -92,98 +91,164 @@ class ThreadedWorkers(Workers):
 
 
 class Processes(ThreadedWorkers):
-    """Workers that start when first needed, and are replaced when they die.
-
-    Unlike those of multiprocessing they never import the caller's main module, so they also work
-    from a notebook, or a script without a `__main__` guard.
-    """
+    """Worker processes on this machine, which start when first needed and are replaced when they die."""
 
     def __init__(self, count: int) -> None:
         super().__init__(count)
-        self._started: set[subprocess.Popen[bytes]] = set()
+        self._jobs_of = {_Worker(): 0 for _ in range(count)}
         self._lock = threading.Lock()
-        self._idle: LifoQueue[subprocess.Popen[bytes] | None] = LifoQueue()
-        for _ in range(count):
-            self._idle.put(None)
 
     def submit(self, function: Callable[..., R], *arguments: Any) -> Callable[[], R]:
-        process = self._idle.get()
+        return partial(self._run, partial(function, *arguments))
+
+    def close(self) -> None:
+        super().close()
+        for worker in self._jobs_of:
+            worker.close()
+        self._threads.shutdown()
+
+    def _run(self, job: Callable[[], R]) -> R:
+        with self._lock:
+            least_busy = min(self._jobs_of, key=self._jobs_of.__getitem__)
+            self._jobs_of[least_busy] += 1
         try:
-            process = process or self._start()
-        except BaseException:
-            self._idle.put(None)
-            raise
-        assert process.stdin
-        with suppress(OSError, ValueError):  # It has died, which `_result` finds out.
-            pickle.dump((function, arguments), process.stdin, pickle.HIGHEST_PROTOCOL)
-            process.stdin.flush()
-        return partial(self._result, process)
+            return least_busy.run(job)
+        finally:
+            with self._lock:
+                self._jobs_of[least_busy] -= 1
+
+
+class _Worker:
+    """One process with a loky executor of its own, since a crash fails all the jobs of an executor.
+
+    loky never imports the caller's main module, so a script needs no `__main__` guard.
+    """
+
+    def __init__(self) -> None:
+        self._executor: Any = None
+        self._last_job: Future[Any] | None = None
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def run(self, job: Callable[[], R]) -> R:
+        """Queue the job and wait for its result. If the job before it crashes, it is queued again."""
+        from loky.process_executor import ShutdownExecutorError
+
+        try:
+            with self._lock:
+                if self._closed:
+                    raise CancelledError
+                if not self._executor:
+                    self._executor, self._last_job = _start_executor(), None
+                executor, job_before = self._executor, self._last_job
+                future: Future[R] = executor.submit(_with_portable_errors, job)
+                self._last_job = future
+            return future.result()
+        except ShutdownExecutorError:
+            raise CancelledError from None
+        except BrokenExecutor:
+            self._stop(executor)
+            if job_before and isinstance(job_before.exception(), BrokenExecutor):
+                return self.run(job)
+            raise WorkerDied("a worker process died on it; memory may have run out") from None
 
     def close(self) -> None:
         with self._lock:
-            super().close()
-            for process in self._started:
-                process.kill()
-        self._threads.shutdown()
-        for process in list(self._started):
-            self._bury(process)
+            self._closed = True
+        self._stop(self._executor)
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _stop(self, executor: Any) -> None:
+        """Shut it down, unless another thread already has."""
         with self._lock:
-            if self.closed:
-                raise CancelledError
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "facefolio.gallery.worker_process"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env={**os.environ, **ONE_THREAD, "PYTHONPATH": os.pathsep.join(sys.path)},
-            )
-            self._started.add(process)
-        return process
+            if executor and executor is self._executor:
+                executor.shutdown(kill_workers=True)
+                self._executor = None
 
-    def _result(self, process: subprocess.Popen[bytes]) -> Any:
-        assert process.stdout
+
+@cache
+def _parent_pipe() -> tuple[Any, Any]:
+    """A pipe that nothing is written to. Its readers see it close when this process ends."""
+    from multiprocessing import Pipe
+
+    return Pipe(duplex=False)
+
+
+def _start_executor() -> Any:
+    from loky import ProcessPoolExecutor
+
+    with _safe_path():
+        executor = ProcessPoolExecutor(
+            1, initializer=_set_up_worker, initargs=(_parent_pipe()[0],), env=_WORKER_ENVIRONMENT
+        )
+        executor.submit(int)  # The first job starts the process.
+    # loky keeps the worker's ends of its pipes open, and so waits for ever if the worker dies in mid-message.
+    executor._call_queue._reader.close()
+    executor._result_queue._writer.close()
+    return executor
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """Keep the Python processes that start meanwhile from importing modules out of the current folder.
+
+    loky's `env` reaches its workers, but not its resource trackers.
+    """
+    with _changing_environment:
+        before = os.environ.get("PYTHONSAFEPATH", "")
+        os.environ["PYTHONSAFEPATH"] = "1"
         try:
-            result, error = pickle.load(process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            self._bury(process)
-            self._idle.put(None)
-            raise WorkerDied(
-                f"a worker died on it (exit status {process.returncode}); memory may have run out"
-            ) from None
-        self._idle.put(process)
-        if error:
-            raise error
-        return result
+            yield
+        finally:
+            os.environ["PYTHONSAFEPATH"] = before
 
-    def _bury(self, process: subprocess.Popen[bytes]) -> None:
-        with self._lock:
-            self._started.discard(process)
-        process.kill()
-        with suppress(OSError), process:  # Leaving it closes the pipes and waits.
-            pass
+
+def _set_up_worker(parent_pipe: Any) -> None:
+    def exit_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            parent_pipe.recv()
+        os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C, and stops its workers.
+    warnings.filterwarnings("ignore", module=r"PIL\.")  # Its warnings about damaged tags name no file.
+    os.dup2(2, 1)  # Whatever a library prints must not get into the parent's JSON output.
+
+
+def _with_portable_errors(job: Callable[[], R]) -> R:
+    """Run the job. Other libraries' errors become RuntimeError, since not all of them can be unpickled."""
+    try:
+        return job()
+    except FacefolioError:
+        raise
+    except Exception as error:
+        raise RuntimeError(repr(error)) from error
 
 
 def local_workers(jobs: int | None, worth_it: int) -> Workers:
-    """`jobs` workers. Left open, one per core, but only as many as the work can repay starting."""
+    """`jobs` worker processes. By default one per core, up to the number that is `worth_it` to start.
+
+    Where that comes to one, the calling process does the work.
+    """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     count = jobs or min(cores, worth_it)
     return Processes(count) if count > 1 else Workers()
 
 
 def once_more_if_killed(job: Callable[[T], R], item: T) -> R:
-    """A worker may be killed for reasons that have nothing to do with its job."""
+    """`job(item)`, tried a second time if its worker dies, since the job may not have been the cause."""
     try:
         return job(item)
     except WorkerDied:
         return job(item)
 
 
-ORDINARY = 32_000_000  # Pixels that every worker may hold at any time.
+def use_one_thread() -> None:
+    """Keep numerical libraries from starting threads. Call it before they load; the user's settings win."""
+    os.environ.update(ONE_THREAD | dict(os.environ))
 
 
 class PixelBudget:
-    """Larger pictures share what the workers would hold if each had an ordinary one."""
+    """Limits the memory of large pictures: together they may hold `ORDINARY` pixels per worker."""
 
     def __init__(self, workers: int) -> None:
         self._limit = ORDINARY * workers
@@ -192,7 +257,7 @@ class PixelBudget:
 
     @contextmanager
     def holding(self, pixels: int) -> Iterator[None]:
-        """Wait for room. A picture larger than the whole budget waits until it has it alone."""
+        """Wait until the pixels fit, and reserve them. More than the whole budget reserves all of it."""
         share = min(pixels, self._limit) if pixels > ORDINARY else 0
         with self._changed:
             self._changed.wait_for(lambda: self._in_use + share <= self._limit)
