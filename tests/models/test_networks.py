@@ -1,6 +1,8 @@
-"""The rewritten networks against the originals on ONNX Runtime, and a user's own network."""
+"""The converted networks against the originals on ONNX Runtime, and a user's own network."""
 
 import os
+import subprocess
+import sys
 
 import cv2
 import numpy as np
@@ -32,6 +34,17 @@ def test_yunet_gives_the_originals_numbers(astronaut, tmp_path):
 def test_sface_in_integers_points_the_same_way(astronaut, tmp_path):
     pixels = astronaut[55:167, 170:282]
     assert unit(network(SFACE)(pixels)[0]) @ unit(original(SFACE, pixels, tmp_path)[0][0]) > 0.999
+
+
+def test_litert_is_silent_and_standard_error_is_left_alone_once_it_has_started(orl):
+    script = f"""
+import os, facefolio
+from facefolio.models.runtime import start_runtime
+start_runtime()
+del os.dup2
+os.write(2, b"%d face" % len(facefolio.find_faces({str(orl["s5"][0])!r})))
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr == b"1 face"
 
 
 def arcface_style(folder):
