@@ -23,7 +23,7 @@ def serve_command(
     gallery: GalleryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Open the workbench in the browser. Its token is FACEFOLIO_TOKEN, or else made anew."""
+    """Open the workbench in the browser. Its token is FACEFOLIO_TOKEN, or else a random one."""
     from facefolio.web import Address, print_link, serve
 
     def print_record(address: Address) -> None:
@@ -63,7 +63,7 @@ def demo_command(
 
 
 def models_command(as_json: JsonOption = False) -> None:
-    """Show each model file's state, source and licence, and fetch what is missing."""
+    """Show each model file's state, source and licence, and fetch what is missing. Exit 1 if that fails."""
     try:
         facefolio.fetch_models()
     finally:  # The table matters most when something is wrong.

@@ -15,12 +15,16 @@ from facefolio.errors import ModelError
 
 @dataclass(frozen=True)
 class Wheel:
+    """A pinned wheel on the package index."""
+
     requirement: str
     sha256: str
 
 
 @dataclass(frozen=True)
 class ModelFile:
+    """A pinned network file."""
+
     name: str
     pack: Literal["base", "hub"]
     job: str
@@ -81,10 +85,12 @@ class ReadOnlyCache(ModelError):
 
 
 def cache_folder() -> Path:
+    """The user's cache folder for facefolio, which holds the downloaded models and the demo."""
     return user_cache_path("facefolio", appauthor=False)
 
 
 def sha256_of(path: Path) -> str:
+    """The file's hash, computed again only when its size or time has changed."""
     status = path.stat()
     return _sha256(path, status.st_size, status.st_mtime_ns)
 
@@ -107,6 +113,7 @@ def locate(model: ModelFile) -> Path | None:
 
 
 def verified(model: ModelFile) -> Path:
+    """The path of the file. Raises `ModelError` if it is missing or has another hash."""
     path = locate(model)
     if path is None:
         raise ModelError(
@@ -116,14 +123,14 @@ def verified(model: ModelFile) -> Path:
     if sha256_of(path) != model.sha256:
         raise ModelError(
             f"{path} is damaged or incomplete: its sha256 is not the pinned one. "
-            "Delete it and run `facefolio models`, or replace it with a whole copy."
+            "Delete it and run `facefolio models`, or replace it with an intact copy."
         )
     return path
 
 
 def make_once(path: Path, content: Callable[[], bytes]) -> Path:
-    """Create a cached file if it is not there. Processes take turns, and none sees half of it."""
-    if os.path.exists(path):  # noqa: PTH110  Path.exists raises where the folder is closed to us.
+    """Write `content()` to the path unless it exists. The write is atomic, and only one process does it."""
+    if os.path.exists(path):  # noqa: PTH110  Path.exists raises if the folder is not readable.
         return path
     from filelock import FileLock
 

@@ -18,10 +18,12 @@ _TYPES = {
     "int32": schema.TensorType.INT32,
     "int8": schema.TensorType.INT8,
 }
+_NO_PADDING = schema.Padding.VALID
+_RELU = schema.ActivationFunctionType.RELU
 
 
 class Writer:
-    """Tensors are known by number. The runtime works out widths and heights from the input's."""
+    """Builds a LiteRT file. Tensors are referred to by index, and LiteRT infers their widths and heights."""
 
     def __init__(self) -> None:
         self._graph = schema.SubGraphT(tensors=[], operators=[])
@@ -49,7 +51,7 @@ class Writer:
         code = getattr(schema.BuiltinOperator, operator)
         if code not in self._operators:
             self._operators.append(code)
-        # The fast back end takes a layer only if its channels are declared. A bias, third, tells them.
+        # XNNPACK runs a layer only if its channel count is declared. A third input is a bias, which has it.
         like = self._graph.tensors[inputs[2 if len(inputs) == 3 else 0]]
         output = self.tensor((1, 1, 1, like.shape[-1]))
         step = schema.OperatorT(
@@ -70,12 +72,9 @@ class Writer:
         return bytes(builder.Output())
 
 
-_VALID, _RELU = 1, 1  # LiteRT's codes for no padding, and for a rectifier built into a layer.
-
-
 @dataclass(frozen=True)
 class _Value:
-    """gain · layer(tensor) + offset, not written yet because what follows may fold into it."""
+    """gain · layer(tensor) + offset, written late so that later nodes can be folded into it."""
 
     tensor: int
     weights: Floats | None = None  # (out, height, width, in), or (out, in) for a dense layer.
@@ -87,13 +86,15 @@ class _Value:
         return replace(self, gain=self.gain * gain, offset=self.offset * gain + offset)
 
 
-def lower(path: Path, integers: bool) -> bytes:
+def convert(path: Path, integers: bool) -> bytes:
     """The network as a LiteRT file. With `integers`, its wide layers multiply in eight bits."""
     graph = onnx.load(path).graph
-    return _Lowering(graph, integers).run()
+    return _Converter(graph, integers).run()
 
 
-class _Lowering:
+class _Converter:
+    """Translates an ONNX graph node by node, folding scales and shifts into the layers before them."""
+
     def __init__(self, graph: onnx.GraphProto, integers: bool) -> None:
         self.graph, self.integers, self.writer = graph, integers, Writer()
         self.values: dict[str, Any] = {t.name: onnx.numpy_helper.to_array(t) for t in graph.initializer}
@@ -135,7 +136,7 @@ class _Lowering:
         if value.stride > 1:  # LiteRT's own padding would put the extra row below instead of above.
             margins = np.array([[0, 0], [1, 0], [1, 0], [0, 0]], np.int32)
             x = apply("PAD", [x, self.writer.constant(margins)], "PadOptions")
-            layer["padding"] = _VALID
+            layer["padding"] = _NO_PADDING
         layer |= {"strideW": value.stride, "strideH": value.stride}
         if weights.shape[3] == 1:
             inputs = [x, self._floats(weights.transpose(3, 1, 2, 0)), bias]
@@ -200,6 +201,6 @@ class _Lowering:
         return _Value(self.writer.apply("MAX_POOL_2D", [self._write(x)], "Pool2DOptions", **halve))
 
     def _resize(self, x: _Value, *_: Any, **__: Any) -> _Value:
-        """Doubling by repetition, said in a way that needs no fixed size."""
+        """Nearest-neighbour upsampling by 2, built from operators that need no fixed size."""
         copies = self.writer.apply("CONCATENATION", [self._write(x)] * 4, "ConcatenationOptions", axis=3)
         return _Value(self.writer.apply("DEPTH_TO_SPACE", [copies], "DepthToSpaceOptions", blockSize=2))

@@ -1,4 +1,4 @@
-"""The only code that uses the network: pinned files from their makers."""
+"""Downloads pinned files from the package index and the model hub. No other code uses the internet."""
 
 import hashlib
 import io
@@ -15,51 +15,56 @@ from typing import Any
 from facefolio.errors import ModelError
 from facefolio.models.catalogue import ModelFile, Wheel
 
-HUB_PATIENCE = 5  # Seconds without an answer, after which the hub counts as out of reach.
+_HUB_TIMEOUT = 5  # Seconds. Less than the hub client's default, since every `add` waits it out while offline.
 
 
 def from_wheel(wheel: Wheel) -> zipfile.ZipFile:
-    """A wheel, fetched with the user's own pip settings and never installed."""
+    """Download a wheel with the user's own pip settings, and open it. It is never installed."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "pip", "download", wheel.requirement, "--dest", folder]
+        # pip checks the hash, and takes it only from a file.
+        requirements = Path(folder, "requirements.txt")
+        requirements.write_text(f"{wheel.requirement} --hash=sha256:{wheel.sha256}", encoding="utf-8")
+        # Without -P, a pip.py in the current folder would run instead of pip.
+        command = [sys.executable, "-P", "-m", "pip", "download", "-r", str(requirements), "--dest", folder]
         command += ["--no-deps", "--only-binary=:all:", "--platform=manylinux_2_28_x86_64"]
-        command += ["--python-version=3.11", "--retries=1", "--timeout=15", "--disable-pip-version-check"]
+        command += ["--python-version=3.11", "--retries=1", "--disable-pip-version-check"]
         done = subprocess.run(
             command, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL
         )
         if done.returncode:
-            cause = done.stderr.strip().rpartition("\n")[2]
-            raise ModelError(f"the package index did not give {wheel.requirement} ({cause})")
-        content = next(Path(folder).glob("*.whl")).read_bytes()
-    return zipfile.ZipFile(io.BytesIO(_checked(content, wheel.sha256, wheel.requirement)))
+            cause = " ".join(done.stderr.rpartition("ERROR:")[2].split())
+            raise ModelError(f"pip could not download {wheel.requirement} ({cause})")
+        return zipfile.ZipFile(io.BytesIO(next(Path(folder).glob("*.whl")).read_bytes()))
 
 
 def from_hub(model: ModelFile) -> bytes:
-    """One try, which honours the user's hub settings. The hub client's own download retries for minutes."""
+    """Download a file with the user's hub settings, in one try. `hf_hub_download` would retry for minutes."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import get_session, hf_hub_url
+    from huggingface_hub import constants, get_session, hf_hub_url
+    from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-    def ask() -> None:
+    timeout = constants.HF_HUB_DOWNLOAD_TIMEOUT if "HF_HUB_DOWNLOAD_TIMEOUT" in os.environ else _HUB_TIMEOUT
+
+    def send() -> None:
         try:
-            session = get_session()
-            request = session.build_request("GET", hf_hub_url(model.source, model.name), timeout=HUB_PATIENCE)
-            answer.set_result(session.send(request, stream=True))
+            session, url = get_session(), hf_hub_url(model.source, model.name)
+            request = session.build_request("GET", url, headers=build_hf_headers(), timeout=timeout)
+            sent.set_result(session.send(request, stream=True))
         except Exception as error:
-            answer.set_exception(error)
+            sent.set_exception(error)
 
-    # The client's timeout counts anew for each of the hub's many addresses, and not for looking them up.
-    answer: Future[Any] = Future()
-    threading.Thread(target=ask, daemon=True).start()
+    # The client's timeout starts anew for each of the hub's many addresses, and does not cover DNS.
+    sent: Future[Any] = Future()
+    threading.Thread(target=send, daemon=True).start()
     try:
-        status, content = answer.result(HUB_PATIENCE).status_code, answer.result().read()
+        response = sent.result(timeout)
+        content: bytes = response.read()
     except Exception as error:  # The client's errors are those of whichever HTTP library it uses.
-        raise ModelError("the model hub could not be reached") from error
-    if status != 200:
-        raise ModelError(f"the model hub answered {status}")
-    return _checked(content, model.sha256, model.name)
-
-
-def _checked(content: bytes, sha256: str, name: str) -> bytes:
-    if hashlib.sha256(content).hexdigest() != sha256:
-        raise ModelError(f"the download of {name} is not the pinned file")
+        cause = str(error) or f"no answer in {timeout} s; HF_HUB_DOWNLOAD_TIMEOUT sets the wait"
+        raise ModelError(f"the model hub could not be reached ({cause})") from error
+    if response.status_code != 200:
+        advice = " (check HF_TOKEN)" if response.status_code in (401, 403) else ""
+        raise ModelError(f"the model hub answered {response.status_code}{advice}")
+    if hashlib.sha256(content).hexdigest() != model.sha256:
+        raise ModelError(f"the download of {model.name} is not the pinned file")
     return content

@@ -1,4 +1,4 @@
-"""Which networks this machine has, and getting those that it lacks."""
+"""Which networks this machine has, and downloading and converting the missing ones."""
 
 import logging
 import os
@@ -25,12 +25,15 @@ from facefolio.models.catalogue import (
     verified,
 )
 
-LOWERING = 1  # Raise this when lowering.py writes something else.
+_CONVERSION_VERSION = 1  # Raise this when the output of conversion.py changes.
+
 log = logging.getLogger("facefolio")
 
 
 @dataclass(frozen=True)
 class ModelState:
+    """A model file: its purpose and origin, and whether this machine has an intact copy."""
+
     name: str
     pack: str
     job: str
@@ -48,6 +51,7 @@ def _hub_wanted() -> bool:
 
 
 def has(model: ModelFile) -> bool:
+    """Whether the file is on this machine, and FACEFOLIO_PACK allows its use."""
     return (model.pack == "base" or _hub_wanted()) and locate(model) is not None
 
 
@@ -66,7 +70,7 @@ def has_embedding() -> bool:
 
 
 def embedding_name() -> str:
-    """Names the embedding by its content."""
+    """A name for the embedding in use, made from the hash of its file."""
     own = own_embedding()
     return f"own-{sha256_of(own)[:16]}" if own else f"sface-{SFACE.sha256[:8]}"
 
@@ -78,22 +82,26 @@ def models_signature() -> str:
 
 
 def ensure_models(try_hub: bool) -> None:
-    """Fetch and prepare what is missing. Without the hub pack, say what that costs and go on."""
+    """Download and convert what is missing. If the hub pack cannot be had, warn and go on without it."""
     _fetch_base()
-    if try_hub and _hub_wanted():
-        try:
-            for model in HUB_PACK:
-                if not has(model):
-                    make_once(download_path(model), partial(downloads.from_hub, model))
-        except ModelError as error:
-            log.warning(
-                "Using the base models only, as %s: faces are found more slowly and matched much less "
-                "surely. Run `facefolio models` when online, or see FACEFOLIO_MODELS in the manual.",
-                error,
-            )
+    try:
+        if try_hub:
+            _fetch_hub()
+    except ModelError as error:
+        log.warning(
+            "Using the base models only, as %s: faces are found more slowly and matched much less "
+            "reliably. Run `facefolio models` when online, or see FACEFOLIO_MODELS in the manual.",
+            error,
+        )
     for model in filter(has, BASE_PACK + HUB_PACK):
         with suppress(ReadOnlyCache):
             _prepared(model)
+
+
+def _fetch_hub() -> None:
+    for model in HUB_PACK:
+        if _hub_wanted() and not has(model):
+            make_once(download_path(model), partial(downloads.from_hub, model))
 
 
 def _fetch_base() -> None:
@@ -114,12 +122,12 @@ def _fetch_base() -> None:
 
 
 def runnable(model: ModelFile) -> tuple[Path, bytes]:
-    """The checked network in the form that LiteRT runs, and the file that it came from."""
+    """The path and the bytes of the network in LiteRT's format, after its hash was checked."""
     try:
         path = _prepared(model)
         return path, path.read_bytes()
     except ReadOnlyCache:  # Then each process prepares its own.
-        return verified(model), _lowered(model)
+        return verified(model), _converted(model)
 
 
 def _prepared(model: ModelFile) -> Path:
@@ -127,25 +135,37 @@ def _prepared(model: ModelFile) -> Path:
         _fetch_base()
         return verified(model)
     verified(model)
-    path = cache_folder() / "prepared" / f"{model.sha256[:16]}-{LOWERING}.tflite"
-    return make_once(path, partial(_lowered, model))
+    path = cache_folder() / "prepared" / f"{model.sha256[:16]}-{_CONVERSION_VERSION}.tflite"
+    return make_once(path, partial(_converted, model))
 
 
-def _lowered(model: ModelFile) -> bytes:
-    from facefolio.models.conversion import lower
+def _converted(model: ModelFile) -> bytes:
+    from facefolio.models.conversion import convert
 
-    return lower(verified(model), integers=model is SFACE)
+    return convert(verified(model), integers=model is SFACE)
 
 
 def fetch_models() -> None:
-    """Download the model files that are missing or damaged. The user's own folder is never touched."""
+    """Download the model files that are missing or damaged, or raise `ModelError`.
+
+    The folder in FACEFOLIO_MODELS is never changed. With FACEFOLIO_PACK=base, the hub pack is left out.
+    """
     for state in model_states():
         if state.state == "damaged" and state.path and state.path.is_relative_to(cache_folder()):
             state.path.unlink()
-    ensure_models(try_hub=True)
+    _fetch_base()
+    try:
+        _fetch_hub()
+    except ModelError as error:
+        raise ModelError(
+            f"The hub pack is missing, as {error}. Try again, put its files in a folder and name that in "
+            "FACEFOLIO_MODELS, or set FACEFOLIO_PACK=base to do without it."
+        ) from error
+    ensure_models(try_hub=False)
 
 
 def model_states() -> list[ModelState]:
+    """The state of each pinned model file, and of your own embedding if FACEFOLIO_EMBEDDING names one."""
     states = [_state_of(model) for model in BASE_PACK + HUB_PACK]
     if own := own_embedding():
         states.append(
