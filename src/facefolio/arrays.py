@@ -1,4 +1,4 @@
-"""Names for the kinds of array that pass between packages, and small helpers for them."""
+"""Type aliases for arrays, and small functions on them."""
 
 from collections.abc import Iterator
 from typing import Any, TypeAlias
@@ -19,9 +19,10 @@ def unit(vectors: Floats) -> Floats:
 
 
 def evenly(values: Ints, count: int) -> Ints:
-    """At most `count` of the values, spread from the first to the last."""
+    """At most `count` of the values, evenly spaced from the first to the last."""
     return values.take(np.linspace(0, len(values) - 1, min(count, len(values))).round().astype(np.intp))
 
 
 def spans(count: int, size: int = 8192) -> Iterator[slice]:
+    """Consecutive slices of at most `size` that cover `count` items."""
     return (slice(start, min(start + size, count)) for start in range(0, count, size))

@@ -1,10 +1,10 @@
-"""How long jobs tell their caller how far they are."""
+"""The callback through which long calls report their progress."""
 
 from collections.abc import Callable
 from typing import TypeAlias
 
-Progress: TypeAlias = Callable[[str, int, int], None]  # (what is being done, done, total)
+Progress: TypeAlias = Callable[[str, int, int], None]  # (task, done, total)
 
 
 def silent(task: str, done: int, total: int) -> None:
-    """The progress callback for callers who do not want any."""
+    """A progress callback that does nothing."""

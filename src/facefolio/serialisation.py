@@ -1,4 +1,4 @@
-"""Results are frozen dataclasses whose fields are the JSON contract; this writes them as JSON."""
+"""Writes result records as JSON. A record's fields are its JSON keys."""
 
 import json
 from dataclasses import fields, is_dataclass
@@ -7,6 +7,7 @@ from typing import Any
 
 
 def to_json(result: object) -> str:
+    """A result record as one line of JSON, as `--json` prints it."""
     return json.dumps(result, default=_plain, allow_nan=False)
 
 

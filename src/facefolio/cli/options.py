@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Options that several commands share, and the parsing of their values."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,8 @@ from facefolio import WrongCall
 if TYPE_CHECKING:
     from facefolio import Gallery
 
+_POINT_NAMES = "ABCDEFG"
+_POINTS_EXAMPLE = '"100,100 130,100 170,100 200,100 150,145 125,170 175,170"'
 
 GalleryOption = Annotated[
     str | None,
@@ -41,6 +43,26 @@ PortOption = Annotated[
     typer.Option("--port", min=0, max=65535, help="By default 8093, or a free one if that is taken."),
 ]
 BrowserOption = Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")]
+PointsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--points",
+        metavar='"X,Y X,Y ..."',
+        help="Points A to G in picture pixels, from the picture's left: "
+        "the four eye corners, the base of the nose, and the two mouth corners.",
+    ),
+]
+TextOption = Annotated[
+    str | None,
+    typer.Option(
+        "--text",
+        metavar="WORDS",
+        help='Keep what has these words, "phrases" or beginnings* in its record or path.',
+    ),
+]
+ByOption = Annotated[
+    str | None, typer.Option("--by", metavar="WHO", help="Who decided. By default, your login name.")
+]
 
 
 def _checked_report(path: Path | None) -> Path | None:
@@ -62,33 +84,19 @@ def open_gallery(location: str | None) -> "Gallery":
     return Gallery(location)
 
 
-_NAMES = "ABCDEFG"
-_EXAMPLE = '"100,100 130,100 170,100 200,100 150,145 125,170 175,170"'
-
-PointsOption = Annotated[
-    str | None,
-    typer.Option(
-        "--points",
-        metavar='"X,Y X,Y ..."',
-        help="Points A to G in picture pixels, from the picture's left: "
-        "the four eye corners, the base of the nose, and the two mouth corners.",
-    ),
-]
-
-
 def parse_points(text: str) -> list[tuple[float, float]]:
-    """Seven pairs in order, or labelled (A=100,100) in any order. JSON from `faces` reads as either."""
+    """Seven X,Y pairs: in order, labelled (A=100,100) in any order, or as `faces --json` prints them."""
     words = re.findall(r"[^\s,;:=()\[\]{}\"']+", text)
-    if any(word.upper() in _NAMES for word in words):
+    if any(word.upper() in _POINT_NAMES for word in words):
         labelled = {word.upper(): words[at + 1 : at + 3] for at, word in enumerate(words)}
-        if missing := [name for name in _NAMES if name not in labelled]:
+        if missing := [name for name in _POINT_NAMES if name not in labelled]:
             raise WrongCall(f"Point {missing[0]} is missing.")
-        pairs, expected = [labelled[name] for name in _NAMES], 21
+        pairs, expected = [labelled[name] for name in _POINT_NAMES], 21
     else:
         pairs, expected = [words[at : at + 2] for at in range(0, 14, 2)], 14
-    points = [_point(name, pair) for name, pair in zip(_NAMES, pairs, strict=True)]
+    points = [_point(name, pair) for name, pair in zip(_POINT_NAMES, pairs, strict=True)]
     if len(words) > expected:
-        raise WrongCall(f"There are more than seven points. Give A to G, as in {_EXAMPLE}.")
+        raise WrongCall(f"There are more than seven points. Give A to G, as in {_POINTS_EXAMPLE}.")
     return points
 
 
@@ -96,21 +104,8 @@ def _point(name: str, pair: list[str]) -> tuple[float, float]:
     try:
         x, y = map(float, pair)
     except ValueError:
-        raise WrongCall(f"Point {name} needs two numbers. Give A to G, as in {_EXAMPLE}.") from None
+        raise WrongCall(f"Point {name} needs two numbers. Give A to G, as in {_POINTS_EXAMPLE}.") from None
     return x, y
-
-
-TextOption = Annotated[
-    str | None,
-    typer.Option(
-        "--text",
-        metavar="WORDS",
-        help='Keep what has these words, "phrases" or beginnings* in its record or path.',
-    ),
-]
-ByOption = Annotated[
-    str | None, typer.Option("--by", metavar="WHO", help="Who decided. By default, your login name.")
-]
 
 
 def pairs_of(texts: Sequence[str] | None, form: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Results go to standard output; progress and warnings go to standard error. Users' text stays text."""
+"""Prints results to standard output, and progress and warnings to standard error."""
 
 import re
 import sys
@@ -13,11 +13,12 @@ if TYPE_CHECKING:
     from facefolio import FaceRecord, Mention, PersonRecord, PhotoRecord
 
 
-# Control codes in a name would drive the terminal, and undecodable bytes in a path cannot be printed.
+# Control codes in a name would act on the terminal, and undecodable bytes in a path cannot be printed.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(value: object) -> str:
+    """The value as text that is safe to print. None becomes the empty string."""
     return "" if value is None else _UNPRINTABLE.sub("\ufffd", str(value))
 
 
@@ -79,10 +80,12 @@ def progress_bars() -> Iterator[Progress]:
 
 
 def tally(statuses: Iterable[str]) -> str:
+    """How often each status occurs, as in "3 added, 1 failed"."""
     return ", ".join(f"{count} {status}" for status, count in Counter(statuses).items())
 
 
 def called(record: "FaceRecord | PersonRecord | Mention") -> str:
+    """The person's name and id, as in "Ada (#7)". Empty for an unnamed face."""
     return f"{record.person} (#{record.person_id})" if record.person else ""
 
 

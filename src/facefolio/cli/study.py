@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FileFaces:
+    """What `faces` prints for one file."""
+
     path: Path
     size: tuple[int, int] | None = None
     faces: Sequence["FoundFace"] = ()
@@ -29,9 +31,7 @@ def faces_command(
     images: Annotated[list[Path], typer.Argument(metavar="IMAGE...", help="Pictures to look at.")],
     draw: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FOLDER", help="Picture each face's 1993 construction and 2004 stages and curves."
-        ),
+        typer.Option(metavar="FOLDER", help="Draw each face's 1993 construction and 2004 stages and curves."),
     ] = None,
     points: PointsOption = None,
     min_face: Annotated[int | None, typer.Option(metavar="PX", help="The smallest face to look for.")] = None,
@@ -57,12 +57,15 @@ def faces_command(
                 facefolio.save_drawings(faces, draw.absolute(), _unused_stem(path, stems)) if draw else []
             )
             result = FileFaces(path, size, [found_face(face) for face in faces], drawings)
-        print_json([result]) if as_json else _show_faces(result)
+        if as_json:
+            print_json([result])
+        else:
+            _show_faces(result)
     raise typer.Exit(int(failed))
 
 
 def _unused_stem(path: Path, used: set[str]) -> str:
-    """Pictures from different folders often share a name, and some disks ignore its case."""
+    """The file's stem, numbered if it is taken. Case is ignored, as some file systems ignore it."""
     stem, copy = path.stem, 1
     while stem.casefold() in used:
         copy += 1

@@ -1,4 +1,4 @@
-"""Adding the owner's folders while the server answers."""
+"""Runs `add` in the background, on the paths that were given to `serve`."""
 
 import threading
 from collections import Counter
@@ -16,7 +16,7 @@ _FAILURES_KEPT = 100
 
 @dataclass(frozen=True)
 class Adding:
-    """How far one pass over the folders has come."""
+    """The progress of one background run of `add`."""
 
     state: Literal["running", "finished", "cancelled", "failed"] = "running"
     task: str = "Looking for photos"
@@ -28,11 +28,11 @@ class Adding:
 
 
 class _Cancelled(FacefolioError):
-    """Raised from the progress callback. As after any error of ours, `add` stores what it has finished."""
+    """Raised from the progress callback to stop `add`, which then stores the photos that it has finished."""
 
 
 class BackgroundAdd:
-    """One pass at a time over paths that were fixed at the start. No request can name another."""
+    """Adds a fixed list of paths in a thread, one run at a time. Requests cannot name other paths."""
 
     def __init__(self, gallery: Gallery, paths: Sequence[Path]) -> None:
         self.latest: Adding | None = None
@@ -40,7 +40,7 @@ class BackgroundAdd:
         self._stopping, self._running = threading.Event(), threading.Lock()
 
     def start(self) -> Adding | None:
-        """Begin a pass, unless one is running. There is none without paths."""
+        """Start a run unless one is under way, and return its progress. Without paths, return None."""
         if not self._paths or not self._running.acquire(blocking=False):
             return self.latest
         self._stopping.clear()

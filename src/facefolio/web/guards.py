@@ -1,4 +1,4 @@
-"""What every request passes before a route sees it. Each guard decides from the headers alone."""
+"""Middleware that checks each request's origin, token and size, and limits the load on the server."""
 
 import hashlib
 import hmac
@@ -18,10 +18,10 @@ from facefolio.web.responses import refusal
 STATIC = Path(__file__).with_name("static")
 LOOPBACK_NAMES = {"127.0.0.1", "localhost"}
 MAX_UPLOAD = 256 * 2**20
-# Thumbnails come by the hundred and cost little; anything else may hold a whole picture.
+# GET requests are many and cheap, as for thumbnails. Any other request may hold a whole picture.
 MAX_AT_ONCE = {"reading": 256, "working": 16}
 
-SAFETY_HEADERS = {
+SECURITY_HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
@@ -36,13 +36,15 @@ SAFETY_HEADERS = {
 
 
 @dataclass
-class SafetyHeaders:
+class SecurityHeaders:
+    """Adds the security headers to every response."""
+
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(SAFETY_HEADERS)
+                MutableHeaders(scope=message).update(SECURITY_HEADERS)
             await send(message)
 
         await self.app(scope, receive, send_with_headers)
@@ -50,7 +52,7 @@ class SafetyHeaders:
 
 @dataclass
 class OwnOrigin:
-    """Refuses other sites' pages, other local servers' pages, and names rebound to this machine."""
+    """Refuses cross-origin requests, also from other local ports, and unknown hosts (DNS rebinding)."""
 
     app: ASGIApp
     public_url: str | None
@@ -70,7 +72,7 @@ class OwnOrigin:
 
 @dataclass
 class TokenRequired:
-    """Programs send the token as a bearer; a browser trades the link that holds it for a cookie."""
+    """Requires the token as a bearer, or the cookie that a browser gets from the link with the token."""
 
     app: ASGIApp
     token: str
@@ -83,19 +85,19 @@ class TokenRequired:
         # Browsers share cookies between the ports of a host, and two galleries may be open at once.
         cookie = f"facefolio-{request.scope['server'][1]}"
         key = _digest(self.token)
-        at_door = request.scope["path"] == "/"
-        if at_door and _same(request.query_params.get("token", ""), self.token):
-            welcome = RedirectResponse("/", 303)
+        is_home_page = request.scope["path"] == "/"
+        if is_home_page and _same(request.query_params.get("token", ""), self.token):
+            redirect = RedirectResponse("/", 303)
             behind_tls = self.public_url is not None and request.url.hostname not in LOOPBACK_NAMES
-            welcome.set_cookie(cookie, key, httponly=True, samesite="strict", secure=behind_tls)
-            return welcome
+            redirect.set_cookie(cookie, key, httponly=True, samesite="strict", secure=behind_tls)
+            return redirect
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         if (scheme.lower() == "bearer" and _same(bearer, self.token)) or _same(
             request.cookies.get(cookie, ""), key
         ):
             return self.app
         challenge = {"WWW-Authenticate": "Bearer"}
-        if at_door:
+        if is_home_page:
             return FileResponse(STATIC / "locked.html", 401, challenge)
         return refusal(401, "The token is missing or wrong. Open the link that facefolio printed.", challenge)
 
@@ -135,27 +137,29 @@ class SizeLimit:
 
 @dataclass
 class LoadLimit:
-    """Says 503 at once, instead of letting a queue grow."""
+    """Answers 503 when too many requests are running, instead of queueing more."""
 
     app: ASGIApp
     running: Counter[str] = field(default_factory=Counter)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        lane = "reading" if scope["method"] == "GET" else "working"
-        if self.running[lane] >= MAX_AT_ONCE[lane]:
+        kind = "reading" if scope["method"] == "GET" else "working"
+        if self.running[kind] >= MAX_AT_ONCE[kind]:
             busy = refusal(503, "facefolio is busy. Try again in a moment.", {"Retry-After": "1"})
             await busy(scope, receive, send)
             return
-        self.running[lane] += 1
+        self.running[kind] += 1
         try:
             await self.app(scope, receive, send)
         finally:
-            self.running[lane] -= 1
+            self.running[kind] -= 1
 
 
 def guarded(app: ASGIApp, token: str, public_url: str | None) -> ASGIApp:
-    """The app behind all the guards, outermost first."""
-    guards = SafetyHeaders(OwnOrigin(TokenRequired(SizeLimit(LoadLimit(app)), token, public_url), public_url))
+    """The app wrapped in all the guards."""
+    guards = SecurityHeaders(
+        OwnOrigin(TokenRequired(SizeLimit(LoadLimit(app)), token, public_url), public_url)
+    )
 
     async def requests_only(scope: Scope, receive: Receive, send: Send) -> None:
         await (app if scope["type"] == "lifespan" else guards)(scope, receive, send)

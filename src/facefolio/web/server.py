@@ -1,4 +1,4 @@
-"""The routes and the page put together, and starting and stopping the server."""
+"""Builds the web application from its routes and page, and runs the server."""
 
 import asyncio
 import logging
@@ -43,6 +43,9 @@ from facefolio.web.responses import (
     explain_invalid,
 )
 
+LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 8093
+
 # Windows takes this from its registry, where it may be text/plain, and browsers then refuse the modules.
 mimetypes.add_type("text/javascript", ".js")
 # A query then stays in memory. Only a larger one goes through a temporary file.
@@ -86,12 +89,10 @@ def create_app(gallery: Gallery, paths: Sequence[Path]) -> FastAPI:
     return app
 
 
-LOOPBACK = "127.0.0.1"
-USUAL_PORT = 8093
-
-
 @dataclass(frozen=True)
 class Address:
+    """Where a running server can be reached."""
+
     url: str  # With the token.
     port: int  # On loopback.
 
@@ -110,7 +111,7 @@ def serve(
 ) -> None:
     """Serve a gallery on loopback until Ctrl-C, and add `paths` to it meanwhile.
 
-    The token is FACEFOLIO_TOKEN, or else made anew. `public_url` is the address of a TLS proxy in front.
+    The token is FACEFOLIO_TOKEN, or else a random one. `public_url` is the address of a TLS proxy in front.
     """
     public_origin = _origin(public_url) if public_url else None
     for path in paths:
@@ -145,13 +146,13 @@ def _origin(url: str) -> str:
 
 
 def _listen(port: int | None) -> socket.socket:
-    """Listen before the link is opened, so that the browser waits for the server instead of failing."""
+    """Open the listening socket. A browser that connects before the server runs then waits for it."""
     try:
-        listener = socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
+        listener = socket.create_server((LOOPBACK, DEFAULT_PORT if port is None else port))
     except OSError as error:
         if port is None:
             return _listen(0)
         raise WrongCall(f"Port {port} cannot be used ({error.strerror}). Choose another.") from error
-    # Connections inherit this. Without it an answer's body waits 40 ms behind its headers.
+    # Connections inherit this. Without it a response's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -86,7 +86,7 @@ def comparison_report(gallery: OpenGallery, form: Annotated[Comparing, MULTIPART
 
 @router.post("/points/construction")
 def construction(given: Points) -> Construction:
-    """The lines and measurements of the 1993 method. Points that are no face yet are normal during entry."""
+    """The lines and measurements of the 1993 method. If the points form no face, `fault` says why."""
     try:
         return Construction(construction_of(given.points), None)
     except WrongCall as fault:
