@@ -17,7 +17,7 @@ PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/pyt
 
 
 def install(extras):
-    """Once, and again whenever the list of requirements has changed."""
+    """Install the package into .venv, unless that was done since pyproject.toml last changed."""
     wanted, stamp = (ROOT / "pyproject.toml").read_bytes(), ROOT / ".venv" / f"installed{extras}"
     if not (stamp.exists() and stamp.read_bytes() == wanted):
         print("Installing into .venv, which takes a minute or two.", file=sys.stderr)
