@@ -1,4 +1,4 @@
-"""The manual's examples run, its links lead somewhere, and its references are whole."""
+"""The manual's examples run, its links lead somewhere, and its references are complete."""
 
 import inspect
 import os
@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from dataclasses import make_dataclass
 from pathlib import Path
 
 import pytest
@@ -78,6 +79,19 @@ def test_the_readme_lists_every_page():
 def test_generated_references_are_current(name):
     written = (ROOT / "docs" / name).read_text(encoding="utf-8")
     assert written == references.current(name), "run `python -m docs.references`"
+
+
+def test_the_python_reference_shows_every_public_name():
+    shown = re.findall(r"^(?:\*\*`|\| `|## )(\w+)\b(?!\.)", references.python(), re.MULTILINE)
+    assert set(facefolio.__all__) - set(shown) == set()
+
+
+def test_the_python_reference_tells_classes_of_one_name_apart():
+    inner = make_dataclass("Question", [("about", str)])
+    inner.__module__ = "facefolio.statistics"
+    page = str(references.PythonReference({"Question": make_dataclass("Question", [("best", inner)])}))
+    assert "| `Question` |  | `best` |" in page
+    assert "| `facefolio.statistics.Question` |  | `about` |" in page
 
 
 def test_every_public_method_says_what_it_does():
