@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from facefolio.gallery.workers import PixelBudget, Processes, WorkerDied
-from tests.add.collection import fill, put, running
+from tests.add.collection import fill, put, row_of, running
 
 
 def workers_of(pid=None):
@@ -43,8 +43,10 @@ def has_ended(process):
 @pytest.fixture
 def long_add(local, album, orl):
     """An `add` on two workers that has printed its first result, and is far from done."""
+    picture = row_of(orl["s1"][0])
     for number in range(2000):
-        put(album / f"{number}.jpg", orl["s1"][0], comment=str(number))
+        picture.putpixel(divmod(number, 100), 0)  # Files with the same pixels would be one photo.
+        picture.save(album / f"{number}.png", compress_level=1)
     command = "add", album, "--json", "--jobs", 2, "--gallery", local.location
     with running(*command, start_new_session=True) as add:
         assert add.stdout.readline()
