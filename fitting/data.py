@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from facefolio import faces
 from facefolio.evaluation.samples import Sample
 from facefolio.faces.finder import find
 from facefolio.faces.landmarks import find_corners
@@ -39,9 +40,10 @@ def data_folder() -> Path:
 
 
 def samples(name: str) -> list[Sample]:
-    """Every picture of a set, in path order. Delete the cached file after changing how faces are found."""
+    """Every picture of a set, in path order. It is read again after a change to how faces are found."""
     pattern, person_of = SETS[name]
-    key = hashlib.sha256(f"{data_folder()} {models_signature()}".encode()).hexdigest()[:12]
+    finder = [path.read_text("utf-8") for path in sorted(Path(faces.__file__).parent.glob("*.py"))]
+    key = hashlib.sha256(f"{data_folder()} {models_signature()} {finder}".encode()).hexdigest()[:12]
     kept = cache_folder() / "fitting" / f"{name.replace('/', '-')}-{key}.pickle"
     kept.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{kept}.lock"):

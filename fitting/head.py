@@ -15,8 +15,8 @@ from fitting.data import data_folder
 def both_readings(path):
     """One face's mesh in the crop's frame, as read plainly and as read in a mirror."""
     picture = read_picture(path)
-    hints = scan(picture, installed_detector(), picture.size[0] / 10, np.inf, 0)
-    frame = framing(read_landmarks(picture, max(hints, key=lambda hint: hint.score)).mesh)
+    candidates = scan(picture, installed_detector(), picture.size[0] / 10, np.inf, 0)
+    frame = framing(read_landmarks(picture, max(candidates, key=lambda candidate: candidate.score)).mesh)
     plain, mirrored = (read_landmarks(picture, frame, mirrored).mesh for mirrored in (False, True))
     return moved(plain, to_crop(plain)), moved(mirrored, to_crop(plain))
 

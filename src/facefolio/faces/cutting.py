@@ -8,9 +8,10 @@ from facefolio.arrays import Floats, Pixels
 from facefolio.faces import head
 from facefolio.faces.alignment import CORNERS, CROP, EYES, invert, scale_of, to_crop, transform
 from facefolio.faces.contrast import FAINT, FEATURES, contrast, stretch_if_faint
-from facefolio.faces.detectors import Sighting
-from facefolio.faces.face import SEEN, Box, Face, Mark, Pose, Quality
+from facefolio.faces.detectors import Detection
+from facefolio.faces.face import PROFILE, SEEN, Box, Face, Mark, Pose, Quality
 from facefolio.faces.landmarks import DETAIL, Landmarks, find_corners, moved
+from facefolio.models import has_embedding
 from facefolio.pictures import Picture
 
 SMALL = 16  # Pixels between the eyes.
@@ -18,13 +19,16 @@ BLURRED = 0.16  # About the softest one in a hundred news photographs.
 TURNED = 30  # Degrees of yaw or pitch.
 
 
-def cut_face(picture: Picture, box: Box, landmarks: Landmarks, points: Floats | None = None) -> Face:
-    """`points` are entered ones, in picture pixels."""
+def cut_face(
+    picture: Picture, box: Box, landmarks: Landmarks, points: Floats | None = None, *, negative: bool = False
+) -> Face:
+    """`points` are entered ones, in picture pixels. `negative` says that the picture has been inverted."""
     into_crop = to_crop(landmarks.mesh)
     to_picture, mesh = invert(into_crop), moved(landmarks.mesh, into_crop)
-    crop = picture.patch(to_picture, CROP, DETAIL)
     placement = head.place(mesh)
     yaw, pitch, roll = placement.angles
+    # SFace learnt tightly cropped profiles on black. The other methods do better with the border drawn out.
+    crop = picture.patch(to_picture, CROP, DETAIL, black_beyond=abs(yaw) > PROFILE and has_embedding())
 
     left_eye, right_eye = head.mean_head()[EYES, 0].mean(axis=1)
     eye_distance = float(right_eye - left_eye) * placement.scale * scale_of(to_picture)
@@ -37,6 +41,7 @@ def cut_face(picture: Picture, box: Box, landmarks: Landmarks, points: Floats | 
         "turned": max(abs(yaw), abs(pitch)) > TURNED,
         "hidden": landmarks.presence < SEEN or cut_off,
         "faint": contrast(crop) < FAINT,
+        "negative": negative,
     }
     marks = tuple(mark for mark, holds in faults.items() if holds)
     crop = stretch_if_faint(crop)  # Before it is stored, since JPEG would drop most of a faint face's detail.
@@ -65,9 +70,9 @@ def _sharpness(crop: Pixels) -> float:
     return float(detail / (cv2.meanStdDev(grey)[1].item() + 1))
 
 
-def box_of(sighting: Sighting, size: tuple[int, int]) -> Box:
-    """The part of a sighting that is in the picture."""
-    half = complex(*(sighting.width, sighting.height)[:: -1 if sighting.quarter_turns % 2 else 1]) / 2
-    low, high = sighting.centre - half + (0.5 + 0.5j), sighting.centre + half + (0.5 + 0.5j)
+def box_of(detection: Detection, size: tuple[int, int]) -> Box:
+    """The part of a detection that is in the picture."""
+    half = complex(*(detection.width, detection.height)[:: -1 if detection.quarter_turns % 2 else 1]) / 2
+    low, high = detection.centre - half + (0.5 + 0.5j), detection.centre + half + (0.5 + 0.5j)
     x, y = min(max(round(low.real), 0), size[0] - 1), min(max(round(low.imag), 0), size[1] - 1)
     return Box(x, y, max(min(round(high.real), size[0]) - x, 1), max(min(round(high.imag), size[1]) - y, 1))

@@ -1,44 +1,54 @@
-"""Where the faces are: a scan of the whole picture, then a close look at each hint, from four sides."""
+"""Running a detector: a scan of the whole picture for candidates, then close-ups of each candidate."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from facefolio.faces.detectors import BlazeFace, Detector, Sighting, YuNet, as_matrix
+from facefolio.arrays import Pixels
+from facefolio.faces.contrast import cleaned
+from facefolio.faces.detectors import BlazeFace, Detection, Detector, YuNet, as_matrix
+from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, moved
 from facefolio.models.catalogue import YUNET
 from facefolio.models.packs import has
 from facefolio.pictures import Picture
 
-_FROM_AFAR = 0.02  # A scan's score counts this much less than a close-up's.
-# Each row: the score with which a hint earns these looks, how far below `plain` an upright view
-# makes them needless, and their quarter turns.
+_SCAN_PENALTY = 0.02  # A scan's score counts this much less than a close-up's.
+# Each row: the score with which a candidate earns these turned close-ups, how far below `upright_score` an
+# upright view makes them needless, and their quarter turns.
 _OTHER_SIDES = ((0.4, 0, [2]), (0.35, 0.07, [1, 3]), (0.6, 0.04, [0.5, 1.5, 2.5, 3.5]))
-_ROUGH, _SHARP = 0.1, 0.5  # Most hints are nothing, and not worth decoding the file again.
+_ROUGH, _SHARP = 0.1, 0.5  # Shares of a patch's resolution. Most candidates are not worth decoding again for.
+
+# A cleaned patch is three face sizes across, and is smoothed by about a 30th and a 50th of the face.
+_CLEANED_SIDE, _CLEANED_CONTEXT, _CLEANED_BLURS = 192, 3, (2.3, 1.3)
+_AGREES = 0.55  # Of the faces that leave BlazeFace in doubt, 19 in 20 reach this.
+_WORTH_LANDMARKS, _PRESENCE_WEIGHT = 0.4, 1 / 3
 
 
 def installed_detector() -> Detector:
     return YuNet() if has(YUNET) else BlazeFace()
 
 
-def scan(picture: Picture, detector: Detector, smallest: float, largest: float, turns: int) -> list[Sighting]:
-    """Hints of faces in a range of sizes, which lie `turns` quarter turns clockwise."""
-    hints: list[Sighting] = []
+def scan(
+    picture: Picture, detector: Detector, smallest: float, largest: float, turns: int
+) -> list[Detection]:
+    """Candidates in a range of sizes, which lie `turns` quarter turns clockwise."""
+    found: list[Detection] = []
     while smallest < min(largest, *picture.size):
-        hints += _scan_at(picture, detector, detector.smallest / smallest, turns)
+        found += _scan_at(picture, detector, detector.smallest / smallest, turns)
         smallest *= detector.largest / detector.smallest
-    return [hint for hint in hints if not turns or hint.score >= detector.doubtful]
+    return [candidate for candidate in found if not turns or candidate.score >= detector.doubtful_score]
 
 
-def whole_frame(picture: Picture) -> Sighting:
-    """The hint that a face fills the frame."""
+def whole_frame(picture: Picture) -> Detection:
+    """The candidate for a face that fills the picture."""
     width, height = picture.size
-    return Sighting(complex(width - 1, height - 1) / 2, 0.85 * width, 0.85 * height, 1, 0.5)
+    return Detection(complex(width - 1, height - 1) / 2, 0.85 * width, 0.85 * height, 1, 0.5)
 
 
-def _scan_at(picture: Picture, detector: Detector, scale: float, turns: int) -> Iterator[Sighting]:
+def _scan_at(picture: Picture, detector: Detector, scale: float, turns: int) -> Iterator[Detection]:
     pixels = picture.scaled(scale)
     height, width = pixels.shape[:2]
     for rows, columns in product(_spans(height, detector), _spans(width, detector)):
@@ -46,12 +56,14 @@ def _scan_at(picture: Picture, detector: Detector, scale: float, turns: int) -> 
         upright = np.ascontiguousarray(np.rot90(tile, turns))
         middle, upright_middle = (complex(a.shape[1] - 1, a.shape[0] - 1) / 2 for a in (tile, upright))
         shift = middle + complex(columns.start + 0.5, rows.start + 0.5) - 1j**turns * upright_middle
-        for seen in detector.scan(upright):
-            hint = seen.moved(1j**turns, shift)
-            x, y, reach = hint.centre.real, hint.centre.imag, 0.6 * hint.size
+        for in_tile in detector.scan(upright):
+            found = in_tile.moved(1j**turns, shift)
+            x, y, reach = found.centre.real, found.centre.imag, 0.6 * found.size
             if _crosses(x, reach, columns, width) or _crosses(y, reach, rows, height):
-                hint = replace(hint, score=min(hint.score, detector.doubtful))  # Its box may be cut short.
-            yield hint.moved(1 / scale, -0.5 - 0.5j)
+                found = replace(
+                    found, score=min(found.score, detector.doubtful_score)
+                )  # It may be cut short.
+            yield found.moved(1 / scale, -0.5 - 0.5j)
 
 
 def _crosses(centre: float, reach: float, span: slice, length: int) -> bool:
@@ -60,50 +72,95 @@ def _crosses(centre: float, reach: float, span: slice, length: int) -> bool:
 
 
 def _spans(length: int, detector: Detector) -> list[slice]:
-    """Equal stretches that overlap."""
+    """Overlapping tiles of equal size along one side of the picture."""
     overlap = detector.overlap
     count = max(1, math.ceil((length - overlap) / (detector.tile - overlap)))
     span = math.ceil((length - overlap) / count) + overlap
     return [slice(start, start + span) for start in np.linspace(0, length - span, count, dtype=int).tolist()]
 
 
-def look_closely(picture: Picture, detector: Detector, hint: Sighting) -> Sighting:
-    """The face behind a hint, seen from the side on which it is most like one."""
-    if hint.score >= detector.plain + _FROM_AFAR:
-        return hint
+def refine(picture: Picture, detector: Detector, candidate: Detection) -> Detection:
+    """A candidate's box and score from close-ups, at the rotation that scores best."""
+    if candidate.score >= detector.upright_score + _SCAN_PENALTY:
+        return candidate
 
-    def from_sides(*quarter_turns: float) -> list[Sighting | None]:
-        return [_look(picture, detector, hint.turned(turns), _ROUGH) for turns in quarter_turns]
+    def from_sides(*quarter_turns: float) -> list[Detection | None]:
+        return [close_up(picture, detector, candidate.turned(turns), _ROUGH) for turns in quarter_turns]
 
-    def is_settled(view: Sighting | None, margin: float) -> bool:
-        return view is not None and view.score >= detector.plain - margin * (view.quarter_turns == 0)
+    def is_settled(view: Detection | None, margin: float) -> bool:
+        return view is not None and view.score >= detector.upright_score - margin * (view.quarter_turns == 0)
 
-    best = _surest(from_sides(0))
+    best = _best(from_sides(0))
     for worth, margin, sides in _OTHER_SIDES:
-        if hint.score >= worth and not is_settled(best, margin):
-            best = _surest([best, *from_sides(*sides)])
-    if best and detector.doubtful <= best.score < min(detector.sure, detector.plain):
-        best = _surest([best, _look(picture, detector, best, _SHARP)])
-    return best if best and best.score > hint.score - _FROM_AFAR else hint
+        if candidate.score >= worth and not is_settled(best, margin):
+            best = _best([best, *from_sides(*sides)])
+    if best and detector.doubtful_score <= best.score < min(detector.sure_score, detector.upright_score):
+        best = _best([best, close_up(picture, detector, best)])
+    return best if best and best.score > candidate.score - _SCAN_PENALTY else candidate
 
 
-def turned_otherwise(picture: Picture, detector: Detector, sighting: Sighting) -> Sighting | None:
-    """The best view of the same face from any other of the eight sides."""
-    return _surest(_look(picture, detector, sighting.turned(side / 2), _SHARP) for side in range(1, 8))
+def best_other_rotation(picture: Picture, detector: Detector, detection: Detection) -> Detection | None:
+    """The best close-up of the same face when turned by any other multiple of 45 degrees."""
+    return _best(close_up(picture, detector, detection.turned(side / 2)) for side in range(1, 8))
 
 
-def second_opinion(picture: Picture, sighting: Sighting) -> bool:
+def short_range_agrees(picture: Picture, detection: Detection) -> bool:
     """Whether BlazeFace sees anything there. It misses tiny faces, but animals fool it less than YuNet."""
-    return sighting.size < BlazeFace.largest or _look(picture, BlazeFace(), sighting, _SHARP) is not None
+    return detection.size < BlazeFace.largest or close_up(picture, BlazeFace(), detection) is not None
 
 
-def _look(picture: Picture, detector: Detector, hint: Sighting, detail: float) -> Sighting | None:
-    side = detector.patch_side
-    factor, shift = hint.frame(side, detector.patch_context)
+def long_range_agrees(picture: Picture, detection: Detection) -> bool:
+    """Whether BlazeFace's other network sees the same face, set upright in the middle of a tile."""
+    detector = BlazeFace()
+    views = _views(picture, detector.scan, detection, detector.tile, detector.cleaned_contexts[0], _SHARP)
+    return any(view.score >= _AGREES and view.is_about_as_large(detection) for view in views)
+
+
+def recheck(picture: Picture, detector: Detector, candidate: Detection) -> tuple[float, Landmarks | None]:
+    """A doubtful candidate's score once grain and hatching are cleaned away, and landmarks if any fit it.
+
+    The score is the mean of the scan's, a near view's and a wide, mirrored view's, plus a share of the
+    landmark network's belief. A face scores in all of them, and a chance pattern seldom in more than one.
+    """
+    factor, shift = candidate.frame(_CLEANED_SIDE, _CLEANED_CONTEXT)
+    patch = picture.patch(as_matrix(factor, shift), _CLEANED_SIDE, _SHARP)
+    in_patch = candidate.moved(1 / factor, -shift / factor)
+    soft, finer = (cleaned(patch, blur) for blur in _CLEANED_BLURS)
+    scores = [candidate.score]
+    for pixels, context in zip((soft, np.fliplr(finer).copy()), detector.cleaned_contexts, strict=True):
+        views = _views(Picture.of(pixels), detector.scan, in_patch, detector.cleaned_side, context, 1)
+        scores.append(max((view.score for view in views if view.is_about_as_large(in_patch)), default=0))
+    score = sum(scores) / len(scores)
+    if score < _WORTH_LANDMARKS:
+        return score, None
+    read = find_landmarks(Picture.of(finer), in_patch)
+    if not framing(read.mesh).coincides(in_patch):
+        return score, None
+    mesh = moved(read.mesh, as_matrix(factor, shift))
+    return score + _PRESENCE_WEIGHT * read.presence, Landmarks(mesh, read.presence)
+
+
+def close_up(
+    picture: Picture, detector: Detector, candidate: Detection, detail: float = _SHARP
+) -> Detection | None:
+    """The best detection of a candidate in an upright patch round it."""
+    side, context = detector.patch_side, detector.patch_context
+    return _best(_views(picture, detector.close_up, candidate, side, context, detail))
+
+
+def _views(
+    picture: Picture,
+    detect: Callable[[Pixels], list[Detection]],
+    candidate: Detection,
+    side: int,
+    context: float,
+    detail: float,
+) -> list[Detection]:
+    factor, shift = candidate.frame(side, context)
     patch = picture.patch(as_matrix(factor, shift), side, detail, black_beyond=True)
-    views = (view.moved(factor, shift) for view in detector.close_up(patch))
-    return _surest(view for view in views if view.meets(hint))
+    views = (view.moved(factor, shift) for view in detect(patch))
+    return [view for view in views if view.coincides(candidate)]
 
 
-def _surest(views: Iterable[Sighting | None]) -> Sighting | None:
+def _best(views: Iterable[Detection | None]) -> Detection | None:
     return max(filter(None, views), key=lambda view: view.score, default=None)

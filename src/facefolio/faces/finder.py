@@ -1,79 +1,78 @@
-"""Every face in a picture, looking harder only where what turned up so far asks for it."""
+"""Every face in a picture. Further scans are made only where the first finds nothing, or leaves doubt."""
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
 from statistics import median, mode
 
 import numpy as np
 
 from facefolio.errors import WrongCall
+from facefolio.faces.contrast import REVERSED, colours_of, inverted, is_monochrome, stretched_if_flat
 from facefolio.faces.cutting import box_of, cut_face
 from facefolio.faces.detection import (
+    best_other_rotation,
+    close_up,
     installed_detector,
-    look_closely,
+    long_range_agrees,
+    recheck,
+    refine,
     scan,
-    second_opinion,
-    turned_otherwise,
+    short_range_agrees,
     whole_frame,
 )
-from facefolio.faces.detectors import BlazeFace, Detector, Sighting, distinct
+from facefolio.faces.detectors import BlazeFace, Detection, Detector, distinct
 from facefolio.faces.face import SEEN, Box, Face
 from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, mean_mesh_in
 from facefolio.pictures import Picture
 
-MIN_FACE = 20  # Pixels.
+MIN_FACE, MIN_FACE_MONOCHROME = 20, 14  # Pixels.
 MIN_SHARE = 0.02  # Of the long side.
-_QUICK_TO_SCAN = 0.1  # Faces this large, as a share of the long side, show at a glance.
-_UNUSUAL_SCORE, _UNUSUAL_PRESENCE = 0.82, 0.95
-_FIRM = 0.98  # The presence of nearly every clear face.
+_WIDEST = 1.8  # A panorama's faces are no larger than an ordinary picture's of the same height.
+_IN_BETWEEN = 2.2  # About half the step from one scale of a scan to the next.
+_QUICK_TO_SCAN = 0.1  # Faces this large, as a share of the long side, take little time to scan for.
+_UNUSUAL_SCORE, _UNUSUAL_PRESENCE = (
+    0.82,
+    0.95,
+)  # What a face needs if it is sideways, negative or an ear's size.
+_CLEAR_SCORE, _CLEAR_PRESENCE = 0.85, 0.98  # What nearly every clear face has.
+_AS_GOOD = 0.02  # Scores this close tell nothing apart.
 _RIVALS = 0.8, 0.6  # One face this prominent beside the first, or two that prominent, make it a group.
 
 
 def find(picture: Picture, min_face: int | None = None) -> list[Face]:
-    """The faces from `min_face` pixels up, the most prominent first."""
+    """The faces from `min_face` pixels up, the most prominent first. A negative's come as positives."""
     if min_face is not None and min_face < 10:
         raise WrongCall(f"Faces cannot be found below 10 pixels, so {min_face} is too small a minimum.")
-    long_side = max(picture.size)
-    smallest = min_face or max(MIN_FACE, MIN_SHARE * long_side)
-    survey = _Survey(picture)
-    survey.scan(smallest)
+    smallest = min_face or max(MIN_FACE, MIN_SHARE * _long_side(picture))
+    picture.pixels(installed_detector().smallest / smallest)  # Or a thumbnail would be decoded first.
 
-    if not survey.found:
-        survey.examine([whole_frame(picture)], BlazeFace())  # Made for close-ups; YuNet misses tight crops.
-    if (sideways := _smallest_sideways(picture, survey.sightings(), smallest)) < long_side / 4:
-        survey.scan(sideways, turns=(1, 2, 3))
-    turn = mode([sighting.quarter_turns for sighting in survey.sightings()] or [0])
-    if turn:  # The whole scan lies that way.
-        survey.scan(smallest, turns=[turn])
-
-    look_finer = not survey.found or survey.has_faces_near(smallest)
-    while look_finer and min_face is None and smallest > MIN_FACE:
-        smallest, largest = max(smallest / 2, MIN_FACE), smallest
-        survey.scan(smallest, largest, [turn])
-        look_finer = survey.has_faces_near(smallest)
+    search = _Search(stretched_if_flat(picture), smallest)
+    search.scan_upright()
+    negative = False
+    if search.may_be_negative():
+        positive = _Search(inverted(picture), smallest)
+        positive.scan_upright()
+        if negative := positive.outweighs(search):
+            search, picture = positive, positive.picture
+    search.scan_sideways()
+    search.recheck_rejected()
+    if not search.found:
+        search.scan_coarser()
+    if min_face is None:
+        search.scan_finer()
 
     faces = [
-        cut_face(picture, box_of(sighting, picture.size), landmarks)
-        for sighting, landmarks in survey.found
-        if max(sighting.width, sighting.height) >= (min_face or 0.8 * MIN_FACE)
+        cut_face(picture, box_of(detection, picture.size), landmarks, negative=negative)
+        for detection, landmarks in search.found
+        if max(detection.width, detection.height) >= (min_face or 0.8 * search.min_face)
     ]
     return sorted(faces, key=lambda face: -_prominence(face.box, picture.size, off_centre=1.2))
 
 
-def _smallest_sideways(picture: Picture, found: Sequence[Sighting], smallest: float) -> float:
-    """A print that lies on its side holds faces much like the others on its page."""
-    if not found:
-        return 1.3 * smallest
-    like_the_rest = max(0.75 * median(sighting.size for sighting in found), smallest)
-    is_quick = like_the_rest > _QUICK_TO_SCAN * max(picture.size)
-    is_worth_it = is_quick or any(sighting.quarter_turns for sighting in found) or _is_album_page(picture)
-    return like_the_rest if is_worth_it else math.inf
-
-
-def _is_album_page(picture: Picture) -> bool:
-    """Whether much of it is one even colour, as the paper between prints is."""
-    colours = picture.scaled(48 / max(picture.size)).reshape(-1, 3).astype(np.float32)
-    return bool((np.abs(colours - np.median(colours, axis=0)).max(axis=1) < 12).mean() > 0.35)
+def _long_side(picture: Picture) -> float:
+    return min(max(picture.size), _WIDEST * min(picture.size))
 
 
 def main_face(faces: Sequence[Face], size: tuple[int, int]) -> Face | None:
@@ -99,54 +98,157 @@ def _prominence(box: Box, size: tuple[int, int], off_centre: float) -> float:
     return math.sqrt(box.w * box.h) * math.exp(-off_centre * (x * x + y * y))
 
 
-class _Survey:
-    """The faces confirmed so far in one picture."""
+def _is_album_page(picture: Picture) -> bool:
+    """Whether much of it is one even colour, as the paper between prints is."""
+    colours = colours_of(picture)
+    return bool((np.abs(colours - np.median(colours, axis=0)).max(axis=1) < 12).mean() > 0.35)
 
-    def __init__(self, picture: Picture) -> None:
-        self.picture, self.detector = picture, installed_detector()
-        self.found: list[tuple[Sighting, Landmarks]] = []
 
-    def sightings(self) -> list[Sighting]:
-        return [sighting for sighting, _ in self.found]
+def _is_clear(detection: Detection, landmarks: Landmarks) -> bool:
+    return detection.score >= _CLEAR_SCORE and landmarks.presence >= _CLEAR_PRESENCE
 
-    def has_faces_near(self, size: float) -> bool:
-        return any(sighting.size < 1.15 * size for sighting in self.sightings())
 
-    def scan(self, smallest: float, largest: float = math.inf, turns: Iterable[int] = (0,)) -> None:
-        hints = [
-            hint for turn in turns for hint in scan(self.picture, self.detector, smallest, largest, turn)
-        ]
-        self.examine(hints, self.detector)
+class _Search:
+    """The search of one picture: its steps, and the faces confirmed so far."""
 
-    def examine(self, hints: Iterable[Sighting], detector: Detector) -> None:
-        for hint in distinct(hints):
-            if self._is_known(hint):
+    def __init__(self, picture: Picture, smallest: float) -> None:
+        self.picture, self.smallest, self.detector = picture, smallest, installed_detector()
+        self.found: list[tuple[Detection, Landmarks]] = []
+        self._rejected: list[Detection] = []
+
+    def scan_upright(self) -> None:
+        self._scan(self.smallest)
+        if not self.found:
+            self._examine([whole_frame(self.picture)], BlazeFace())  # YuNet misses tight crops.
+
+    def scan_sideways(self) -> None:
+        """Looks for a whole scan that is turned, and for turned prints with faces like the others'."""
+        sizes, long_side = [detection.size for detection in self._detections], _long_side(self.picture)
+        smallest = max(0.75 * median(sizes), self.smallest) if sizes else 1.3 * self.smallest
+        if smallest < long_side / 4 and (
+            not sizes
+            or smallest > _QUICK_TO_SCAN * long_side
+            or any(detection.quarter_turns for detection in self._detections)
+            or _is_album_page(self.picture)
+        ):
+            self._scan(smallest, turns=(1, 2, 3))
+        if self._turn:
+            self._scan(self.smallest, turns=[self._turn])
+
+    def scan_coarser(self) -> None:
+        """Scans a monochrome print at the sizes in between. Halftone dots hide a face at some sizes only."""
+        if self._is_monochrome:
+            self._scan(_IN_BETWEEN * self.smallest)
+            self.recheck_rejected()
+
+    def scan_finer(self) -> None:
+        """Doubles the detail once if nothing was found, and for as long as the smallest faces are near it."""
+        smallest, turn = self.smallest, self._turn
+        worth_it = not self.found or self._has_faces_near(smallest)
+        while worth_it and smallest > self.min_face:
+            smallest, largest = max(smallest / 2, self.min_face), smallest
+            self._scan(smallest, largest, [turn])
+            self.recheck_rejected()
+            worth_it = self._has_faces_near(smallest)
+
+    def recheck_rejected(self) -> None:
+        """Gives the candidates of a monochrome print a second chance. In colour, a low score is right."""
+        rejected, self._rejected, turn = self._rejected, [], self._turn
+        for candidate in distinct(rejected) if rejected and self._is_monochrome else ():
+            if candidate.quarter_turns != turn or self._touches_a_face(candidate):
                 continue
-            sighting = look_closely(self.picture, detector, hint)
-            if self._is_known(sighting) or not (landmarks := self._confirm(sighting, detector)):
+            level = replace(candidate, across=1j**turn)  # The detector misjudges the tilt of a profile.
+            score, landmarks = recheck(self.picture, self.detector, level)
+            if score >= self.detector.cleaned_score:
+                self.found.append((level, landmarks or Landmarks(mean_mesh_in(level), 0)))
+
+    def may_be_negative(self) -> bool:
+        """Whether it has no clear face, or its best one scores higher with the tones reversed."""
+        clear = [detection for detection, landmarks in self.found if _is_clear(detection, landmarks)]
+        if not (best := max(clear, key=lambda detection: detection.score, default=None)):
+            return True
+        view = close_up(self.picture.with_tones(REVERSED), self.detector, best, detail=0.1)
+        return view is not None and view.score > best.score - _AS_GOOD
+
+    def outweighs(self, other: "_Search") -> bool:
+        """Whether this search found convincing faces, and better ones than the other did."""
+        convincing = any(
+            detection.score >= _UNUSUAL_SCORE and (landmarks.presence >= SEEN or self._is_monochrome)
+            for detection, landmarks in self.found
+        )
+        return convincing and self._evidence > other._evidence
+
+    @property
+    def min_face(self) -> int:
+        return MIN_FACE_MONOCHROME if self._is_monochrome else MIN_FACE
+
+    @cached_property
+    def _is_monochrome(self) -> bool:
+        return is_monochrome(self.picture)
+
+    @property
+    def _detections(self) -> list[Detection]:
+        return [detection for detection, _ in self.found]
+
+    @property
+    def _evidence(self) -> float:
+        return sum(detection.score + landmarks.presence for detection, landmarks in self.found)
+
+    @property
+    def _turn(self) -> int:
+        """How most of the faces lie, in quarter turns clockwise."""
+        return mode([detection.quarter_turns for detection in self._detections] or [0])
+
+    def _scan(self, smallest: float, largest: float = math.inf, turns: Iterable[int] = (0,)) -> None:
+        scans = (scan(self.picture, self.detector, smallest, largest, turn) for turn in turns)
+        self._rejected += self._examine([found for each in scans for found in each], self.detector)
+
+    def _examine(self, candidates: Iterable[Detection], detector: Detector) -> list[Detection]:
+        """Keeps the candidates that are faces, and returns the others."""
+        rejected = []
+        for candidate in distinct(candidates):
+            if self._is_known(candidate):
+                continue
+            detection = refine(self.picture, detector, candidate)
+            if self._is_known(detection) or not (landmarks := self._confirm(detection, detector)):
+                rejected.append(candidate)
                 continue
             # A head that lies at a slant can pass for a poor upright one.
-            if landmarks.presence < _FIRM and (other := turned_otherwise(self.picture, detector, sighting)):
+            if landmarks.presence < _CLEAR_PRESENCE and (
+                other := best_other_rotation(self.picture, detector, detection)
+            ):
                 better = self._confirm(other, detector)
-                if better and better.presence >= _FIRM and not self._is_known(other):
-                    sighting, landmarks = other, better
-            self.found.append((sighting, landmarks))
+                if better and better.presence >= _CLEAR_PRESENCE and not self._is_known(other):
+                    detection, landmarks = other, better
+            self.found.append((detection, landmarks))
+        return rejected
 
-    def _confirm(self, sighting: Sighting, detector: Detector) -> Landmarks | None:
-        """Its landmarks, if the detector and the landmark network together believe in it."""
-        # Few faces lie on their side, and a small one at the edge of a large one is mostly its ear.
-        usual = sighting.quarter_turns == 0 and not any(sighting.is_on_head_of(k) for k, _ in self.found)
-        score, presence = (detector.likely, SEEN) if usual else (_UNUSUAL_SCORE, _UNUSUAL_PRESENCE)
-        if sighting.score < score:
+    def _confirm(self, detection: Detection, detector: Detector) -> Landmarks | None:
+        """Its landmarks, if the detector and the landmark network together take it for a face."""
+        usual = detection.quarter_turns == 0 and not self._is_ear(detection)
+        score, presence = (detector.likely_score, SEEN) if usual else (_UNUSUAL_SCORE, _UNUSUAL_PRESENCE)
+        if detection.score < score:
             return None
-        landmarks = find_landmarks(self.picture, sighting)
-        fits = framing(landmarks.mesh).meets(sighting)
+        landmarks = find_landmarks(self.picture, detection)
+        fits = framing(landmarks.mesh).coincides(detection)
         if fits and landmarks.presence >= presence:
-            return landmarks
-        # The landmark network disowns half-hidden faces.
-        if usual and sighting.score >= detector.sure and second_opinion(self.picture, sighting):
-            return landmarks if fits else Landmarks(mean_mesh_in(sighting), 0)
+            # Short-range BlazeFace and the landmark network err alike, on machinery and on rough ground.
+            in_doubt = isinstance(detector, BlazeFace) and not _is_clear(detection, landmarks)
+            return None if in_doubt and not long_range_agrees(self.picture, detection) else landmarks
+        # The landmark network rejects half-hidden faces.
+        if usual and detection.score >= detector.sure_score and short_range_agrees(self.picture, detection):
+            return landmarks if fits else Landmarks(mean_mesh_in(detection), 0)
         return None
 
-    def _is_known(self, sighting: Sighting) -> bool:
-        return any(sighting.meets(known) for known, _ in self.found)
+    def _has_faces_near(self, size: float) -> bool:
+        return any(detection.size < 1.15 * size for detection in self._detections)
+
+    def _is_known(self, detection: Detection) -> bool:
+        return any(detection.coincides(known) for known in self._detections)
+
+    def _touches_a_face(self, detection: Detection) -> bool:
+        box, *others = (box_of(each, self.picture.size) for each in (detection, *self._detections))
+        return self._is_ear(detection) or any(box.overlap(other) > 0.3 for other in others)
+
+    def _is_ear(self, detection: Detection) -> bool:
+        return any(detection.is_on_head_of(known) for known in self._detections)

@@ -9,7 +9,7 @@ import numpy as np
 
 from facefolio.arrays import Floats, Pixels
 from facefolio.faces.alignment import CORNERS, flip, scale_of, transform
-from facefolio.faces.detectors import Sighting, as_matrix
+from facefolio.faces.detectors import Detection, as_matrix
 from facefolio.faces.head import mean_head, mirror_order
 from facefolio.models.catalogue import LANDMARKS
 from facefolio.models.runtime import network
@@ -37,9 +37,9 @@ def moved(mesh: Floats, matrix: Floats) -> Floats:
     return result
 
 
-def find_landmarks(picture: Picture, sighting: Sighting) -> Landmarks:
+def find_landmarks(picture: Picture, detection: Detection) -> Landmarks:
     """The mean of a plain and a mirrored reading, which halves the noise and favours neither side."""
-    frame = replace(sighting, centre=sighting.centre + 1j * sighting.across * sighting.size * _BELOW_BOX)
+    frame = replace(detection, centre=detection.centre + 1j * detection.across * detection.size * _BELOW_BOX)
     for _ in range(_ROUNDS):
         first = read_landmarks(picture, frame)
         found = framing(first.mesh)
@@ -50,18 +50,18 @@ def find_landmarks(picture: Picture, sighting: Sighting) -> Landmarks:
             second = Landmarks(second.mesh[mirror_order()], second.presence)
             if _agree(found := framing(second.mesh), frame):
                 return Landmarks((first.mesh + second.mesh) / 2, (first.presence + second.presence) / 2)
-        if not found.meets(frame):
+        if not found.coincides(frame):
             break
         frame = found  # A mesh that leaves its frame is on its way to where the face lies.
     return first
 
 
-def _agree(found: Sighting, frame: Sighting) -> bool:
+def _agree(found: Detection, frame: Detection) -> bool:
     centred = abs(found.centre - frame.centre) < 0.1 * frame.size
     return centred and abs(found.size / frame.size - 1) < 0.15 and abs(found.across - frame.across) < 0.25
 
 
-def read_landmarks(picture: Picture, frame: Sighting, mirrored: bool = False) -> Landmarks:
+def read_landmarks(picture: Picture, frame: Detection, mirrored: bool = False) -> Landmarks:
     to_picture = as_matrix(*frame.frame(SIDE, CONTEXT))
     if mirrored:
         to_picture = to_picture @ flip(SIDE)
@@ -70,7 +70,7 @@ def read_landmarks(picture: Picture, frame: Sighting, mirrored: bool = False) ->
     return Landmarks(moved(mesh.reshape(-1, 3), to_picture), (1 + math.tanh(logit.item() / 2)) / 2)
 
 
-def framing(mesh: Floats) -> Sighting:
+def framing(mesh: Floats) -> Detection:
     """The square that holds a mesh, with its eyes level."""
     points = mesh[:, 0] + 1j * mesh[:, 1]
     across = complex(points[263] - points[33])
@@ -78,14 +78,14 @@ def framing(mesh: Floats) -> Sighting:
     level = points / across
     low, high = complex(level.real.min(), level.imag.min()), complex(level.real.max(), level.imag.max())
     side = max((high - low).real, (high - low).imag)
-    return Sighting((low + high) / 2 * across, side, side, across, 1)
+    return Detection((low + high) / 2 * across, side, side, across, 1)
 
 
-def mean_mesh_in(sighting: Sighting) -> Floats:
+def mean_mesh_in(detection: Detection) -> Floats:
     """The mean head in a detector's box, for a face whose own landmarks cannot be read."""
     own = framing(mean_head())
-    factor = sighting.across * sighting.size / own.size
-    return moved(mean_head(), as_matrix(factor, sighting.centre - factor * own.centre))
+    factor = detection.across * detection.size / own.size
+    return moved(mean_head(), as_matrix(factor, detection.centre - factor * own.centre))
 
 
 PARAMETERS = Path(__file__).with_name("corners.npz")

@@ -8,7 +8,7 @@ import numpy as np
 from facefolio.arrays import Pixels
 from facefolio.faces.alignment import CROP
 from facefolio.faces.cutting import box_of, cut_face
-from facefolio.faces.detectors import Sighting
+from facefolio.faces.detectors import Detection
 from facefolio.faces.face import Face
 from facefolio.faces.finder import find
 from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, moved
@@ -49,7 +49,8 @@ def _in_bare_strokes(picture: Picture) -> list[Face]:
     readings = [Landmarks(moved(face.mesh, face.to_picture), face.quality.presence) for face in find(soft)]
     # Failing that, the landmark network tries the strokes as a whole head, and as its features alone.
     strokes = (
-        Sighting(complex(x + width / 2, y + height / 2), width * k, height * k, 1, 0) for k in (0.8, 1.1, 1.5)
+        Detection(complex(x + width / 2, y + height / 2), width * k, height * k, 1, 0)
+        for k in (0.8, 1.1, 1.5)
     )
     best = max(
         readings or [find_landmarks(soft, frame) for frame in strokes], key=lambda found: found.presence

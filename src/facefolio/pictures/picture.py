@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import cv2
@@ -32,19 +32,24 @@ class Picture:
     pages: int = 1
     orientation: int = 1  # The EXIF turn from stored to displayed pixels.
     xmp: bytes | None = None
+    tones: Pixels | None = None  # A (256, 1, 3) lookup table that every pixel passes through.
     _levels: dict[int, Level] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, pixels: Pixels) -> "Picture":
         return cls((pixels.shape[1], pixels.shape[0]), lambda _: Level(pixels))
 
+    def with_tones(self, tones: Pixels) -> "Picture":
+        """The picture seen through a lookup table. The two share what has been decoded."""
+        return replace(self, tones=tones if self.tones is None else np.take_along_axis(tones, self.tones, 0))
+
     def pixels(self, scale: float = 1.0) -> Pixels:
         """RGB at about `scale` times the full size, or finer."""
-        return self._level(scale).pixels
+        return self._toned(self._level(scale).pixels)
 
     def scaled(self, scale: float, interpolation: int = cv2.INTER_LINEAR) -> Pixels:
         size = [max(1, round(side * scale)) for side in self.size]
-        return np.asarray(cv2.resize(self.pixels(scale), size, interpolation=interpolation), np.uint8)
+        return self._toned(cv2.resize(self._level(scale).pixels, size, interpolation=interpolation))
 
     def resized(self, long_side: int) -> Pixels:
         """For showing: at most this large, and never enlarged."""
@@ -62,9 +67,11 @@ class Picture:
         matrix[:, 2] += [(shift + 0.5) / reduction - 0.5 for shift in overhang]  # Whole numbers are centres.
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         border = cv2.BORDER_CONSTANT if black_beyond else cv2.BORDER_REPLICATE
-        return np.asarray(
-            cv2.warpAffine(pixels, matrix, (side, side), flags=flags, borderMode=border), np.uint8
-        )
+        beyond = (0, 0, 0) if self.tones is None else self.tones[:, 0].argmin(axis=0).tolist()
+        return self._toned(cv2.warpAffine(pixels, matrix, (side, side), None, flags, border, beyond))
+
+    def _toned(self, pixels: cv2.typing.MatLike) -> Pixels:
+        return np.asarray(pixels if self.tones is None else cv2.LUT(pixels, self.tones), np.uint8)
 
     def _level(self, scale: float) -> Level:
         reduction = 1 << max(0, math.floor(-math.log2(scale)))
