@@ -5,43 +5,61 @@ other by those means. In a second shot the eyes, nose and mouth have shifted aga
 what is left over gathers there.
 """
 
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
 from facefolio.arrays import Bools, Floats
 from facefolio.faces.alignment import CROP, transform
 from facefolio.faces.face import Face
+from facefolio.parameters import load_parameters
 from facefolio.scoring.fusion import Probe
 
 _SIDE = 128
 _LEFT, _TOP, _BLOCK, _BLOCKS = 28, 35, 12, 6
 _WINDOW = np.s_[_TOP : _TOP + _BLOCK * _BLOCKS, _LEFT : _LEFT + _BLOCK * _BLOCKS]  # Brows to mouth.
 _AFFINE_TERMS = 1, *(np.indices((_SIDE, _SIDE), np.float32) / _SIDE - 0.5)
-_LEAST_CORRELATION = 0.55  # Before any fitting.
-_MOST_LEFT_OVER = 0.4  # As a share of the detail that was explained.
-_MOST_BEYOND_NOISE = 0.004
-_LEAST_SCORE = 0.47
+LIMITS = Path(__file__).with_name("duplicates.npz")  # Made by fitting/duplicates.py.
+
+
+class Misfit(NamedTuple):
+    """How badly one crop fits another. The last two are shares of the detail that the fit explains."""
+
+    uncorrelated: float  # 1 less the correlation, before any fitting.
+    left_over: float
+    beyond_noise: float
 
 
 def may_be_copy(probe: Probe, score: float) -> bool:
     """A free test that spares `same_picture` the strangers. The shape of a poor copy can score anything."""
-    return score >= _LEAST_SCORE or {"embedding", "edges"}.isdisjoint(probe.methods)
+    return score >= float(load_parameters(LIMITS)["least_score"]) or {"embedding", "edges"}.isdisjoint(
+        probe.methods
+    )
 
 
 def same_picture(a: Face, b: Face) -> bool:
-    """Also if one is resized, recompressed, trimmed, grey, faded, grainy or mirrored."""
+    """Whether two faces come from one picture, also if resized, trimmed, grey, faded, grainy or mirrored."""
+    most = Misfit(*load_parameters(LIMITS)["most_misfit"].tolist())
+    return any(np.less_equal(misfit, most).all() for misfit in misfits(a, b, most.uncorrelated))
+
+
+def misfits(a: Face, b: Face, most_uncorrelated: float = 1) -> Iterator[Misfit]:
+    """With each face as the original in turn. Nothing if they are too unlike to be laid on each other."""
     first, second = (cv2.resize(face.grey, (_SIDE, _SIDE)).astype(np.float32) for face in (a, b))
     inside = _inside_box(b)
     pattern, detail = _detail(first)[_WINDOW], _detail(second)
     plain, mirrored = (_correlation(pattern, side) for side in (detail, detail[:, ::-1]))
-    if max(plain, mirrored) < _LEAST_CORRELATION:
-        return False
+    if (uncorrelated := 1 - max(plain, mirrored)) >= most_uncorrelated:
+        return
     if mirrored > plain:
         second, detail, inside = second[:, ::-1], detail[:, ::-1], inside[:, ::-1]
     inside = inside & _inside_box(a)
-    if not inside.any() or (aligned := _aligned(second, detail, pattern)) is None:
-        return False
-    return _explains(first, aligned, inside) or _explains(aligned, first, inside)
+    if inside.any() and (aligned := _aligned(second, detail, pattern)) is not None:
+        yield Misfit(uncorrelated, *_unexplained(first, aligned, inside))
+        yield Misfit(uncorrelated, *_unexplained(aligned, first, inside))
 
 
 def _blur(grey: Floats, sigma: float) -> Floats:
@@ -84,7 +102,7 @@ def _aligned(grey: Floats, detail: Floats, pattern: Floats) -> Floats | None:
     )
 
 
-def _explains(original: Floats, copy: Floats, inside: Bools) -> bool:
+def _unexplained(original: Floats, copy: Floats, inside: Bools) -> tuple[float, float]:
     tones = (original - original[_WINDOW].mean()) / (original[_WINDOW].std() + 1e-3)
     detail = _detail(tones)
     toned = (
@@ -103,9 +121,7 @@ def _explains(original: Floats, copy: Floats, inside: Bools) -> bool:
     explained, left_over = np.square(fitted).sum(), np.sort(np.square(target - fitted).sum(axis=1))
     noise = 2.5 * left_over[len(left_over) // 7]  # The calmest blocks show it.
     beyond_noise = np.maximum(left_over - noise, 0).sum()
-    return bool(
-        left_over.sum() < _MOST_LEFT_OVER * explained and beyond_noise < _MOST_BEYOND_NOISE * explained
-    )
+    return float(left_over.sum() / (explained + 1e-9)), float(beyond_noise / (explained + 1e-9))
 
 
 def _blocks(grey: Floats) -> Floats:
