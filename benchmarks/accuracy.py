@@ -1,24 +1,41 @@
 """First places, verdicts and copies on the public sets (see docs/data.md), with either pack.
 
-Each query is scored by methods refitted without its person. People of the other folds fill the galleries.
-A missed face is an error. The weights of `best` and the calibration are the shipped ones.
+Each query is scored by methods and average faces refitted without its person. People of the other folds fill
+the galleries. A missed face is an error. The weights of `best` and the tail of `chance` are the shipped ones.
 """
 
 import argparse
 import os
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache, partial
 from itertools import combinations
 
 import cv2
 import numpy as np
 
+from facefolio.arrays import evenly
 from facefolio.cli.output import print_table
 from facefolio.evaluation.metrics import rate
 from facefolio.matchers import installed_methods
-from facefolio.scoring import UNNAMED, Cohort, Probe, chances, same_picture, verdict
+from facefolio.scoring import (
+    COHORT_SIZE,
+    NEAREST,
+    STRONG,
+    UNNAMED,
+    ChanceModel,
+    Cohort,
+    Fusion,
+    Probe,
+    same_picture,
+    verdict,
+)
+from facefolio.scoring.calibration import mean_embedding
 from fitting import ageing
+from fitting.calibration import by_artist, describe_folds
 from fitting.data import samples
+from fitting.duplicates import copy_styles
+from fitting.face_types import TypeFit
 from fitting.held_out import FOLDS, fold_of, restyled, unseen_matchers
 
 DRAWS = 2  # Galleries per fold.
@@ -30,38 +47,73 @@ def descriptor(face, fold, name):
 
 
 @cache
+def type_fit():
+    return TypeFit({"embedding": mean_embedding()})
+
+
+@cache
+def drawings():
+    return [fold.faces for fold in describe_folds(by_artist(), {"embedding": mean_embedding()})]
+
+
+@cache
+def calibration_without(fold, method, sketch):
+    """The shipped calibration, with average faces that hold nobody of this fold."""
+    fusion = Fusion(method, sketch)
+    if (shipped := fusion.calibration).types is None:
+        return shipped
+    drawn = drawings() if sketch else None
+    return replace(shipped, types=type_fit().types(fusion.weights if fusion.fused else method, drawn, fold))
+
+
+@cache
 def probe_of(face, fold, method):
     probe = Probe(face, method)
     probe.matchers = [unseen_matchers()[fold][name] for name in probe.methods]
+    probe.calibration = calibration_without(fold, method, face.sketch)
     return probe
 
 
 class Searchable:
-    """One photo each of some people, as a gallery would hold them."""
+    """Some photos as a gallery would hold them. `unnamed` are further ones, which never have a name."""
 
-    def __init__(self, photos, fold, method="best", named=True):
-        self.photos, self.fold, self.method = [photo for photo in photos if photo.face], fold, method
-        self.people = np.arange(len(self.photos)) if named else np.full(len(self.photos), UNNAMED)
-        self.cohort = cache(self.cohort)
+    def __init__(self, photos, fold, method="best", named=True, unnamed=()):
+        photos = [photo for photo in photos if photo.face]
+        self.photos, self.fold, self.method = [*photos, *unnamed], fold, method
+        self.people = np.full(len(self.photos), UNNAMED)
+        if named:
+            self.people[: len(photos)] = np.unique([p.person for p in photos], return_inverse=True)[1]
+        self.stored = cache(self.stored)
 
-    def cohort(self, methods):
-        stored = {
-            name: np.array([descriptor(p.face, self.fold, name) for p in self.photos]) for name in methods
-        }
-        return Cohort(stored, self.people)
+    def descriptors(self, name):
+        return np.array([descriptor(photo.face, self.fold, name) for photo in self.photos])
+
+    def stored(self, methods):
+        """All the faces, and the sample that a gallery takes of them."""
+        everyone = Cohort({name: self.descriptors(name) for name in methods}, self.people)
+        return everyone, everyone.rows(evenly(np.arange(len(self.people)), COHORT_SIZE))
 
     def search(self, query):
         """Whether the query's person is first; first with the verdict strong; and whether anyone passes."""
         if query.face is None:
             return False, False, False
         probe = probe_of(query.face, self.fold, self.method)
-        cohort = self.cohort(probe.methods)
-        scores = probe.score(cohort.descriptors)
-        leading = np.argsort(-scores)[:2]
-        people = [None if person == UNNAMED else person for person in self.people[leading]]
-        outcome = verdict(chances(probe, scores[leading], len(scores), cohort), people)
-        first = self.photos[leading[0]].person == query.person
+        everyone, cohort = self.stored(probe.methods)
+        scores = probe.score(everyone.descriptors)
+        leading = np.argsort(-scores)[:NEAREST]
+        chances = ChanceModel(probe, len(scores), cohort, everyone.rows(leading)).chances(scores[leading])
+        outcome = verdict(chances, [None if person == UNNAMED else person for person in self.people[leading]])
+        first = leading[0] < len(self.photos) and self.photos[leading[0]].person == query.person
         return first, first and outcome == "strong", outcome != "weak"
+
+
+def passes_in_compare(query, other):
+    """For two people of one fold. `compare` takes the more cautious of both directions; this takes one."""
+    fold = fold_of(query.person)
+    probe = probe_of(query.face, fold, "best")
+    alone, _ = Searchable([other], fold).stored(probe.methods)
+    model = ChanceModel(probe, 1, nearest=alone, other=other.face.quality)
+    return model.chances(probe.score(alone.descriptors))[0].value <= STRONG
 
 
 def by_person(photos):
@@ -115,11 +167,11 @@ def studio_row(title, gallery, queries):
         fold, others = fold_of(own[0].person), [p for p in gallery if p.person != own[0].person and p.face]
         members += map(Searchable(gallery, fold).search, own)
         strangers += map(Searchable(others, fold).search, own)
-        alone += [Searchable([other], fold).search(own[0]) for other in in_fold(others, fold)]
+        alone += [passes_in_compare(own[0], other) for other in in_fold(others, fold) if own[0].face]
     first, strong, _ = np.array(members).T
     asked = [query.person for own in by_person(queries) for query in own]
     found = ("", "") if queries is gallery else (rate(first, asked), rate(strong, asked))
-    return title, *found, rate(np.array(strangers)[:, 2], asked), f"{np.array(alone)[:, 2].mean():.1%}"
+    return title, *found, rate(np.array(strangers)[:, 2], asked), f"{np.mean(alone):.1%}"
 
 
 def studio_rows():
@@ -156,15 +208,8 @@ def studio_rows():
 
 
 def copy_rows():
-    rng = np.random.default_rng(0)
     originals = read("lfw")[::30] + read("london")[::4]
-    styles = {
-        "half size": partial(cv2.resize, dsize=None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
-        "trimmed": lambda pixels: pixels[len(pixels) // 5 : -len(pixels) // 6, len(pixels) // 4 :].copy(),
-        "grey and mirrored": lambda pixels: cv2.flip(ageing.grey(pixels), 1),
-        "faded": partial(ageing.faded_print, rng=rng),
-    }
-    for title, style in styles.items():
+    for title, style in copy_styles(np.random.default_rng(0)).items():
         pairs = zip(originals, restyled(originals, style), strict=True)
         yield f"Copies, {title}", rate([same_picture(a.face, b.face) for a, b in pairs if a.face and b.face])
     for name in ("yale", "orl", "imm"):
@@ -176,19 +221,30 @@ def copy_rows():
 read = cache(samples)
 
 
+def prepare():
+    """Fitting needs the hub pack, so it comes before the pack is chosen."""
+    type_fit()
+    drawings()
+
+
+def clear(*more):
+    """Forget what depends on the pack."""
+    for kept in (read, descriptor, probe_of, calibration_without, *more):
+        kept.cache_clear()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("packs", nargs="*", default=["hub", "base"])
     packs = parser.parse_args().packs
-    unseen_matchers()  # Fitting needs the hub pack.
+    prepare()
     headings = ["First", "First and strong", "Strangers who pass"]
     for pack in packs:
         os.environ["FACEFOLIO_PACK"] = pack
         print_table(["LFW", *headings], lfw_rows(), f"\nThe {pack} pack\n")
         print_table(["Studio sets", *headings, "In compare"], studio_rows())
         print_table(["Pairs", "Taken for the same picture"], copy_rows())
-        for kept in (read, descriptor, probe_of):
-            kept.cache_clear()
+        clear()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How well words find a face, and how few questions narrow a list.
+"""How well words find a face, and how far answers to questions raise it.
 
     python -m benchmarks.descriptions
 
@@ -14,7 +14,7 @@ import numpy as np
 from facefolio import Gallery
 from facefolio.cli.output import print_table
 from facefolio.description import codes
-from facefolio.description.likelihood import THIRD
+from facefolio.description.likelihood import THIRD, evidence_table
 from facefolio.description.meaning import parse_description
 from facefolio.description.vocabulary import plain_phrase
 from facefolio.evaluation.metrics import rank_of, rate
@@ -27,6 +27,7 @@ from fitting.data import data_folder, samples
 from fitting.geometry import fitted_without
 
 SEED = 1993
+QUESTIONS = 10
 
 
 def deviations_of(values):
@@ -107,39 +108,36 @@ def levels_of(faces):
     return codes.unpack(codes.stack([codes.pack(measure(face), {}, face.quality.marks) for face in faces]))
 
 
-def interrogate(stored, witness, few, choose):
-    """Ask until few remain, or nothing is left to ask. Gives the number of questions, and who remains."""
-    remaining, asked = np.arange(len(stored)), set()
-    while len(remaining) > few:
-        open_questions = [a for a in attributes.measured(stored[remaining]) if a.name not in asked]
-        if not open_questions or not (question := choose(open_questions)):
-            break
+def ranks_after_answers(stored, person, witness, choose):
+    """The person's place in the list before any answer, and after each. Ties share their mean place."""
+    asked, claims, ranks = set(), [], [(len(stored) + 1) / 2]
+    for _ in range(QUESTIONS):
+        questions = [a for a in attributes.measured(attributes.likely(stored, claims)) if a.name not in asked]
+        question = choose(questions) or questions[0]
         asked.add(question.name)
-        remaining = remaining[question.values[witness[MEASUREMENTS.index(question.name)]].kept]
-    return len(asked), remaining
+        claims += parse_description(question.values[witness[MEASUREMENTS.index(question.name)]].label).claims
+        scores = evidence_table(claims)[np.arange(stored.shape[1]), stored].sum(axis=1)
+        ranks.append((scores > scores[person]).sum() + ((scores == scores[person]).sum() + 1) / 2)
+    return ranks
 
 
-def questions_needed(pairs, few):
-    """The gallery holds one photo of each person, and the answers are read off another."""
+def ranks_by_question(pairs):
+    """(people, answers) for each way of choosing. The answers are read off a photo that is not stored."""
     stored = levels_of([first for first, _ in pairs])
     witnesses = np.digitize([deviations_of(measure(second)) for _, second in pairs], [-THIRD, THIRD])
     random = np.random.default_rng(SEED)
     choosers = {"best": best_question, "random": lambda questions: questions[random.integers(len(questions))]}
     return {
-        name: [interrogate(stored, w, few, choose) for w in witnesses] for name, choose in choosers.items()
+        name: np.array([ranks_after_answers(stored, *witness, choose) for witness in enumerate(witnesses)])
+        for name, choose in choosers.items()
     }
 
 
-def refinement_rows(name, pairs, few):
-    for chooser, runs in questions_needed(pairs, few).items():
-        counts = np.array([count for count, _ in runs])
-        yield (
-            f"{name}, {len(pairs)} to {few}",
-            chooser,
-            f"{counts.mean():.1f} ± {1.96 * counts.std() / len(runs) ** 0.5:.1f}",
-            f"{np.mean([len(remaining) <= few for _, remaining in runs]):.0%}",
-            rate([person in remaining for person, (_, remaining) in enumerate(runs)]),
-        )
+def refinement_rows(name, pairs):
+    for chooser, ranks in ranks_by_question(pairs).items():
+        medians = (f"{np.median(ranks[:, answers]):.0f}" for answers in (0, 3, QUESTIONS))
+        rose, leading = ranks[:, -1] < ranks[:, 0], ranks[:, -1] <= 10
+        yield f"{name}, {len(pairs)}", chooser, *medians, rate(rose), rate(leading)
 
 
 def two_photos_each(name, folders=None):
@@ -161,10 +159,18 @@ def main():
         headings, *rows = described_rows(gallery)
         print_table(headings, [*rows, held_out_row()])
     print_table(
-        ["People", "Next question", "Questions", "Got there", "Right person still listed"],
         [
-            *refinement_rows("London", two_photos_each("london", {"neutral_front", "smiling_front"}), 5),
-            *refinement_rows("LFW", two_photos_each("lfw")[:500], 10),
+            "People",
+            "Next question",
+            "Median place",
+            "After 3",
+            f"After {QUESTIONS}",
+            "Rose",
+            "In the first 10",
+        ],
+        [
+            *refinement_rows("London", two_photos_each("london", {"neutral_front", "smiling_front"})),
+            *refinement_rows("LFW", two_photos_each("lfw")[:500]),
         ],
         " ",
     )

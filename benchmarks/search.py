@@ -75,7 +75,7 @@ def exact_leaders(gallery, probes, pools):
     """For each pool of faces, the ids of each probe's best `DEPTH`, by brute force."""
     heaps = {name: faiss.ResultHeap(len(probes), DEPTH, keep_max=True) for name in pools}
     for face_ids, space, rows in stored_blocks(gallery, probes[0].matchers):
-        scores = np.array([space.query(probe.vectors, probe.weights) for probe in probes]) @ rows.T
+        scores = np.array([space.join(probe.vectors) for probe in probes]) @ rows.T
         for name, pool in pools.items():
             kept = np.isin(face_ids, pool)
             if kept.any():

@@ -22,6 +22,13 @@ def faded_print(pixels: Pixels, rng: np.random.Generator, grain_size: float = 1.
     return decode_jpeg(encode_jpeg(np.clip(levels[..., None] * SEPIA, 0, 255).astype(np.uint8), quality=80))
 
 
+def faint_print(pixels: Pixels, rng: np.random.Generator) -> Pixels:
+    """Grey and grainy, with a tenth of its contrast left."""
+    levels = _levels(pixels)
+    grain = rng.standard_normal(levels.shape, np.float32) * rng.uniform(1.5, 5)
+    return _as_rgb(rng.uniform(130, 210) + (levels - levels.mean()) / 10 + grain)
+
+
 def thumbnail(pixels: Pixels) -> Pixels:
     """A quarter as wide, and coarsely compressed."""
     small = cv2.resize(pixels, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)

@@ -16,12 +16,12 @@ from facefolio.arrays import Bools, Floats
 from facefolio.matchers import METHODS, matcher_named
 from facefolio.scoring import STRONG
 from facefolio.scoring.calibration import DEVIATES, FUSED, PARAMETERS, Strangers, bulk_of, key_of
-from facefolio.scoring.chance import POOR
-from facefolio.scoring.fusion import steadied
+from facefolio.scoring.face_types import FaceTypes
 from facefolio.scoring.normalisation import unbounded
 from fitting import ageing
 from fitting.data import Sample, samples
-from fitting.held_out import FITTED, fold_of, restyled, unseen_matchers
+from fitting.face_types import Faces, TypeFit, Weights
+from fitting.held_out import FITTED, FOLDS, fold_of, restyled, unseen_matchers
 
 MOST_PHOTOS = 4  # Of one person, so that a few much-photographed people do not make the tail.
 LEAST_EVENTS = 15  # A rate counts as measured if this many pairs reach it.
@@ -29,16 +29,13 @@ CLEARLY = 3  # Standard errors of a paired difference.
 MARGIN = 1.5  # On the chances of methods without the embedding, whose tails differ more between draws.
 NORMAL = NormalDist()
 
-Weights = dict[str, float]
-
 
 @dataclass(frozen=True, eq=False)
 class Described:
     """The faces of one set that belong to one fold."""
 
-    samples: list[Sample]
-    stored: dict[str, Floats]
-    as_best: dict[str, Floats]  # As `best` describes a query.
+    paths: list[str]
+    faces: Faces
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +46,8 @@ class Meeting:
     in_best: dict[str, Floats]
     strangers: Bools
     same_person: Bools
+    queries: Faces
+    gallery: Faces
 
     def levels(self, method: str | Weights) -> Floats:
         if isinstance(method, str):
@@ -60,59 +59,52 @@ class Meeting:
         return np.ma.array(self.levels(method), mask=~self.strangers)
 
 
-def describe_folds(found: list[Sample], common: Mapping[str, Floats]) -> list[Described]:
+def describe_folds(found: list[Sample], means: Mapping[str, Floats]) -> list[Described]:
     folds = []
     for fold, matchers in enumerate(unseen_matchers()):
         own = [sample for sample in found if sample.face and fold_of(sample.person) == fold]
-        stored = {name: np.array([m.describe(s.face) for s in own]) for name, m in matchers.items()}
-        flipped = [sample.face.mirrored() for sample in own]
-        mirrored = {name: np.array([matchers[name].describe(face) for face in flipped]) for name in FUSED}
-        as_best = {name: steadied(stored[name], mirrored[name], common.get(name, 0)) for name in FUSED}
-        folds.append(Described(own, stored, as_best))
+        folds.append(Described([str(sample.path) for sample in own], Faces.of(own, matchers, means)))
     return folds
 
 
-def meet(queries: list[Described], *galleries: list[Described]) -> list[Meeting]:
-    def in_fold(query: Described, *gallery: Described) -> Meeting:
+def meet(queries: list[Described], galleries: list[Described]) -> list[Meeting]:
+    def in_fold(query: Described, gallery: Described) -> Meeting:
         def scores(vectors: dict[str, Floats]) -> dict[str, Floats]:
-            stored = {name: np.concatenate([part.stored[name] for part in gallery]) for name in vectors}
+            stored = gallery.faces.stored
             return {n: np.array([matcher_named(n).score(v, stored[n]) for v in vectors[n]]) for n in vectors}
 
-        others = [sample for part in gallery for sample in part.samples]
-        person, path = (
-            np.array([str(getattr(s, name)) for s in query.samples])[:, None]
-            == [str(getattr(s, name)) for s in others]
-            for name in ("person", "path")
-        )
-        return Meeting(scores(query.stored), scores(query.as_best), ~person, person & ~path)
+        person = query.faces.people[:, None] == gallery.faces.people
+        path = np.array(query.paths)[:, None] == gallery.paths
+        alone, in_best = scores(query.faces.stored), scores(query.faces.as_best)
+        return Meeting(alone, in_best, ~person, person & ~path, query.faces, gallery.faces)
 
-    return [in_fold(*parts) for parts in zip(queries, *galleries, strict=True)]
+    return [in_fold(*parts) for parts in zip(queries, galleries, strict=True)]
 
 
 def few_of_each(found: list[Sample]) -> list[Sample]:
     return [s for _, own in groupby(found, attrgetter("person")) for s in islice(own, MOST_PHOTOS)]
 
 
-def collections(
-    lfw: list[Sample], mean_embedding: Floats
-) -> tuple[dict[bool, list[list[Meeting]]], list[Meeting]]:
-    """The meetings for photo queries and for sketches, the largest first; and one of poor faces."""
+def by_artist() -> list[Sample]:
+    """The CUHK sketches as drawn, in ink and as line art."""
+    styles = np.copy, ageing.inked, partial(ageing.line_art, rng=np.random.default_rng(3))
+    return [s for style in styles for s in restyled(samples("cufs/sketches"), style, sketch=True)]
+
+
+def collections(lfw: list[Sample], means: Mapping[str, Floats]) -> dict[bool, list[list[Meeting]]]:
+    """The meetings for photo queries and for sketches, the largest first."""
     rng = np.random.default_rng(1)
     fade, trace = partial(ageing.faded_print, rng=rng), partial(ageing.line_art, rng=rng)
-    describe = partial(describe_folds, common={"embedding": mean_embedding})
+    describe = partial(describe_folds, means=means)
     news, london, students = describe(lfw), describe(samples("london")), describe(samples("cufs/photos"))
     faded_news, faded_london = describe(restyled(lfw[::5], fade)), describe(restyled(samples("london"), fade))
-    tiny = restyled(lfw[1::5], ageing.thumbnail)
-    poor = describe([s for s in tiny if s.face and POOR.intersection(s.face.quality.marks)])
-    styles, by_artist = (np.copy, ageing.inked, trace), samples("cufs/sketches")
-    drawn = describe([s for style in styles for s in restyled(by_artist, style, sketch=True)])
+    drawn = describe(by_artist())
     fronts = [sample for sample in samples("london") if "front" in sample.path.parent.name]
     traced = describe(restyled(fronts, trace, sketch=True))
     photos = [(news, news), (faded_news, news), (faded_news, faded_news), (london, london)]
     photos += [(faded_london, faded_london), (students, students)]
     sketches = [(drawn, news), (traced, news), (drawn, students), (traced, london)]
-    meetings = {False: [meet(*pair) for pair in photos], True: [meet(*pair) for pair in sketches]}
-    return meetings, meet(poor, news, poor)
+    return {False: [meet(*pair) for pair in photos], True: [meet(*pair) for pair in sketches]}
 
 
 def merits(sets: list[list[Meeting]], weights: Weights) -> list[Floats]:
@@ -173,25 +165,29 @@ def fit_strangers(sets: list[list[Meeting]], method: str | Weights) -> Strangers
     return Strangers(mean, np.sqrt(variances.mean()), variances.mean() / mean_doubt, 1 / (2 * spread_doubt))
 
 
-def surprises_in(folds: list[Meeting], method: str | Weights, shipped: Strangers) -> Floats:
+def deviations_in(
+    meeting: Meeting, method: str | Weights, shipped: Strangers, types: FaceTypes | None
+) -> Floats:
     """Of all pairs of strangers, as a search of that collection would work them out."""
-    found = []
-    for meeting in folds:
-        scores = meeting.of_strangers(method)
-        expected = Strangers(*bulk_of(scores.compressed()), shipped.mean_weight, shipped.spread_weight)
-        found += [expected.among(row).surprise(row) for row in map(np.ma.compressed, scores)]
-    return np.concatenate(found)
+    scores = meeting.of_strangers(method)
+    expected = Strangers(*bulk_of(scores.compressed()), shipped.mean_weight, shipped.spread_weight)
+    floors = np.full((len(scores), 2), -np.inf)
+    if types:
+        sides = meeting.queries, meeting.gallery.rows(scores.argmax(axis=1))
+        floors = np.mean([types.strangers_like(s.vectors(method), np.array(False)) for s in sides], axis=0).T
+    rows = zip(map(np.ma.compressed, scores), floors, strict=True)
+    return np.concatenate([expected.among(row).at_least(*floor).deviations(row) for row, floor in rows])
 
 
-def fit_tail(surprises: Floats, margin: float) -> Floats:
-    """The surprise at each of DEVIATES. A parabola steadies the far tail, and a line continues it."""
+def fit_tail(deviations: Floats, margin: float) -> Floats:
+    """The deviation at each of DEVIATES. A parabola steadies the far tail, and a line continues it."""
 
     def observed(deviates: Floats) -> Floats:
         return np.quantile(
-            surprises, [1 - NORMAL.cdf(-deviate) / margin ** (deviate > 0) for deviate in deviates]
+            deviations, [1 - NORMAL.cdf(-deviate) / margin ** (deviate > 0) for deviate in deviates]
         )
 
-    furthest = -NORMAL.inv_cdf(margin * LEAST_EVENTS / len(surprises))
+    furthest = -NORMAL.inv_cdf(margin * LEAST_EVENTS / len(deviations))
     upper = np.linspace(1, furthest, 12)
     parabola = np.polynomial.Polynomial.fit(upper, observed(upper), 2)
     slope = max(parabola.deriv()(furthest), parabola(furthest) - parabola(furthest - 1))
@@ -200,37 +196,45 @@ def fit_tail(surprises: Floats, margin: float) -> Floats:
     return np.maximum.accumulate(table)
 
 
-def calibrate(sets: list[list[Meeting]], poor: list[Meeting], method: str | Weights) -> dict[str, object]:
-    parts = [method] if isinstance(method, str) else method
-    strangers = fit_strangers(sets, method)
-    surprises = np.concatenate([surprises_in(folds, method, strangers) for folds in sets])
-    reach = np.quantile(surprises_in(poor, method, strangers), 0.9998) / np.quantile(surprises, 0.9998)
-    return {
+def calibrate(
+    sets: list[list[Meeting]], method: str | Weights, type_fit: TypeFit, sketch: bool
+) -> dict[str, object]:
+    parts = [method] if isinstance(method, str) else list(method)
+    drawn = [meeting.queries for meeting in sets[0]] if sketch else None
+    linear, strangers = parts[0] in FUSED, fit_strangers(sets, method)
+    unseen = [type_fit.types(method, drawn, without=fold) if linear else None for fold in range(FOLDS)]
+    pairs = (pair for folds in sets for pair in zip(folds, unseen, strict=True))
+    deviations = np.concatenate([deviations_in(each, method, strangers, types) for each, types in pairs])
+    fitted = {
         "strangers": astuple(strangers),
-        "surprises": fit_tail(surprises, 1 if "embedding" in parts else MARGIN),
-        "poor_faces": max(reach, 1.0),
-        "measured_to": int(float(f"{STRONG * len(surprises) / LEAST_EVENTS:.1g}")),
+        "tail": fit_tail(deviations, 1 if "embedding" in parts else MARGIN),
+        "measured_to": int(float(f"{STRONG * len(deviations) / LEAST_EVENTS:.1g}")),
     }
+    if linear:
+        fitted |= {name: v for name, v in vars(type_fit.types(method, drawn)).items() if name != "averages"}
+    return fitted
 
 
-def fit(meetings: Mapping[bool, list[list[Meeting]]], poor: list[Meeting]) -> dict[str, object]:
+def fit(meetings: Mapping[bool, list[list[Meeting]]], type_fit: TypeFit) -> dict[str, object]:
     arrays: dict[str, object] = {"versions": [f"{name} {matcher_named(name).version}" for name in FITTED]}
+    arrays |= {f"averages.{name}": rows.astype(np.float16) for name, rows in type_fit.averages().items()}
     for sketch, sets in meetings.items():
         fusions = {"best-hub": fit_weights(sets, FUSED), "best-base": fit_weights(sets, FUSED[1:])}
         for name, method in ({name: name for name in METHODS} | fusions).items():
-            key, fitted = key_of(name, sketch), calibrate(sets, poor, method)
+            key, fitted = key_of(name, sketch), calibrate(sets, method, type_fit, sketch)
             if name in fusions:
                 fitted["weights"] = [method.get(part, 0.0) for part in FUSED]
             arrays |= {f"{key}.{field}": value for field, value in fitted.items()}
-            print(key, method, f"poor faces {fitted['poor_faces']:.2f}")
+            print(key, method)
     return arrays
 
 
 def main() -> None:
     lfw = few_of_each(samples("lfw"))
     embeddings = [matcher_named("embedding").describe(sample.face) for sample in lfw[::3] if sample.face]
-    mean_embedding = np.mean(embeddings, axis=0)
-    np.savez_compressed(PARAMETERS, mean_embedding=mean_embedding, **fit(*collections(lfw, mean_embedding)))
+    means = {"embedding": np.mean(embeddings, axis=0)}
+    fitted = fit(collections(lfw, means), TypeFit(means))
+    np.savez_compressed(PARAMETERS, mean_embedding=means["embedding"], **fitted)
 
 
 if __name__ == "__main__":

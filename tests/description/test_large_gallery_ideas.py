@@ -98,8 +98,11 @@ def test_a_copy_of_the_query_does_not_speak_for_its_person(gallery, people):
         (result,) = gallery.search(own.path, method="geometry", where=where)
         return result.candidates[0].score
 
-    assert score(["person=s1"]) == score(["person=s1", f"id!={own.id}"])
-    assert score(["person=s1"]) != score([f"id={others[0].id}"])
+    with_copy = score(["person=s1"])
+    gallery.unname(own.id)
+    assert score(["person=s1"]) == with_copy
+    gallery.unname([face.id for face in others[1:]])
+    assert score(["person=s1"]) != with_copy
 
 
 @pytest.mark.parametrize("way", NARROWINGS)

@@ -3,14 +3,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from benchmarks.descriptions import questions_needed
+from benchmarks.descriptions import ranks_by_question
 from facefolio import Gallery
 from facefolio.description import codes
 from facefolio.gallery import stats
 from facefolio.gallery.records.fields import searchable
 from facefolio.scoring import read_query
 from facefolio.statistics.attributes import Entry, recorded
-from facefolio.statistics.overview import Census, summarise
+from facefolio.statistics.overview import FaceSet, summarise
 
 RECORDS = [
     ("Boston", "1863"),
@@ -47,14 +47,29 @@ def test_counts_and_spreads_and_every_answer_leaves_what_it_promised(recorded_ga
     assert {"date", "place"} < set(skipped)
 
 
-def test_a_result_is_summed_up_and_narrowed(gallery, people):
+def test_a_result_is_summed_up_and_an_answer_about_looks_leaves_everyone_in_it(gallery, people):
     (result,) = gallery.search(people["s1"][3], top=25)
     listed = [candidate.id for candidate in result.candidates]
     before = gallery.stats(face_ids=listed)
-    answer = min(before.question.answers, key=lambda answer: answer.faces)
+    answer = min(before.question.answers, key=lambda answer: answer.favoured)
     after = gallery.stats([answer.where], face_ids=listed)
-    assert after.faces == answer.faces < before.faces == 25
+    assert answer.favoured < after.faces == answer.faces == before.faces == 25
+    assert len(after.best_fitting) == 10 and set(after.best_fitting) < set(listed)
     assert gallery.stats(face_ids=[]).faces == 0
+
+
+def test_answers_about_looks_reorder_a_search_and_exclude_nobody(gallery, people):
+    everyone = gallery.stats().faces
+    for query in (None, people["s1"][3]):
+        long, short = (
+            gallery.search(query, where=[f"prefer={words}"], by="face", top=everyone)[0]
+            for words in ("long face", "short face")
+        )
+        assert long.searched == short.searched == everyone
+        orders = [[candidate.id for candidate in result.candidates] for result in (long, short)]
+        assert orders[0] != orders[1] and sorted(orders[0]) == sorted(orders[1])
+    (described,) = gallery.search(describe="long face", by="face")
+    assert gallery.stats(["prefer=long face"]).best_fitting == tuple(c.id for c in described.candidates)
 
 
 def test_a_measurement_is_not_asked_about_twice(gallery):
@@ -71,10 +86,10 @@ def test_a_large_gallery_is_counted_exactly_and_its_spread_estimated(gallery, mo
     assert np.abs(np.subtract(estimated, exact)).mean() < 0.06 * whole.faces
 
 
-def test_best_questions_get_there_sooner_than_random_ones(people):
+def test_answers_raise_the_right_person_and_the_best_questions_do_so_sooner(people):
     pairs = [[read_query(photo)[0] for photo in photos[:2]] for photos in people.values()]
-    best, random = (np.mean([count for count, _ in runs]) for runs in questions_needed(pairs, 5).values())
-    assert best < 0.9 * random
+    best, random = (ranks[:, 3].mean() for ranks in ranks_by_question(pairs).values())
+    assert best < 0.9 * random < len(pairs) / 2
 
 
 def test_records_that_go_together_are_shown_first():
@@ -84,7 +99,7 @@ def test_records_that_go_together_are_shown_first():
         "date": [Entry(**searchable(["1865", "1895"][one])) for one in studio],
     }
     ids, levels = np.arange(1, 61), np.full((60, len(codes.ATTRIBUTES)), codes.UNKNOWN)
-    (found,) = summarise(Census(ids, ids, ids, ids - 1, levels, Counter(), fields), ()).dependencies
+    (found,) = summarise(FaceSet(ids, ids, ids, ids - 1, levels, Counter(), fields), ()).dependencies
     assert (found.first, found.second) in (("date=1865", "place=Leeds"), ("date=1895", "place=York"))
     assert (found.observed, found.expected) == (30, 15)
 
@@ -105,7 +120,7 @@ def test_the_command_shows_spreads_and_a_question(gallery, run):
     assert all(part in done.out for part in ("face length", "Best next question", "--where"))
 
 
-def test_answers_typed_at_the_prompt_narrow_the_list(gallery, run):
+def test_answers_typed_at_the_prompt_are_given_back_as_filters(gallery, run):
     second = gallery.stats(skip=[gallery.stats().question.about]).question
     done = run("stats", "--gallery", gallery.database.label, "--ask", input="?\n3\n\n")
     assert second.answers[2].where in done.out.partition("Your answers")[2]

@@ -4,11 +4,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from facefolio.arrays import unit
 from facefolio.matchers import METHODS, matcher_named
 from facefolio.parameters import load_parameters
-from facefolio.scoring import STRONG, UNNAMED, Chance, Cohort, Probe, chances, read_query, verdict, wording
+from facefolio.pictures import read_picture
+from facefolio.scoring import (
+    NEAREST,
+    STRONG,
+    UNNAMED,
+    Chance,
+    ChanceModel,
+    Cohort,
+    Probe,
+    read_query,
+    verdict,
+    wording,
+)
 from facefolio.scoring.calibration import PARAMETERS, Strangers
+from fitting import ageing
 
+LOOK_ALIKES_MAY_PASS = 0.02  # The promise for strangers of one studio, age or kind of print.
 POINTS = [(120, 150), (170, 150), (230, 150), (280, 150), (200, 230), (160, 280), (240, 280)]
 
 
@@ -21,20 +36,24 @@ def cohort_of(probe, faces, named=True):
 
 def first_chance(probe, cohort):
     scores = probe.score(cohort.descriptors)
-    return chances(probe, [scores.max()], len(scores), cohort)[0]
+    model = ChanceModel(probe, len(scores), cohort, cohort.rows(np.argsort(-scores)[:NEAREST]))
+    return model.chances([scores.max()])[0]
 
 
-def passing(sitters, method, named=True):
-    """The shares of strangers, and of members, whose first candidate is strong."""
+def first_chances(sitters, method, named=True):
+    """Of each later photo as a stranger and as a member, in a gallery of everyone's first photo."""
     everyone = cohort_of(Probe(sitters[0][0], method), [faces[0] for faces in sitters], named)
     strangers, members = [], []
     for person, faces in enumerate(sitters):
-        others = {name: np.delete(rows, person, axis=0) for name, rows in everyone.descriptors.items()}
-        without = Cohort(others, np.delete(everyone.people, person))
-        for probe in (Probe(face, method) for face in faces[1:3]):
-            strangers.append(first_chance(probe, without).value <= STRONG)
-            members.append(first_chance(probe, everyone).value <= STRONG)
-    return np.mean(strangers), np.mean(members)
+        without = everyone.rows(np.delete(np.arange(len(sitters)), person))
+        for probe in (Probe(face, method) for face in faces[1:]):
+            strangers.append(first_chance(probe, without).value)
+            members.append(first_chance(probe, everyone).value)
+    return np.array(strangers), np.array(members)
+
+
+def passing(chances):
+    return np.mean(chances <= STRONG)
 
 
 def test_the_calibration_was_fitted_after_the_methods():
@@ -49,33 +68,83 @@ def test_with_no_prior_weight_the_belief_is_students_prediction():
     belief = Strangers(0, 1, 1e-9, 1e-9).after(seen)
     predictive = stats.t(len(seen), seen.mean(), seen.std() * np.sqrt(1 + 1 / len(seen)))
     scores = np.array([0.25, 0.35, 0.45, 0.55])
-    assert belief.surprise(scores) == pytest.approx(stats.norm.isf(predictive.sf(scores)), abs=0.02)
+    assert belief.deviations(scores) == pytest.approx(stats.norm.isf(predictive.sf(scores)), abs=0.02)
+    assert belief.scores_at(belief.deviations(scores[2:])) == pytest.approx(scores[2:])
 
 
 @given(scores=st.lists(st.floats(-1, 1), min_size=1, max_size=8), searched=st.integers(1, 10**8))
 def test_chance_falls_with_the_score_and_rises_with_the_gallery(sitters, scores, searched):
     probe = Probe(sitters[0][0])
-    few, many = ([c.value for c in chances(probe, sorted(scores), n)] for n in (searched, 10 * searched))
+    others = cohort_of(probe, [faces[0] for faces in sitters[1:4]])
+    model = ChanceModel(probe, 3, others, others)
+    few, many = ([c.value for c in model.chances(sorted(scores), n)] for n in (searched, 10 * searched))
     assert few == sorted(few, reverse=True)
     assert all(0 <= low <= high <= 1 for low, high in zip(few, many, strict=True))
 
 
 def test_only_large_galleries_are_extrapolated(sitters):
     probe = Probe(sitters[0][0])
-    assert [chances(probe, [0.6], n)[0].extrapolated for n in (500, 1_000_000)] == [False, True]
+    assert [ChanceModel(probe, n).chances([0.6])[0].extrapolated for n in (500, 1_000_000)] == [False, True]
 
 
 @pytest.mark.parametrize("method", ["best", *METHODS])
 def test_strangers_rarely_pass_on_grey_studio_portraits(sitters, method):
-    strangers, members = passing(sitters, method)
-    assert strangers <= 0.05
-    assert members >= {"best": 0.95, "embedding": 0.95, "edges": 0.7}.get(method, 0)
+    assert passing(first_chances(sitters, method)[0]) <= LOOK_ALIKES_MAY_PASS
 
 
-def test_unnamed_photos_of_the_person_are_not_taken_for_strangers(sitters):
-    query, *others = max(sitters, key=len)
-    probe = Probe(query)
-    assert first_chance(probe, cohort_of(probe, others * 15, named=False)).value <= STRONG
+@pytest.mark.parametrize(("method", "floor"), [("best", 0.95), ("embedding", 0.95), ("edges", 0.7)])
+def test_members_pass_on_grey_studio_portraits(sitters, method, floor):
+    assert passing(first_chances(sitters, method)[1]) >= floor
+
+
+@pytest.mark.parametrize("pack", ["hub", "base"])
+def test_strangers_rarely_pass_on_faint_prints_and_members_still_do(orl, monkeypatch, pack):
+    monkeypatch.setenv("FACEFOLIO_PACK", pack)
+    rng = np.random.default_rng(0)
+    prints = (
+        [ageing.faint_print(read_picture(p).scaled(3), rng) for p in paths[:3]] for paths in orl.values()
+    )
+    people = [[face for pixels in own for face in read_query(pixels)] for own in prints]
+    strangers, members = first_chances([faces for faces in people if len(faces) > 1], "best", named=False)
+    assert len(strangers) >= 30
+    assert passing(strangers) <= LOOK_ALIKES_MAY_PASS and passing(members) >= 0.5
+
+
+def test_a_crowd_of_look_alikes_of_no_shipped_type_seldom_passes(sitters):
+    """Random descriptors, of which 37 in 537 share a direction. Without the nearest faces most would pass."""
+    rng, probe = np.random.default_rng(0), Probe(sitters[0][0], "edges")
+    judged, unaware = [], []
+    for _ in range(200):
+        rows = unit(rng.standard_normal((537, 256)))
+        rows[:37] = unit(rows[:37] + 0.6 * unit(rng.standard_normal(256)))
+        probe.vectors, gallery = {"edges": rows[0]}, Cohort({"edges": rows[1:]}, np.arange(536))
+        judged.append(first_chance(probe, gallery).value)
+        unaware += [c.value for c in ChanceModel(probe, 536, gallery).chances([(rows[1:] @ rows[0]).max()])]
+    assert passing(np.array(judged)) <= LOOK_ALIKES_MAY_PASS < passing(np.array(unaware))
+
+
+def test_many_unnamed_photos_of_someone_else_make_no_stranger_strong(sitters):
+    probe = Probe(sitters[0][0])
+    everyone = cohort_of(probe, [faces[0] for faces in sitters[1:]] + sitters[0], named=False)
+    others = len(sitters) - 1
+    many = others + np.arange(200) % len(sitters[0])
+    strangers = [
+        first_chance(
+            Probe(face), everyone.rows(np.append(np.delete(np.arange(others), person)[:20], many))
+        ).value
+        for person, faces in enumerate(sitters[1:])
+        for face in faces[1:]
+    ]
+    assert passing(np.array(strangers)) <= LOOK_ALIKES_MAY_PASS
+
+
+@pytest.mark.parametrize("method", ["best", "edges"])
+def test_unnamed_photos_of_the_person_are_not_taken_for_strangers(sitters, method):
+    query, *own = person = max(sitters, key=len)
+    probe, others = Probe(query, method), [faces[0] for faces in sitters if faces is not person][:20]
+    gallery = cohort_of(probe, own + others, named=False)
+    rows = np.append(np.arange(200) % len(own), len(own) + np.arange(len(others)))
+    assert first_chance(probe, gallery.rows(rows)).value <= STRONG
 
 
 @pytest.mark.parametrize("named", [True, False])
@@ -84,9 +153,9 @@ def test_an_own_model_is_calibrated_by_the_gallery(sitters, own_model, named):
     cohort = cohort_of(probe, [faces[0] for faces in sitters], named)
     assert probe.score(cohort.descriptors).min() > 0.9
     assert not first_chance(probe, cohort).extrapolated
-    assert chances(probe, [0.5], 1)[0].extrapolated
-    strangers, members = passing(sitters, "embedding", named)
-    assert strangers <= 0.03 and members > 0.1
+    assert ChanceModel(probe, 1).chances([0.5])[0].extrapolated
+    strangers, members = first_chances(sitters, "embedding", named)
+    assert passing(strangers) <= 0.03 and passing(members) > 0.1
 
 
 @pytest.mark.parametrize("method", ["best", *METHODS])

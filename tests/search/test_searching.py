@@ -108,6 +108,26 @@ def test_filters_apply_before_the_list_is_cut(enrolled, unknown, sitters):
     assert one(enrolled, unknown, where=["place=Paris"]).candidates == ()
 
 
+def test_filters_shorten_the_list_and_lower_no_chance(enrolled, orl, sitters):
+    for photos in [photos for name, photos in orl.items() if name not in sitters][:6]:
+        everyone = one(enrolled, photos[0], top=12)
+        first, *others = everyone.candidates
+        assert first.chance_within == first.chance
+        ruled_out = [f"person_id!={other.person_id}" for other in others[:5]]
+        for filters in ({"where": [f"person={first.person}"]}, {"text": first.person}, {"where": ruled_out}):
+            result = one(enrolled, photos[0], **filters)
+            assert (result.verdict, result.candidates[0].chance) == (everyone.verdict, first.chance)
+            assert result.candidates[0].chance_within < first.chance
+
+
+def test_a_result_states_its_filters_and_how_many_faces_were_searched(enrolled, unknown):
+    assert one(enrolled, unknown).scope == "Searched 36 faces. No filters."
+    for query in ({"image": unknown}, {"describe": "thin lips"}, {}):
+        result = one(enrolled, where=["place=Leeds"], text="leeds", **query)
+        assert (result.where, result.text, result.gallery_size) == (("place=Leeds",), "leeds", 36)
+        assert result.scope == 'Searched 18 of 36 faces. Filters: place=Leeds; the words "leeds".'
+
+
 def test_records_alone_answer_exactly(enrolled, sitters):
     result = one(enrolled, where=["place=Leeds"])
     assert set(people(result)) == set(list(sitters)[::2])

@@ -73,7 +73,6 @@ def search_command(
 ) -> None:
     """Find candidates for a photo, a sketch, a description or a filter."""
     facefolio.use_one_thread()
-    pass
     from facefolio import SearchOptions
 
     options = SearchOptions(
@@ -151,16 +150,19 @@ def print_result(result: "SearchResult") -> None:
     if result.candidates:
         say()
         _print_candidates(result)
+    elif result.verdict != "no_face":
+        say(result.scope)
     say()
 
 
 def _print_candidates(result: "SearchResult") -> None:
-    exact = result.methods == ("records",)
+    exact, filtered = result.methods == ("records",), result.searched < result.gallery_size
     columns: dict[str, Sequence[object]] = {
         "#": [c.rank for c in result.candidates],
         "Person": [_name(c) for c in result.candidates],
         "Score": [None if exact else f"{c.score:.3f}" for c in result.candidates],
         "Chance": [_chance(c) for c in result.candidates],
+        "Within filters": [_chance_within(c) if filtered else None for c in result.candidates],
         "Face": [" ".join([str(c.id), *c.marks]) for c in result.candidates],
         "Photo": [_place(c) for c in result.candidates],
         "Record": ["; ".join(f"{k}: {v}" for k, v in c.profile.items()) for c in result.candidates],
@@ -168,15 +170,19 @@ def _print_candidates(result: "SearchResult") -> None:
     shown = {heading: cells for heading, cells in columns.items() if any(cells)}
     print_table(list(shown), zip(*shown.values(), strict=True))
     say()
-    faces = f"{result.searched:,} face{'s' * (result.searched != 1)}"
+    say(result.scope)
     if exact:
-        say(f"{faces} in all. `facefolio list` takes the same filters, and shows every one.")
+        say("`facefolio list` takes the same filters, and shows every face that passes them.")
     else:
-        say(f"Searched {faces} with {', '.join(result.methods)}.")
+        say(f"Scored by {', '.join(result.methods)}.")
     if result.narrowed_to is not None:
         say(f"Narrowing left {result.narrowed_to:,} of them to score.")
     if "Chance" in shown:
-        say("Chance: how often a stranger would score this high against any of them.")
+        say(
+            "Chance: how often a stranger who looks broadly alike would score this high in the whole gallery."
+        )
+    if "Within filters" in shown:
+        say("Within filters: the same among the filtered faces. It holds only if you chose them beforehand.")
     if result.extrapolated:
         say(facefolio.wording.EXTRAPOLATED)
 
@@ -194,6 +200,10 @@ def _chance(candidate: "Candidate") -> str | None:
     return facefolio.wording.odds(candidate.chance) + (
         " (strong)" if candidate.chance <= facefolio.STRONG else ""
     )
+
+
+def _chance_within(candidate: "Candidate") -> str | None:
+    return None if candidate.chance_within is None else facefolio.wording.odds(candidate.chance_within)
 
 
 def _name(record: "FaceRecord") -> str:
@@ -229,7 +239,6 @@ def compare_command(
 
 
 def _show_compare(comparison: "Comparison") -> None:
-
     say(comparison.summary)
     if comparison.chance is not None:
         say(f"Score {comparison.score:.3f}. {facefolio.wording.of_strangers(comparison.chance)}")

@@ -1,6 +1,6 @@
 """A face told in words, as evidence for or against each stored face."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 from statistics import NormalDist
@@ -19,6 +19,9 @@ from facefolio.description.likelihood import (
 from facefolio.description.parser import Clause, is_number, parse
 from facefolio.errors import WrongCall
 from facefolio.matchers.geometry import MEASUREMENTS, TRAITS, norms
+
+FIELD = "looks"  # The filter that leaves out the faces that contradict a description.
+PREFER = "prefer"  # The one that leaves nobody out, and moves up those who fit.
 
 _BEYOND_BELIEF = 8  # Standard deviations. A number that far out is in some other unit.
 _ROUGHEST = 1.0  # Standard deviations on either side of a round number.
@@ -70,6 +73,17 @@ def parse_description(text: str) -> Description:
         told = {codes.ATTRIBUTES[claim.attribute] for claim in claims}
         claims += [goes_unsaid(name, thoroughness) for name in MEASUREMENTS if name not in told]
     return Description(tuple(phrases), tuple(claims), tuple(conditions))
+
+
+def combined(descriptions: Sequence[Description]) -> Description | None:
+    """What several descriptions say together. None if there are none."""
+    if not descriptions:
+        return None
+    return Description(
+        tuple(phrase for each in descriptions for phrase in each.phrases),
+        tuple(claim for each in descriptions for claim in each.claims),
+        tuple(claim for each in descriptions for claim in each.conditions),
+    )
 
 
 def _read(clause: Clause) -> Iterator[tuple[str, list[_Reading]]]:
@@ -165,6 +179,3 @@ def _numeric(measurement: str, terms: list[str]) -> _Reading:
                 f"Give {measurement} one number, a range with 'to', or a limit with 'over' or 'under'."
             )
     return f"{measurement} {where}", lies_between(measurement, low, high)
-
-
-FIELD = "looks"

@@ -25,6 +25,11 @@ class Measurement:
     readings: tuple[Reading, Reading]
     gap: float  # In units of the usual difference between two photos of one person.
 
+    @property
+    def strangers_gap(self) -> float:
+        """The usual difference between two strangers, in the same units."""
+        return float((1 - self.readings[0].repeatability) ** -0.5)
+
 
 @dataclass(frozen=True, eq=False)
 class Details:

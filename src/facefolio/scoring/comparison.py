@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from facefolio.faces.face import Box, Face
 from facefolio.matchers import Evidence, Matcher, computed_at_add
 from facefolio.scoring import wording
-from facefolio.scoring.chance import chances
+from facefolio.scoring.chance import NO_EVIDENCE, ChanceModel
 from facefolio.scoring.duplicates import same_picture
 from facefolio.scoring.fusion import Probe
+from facefolio.scoring.normalisation import UNNAMED, Cohort
 from facefolio.scoring.verdicts import Verdict, verdict
 
 POSE_GAP = 10  # Degrees. From here on, measurements move more with the pose than between people.
@@ -34,10 +37,13 @@ class Comparison:
 def compare_faces(a: Face, b: Face, method: str | Matcher = "best") -> Comparison:
     query, other = (b, a) if b.sketch and not a.sketch else (a, b)
     probe = Probe(query, method)
-    score = _score(probe, other)
-    if a.sketch == b.sketch:  # Then neither is the query, and their order must not matter.
-        score = (score + _score(Probe(other, method), query)) / 2
-    (chance,) = chances(probe, [score], 1, other=other)
+    # Unless just one is a drawing, neither is the query, and their order must not matter.
+    directions = [(probe, other), (Probe(other, method), query)] if a.sketch == b.sketch else [(probe, other)]
+    scores, models = zip(*(_against(*direction) for direction in directions), strict=True)
+    score = sum(scores) / len(scores)
+    chance = max((model.chances([score])[0] for model in models), key=lambda chance: chance.value)
+    if other.sketch:
+        chance = NO_EVIDENCE
     outcome = verdict([chance], [None])
     copies = same_picture(a, b)
     further = [m for m in computed_at_add() if m.name not in probe.methods] if method == "best" else []
@@ -57,8 +63,10 @@ def compare_faces(a: Face, b: Face, method: str | Matcher = "best") -> Compariso
     )
 
 
-def _score(probe: Probe, face: Face) -> float:
-    return float(probe.score({matcher.name: matcher.describe(face)[None] for matcher in probe.matchers})[0])
+def _against(probe: Probe, face: Face) -> tuple[float, ChanceModel]:
+    """The score, and how to judge it, as in a gallery of this one face."""
+    alone = Cohort({m.name: m.describe(face)[None] for m in probe.matchers}, np.array([UNNAMED]))
+    return probe.score(alone.descriptors).item(), ChanceModel(probe, 1, nearest=alone, other=face.quality)
 
 
 def pair_warnings(a: Face, b: Face) -> tuple[str, ...]:
@@ -68,7 +76,7 @@ def pair_warnings(a: Face, b: Face) -> tuple[str, ...]:
         "up and down": abs(a.pose.pitch - b.pose.pitch),
     }
     turns = " and ".join(f"{gap:.0f}° {way}" for way, gap in gaps.items() if gap >= POSE_GAP)
-    warnings = []
+    warnings = [wording.TWO_DRAWINGS] if a.sketch and b.sketch else []
     if turns:
         warnings.append(
             f"The poses differ, by about {turns}. A turn of the head moves measurements and curves more "
@@ -76,5 +84,6 @@ def pair_warnings(a: Face, b: Face) -> tuple[str, ...]:
         )
     for which, face in (("first", a), ("second", b)):
         if face.quality.marks:
-            warnings.append(f"The {which} face is {' and '.join(face.quality.marks)}, so scores say less.")
+            marks = " and ".join(f"a {m}" if m in ("drawing", "negative") else m for m in face.quality.marks)
+            warnings.append(f"The {which} face is {marks}, so scores say less.")
     return tuple(warnings)

@@ -1,13 +1,11 @@
-"""The verdict on a list of candidates, and its wording in the terminal, the page and the reports."""
+"""The verdict on a list of candidates."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
-from facefolio.scoring.chance import Chance
+from facefolio.scoring.chance import STRONG, Chance
 
 Verdict: TypeAlias = Literal["strong", "ambiguous", "weak", "no_face"]
-
-STRONG = 0.01  # The highest chance that still counts as strong.
 
 
 def verdict(chances: Sequence[Chance], person_ids: Sequence[int | None]) -> Verdict:

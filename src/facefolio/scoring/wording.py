@@ -1,8 +1,10 @@
 """Verdicts and chances in plain words, the same in the terminal, the page and the reports."""
 
 import math
+from collections.abc import Sequence
 
-from facefolio.scoring.verdicts import STRONG, Verdict
+from facefolio.scoring.chance import STRONG
+from facefolio.scoring.verdicts import Verdict
 
 CAUTION = "Relatives and children can score this high. A score is a lead to follow up, never proof."
 EXTRAPOLATED = "The chances are extrapolated: this search lies beyond what the calibration measured."
@@ -19,6 +21,16 @@ _OF_PAIR: dict[Verdict, str] = {
     "no_face": "Nothing to compare: no face was found in one picture, or in both.",
 }
 SAME_PICTURE = "These are copies of one picture, which says nothing new about who is in it."
+DRAWING = "Weak. This is a drawing, and a score against a drawing shows nothing about who it is."
+TWO_DRAWINGS = "Both are drawings. Drawings score by their style, which shows nothing about who they are."
+
+
+def of_scope(searched: int, gallery_size: int, where: Sequence[str], text: str | None) -> str:
+    """What was searched, for every result and report."""
+    filters = [*where, *([f'the words "{text}"'] if text else [])]
+    faces = f"{searched:,}" if searched == gallery_size else f"{searched:,} of {gallery_size:,}"
+    limits = f"Filters: {'; '.join(filters)}." if filters else "No filters."
+    return f"Searched {faces} face{'s' * (gallery_size != 1)}. {limits}"
 
 
 def of_search(verdict: Verdict) -> str:
@@ -49,6 +61,8 @@ def of_strangers(chance: float) -> str:
     return f"A stranger would score this high {'' if chance > 0.5 else 'with a chance of '}{odds(chance)}."
 
 
-def of_chance(chance: float) -> str:
+def of_chance(chance: float, drawing: bool = False) -> str:
     """One candidate's standing."""
+    if drawing:
+        return DRAWING
     return f"{'Strong' if chance <= STRONG else 'Weak'}. {of_strangers(chance)}"

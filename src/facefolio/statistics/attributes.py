@@ -12,12 +12,13 @@ import numpy as np
 
 from facefolio.arrays import Bools, Floats, Ints
 from facefolio.description import codes
-from facefolio.description.likelihood import THIRD, Claim
+from facefolio.description.likelihood import THIRD, Claim, evidence_table
 from facefolio.description.meaning import FIELD, parse_description
 from facefolio.description.vocabulary import plain_phrase
 from facefolio.matchers.geometry import MEASUREMENTS, TRAITS
 
 _MOST_VALUES = 10
+_STILL_LIKELY = 2.0  # Nats: a seventh as likely as the best.
 _YEARS = (1, 5, 10, 25, 50, 100, 1000)
 _THIRD_OF_LEVEL = np.append(np.digitize(codes.DEVIATIONS, [-THIRD, THIRD]), -1).astype(np.int8)
 
@@ -25,8 +26,8 @@ _THIRD_OF_LEVEL = np.append(np.digitize(codes.DEVIATIONS, [-THIRD, THIRD]), -1).
 @dataclass(frozen=True, eq=False)
 class Value:
     label: str
-    where: str  # The filter that keeps the faces with this value.
-    kept: Bools  # (n,): the faces that it keeps.
+    where: str  # The filter that keeps the faces with this value, or for a measurement moves them up.
+    kept: Bools  # (n,): the faces that do not contradict it.
     chance: float  # That this is the answer, and that it keeps the face sought.
 
 
@@ -62,6 +63,12 @@ def measured(levels: codes.Levels) -> Iterator[Attribute]:
                 Value(phrase, f"{FIELD}={phrase}", kept, float(np.mean(claim.likelihood[level] * kept)))
             )
         yield Attribute(name, values, held)
+
+
+def likely(levels: codes.Levels, claims: Sequence[Claim]) -> codes.Levels:
+    """The faces that fit the answers so far nearly as well as the best, which the next one should split."""
+    fit = evidence_table(claims)[np.arange(levels.shape[1]), levels].sum(axis=1)
+    return levels.compress(fit >= fit.max() - _STILL_LIKELY, axis=0)
 
 
 @cache

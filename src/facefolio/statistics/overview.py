@@ -8,6 +8,7 @@ import numpy as np
 
 from facefolio.arrays import Ints
 from facefolio.description import codes
+from facefolio.description.likelihood import Claim
 from facefolio.matchers.geometry import MEASUREMENTS, norms
 from facefolio.statistics import attributes
 from facefolio.statistics.attributes import Attribute, Entry, best_question
@@ -16,13 +17,13 @@ from facefolio.statistics.events import associations
 FEW = 10  # So few faces are listed.
 _MOST_DEPENDENCIES = 10
 _MEASURED_CLASSES = {"chin", "nose", "eyes"}  # Estimated from measurements, so their dependence is no news.
-
-
 UNNAMED = 0
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class FaceSet:
+    """What is read of the faces to be summed up."""
+
     ids: Ints  # These three cover every face.
     photos: Ints
     people: Ints
@@ -65,7 +66,8 @@ class Dependency:
 class Answer:
     text: str
     where: str  # Add this to `where` to give the answer.
-    faces: int  # How many it leaves.
+    faces: int  # How many it leaves. An answer about looks leaves them all ...
+    favoured: int  # ... and moves so many up. For an answer about the records, the two are equal.
 
 
 @dataclass(frozen=True)
@@ -91,35 +93,39 @@ class Statistics:
     dependencies: tuple[Dependency, ...] = ()
     question: Question | None = None
     face_ids: tuple[int, ...] = ()  # Once they are few.
+    best_fitting: tuple[int, ...] = ()  # After answers about looks: the few that fit them best, best first.
 
 
-def summarise(census: Census, settled: Collection[str]) -> Statistics:
-    """`settled` names the fields and measurements that are not to be asked about."""
-    total, sampled = len(census.ids), len(census.sample)
+def summarise(found: FaceSet, settled: Collection[str], answers: Sequence[Claim] = ()) -> Statistics:
+    """`settled` names what is not to be asked about, and `answers` are those given about looks."""
+    total, sampled = len(found.ids), len(found.sample)
     if not total:
         return Statistics(0, 0, 0, 0, 0)
     scale = total / sampled
-    fields = list(attributes.recorded_fields(census.fields))
-    traits, measured = list(attributes.classed(census.levels)), list(attributes.measured(census.levels))
+    fields = list(attributes.recorded_fields(found.fields))
+    traits, measured = list(attributes.classed(found.levels)), list(attributes.measured(found.levels))
     # Classes are not asked about: another photo of the same person is too often classed otherwise.
-    asked = best_question(a for a in (*fields, *measured) if a.name not in settled)
+    looks = attributes.measured(attributes.likely(found.levels, answers)) if answers else measured
+    asked = best_question(a for a in (*fields, *looks) if a.name not in settled)
+    if asked and asked.name in MEASUREMENTS:  # Its answers are counted over all the faces.
+        asked = measured[MEASUREMENTS.index(asked.name)]
     related = [*fields, *(trait for trait in traits if trait.name not in _MEASURED_CLASSES), *measured]
     return Statistics(
         faces=total,
-        photos=_distinct(census.photos),
-        people=_distinct(census.people[census.people != UNNAMED]),
-        unnamed=int(np.count_nonzero(census.people == UNNAMED)),
+        photos=_distinct(found.photos),
+        people=_distinct(found.people[found.people != UNNAMED]),
+        unnamed=int(np.count_nonzero(found.people == UNNAMED)),
         sampled=sampled,
-        marks=tuple(Count(mark, round(count * scale)) for mark, count in census.marks.most_common()),
+        marks=tuple(Count(mark, round(count * scale)) for mark, count in found.marks.most_common()),
         fields=tuple(Spread(*_counts(field, scale)) for field in fields),
         traits=tuple(Spread(*_counts(trait, scale)) for trait in traits),
         measurements=tuple(
-            MeasurementSpread(*_counts(attribute, scale), _quartiles(place, census.levels))
+            MeasurementSpread(*_counts(attribute, scale), _quartiles(place, found.levels))
             for place, attribute in enumerate(measured)
         ),
-        dependencies=tuple(_dependencies(related, census.people[census.sample]))[:_MOST_DEPENDENCIES],
+        dependencies=tuple(_dependencies(related, found.people[found.sample]))[:_MOST_DEPENDENCIES],
         question=_question(asked, total) if asked else None,
-        face_ids=tuple(census.ids.tolist()) if total <= FEW else (),
+        face_ids=tuple(found.ids.tolist()) if total <= FEW else (),
     )
 
 
@@ -161,8 +167,13 @@ def _dependencies(related: Sequence[Attribute], people: Ints) -> Iterator[Depend
 
 
 def _question(attribute: Attribute, total: int) -> Question:
-    answers = [Answer(v.label, v.where, round(total * float(v.kept.mean()))) for v in attribute.values]
-    if attribute.name in MEASUREMENTS:
+    about_looks = attribute.name in MEASUREMENTS
+    favoured = (round(total * float(value.kept.mean())) for value in attribute.values)
+    answers = [
+        Answer(value.label, value.where, total if about_looks else count, count)
+        for value, count in zip(attribute.values, favoured, strict=True)
+    ]
+    if about_looks:
         text = "Which is nearest: {}, {} or {}?".format(*(answer.text for answer in answers))
     else:
         text = f"What should the record give as {attribute.name}?"

@@ -48,6 +48,6 @@ def search_report(gallery: OpenGallery, form: Annotated[SearchForm, MULTIPART]) 
 
 
 @router.post("/stats")
-def stats(gallery: OpenGallery, census: StatsForm) -> Statistics:
+def stats(gallery: OpenGallery, form: StatsForm) -> Statistics:
     """How many faces fit, how their values spread, and the question that would split them best."""
-    return gallery.stats(**census.model_dump())
+    return gallery.stats(**form.model_dump())

@@ -1,5 +1,6 @@
 """Filters on a face's qualitative values, named measurements and looks."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,16 @@ from sqlalchemy import LargeBinary, Select, exists, func, select
 from facefolio.description.codes import by_byte
 from facefolio.description.likelihood import contradiction_table
 from facefolio.description.meaning import FIELD as LOOKS
-from facefolio.description.meaning import parse_description
+from facefolio.description.meaning import PREFER, Description, parse_description
 from facefolio.errors import WrongCall
-from facefolio.gallery.db.tables import entered_traits, measurements
-from facefolio.gallery.records.conditions import Condition, number_fits
+from facefolio.gallery.db.tables import entered_traits, faces, measurements
+from facefolio.gallery.records.conditions import Condition, number_fits, parse_condition
 from facefolio.gallery.records.text import as_number
 from facefolio.matchers import geometry
 
 
 def shape_names() -> list[str]:
-    return [*geometry.TRAITS, *geometry.MEASUREMENTS, LOOKS]
+    return [*geometry.TRAITS, *geometry.MEASUREMENTS, LOOKS, PREFER]
 
 
 def faces_shaped(condition: Condition, strict: bool) -> list[Select[Any]]:
@@ -39,7 +40,22 @@ def faces_shaped(condition: Condition, strict: bool) -> list[Select[Any]]:
         if condition.sign not in ("=", "!="):
             raise WrongCall(f"{LOOKS} takes a description, as in {LOOKS}=long face.")
         return [looking_like(condition.value)]
+    elif condition.field == PREFER and strict:
+        if condition.sign != "=":
+            raise WrongCall(f"{PREFER} takes a description, as in {PREFER}=long face.")
+        parse_description(condition.value)
+        return [select(faces.c.id)]
     return []
+
+
+def described(where: Iterable[str], field: str) -> list[Description]:
+    """The descriptions that these filters give for `looks` or `prefer`."""
+    conditions = map(parse_condition, where)
+    return [parse_description(c.value) for c in conditions if (c.field, c.sign) == (field, "=") and c.value]
+
+
+def preferred(where: Iterable[str]) -> list[Description]:
+    return described(where, PREFER)
 
 
 def _with_trait(trait: str, value: str) -> list[Select[Any]]:

@@ -1,6 +1,7 @@
 """Answering one search: by a picture, by a description, or by both."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,15 +15,15 @@ from facefolio.gallery.search.large_gallery.narrowing import narrowed
 from facefolio.gallery.search.large_gallery.pooling import POOLED_DEPTH, pooled
 from facefolio.gallery.search.ranking import Ranking, by_picture, leading, screened
 from facefolio.gallery.search.request import SearchOptions, SearchResult
-from facefolio.gallery.search.shortlist import SPARE, Hit, Sieve, shortlist
-from facefolio.gallery.search.snapshot import Snapshot, stored_codes
+from facefolio.gallery.search.shortlist import SPARE, Exclusions, Hit, shortlist
+from facefolio.gallery.search.snapshot import Snapshot, cohort_of, stored_codes
 from facefolio.progress import Progress
-from facefolio.scoring import STRONG, Chance, Probe, chances, verdict, wording
+from facefolio.scoring import NEAREST, NO_EVIDENCE, STRONG, Chance, ChanceModel, Probe, verdict, wording
 
-SHALLOWEST = 40  # Faces that are ranked, however few are shown.
 DEEPEST_JUDGED = 4_000  # Strong faces that a verdict looks through for a second named person.
-PATIENCE = 10  # Look-alikes that are examined in vain before the search for copies ends.
-SWAYABLE = 2_000  # How far down a picture's ranking a description can reach.
+COPY_MISSES = 10  # The search for duplicates ends when so many of the closest faces were none.
+REORDERED = 2_000  # How far down a picture's ranking a description can reach.
+MOST_FROM_WORDS = 3.0  # Nats that words can add to a picture's evidence, or take from it.
 
 BY_WORDS = "Ranked by how well the measurements fit the description. Words alone make no candidate strong."
 BY_RECORDS = "These records match exactly. No faces were compared."
@@ -38,6 +39,7 @@ def answer_picture(
     progress: Progress,
 ) -> SearchResult:
     """`own_id` is the query face's id, if it is stored."""
+    description = options.description
     nobody = SearchResult(
         box=probe.face.box,
         page=probe.face.page,
@@ -48,11 +50,17 @@ def answer_picture(
     )
     pool = snapshot.pool(options.filters, options.text)
     if (space := snapshot.space(probe.matchers, probe.weights, progress)) is None:
-        return nobody
+        return scoped(nobody, options, 0)
     index = snapshot.index(space, progress)
-    return _PictureSearch(
-        snapshot, options, probe, description, index, pool, Sieve(own_id), progress
-    ).fill_in(nobody)
+    search = _PictureSearch(snapshot, options, probe, description, index, Exclusions(own_id), progress)
+    return scoped(search.answer(nobody, pool), options, index.count(None))
+
+
+def scoped(result: SearchResult, options: SearchOptions, gallery_size: int) -> SearchResult:
+    """The result with a statement of what was searched."""
+    where, text = options.conditions, options.text or None
+    scope = wording.of_scope(result.searched, gallery_size, where, text)
+    return replace(result, gallery_size=gallery_size, where=where, text=text, scope=scope)
 
 
 @dataclass(frozen=True)
@@ -62,83 +70,93 @@ class _PictureSearch:
     probe: Probe
     description: Description | None
     index: LocalIndex | ServerIndex
-    pool: Pool | None
-    sieve: Sieve
+    exclusions: Exclusions
     progress: Progress
-    likeness: dict[int, float] = field(default_factory=dict)  # Scores before a description sways them.
+    picture_scores: dict[int, float] = field(default_factory=dict)  # Before a description is added in.
 
-    def fill_in(self, result: SearchResult) -> SearchResult:
-        if self.pool is not None:  # What was decided about a copy holds even if the filters leave it out.
-            self._find_copies(by_picture(self.index, self.probe, None, SHALLOWEST))
-        found = shortlist(self.snapshot, self.options, self._rank, self.sieve, self._undecided)
-        named = [hit for hit in found.people if hit.person_id]
-        judged = found.people[:1] + sorted(named, key=lambda hit: -self.likeness[hit.face_id])[:2]
-        odds = self._chances(
-            [self.likeness[hit.face_id] for hit in found.shown + judged], found.ranking.searched
-        )
-        outcome = verdict(odds[len(found.shown) :], [hit.person_id for hit in judged])
+    def answer(self, result: SearchResult, pool: Pool | None) -> SearchResult:
+        rank = partial(self._rank, pool)
+        found = shortlist(self.snapshot, self.options, rank, self.exclusions, self._undecided)
+        named = [hit for hit in found.people if hit.person_id and not hit.drawing]
+        judged = found.people[:1] + sorted(named, key=lambda hit: -self.picture_scores[hit.face_id])[:2]
+        odds, decisive = self._chances(found.shown), self._chances(judged)
+        outcome = verdict(decisive, [hit.person_id for hit in judged])
         return replace(
             result,
             verdict=outcome,
             summary=wording.of_search(outcome) if found.shown else NOBODY,
-            caution=wording.CAUTION if any(chance.value <= STRONG for chance in odds) else None,
+            caution=wording.CAUTION if any(chance.value <= STRONG for chance in odds + decisive) else None,
             searched=found.ranking.searched,
             extrapolated=any(chance.extrapolated for chance in odds),
-            same_picture=tuple(found.records[i] for i in self.sieve.copies if i in found.records),
-            candidates=found.candidates(odds),
+            same_picture=tuple(found.records[i] for i in self.exclusions.copies if i in found.records),
+            candidates=found.candidates(odds, self._chances(found.shown, found.ranking.searched)),
             ruled_out=tuple(found.records[hit.face_id] for hit in found.ruled_out),
             screening=found.ranking.screening,
             narrowed_to=found.ranking.narrowed_to,
         )
 
-    def _rank(self, wanted: int) -> Ranking:
-        ranking = self._nearest(wanted)
-        self._find_copies(ranking)
+    @cached_property
+    def _unfiltered(self) -> Ranking:
+        """The chances rest on it, and what was decided about a duplicate holds whatever the filters say."""
+        return self._nearest(None, self.options.top)
+
+    @cached_property
+    def _model(self) -> ChanceModel:
+        ranking = self._unfiltered
+        others = {i: row for i, row in ranking.nearest.items() if i not in self.exclusions.itself}
+        with self.snapshot.database.reading() as connection:
+            nearest = cohort_of(connection, self.index.space, others)
+        return ChanceModel(self.probe, ranking.searched, self.snapshot.cohort(self.index), nearest)
+
+    def _chances(self, hits: list[Hit], among: int | None = None) -> list[Chance]:
+        odds = self._model.chances([self.picture_scores[hit.face_id] for hit in hits], among)
+        return [NO_EVIDENCE if hit.drawing else chance for hit, chance in zip(hits, odds, strict=True)]
+
+    def _rank(self, pool: Pool | None, wanted: int) -> Ranking:
+        ranking = self._unfiltered
+        if pool is not None or wanted != self.options.top:
+            ranking = self._nearest(pool, wanted)
         if self.options.pools:
-            ranking = pooled(
-                self.snapshot, self.index.space, self.probe, ranking, self.pool, self.sieve.itself
-            )
-        self.likeness.update(ranking.by_face())
-        if self.sieve.itself:
-            odds = self._chances(ranking.scores.tolist(), ranking.searched)
-            self.sieve.strong.update(ranking.face_ids[[chance.value <= STRONG for chance in odds]].tolist())
+            ranking = pooled(self.snapshot, self.index.space, self.probe, ranking, self.exclusions.itself)
+        self.picture_scores.update(ranking.by_face())
+        if self.exclusions.itself:
+            strong = [chance.value <= STRONG for chance in self._model.chances(ranking.scores.tolist())]
+            self.exclusions.strong.update(ranking.face_ids[strong].tolist())
         if self.description is None:
             return ranking
-        singly = self._chances(ranking.scores.tolist(), 1)
-        return swayed(ranking, singly, self.description, stored_codes(self.snapshot, self.progress))
+        singly = self._model.chances(ranking.scores.tolist(), among=1)
+        return reordered(ranking, singly, self.description, stored_codes(self.snapshot, self.progress))
 
-    def _nearest(self, wanted: int) -> Ranking:
-        options, index, probe, pool = self.options, self.index, self.probe, self.pool
-        depth = max(
-            SPARE * wanted, SWAYABLE if self.description else SHALLOWEST, POOLED_DEPTH * options.pools
-        )
+    def _nearest(self, pool: Pool | None, wanted: int) -> Ranking:
+        """Enough faces for about `wanted` candidates. Duplicates among them are noted."""
+        options, index, probe = self.options, self.index, self.probe
+        depth = max(SPARE * wanted, REORDERED if self.description else NEAREST, POOLED_DEPTH * options.pools)
         if options.screens and isinstance(index, LocalIndex):
-            return screened(index, probe, pool, depth, wanted, options.why)
-        if options.narrow:
+            ranking = screened(index, probe, pool, depth, wanted, options.why)
+        elif options.narrow:
             part = narrowed(
                 self.snapshot, options.narrow, index.space, probe, pool, SPARE * wanted, self.progress
             )
-            return by_picture(index, probe, part, depth).out_of(index.count(pool))
-        return by_picture(index, probe, pool, depth)
-
-    def _find_copies(self, ranking: Ranking) -> None:
-        self.sieve.find_copies(self.snapshot.database, self.probe, ranking, max(self.options.top, PATIENCE))
+            ranking = by_picture(index, probe, part, depth).out_of(index.count(pool))
+        else:
+            ranking = by_picture(index, probe, pool, depth)
+        self.exclusions.find_copies(self.snapshot.database, probe, ranking, max(options.top, COPY_MISSES))
+        return ranking
 
     def _undecided(self, people: list[Hit]) -> bool:
         """Whether a second named person, further down, could still make the verdict ambiguous."""
-        if sum(hit.person_id is not None for hit in people) > 1 or len(self.likeness) > DEEPEST_JUDGED:
+        named = sum(hit.person_id is not None and not hit.drawing for hit in people)
+        if named > 1 or len(self.picture_scores) > DEEPEST_JUDGED:
             return False
-        (last,) = self._chances([min(self.likeness.values())], self.index.count(self.pool))
+        (last,) = self._model.chances([min(self.picture_scores.values())])
         return last.value <= STRONG
-
-    def _chances(self, scores: list[float], searched: int) -> list[Chance]:
-        return chances(self.probe, scores, searched, self.snapshot.cohort(self.index)) if scores else []
 
 
 def answer_words(
     snapshot: Snapshot, options: SearchOptions, description: Description | None, progress: Progress
 ) -> SearchResult:
     """A description ranks. Filters and text alone give the records that match, in the order stored."""
+    description = options.description
     pool = snapshot.pool(options.filters, options.text)
 
     def rank(wanted: int) -> Ranking:
@@ -147,20 +165,17 @@ def answer_words(
         assert isinstance(pool, Pool)
         return leading(pool.face_ids, np.ones(len(pool.face_ids)), SPARE * wanted, len(pool.face_ids))
 
-    found = shortlist(snapshot, options, rank, Sieve(None))
+    found = shortlist(snapshot, options, rank, Exclusions(None))
     summary = BY_WORDS if description else BY_RECORDS
-    return SearchResult(
-        query=options.describe or options.text or " ".join(options.filters),
+    result = SearchResult(
+        query=options.describe or options.text or " ".join(options.conditions),
         methods=("description",) if description else ("records",),
         verdict="weak",
         summary=summary if found.shown else NOBODY,
         searched=found.ranking.searched,
         candidates=found.candidates(),
     )
-
-
-# The most that words can add to a picture's evidence, or take from it, in nats. Measurements never exclude.
-SWAY = 3.0
+    return scoped(result, options, snapshot.size())
 
 
 def by_description(
@@ -172,7 +187,7 @@ def by_description(
     return leading(face_ids[kept], scores, depth, len(scores))
 
 
-def swayed(
+def reordered(
     ranking: Ranking, singly: list[Chance], description: Description, stored: tuple[Ints, codes.Codes]
 ) -> Ranking:
     """A picture's ranking, reordered by the evidence of picture and words together.
@@ -182,6 +197,6 @@ def swayed(
     face_ids, packed = stored
     rows = np.searchsorted(face_ids, ranking.face_ids).clip(max=len(face_ids) - 1)
     of_picture = -np.log(np.maximum([chance.value for chance in singly], 1e-300))
-    scores = of_picture + SWAY * np.tanh(description.score(packed[rows]) / SWAY)
+    scores = of_picture + MOST_FROM_WORDS * np.tanh(description.score(packed[rows]) / MOST_FROM_WORDS)
     order = np.argsort(-scores, kind="stable")
     return replace(ranking, face_ids=ranking.face_ids[order], scores=scores[order])

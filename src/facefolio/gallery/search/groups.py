@@ -6,16 +6,15 @@ cut them into the groups that are shown.
 
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from sqlalchemy import Connection, func, select
 
-from facefolio.arrays import Floats, Ints, evenly, spans
-from facefolio.faces.face import Face, Quality
+from facefolio.arrays import Bools, Floats, Ints, evenly, spans
+from facefolio.faces.face import SEEN
 from facefolio.gallery.db.database import Database
-from facefolio.gallery.db.faces import all_face_ids, count_all_faces, load_face
+from facefolio.gallery.db.faces import all_face_ids, count_all_faces
 from facefolio.gallery.db.rows import ids_in, rows_among
 from facefolio.gallery.db.tables import descriptors, faces, names, people, ruled_out
 from facefolio.gallery.records.listing import FaceRecord, face_records
@@ -27,10 +26,13 @@ from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.matchers import Matcher, installed_methods, matcher_named
 from facefolio.models import own_embedding
 from facefolio.progress import Progress
-from facefolio.scoring import COHORT_SIZE, STRONG, UNNAMED, Cohort, Probe, chances
+from facefolio.scoring import COHORT_SIZE, UNNAMED, Cohort, Fusion
+from facefolio.scoring.chance import POOR, strong_scores
 from facefolio.scoring.normalisation import ENOUGH_PEOPLE
 
 FILE = "clusters.npz"
+RULES = 2  # Raise this when faces are joined by other rules, so that saved clusters are made again.
+FEWEST = 1_000  # A smaller gallery is treated as this large: one wrong pair would weigh too much in it.
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ def current_clusters(snapshot: Snapshot, progress: Progress) -> Clusters:
     if space is None:
         return Clusters(np.empty(0, np.int32), np.empty(0, np.int32))
     with database.reading() as connection:
-        made_from = f"{matcher.version} {count} {connection.scalar(select(func.max(descriptors.c.id)))}"
+        newest = connection.scalar(select(func.max(descriptors.c.id)))
+    made_from = f"{RULES} {matcher.version} {count} {newest}"
     if (last := last_clusters(snapshot)) and last.made_from == made_from:
         return last
 
@@ -95,10 +98,9 @@ def _matcher_for(count: int) -> Matcher:
 def _clustered(database: Database, space: Space, progress: Progress) -> tuple[Ints, Ints]:
     with database.reading() as connection:
         face_ids = all_face_ids(connection)
-        any_face = load_face(connection, int(face_ids[0]))
     vectors = np.empty((len(face_ids), space.width), np.float32)
-    pages, grades = np.empty((2, len(face_ids)), np.int64)
-    grade_of: dict[tuple[Any, float], int] = {}  # The few distinct qualities, numbered.
+    pages = np.empty(len(face_ids), np.int64)
+    poor, usable = np.empty((2, len(face_ids)), bool)
     query = select(faces.c.photo_id, faces.c.page, faces.c.marks, faces.c.presence).order_by(faces.c.id)
     for span in spans(len(face_ids)):
         with database.reading() as connection:
@@ -107,39 +109,24 @@ def _clustered(database: Database, space: Space, progress: Progress) -> tuple[In
                 query.where(faces.c.id.between(*face_ids[span][[0, -1]].tolist()))
             ).all()
         pages[span] = [photo_id << 32 | page for photo_id, page, _, _ in rows]
-        grades[span] = [
-            grade_of.setdefault((marks, seen // 0.25 / 4), len(grade_of)) for *_, marks, seen in rows
-        ]
+        poor[span] = [not POOR.isdisjoint(marks.split()) for *_, marks, _ in rows]
+        usable[span] = [presence >= SEEN and "drawing" not in marks for *_, marks, presence in rows]
         progress("Reading faces", span.stop, len(face_ids))
 
-    qualities = [
-        replace(any_face.quality, marks=tuple(marks.split()), presence=seen) for marks, seen in grade_of
-    ]
-    needed = joining_scores(space.names[0], vectors, any_face, qualities)
-    # Scaled like this, two faces reach 1 at the geometric mean of the scores that each needs.
-    vectors /= np.sqrt(needed, dtype=np.float32)[grades, None]
+    scale_for_joining(Fusion(space.names[0]), vectors, poor, usable)
     return face_ids, cluster(vectors, np.unique(pages, return_inverse=True)[1], 1, progress)
 
 
-FEWEST = 1_000  # A smaller gallery is treated as this large: one wrong pair would weigh too much in it.
-_SCORES = np.linspace(0.005, 1, 200)
+def scale_for_joining(fusion: Fusion, vectors: Floats, poor: Bools, usable: Bools) -> None:
+    """Scale descriptors in place, so that two faces are a strong match from an inner product of 1 up.
 
-
-def joining_scores(method: str, vectors: Floats, any_face: Face, qualities: list[Quality]) -> Floats:
-    """For faces of each quality, the score to reach. Infinite where the calibration trusts no score."""
-    sample = vectors[evenly(np.arange(len(vectors)), COHORT_SIZE)]
-    cohort = Cohort({method: sample}, np.full(len(sample), UNNAMED))
-
-    def needed(vector: Floats, quality: Quality) -> float:
-        probe = Probe(replace(any_face, quality=quality), method)
-        probe.vectors = {method: vector}
-        odds = np.array(
-            [chance.value for chance in chances(probe, _SCORES, max(len(vectors), FEWEST), cohort)]
-        )
-        return float(_SCORES[odds <= STRONG].min(initial=np.inf))
-
-    typical = sample[evenly(np.arange(len(sample)), 15)]
-    return np.array([np.median([needed(vector, quality) for vector in typical]) for quality in qualities])
+    That is at the geometric mean of the scores that each needs. Faces that are not `usable` match nobody.
+    """
+    if usable.any():
+        sample = vectors[evenly(np.flatnonzero(usable), COHORT_SIZE)]
+        cohort = Cohort({fusion.methods[0]: sample}, np.full(len(sample), UNNAMED))
+        vectors /= np.sqrt(strong_scores(fusion, vectors, poor, cohort, max(len(vectors), FEWEST)))[:, None]
+    vectors[~usable] = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """The leading faces for a picture, a description or a filter. Filters apply before any list is cut."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from facefolio.gallery.search.index.postgres import ServerIndex
 from facefolio.gallery.search.index.space import Pool
 from facefolio.gallery.search.request import ScreeningReport
 from facefolio.matchers import geometry_1993
-from facefolio.scoring import Probe
+from facefolio.scoring import NEAREST, Probe
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +25,19 @@ class Ranking:
     complete: bool  # Asking for more would give no more.
     screening: ScreeningReport | None = None
     narrowed_to: int | None = None
+    nearest: Mapping[int, Floats] = field(default_factory=dict)  # The descriptors of the first few, in order.
 
     def out_of(self, searched: int) -> "Ranking":
         """For a ranking of the likeliest part of so many faces. Strangers had all of them to resemble."""
         complete = self.complete and self.searched >= searched
         return replace(self, searched=searched, complete=complete, narrowed_to=self.searched)
+
+    def with_nearest(self, face_ids: Ints, read: Callable[[Ints], Floats]) -> "Ranking":
+        """`read` gives the descriptors at some places in `face_ids`, which are the faces that were scored."""
+        first = self.face_ids[:NEAREST]
+        places = np.flatnonzero(np.isin(face_ids, first))
+        rows = dict(zip(face_ids[places].tolist(), read(places), strict=True))
+        return replace(self, nearest={face_id: rows[face_id] for face_id in first.tolist()})
 
     def by_face(self) -> dict[int, float]:
         return dict(zip(self.face_ids.tolist(), self.scores.tolist(), strict=True))
@@ -47,10 +55,11 @@ def leading(face_ids: Ints, scores: Floats, depth: int, searched: int) -> Rankin
 def by_picture(index: LocalIndex | ServerIndex, probe: Probe, pool: Pool | None, depth: int) -> Ranking:
     """Codes and the server only choose which faces to score. The scores are always exact."""
     space = index.space
-    found = index.nearest(space.query(probe.vectors, probe.weights), depth, pool) if space.linear else None
+    found = index.nearest(space.join(probe.vectors), depth, pool) if space.linear else None
     if found is not None:
         face_ids, rows = found
-        return leading(face_ids, probe.score(space.split(rows)), depth, index.count(pool))
+        ranking = leading(face_ids, probe.score(space.split(rows)), depth, index.count(pool))
+        return ranking.with_nearest(face_ids, rows.__getitem__)
     assert isinstance(index, LocalIndex)
     return exactly(index, probe, pool, depth)
 
@@ -65,7 +74,10 @@ def exactly(index: LocalIndex, probe: Probe, pool: Pool | None, depth: int) -> R
         kept = early_exit(probe.vectors[name], block, depth)[0] if early_exit else slice(None)
         rows.append(allowed[span][kept])
         scores.append(probe.score(index.space.split(block[kept])))
-    return leading(index.face_ids[np.concatenate(rows)], np.concatenate(scores), depth, len(allowed))
+    scored = np.concatenate(rows)
+    ranking = leading(index.face_ids[scored], np.concatenate(scores), depth, len(allowed))
+    scored.sort()
+    return ranking.with_nearest(index.face_ids[scored], lambda places: index.read(scored[places]))
 
 
 def screened(
@@ -88,4 +100,5 @@ def screened(
         removed_by={face_id: screening.removed_by(int(np.argmax(face_ids == face_id))) for face_id in why},
     )
     ranking = leading(face_ids[nearest], probe.score(index.space.split(stored[nearest])), depth, len(rows))
+    ranking = ranking.with_nearest(face_ids, stored.__getitem__)
     return replace(ranking, complete=screening.p >= len(rows) and report.kept <= depth, screening=report)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-from facefolio.description.meaning import Phrase
+from facefolio.description.meaning import Description, Phrase, combined, parse_description
 from facefolio.errors import WrongCall
 from facefolio.faces.face import Box
 from facefolio.gallery.records.listing import FaceRecord
+from facefolio.gallery.records.shape_filters import preferred
 from facefolio.matchers import Matcher, matcher_named
 from facefolio.scoring import Verdict
 
@@ -62,15 +63,27 @@ class SearchOptions:
         return self.screening and getattr(self.method, "name", self.method) == "geometry-1993"
 
     @property
-    def filters(self) -> tuple[str, ...]:
+    def conditions(self) -> tuple[str, ...]:
+        """`where`, also if it was given as a single string."""
         return (self.where,) if isinstance(self.where, str) else tuple(self.where)
+
+    @property
+    def filters(self) -> tuple[str, ...]:
+        """The conditions that leave faces out. The others are preferences, which only reorder."""
+        return tuple(condition for condition in self.conditions if not preferred([condition]))
+
+    @property
+    def description(self) -> Description | None:
+        """`describe` together with the preferences."""
+        described = [] if self.describe is None else [parse_description(self.describe)]
+        return combined([*described, *preferred(self.conditions)])
 
     def check_without_picture(self) -> None:
         if self.sketch or self.points is not None or self.traits or self.why:
             raise WrongCall("A sketch, points and qualitative values need a picture to go with them.")
         if self.narrow:
             raise WrongCall("Narrowing needs a picture to go by.")
-        if self.describe is None and not self.filters and not self.text:
+        if self.describe is None and not self.conditions and not self.text:
             raise WrongCall("Give a picture, a description, a filter or some text to search for.")
 
 
@@ -80,7 +93,8 @@ class Candidate(FaceRecord):
 
     rank: int
     score: float  # Higher is more alike.
-    chance: float | None  # That a stranger scores this high against any face searched.
+    chance: float | None  # That a stranger who looks broadly like the query scores this high in the gallery.
+    chance_within: float | None = None  # The same among the faces that pass the filters.
     extrapolated: bool = False  # The chance lies beyond what the calibration measured.
     summary: str = ""  # The chance in plain words.
 
@@ -108,6 +122,10 @@ class SearchResult:
     summary: str  # The verdict in plain words.
     caution: str | None = None  # To be shown wherever the verdict is.
     searched: int = 0  # Faces, after filters.
+    gallery_size: int = 0  # Faces, before filters.
+    where: tuple[str, ...] = ()  # The filters that were given ...
+    text: str | None = None  # ... and the words that the records had to hold.
+    scope: str = ""  # These four in plain words.
     extrapolated: bool = False
     same_picture: tuple[FaceRecord, ...] = ()
     candidates: tuple[Candidate, ...] = ()

@@ -22,7 +22,7 @@ _IDS = bindparam("ids", expanding=True, type_=Integer)
 _NOT_THESE_FACES = select(ruled_out.c.person_id).where(ruled_out.c.face_id.in_(_IDS))
 _NOT_THESE_PEOPLE = select(ruled_out.c.face_id).where(ruled_out.c.person_id.in_(_IDS))
 _PLACES = (
-    select(faces.c.id, faces.c.photo_id, faces.c.page, names.c.person_id)
+    select(faces.c.id, faces.c.photo_id, faces.c.page, names.c.person_id, faces.c.marks)
     .select_from(faces.outerjoin(names))
     .where(faces.c.id.in_(_IDS))
 )
@@ -33,7 +33,12 @@ class Hit(NamedTuple):
     photo_id: int
     page: int
     person_id: int | None
+    marks: str
     score: float
+
+    @property
+    def drawing(self) -> bool:
+        return "drawing" in self.marks
 
 
 def each_person_once(hits: list[Hit]) -> list[Hit]:
@@ -52,8 +57,8 @@ def hits_of(connection: Connection, scores: dict[int, float]) -> list[Hit]:
     return [Hit._make((*places[face_id], score)) for face_id, score in scores.items() if face_id in places]
 
 
-class Sieve:
-    """Knows which stored faces the query is: its copies, and itself if it is stored."""
+class Exclusions:
+    """What is no candidate: the query itself, its duplicates, those beside it, and whoever was ruled out."""
 
     def __init__(self, own_id: int | None) -> None:
         self.copies: list[int] = []
@@ -64,13 +69,14 @@ class Sieve:
 
     @property
     def itself(self) -> list[int]:
+        """The stored faces that are the query's picture."""
         return self._own + self.copies
 
-    def find_copies(self, database: Database, probe: Probe, ranking: Ranking, patience: int) -> None:
-        """Decode and compare the plausible crops, best first, until `patience` of them were no copies."""
+    def find_copies(self, database: Database, probe: Probe, ranking: Ranking, most_misses: int) -> None:
+        """Decode and compare the plausible crops, best first, until `most_misses` of them were no copies."""
         scored = ranking.by_face().items()
         doubtful = [i for i, score in scored if i not in self._examined and may_be_copy(probe, score)]
-        while batch := doubtful[: max(patience - self._misses, 0)]:
+        while batch := doubtful[: max(most_misses - self._misses, 0)]:
             del doubtful[: len(batch)]
             with database.reading() as connection:
                 stored = load_faces(connection, batch)
@@ -79,7 +85,7 @@ class Sieve:
             self._examined.update(batch)
             self._misses += len(batch) - len(copies)
 
-    def sift(self, connection: Connection, ranking: Ranking) -> tuple[list[Hit], list[Hit]]:
+    def apply(self, connection: Connection, ranking: Ranking) -> tuple[list[Hit], list[Hit]]:
         """The candidates, and the faces that were ruled out."""
         hits = hits_of(connection, ranking.by_face())
         if not (own_ids := self.itself):
@@ -113,15 +119,17 @@ class Shortlist:
     ruled_out: list[Hit]
     records: dict[int, FaceRecord]
 
-    def candidates(self, odds: Sequence[Chance] = ()) -> tuple[Candidate, ...]:
+    def candidates(self, odds: Sequence[Chance] = (), within: Sequence[Chance] = ()) -> tuple[Candidate, ...]:
+        """`odds` and `within` are the shown faces' chances in the gallery, and among the filtered faces."""
         return tuple(
             Candidate(
                 **vars(self.records[hit.face_id]),
                 rank=place + 1,
                 score=round(hit.score, 6),
                 chance=odds[place].value if odds else None,
+                chance_within=within[place].value if within else None,
                 extrapolated=bool(odds) and odds[place].extrapolated,
-                summary=wording.of_chance(odds[place].value) if odds else "",
+                summary=wording.of_chance(odds[place].value, hit.drawing) if odds else "",
             )
             for place, hit in enumerate(self.shown)
         )
@@ -131,7 +139,7 @@ def shortlist(
     snapshot: Snapshot,
     options: SearchOptions,
     rank: Callable[[int], Ranking],
-    sieve: Sieve,
+    exclusions: Exclusions,
     undecided: Callable[[list[Hit]], bool] = lambda people: False,
 ) -> Shortlist:
     """`rank(n)` ranks enough faces for about n candidates. `undecided` can ask for more."""
@@ -139,12 +147,14 @@ def shortlist(
     while True:
         ranking = rank(wanted)
         with snapshot.database.reading() as connection:
-            hits, ruled_out = sieve.sift(connection, ranking)
+            hits, ruled_out = exclusions.apply(connection, ranking)
             people = each_person_once(hits)
             shown = (people if options.by == "person" else hits)[: options.top]
             if ranking.complete or (len(shown) == options.top and not undecided(people)):
                 lowest = shown[-1].score if len(shown) == options.top else -np.inf
                 ruled_out = [hit for hit in each_person_once(ruled_out) if hit.score >= lowest]
-                records = face_records(connection, [hit.face_id for hit in shown + ruled_out] + sieve.copies)
+                records = face_records(
+                    connection, [hit.face_id for hit in shown + ruled_out] + exclusions.copies
+                )
                 return Shortlist(ranking, shown, people, ruled_out, records)
         wanted *= 2

@@ -1,4 +1,4 @@
-"""What searches derive from a gallery, kept for as long as nobody changes it."""
+"""A cache of what searches derive from a gallery, such as indexes. It lasts until the gallery changes."""
 
 import logging
 import threading
@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
-from facefolio.arrays import Ints, evenly
+from facefolio.arrays import Floats, Ints, evenly
 from facefolio.description import codes
 from facefolio.errors import GalleryError, NotFound
 from facefolio.gallery.db.database import Database, state_of
-from facefolio.gallery.db.faces import first_face
-from facefolio.gallery.db.rows import ids_in
-from facefolio.gallery.db.tables import measurements, names
+from facefolio.gallery.db.faces import count_all_faces, first_face
+from facefolio.gallery.db.rows import ids_in, rows_among
+from facefolio.gallery.db.tables import faces, measurements, names
 from facefolio.gallery.maintenance import complete_descriptors
 from facefolio.gallery.records.filters import matching_faces
 from facefolio.gallery.search.index.local import LocalIndex
@@ -109,17 +109,39 @@ class Snapshot:
         return self.remember(("pool", where, text), make) if where or text else None
 
     def cohort(self, index: LocalIndex | ServerIndex) -> Cohort:
+        """An even sample of the gallery's faces."""
+
         def make() -> Cohort:
             sample: Ints = evenly(np.sort(index.face_ids[index.face_ids > 0]), COHORT_SIZE)
-            named = select(names.c.face_id, names.c.person_id).where(names.c.face_id.in_(sample.tolist()))
             with self.database.reading() as connection:
-                rows = index.space.load(connection, sample)
-                people = dict(connection.execute(named).all())
-            return Cohort(
-                index.space.split(rows), np.array([people.get(i, UNNAMED) for i in sample.tolist()])
-            )
+                rows = dict(zip(sample.tolist(), index.space.load(connection, sample), strict=True))
+                return cohort_of(connection, index.space, rows)
 
         return self.remember(("cohort", index.space), make)
+
+    def size(self) -> int:
+        """How many faces the gallery holds."""
+
+        def count() -> int:
+            with self.database.reading() as connection:
+                return count_all_faces(connection)
+
+        return self.remember("size", count)
+
+
+_PEOPLE = select(faces.c.id, faces.c.marks, names.c.person_id).select_from(faces.outerjoin(names))
+
+
+def cohort_of(connection: Connection, space: Space, rows: Mapping[int, Floats]) -> Cohort:
+    """These faces with their people, in the order given. Drawings do not show how strangers score."""
+    people = {
+        face_id: person_id or UNNAMED
+        for face_id, marks, person_id in rows_among(connection, _PEOPLE, faces.c.id, rows)
+        if "drawing" not in marks
+    }
+    kept = [face_id for face_id in rows if face_id in people]
+    descriptors = np.array([rows[face_id] for face_id in kept], np.float32).reshape(len(kept), space.width)
+    return Cohort(space.split(descriptors), np.array([people[face_id] for face_id in kept], np.int64))
 
 
 class Snapshots:

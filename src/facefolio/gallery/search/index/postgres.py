@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import sqlalchemy as sql
-from sqlalchemy import Column, Connection, ForeignKey, Integer, Select, Table, TextClause, func, select, text
+from sqlalchemy import Column, Connection, ForeignKey, Integer, Select, Table, func, select, text
 
 from facefolio.arrays import Floats, Ints, spans
 from facefolio.gallery.db.database import Database
@@ -45,13 +45,15 @@ class ServerIndex:
                 # A filter refused too many of the graph's offers. The graph does not serve `distance + 0`,
                 # so the server now scores every face that passes.
                 exact = select(table.c.face_id).order_by(distance + 0, table.c.face_id).limit(depth)
-                found = ids_in(connection, exact if pool is None else exact.where(_among(pool)))
+                if pool is not None:
+                    exact = exact.where(table.c.face_id.in_(_ids_of(pool)))
+                found = ids_in(connection, exact)
             return found, self.space.load(connection, found)
 
 
-def _among(pool: Pool) -> TextClause:
-    listed = "{" + ",".join(map(str, pool.face_ids.tolist())) + "}"
-    return text("face_id IN (SELECT unnest(CAST(:ids AS integer[])))").bindparams(ids=listed)
+def _ids_of(pool: Pool) -> Select[Any]:
+    """Sent as one array, since there may be more ids than a statement can have parameters."""
+    return select(func.unnest(sql.literal(pool.face_ids.tolist(), sql.ARRAY(Integer))))
 
 
 def server_index(database: Database, space: Space, progress: Progress) -> ServerIndex:

@@ -55,9 +55,9 @@ class Space:
     def split(self, rows: Floats) -> dict[str, Floats]:
         return dict(zip(self.names, np.hsplit(rows, np.cumsum(self.widths[:-1], dtype=int)), strict=True))
 
-    def query(self, vectors: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
-        """The vector whose inner product with a row is the weighted sum of the methods' scores."""
-        return np.concatenate([weights[name] * vectors[name] for name in self.names], dtype=np.float32)
+    def join(self, vectors: Mapping[str, Floats]) -> Floats:
+        """One face's vectors as one row. The inverse of `split`."""
+        return np.concatenate([vectors[name] for name in self.names], dtype=np.float32)
 
 
 def space_of(

@@ -111,7 +111,7 @@ def narrowed(
         hierarchy = snapshot.remember(
             ("hierarchy", space), lambda: _hierarchy(snapshot, space, face_ids, progress)
         )
-        graph = space.query(probe.vectors, probe.weights) @ axes_of(snapshot, space)
+        graph = space.join(probe.vectors) @ axes_of(snapshot, space)
         rows = hierarchy.narrow(graph, rows, keep())
     return Pool(face_ids[rows])
 

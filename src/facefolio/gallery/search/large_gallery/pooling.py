@@ -10,7 +10,7 @@ from facefolio.arrays import Floats
 from facefolio.description import codes
 from facefolio.gallery.db.rows import rows_among
 from facefolio.gallery.db.tables import measurements, names
-from facefolio.gallery.search.index.space import Pool, Space
+from facefolio.gallery.search.index.space import Space
 from facefolio.gallery.search.large_gallery.graphs import RandomGraphs, graph_axes
 from facefolio.gallery.search.ranking import Ranking
 from facefolio.gallery.search.snapshot import Snapshot
@@ -41,12 +41,12 @@ def pooled(
     space: Space,
     probe: Probe,
     ranking: Ranking,
-    pool: Pool | None,
     itself: Collection[int | None],
 ) -> Ranking:
     """The ranking with each named face's score moved halfway to that of its person's random graph.
 
-    `itself` holds the stored faces that are the query. They must not speak for their person.
+    `itself` holds the stored faces that are the query. They must not speak for their person. Filters are
+    not applied to a person's photos, so that they change no score.
     """
     named = select(names.c.face_id, names.c.person_id)
     with snapshot.database.reading() as connection:
@@ -55,15 +55,13 @@ def pooled(
         theirs = rows_among(connection, named, names.c.person_id, set(person_of.values()))
         others = [tuple(row) for row in theirs if row.face_id not in itself]
         face_ids, people = np.array(others, np.int32).reshape(-1, 2).T
-        allowed = np.sort(face_ids) if pool is None else pool.face_ids
-        kept = allowed.take(allowed.searchsorted(face_ids), mode="clip") == face_ids
-        if not kept.any():
+        if not others:
             return ranking
-        descriptors = space.load(connection, face_ids[kept])
+        descriptors = space.load(connection, face_ids)
     axes = axes_of(snapshot, space)
-    graphs = RandomGraphs.of(descriptors @ axes).merged(people[kept])
-    query = space.query(probe.vectors, probe.weights) @ axes
-    score_of = dict(zip(np.unique(people[kept]).tolist(), graphs.score(query).tolist(), strict=True))
+    graphs = RandomGraphs.of(descriptors @ axes).merged(people)
+    query = space.join(probe.vectors) @ axes
+    score_of = dict(zip(np.unique(people).tolist(), graphs.score(query).tolist(), strict=True))
     scores = np.array(
         [(own + score_of.get(person_of.get(face), own)) / 2 for face, own in ranking.by_face().items()]
     )

@@ -26,7 +26,7 @@
  * @typedef {Face & {rank: number, score: number, chance: number | null, summary: string}} Candidate
  * @typedef {{
  *   verdict: Verdict, summary: string, caution: string | null, searched: number, extrapolated: boolean,
- *   methods: string[],
+ *   methods: string[], where: string[], text: string | null, scope: string,
  *   candidates: Candidate[], same_picture: Face[], ruled_out: Face[], understood: {text: string, meaning:
  *   string}[],
  *   screening: {p: number, kept: number} | null,
@@ -36,7 +36,7 @@
  * @typedef {{verdict: Verdict, summary: string, caution: string | null, warnings: string[], methods:
  *   string[], evidence: Evidence[]}} Comparison
  * @typedef {{name: string, values: {value: string, faces: number}[]}} Spread
- * @typedef {{about: string, text: string, answers: {text: string, where: string, faces: number}[]}} Question
+ * @typedef {{about: string, text: string, answers: {text: string, where: string, favoured: number}[]}} Question
  * @typedef {{faces: number, photos: number, people: number, fields: Spread[], traits: Spread[], question:
  *   Question | null}} Statistics
  *

@@ -46,12 +46,13 @@ export async function resultsOf(result) {
     screening && `${screening.kept} left after screening`,
     result.extrapolated && "Chances are extrapolated",
   );
+  const scope = Boolean(result.where.length || result.text) && h("p", { class: "soft small" }, result.scope);
   const understood = recordList(
     Object.fromEntries(result.understood.map(({ text, meaning }) => [`“${text}”`, meaning])),
   );
   const more = () => revise({ top: query.top + FIRST_TEN, active: query.top });
   return [
-    verdictPanel(result, understood, h("p", { class: "soft small" }, basis)),
+    verdictPanel(result, understood, h("p", { class: "soft small" }, basis), scope),
     copies,
     candidateList(candidates, query.subject && (await recordOf(query.subject))),
     div(

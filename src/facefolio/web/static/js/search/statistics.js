@@ -51,19 +51,19 @@ export async function statisticsOf(result) {
 
 /** @param {Question} question */
 function questionCard({ about, text, answers }) {
-  const choices = answers.map(({ text: label, where, faces }) => {
+  const choices = answers.map(({ text: label, where, favoured }) => {
     const onclick = () =>
       revise({
         filters: [
           ...query.filters,
-          { where, label: where.startsWith("looks") ? label : `${about}: ${label}` },
+          { where, label: where.startsWith("prefer=") ? label : `${about}: ${label}` },
         ],
       });
     return h(
       "button",
       { type: "button", class: "answer", onclick },
       capitalised(label),
-      h("span", { class: "soft small" }, faces.toLocaleString("en")),
+      h("span", { class: "soft small" }, favoured.toLocaleString("en")),
     );
   });
   const pass = button("I cannot tell", () => revise({ skipped: [...query.skipped, about] }), {
