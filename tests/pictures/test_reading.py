@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zlib
 
+import cv2
 import numpy as np
 import pillow_heif
 import pytest
@@ -162,6 +163,17 @@ def test_32_bit_grey(plain):
 def test_compressed_48_bit_colour(plain):
     file = io.BytesIO()
     tifffile.imwrite(file, plain.astype(np.uint16) * 257, compression="zlib")
+    assert difference(file.getvalue(), plain) == 0
+
+
+@pytest.mark.parametrize("white", [1023, 4095, 16383])
+@pytest.mark.parametrize("layout", [".png", ".ppm", ".tif", "planes"])
+def test_fewer_bits_of_colour_in_a_16_bit_file(plain, white, layout):
+    deep, file = np.round(plain * (white / 255)).astype(np.uint16), io.BytesIO()
+    if layout == "planes":
+        tifffile.imwrite(file, deep.transpose(2, 0, 1), planarconfig="separate", photometric="rgb")
+    else:
+        file.write(cv2.imencode(layout, deep[..., ::-1])[1])
     assert difference(file.getvalue(), plain) == 0
 
 

@@ -1,6 +1,8 @@
 """Any colour mode to eight-bit RGB, as it would look on white paper."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,7 +12,53 @@ from facefolio.arrays import Floats, Pixels
 
 _STRIP = 4_000_000  # Pixels converted at a time, so that a huge scan is held only twice.
 _WHITE_LEVELS = (1, 255, 1023, 4095, 16383, 65535)  # Scanners put 10, 12 or 14 bits into 16.
-_PHOTOMETRIC, _SAMPLE_FORMAT = 262, 339
+_BITS_PER_SAMPLE, _PHOTOMETRIC, _SAMPLE_FORMAT = 258, 262, 339
+_DEEP_FORMATS = "PNG", "TIFF", "PPM"
+# Pillow keeps the high byte of 16-bit colour. Told that the bytes lie the other way round, it keeps the low.
+_OTHER_ORDER = {";16B": ";16L", ";16L": ";16B", ";16N": ";16B" if sys.byteorder == "little" else ";16L"}
+
+
+def load_rgb(image: Image.Image, reopen: Callable[[], Image.Image]) -> Pixels:
+    """Decode an opened file. Sixteen-bit colour that uses only its lower bits is decoded a second time."""
+    _mend_deep_tiles(image)
+    low_byte_tiles = _low_byte_tiles(image)
+    image.load()
+    if not low_byte_tiles or max(band[1] for band in image.getextrema()[:3]) > _WHITE_LEVELS[-2] >> 8:  # type: ignore[index]
+        return to_rgb(image)
+    low: Any = reopen()
+    low.tile = low_byte_tiles
+    deep = np.asarray(image)[..., :3].astype(np.uint16)
+    deep <<= 8
+    deep |= np.asarray(low)[..., :3]
+    return np.asarray(cv2.convertScaleAbs(deep, alpha=255 / _white_level(deep.max())), np.uint8)
+
+
+def _mend_deep_tiles(image: Any) -> None:
+    """Names the 16-bit layout where Pillow does not: in a PPM, and a TIFF stored plane by plane."""
+    if image.format == "PPM" and image.tile[0][::3] == ("ppm", ("RGB", 65535)):
+        image.tile = [image.tile[0]._replace(codec_name="raw", args="RGB;16B")]
+    if image.format == "TIFF" and image.tag_v2.get(_BITS_PER_SAMPLE, (1,))[0] == 16:
+        depth = ";16L" if image.tag_v2.prefix == b"II" else ";16B"
+        image.tile = [
+            tile._replace(args=(tile.args[0] + depth, *tile.args[1:]))
+            if tile.args[0] in image.getbands()
+            else tile
+            for tile in image.tile
+        ]
+
+
+def _low_byte_tiles(image: Any) -> list[Any]:
+    """Pillow's decoding instructions for the low bytes of 16-bit colour; none for any other picture."""
+    tiles = []
+    for tile in image.tile if image.mode in ("RGB", "RGBA") and image.format in _DEEP_FORMATS else ():
+        layout, *rest = (tile.args,) if isinstance(tile.args, str) else tile.args
+        if order := _OTHER_ORDER.get(layout[-4:]):
+            tiles.append(tile._replace(args=(layout[:-4] + order, *rest)))
+    return tiles
+
+
+def _white_level(peak: float) -> float:
+    return next((level for level in _WHITE_LEVELS if peak <= level), peak)
 
 
 def to_rgb(image: Image.Image) -> Pixels:
@@ -43,8 +91,7 @@ class _DeepGrey:
         tags = getattr(image, "tag_v2", {})
         self.unsigned = image.mode == "I" and tags.get(_SAMPLE_FORMAT, (1,)) == (1,)
         peak = max(float(np.nanmax(self._values(strip))) for _, strip in _strips(image))
-        levels = _WHITE_LEVELS[:1] if image.mode == "F" else _WHITE_LEVELS
-        self.white = next((level for level in levels if peak <= level), peak)
+        self.white = max(peak, 1) if image.mode == "F" else _white_level(peak)
         self.inverted = tags.get(_PHOTOMETRIC) == 0
 
     def _values(self, image: Image.Image) -> Floats:

@@ -14,7 +14,7 @@ from PIL import Image
 
 from facefolio.arrays import Pixels
 from facefolio.errors import BadInput, WrongCall
-from facefolio.pictures.colour import to_rgb
+from facefolio.pictures.colour import load_rgb, to_rgb
 from facefolio.pictures.formats import check_size, decoding, open_image, orientation_of, read_tags, room_for
 from facefolio.pictures.jpeg import decode_whole_jpeg
 from facefolio.pictures.picture import Level, Picture
@@ -22,7 +22,7 @@ from facefolio.pictures.picture import Level, Picture
 ImageLike: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
 
 _WORTH_REDUCING = 4_000_000  # Pixels. A smaller JPEG would mostly have to be decoded twice.
-_SUBFILE_TYPE, _BITS_PER_SAMPLE = 254, 258
+_SUBFILE_TYPE = 254
 _PREVIEW_OR_MASK = 0b101
 # For each EXIF orientation above 4 the axes swap; this is the flip that follows, in OpenCV's code.
 _FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
@@ -121,27 +121,12 @@ def _decode(content: bytes, reopen: Callable[[], Image.Image], turn: int, reduct
             if is_jpeg:
                 image.draft(None, (max(width // reduction, 1), max(height // reduction, 1)))
                 reduction = round(max(width, height) / max(image.size))
-            elif image.format == "TIFF":
-                _mend_deep_planes(image)
-            image.load()
-            pixels = to_rgb(image)
+            pixels = load_rgb(image, reopen)
     del image
     # A reduced JPEG ends in part of a pixel, which a flip brings to the front.
     x, y = (-side % reduction for side in ((width, height) if turn < 5 else (height, width)))
     overhang = (x * (_FLIPS.get(turn) in (1, -1)), y * (_FLIPS.get(turn) in (0, -1)))
     return Level(_upright(pixels, turn), reduction, overhang)
-
-
-def _mend_deep_planes(tiff: Any) -> None:
-    """Pillow would take uncompressed 16-bit colour that is stored plane by plane for eight-bit."""
-    if tiff.tag_v2.get(_BITS_PER_SAMPLE, (1,))[0] == 16:
-        depth = ";16L" if tiff.tag_v2.prefix == b"II" else ";16B"
-        tiff.tile = [
-            tile._replace(args=(tile.args[0] + depth, *tile.args[1:]))
-            if tile.args[0] in tiff.getbands()
-            else tile
-            for tile in tiff.tile
-        ]
 
 
 def _upright(pixels: Any, orientation: int) -> Pixels:
