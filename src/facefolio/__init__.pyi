@@ -26,12 +26,12 @@ from .faces.face import Box, Face, Pose, Quality
 from .gallery.add.scan import Added, AddStatus
 from .gallery.add.uploads import safe_file_name
 from .gallery.exchange.outcomes import Exported, Imported
-from .gallery.forget import Forgotten
+from .gallery.forget import ChangedText, Forgotten
 from .gallery.gallery import Gallery, Search
 from .gallery.maintenance import Checked, Rebuilt
 from .gallery.records.conflicts import Conflict
 from .gallery.records.history import Decision
-from .gallery.records.listing import FaceRecord, Mention, PersonRecord, PhotoRecord, Totals
+from .gallery.records.listing import FaceRecord, Mention, PersonRecord, PhotoRecord, Statement, Totals
 from .gallery.search.groups import Group, Suggestion
 from .gallery.search.request import MAX_CANDIDATES, Candidate, ScreeningReport, SearchOptions, SearchResult
 from .gallery.workers import use_one_thread
@@ -42,6 +42,7 @@ from .matchers.geometry_1993 import Geometry1993
 from .matchers.geometry_1993.construction import Rule
 from .models.catalogue import cache_folder
 from .models.packs import ModelState, fetch_models, model_states
+from .models.runtime import start_runtime
 from .pictures import Picture, encode_jpeg, read_picture
 from .progress import Progress, silent
 from .query import read_query
@@ -61,6 +62,7 @@ __all__ = [
     "BadInput",
     "Box",
     "Candidate",
+    "ChangedText",
     "Checked",
     "Comparison",
     "Conflict",
@@ -108,6 +110,7 @@ __all__ = [
     "SearchResult",
     "Spread",
     "Stage",
+    "Statement",
     "Statistics",
     "Suggestion",
     "Table",
@@ -142,6 +145,7 @@ __all__ = [
     "save_drawings",
     "silent",
     "stages_of",
+    "start_runtime",
     "to_json",
     "use_one_thread",
     "wording",

@@ -49,10 +49,11 @@ def statuses(results):
 
 
 def names_by_file(gallery):
-    """For each file, its faces' names from left to right."""
+    """For each file, its faces' names from left to right. Missing faces are left out."""
     names = {}
     for face in sorted(gallery.list(), key=lambda face: face.box.x):
-        names.setdefault(face.path.name, []).append(face.person)
+        if not face.missing:
+            names.setdefault(face.path.name, []).append(face.person)
     return names
 
 

@@ -47,16 +47,21 @@ def test_a_copy_is_one_hit_and_stands_in_for_a_deleted_original(gallery, album, 
     assert names_by_file(gallery) == {"b.png": [None]}
 
 
-def test_a_file_overwritten_with_another_person_stops_matching(gallery, album, orl):
+def test_another_picture_at_a_path_inherits_nothing_and_the_old_one_keeps_everything(gallery, album, orl):
     photo = put(album / "a.png", orl["s1"][0])
     gallery.add(album)
     name_all(gallery, "Ann")
     gallery.edit_photo(photo, fields={"caption": "At the seaside"})
     put(photo, orl["s2"][0])
-    (added,) = gallery.add(album)
-    assert (added.status, added.reason) == ("updated", "named faces that are no longer in it: 1")
-    assert [(face.person, face.profile) for face in gallery.list()] == [(None, {})]
-    assert gallery.search(orl["s1"][1])[0].verdict == "weak"
+    assert statuses(gallery.add(album)) == {"a.png": "updated"}
+    assert [(face.path, face.missing, face.person, face.profile) for face in gallery.list()] == [
+        (photo, True, "Ann", {"caption": "At the seaside"}),
+        (photo, False, None, {}),
+    ]
+    assert (gallery.photo(photo).photo_id, [p.photo_id for p in gallery.photos(["missing=yes"])]) == (2, [1])
+    assert gallery.export("xmp") == []
+    assert gallery.forget(missing=True).faces == 1
+    assert [face.missing for face in gallery.list()] == [False]
 
 
 RETOUCHES = {
@@ -79,7 +84,9 @@ def test_a_retouched_photo_keeps_the_faces_that_are_still_there(
     (ann,) = local.list(["person=Ann"])
     RETOUCHES[retouch](row_of(orl["s1"][0], orl["s3"][0])).save(photo)
     assert statuses(local.add(album)) == {"a.png": "updated"}
-    assert {face.person: face.id == ann.id for face in local.list()} == {"Ann": True, None: False}
+    revised = local.photo(photo)
+    assert {face.person: face.id == ann.id for face in revised.faces} == {"Ann": True, None: False}
+    assert [(face.person, face.missing) for face in revised.former_faces] == [("Bea", True)]
 
 
 def test_entered_points_move_with_a_cropped_photo(gallery, album, orl):

@@ -1,9 +1,16 @@
+import base64
+import io
+import os
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from facefolio import WrongCall
-from tests.add.collection import contents, names_by_file, put, statuses, xmp_naming
+from tests.add.collection import contents, names_by_file, put, running, statuses, xmp_naming
 
 NAME = "Wilhelmina Quarrie"
 
@@ -25,13 +32,15 @@ def own_bytes(gallery):
 
 
 def test_no_byte_of_a_forgotten_person_remains(local, family, tmp_path, orl):
-    put(family / NAME / "her friends.jpg", orl["s5"][0], orl["s6"][0])
+    (family / "wilhelmina_quarrie and friend.jpg").rename(family / "friend.jpg")  # A path that stays is kept.
     local.add(family)
     upload = local.upload(
         f"{NAME}.jpg", put(tmp_path / "up.jpg", orl["s1"][3], xmp=xmp_naming(NAME)).read_bytes()
     )
     local.edit_person(NAME, aliases=["Minnow Q"], fields={"born": "Ecclefechan"})
     local.edit_photo(family / "pair.jpg", fields={"caption": f"{NAME} at the fair"})
+    local.export("xmp")
+    removed = local.list(["file=friend", f"person={NAME}"])[0].id
     local.search(orl["s1"][3])
     for derived in ("index", "backups"):
         (local.database.own_folder(derived) / "copy").write_bytes(own_bytes(local))
@@ -40,9 +49,14 @@ def test_no_byte_of_a_forgotten_person_remains(local, family, tmp_path, orl):
     # Short pieces, since a long value is spread over several pages of the file.
     traces += [vector[:16] for face_id, _, vector in rows["descriptors"] if face_id in hers]
     traces += [blob[700:716] for row in rows["crops"] if row.face_id in hers for blob in (row.jpeg, row.mesh)]
+    traces += [row.jpeg[-100:-84] for row in rows["thumbnails"] if row.photo_id == upload.photo_id]
+    in_history = base64.b64encode(local.thumbnail(removed))[1000:1024]
+    local.remove_face(removed)
+    traces.append(in_history)
     before = own_bytes(local)
+    assert in_history in before
     assert sum(trace in before for trace in traces) > 0.9 * len(traces)
-    assert local.forget(person=NAME).faces == len(hers) == 4
+    assert local.forget(person=NAME).faces == len(hers) - 1 == 3
     after = own_bytes(local)
     assert [trace for trace in traces if trace in after] == []
     assert not Path(upload.path).exists()
@@ -56,11 +70,11 @@ def test_a_later_add_brings_nobody_back_unless_asked(gallery, family, orl):
     assert statuses(gallery.add(family, again=True)) == {
         "alone.jpg": "skipped",
         "pair.jpg": "updated",
-        "wilhelmina_quarrie and friend.jpg": "skipped",
+        "wilhelmina_quarrie and friend.jpg": "unchanged",
         "other.jpg": "unchanged",
     }
     assert sorted(face.person or "" for face in gallery.list()) == ["", "", "Bea Low"]
-    assert "uarrie" not in str(contents(gallery))
+    assert "uarrie" not in str(contents(gallery) | {"files": None})
     assert gallery.check().ok
     gallery.add(family, bring_back=True)
     assert len(gallery.list([f"person={NAME}"])) == 3
@@ -116,9 +130,9 @@ def test_new_tags_bring_nobody_back(gallery, family, orl):
     for name in ("wilhelmina_quarrie and friend.jpg", "mailed.jpg"):
         put(family / name, orl["s1"][2], orl["s3"][0], xmp=xmp_naming(NAME, of=2), comment=name)
     added = {Path(added.path).name: (added.status, added.faces) for added in gallery.add(family)}
-    assert added["alone.jpg"] == added["wilhelmina_quarrie and friend.jpg"] == ("skipped", 0)
-    assert added["mailed.jpg"] == ("added", 1)
-    assert "uarrie" not in str(contents(gallery))
+    assert added["alone.jpg"] == ("skipped", 0)
+    assert added["wilhelmina_quarrie and friend.jpg"][1] == added["mailed.jpg"][1] == 1
+    assert "uarrie" not in str(contents(gallery) | {"files": None})
     assert statuses(gallery.add(family / NAME, bring_back=True)) == {"alone.jpg": "added"}
     put(family / NAME / "alone.jpg", orl["s1"][0], xmp=xmp_naming(NAME), comment="and again")
     assert statuses(gallery.add(family / NAME)) == {"alone.jpg": "updated"}
@@ -127,16 +141,16 @@ def test_new_tags_bring_nobody_back(gallery, family, orl):
 def test_the_path_of_someone_with_a_longer_name_stays(local, family, orl):
     niece = put(family / f"{NAME} Low.jpg", orl["s5"][0], xmp=xmp_naming(f"{NAME} Low"))
     local.add(family)
-    assert niece not in local.forget(person=NAME).erased_paths
+    assert niece not in local.forget(person=NAME).spelling_paths
     assert names_by_file(local)[niece.name] == [f"{NAME} Low"]
 
 
-def test_a_forgotten_photo_that_is_saved_over_another_ends_that_one(run, local, family):
+def test_a_forgotten_photo_that_is_saved_over_another_leaves_that_one_missing(run, local, family):
     local.add(family)
     local.forget(photo=family / "pair.jpg")
     (family / "pair.jpg").replace(family / "other.jpg")
     assert "Skipped since `forget`: 1" in run("add", family, "--gallery", local.database.label).out
-    assert "other.jpg" not in names_by_file(local)
+    assert [face.missing for face in local.list(["person=Bea Low"])] == [True]
     assert local.check().ok
 
 
@@ -149,3 +163,63 @@ def test_names_survive_when_a_forgotten_photo_swaps_paths_with_another(local, fa
     aside.rename(family / "pair.jpg")
     local.add(family)
     assert [(face.id, face.path.name) for face in local.list(["person=Bea Low"])] == [(bea.id, "pair.jpg")]
+
+
+def test_forgetting_harms_nobody_else(gallery, album, tmp_path, orl):
+    folder = album / "Ann Lee album"
+    put(folder / "ann.jpg", orl["s1"][0], xmp=xmp_naming("Ann Lee"))
+    other = put(folder / "bo.jpg", orl["s2"][0], xmp=xmp_naming("Bo Day"))
+    gallery.add(folder)
+    both = put(tmp_path / "up.jpg", orl["s1"][1], orl["s3"][0], xmp=xmp_naming("Ann Lee", of=2))
+    upload = gallery.upload("Ann Lee and Cy.jpg", both.read_bytes())
+    gallery.edit_photo(other, fields={"caption": "Bo, a friend of Ann Lee", "place": "Leeds"})
+    preview = gallery.forget(person="Ann Lee", dry_run=True)
+    assert [(text.record, text.after) for text in preview.texts] == [(str(other), "Bo, a friend of [erased]")]
+    assert set(preview.spelling_paths) == {other, Path(upload.path)}
+    assert replace(gallery.forget(person="Ann Lee"), erased=False) == preview
+    assert [gallery.picture(photo.photo_id).size for photo in gallery.photos()] == [(160, 200), (320, 200)]
+    (painted,) = [row for row in contents(gallery)["thumbnails"] if row.photo_id == upload.photo_id]
+    halves = np.hsplit(np.asarray(Image.open(io.BytesIO(painted.jpeg)))[60:100, 48:208], [32, 128])
+    assert (halves[0].max() < 20, halves[2].mean() > 60) == (True, True)
+    gallery.undo()
+    assert gallery.photo(other).fields == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Ann Lee", "Lee, Ann (1923)", "[erased] (1923)"),
+        ("Lee, Ann", "With ANN LEE's dog", "With [erased]'s dog"),
+        ("Ann Lee", "AnnLee1923, annlee_2, scanOfAnnLee", "[erased]1923, [erased]_2, scanOf[erased]"),
+        ("Zoë Lee", "Zoe\u0308 Lee and zoe-lee", "[erased] and [erased]"),
+        ("王小明", "这是王小明的照片", "这是[erased]的照片"),
+        ("Ann Lee", "JoAnn Lee, Anna Lee, Ann Leeds", None),
+        ("Ann Lee", "Bob Lee, Ann Day", None),
+        ("May", "May at Mayfair", "[erased] at Mayfair"),
+    ],
+)
+def test_a_name_is_blanked_however_it_is_written(local, album, orl, name, text, expected):
+    local.add(photo := put(album / "pair.jpg", orl["s1"][0], orl["s2"][0]))
+    local.name(1, name)
+    local.name(2, "Cy Fox", source=text)
+    local.edit_photo(photo, fields={"caption": text})
+    local.forget(person=name)
+    assert [(face.source, face.profile["caption"]) for face in local.list()] == [(expected or text,) * 2]
+
+
+def test_the_rewrite_stays_beside_the_gallery(local, family, tmp_path):
+    if not shutil.which("strace"):
+        pytest.skip("needs strace")
+    local.add(family)
+    with local.database.writing() as connection:  # More than SQLite would keep in memory.
+        connection.exec_driver_sql("INSERT INTO settings VALUES ('padding', hex(zeroblob(15000000)))")
+    (temporary := tmp_path / "temporary").mkdir()
+    watch = "strace", "-f", "-e", "trace=open,openat", "-o", tmp_path / "opened"
+    settings = os.environ | {"SQLITE_TMPDIR": str(temporary)}
+    with running(
+        "forget", "--person", NAME, "--yes", "--gallery", local.location, prefix=watch, env=settings
+    ) as done:
+        assert done.wait() == 0
+    opened = (tmp_path / "opened").read_text()
+    assert ("scratch/compact.db" in opened, f"{temporary}/" in opened) == (True, False)
+    assert (local.check().ok, list(local.database.folder.glob("scratch/*"))) == (True, [])

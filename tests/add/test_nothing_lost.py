@@ -1,3 +1,4 @@
+import ast
 import json
 import os
 import resource
@@ -5,8 +6,6 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -15,8 +14,8 @@ import pytest
 
 from facefolio import Gallery
 from facefolio.gallery.db.engines import PATIENCE
-from facefolio.gallery.workers import ONE_THREAD, PixelBudget, Processes, WorkerDied
-from tests.add.collection import contents, fill, put, running, without_privilege
+from facefolio.gallery.workers import ONE_THREAD
+from tests.add.collection import contents, fill, running, without_privilege
 
 
 def test_add_killed_at_fifty_random_moments_ends_as_a_clean_run_does(album, tmp_path, orl):
@@ -28,6 +27,16 @@ def test_add_killed_at_fifty_random_moments_ends_as_a_clean_run_does(album, tmp_
     photos_kept = list(map(int, output.split()))
     assert len(photos_kept) == 50
     assert len(set(photos_kept)) >= 3
+
+
+def test_random_stories_lose_and_misplace_no_statement(location, tmp_path):
+    steps, server = (120, [location]) if "://" in location else (200, [])
+    command = [sys.executable, "-m", "tests.add.stories", tmp_path / "stories", str(steps), "0", *server]
+    output = subprocess.check_output(
+        command, cwd=Path(__file__).parents[2], env=os.environ | ONE_THREAD, text=True
+    )
+    counts = ast.literal_eval(output.partition(": ")[2])
+    assert (counts["steps"], counts["statements"] > 0, counts["photos followed"] > 0) == (steps, True, True)
 
 
 def test_an_interrupt_keeps_the_work_that_was_finished(local, album, orl):
@@ -42,55 +51,6 @@ def test_an_interrupt_keeps_the_work_that_was_finished(local, album, orl):
     assert local.check().photos >= 3
 
 
-def test_ctrl_c_ends_the_command_and_its_workers_quietly(local, album, orl):
-    for number in range(2000):  # Far more than can be done before the first results are out.
-        put(album / f"{number}.jpg", orl["s1"][0], comment=str(number))
-    with running(
-        "add", album, "--json", "--jobs", 2, "--gallery", local.database.label, start_new_session=True
-    ) as add:
-        first = add.stdout.readline()
-        workers = psutil.Process(add.pid).children()
-        os.killpg(add.pid, signal.SIGINT)
-        reported, errors = [first, *add.stdout], add.stderr.read()
-        assert add.wait() == 130
-    assert "Traceback" not in errors
-    assert workers
-    assert not any(worker.is_running() for worker in workers)
-    assert len(reported) <= local.check().photos < 2000
-
-
-def test_a_killed_worker_loses_no_photo(local, album, orl):
-    fill(album, orl, 30)
-    before = set(psutil.Process().children())
-
-    def kill_a_worker(task, done, total):
-        if done == 1:
-            (set(psutil.Process().children()) - before).pop().kill()
-
-    assert [added.status for added in local.add(album, jobs=2, progress=kill_a_worker)] == ["added"] * 30
-
-
-def test_a_job_that_kills_its_worker_fails_alone():
-    with closing(Processes(1)) as workers:
-        with pytest.raises(WorkerDied, match="exit status 9"):
-            workers.submit(os._exit, 9)()
-        assert workers.submit(pow, 2, 5)() == 32
-
-
-def test_a_fragile_decoder_cannot_end_a_run_that_has_no_workers(local, album, orl):
-    put(album / "a.jp2", orl["s1"][0])
-    put(album / "b.png", orl["s2"][0])
-    with running("add", album, "--json", "--jobs", 1, "--gallery", local.database.label) as add:
-        while add.poll() is None:
-            with suppress(psutil.Error):
-                for child in psutil.Process(add.pid).children():
-                    if "facefolio.gallery.worker_process" in child.cmdline():
-                        child.kill()
-            with suppress(subprocess.TimeoutExpired):
-                add.wait(0.02)
-        assert [json.loads(line)["status"] for line in add.stdout] == ["failed", "added"]
-
-
 def test_ctrl_c_ends_the_wait_for_a_locked_gallery(local, album, orl):
     local.add(fill(album, orl, 1))
     with closing(sqlite3.connect(local.database.label)) as other:
@@ -101,19 +61,6 @@ def test_ctrl_c_ends_the_wait_for_a_locked_gallery(local, album, orl):
                     check.wait(0.05)
             check.send_signal(signal.SIGINT)
             assert check.wait(PATIENCE / 2) == 130
-
-
-def test_huge_scans_take_turns_while_ordinary_photos_go_on():
-    budget, entered = PixelBudget(workers=2), threading.Event()
-
-    def second_scan():
-        with budget.holding(100_000_000):
-            entered.set()
-
-    with ThreadPoolExecutor() as threads, budget.holding(100_000_000), budget.holding(12_000_000):
-        threads.submit(second_scan)
-        assert not entered.wait(0.2)
-    assert entered.is_set()
 
 
 def test_two_writers_at_once_store_each_photo_once(location, album, orl):

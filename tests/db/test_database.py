@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from sqlalchemy import inspect, text
+from sqlalchemy import event, inspect, text
 
 import facefolio
 from facefolio import Gallery, WrongCall
@@ -180,3 +180,18 @@ def test_a_password_never_shows(run, postgres_url):
     with pytest.raises(WrongCall, match="%40") as refusal:
         Gallery(given.replace("hunter2", "hunt@er2"))
     assert "er2" not in str(refusal.value)
+
+
+def test_no_statement_needs_a_recent_sqlite(tmp_path, orl):
+    """RETURNING came with SQLite 3.35, which Debian 11 and Red Hat 9 lack."""
+    statements = []
+    with Gallery(tmp_path / "gallery.db") as gallery:
+        event.listen(
+            gallery.database._engine, "before_cursor_execute", lambda *call: statements.append(call[2])
+        )
+        gallery.add(orl["s1"][0], person="Ann Lee")
+        gallery.name(1, "Bo Day")
+        gallery.remove_face(1)
+        gallery.undo()
+    assert any(statement.startswith("INSERT INTO steps") for statement in statements)
+    assert [statement for statement in statements if "RETURNING" in statement] == []

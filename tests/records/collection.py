@@ -41,5 +41,5 @@ def rows_of(gallery, *left_out):
 
 
 def state_of(gallery):
-    """All but the history."""
-    return rows_of(gallery, "steps", "changes")
+    """All but the history, and the people whom only it remembers."""
+    return rows_of(gallery, "steps", "changes", "people") | {"people": gallery.people()}

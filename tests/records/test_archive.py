@@ -7,6 +7,7 @@ import pytest
 
 from facefolio import Gallery
 from facefolio.errors import BadInput, WrongCall
+from facefolio.gallery.db import copying, dumps
 from tests.records.collection import face_in, picture, rows_of
 
 
@@ -31,7 +32,7 @@ def test_a_gallery_moves_whole_in_either_direction(gallery, album, orl, sheet, t
         there, here = ({c.id: c.score for c in g.search(orl["s1"][4])[0].candidates} for g in (copy, gallery))
         assert (len(there), there) == (6, pytest.approx(here, abs=1e-5))
         for each in (copy, gallery):
-            assert [each.undo().action, each.undo().action] == ["values", "rule out"]
+            assert [each.undo().action for _ in range(3)] == ["remove face", "values", "rule out"]
             each.add(orl["s7"][0], person="New Person", jobs=1)
             assert each.list(["person=New Person"])[0].id == last + 1
 
@@ -96,3 +97,40 @@ def test_a_damaged_archive_is_refused_whole(location, album_archive, tmp_path):
             with pytest.raises(BadInput, match="damaged"):
                 gallery.import_file(broken)
         assert not any(rows_of(gallery).values())
+
+
+def test_uploads_follow_a_gallery_that_is_moved_with_its_folder(tmp_path, orl):
+    with Gallery(tmp_path / "old" / "g.db") as gallery:
+        gallery.upload("scan.pgm", orl["s7"][0].read_bytes())
+        gallery.name(1, "Ann Lee")
+    (tmp_path / "old").rename(tmp_path / "new")
+    with Gallery(tmp_path / "new" / "g.db") as moved, Gallery(tmp_path / "copy.db") as copy:
+        copy.import_file(moved.export("archive", tmp_path / "all.zip")[0].path)
+        assert copy.list()[0].path.read_bytes() == orl["s7"][0].read_bytes()
+        moved.forget(person="Ann Lee")
+        assert list((tmp_path / "new").rglob("*.pgm")) == []
+        copy.list()[0].path.unlink()
+        assert "1 uploaded picture(s) were not found" in copy.export("archive", tmp_path)[0].reason
+
+
+def test_writers_go_on_during_an_archive_which_holds_one_state(gallery, orl, tmp_path, monkeypatch):
+    def write(*_):
+        """From here a writer would wait in vain for any lock that the export holds."""
+        gallery.add(orl[f"s{len(states) + 10}"][0], jobs=1)
+        first, second = gallery.list()[:2]
+        gallery.remove_face(first.id)
+        gallery.set_points(second.id, gallery.face(second.id).points + 1)
+        states.append(rows_of(gallery))
+
+    def copy_rows(cursor, table, which):
+        copy_some(cursor, table, which)
+        if table.name in ("descriptors", "crops") and not cursor.connection.in_transaction:
+            write()
+
+    states, copy_some = [rows_of(gallery)], copying._copy_rows
+    monkeypatch.setattr(copying, "_copy_rows", copy_rows)
+    monkeypatch.setattr(dumps, "BATCH", 60)
+    gallery.export("archive", tmp_path / "all.zip", progress=write)
+    with Gallery(tmp_path / "copy.db") as copy:
+        copy.import_file(tmp_path / "all.zip")
+        assert states.index(rows_of(copy)) == (0 if gallery.database.is_postgres else 2) < len(states) - 1

@@ -75,7 +75,7 @@ def test_not_this_person_is_remembered_by_searches(gallery, album):
     assert "Ann Lee" not in [candidate.person for candidate in gallery.search(face_id=face)[0].candidates]
 
 
-def test_undo_walks_back_through_any_decisions(gallery):
+def test_undo_and_redo_walk_through_any_decisions(gallery):
     dice, states = random.Random(5), []
     while len(states) < 25:
         before, steps = state_of(gallery), gallery.history(1)
@@ -112,19 +112,17 @@ def test_undo_walks_back_through_any_decisions(gallery):
         "unname",
         "edit",
     }
+    last = state_of(gallery)
     for state in reversed(states):
         gallery.undo()
         assert state_of(gallery) == state
     with pytest.raises(WrongCall, match="nothing to undo"):
         gallery.undo()
-
-
-def test_undoing_an_earlier_step_spares_later_decisions(gallery):
-    gallery.name([1, 2], "Ann")
-    (first,) = gallery.history()
-    gallery.name(2, "Bea")
-    gallery.undo(first.step)
-    assert [face.person for face in gallery.records([1, 2])] == [None, "Bea"]
+    for state in [*states[1:], last]:
+        gallery.redo()
+        assert state_of(gallery) == state
+    with pytest.raises(WrongCall, match="nothing to redo"):
+        gallery.redo()
 
 
 def test_folder_names_are_provisional_and_one_step(location, tmp_path, orl):

@@ -31,8 +31,10 @@ from facefolio.cli.output import (
 if TYPE_CHECKING:
     from facefolio import Count, Gallery, Group, Question, Statistics
 
-
 TABLE_ROWS = 200
+PAGE = 1_000  # Groups in memory at once.
+IN_TABLE = 50
+FACES_SHOWN = 6
 
 
 def list_command(
@@ -192,11 +194,6 @@ def _counts(counts: Sequence["Count"]) -> str:
 def _option(where: str) -> str:
     """Ready to paste into a shell, whatever a record holds."""
     return f"--where {shlex.quote(where)}"
-
-
-PAGE = 1_000  # Groups in memory at once.
-IN_TABLE = 50
-FACES_SHOWN = 6
 
 
 def group_command(

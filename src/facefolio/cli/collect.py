@@ -20,6 +20,8 @@ from facefolio.cli.output import print_json, progress_bars, say, warn
 if TYPE_CHECKING:
     from facefolio import Added, Forgotten
 
+_SHOWN = 20  # Paths under each heading of `forget`.
+
 
 def add_command(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Photos, or folders to walk.")],
@@ -147,9 +149,6 @@ def check_command(gallery: GalleryOption = None, json: JsonOption = False) -> No
     raise typer.Exit(0 if checked.ok else 1)
 
 
-_SHOWN = 20
-
-
 def forget_command(
     person: Annotated[str | None, typer.Option(metavar="NAME", help="A person, by name or id.")] = None,
     photo: Annotated[str | None, typer.Option(metavar="PATH", help="A photo, with all its faces.")] = None,
@@ -160,7 +159,7 @@ def forget_command(
     gallery: GalleryOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Erase a person or a photo for good. To take back a wrong name, use `name` instead."""
+    """Erase a person or a photo for good. For a mistake, use `name` or `edit --remove` instead."""
     with open_gallery(gallery) as opened:
         if not yes:
             plan = opened.forget(person=person, photo=photo, missing=missing, dry_run=True)
@@ -188,10 +187,15 @@ def _show_forget(forgotten: "Forgotten", tell: Callable[[str], None]) -> None:
     for heading, paths in (
         ("Photos that leave the gallery", forgotten.photos),
         ("Photos that stay for the others in them", forgotten.kept_photos),
-        ("Paths that are erased because they spell the name", forgotten.erased_paths),
+        ("Former paths that are erased because they spell the name", forgotten.erased_paths),
+        ("Paths that still spell the name; rename them, and `add` them again", forgotten.spelling_paths),
     ):
         if paths:
             tell(f"{heading}: {len(paths):,}")
             for path in [*paths[:_SHOWN], *(["..."] if len(paths) > _SHOWN else [])]:
                 tell(f"  {path}")
+    if forgotten.texts:
+        tell(f"Texts that change: {len(forgotten.texts):,}")
+    for text in forgotten.texts:
+        tell(f"  {text.record}, {text.field}: {text.before!r} becomes {text.after!r}")
     tell(forgotten.beyond_reach)

@@ -32,6 +32,19 @@ from facefolio.cli.output import (
 if TYPE_CHECKING:
     from facefolio import Conflict, Decision, FaceRecord, Gallery
 
+_UNDO = "`facefolio name --undo` takes it back."
+# The options that go with each thing that can be edited.
+_TAKES = {
+    "--face": {"--set", "--points", "--found-points", "--not-a-face"},
+    "--photo": {"--set", "--absent", "--rescan-of"},
+    "--photo with --points": {"--set", "--points", "--page"},
+    "--person": {"--set", "--name", "--alias", "--drop-alias", "--remove"},
+}
+
+
+def _id_or_path(photo: str) -> int | str:
+    return int(photo) if photo.isascii() and photo.isdigit() else photo
+
 
 def _action(flag: str, text: str, **options: Any) -> Any:
     return typer.Option(flag, help=text, rich_help_panel="Instead of naming", **options)
@@ -51,7 +64,10 @@ def name_command(
         str | None, typer.Option(help="Why this is believed, as in 'inscription on the back'.")
     ] = None,
     certainty: Annotated[
-        str | None, typer.Option(help="How sure it is, as in certain, probable or possible.")
+        str | None,
+        typer.Option(
+            help="How sure it is: certain, probable or possible. Doubt never replaces a surer name."
+        ),
     ] = None,
     by: ByOption = None,
     rule_out: Annotated[bool, _action("--not", "Record that the faces are not this person.")] = False,
@@ -73,33 +89,40 @@ def name_command(
         bool, _action("--history", "Show the last decisions, or those about one --face.")
     ] = False,
     undo: Annotated[bool, _action("--undo", "Take back the last step, or --step.")] = False,
-    step: Annotated[int | None, _action("--step", "The step to undo, or to show the history before.")] = None,
+    redo: Annotated[bool, _action("--redo", "Make the last undone step again, or --step.")] = False,
+    step: Annotated[
+        int | None, _action("--step", "The step to undo or redo, or to show the history before.")
+    ] = None,
     location: GalleryOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Name faces or a group; rule out, merge or split people; review conflicts; undo."""
+    """Name faces or a group; rule out, merge or split people; review conflicts; undo and redo."""
     listing = conflicts and not keep
-    if sum(map(bool, (new, rule_out, confirm, remove, split, merge_into, listing, keep, history, undo))) > 1:
+    if (
+        sum(
+            map(bool, (new, rule_out, confirm, remove, split, merge_into, listing, keep, history, undo, redo))
+        )
+        > 1
+    ):
         raise WrongCall("Ask for one thing at a time.")
-    if step is not None and not (history or undo):
-        raise WrongCall("--step goes with --undo or --history.")
-    needs_person = not (confirm or remove or split or conflicts or keep or history or undo)
+    if step is not None and not (history or undo or redo):
+        raise WrongCall("--step goes with --undo, --redo or --history.")
+    needs_person = not (confirm or remove or split or conflicts or keep or history or undo or redo)
     if needs_person != bool(person) and not split:
         raise WrongCall(
             'Give a person, as in: facefolio name "Ann Lee" --face 12.'
             if needs_person
             else "This takes no person."
         )
-    if (merge_into or undo) and (face or where or group is not None):
-        raise WrongCall("--merge-into and --undo take no faces.")
+    if (merge_into or undo or redo) and (face or where or group is not None):
+        raise WrongCall("--merge-into, --undo and --redo take no faces.")
     grounds = {"source": source, "certainty": certainty, "by": by}
     with open_gallery(location) as gallery:
-        if history or undo:
-            steps = (
-                [gallery.undo(step)]
-                if undo
-                else gallery.history(before=step, face_id=face[0] if face else None)
-            )
+        if history or undo or redo:
+            if history:
+                steps = gallery.history(before=step, face_id=face[0] if face else None)
+            else:
+                steps = [gallery.undo(step) if undo else gallery.redo(step)]
             return print_json(steps) if json else _show_steps(steps)
         if listing:
             return print_json(gallery.conflicts()) if json else _show_conflicts(gallery.conflicts())
@@ -126,7 +149,7 @@ def name_command(
     show_faces(records[:20])
     if not changed:
         return say("That changed nothing.")
-    return say(f"Decided for {len(records)} face(s). `facefolio name --undo` takes it back.")
+    return say(f"Decided for {len(records)} face(s). {_UNDO}")
 
 
 def _chosen(
@@ -186,15 +209,6 @@ def _show_conflicts(conflicts: Sequence["Conflict"]) -> None:
     return say("Settle one with: facefolio name --face ID --keep gallery|file")
 
 
-# The options that go with each thing that can be edited.
-_TAKES = {
-    "--face": {"--set", "--points", "--found-points", "--not-a-face"},
-    "--photo": {"--set", "--absent"},
-    "--photo with --points": {"--set", "--points", "--page"},
-    "--person": {"--set", "--name", "--alias", "--drop-alias"},
-}
-
-
 def edit_command(
     face: Annotated[
         int | None, typer.Option(metavar="ID", help="The face to edit, as `list` shows it.")
@@ -226,6 +240,15 @@ def edit_command(
     name: Annotated[str | None, typer.Option(help="Rename the person.")] = None,
     alias: Annotated[list[str] | None, typer.Option(help="Another name of the person. Repeatable.")] = None,
     drop_alias: Annotated[list[str] | None, typer.Option(help="An alias to remove. Repeatable.")] = None,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove a person who was entered by mistake. It can be undone.")
+    ] = False,
+    rescan_of: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH", help="A missing photo, or its id, whose place and records the photo takes."
+        ),
+    ] = None,
     absent: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Someone who does not appear in the photo after all."),
@@ -250,11 +273,19 @@ def edit_command(
         "--alias": alias,
         "--drop-alias": drop_alias,
         "--absent": absent,
+        "--remove": remove,
+        "--rescan-of": rescan_of,
     }
     if stray := [option for option, value in given.items() if value and option not in _TAKES[target]]:
         raise WrongCall(f"{stray[0]} does not go with {target}.")
+    if (remove or not_a_face) and sum(map(bool, given.values())) > 1:
+        raise WrongCall("Removing goes with no other change.")
     fields, seven = pairs_of(values, "FIELD=VALUE"), parse_points(points) if points else None
     with open_gallery(location) as gallery:
+        if person is not None and remove:
+            removed = gallery.person(person)
+            gallery.remove_person(removed.person_id, by=by)
+            return print_json([removed]) if json else say(f"{called(removed)} is removed. {_UNDO}")
         if person is not None:
             aliases = [*gallery.person(person).aliases, *(alias or ())]
             someone = [
@@ -264,23 +295,25 @@ def edit_command(
             ]
             return print_json(someone) if json else show_people(someone)
         if photo is not None:
-            photo_id = gallery.photo(int(photo) if photo.isascii() and photo.isdigit() else photo).photo_id
+            photo_id = gallery.photo(_id_or_path(photo)).photo_id
+            if rescan_of:
+                gallery.link_rescan(photo_id, _id_or_path(rescan_of), by=by)
             if seven is None:
                 picture = [gallery.edit_photo(photo_id, fields=fields, absent=absent or (), by=by)]
                 return print_json(picture) if json else show_photos(picture)
             _check_traits(fields)
-            face, seven = gallery.mark_face(photo_id, seven, page or 1), None
+            face, seven = gallery.mark_face(photo_id, seven, page or 1, by=by), None
         assert face is not None
         if not_a_face:
             records = gallery.records([face])
-            gallery.remove_face(face)
-            done = f"Face {face} is removed. Only `add --bring-back` finds it again."
+            gallery.remove_face(face, by=by)
+            done = f"Face {face} is removed. {_UNDO}"
             return print_json(records) if json else say(done)
         _check_traits(fields)
         if seven or found_points:
-            gallery.set_points(face, seven)
+            gallery.set_points(face, seven, by=by)
         if fields:
-            gallery.set_traits(face, {trait: value or None for trait, value in fields.items()})
+            gallery.set_traits(face, {trait: value or None for trait, value in fields.items()}, by=by)
         return _show_face(gallery, face, json)
 
 
@@ -300,6 +333,19 @@ def _show_face(gallery: "Gallery", face_id: int, json: bool) -> None:
     show_faces([record])
     if record.ruled_out:
         say(f"\nRuled out: {'; '.join(map(called, record.ruled_out))}")
+    if record.statements:
+        rows = [
+            (
+                said.status,
+                called(said),
+                said.source,
+                said.certainty,
+                said.decided_by,
+                (said.decided_at or "")[:10],
+            )
+            for said in record.statements
+        ]
+        print_table(("Status", "Person", "Source", "Certainty", "By", "When"), rows, "Other statements")
     say(
         f"\n{'Entered' if face.entered else 'Found'} points: "
         + " ".join(f"{name}={x:g},{y:g}" for name, (x, y) in points.items())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from facefolio import Progress, silent, to_json
 
 if TYPE_CHECKING:
-    from facefolio import FaceRecord, Mention, PersonRecord, PhotoRecord
+    from facefolio import FaceRecord, Mention, PersonRecord, PhotoRecord, Statement
 
 
 # Control codes in a name would act on the terminal, and undecodable bytes in a path cannot be printed.
@@ -84,7 +84,7 @@ def tally(statuses: Iterable[str]) -> str:
     return ", ".join(f"{count} {status}" for status, count in Counter(statuses).items())
 
 
-def called(record: "FaceRecord | PersonRecord | Mention") -> str:
+def called(record: "FaceRecord | PersonRecord | Mention | Statement") -> str:
     """The person's name and id, as in "Ada (#7)". Empty for an unnamed face."""
     return f"{record.person} (#{record.person_id})" if record.person else ""
 
@@ -94,7 +94,7 @@ def show_faces(faces: Sequence["FaceRecord"]) -> None:
         (
             face.id,
             _who(face),
-            face.path,
+            f"{face.path}{' (missing)' * face.missing}",
             f"{list(face.box)}{f' page {face.page}' * (face.page > 1)}",
             _fields(face.profile),
         )
@@ -121,7 +121,7 @@ def show_photos(photos: Sequence["PhotoRecord"]) -> None:
     rows = [
         (
             p.photo_id,
-            p.path,
+            f"{p.path}{' (missing)' * p.missing}{' (drawing)' * p.drawing}",
             " ".join(str(face.id) for face in p.faces),
             "; ".join(map(called, p.appears)),
             _fields(p.fields),

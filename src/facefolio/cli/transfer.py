@@ -15,7 +15,7 @@ from facefolio.cli.options import (
     open_gallery,
     pairs_of,
 )
-from facefolio.cli.output import print_json, print_table, progress_bars, say, tally
+from facefolio.cli.output import print_json, print_table, progress_bars, say, tally, warn
 
 
 def import_command(
@@ -93,6 +93,8 @@ def export_command(
         print_json(files)
     elif format != "xmp":
         say(f"Wrote {files[0].count} {'rows' if format == 'csv' else 'faces'} to {files[0].path}.")
+        if files[0].reason:
+            warn(files[0].reason)
     else:
         if noteworthy := [(file.path, file.status, file.reason) for file in files if file.reason]:
             print_table(("Sidecar", "Status", "Reason"), noteworthy)

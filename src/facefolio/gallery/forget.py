@@ -1,53 +1,63 @@
 """`forget`: erasing a person or a photo from the gallery and from all that the gallery made."""
 
+import html
 import os
-import re
-from collections.abc import Callable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, union
+from sqlalchemy import Connection, and_, delete, exists, false, insert, or_, select, union
 
 from facefolio.errors import GalleryError
-from facefolio.gallery.add.left_out import (
-    erase_paths,
-    files_spelling,
-    leave_out_appearances,
-    leave_out_faces,
-    leave_out_photos,
-)
+from facefolio.gallery.add.changed import renew_thumbnails
 from facefolio.gallery.db.database import Database, count_up, drop_backed_up_tables
-from facefolio.gallery.db.files import copies_of, find_photo
+from facefolio.gallery.db.files import find_photo, located, path_of, paths_of
+from facefolio.gallery.db.folders import UPLOADS, drop_empty_folders
+from facefolio.gallery.db.packing import place_of
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import (
-    aliases,
     appearances,
-    changes,
-    claims,
     faces,
     files,
     folders,
-    merges,
+    left_out,
     names,
     people,
-    person_fields,
-    photo_fields,
     photos,
-    ruled_out,
-    steps,
+    statements,
 )
-from facefolio.gallery.records.fields import searchable
-from facefolio.gallery.records.journal import write_row
-from facefolio.gallery.records.people import IN_USE, names_of, people_called, resolve_person
-from facefolio.gallery.records.text import words_of
+from facefolio.gallery.records.erasing import (
+    Traces,
+    erase_history,
+    erase_person,
+    erase_rescans,
+    texts_to_blank,
+    traces_of,
+)
+from facefolio.gallery.records.journal import rows_with
+from facefolio.gallery.records.left_out import keep_by_hash, leave_out_photo, left_out_face, stored_thumbnails
+from facefolio.gallery.records.mentions import Mentions
+from facefolio.gallery.records.naming import photo_of
+from facefolio.gallery.records.people import IN_USE, names_of, resolve_person
+from facefolio.pictures.regions import sidecars_of
 
 _BEYOND_REACH = (
-    "Not reached: your own photos and their sidecars, exports and reports, backups that you made, "
+    "Not reached: your own photos, exports and reports, backups that you made, "
     "and faces of the same person that carry no name."
 )
+_SIDECARS = " The next `export --format xmp` takes the name out of the sidecars beside your photos."
 _ON_A_SERVER = " The PostgreSQL server's own files, logs and backups may still hold the data."
+
+
+@dataclass(frozen=True)
+class ChangedText:
+    """A caption, another field or a source from which `forget` blanks a name."""
+
+    record: str  # A photo's path, a person's name, or "history".
+    field: str
+    before: str
+    after: str
 
 
 @dataclass(frozen=True)
@@ -58,95 +68,115 @@ class Forgotten:
     faces: int
     photos: tuple[Path, ...]  # These go whole.
     kept_photos: tuple[Path, ...]  # These stay, for the other people in them.
-    erased_paths: tuple[Path, ...]  # These spell the name. Their photos stay, without a path.
+    erased_paths: tuple[Path, ...]  # Former paths of photos that stay, which spell the name.
     beyond_reach: str
     erased: bool
+    spelling_paths: tuple[Path, ...] = ()  # These spell the name and stay, until you rename them.
+    texts: tuple[ChangedText, ...] = ()
 
 
 def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgotten:
     with database.reading() if dry_run else database.writing() as connection:
         person_id = resolve_person(connection, person)
-        theirs = faces.c.id.in_(select(names.c.face_id).where(names.c.person_id == person_id))
-        photo_of = {row.id: row.photo_id for row in connection.execute(select(faces).where(theirs))}
-        shown = {
-            *photo_of.values(),
-            *connection.scalars(select(appearances.c.photo_id).filter_by(person_id=person_id)),
-        }
-        shared = _with_others(connection, shown, person_id, ~theirs)
-        alone = shown - shared
-        spelling = [row for row in files_spelling(connection, person_id, shared) if row.photo_id not in alone]
+        theirs = connection.execute(select(faces).join(names).where(names.c.person_id == person_id)).all()
+        said_in = connection.execute(select(appearances).filter_by(person_id=person_id)).all()
+        shown = {row.photo_id for row in (*theirs, *said_in)}
+        shared = _with_others(connection, shown, person_id)
+        alone, face_ids = shown - shared, {face.id for face in theirs}
+        once = select(faces.c.photo_id).join(statements).where(statements.c.person_id == person_id)
+        traces = traces_of(connection, person_id, shown.union(connection.scalars(once)))
+        leaving = _files_of(connection, alone)
+        spelling = [file for file in _files_spelling(connection, traces) if file.photo_id not in alone]
+        former = [
+            file
+            for file in spelling
+            if file.missing and rows_with(connection, files, photo_id=file.photo_id, missing=False)
+        ]
+        # A folder stays for the sake of the sidecars in it, unless it spells the name.
+        with_sidecars = [file for file in leaving if sidecars_of(Path(path_of(file)))]
+        needed = {file.folder_id for file in with_sidecars if not traces.in_own.within(file.folder)}
+        unreached = [
+            s for f in with_sidecars if f.folder_id not in needed for s in sidecars_of(Path(path_of(f)))
+        ]
         result = Forgotten(
             person=names_of(connection, person_id)[0],
-            faces=len(photo_of),
-            photos=_paths(connection, alone),
-            kept_photos=_paths(connection, shared),
-            erased_paths=tuple(Path(row.folder, row.path) for row in spelling),
-            beyond_reach=_beyond_reach(database),
+            faces=len(theirs),
+            photos=_paths(leaving),
+            kept_photos=_paths(_files_of(connection, shared)),
+            erased_paths=_paths(former),
+            beyond_reach=_beyond_reach(database) + _SIDECARS,
             erased=not dry_run,
+            spelling_paths=(*_paths(file for file in spelling if file not in former), *unreached),
+            texts=tuple(_changed_texts(connection, traces, alone, face_ids)),
         )
         if dry_run:
             return result
-        leave_out_appearances(connection, person_id)
-        erase_person(connection, person_id)
-        for some in chunks(alone):
-            leave_out_photos(connection, photos.c.id.in_(some))
-        for some in chunks(photo_of):
-            leave_out_faces(connection, faces.c.id.in_(some), forgotten=True)
-        erase_paths(connection, spelling)
-        _note_erasure(connection)
-    _wipe(database, result)
+        erase_person(connection, traces)
+        for photo_id in alone:
+            leave_out_photo(connection, photo_id, traces.in_own.names)
+        _erase_photos(connection, alone)
+        _erase_faces(
+            connection, [row for row in (*theirs, *said_in) if row.photo_id in shared and row.page], face_ids
+        )
+        for some in chunks(file.id for file in former):
+            connection.execute(delete(files).where(files.c.id.in_(some)))
+        _note_erasure(connection, {file.folder_id for file in (*leaving, *former)} - needed)
+    _wipe(database, leaving, traces.in_own)
     return result
 
 
 def forget_photo(database: Database, photo: int | str | os.PathLike[str], dry_run: bool) -> Forgotten:
     with database.reading() if dry_run else database.writing() as connection:
         photo_id = find_photo(connection, photo)
-        result = _whole_photos(database, connection, {photo_id}, dry_run)
+        leaving = _files_of(connection, [photo_id])
+        result = _whole_photos(database, connection, leaving, dry_run)
         if dry_run:
             return result
-        named = select(names.c.person_id).join(faces).where(faces.c.photo_id == photo_id)
+        named = (
+            select(t.c.person_id).join(faces).where(faces.c.photo_id == photo_id) for t in (names, statements)
+        )
         shown = connection.scalars(
-            named.union(select(appearances.c.person_id).filter_by(photo_id=photo_id))
+            union(*named, select(appearances.c.person_id).filter_by(photo_id=photo_id))
         ).all()
-        leave_out_photos(connection, photos.c.id == photo_id)
+        leave_out_photo(connection, photo_id)
+        _erase_photos(connection, [photo_id])
         # Someone of whom nothing else is known goes with it.
         connection.execute(delete(people).where(people.c.id.in_(shown), ~IN_USE))
-        _note_erasure(connection)
-    _wipe(database, result)
+        _note_erasure(connection, {file.folder_id for file in leaving})
+    _wipe(database, leaving)
     return result
 
 
 def forget_missing(database: Database, dry_run: bool) -> Forgotten:
     """The photos of which `add` found no file. Should one turn up again, it is added as new."""
     with database.reading() if dry_run else database.writing() as connection:
-        marked = set(connection.scalars(select(files.c.photo_id).where(files.c.missing)))
-        gone = {
-            photo_id
-            for photo_id, paths in copies_of(connection, marked).items()
-            if all(path.is_absolute() and not os.path.exists(path) for path in paths)  # noqa: PTH110
+        marked = _files_of(
+            connection, set(connection.scalars(select(files.c.photo_id).where(files.c.missing)))
+        )
+        may_be_there = {
+            file.photo_id
+            for file in marked
+            if not file.replaced and (os.path.exists(path_of(file)) or not os.path.isabs(file.folder))  # noqa: PTH110, PTH117
         }
-        result = _whole_photos(database, connection, gone, dry_run)
+        leaving = [file for file in marked if file.photo_id not in may_be_there]
+        result = _whole_photos(database, connection, leaving, dry_run)
         if dry_run:
             return result
-        for some in chunks(gone):
-            connection.execute(delete(photos).where(photos.c.id.in_(some)))
-        _note_erasure(connection)
-    _wipe(database, result)
+        _erase_photos(connection, {file.photo_id for file in leaving})
+        _note_erasure(connection, {file.folder_id for file in leaving})
+    _wipe(database, leaving)
     return result
 
 
-def _whole_photos(
-    database: Database, connection: Connection, photo_ids: set[int], dry_run: bool
-) -> Forgotten:
-    count = len(list(rows_among(connection, select(faces.c.id), faces.c.photo_id, photo_ids)))
-    return Forgotten(None, count, _paths(connection, photo_ids), (), (), _beyond_reach(database), not dry_run)
+def _whole_photos(database: Database, connection: Connection, leaving: list[Any], dry_run: bool) -> Forgotten:
+    shown = rows_among(connection, select(faces.c.id), faces.c.photo_id, {file.photo_id for file in leaving})
+    return Forgotten(None, len(list(shown)), _paths(leaving), (), (), _beyond_reach(database), not dry_run)
 
 
-def _with_others(
-    connection: Connection, photo_ids: set[int], person_id: int, not_theirs: ColumnElement[bool]
-) -> set[int]:
+def _with_others(connection: Connection, photo_ids: set[int], person_id: int) -> set[int]:
     """Those of the photos in which someone else has a face, or is said to appear."""
-    others = exists().where(faces.c.photo_id == photos.c.id, not_theirs) | exists().where(
+    is_theirs = exists().where(names.c.face_id == faces.c.id, names.c.person_id == person_id)
+    others = exists().where(faces.c.photo_id == photos.c.id, ~is_theirs) | exists().where(
         appearances.c.photo_id == photos.c.id, appearances.c.person_id != person_id
     )
     return {
@@ -154,150 +184,93 @@ def _with_others(
     }
 
 
-def _paths(connection: Connection, photo_ids: set[int]) -> tuple[Path, ...]:
-    return tuple(sorted(path for paths in copies_of(connection, photo_ids).values() for path in paths))
+def _files_of(connection: Connection, photo_ids: Iterable[int]) -> list[Any]:
+    return list(rows_among(connection, located, files.c.photo_id, photo_ids))
+
+
+def _paths(rows: Iterable[Any]) -> tuple[Path, ...]:
+    return tuple(sorted({Path(path_of(file)) for file in rows}))
+
+
+def _files_spelling(connection: Connection, traces: Traces) -> list[Any]:
+    spelt = (and_(*map(files.c.words.contains, words)) for words in traces.everywhere.words)
+    named = [
+        folder.id for folder in connection.execute(select(folders)) if traces.everywhere.within(folder.path)
+    ]
+    likely = connection.execute(located.where(or_(false(), *spelt, files.c.folder_id.in_(named))))
+    candidates = {file.id: file for file in (*likely, *_files_of(connection, traces.own_photos))}
+    return [file for file in candidates.values() if traces.mentions_for(file._asdict()).within(path_of(file))]
+
+
+def _changed_texts(
+    connection: Connection, traces: Traces, erased_photos: set[int], erased_faces: set[int]
+) -> Iterator[ChangedText]:
+    for _, before, after in texts_to_blank(connection, traces):
+        photo_id = photo_of(connection, before["face_id"]) if "face_id" in before else before.get("photo_id")
+        if photo_id in erased_photos or before.get("face_id") in erased_faces:
+            continue
+        if photo_id:
+            record = str(paths_of(connection, [photo_id])[photo_id][0])
+        else:
+            record = names_of(connection, before["person_id"])[0] if "person_id" in before else "history"
+        for column in ("value", "source", "decided_by", "certainty", "remark"):
+            if before.get(column) != after.get(column):
+                yield ChangedText(
+                    record, before["field"] if column == "value" else column, before[column], after[column]
+                )
+
+
+def _erase_photos(connection: Connection, photo_ids: Collection[int]) -> None:
+    shown = [row.id for row in rows_among(connection, select(faces.c.id), faces.c.photo_id, photo_ids)]
+    erase_history(connection, shown, photo_ids)
+    for row in list(
+        rows_among(connection, select(left_out.c.photo_id).distinct(), left_out.c.photo_id, photo_ids)
+    ):
+        keep_by_hash(connection, row.photo_id)
+    for some in chunks(photo_ids):
+        connection.execute(delete(photos).where(photos.c.id.in_(some)))
+
+
+def _erase_faces(connection: Connection, placed: list[Any], face_ids: Collection[int]) -> None:
+    """`placed` has the faces, and the boxes in which the person was said to be, of photos that stay."""
+    photo_ids = {row.photo_id for row in placed}
+    erase_rescans(connection, photo_ids)
+    erase_history(connection, face_ids, ())
+    for some in chunks(face_ids):
+        connection.execute(delete(faces).where(faces.c.id.in_(some)))
+    for row in placed:
+        others = map(place_of, rows_with(connection, faces, photo_id=row.photo_id, gone=False))
+        if not place_of(row).is_among(others):  # Unless someone else's face has turned out to be there.
+            connection.execute(
+                insert(left_out), left_out_face(connection, row.photo_id, place_of(row), forgotten=True)
+            )
+    for photo_id in photo_ids:
+        renew_thumbnails(connection, photo_id, stored_thumbnails(connection, photo_id))
 
 
 def _beyond_reach(database: Database) -> str:
     return _BEYOND_REACH + (_ON_A_SERVER if database.is_postgres else "")
 
 
-def _note_erasure(connection: Connection) -> None:
-    connection.execute(delete(folders).where(~exists().where(files.c.folder_id == folders.c.id)))
+def _note_erasure(connection: Connection, folder_ids: Iterable[int]) -> None:
+    drop_empty_folders(connection, folder_ids)
     drop_backed_up_tables(connection)
     count_up(connection, "erasures")
 
 
-def _wipe(database: Database, forgotten: Forgotten) -> None:
-    """What the deleted rows may have left behind, in the gallery's own files."""
-    for path in (*forgotten.photos, *forgotten.erased_paths):
-        if path.is_relative_to(database.folder):  # An upload, of which the gallery owns this copy.
-            path.unlink(missing_ok=True)
+def _wipe(database: Database, leaving: list[Any], mentions: Mentions | None = None) -> None:
+    """What the deleted rows leave behind in the gallery's own files: uploads, their sidecars, caches."""
+    uploads = (database.folder / UPLOADS).resolve()
+    for path in _paths(file for file in leaving if not file.replaced):
+        if path.is_relative_to(uploads):
+            for file in (path, *sidecars_of(path)):
+                file.unlink(missing_ok=True)
+    for sidecar in uploads.glob("*/*.xmp"):
+        if mentions and mentions.within(html.unescape(sidecar.read_text("utf-8", "replace"))):
+            sidecar.unlink()  # The next export writes the other names again.
     try:
         database.sweep("backups", "index")
     except GalleryError as error:
         raise GalleryError(
             f"The records are erased, but traces may remain until `facefolio rebuild` has run. {error}"
         ) from error
-
-
-ERASED = "[erased]"
-_GROUNDS = ("source", "decided_by", "certainty")
-
-
-def erase_person(connection: Connection, person_id: int) -> None:
-    """Erase a person's record and history, and their name from other text. Call it before the faces go."""
-    selves = _with_merged(connection, [person_id])
-    called = {name for self_id in selves for name in names_of(connection, self_id)}
-    former = _former_names(connection, selves)
-    own_photos = set(
-        connection.scalars(select(faces.c.photo_id).join(names).where(names.c.person_id == person_id))
-    )
-    own_photos.update(
-        connection.scalars(select(appearances.c.photo_id).where(appearances.c.person_id == person_id))
-    )
-    connection.execute(people.delete().where(people.c.id.in_(selves)))
-    for name in sorted(called | former, key=len, reverse=True):
-        _erase_unused(connection, name)
-        namesakes = people_called(connection, name)
-        if not namesakes:
-            _erase_claims(connection, name)
-        # A lone "May", a namesake's name or a corrected one means this person only on their own photos.
-        unmistakable = name in called and not namesakes and len(words_of(name).split()) > 1
-        _erase_mentions(connection, name, None if unmistakable else own_photos)
-
-
-def _with_merged(connection: Connection, person_ids: list[int]) -> list[int]:
-    for person_id in person_ids:  # The list grows as it is read.
-        person_ids += connection.scalars(select(merges.c.person_id).where(merges.c.into_id == person_id))
-    return person_ids
-
-
-def _erase_unused(connection: Connection, name: str) -> None:
-    """People whom only the history remembers, such as a file's name that was corrected, may spell it too."""
-    words = words_of(name)
-    spelling = people.c.words.like(f"%{words}%") if len(words.split()) > 1 else people.c.words == words
-    unused = select(people.c.id).where(spelling, ~IN_USE, ~exists().where(merges.c.person_id == people.c.id))
-    for some in chunks(_with_merged(connection, list(connection.scalars(unused)))):
-        connection.execute(people.delete().where(people.c.id.in_(some)))
-
-
-def _former_names(connection: Connection, selves: list[int]) -> set[str]:
-    earlier = select(changes.c.before).where(
-        changes.c.person_id.in_(selves), changes.c.table_name.in_(("people", "aliases"))
-    )
-    return {row.get("name") or row["alias"] for row in connection.scalars(earlier) if row}
-
-
-def _erase_claims(connection: Connection, name: str) -> None:
-    """Files may have given this name to others' faces."""
-    words = words_of(name)
-    for claim in connection.execute(select(claims).where(claims.c.name.is_not(None))).all():
-        if words_of(claim.name) == words:
-            write_row(connection, claims, claim._asdict(), None)
-
-
-def _erase_mentions(connection: Connection, name: str, only_on: set[int] | None) -> None:
-    """Blank the name out of captions, notes and sources, and drop the past versions that hold it."""
-    words = words_of(name)
-    blanked = partial(_blanked, words=words, longer=_longer_names(connection, words))
-    for table in (photo_fields, person_fields) if only_on is None else (photo_fields,):
-        mentioning = select(table).where(table.c.words.like(f"%{words}%"), table.c.first_day.is_(None))
-        for row in connection.execute(mentioning).all():
-            if only_on is None or row.photo_id in only_on:
-                write_row(connection, table, row._asdict(), searchable(blanked(row.value)))
-    past = select(changes).where(changes.c.table_name.not_in(("people", "aliases", "merges")))
-    if only_on is None:
-        _erase_grounds(connection, blanked)
-    else:
-        past = past.where(changes.c.table_name.in_((photo_fields.name, claims.name)))
-    holding = [
-        change.id
-        for change in connection.execute(past, execution_options={"yield_per": 5000})
-        if (only_on is None or change.photo_id in only_on or change.table_name == claims.name)
-        and _holds(change, words)
-    ]
-    for some in chunks(holding):
-        connection.execute(changes.delete().where(changes.c.id.in_(some)))
-
-
-def _longer_names(connection: Connection, words: str) -> list[str]:
-    """Other people's names that hold this one, as Mary Ann Lee holds Ann Lee."""
-    holding = (
-        select(t.c.words).where(t.c.words.like(f"%{words}%"), t.c.words != words) for t in (people, aliases)
-    )
-    return list(connection.scalars(union(*holding)))
-
-
-def _erase_grounds(connection: Connection, blanked: Callable[[str], str]) -> None:
-    """A source may be "letter from Ann Lee", and she may have made decisions herself."""
-    for table in (names, ruled_out, appearances, steps):
-        for column in (column for column in table.c if column.name in _GROUNDS):
-            for text in connection.scalars(select(column).distinct()).all():
-                if text and (erased := blanked(text)) != text:
-                    connection.execute(table.update().where(column == text).values({column: erased}))
-
-
-def _holds(change: Row[Any], words: str) -> bool:
-    rows = filter(None, (change.before, change.after))
-    texts = (row.get(key) for row in rows for key in ("value", "name", *_GROUNDS))
-    return any(text and words in words_of(text) for text in texts)
-
-
-def _blanked(text: str, words: str, longer: list[str]) -> str:
-    """The text without that name, except where it is part of a longer one."""
-    spared = [run for other in longer for run in _runs(text, other)]
-    for start, end in reversed(_runs(text, words)):
-        if not any(first <= start and end <= last for first, last in spared):
-            text = text[:start] + ERASED + text[end:]
-    rest = words_of(text)
-    for other in longer:
-        rest = rest.replace(other.strip(), "-")
-    return ERASED if words in rest else text
-
-
-def _runs(text: str, words: str) -> list[tuple[int, int]]:
-    """Where these words stand in a text, however they are spelt, spaced or accented."""
-    tokens, size = list(re.finditer(r"[^\W_]+", text)), len(words.split())
-    runs = ((first.start(), last.end()) for first, last in zip(tokens, tokens[size - 1 :], strict=False))
-    return [(start, end) for start, end in runs if words_of(text[start:end]) == words]

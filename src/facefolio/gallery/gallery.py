@@ -48,7 +48,6 @@ from facefolio.gallery.records.listing import (
 )
 from facefolio.gallery.records.naming import Grounds
 from facefolio.gallery.records.people import resolve_person
-from facefolio.gallery.records.points import faces_reshaped
 from facefolio.gallery.search.answers import answer_picture, answer_words
 from facefolio.gallery.search.groups import Group, Groups, current_clusters, last_clusters
 from facefolio.gallery.search.index.updates import IN_MEMORY
@@ -64,14 +63,10 @@ from facefolio.statistics.overview import Statistics, summarise
 
 PathLike = str | os.PathLike[str]
 
-
-log = logging.getLogger("facefolio")
-
-
+DEFAULT_NAMES = {"csv": "facefolio.csv", "archive": "facefolio-archive.zip"}
 _SAME_FACE = 0.5  # Least overlap of two boxes round one face.
 
-
-DEFAULT_NAMES = {"csv": "facefolio.csv", "archive": "facefolio-archive.zip"}
+log = logging.getLogger("facefolio")
 
 
 @dataclass(frozen=True)
@@ -182,6 +177,11 @@ class Gallery:
             face_id = max(overlaps, key=overlaps.__getitem__)
             if face.entered:
                 self.set_points(face_id, face.points)
+        if face.sketch:
+            from facefolio.gallery.records.points import keep_drawing
+
+            with self.database.writing() as connection:
+                keep_drawing(connection, face_id, face)
         if face.traits:
             self.set_traits(face_id, face.traits)
         return face_id
@@ -469,7 +469,10 @@ class Gallery:
         certainty: str | None = None,
         by: str | None = None,
     ) -> PersonRecord:
-        """Name or confirm faces. An unknown name makes a new person; with `new`, so does a known one."""
+        """Name or confirm faces. An unknown name makes a new person; with `new`, so does a known one.
+
+        A name whose `certainty` expresses doubt does not replace a surer one, and is kept as its alternative.
+        """
         with self._step("name", by) as step:
             known = None if new else people.find_person(step.connection, person)
             person_id = known or people.create_person(step, str(person))
@@ -592,32 +595,48 @@ class Gallery:
             for face_id in _ids(faces):
                 resolve_conflict(step, face_id, keep)
 
-    def set_points(self, face_id: int, points: ArrayLike | None) -> None:
+    def remove_person(self, person: str | int, *, by: str | None = None) -> None:
+        """Take someone who was entered by mistake off every face and photo. This can be undone."""
+        with self._step("remove person", by) as step:
+            naming.remove_person(step, people.resolve_person(step.connection, person))
+
+    def link_rescan(self, photo: PathLike | int, of: PathLike | int, *, by: str | None = None) -> PhotoRecord:
+        """Say that a photo is a new scan of a missing one. It takes that one's place, and all its records."""
+        from facefolio.gallery.add.rescans import link_rescan
+
+        with self.database.reading() as connection:
+            new_id, old_id = find_photo(connection, photo), find_photo(connection, of, former=True)
+        link_rescan(self.database, new_id, old_id, by, asked=True)
+        return self.photo(new_id)
+
+    def set_points(self, face_id: int, points: ArrayLike | None, *, by: str | None = None) -> None:
         """Enter points A to G, as seven (x, y) in picture pixels. None goes back to those that were found."""
         from facefolio.gallery.records.points import set_points
 
-        with self.database.writing() as connection:
-            set_points(connection, face_id, points)
+        with self._step("points", by) as step:
+            set_points(step, face_id, points)
 
-    def set_traits(self, face_id: int, traits: Mapping[str, str | None]) -> None:
+    def set_traits(self, face_id: int, traits: Mapping[str, str | None], *, by: str | None = None) -> None:
         """Enter qualitative values, such as {"nostrils": "large"}. None goes back to the estimate."""
         from facefolio.gallery.records.points import set_traits
 
-        with self.database.writing() as connection:
-            set_traits(connection, face_id, traits)
+        with self._step("values", by) as step:
+            set_traits(step, face_id, traits)
 
-    def mark_face(self, photo: PathLike | int, points: ArrayLike, page: int = 1) -> int:
+    def mark_face(
+        self, photo: PathLike | int, points: ArrayLike, page: int = 1, *, by: str | None = None
+    ) -> int:
         """Make a searchable face from points A to G, where none was found. Returns its id."""
         from facefolio.gallery.records.points import mark_face
 
-        return mark_face(self.database, photo, points, page)
+        return mark_face(self.database, photo, points, page, by)
 
-    def remove_face(self, face_id: int) -> None:
+    def remove_face(self, face_id: int, *, by: str | None = None) -> None:
         """Remove a detection that is no face. A later `add` leaves it out."""
         from facefolio.gallery.records.points import remove_face
 
-        with self.database.writing() as connection:
-            remove_face(connection, face_id)
+        with self._step("remove face", by) as step:
+            remove_face(step, face_id)
 
     def history(
         self, limit: int | None = 20, before: int | None = None, face_id: int | None = None
@@ -627,16 +646,14 @@ class Gallery:
             return history.decisions(connection, limit, before, face_id)
 
     def undo(self, step: int | None = None) -> Decision:
-        """Take back a step, by default the last. Whatever was decided again since then stays."""
+        """Take back a step, by default the last. If a later step is in the way, WrongCall names it."""
         with self.database.writing() as connection:
-            undone, left = history.undo(connection, step)
-            for face_id in faces_reshaped(connection, undone.step):
-                from facefolio.gallery.db.face_writer import FaceWriter  # Few steps need the matchers.
+            return history.undo(connection, step)
 
-                FaceWriter(connection).describe_again(face_id)
-        if left:
-            log.warning(f"{left} of that step's changes stay, since later decisions rest on them.")
-        return undone
+    def redo(self, step: int | None = None) -> Decision:
+        """Make an undone step again, by default the one that was undone last."""
+        with self.database.writing() as connection:
+            return history.redo(connection, step)
 
     # Import and export
 
@@ -706,7 +723,7 @@ class Gallery:
         if format == "archive":
             if where or text:
                 raise WrongCall("An archive holds the whole gallery, so it takes no filter.")
-            return [Exported(path, "written", archive.write_archive(self.database, path, progress)["faces"])]
+            return [archive.write_archive(self.database, path, progress)]
         with replacing(path) as file:
             # The byte order mark is what tells Excel that this is UTF-8.
             stream = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")

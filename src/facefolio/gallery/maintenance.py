@@ -23,6 +23,11 @@ from facefolio.matchers import METHODS, ON_FIRST_USE, Matcher, computed_at_add, 
 from facefolio.models import ensure_models
 from facefolio.progress import Progress, silent
 
+_PER_JOB, _JOBS_PER_COMMIT = 8, 8
+_FACES_PER_WORKER = 100  # With fewer, starting a worker takes longer than it saves.
+
+_Work = dict[int, tuple[PackedFace, Descriptors]]
+
 
 @dataclass(frozen=True)
 class Rebuilt:
@@ -47,9 +52,9 @@ def check(database: Database, progress: Progress) -> Checked:
         face_ids = list(connection.scalars(select(faces.c.id).order_by(faces.c.id)))
         problems = [*_missing_rows(connection), *_odd_descriptors(connection)]
         notes = list(_waiting_descriptors(connection))
-        paths = [path_of(row) for row in connection.execute(located)]
+        paths = [(path_of(row), row.replaced) for row in connection.execute(located)]
     problems += _damaged_crops(database, face_ids, progress)
-    if missing := [path for path in paths if not os.path.exists(path)]:  # noqa: PTH110
+    if missing := [path for path, replaced in paths if replaced or not os.path.exists(path)]:  # noqa: PTH110
         notes.append(f"Files not found, whose faces and names are kept: {_some(missing)}")
     return Checked(not problems, photo_count, len(face_ids), tuple(problems), tuple(notes))
 
@@ -124,8 +129,6 @@ def complete_descriptors(
             lacking = {m.name: faces_lacking(connection, kind_id(connection, m)) for m in doubtful}
         if not (face_ids := sorted(set().union(*lacking.values()))):
             break
-        pass
-
         describe_faces(database, face_ids, [m for m in doubtful if lacking[m.name]], progress, jobs)
         described += len(face_ids)
     if doubtful:
@@ -138,8 +141,6 @@ def complete_descriptors(
 
 def rebuild(database: Database, progress: Progress = silent, jobs: int | None = None) -> Rebuilt:
     """Describe every face again, and drop what earlier versions of the methods made."""
-    pass
-
     with database.reading() as connection:
         face_ids = list(connection.scalars(select(faces.c.id).order_by(faces.c.id)))
     ensure_models(try_hub=True)
@@ -156,12 +157,6 @@ def rebuild(database: Database, progress: Progress = silent, jobs: int | None = 
     return Rebuilt(len(face_ids), methods)
 
 
-_PER_JOB, _JOBS_PER_COMMIT = 8, 8
-_REPAYS_A_WORKER = 100  # Faces.
-
-_Work = dict[int, tuple[PackedFace, Descriptors]]
-
-
 def describe_faces(
     database: Database,
     face_ids: Sequence[int],
@@ -172,7 +167,7 @@ def describe_faces(
     # A worker can make the built-in methods from their names, but not a caller's own object.
     built_in = all(m.name in METHODS and m is matcher_named(m.name) for m in matchers)
     methods: Sequence[str | Matcher] = [m.name for m in matchers] if built_in else matchers
-    workers = local_workers(jobs, len(face_ids) // _REPAYS_A_WORKER) if built_in else Workers()
+    workers = local_workers(jobs, len(face_ids) // _FACES_PER_WORKER) if built_in else Workers()
 
     def describe(some: list[int]) -> _Work:
         with database.reading() as connection:

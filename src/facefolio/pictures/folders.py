@@ -3,7 +3,6 @@
 Paths are plain strings here, because making a Path takes longer than the system needs to stat a file.
 """
 
-
 # ruff: noqa: PTH113, PTH114
 
 import os
@@ -100,6 +99,8 @@ def _sort_into(listing: Listing, entries: Iterable[Entry]) -> list[Entry]:
                 listing.skipped.append((name, "not a regular file"))
         elif name.startswith("._"):
             listing.skipped.append((name, "macOS metadata"))
+        elif name.endswith("_original"):
+            listing.skipped.append((name, "the backup that exiftool made of a file"))
         elif name.endswith(_SIDECAR):
             listing.skipped.append((name, "an XMP sidecar, which is read with its photo"))
         else:

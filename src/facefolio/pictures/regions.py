@@ -1,8 +1,12 @@
 """Named face regions, and the sidecar files that hold them."""
 
 import os
-from dataclasses import dataclass, replace
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from facefolio.errors import BadInput
 
@@ -18,6 +22,13 @@ class Region:
     y: float
     w: float
     h: float
+    # The hashes of the picture that facefolio wrote it for, and the size that its XMP says it applies to.
+    picture: tuple[str, ...] = field(default=(), compare=False)
+    applied_to: tuple[float, float] | None = field(default=None, compare=False)
+
+    @property
+    def area(self) -> tuple[float, float, float, float]:
+        return self.x, self.y, self.w, self.h
 
     @classmethod
     def from_box(cls, name: str, box: tuple[float, float, float, float], size: tuple[int, int]) -> "Region":
@@ -51,7 +62,46 @@ class Region:
         )
 
 
-__all__ = ["Region", "regions_of", "sidecar_names", "sidecars_of"]
+class Origin(NamedTuple):
+    """Which picture a region was made for. A sidecar that stays behind would otherwise name a stranger."""
+
+    picture: tuple[str, ...]  # Its hashes.
+    name: str = ""  # A checksum of the region's name. Empty fits any, and so does an empty area.
+    area: tuple[float, ...] = ()
+
+    @classmethod
+    def of(cls, region: Region, picture: tuple[str, ...]) -> "Origin":
+        return cls(picture, _checksum(region.name), region.area)
+
+
+def picture_of(region: Region, origins: Iterable[Origin]) -> tuple[str, ...]:
+    """By the first origin that fits. Programs round an area when they save it again."""
+    for picture, name, area in origins:
+        if name in ("", _checksum(region.name)) and all(
+            abs(a - b) < 0.002 for a, b in zip(area, region.area, strict=False)
+        ):
+            return picture
+    return ()
+
+
+def write_origins(origins: Iterable[Origin]) -> str:
+    return ";".join(
+        f"{' '.join(picture)}|{name}|{' '.join(f'{share:.6f}' for share in area)}"
+        for picture, name, area in origins
+    )
+
+
+def read_origins(text: str) -> list[Origin]:
+    origins = []
+    for entry in text.split(";"):
+        with suppress(ValueError):
+            picture, name, area = entry.split("|")
+            origins.append(Origin(tuple(picture.split()), name, tuple(map(float, area.split()))))
+    return origins
+
+
+def _checksum(name: str) -> str:
+    return f"{zlib.crc32(' '.join(name.split()).encode()):08x}"
 
 
 def sidecar_names(name: str) -> tuple[str, ...]:

@@ -1,17 +1,19 @@
 """Reading and writing face regions in XMP, in the Metadata Working Group's form and in Microsoft's."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from lxml import etree
 
 from facefolio.errors import BadInput
 from facefolio.pictures import rdf
 from facefolio.pictures.rdf import Element
-from facefolio.pictures.regions import Region
+from facefolio.pictures.regions import Origin, Region, picture_of, read_origins, write_origins
 
 _EMPTY = (
     f'<x:xmpmeta xmlns:x="{rdf.NAMESPACES["x"]}"><rdf:RDF xmlns:rdf="{rdf.NAMESPACES["rdf"]}"/></x:xmpmeta>'
 ).encode()
+_ORIGINS = "facefolio:RegionOrigins"
 
 
 def read_regions(packet: bytes, orientation: int) -> tuple[Region, ...] | None:
@@ -24,7 +26,26 @@ def read_regions(packet: bytes, orientation: int) -> tuple[Region, ...] | None:
         # digiKam writes each face in both forms.
         if region.name and not any(seen.name == region.name and seen.covers(region) for seen in named):
             named.append(region)
-    return tuple(region.as_displayed(orientation) for region in named)
+    origins = read_origins(" ".join(rdf.value(holder, _ORIGINS) for holder in _descriptions(root)))
+    size = _applied_to(root)
+    return tuple(
+        replace(region, picture=picture_of(region, origins), applied_to=size).as_displayed(orientation)
+        for region in named
+    )
+
+
+def _descriptions(root: Element) -> list[Element]:
+    return root.findall(f".//{rdf.tag('rdf:RDF')}/*") if root.tag != rdf.tag("rdf:RDF") else root.findall("*")
+
+
+def _applied_to(root: Element) -> tuple[float, float] | None:
+    if (dimensions := rdf.first(root, "mwg-rs:AppliedToDimensions")) is None:
+        return None
+    try:
+        width, height = (float(rdf.value(dimensions, f"stDim:{side}")) for side in "wh")
+    except ValueError:
+        return None
+    return (width, height) if width > 1 < height else None
 
 
 def mwg_faces(root: Element) -> list[tuple[Element, Region]]:
@@ -61,26 +82,59 @@ def _shares(texts: Sequence[str]) -> tuple[float, float, float, float] | None:
 
 
 def with_regions(
-    packet: bytes | None, regions: Sequence[Region], size: tuple[int, int], orientation: int
+    packet: bytes | None,
+    regions: Sequence[Region],
+    size: tuple[int, int],
+    orientation: int,
+    dropped: Sequence[Region] = (),
 ) -> bytes:
-    """The packet with these regions of the displayed picture in it.
+    """The packet with these regions of the displayed picture in it, and without the `dropped` ones.
 
     A face that the packet already marks keeps its rectangle and takes the name. A region without a name
-    takes the name off such a face.
+    takes the name off such a face. Each region's `picture` is noted beside the list.
     """
     root = rdf.parse(packet or _EMPTY)
+    _drop(root, [region.as_stored(orientation) for region in dropped])
     bag = _region_bag(root, size[::-1] if orientation >= 5 else size)
     mwg, microsoft = mwg_faces(root), microsoft_faces(root)
-    for region in (region.as_stored(orientation) for region in regions):
+    stored = [region.as_stored(orientation) for region in regions]
+    for region in stored:
         _rename(microsoft, region, "MPReg:PersonDisplayName")
         if not _rename(mwg, region, "mwg-rs:Name") and region.name:
             item = rdf.add_struct(bag, "rdf:li", {"mwg-rs:Name": region.name, "mwg-rs:Type": "Face"})
             area = {f"stArea:{part}": f"{getattr(region, part):.6f}" for part in "xywh"}
             rdf.add_struct(item, "mwg-rs:Area", area | {"stArea:unit": "normalized"})
+    _note_origins(root, [region for region in stored if region.name and region.picture])
     if packet is None:
         etree.cleanup_namespaces(root, top_nsmap=rdf.NAMESPACES)
         etree.indent(root)
     return etree.tostring(root.getroottree(), encoding="utf-8")
+
+
+def without_regions(packet: bytes, names: Collection[str]) -> bytes:
+    """The packet without the regions that have these names."""
+    root = rdf.parse(packet)
+    _drop(root, [region for _, region in mwg_faces(root) + microsoft_faces(root) if region.name in names])
+    return etree.tostring(root.getroottree(), encoding="utf-8")
+
+
+def _drop(root: Element, regions: Sequence[Region]) -> None:
+    for item, old in mwg_faces(root) + microsoft_faces(root):
+        if any(old.name == region.name and old.covers(region) for region in regions):
+            next(item.iterancestors()).remove(item)
+
+
+def _note_origins(root: Element, regions: Sequence[Region]) -> None:
+    """By area alone, so that the note outlasts a name that is corrected in another program."""
+    rdf.remove_value(root, _ORIGINS)
+    origins = [
+        Origin(region.picture, area=marked.area)
+        for _, marked in mwg_faces(root)
+        for region in regions
+        if marked.covers(region)
+    ]
+    if origins:
+        rdf.add(_descriptions(root)[-1], _ORIGINS).text = write_origins(origins)
 
 
 def _rename(faces: list[tuple[Element, Region]], region: Region, key: str) -> bool:
@@ -104,7 +158,8 @@ def _region_bag(root: Element, stored_size: tuple[int, int]) -> Element:
         description = rdf.add(document, "rdf:Description")
         description.set(rdf.tag("rdf:about"), about)  # XMP wants the same one on every description.
         regions = rdf.add_struct(description, "mwg-rs:Regions", {})
-    if rdf.first(regions, "mwg-rs:AppliedToDimensions") is None:
+    if _applied_to(root) != stored_size:
+        rdf.remove_value(regions, "mwg-rs:AppliedToDimensions")
         dimensions = {"stDim:w": str(stored_size[0]), "stDim:h": str(stored_size[1]), "stDim:unit": "pixel"}
         rdf.add_struct(rdf.body(regions), "mwg-rs:AppliedToDimensions", dimensions)
     holder = rdf.first(regions, "mwg-rs:RegionList")

@@ -35,7 +35,7 @@ class HistoryPaging(Fields):
 
 class Undoing(Fields):
     step: Id | None = None
-    """By default the last."""
+    """By default the last that was made, or for a redo the last that was undone."""
 
 
 class Importing(Fields):
@@ -98,6 +98,11 @@ def history(gallery: OpenGallery, paging: Annotated[HistoryPaging, Query()]) -> 
 @router.post("/undo")
 def undo(gallery: OpenGallery, undoing: Undoing) -> Decision:
     return gallery.undo(undoing.step)
+
+
+@router.post("/redo")
+def redo(gallery: OpenGallery, undoing: Undoing) -> Decision:
+    return gallery.redo(undoing.step)
 
 
 @router.post("/import")

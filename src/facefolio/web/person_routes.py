@@ -77,6 +77,12 @@ def merge(gallery: OpenGallery, person_id: Id, merging: Merging) -> PersonRecord
     return gallery.merge(person_id, merging.into)
 
 
+@router.post("/people/{person_id}/remove")
+def remove_person(gallery: OpenGallery, person_id: Id) -> None:
+    """Take someone who was entered by mistake off every face and photo. This can be undone."""
+    gallery.remove_person(person_id)
+
+
 @router.delete("/people/{person_id}")
 def forget_person(gallery: OpenGallery, person_id: Id, dry_run: bool = False) -> Forgotten:
     """Erase a person for good. A dry run only says what would go."""

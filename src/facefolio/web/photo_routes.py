@@ -29,6 +29,11 @@ class PhotoEdit(Fields):
     """People to take off "appears in this photo"."""
 
 
+class Rescan(Fields):
+    of: Id
+    """The missing photo."""
+
+
 class Marking(Fields):
     points: SevenPoints
     page: Id = 1
@@ -63,6 +68,12 @@ def get_photo(gallery: OpenGallery, photo_id: Id) -> PhotoRecord:
 @router.patch("/photos/{photo_id}")
 def edit_photo(gallery: OpenGallery, photo_id: Id, edit: PhotoEdit) -> PhotoRecord:
     return gallery.edit_photo(photo_id, **edit.model_dump())
+
+
+@router.post("/photos/{photo_id}/rescan", dependencies=ANALYSING)
+def link_rescan(gallery: OpenGallery, photo_id: Id, rescan: Rescan) -> PhotoRecord:
+    """Say that this is a new scan of a missing photo. It takes that one's place, and all its records."""
+    return gallery.link_rescan(photo_id, rescan.of)
 
 
 @router.delete("/photos/{photo_id}")

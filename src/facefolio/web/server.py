@@ -23,7 +23,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.formparsers import MultiPartParser
 
-from facefolio import FacefolioError, Gallery, NotFound, WrongCall
+from facefolio import FacefolioError, Gallery, NotFound, WrongCall, start_runtime
 from facefolio.web import (
     face_routes,
     gallery_routes,
@@ -118,6 +118,7 @@ def serve(
         if not path.exists():
             raise NotFound(f"There is no file or folder {path}.")
     token = os.environ.get("FACEFOLIO_TOKEN") or secrets.token_urlsafe(24)
+    start_runtime()  # Before any thread that may write to standard error.
     with _listen(port) as listener:
         if gallery.create():
             logging.getLogger("facefolio").warning("Started a new gallery: %s", gallery.location)

@@ -1,131 +1,183 @@
-"""A file whose content has changed: which of its faces are still there, and what was entered for them."""
+"""Storing a photo's picture: at first, and anew after its file was cropped, rescanned or retouched."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import Any
 
-import numpy as np
-from sqlalchemy import Connection, Table, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Table, delete, exists, insert, or_, select, update
 
-from facefolio.faces.alignment import invert, transform
-from facefolio.faces.face import Face
+from facefolio.faces.face import Box
+from facefolio.gallery.add.detect import Analysis
+from facefolio.gallery.add.same_photo import Match, StoredPhoto
 from facefolio.gallery.db.face_writer import FaceWriter
-from facefolio.gallery.db.faces import load_packed
-from facefolio.gallery.db.packing import NewFace, PackedFace, Values
+from facefolio.gallery.db.faces import damaged_crops, load_packed
+from facefolio.gallery.db.moves import Move
+from facefolio.gallery.db.packing import NewFace, Place, Values, place_of
 from facefolio.gallery.db.tables import (
+    ENTERED_FOR_A_FACE,
     appearances,
-    claims,
-    entered_traits,
+    changes,
+    crops,
+    entered_points,
     faces,
     files,
-    names,
-    photo_fields,
+    left_out,
+    page_fields,
     photos,
-    ruled_out,
+    points,
+    thumbnails,
+    versions,
 )
-from facefolio.matchers import installed_methods, matcher_named
-from facefolio.scoring import same_picture
+from facefolio.gallery.records.journal import rewrite_history, rows_with, write_row
+from facefolio.gallery.records.left_out import left_out_places, stored_thumbnails
+from facefolio.gallery.records.places import face_places
+from facefolio.pictures.thumbnails import Thumbnail
 
-# Above the first score a face is its former self, even scratched; between the two, only if its pixels fit.
-# Among 40 studio portraits taken alike, strangers reach 0.64 with the embedding and 0.68 with edges.
-_SURELY, _POSSIBLY = 0.75, 0.4
-
-_OF_A_PHOTO = photo_fields, appearances
-_OF_A_FACE = names, ruled_out, claims, entered_traits
+_PLACED_IN_A_PHOTO = faces, appearances, left_out, page_fields
+_PLACED_BY_A_FACE = crops, points, entered_points
+_NEW_VERSION, _NEW_THUMBNAIL = insert(versions), insert(thumbnails)
 
 
-def succeed(
-    writer: FaceWriter, old_photo: int, old_file: int, photo: Values, found: Sequence[NewFace]
-) -> tuple[int, int]:
-    """Store the new content of a file. Returns its photo's id, and how many names were left behind.
-
-    A retouched photo and its faces keep their ids, unless an untouched copy of the file still needs them.
-    """
-    writer.flush()
-    connection = writer.connection
-    old = _faces_of(connection, old_photo)
-    pairs = _pair_up(old, dict(enumerate(new.packed for new in found)))
-    is_retouched = bool(pairs) or not (old or found)
-    has_copy = connection.scalar(
-        select(exists().where(files.c.photo_id == old_photo, files.c.id != old_file))
+def load_stored(connection: Connection, photo_id: int) -> StoredPhoto | None:
+    """All that a changed file is compared with."""
+    if (photo := connection.execute(select(photos).filter_by(id=photo_id)).first()) is None:
+        return None
+    face_ids = {row["id"] for row in rows_with(connection, faces, photo_id=photo_id)}
+    return StoredPhoto(
+        id=photo.id,
+        sha256=photo.sha256,
+        pixels=photo.pixels,
+        size=(photo.width, photo.height),
+        thumbnails={thumbnail.page: thumbnail for thumbnail in stored_thumbnails(connection, photo_id)},
+        faces=load_packed(connection, face_ids.difference(damaged_crops(connection, face_ids))),
+        forgotten=_forgotten(connection, photo_id),
     )
-    gone = set() if has_copy else old.keys() - pairs.values()
-    lost = connection.execute(select(func.count()).where(names.c.face_id.in_(gone))).scalar_one()
-    connection.execute(delete(faces).where(faces.c.id.in_(gone)))
-    if is_retouched and not has_copy:
-        photo_id = old_photo
-        connection.execute(update(photos).filter_by(id=photo_id).values(photo))
-    else:
-        photo_id = writer.add_photo(photo)
-        _copy_rows(connection, _OF_A_PHOTO if is_retouched else (), "photo_id", old_photo, photo_id)
-    for index, new in enumerate(found):
-        if old_id := pairs.get(index):
-            face_id = writer.add(photo_id, new) if has_copy else writer.replace(old_id, new)
-            _carry_over(writer, old_id, old[old_id], face_id, new.packed)
-        elif new.detected:
-            writer.add(photo_id, new)
-    return photo_id, lost
 
 
-def release(writer: FaceWriter, photo_id: int, heir: int | None) -> None:
-    """Delete a photo that has no file left. A retouched copy saved over it takes what was entered."""
-    connection = writer.connection
-    if connection.scalar(select(exists().where(files.c.photo_id == photo_id))):
-        return
-    if heir:
-        old, new = _faces_of(connection, photo_id), _faces_of(connection, heir)
-        pairs = _pair_up(old, new)
-        _copy_rows(connection, _OF_A_PHOTO if pairs else (), "photo_id", photo_id, heir)
-        for face_id, old_id in pairs.items():
-            _carry_over(writer, old_id, old[old_id], face_id, new[face_id])
-    connection.execute(delete(photos).filter_by(id=photo_id))
+def note_version(connection: Connection, photo_id: int, sha256: str, analysis: Analysis) -> None:
+    """Note a content that the gallery has not seen as one with the photo's present pixels."""
+    described = {name: analysis.photo[name] for name in ("pixels", "width", "height", "orientation")}
+    connection.execute(_NEW_VERSION, {"sha256": sha256, "photo_id": photo_id, **described})
 
 
-def _faces_of(connection: Connection, photo_id: int) -> dict[int, PackedFace]:
-    return load_packed(connection, connection.scalars(select(faces.c.id).filter_by(photo_id=photo_id)))
+def reclaim_versions(connection: Connection, photo_id: int, pixels: str, sha256: str) -> bool:
+    """Earlier pixels have come back, as this photo's. Returns whether this very content was among them."""
+    same = (versions.c.pixels == pixels) | (versions.c.sha256 == sha256)
+    values = {"photo_id": photo_id, "pixels": pixels, "to_present": None}
+    connection.execute(update(versions).where(same, versions.c.to_present.is_not(None)).values(values))
+    return bool(rows_with(connection, versions, sha256=sha256))
 
 
-def _pair_up(old: Mapping[int, PackedFace], new: Mapping[int, PackedFace]) -> dict[int, int]:
-    """For the key of each new face that was there before, its old id. The most alike pair up first."""
-    # The crops are equal if only tags were edited.
-    by_crop = {packed.crop["jpeg"]: old_id for old_id, packed in old.items()}
-    pairs = {key: old_id for key, packed in new.items() if (old_id := by_crop.pop(packed.crop["jpeg"], None))}
-    before = {i: packed.unpack(as_found=True) for i, packed in old.items() if i not in pairs.values()}
-    after = {key: packed.unpack(as_found=True) for key, packed in new.items() if key not in pairs}
-    for _, key, old_id in sorted(_likely_pairs(before, after), reverse=True) if before and after else ():
-        if key not in pairs and old_id not in pairs.values():
-            pairs[key] = old_id
-    return pairs
+def store_thumbnails(
+    connection: Connection, photo_id: int, pages: Sequence[Thumbnail], hidden: Sequence[Place] = ()
+) -> None:
+    """With the `hidden` faces painted out."""
+    for page in pages:
+        boxes = [box for at, box in hidden if at == page.page]
+        connection.execute(
+            _NEW_THUMBNAIL, {"photo_id": photo_id, **(page.without(boxes) if boxes else page)._asdict()}
+        )
 
 
-def _likely_pairs(before: Mapping[int, Face], after: Mapping[int, Face]) -> list[tuple[float, int, int]]:
-    matcher = matcher_named("embedding" if "embedding" in installed_methods() else "edges")
-    stored = np.stack([matcher.describe(face) for face in before.values()])
+def renew_thumbnails(connection: Connection, photo_id: int, pages: Sequence[Thumbnail]) -> None:
+    """Replace them, with every forgotten face painted out."""
+    connection.execute(delete(thumbnails).filter_by(photo_id=photo_id))
+    store_thumbnails(connection, photo_id, pages, _forgotten(connection, photo_id))
+
+
+def add_missed(writer: FaceWriter, photo_id: int, found: Sequence[NewFace]) -> list[int]:
+    """Store those of these faces that the photo lacks, and that are not left out. Returns their ids."""
+    stored = rows_with(writer.connection, faces, photo_id=photo_id, gone=False)
+    taken = [*map(place_of, stored), *left_out_places(writer.connection, photo_id)]
+    with_main = {row["page"] for row in stored if row["main"]}
     return [
-        (score, key, old_id)
-        for key, face in after.items()
-        for old_id, score in zip(before, matcher.score(matcher.describe(face), stored).tolist(), strict=True)
-        if score >= _SURELY or (score >= _POSSIBLY and same_picture(before[old_id], face))
+        writer.add(photo_id, new._replace(main=new.main and new.packed.page not in with_main))
+        for new in found
+        if not new.packed.place.is_among(taken)
     ]
 
 
-def _carry_over(writer: FaceWriter, old_id: int, old: PackedFace, face_id: int, new: PackedFace) -> None:
-    if face_id != old_id:
-        _copy_rows(writer.connection, _OF_A_FACE, "face_id", old_id, face_id)
-    if new.face["marked"]:
-        writer.enter_points(face_id, np.array(new.entered or new.points))
-    elif old.entered and not new.entered:
-        points = np.reshape(old.entered, (7, 2))
-        if new.box != old.box:  # The picture was cropped, scaled or turned, and the two crops say how.
-            points = transform(new.to_picture, transform(invert(old.to_picture), points))
-        writer.enter_points(face_id, points)
-    if old.entered or old.traits:
-        writer.describe_again(face_id)
+def renew_faces(writer: FaceWriter, photo_id: int, found: Sequence[NewFace]) -> bool:
+    """Replace crops that are damaged, or that a second look marks otherwise. Returns whether it did."""
+    stored = rows_with(writer.connection, faces, photo_id=photo_id, gone=False)
+    damaged, renewed = damaged_crops(writer.connection, [row["id"] for row in stored]), False
+    for row in stored:
+        new = next((new for new in found if new.packed.place.is_among([place_of(row)])), None)
+        is_as_found = not row["marked"] and "drawing" not in row["marks"]
+        if new and (row["id"] in damaged or (is_as_found and new.packed.face["marks"] != row["marks"])):
+            writer.replace(row["id"], new._replace(main=row["main"]))
+            renewed = True
+    return renewed
 
 
-def _copy_rows(connection: Connection, tables: Sequence[Table], link: str, old: int, new: int) -> None:
-    """Where the new owner has a row with the same key, that stays."""
-    for table in tables:
-        for row in connection.execute(select(table).where(table.c[link] == old)).mappings().all():
-            copy = {**row, link: new}
-            taken = exists().where(*(column == copy[column.name] for column in table.primary_key))
-            if not connection.scalar(select(taken)):
-                connection.execute(insert(table), copy)
+def revise(writer: FaceWriter, photo_id: int, sha256: str, analysis: Analysis, match: Match) -> int:
+    """Give a photo its new picture. All keeps its id. Returns how many faces are no longer in it."""
+    connection = writer.connection
+    writer.flush()
+    _move_rows(connection, photo_id, match.move)
+    for version in rows_with(connection, versions, photo_id=photo_id):
+        to_present = moved_version(version, match.move)
+        connection.execute(update(versions).filter_by(sha256=version["sha256"]).values(to_present=to_present))
+    if not reclaim_versions(connection, photo_id, analysis.photo["pixels"], sha256):
+        note_version(connection, photo_id, sha256, analysis)
+    connection.execute(update(photos).filter_by(id=photo_id).values(sha256=sha256, **analysis.photo))
+    # Its other files were not there to be looked at. If one returns with the former pixels, it must be read.
+    connection.execute(update(files).filter_by(photo_id=photo_id).values(mtime_ns=-1))
+    renew_thumbnails(connection, photo_id, analysis.thumbnails)
+    frames = {page.page: Box(0, 0, page.width, page.height) for page in analysis.thumbnails}
+    lost = 0
+    for face in rows_with(connection, faces, photo_id=photo_id):
+        page, box = place_of(face)
+        if new := match.faces.get(face["id"]):
+            writer.replace(
+                face["id"], new._replace(main=new.main or (face["main"] and len(match.faces) == 1))
+            )
+        # One that was painted over stays too, so that an old sidecar's name for it goes to nobody else.
+        elif is_worked_on(connection, face["id"]) or (page in frames and frames[page].overlap(box) > 0.5):
+            connection.execute(update(faces).filter_by(id=face["id"]).values(gone=True, main=False))
+            if not damaged_crops(connection, [face["id"]]):
+                writer.describe_again(face["id"])
+            lost += not face["gone"]
+        else:
+            connection.execute(delete(faces).filter_by(id=face["id"]))
+    return lost
+
+
+def moved_version(version: Values, move: Move) -> list[Any]:
+    """A version's `to_present`, after its photo's present picture has moved on."""
+    earlier = version["to_present"]
+    return (move if earlier is None else Move.from_json(earlier).then(move)).as_json()
+
+
+def is_worked_on(connection: Connection, face_id: int) -> bool:
+    noted = (exists().where(table.c.face_id == face_id) for table in (*ENTERED_FOR_A_FACE, changes))
+    return bool(connection.scalar(select(or_(*noted))))
+
+
+def _forgotten(connection: Connection, photo_id: int) -> list[Place]:
+    return [place for face_id, place in face_places(connection, photo_id).items() if face_id < 0]
+
+
+def _move_rows(connection: Connection, photo_id: int, move: Move) -> None:
+    """Every box and point of a photo, also those in its history."""
+    pages = {face["id"]: face["page"] for face in rows_with(connection, faces, photo_id=photo_id)}
+    present = [(t, row) for t in _PLACED_IN_A_PHOTO for row in rows_with(connection, t, photo_id=photo_id)]
+    present += [
+        (t, row) for t in _PLACED_BY_A_FACE for i in pages for row in rows_with(connection, t, face_id=i)
+    ]
+    damaged = damaged_crops(connection, pages)
+    past = connection.execute(select(changes).filter_by(photo_id=photo_id)).all()
+    removed = {c.face_id: (c.before or c.after)["page"] for c in past if c.table_name == faces.name}
+    pages = removed | pages
+    of_faces = select(changes).where(changes.c.face_id.in_(pages), changes.c.photo_id.is_(None))
+
+    def moved(table: Table, row: Values) -> Values:
+        if table not in (*_PLACED_IN_A_PHOTO, *_PLACED_BY_A_FACE) or (
+            table is crops and row["face_id"] in damaged
+        ):
+            return row
+        return move.row(row, pages.get(row.get("face_id", 0), 1))
+
+    for table, row in present:
+        write_row(connection, table, row, moved(table, row))
+    for change in [*past, *connection.execute(of_faces)]:
+        rewrite_history(connection, change, moved)

@@ -1,44 +1,35 @@
-"""The work for one photo, as it runs in this process, in a worker or on a cluster."""
+"""The work for one file, as it runs in this process, in a worker or on a cluster."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+import hashlib
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from facefolio.arrays import Floats
-from facefolio.errors import WrongCall
-from facefolio.faces.entered import face_from_points
-from facefolio.faces.face import Face
 from facefolio.faces.finder import find, main_face
-from facefolio.gallery.db.packing import (
-    NewFace,
-    PackedFace,
-    Values,
-    describe,
-)
-from facefolio.matchers import computed_at_add
-from facefolio.pictures import Picture, read_pages
-
-
-class Spot(NamedTuple):
-    """Where a face was before its photo was changed."""
-
-    page: int
-    points: Floats  # A to G, as shares of the picture's width and height.
+from facefolio.gallery.add.same_photo import Comparison, Match, StoredPhoto
+from facefolio.gallery.db.packing import NewFace, Values, new_faces
+from facefolio.pictures import read_pages
+from facefolio.pictures.thumbnails import Thumbnail, thumbnail_of
 
 
 @dataclass(frozen=True)
 class Analysis:
-    photo: Values  # The columns of `photos`, but for the hash.
+    photo: Values  # The columns of `photos`, but for the file's hash.
     xmp: bytes | None
-    faces: list[NewFace]
+    thumbnails: list[Thumbnail]
+    faces: list[NewFace] | None  # None if they were not looked for.
+    compared_with: str | None  # The `sha256` of a stored photo.
+    match: Match | None  # If it is that photo, with other pixels.
 
 
-def analyse(content: bytes, name: str, min_face: int | None, spots: Sequence[Spot]) -> Analysis:
-    """Find and describe the faces of a file. Any of the `spots` where none is found is cut out too."""
-    matchers = computed_at_add()
-    faces: list[NewFace] = []
+def analyse(
+    content: bytes, name: str, min_face: int | None, stored: StoredPhoto | None, detect: bool
+) -> Analysis:
+    """Hash a file's pixels, `detect` its faces, and compare it with `stored` if its pixels differ."""
+    pixels, thumbnails, faces = hashlib.sha256(), [], []
+    comparison = Comparison(stored) if stored else None
     for picture in read_pages(content, name):
+        thumbnail, digest = thumbnail_of(picture)
+        thumbnails.append(thumbnail)
+        pixels.update(digest)
         if picture.page == 1:
             (width, height), xmp = picture.size, picture.xmp
             photo = {
@@ -47,24 +38,19 @@ def analyse(content: bytes, name: str, min_face: int | None, spots: Sequence[Spo
                 "pages": picture.pages,
                 "orientation": picture.orientation,
             }
-        found = find(picture, min_face)
-        main = main_face(found, picture.size)
-        on_page = [*found, *_cut_out(picture, spots, found)]
-        faces += [
-            NewFace(PackedFace.of(face), described, face is main, detected=face in found)
-            for face, described in zip(on_page, describe(on_page, matchers), strict=True)
-        ]
-    return Analysis(photo, xmp, faces)
-
-
-def _cut_out(picture: Picture, spots: Sequence[Spot], found: Sequence[Face]) -> list[Face]:
-    def is_found(x: float, y: float) -> bool:
-        return any(0 <= x - face.box.x <= face.box.w and 0 <= y - face.box.y <= face.box.h for face in found)
-
-    places = [spot.points * picture.size for spot in spots if spot.page == picture.page]
-    cut = []
-    for points in places:
-        if not is_found(*points.mean(axis=0)):
-            with suppress(WrongCall):  # The new picture has another shape, and squeezes the points.
-                cut.append(face_from_points(picture, points))
-    return cut
+        if stored and picture.pages == 1 and pixels.hexdigest() == stored.pixels:
+            detect = False  # Only its tags have changed.
+        if detect:
+            found = find(picture, min_face)
+            on_page = new_faces(found, main_face(found, picture.size))
+            faces += on_page
+            if comparison:
+                comparison.add_page(picture, thumbnail, on_page)
+    return Analysis(
+        photo={**photo, "pixels": pixels.hexdigest()},
+        xmp=xmp,
+        thumbnails=thumbnails,
+        faces=faces if detect else None,
+        compared_with=stored.sha256 if stored else None,
+        match=comparison.match() if comparison else None,
+    )

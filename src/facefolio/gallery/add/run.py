@@ -1,33 +1,34 @@
-"""The whole of `add`."""
+"""`add` from start to end: scan the folders, read the files that need it, and store them in batches."""
 
 import logging
 import time
-from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
 
-from facefolio.errors import FacefolioError
+from sqlalchemy import Connection, select
+
+from facefolio.errors import BadInput, FacefolioError, WrongCall
 from facefolio.gallery.add.names import NamesFromFiles
-from facefolio.gallery.add.read import Reader, Reading
-from facefolio.gallery.add.scan import Added, Errand, Request, Survey, survey
-from facefolio.gallery.add.write import Recorder, Vanished, count_missing, mark_missing
+from facefolio.gallery.add.read import FileRead, Reader
+from facefolio.gallery.add.rescans import link_rescan
+from facefolio.gallery.add.scan import Added, Request, Scan, Task, scan
+from facefolio.gallery.add.write import Recorder, count_missing, mark_missing
 from facefolio.gallery.db.database import Database
+from facefolio.gallery.db.packing import Place, place_of
+from facefolio.gallery.db.rows import rows_among
+from facefolio.gallery.db.tables import faces, files
 from facefolio.gallery.maintenance import complete_descriptors
 from facefolio.gallery.workers import Workers, local_workers
 from facefolio.matchers import computed_at_add
 from facefolio.models import ensure_models
 from facefolio.progress import Progress
 
-Store: TypeAlias = Callable[[list[Reading]], list[Added]]
-
-
 BATCH_SECONDS, BATCH_FILES = 1.0, 500
-
-
-_REPAYS_A_WORKER = 40  # Small photos.
+_ROUNDS = 4
+_PHOTOS_PER_WORKER = 40  # Small ones. With fewer, starting a worker takes longer than it saves.
 _BYTES_PER_SMALL_PHOTO = 500_000  # So much more file takes about as long as one more small photo.
 
 log = logging.getLogger("facefolio")
@@ -42,22 +43,20 @@ def add_files(
     with database.reading() as connection:
         names.check(connection)
     ensure_models(try_hub)
-    found = survey(database, paths, request)
+    found = scan(database, paths, request)
     if not request.dry_run:
         _mark_missing(database, found)
-    errands = [file for file in found.files if isinstance(file, Errand)]
-    if errands:
-        vanished = Vanished(found.vanished, errands)
-        store = (
-            _rehearsing(database, request, vanished)
-            if request.dry_run
-            else _storing(database, request, names, vanished)
-        )
-        with closing(_workers_for(errands, request)) as workers:
-            reader = Reader(database, workers, request, errands)
-            readings = _counted(workers.map(reader, errands), len(errands), progress)
-            outcomes = (next(readings) if isinstance(file, Errand) else file for file in found.files)
-            yield from in_batches(outcomes, errands, store)
+    tasks = [file for file in found.files if isinstance(file, Task)]
+    if tasks:
+        with database.reading() as connection:
+            store = _Store(database, request, names, _unhashed_faces(connection, found, tasks))
+        with closing(_workers_for(tasks, request)) as workers:
+            yield from _read_and_store(
+                found.files, Reader(database, workers, request, tasks), workers, store, progress
+            )
+        for moved, replaced in store.saved_over:  # An edited copy may have been saved over its original.
+            with suppress(BadInput, WrongCall):  # Then the original stays, as missing.
+                link_rescan(database, moved, replaced, None, asked=False)
     else:
         yield from (file for file in found.files if isinstance(file, Added))
     if request.dry_run:
@@ -69,83 +68,113 @@ def add_files(
                 "Files no longer found: %d. Their faces and names stay until `facefolio forget --missing`.",
                 missing,
             )
-    return bool(errands or completed)
+    return bool(tasks or completed)
 
 
-def _mark_missing(database: Database, found: Survey) -> None:
+def _mark_missing(database: Database, found: Scan) -> None:
     if found.vanished or found.returned:
         with database.writing() as connection:
             mark_missing(connection, found.vanished, True)
             mark_missing(connection, found.returned, False)
 
 
-def _workers_for(errands: Sequence[Errand], request: Request) -> Workers:
+def _workers_for(tasks: Sequence[Task], request: Request) -> Workers:
     if request.cluster:
         from facefolio.gallery.cluster import Cluster
 
         return Cluster(request.cluster)
-    work = len(errands) + sum(errand.size for errand in errands) // _BYTES_PER_SMALL_PHOTO
+    work = len(tasks) + sum(task.size for task in tasks) // _BYTES_PER_SMALL_PHOTO
     return local_workers(
-        request.jobs and min(request.jobs, len(errands)), min(len(errands) // 2, work // _REPAYS_A_WORKER)
+        request.jobs and min(request.jobs, len(tasks)), min(len(tasks) // 2, work // _PHOTOS_PER_WORKER)
     )
 
 
-def _counted(
-    readings: Iterable[Reading | Added], total: int, progress: Progress
-) -> Iterator[Reading | Added]:
-    progress("Reading photos", 0, total)
-    for done, reading in enumerate(readings, start=1):
-        progress("Reading photos", done, total)
-        yield reading
+def _unhashed_faces(connection: Connection, found: Scan, tasks: Sequence[Task]) -> dict[Place, list[int]]:
+    """Where the faces lie in those photos of format 1 whose files have gone or changed."""
+    by_place = defaultdict(list)
+    if found.unhashed:
+        vanished = rows_among(connection, select(files.c.photo_id), files.c.id, found.vanished)
+        unsettled = {
+            *(row.photo_id for row in vanished),
+            *(task.compare_with for task in tasks if task.reads_names),
+        }
+        for face in rows_among(connection, select(faces), faces.c.photo_id, found.unhashed & unsettled):
+            by_place[place_of(face)].append(face.photo_id)
+    return by_place
 
 
-def _storing(database: Database, request: Request, names: NamesFromFiles, vanished: Vanished) -> Store:
-    def store(readings: list[Reading]) -> list[Added]:
-        with database.writing() as connection:
-            return Recorder(connection, request, names, vanished).record(readings)
+@dataclass
+class _Store:
+    """Stores a batch in one transaction. A dry run does the same, and takes each batch back."""
 
-    return store
+    database: Database
+    request: Request
+    names: NamesFromFiles
+    unhashed: dict[Place, list[int]]
+    saved_over: list[tuple[int, int]] = field(default_factory=list)
+    _taken_back: set[str] = field(default_factory=set)  # Hashes of the pixels that a dry run has met.
 
-
-def _rehearsing(database: Database, request: Request, vanished: Vanished) -> Store:
-    """A dry run does the real thing, and takes each batch back."""
-    seen: set[str] = set()
-
-    def rehearse(readings: list[Reading]) -> list[Added]:
-        names = NamesFromFiles(request.names, request.person)
-        with database.writing() as connection:
-            results = Recorder(connection, request, names, vanished).record(readings)
-            connection.rollback()
-        for index, (reading, result) in enumerate(zip(readings, results, strict=True)):
-            is_copy = result.status == "added" and reading.sha256 in seen
-            results[index] = replace(result, status="duplicate" if is_copy else result.status, photo_id=None)
-            seen.add(reading.sha256)
+    def __call__(self, reads: list[FileRead]) -> list[Added | Task]:
+        request = self.request
+        names = NamesFromFiles(request.names, request.person) if request.dry_run else self.names
+        with self.database.writing() as connection:
+            recorder = Recorder(connection, request, names, self.unhashed)
+            results = recorder.record(reads)
+            if request.dry_run:
+                connection.rollback()
+                return list(map(self._foretold, reads, results))
+        self.saved_over += recorder.identifier.saved_over
         return results
 
-    return rehearse
+    def _foretold(self, read: FileRead, result: Added | Task) -> Added | Task:
+        if isinstance(result, Task):
+            return result
+        pixels = read.analysis.photo["pixels"] if read.analysis else read.sha256
+        is_copy = result.status == "added" and pixels in self._taken_back
+        self._taken_back.add(pixels)
+        return replace(result, status="duplicate" if is_copy else result.status, photo_id=None)
 
 
-def in_batches(
-    outcomes: Iterable[Reading | Added], errands: Sequence[Errand], store: Store
+def _read_and_store(
+    waiting: Sequence[Added | Task], reader: Reader, workers: Workers, store: _Store, progress: Progress
 ) -> Iterator[Added]:
-    batch: list[Reading | Added] = []
-    held: list[Reading] = []
-    may_have_moved = _may_have_moved(errands)
+    """A file is read again if storing others has changed which photo it must be compared with."""
+    for _ in range(_ROUNDS):
+        tasks, again = [file for file in waiting if isinstance(file, Task)], []
+        reads = _counted(workers.map(reader, tasks), len(tasks), progress)
+        for result in _in_batches((next(reads) if isinstance(f, Task) else f for f in waiting), store):
+            if isinstance(result, Task):
+                again.append(result)
+            else:
+                yield result
+        if not (waiting := again):
+            return
+    yield from (
+        Added(task.path, "failed", reason="the gallery changed meanwhile; run `add` again") for task in again
+    )
 
-    def stored() -> list[Added]:
+
+def _counted(reads: Iterable[FileRead | Added], total: int, progress: Progress) -> Iterator[FileRead | Added]:
+    progress("Reading photos", 0, total)
+    for done, read in enumerate(reads, start=1):
+        progress("Reading photos", done, total)
+        yield read
+
+
+def _in_batches(outcomes: Iterable[FileRead | Added], store: _Store) -> Iterator[Added | Task]:
+    batch: list[FileRead | Added] = []
+
+    def stored() -> list[Added | Task]:
         # Emptied first: a batch that Ctrl-C cuts off in the middle is not tried again.
         taken, batch[:] = batch[:], []
-        readings = [item for item in taken if isinstance(item, Reading)]
-        results = iter(store(readings) if readings else ())
-        return [next(results) if isinstance(item, Reading) else item for item in taken]
+        reads = [item for item in taken if isinstance(item, FileRead)]
+        results = iter(store(reads) if reads else ())
+        return [next(results) if isinstance(item, FileRead) else item for item in taken]
 
     due = time.monotonic() + BATCH_SECONDS
     try:
         for outcome in outcomes:
-            if isinstance(outcome, Reading) and outcome.replaces and outcome.errand.path in may_have_moved:
-                held.append(outcome)
-            else:
-                batch.append(outcome)
+            batch.append(outcome)
             if len(batch) >= BATCH_FILES or time.monotonic() >= due:
                 yield from stored()
                 due = time.monotonic() + BATCH_SECONDS
@@ -153,12 +182,3 @@ def in_batches(
         yield from stored()
         raise
     yield from stored()
-    # Together, and known pictures first, so that each finds its new path before its old one is reused.
-    batch += sorted(held, key=lambda reading: reading.photo_id is None)
-    yield from stored()
-
-
-def _may_have_moved(errands: Sequence[Errand]) -> set[str]:
-    """The changed paths whose former picture may turn up under another, as when files are renumbered."""
-    sizes = Counter(errand.size for errand in errands)
-    return {e.path for e in errands if e.was_size is not None and sizes[e.was_size] > (e.size == e.was_size)}

@@ -13,7 +13,7 @@ from facefolio.errors import WrongCall
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.files import as_folder, folders_holding, relative
 from facefolio.gallery.db.rows import rows_among
-from facefolio.gallery.db.tables import faces, files, folders
+from facefolio.gallery.db.tables import faces, files, folders, photos
 from facefolio.pictures.folders import Listing, list_files, real_place, walk
 
 
@@ -44,7 +44,6 @@ AddStatus: TypeAlias = Literal["added", "updated", "unchanged", "moved", "duplic
 
 # Why a picture may be skipped.
 FORGOTTEN = "forgotten earlier; `add --bring-back` adds it again"
-SPELLS_A_NAME = "its path spells a forgotten name; rename it to add it"
 
 
 @dataclass(frozen=True)
@@ -62,18 +61,20 @@ class Added:
     @property
     def forgotten(self) -> bool:
         """Whether it was skipped because of an earlier `forget`."""
-        return self.reason in (FORGOTTEN, SPELLS_A_NAME)
+        return self.reason == FORGOTTEN
 
 
-_FACES = select(func.count()).where(faces.c.photo_id == files.c.photo_id).scalar_subquery()
+_FACES = select(func.count()).where(faces.c.photo_id == files.c.photo_id, ~faces.c.gone).scalar_subquery()
 _COMPARED = "size", "mtime_ns", "sidecars", "names_read", "missing"
-_KNOWN = select(files.c.path, files.c.id, files.c.photo_id, _FACES, *files.c[_COMPARED])
+_KNOWN = select(files.c.path, files.c.id, files.c.photo_id, _FACES, *files.c[_COMPARED]).where(
+    files.c.replaced == 0
+)
 
 # By absolute path, a stored file's folder and its row of _KNOWN.
 _Known: TypeAlias = dict[str, tuple[str, Any]]
 
 
-class Errand(NamedTuple):
+class Task(NamedTuple):
     """A file that has to be read."""
 
     path: str
@@ -81,19 +82,21 @@ class Errand(NamedTuple):
     size: int
     mtime_ns: int
     sidecars: str
-    was_photo: int | None = None  # What this path held before.
-    was_size: int | None = None
+    compare_with: int | None = None  # A photo that it may be a version of, such as what the path held before.
+    reads_names: bool = True
 
 
 @dataclass
-class Survey:
-    files: list[Added | Errand] = field(default_factory=list)  # In the order of the walk.
+class Scan:
+    files: list[Added | Task] = field(default_factory=list)  # In the order of the walk.
     vanished: list[int] = field(default_factory=list)  # Ids in `files` of those that are not there.
     returned: list[int] = field(default_factory=list)
+    unhashed: set[int] = field(default_factory=set)  # Photos of format 1, which are read once more.
 
 
-def survey(database: Database, paths: Sequence[Path], request: Request) -> Survey:
-    result = Survey()
+def scan(database: Database, paths: Sequence[Path], request: Request) -> Scan:
+    with database.reading() as connection:
+        result = Scan(unhashed=set(connection.scalars(select(photos.c.id).filter_by(pixels=None))))
     # Opening the gallery's own file, to see whether it is a picture, would release SQLite's locks on it.
     own = {database.label, f"{database.label}-journal", str(database.folder)}
     for top, names in _targets(paths):
@@ -155,7 +158,7 @@ def _below(path: ColumnElement[str], folder: str, separator: str) -> ColumnEleme
     return (path > stem + separator) & (path < stem + chr(ord(separator) + 1))
 
 
-def _compare(listing: Listing, folder: str, known: _Known, request: Request, result: Survey) -> None:
+def _compare(listing: Listing, folder: str, known: _Known, request: Request, result: Scan) -> None:
     """Takes the files that it meets out of `known`."""
     start, note = as_folder(listing.folder), result.files.append
     reads_all = request.looks_again or request.person is not None
@@ -163,17 +166,18 @@ def _compare(listing: Listing, folder: str, known: _Known, request: Request, res
     for name, size, mtime_ns in listing.files:
         path, sidecars = start + name, listing.sidecars.get(name, "")
         if path not in known:
-            note(Errand(path, folder, size, mtime_ns, sidecars))
+            note(Task(path, folder, size, mtime_ns, sidecars))
             continue
         its_folder, row = known.pop(path)
         _, file_id, photo_id, count, was_size, was_time, was_sidecars, names_read, missing = row
         if missing:
             result.returned.append(file_id)
         is_same = size == was_size and mtime_ns == was_time and sidecars == was_sidecars
-        if is_same and source in names_read and not reads_all:
+        is_due = not is_same or source not in names_read or reads_all
+        if not is_due and photo_id not in result.unhashed:
             note(Added(path, "unchanged", count, None, photo_id))
         else:
-            note(Errand(path, its_folder, size, mtime_ns, sidecars, photo_id, was_size))
+            note(Task(path, its_folder, size, mtime_ns, sidecars, photo_id, is_due))
     result.files += [Added(start + name, "skipped", reason=reason) for name, reason in listing.skipped]
     result.files += [
         Added(str(Path(start, name)), "failed", reason=reason) for name, reason in listing.failed

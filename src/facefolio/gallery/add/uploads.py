@@ -13,8 +13,9 @@ from facefolio.gallery.add.run import add_files
 from facefolio.gallery.add.scan import Added, Request
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.faces import count_faces
-from facefolio.gallery.db.files import copies_of, folder_id
-from facefolio.gallery.db.tables import photos
+from facefolio.gallery.db.files import located, path_of
+from facefolio.gallery.db.folders import UPLOADS, folder_id
+from facefolio.gallery.db.tables import files, versions
 from facefolio.progress import silent
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
@@ -25,8 +26,11 @@ def upload(database: Database, name: str, content: bytes) -> Added:
     database.create()
     sha256 = hashlib.sha256(content).hexdigest()
     with database.reading() as connection:
-        photo_id = connection.scalar(select(photos.c.id).filter_by(sha256=sha256))
-        copies = copies_of(connection, [photo_id])[photo_id] if photo_id else []
+        photo_id = connection.scalar(
+            select(versions.c.photo_id).where(versions.c.sha256 == sha256, versions.c.to_present.is_(None))
+        )
+        present = located.where(files.c.photo_id == photo_id, ~files.c.missing).order_by(files.c.id)
+        copies = [Path(path_of(file)) for file in connection.execute(present)]
         count = count_faces(connection, photo_id) if photo_id else 0
     if copy := next(filter(Path.exists, copies), None):
         return Added(str(copy), "duplicate", count, f"the gallery already has it as {copy.name}", photo_id)
@@ -48,7 +52,7 @@ def safe_file_name(name: str) -> str:
 
 def _keep(database: Database, subfolder: str, name: str, content: bytes) -> Path:
     try:
-        folder = database.own_folder("uploads").resolve() / subfolder
+        folder = database.own_folder(UPLOADS).resolve() / subfolder
         folder.mkdir(mode=0o700, exist_ok=True)
         with NamedTemporaryFile(dir=folder, delete=False) as draft:
             draft.write(content)

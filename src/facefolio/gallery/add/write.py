@@ -1,254 +1,140 @@
 """Storing a batch of files that were read: each is new, the same, a copy, moved or changed."""
 
-import os
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
 
-from facefolio.gallery.add.changed import release, succeed
-from facefolio.gallery.add.detect import Analysis
-from facefolio.gallery.add.left_out import (
-    ERASED_FOLDER,
-    WHOLE_PHOTO,
-    erased_among,
-    is_among,
-    left_out_by_box,
-    left_out_by_crop,
-    take_back,
-)
-from facefolio.gallery.add.names import NamesFromFiles, claim_boxes
-from facefolio.gallery.add.read import Reading
-from facefolio.gallery.add.scan import FORGOTTEN, SPELLS_A_NAME, Added, AddStatus, Errand, Request
+from facefolio.gallery.add.identify import Identifier, Outcome
+from facefolio.gallery.add.names import Attached, NamesFromFiles
+from facefolio.gallery.add.read import FileRead
+from facefolio.gallery.add.scan import FORGOTTEN, Added, Request, Task
 from facefolio.gallery.db.face_writer import FaceWriter
-from facefolio.gallery.db.faces import count_faces, damaged_crops
-from facefolio.gallery.db.files import folder_id, hashed, located, path_of, relative
-from facefolio.gallery.db.packing import NewFace, PackedFace, Values
+from facefolio.gallery.db.faces import count_faces
+from facefolio.gallery.db.files import relative
+from facefolio.gallery.db.folders import folder_id
+from facefolio.gallery.db.packing import Place, Values
 from facefolio.gallery.db.rows import chunks, rows_among
-from facefolio.gallery.db.tables import faces, files, left_out, photos
+from facefolio.gallery.db.tables import files, left_out, versions
+from facefolio.gallery.records.left_out import noted_for, take_back
+from facefolio.gallery.records.regions import place_regions
 from facefolio.gallery.records.text import words_of
+from facefolio.pictures.regions import Origin, write_origins
 
 _NEW_FILE = insert(files)
 _CHANGE_FILE = update(files).where(files.c.id == bindparam("file_id"))
-_FILE_AT = hashed.where(files.c.folder_id == bindparam("folder_id"), files.c.path == bindparam("path"))
+_FILE_AT = select(files).filter_by(folder_id=bindparam("folder_id"), path=bindparam("path"), replaced=0)
 _ANY_LEFT_OUT = select(left_out.c.id).limit(1)
-
-
-_SOME_COPIES = (
-    located.where(files.c.photo_id == bindparam("photo_id"))
-    .order_by(files.c.missing.desc(), files.c.id.desc())
-    .limit(8)
+_VERSIONS = select(versions).where(
+    (versions.c.sha256 == bindparam("sha256")) | (versions.c.pixels == bindparam("pixels"))
 )
-
-
-_LOOKS = "page", "x", "y", "w", "h", "yaw", "pitch", "roll", "sharpness", "presence"
-
-
-_FACES_OF_FILES = select(files.c.id, files.c.size, *faces.c[_LOOKS]).join_from(
-    files, faces, faces.c.photo_id == files.c.photo_id
-)
-
-
-class Outcome(NamedTuple):
-    status: AddStatus
-    photo_id: int
-    file_id: int | None = None  # The row of `files` that this path takes over.
-    note: str | None = None
-
-
-class Vanished:
-    """Finds a file again that was both moved and re-tagged, so that its path and its hash are new."""
-
-    def __init__(self, file_ids: Sequence[int], errands: Sequence[Errand]) -> None:
-        self._file_ids, self._errands = file_ids, errands
-        self._by_looks: dict[tuple[float, ...], int] | None = None
-
-    def with_the_pixels_of(self, connection: Connection, analysis: Analysis) -> Row[Any] | None:
-        if self._by_looks is None:
-            sizes = {errand.size for errand in self._errands}  # A file of such a size may simply have moved.
-            rows = rows_among(connection, _FACES_OF_FILES, files.c.id, self._file_ids)
-            self._by_looks = {tuple(looks): file_id for file_id, size, *looks in rows if size not in sizes}
-        for new in analysis.faces:
-            if file_id := self._by_looks.get(tuple(new.packed.face[name] for name in _LOOKS)):
-                return connection.execute(hashed.where(files.c.id == file_id, files.c.missing)).first()
-        return None
 
 
 class Recorder:
     """For one writing transaction. It looks everything up again, since another `add` may have written."""
 
     def __init__(
-        self, connection: Connection, request: Request, names: NamesFromFiles, vanished: Vanished
+        self,
+        connection: Connection,
+        request: Request,
+        names: NamesFromFiles,
+        unhashed: Mapping[Place, Sequence[int]],
     ) -> None:
-        self._connection, self._request, self._names, self._vanished = connection, request, names, vanished
+        self._connection, self._request, self._names = connection, request, names
         self._writer = FaceWriter(connection)
+        self.identifier = Identifier(self._writer, request, names.step_for(connection), unhashed)
         self._folder_id = cache(partial(folder_id, connection))
-        self._photo_ids: dict[str, int] = {}  # This and the next by content hash.
-        self._left_out: defaultdict[str, list[Row[Any]]] = defaultdict(list)
-        self._erased: set[str] = set()
-        self._leaves_out = False  # Most galleries leave nothing out, which saves a query per photo.
-        self._heirs: dict[int, int | None] = {}  # For each photo that lost a path, the one that has it now.
+        # Most galleries leave nothing out, which saves a query per photo.
+        self._leaves_out = bool(connection.scalar(_ANY_LEFT_OUT))
 
-    def record(self, readings: Sequence[Reading]) -> list[Added]:
-        connection, hashes = self._connection, [reading.sha256 for reading in readings]
-        if self._request.bring_back:
-            for reading in readings:
-                take_back(connection, reading.sha256, _found_in(reading))
-        else:
-            self._erased = erased_among(connection, (reading.errand.path for reading in readings))
-            self._leaves_out = bool(connection.scalar(_ANY_LEFT_OUT))
-        for row in rows_among(connection, select(photos), photos.c.sha256, hashes):
-            self._photo_ids[row.sha256] = row.id
-        for row in rows_among(connection, select(left_out), left_out.c.sha256, hashes):
-            self._left_out[row.sha256].append(row)
-        results = [self._record(reading) for reading in readings]
+    def record(self, reads: Sequence[FileRead]) -> list[Added | Task]:
+        """Each file's result, or a task if it must be read again and compared with another photo."""
+        results = [self._record(read) for read in reads]
         self._writer.flush()
-        # Only now, since a picture that one path has lost may have turned up under another.
-        for photo_id, heir in self._heirs.items():
-            release(self._writer, photo_id, heir)
         return results
 
-    def _record(self, reading: Reading) -> Added:
-        connection, errand = self._connection, reading.errand
-        if errand.path in self._erased:
-            return Added(errand.path, "skipped", reason=SPELLS_A_NAME)
-        path = relative(errand.path, errand.folder)
-        place = {"folder_id": self._folder_id(errand.folder), "path": path}
+    def _record(self, read: FileRead) -> Added | Task:
+        connection, task = self._connection, read.task
+        place = {"folder_id": self._folder_id(task.folder), "path": relative(task.path, task.folder)}
         before = connection.execute(_FILE_AT, place).first()
-        if self._is_forgotten(reading):
-            if before:  # What the path held is overwritten all the same.
-                connection.execute(delete(files).filter_by(id=before.id))
-                self._heirs[before.photo_id] = None
-            return Added(errand.path, "skipped", reason=FORGOTTEN)
-        if reading.sha256 in self._photo_ids:
-            outcome = self._known_content(reading, before)
-        elif reading.analysis:
-            outcome = self._new_content(reading, reading.analysis, before)
-        else:
-            return Added(errand.path, "failed", reason="the gallery changed meanwhile; run `add` again")
-        status, photo_id, file_id, note = outcome
+        pixels = read.analysis.photo["pixels"] if read.analysis else None
+        known = connection.execute(_VERSIONS, {"sha256": read.sha256, "pixels": pixels}).all()
+        unwanted = self._left_out(read, pixels) if self._leaves_out else []
+        if not known and any(row.page == 0 for row in unwanted):
+            if before:
+                self._give_up(before)
+            return Added(task.path, "skipped", reason=FORGOTTEN)
+        outcome = self.identifier.identify(read, known, before, unwanted)
+        if isinstance(outcome, Task):
+            return outcome
+        status, photo_id, file, note = outcome
         if before and before.photo_id != photo_id:
-            self._heirs[before.photo_id] = photo_id
-        row = self._file_row(reading, before.names_read if before and status == "unchanged" else "")
-        row |= {**place, "words": words_of(path), "photo_id": photo_id, "file_id": file_id}
-        connection.execute(_CHANGE_FILE if file_id else _NEW_FILE, row)
-        attached = self._names.attach(connection, photo_id, Path(errand.path), reading.regions)
+            self._give_up(before)
+        origins = ";".join(
+            dict.fromkeys(e for row in (before, file) if row for e in row.origins.split(";") if e)
+        )
+        attached, origins = self._attach_names(read, outcome, origins)
+        row = self._file_row(read, before.names_read if before and status == "unchanged" else "")
+        row |= {**place, "words": words_of(str(place["path"])), "photo_id": photo_id, "origins": origins}
+        connection.execute(_CHANGE_FILE if file else _NEW_FILE, row | {"file_id": file and file.id})
+        reason = "; ".join(filter(None, (note, read.note, attached.note))) or None
         count = count_faces(connection, photo_id)
-        reason = "; ".join(filter(None, (note, reading.note, attached.note))) or None
-        return Added(errand.path, status, count, reason, photo_id, attached.names, attached.conflicts)
+        return Added(task.path, status, count, reason, photo_id, attached.names, attached.conflicts)
 
-    def _is_forgotten(self, reading: Reading) -> bool:
-        """Also notes what is left out of new content that has known pixels under other tags."""
-        unwanted = self._left_out[reading.sha256]
-        if self._leaves_out and not unwanted and reading.sha256 not in self._photo_ids:
-            unwanted += left_out_by_crop(self._connection, reading.sha256, _found_in(reading))
-        return any(row.page == WHOLE_PHOTO for row in unwanted)
+    def _left_out(self, read: FileRead, pixels: str | None) -> list[Any]:
+        found = [new.packed for new in (read.analysis and read.analysis.faces) or ()]
+        outline = read.analysis.thumbnails[0].outline if read.analysis else None
+        rows = noted_for(
+            self._connection, read.task.path, filter(None, (read.sha256, pixels)), found, outline
+        )
+        if not self._request.bring_back:
+            return rows
+        take_back(self._connection, read.task.path, rows)
+        return []
 
-    def _file_row(self, reading: Reading, names_read: str) -> Values:
+    def _attach_names(self, read: FileRead, outcome: Outcome, origins: str) -> tuple[Attached, str]:
+        """Also returns which picture each of the file's regions is for."""
+        path, placed = read.task.path, None
+        if read.regions is not None:
+            placed = place_regions(self._connection, outcome.photo_id, path, read.regions, origins)
+            origins = write_origins(Origin.of(each.region, each.region.picture) for each in placed)
+        if not read.task.reads_names and outcome.status == "unchanged":
+            return Attached(), origins
+        is_copy = outcome.status == "duplicate"
+        return self._names.attach(self._connection, outcome.photo_id, Path(path), placed, is_copy), origins
+
+    def _file_row(self, read: FileRead, names_read: str) -> Values:
         sources = {self._request.names, *names_read.split()} - {"none"}
-        if not reading.has_xmp:
+        if not read.has_xmp:
             sources.add("xmp")  # There is none, so asking for it later need not read the file.
         return {
-            "size": reading.errand.size,
-            "mtime_ns": reading.errand.mtime_ns,
-            "sidecars": reading.errand.sidecars,
+            "sha256": read.sha256,
+            "size": read.task.size,
+            "mtime_ns": read.task.mtime_ns,
+            "sidecars": read.task.sidecars,
             "names_read": " ".join(sorted(sources)),
             "missing": False,
+            "replaced": 0,
         }
 
-    def _known_content(self, reading: Reading, before: Row[Any] | None) -> Outcome:
-        request, photo_id = self._request, self._photo_ids[reading.sha256]
-        gained = request.looks_again and self._add_missed(reading, photo_id)
-        if before and before.photo_id == photo_id:
-            changed = gained or before.sidecars != reading.errand.sidecars
-            return Outcome("updated" if changed else "unchanged", photo_id, before.id)
-        own_row = before.id if before else None
-        return place_copy(self._connection, reading.errand.path, photo_id, own_row, request.bring_back)
-
-    def _add_missed(self, reading: Reading, photo_id: int) -> bool:
-        """A second look at a photo adds faces, and never takes one away."""
-        stored = self._connection.execute(select(faces).filter_by(photo_id=photo_id)).all()
-        taken, has_main = [*stored, *self._left_out[reading.sha256]], any(row.main for row in stored)
-        found = reading.analysis.faces if reading.analysis else []
-        self._mend_crops(stored, found)
-        missed = [new for new in found if new.detected and not is_among(new.packed, taken)]
-        for new in missed:
-            self._writer.add(photo_id, new._replace(main=new.main and not has_main))
-        claim_boxes(self._connection, photo_id)
-        return bool(missed)
-
-    def _mend_crops(self, stored: Sequence[Row[Any]], found: Sequence[NewFace]) -> None:
-        damaged = damaged_crops(self._connection, [row.id for row in stored])
-        for row in (row for row in stored if row.id in damaged):
-            if new := next((new for new in found if is_among(new.packed, [row])), None):
-                self._writer.describe_again(self._writer.replace(row.id, new))
-
-    def _new_content(self, reading: Reading, analysis: Analysis, before: Row[Any] | None) -> Outcome:
-        sha256, unwanted = reading.sha256, self._left_out[reading.sha256]
-        photo = {"sha256": sha256, **analysis.photo}
-        earlier = before or self._vanished.with_the_pixels_of(self._connection, analysis)
-        if earlier and self._leaves_out:
-            kept = [face for face in _found_in(reading) if not is_among(face, unwanted)]
-            unwanted += left_out_by_box(self._connection, earlier.sha256, sha256, kept)
-        found = [new for new in analysis.faces if not is_among(new.packed, unwanted)]
-        if earlier:
-            photo_id, lost = succeed(self._writer, earlier.photo_id, earlier.id, photo, found)
-            if photo_id == earlier.photo_id:
-                self._photo_ids.pop(earlier.sha256, None)
-            note = f"named faces that are no longer in it: {lost}" if lost else None
-            outcome = Outcome("updated", photo_id, earlier.id, note)
+    def _give_up(self, file: Row[Any]) -> None:
+        """Its path holds another picture now. The last file of a photo stays, to say where that was."""
+        has_other = exists().where(files.c.photo_id == file.photo_id, files.c.id != file.id, ~files.c.missing)
+        if self._connection.scalar(select(has_other)):
+            self._connection.execute(delete(files).filter_by(id=file.id))
         else:
-            outcome = Outcome("added", self._writer.add_photo(photo))
-            for new in found:
-                if new.detected:
-                    self._writer.add(outcome.photo_id, new)
-        self._photo_ids[sha256] = outcome.photo_id
-        return outcome
-
-
-def _found_in(reading: Reading) -> list[PackedFace]:
-    return [new.packed for new in reading.analysis.faces] if reading.analysis else []
-
-
-# A picture may have thousands of copies. If one has gone, the walk has marked it or it is among the last.
-
-
-def place_copy(
-    connection: Connection, path: str, photo_id: int, own_row: int | None, bring_back: bool
-) -> Outcome:
-    """`own_row` is the path's row, if it held another picture before."""
-    intact = None
-    for copy in connection.execute(_SOME_COPIES, {"photo_id": photo_id}).all():
-        if copy.folder == ERASED_FOLDER and not bring_back:
-            continue  # Its file may well be there still.
-        if (state := _state_of(copy)) == "gone":
-            if own_row:
-                connection.execute(delete(files).filter_by(id=copy.id))
-            return Outcome("moved", photo_id, own_row or copy.id, f"from {path_of(copy)}")
-        if state == "there":
-            intact = path_of(copy)
-    if intact is None:  # Its former path holds another picture now.
-        return Outcome("moved", photo_id, own_row)
-    return Outcome("updated" if own_row else "duplicate", photo_id, own_row, f"a copy of {intact}")
-
-
-def _state_of(copy: Row[Any]) -> Literal["gone", "there", "changed"]:
-    try:
-        status = os.stat(path_of(copy))  # noqa: PTH116
-    except OSError:
-        return "gone"
-    return "there" if (status.st_size, status.st_mtime_ns) == (copy.size, copy.mtime_ns) else "changed"
-
-
-# Equal only where the pixels are.
+            self._connection.execute(
+                update(files).filter_by(id=file.id).values(replaced=file.id, missing=True)
+            )
 
 
 def mark_missing(connection: Connection, file_ids: Sequence[int], missing: bool) -> None:
     for some in chunks(file_ids):
-        connection.execute(update(files).where(files.c.id.in_(some)).values(missing=missing))
+        connection.execute(
+            update(files).where(files.c.id.in_(some), files.c.replaced == 0).values(missing=missing)
+        )
 
 
 def count_missing(connection: Connection, file_ids: Sequence[int]) -> int:

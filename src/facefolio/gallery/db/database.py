@@ -6,8 +6,9 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from platformdirs import user_data_path
@@ -30,9 +31,18 @@ from sqlalchemy import (
 
 from facefolio.errors import GalleryError, NotFound
 from facefolio.gallery.db import engines
-from facefolio.gallery.db.engines import run_outside_transaction
-from facefolio.gallery.db.tables import metadata, settings
+from facefolio.gallery.db.folders import UPLOADS, folder_id, move_files, upload_folders
+from facefolio.gallery.db.tables import files, metadata, settings
 from facefolio.gallery.db.views import create_views
+
+# Each format is a migration. They are numbered, so that a current gallery is opened without Alembic.
+VERSIONS = [file.name[:4] for file in (Path(__file__).parent / "migrations" / "versions").glob("[0-9]*.py")]
+VERSION = max(VERSIONS)
+SCRATCH = "scratch"  # The gallery's own folder for copies of it that are in the making.
+
+_SCHEMA = "facefolio_backup"
+_SETTINGS = select(settings.c.key, settings.c.value)
+_version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 log = logging.getLogger("facefolio")
 
@@ -71,6 +81,9 @@ class Database:
             if version and version < VERSION:
                 self._migrate(version)
             self._opened = version is not None
+            if version and (self.folder / UPLOADS).is_dir():
+                with suppress(GalleryError):  # A read-only gallery goes on with the former paths.
+                    self._follow_uploads()
         return self._opened
 
     def create(self) -> None:
@@ -105,7 +118,7 @@ class Database:
 
     def sweep(self, *derived: str) -> None:
         """Delete these own folders, and rewrite a SQLite file, whose unused space may keep deleted rows."""
-        for name in derived:
+        for name in (*derived, SCRATCH):
             try:
                 shutil.rmtree(self.folder / name)
             except FileNotFoundError:
@@ -113,7 +126,12 @@ class Database:
             except OSError as error:
                 raise GalleryError(f"Delete {self.folder / name} yourself: {error.strerror}.") from error
         if not self.is_postgres:
-            engines.run_outside_transaction(self._engine, "VACUUM")
+            engines.rewrite_file(self._engine, self.own_folder(SCRATCH) / "compact.db")
+
+    def outside_transaction(self) -> AbstractContextManager[Any]:
+        """The driver's own connection, for long work that must not hold the gallery's lock."""
+        self._require()
+        return engines.outside_transaction(self._engine)
 
     def close(self) -> None:
         self._engine.dispose()
@@ -175,6 +193,21 @@ class Database:
                     upgrade(connection)
         engine.dispose()
 
+    def _follow_uploads(self) -> None:
+        """If the gallery was moved or copied together with its folder, its uploads are there now."""
+        uploads = (self.folder / UPLOADS).resolve()
+        with self.reading() as connection:
+            moved = [
+                file
+                for folder in upload_folders(connection)
+                if folder.path != str(uploads)
+                for file in connection.execute(select(files).filter_by(folder_id=folder.id))
+                if (uploads / file.path).is_file()
+            ]
+        if moved:
+            with self.writing() as connection:
+                move_files(connection, moved, folder_id(connection, str(uploads)))
+
     def _version(self) -> str | None:
         with self._transaction(self._engine) as connection:
             return version_of(connection, self.label)
@@ -198,12 +231,6 @@ def _has_content(path: Path) -> bool:
             f"The gallery {path} cannot be opened: check that it is a file, such as gallery.db."
         )
     return status.st_size > 0
-
-
-# The newest migration. They are numbered, so that a current gallery is opened without importing Alembic.
-VERSION = max(file.name[:4] for file in (Path(__file__).parent / "migrations" / "versions").glob("[0-9]*.py"))
-
-_version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 
 def version_of(connection: Connection, label: str) -> str | None:
@@ -232,14 +259,10 @@ def create(connection: Connection) -> None:
     connection.execute(insert(settings), [{"key": key, "value": value} for key, value in first.items()])
 
 
-_SCHEMA = "facefolio_backup"
-
-
 def back_up_file(engine: Engine, backup: Path) -> None:
     draft = backup.with_suffix(".part")
-    draft.unlink(missing_ok=True)
-    draft.touch(mode=0o600)
-    run_outside_transaction(engine, "VACUUM INTO ?", str(draft))
+    with engines.outside_transaction(engine) as connection:
+        engines.copy_file(connection, draft)
     draft.replace(backup)
 
 
@@ -253,9 +276,6 @@ def back_up_tables(connection: Connection) -> None:
 def drop_backed_up_tables(connection: Connection) -> None:
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {_SCHEMA} CASCADE")
-
-
-_SETTINGS = select(settings.c.key, settings.c.value)
 
 
 def state_of(database: Database) -> tuple[str, str]:

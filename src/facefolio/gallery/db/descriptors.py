@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 
 from facefolio.arrays import Floats
 from facefolio.errors import NotFound
-from facefolio.gallery.db.rows import rows_among
+from facefolio.gallery.db.rows import insert_row, rows_among
 from facefolio.gallery.db.tables import descriptor_kinds as kinds
 from facefolio.gallery.db.tables import descriptors, faces
 from facefolio.matchers import Matcher
@@ -51,7 +51,7 @@ def register_kind(connection: Connection, method: str, version: str) -> int:
     """The id of a method's version, made if need be. Needs a writing transaction."""
     kind = {"method": method, "version": version}
     known: int | None = connection.scalar(_KIND, kind)
-    return known or connection.execute(insert(kinds).returning(kinds.c.id), kind).scalar_one()
+    return known or insert_row(connection, kinds, kind)
 
 
 def load_vectors(connection: Connection, kind: int, face_ids: Iterable[int]) -> Floats:

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from sqlalchemy import JSON, Column, Connection, LargeBinary, Table, TypeDecorator, func, select, text
@@ -12,12 +12,28 @@ from facefolio.gallery.db.rows import chunks
 BATCH = 500
 
 
-def dump_rows(connection: Connection, table: Table) -> Iterator[bytes]:
-    rows = connection.execute(
+def all_rows(connection: Connection, table: Table) -> Iterable[Any]:
+    return connection.execute(
         select(table).order_by(*table.primary_key), execution_options={"yield_per": BATCH}
     )
-    for row in rows:
-        yield json.dumps(row._asdict(), default=lambda blob: base64.b64encode(blob).decode()).encode() + b"\n"
+
+
+def dump_rows(connection: Connection, table: Table) -> Iterator[bytes]:
+    for row in all_rows(connection, table):
+        yield json.dumps(as_json(row._asdict())).encode() + b"\n"
+
+
+def as_json(row: Mapping[str, Any]) -> dict[str, Any]:
+    """With binary columns in base64."""
+    return {
+        name: base64.b64encode(value).decode() if isinstance(value, bytes) else value
+        for name, value in row.items()
+    }
+
+
+def from_json(table: Table, row: Mapping[str, Any]) -> dict[str, Any]:
+    """The reverse. A row from the history of an earlier format lacks the newer columns, which are NULL."""
+    return {column.name: _value(column, row.get(column.name)) for column in table.c}
 
 
 def load_rows(connection: Connection, table: Table, rows: Iterable[dict[str, Any]]) -> Iterator[int]:
@@ -32,7 +48,7 @@ def parse_row(table: Table, line: bytes) -> dict[str, Any]:
     row = json.loads(line)
     if not isinstance(row, dict) or row.keys() != set(table.c.keys()):
         raise ValueError(f"a row of {table.name} has other columns than the table")
-    return {column.name: _value(column, row[column.name]) for column in table.c}
+    return from_json(table, row)
 
 
 def last_id(connection: Connection, table: Table) -> int:
@@ -69,6 +85,8 @@ def _value(column: Column[Any], value: object) -> object:
     if isinstance(column.type, LargeBinary) and isinstance(value, str):
         return base64.b64decode(value, validate=True)
     kind = str if isinstance(column.type, TypeDecorator) else column.type.python_type
-    if type(value) is not kind and (type(value), kind) != (int, float):
+    if type(value) is int and kind is float:
+        return float(value)
+    if type(value) is not kind:
         raise ValueError(f"{column} cannot hold {value!r:.40}")
     return value

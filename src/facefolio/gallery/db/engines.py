@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine, event, make_url
@@ -17,6 +18,8 @@ T = TypeVar("T")
 
 PATIENCE = 30  # Seconds that a transaction waits for its turn.
 _MOMENT = 0.2
+# Deleted rows are overwritten, and no row is ever written to the system's temporary folder.
+_SETTINGS = "secure_delete = ON", "temp_store = MEMORY", "cache_size = -16000"
 
 _BUSY = f"is busy: another program has held it for {PATIENCE} seconds. Try again when that has finished"
 _READ_ONLY = "is read-only, so nothing was changed"
@@ -67,24 +70,53 @@ def engine_for(url: URL, *, foreign_keys: bool = True) -> Engine:
     return _sqlite_engine(url, foreign_keys) if url.drivername == "sqlite" else _postgres_engine(url)
 
 
-def run_outside_transaction(engine: Engine, statement: str, *parameters: str) -> None:
-    """For SQLite's VACUUM, which refuses to run inside one."""
-    with explaining_errors(engine.url), closing(engine.raw_connection()) as connection:
-        connection.cursor().execute(statement, parameters)
+@contextmanager
+def outside_transaction(engine: Engine) -> Iterator[Any]:
+    """The driver's own connection, for statements that no transaction may hold. It is not used again."""
+    with (
+        explaining_errors(engine.url, engine.dialect.loaded_dbapi.Error),
+        closing(engine.raw_connection()) as pooled,
+    ):
+        connection = pooled.driver_connection
+        pooled.detach()
+        if engine.dialect.name == "postgresql":
+            connection.autocommit = True  # type: ignore[union-attr]
+        yield connection
+
+
+def copy_file(connection: sqlite3.Connection, copy: Path) -> None:
+    """A compact copy of a SQLite database, which only its owner can read."""
+    copy.unlink(missing_ok=True)
+    copy.touch(mode=0o600)
+    connection.cursor().execute("VACUUM INTO ?", [str(copy)])
+
+
+def rewrite_file(engine: Engine, draft: Path) -> None:
+    """VACUUM by way of `draft`. SQLite's own would copy the gallery to the system's temporary folder."""
+    with outside_transaction(engine) as connection:
+        # The lock is taken in the ordinary way, and then held until the connection closes.
+        for statement in ("BEGIN EXCLUSIVE", "PRAGMA locking_mode = EXCLUSIVE", "COMMIT"):
+            connection.cursor().execute(statement)
+        try:
+            copy_file(connection, draft)
+            with closing(sqlite3.connect(draft)) as compact:
+                compact.backup(connection)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 @contextmanager
-def explaining_errors(url: URL) -> Iterator[None]:
+def explaining_errors(url: URL, driver_error: type[Exception] = sqlite3.Error) -> Iterator[None]:
     try:
         yield
-    except (DBAPIError, sqlite3.Error) as error:
+    except (DBAPIError, sqlite3.Error, driver_error) as error:
         cause = getattr(error, "orig", error)
         code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorcode", 0) & 0xFF
         meaning = _CAUSES.get(code) or f"cannot be used: {str(cause).partition(chr(10))[0]}"
         raise GalleryError(f"The gallery {label_of(url)} {meaning}.") from cause
 
 
-def _patiently(attempt: Callable[..., T], *arguments: Any) -> T:
+def _retry_while_locked(attempt: Callable[..., T], *arguments: Any) -> T:
     """Wait for a locked file a moment at a time, because SQLite's own wait is deaf to Ctrl-C."""
     deadline = time.monotonic() + PATIENCE
     while True:
@@ -95,17 +127,17 @@ def _patiently(attempt: Callable[..., T], *arguments: Any) -> T:
                 raise
 
 
-class _PatientCursor(sqlite3.Cursor):
+class _WaitingCursor(sqlite3.Cursor):
     def execute(self, sql: str, parameters: Any = (), /) -> Self:
-        return _patiently(super().execute, sql, parameters)
+        return _retry_while_locked(super().execute, sql, parameters)
 
 
-class _PatientConnection(sqlite3.Connection):
-    def cursor(self, factory: Any = _PatientCursor) -> Any:
+class _WaitingConnection(sqlite3.Connection):
+    def cursor(self, factory: Any = _WaitingCursor) -> Any:
         return super().cursor(factory)
 
     def commit(self) -> None:
-        _patiently(super().commit)
+        _retry_while_locked(super().commit)
 
 
 def _sqlite_engine(url: URL, foreign_keys: bool) -> Engine:
@@ -117,9 +149,9 @@ def _sqlite_engine(url: URL, foreign_keys: bool) -> Engine:
             _MOMENT,
             isolation_level=None,
             check_same_thread=False,
-            factory=_PatientConnection,
+            factory=_WaitingConnection,
         )
-        for setting in (f"foreign_keys = {foreign_keys}", "secure_delete = ON", "cache_size = -16000"):
+        for setting in (f"foreign_keys = {foreign_keys}", *_SETTINGS):
             connection.cursor().execute(f"PRAGMA {setting}")
         return connection
 

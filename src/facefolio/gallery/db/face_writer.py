@@ -4,25 +4,24 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, partial
 
-from sqlalchemy import Connection, Insert, Table, delete, insert, update
+from sqlalchemy import Connection, Table, delete, exists, insert, or_, select, update
 
-from facefolio.arrays import Floats
 from facefolio.gallery.db.descriptors import drop_descriptors, mark_complete, register_kind
 from facefolio.gallery.db.faces import load_face
 from facefolio.gallery.db.packing import Descriptors, NewFace, Values, describe
+from facefolio.gallery.db.rows import insert_row
 from facefolio.gallery.db.tables import (
     POINT_COLUMNS,
     crops,
     descriptors,
     entered_points,
+    entered_traits,
     faces,
     measurements,
     photos,
     points,
 )
 from facefolio.matchers import computed_at_add
-
-_NEW_PHOTO, _NEW_FACE = insert(photos), insert(faces)
 
 
 class FaceWriter:
@@ -33,33 +32,38 @@ class FaceWriter:
         self._kind = cache(partial(register_kind, connection))
         self._waiting: defaultdict[Table, list[Values]] = defaultdict(list)
 
-    def add_photo(self, photo: Values) -> int:
-        return _new_id(self.connection, _NEW_PHOTO, photo)
-
     def add(self, photo_id: int, new: NewFace) -> int:
-        face_id = _new_id(
-            self.connection, _NEW_FACE, {"photo_id": photo_id, "main": new.main, **new.packed.face}
+        face_id = insert_row(
+            self.connection, faces, {"photo_id": photo_id, "main": new.main, **new.packed.face}
         )
         self._add_details(face_id, new)
         return face_id
 
-    def replace(self, face_id: int, new: NewFace) -> int:
+    def replace(self, face_id: int, new: NewFace) -> None:
         """Give a stored face new pixels. Its id, and all that a person entered, stay."""
-        values = new.packed.face | ({"main": new.main} if new.detected else {})
+        self.flush()
+        values = new.packed.face | {"main": new.main, "gone": False}
         self.connection.execute(update(faces).where(faces.c.id == face_id).values(values))
         for table in (crops, points):
             self.connection.execute(delete(table).where(table.c.face_id == face_id))
         self._clear(face_id, new.descriptors)
         self._add_details(face_id, new)
-        return face_id
+        entered = (exists().where(table.c.face_id == face_id) for table in (entered_points, entered_traits))
+        if self.connection.scalar(select(or_(*entered))):
+            self.describe_again(face_id)
 
-    def enter_points(self, face_id: int, seven: Floats) -> None:
-        """Points that come with a face or are carried over to it, which is no step of the history."""
-        self.connection.execute(delete(entered_points).where(entered_points.c.face_id == face_id))
-        self.connection.execute(insert(entered_points), _point_row(face_id, seven.ravel().tolist()))
+    def mark_as_drawing(self, photo_id: int) -> None:
+        """Its faces are then described as a sketch is, and never count as photographs."""
+        self.flush()
+        self.connection.execute(update(photos).filter_by(id=photo_id).values(drawing=True))
+        unmarked = select(faces).where(faces.c.photo_id == photo_id, ~faces.c.marks.contains("drawing"))
+        for face in self.connection.execute(unmarked).all():
+            marks = f"{face.marks} drawing".strip()
+            self.connection.execute(update(faces).filter_by(id=face.id).values(marks=marks))
+            self.describe_again(face.id)
 
     def describe_again(self, face_id: int) -> None:
-        """After points or qualitative values were entered."""
+        """From its crop, after that or what was entered for it has changed."""
         self.flush()
         (described,) = describe([load_face(self.connection, face_id)], computed_at_add())
         self._clear(face_id, described)
@@ -76,8 +80,9 @@ class FaceWriter:
 
     def flush(self) -> None:
         for table, rows in self._waiting.items():
-            self.connection.execute(insert(table), rows)
-        for kind in {row["kind_id"] for row in self._waiting[descriptors]}:
+            if rows:
+                self.connection.execute(insert(table), rows)
+        for kind in {row["kind_id"] for row in self._waiting.get(descriptors, ())}:
             mark_complete(self.connection, kind)
         self._waiting.clear()
 
@@ -93,9 +98,3 @@ class FaceWriter:
 
 def _point_row(face_id: int, coordinates: Iterable[float]) -> Values:
     return {"face_id": face_id, **dict(zip(POINT_COLUMNS, coordinates, strict=True))}
-
-
-def _new_id(connection: Connection, statement: Insert, values: Values) -> int:
-    key = connection.execute(statement, values).inserted_primary_key
-    assert key is not None
-    return int(key[0])

@@ -1,4 +1,4 @@
-"""Reading and writing stored faces."""
+"""Reading stored faces."""
 
 from collections.abc import Iterable
 from operator import itemgetter
@@ -25,7 +25,7 @@ _FOUND = select(faces, crops, *(points.c[name] for name in POINT_COLUMNS)).selec
 )
 _ENTERED, _TRAITS = select(entered_points), select(entered_traits)
 _CROPS = select(crops.c.face_id, crops.c.jpeg)
-_COUNT = select(func.count()).where(faces.c.photo_id == bindparam("photo_id"))
+_COUNT = select(func.count()).where(faces.c.photo_id == bindparam("photo_id"), ~faces.c.gone)
 _points_in = itemgetter(*POINT_COLUMNS)
 
 

@@ -8,17 +8,22 @@ from pathlib import Path, PurePath
 from typing import Any
 from unicodedata import normalize
 
-from sqlalchemy import Connection, Row, insert, select
+from sqlalchemy import Connection, Row, and_, select
 
 from facefolio.errors import BadInput, NotFound
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.rows import is_id, rows_among
-from facefolio.gallery.db.tables import files, folders, photos
+from facefolio.gallery.db.tables import files, folders, photos, versions
 from facefolio.pictures import Picture, read_picture
 from facefolio.pictures.folders import as_typed, real_place
 
 located = select(files, folders.c.path.label("folder")).join(folders)
-hashed = select(files, photos.c.sha256).join(photos)
+# Joins a file to its version, if it has its photo's present pixels.
+IS_PRESENT = and_(
+    versions.c.sha256 == files.c.sha256,
+    versions.c.photo_id == files.c.photo_id,
+    versions.c.to_present.is_(None),
+)
 
 _copies = files.alias()
 _first_copy = (
@@ -28,16 +33,16 @@ _first_copy = (
     .limit(1)
 )
 _PATHS = (
-    select(photos.c.id, folders.c.path, files.c.path)
+    select(photos.c.id, folders.c.path, files.c.path, files.c.missing)
     .join_from(photos, files, files.c.id == _first_copy.correlate(photos).scalar_subquery())
     .join(folders)
 )
 
 
-def paths_of(connection: Connection, photo_ids: Iterable[int]) -> dict[int, Path]:
-    """One path per photo: of its copies, the oldest that was there at the last `add`."""
+def paths_of(connection: Connection, photo_ids: Iterable[int]) -> dict[int, tuple[Path, bool]]:
+    """For each photo the oldest path that was there at the last `add`, and whether none was."""
     rows = rows_among(connection, _PATHS, photos.c.id, set(photo_ids))
-    return {photo_id: Path(folder, path) for photo_id, folder, path in rows}
+    return {photo_id: (Path(folder, path), missing) for photo_id, folder, path, missing in rows}
 
 
 def copies_of(connection: Connection, photo_ids: Iterable[int]) -> dict[int, list[Path]]:
@@ -69,31 +74,28 @@ def folders_holding(connection: Connection, path: PurePath) -> list[Row[Any]]:
     return list(connection.execute(select(folders).where(folders.c.path.in_(above)).order_by(folders.c.path)))
 
 
-def folder_id(connection: Connection, path: str) -> int:
-    """Made if need be."""
-    known = connection.scalar(select(folders.c.id).filter_by(path=path))
-    return int(
-        known or connection.execute(insert(folders).values(path=path).returning(folders.c.id)).scalar_one()
-    )
+def find_photo(connection: Connection, photo: int | str | os.PathLike[str], *, former: bool = False) -> int:
+    """By its id, by a path that it was added under, or by the content of a copy.
 
-
-def find_photo(connection: Connection, photo: int | str | os.PathLike[str]) -> int:
-    """By its id, by a path that it was added under, or by the content of a copy."""
+    A path means the picture that is there now, or else the last one that was. `former` prefers the latter.
+    """
     if isinstance(photo, int):
         found = connection.scalar(select(photos.c.id).filter_by(id=photo)) if is_id(photo) else None
     else:
         path = real_place(as_typed(photo))
-        found = _photo_at(connection, path) or _photo_like(connection, path)
+        found = _photo_at(connection, path, former) or _photo_like(connection, path)
     if found is None:
         raise NotFound(f"The gallery has no photo {photo}.")
     return int(found)
 
 
-def _photo_at(connection: Connection, path: Path) -> int | None:
+def _photo_at(connection: Connection, path: Path, former: bool) -> int | None:
     for form in dict.fromkeys((str(path), normalize("NFC", str(path)), normalize("NFD", str(path)))):
         for folder in folders_holding(connection, Path(form)):
             query = select(files.c.photo_id).filter_by(folder_id=folder.id, path=relative(form, folder.path))
-            if photo_id := connection.scalar(query):
+            if photo_id := connection.scalar(
+                query.order_by(files.c.replaced == 0 if former else files.c.replaced > 0, files.c.id.desc())
+            ):
                 return int(photo_id)
     return None
 
@@ -104,17 +106,23 @@ def _photo_like(connection: Connection, path: Path) -> int | None:
             sha256 = hashlib.file_digest(file, "sha256").hexdigest()
     except OSError:
         return None
-    return connection.execute(select(photos.c.id).filter_by(sha256=sha256)).scalar()
+    return connection.execute(select(versions.c.photo_id).filter_by(sha256=sha256)).scalar()
+
+
+def photo_content(database: Database, photo_id: int) -> bytes:
+    """From the first copy that still has the photo's present pixels."""
+    with database.reading() as connection:
+        paths = copies_of(connection, [find_photo(connection, photo_id)])[photo_id]
+        own = select(versions.c.sha256).where(
+            versions.c.photo_id == photo_id, versions.c.to_present.is_(None)
+        )
+        present = set(connection.scalars(own))
+    for path in paths:
+        with suppress(OSError):
+            if hashlib.sha256(content := path.read_bytes()).hexdigest() in present:
+                return content
+    raise BadInput(f"{paths[0]} is missing or has changed. Plug in its disk, or `add` its folder again.")
 
 
 def open_photo(database: Database, photo_id: int, page: int) -> Picture:
-    """From the first copy that still has the content that was added."""
-    with database.reading() as connection:
-        paths = copies_of(connection, [find_photo(connection, photo_id)])[photo_id]
-        sha256 = connection.scalar(select(photos.c.sha256).filter_by(id=photo_id))
-    for path in paths:
-        with suppress(OSError):
-            content = path.read_bytes()
-            if hashlib.sha256(content).hexdigest() == sha256:
-                return read_picture(content, page)
-    raise BadInput(f"{paths[0]} is missing or has changed. Plug in its disk, or `add` its folder again.")
+    return read_picture(photo_content(database, photo_id), page)

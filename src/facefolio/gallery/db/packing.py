@@ -1,6 +1,6 @@
 """A face in the form in which it is stored. Workers import this, so it knows nothing of SQL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias
 
@@ -10,7 +10,7 @@ from facefolio.arrays import Floats
 from facefolio.description import codes
 from facefolio.faces.alignment import invert, transform
 from facefolio.faces.face import Box, Face, Pose, Quality
-from facefolio.matchers import Matcher, geometry, geometry_1993, matcher_named
+from facefolio.matchers import Matcher, computed_at_add, geometry, geometry_1993, matcher_named
 from facefolio.pictures import decode_jpeg, encode_jpeg
 
 Values: TypeAlias = dict[str, Any]  # Part of a row, by column name.
@@ -18,7 +18,34 @@ Values: TypeAlias = dict[str, Any]  # Part of a row, by column name.
 _POSE = "yaw", "pitch", "roll"
 _QUALITY = "eye_distance", "sharpness", "presence"
 FACE_COLUMNS = "page", *Box._fields, *_POSE, *_QUALITY, "marks", "marked"
+_ESTIMATED_TRAITS = "nostrils", "chin", "nose", "eyes"
 CROP_COLUMNS = "jpeg", "mesh", "to_picture"
+
+
+class Place(NamedTuple):
+    """Where something lies in a photo."""
+
+    page: int
+    box: Box
+
+    @property
+    def columns(self) -> Values:
+        return {"page": self.page, **self.box._asdict()}
+
+    def is_among(self, others: Iterable["Place"]) -> bool:
+        """Whether one of the others is the same face: they share over 40% of the larger box."""
+        area = self.box.w * self.box.h
+        return any(
+            page == self.page
+            and self.box.overlap(box) * min(area, box.w * box.h) > 0.4 * max(area, box.w * box.h)
+            for page, box in others
+        )
+
+
+def place_of(row: Any) -> Place:
+    """Of a row with a page and a box, from the database or as a dict."""
+    values = row if isinstance(row, dict) else row._mapping
+    return Place(values["page"], Box(*(values[side] for side in Box._fields)))
 
 
 def to_blob(array: Floats) -> bytes:
@@ -41,7 +68,7 @@ class PackedFace:
             **{side: int(value) for side, value in face.box._asdict().items()},
             **{name: float(getattr(face.pose, name)) for name in _POSE},
             **{name: float(getattr(face.quality, name)) for name in _QUALITY},
-            "marks": " ".join(face.quality.marks),
+            "marks": " ".join(dict.fromkeys([*face.quality.marks, *["drawing"] * face.sketch])),
             "marked": face.entered,
         }
         crop = {
@@ -60,6 +87,10 @@ class PackedFace:
         return Box(*(self.face[side] for side in Box._fields))
 
     @property
+    def place(self) -> Place:
+        return Place(self.page, self.box)
+
+    @property
     def to_picture(self) -> Floats:
         return np.frombuffer(self.crop["to_picture"], "<f4").reshape(2, 3).astype(float)
 
@@ -74,6 +105,7 @@ class PackedFace:
             to_picture=self.to_picture,
             pose=Pose(*(self.face[name] for name in _POSE)),
             quality=Quality(tuple(self.face["marks"].split()), *(self.face[name] for name in _QUALITY)),
+            sketch="drawing" in self.face["marks"],
             traits=self.traits,
         )
         if as_found or self.entered is None:
@@ -85,9 +117,6 @@ class PackedFace:
         return with_points(face, np.reshape(self.entered, (7, 2)))
 
 
-_ESTIMATED_TRAITS = "nostrils", "chin", "nose", "eyes"
-
-
 class Descriptors(NamedTuple):
     vectors: dict[tuple[str, str], bytes]  # By method and version.
     measurements: Values | None
@@ -97,7 +126,6 @@ class NewFace(NamedTuple):
     packed: PackedFace
     descriptors: Descriptors
     main: bool = False
-    detected: bool = True
 
 
 def describe(faces: Sequence[Face], matchers: Sequence[Matcher]) -> list[Descriptors]:
@@ -108,6 +136,14 @@ def describe(faces: Sequence[Face], matchers: Sequence[Matcher]) -> list[Descrip
     return [
         Descriptors({kind: each[at] for kind, each in vectors.items()}, _measure(face) if measured else None)
         for at, face in enumerate(faces)
+    ]
+
+
+def new_faces(faces: Sequence[Face], main: Face | None = None) -> list[NewFace]:
+    """Ready to be stored."""
+    return [
+        NewFace(PackedFace.of(face), described, face is main)
+        for face, described in zip(faces, describe(faces, computed_at_add()), strict=True)
     ]
 
 

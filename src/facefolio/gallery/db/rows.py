@@ -1,7 +1,7 @@
 """Reading and writing many rows at once."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
@@ -10,12 +10,10 @@ from sqlalchemy import (
     ColumnElement,
     CompoundSelect,
     Connection,
+    Insert,
     Select,
-    Text,
+    Table,
     bindparam,
-    cast,
-    func,
-    select,
 )
 
 from facefolio.arrays import Ints
@@ -55,8 +53,19 @@ def is_id(number: int) -> bool:
 
 def ids_in(connection: Connection, query: Select[Any] | CompoundSelect[Any]) -> Ints:
     """The numbers in a query's first column, ascending."""
-    joined = select(func.aggregate_strings(cast(query.subquery().c[0], Text), ","))
-    return np.sort(np.fromstring(connection.execute(joined).scalar() or "", np.int32, sep=","))
+    return np.sort(np.array(connection.scalars(query).all(), np.int32))
+
+
+def insert_row(connection: Connection, table: Table, values: Mapping[str, Any]) -> int:
+    """Returns the new id. Not by RETURNING, which SQLite lacks before 3.35."""
+    key = connection.execute(_insert(table), values).inserted_primary_key
+    assert key is not None
+    return int(key[0])
+
+
+@cache
+def _insert(table: Table) -> Insert:
+    return table.insert()
 
 
 def checked_number(number: int) -> int:

@@ -30,6 +30,7 @@ metadata = MetaData(
 )
 
 POINT_COLUMNS = [f"{point}_{axis}" for point in "abcdefg" for axis in "xy"]
+GROUNDS = "source", "decided_by", "certainty", "decided_at"
 
 # Python shows the undecodable bytes of a file name as lone surrogates, which no database takes.
 _TO_PRIVATE_USE = {code: code + 0xF0000 for code in range(0xD800, 0xE000)}
@@ -68,6 +69,10 @@ def box() -> list[Column[Any]]:
     return required(Integer, "page", "x", "y", "w", "h")
 
 
+def grounds() -> list[Column[Any]]:
+    return [Column(name, Text) for name in GROUNDS]
+
+
 def seven_points() -> list[Column[Any]]:
     return required(Double, *POINT_COLUMNS)
 
@@ -80,8 +85,38 @@ folders = numbered("folders", Column("path", PathText, nullable=False, unique=Tr
 
 photos = numbered(
     "photos",
-    Column("sha256", Text, nullable=False, unique=True),
+    Column("sha256", Text, nullable=False, unique=True),  # Of the first file that had its present pixels.
     *required(Integer, "width", "height", "pages", "orientation"),
+    Column("pixels", Text, index=True),  # Their hash. NULL until a photo of format 1 is read again.
+    Column("drawing", Boolean, nullable=False, default=False),
+)
+
+# Every content that a photo's files have had. New tags make a version, and so does a crop.
+versions = Table(
+    "versions",
+    metadata,
+    Column("sha256", Text, primary_key=True),
+    owner("photo_id", "photos", index=True),
+    Column("pixels", Text, index=True),
+    *required(Integer, "width", "height", "orientation"),
+    Column("to_present", JSON(none_as_null=True)),  # A `Move`; NULL if these are the photo's present pixels.
+)
+
+# As with descriptors, a row is replaced and never updated.
+thumbnails = numbered(
+    "thumbnails",
+    owner("photo_id", "photos", index=True),
+    *required(Integer, "page", "width", "height"),
+    *required(LargeBinary, "jpeg"),
+)
+
+# Two photos of one print.
+photo_links = Table(
+    "photo_links",
+    metadata,
+    owner("photo_id", "photos", primary_key=True),
+    owner("other_id", "photos", primary_key=True, index=True),
+    Column("kind", Text, nullable=False),  # copy
 )
 
 files = numbered(
@@ -95,7 +130,10 @@ files = numbered(
     Column("sidecars", Text, nullable=False, default=""),  # Their sizes and times.
     Column("names_read", Text, nullable=False, default=""),  # The `--names` sources already consulted.
     Column("missing", Boolean, nullable=False, default=False),
-    UniqueConstraint("folder_id", "path"),
+    Column("sha256", Text, nullable=False),
+    Column("replaced", Integer, nullable=False, default=0),  # Its own id, once another picture has the path.
+    Column("origins", Text, nullable=False, default=""),  # Which picture each of its XMP regions is for.
+    UniqueConstraint("folder_id", "path", "replaced"),
     Index(None, "photo_id", "missing"),
 )
 
@@ -107,6 +145,7 @@ faces = numbered(
     Column("marked", Boolean, nullable=False, default=False),  # Not detected: a person placed its points.
     *required(Double, "yaw", "pitch", "roll", "eye_distance", "sharpness", "presence"),
     Column("marks", Text, nullable=False),  # Quality marks, separated by spaces.
+    Column("gone", Boolean, nullable=False, default=False),  # Cropped or painted out of its photo.
 )
 
 crops = Table(
@@ -146,7 +185,7 @@ descriptors = numbered(
 )
 
 
-# Wherever a table has `words`, that is its text as `store.words.words_of` writes it, for finding it again.
+# Wherever a table has `words`, that is its text as `records.text.words_of` writes it, for finding it again.
 people = numbered("people", Column("name", Text, nullable=False), Column("words", Text, nullable=False))
 Index("ix_people_words", people.c.words)
 
@@ -175,23 +214,38 @@ sheet_ids = Table(
 )
 
 
-def _fields(name: str, link: Column[int]) -> Table:
+relations = Table(
+    "relations",
+    metadata,
+    owner("person_id", "people", primary_key=True),
+    owner("relative_id", "people", primary_key=True, index=True),
+    Column("kind", Text, primary_key=True),  # What the relative is to the person: parent or spouse.
+    Column("source", Text),
+)
+
+
+def _fields(name: str, *owners: Column[int]) -> Table:
     """Free fields, kept as typed. For filters, a date also has its range of days (ordinals)."""
     return Table(
         name,
         metadata,
-        link,
+        *owners,
         Column("field", Text, primary_key=True, index=True),
         *required(Text, "value", "words"),
         Column("first_day", Integer),
         Column("last_day", Integer),
         Column("number", Double),
+        Column("source", Text),  # NULL: typed.
     )
 
 
 person_fields = _fields("person_fields", owner("person_id", "people", primary_key=True))
 photo_fields = _fields("photo_fields", owner("photo_id", "photos", primary_key=True))
+page_fields = _fields(
+    "page_fields", owner("photo_id", "photos", primary_key=True), Column("page", Integer, primary_key=True)
+)
 
+# The statement that stands for a face.
 names = Table(
     "names",
     metadata,
@@ -201,6 +255,17 @@ names = Table(
     Column("source", Text, nullable=False),
     Column("decided_by", Text),
     Column("certainty", Text),
+    Column("decided_at", Text),
+)
+
+# A face's other statements.
+statements = numbered(
+    "statements",
+    owner("face_id", "faces", index=True),
+    owner("person_id", "people", index=True),
+    Column("status", Text, nullable=False),  # replaced, withdrawn or alternative
+    *grounds(),
+    Column("remark", Text),
 )
 
 ruled_out = Table(
@@ -208,16 +273,16 @@ ruled_out = Table(
     metadata,
     owner("face_id", "faces", primary_key=True),
     owner("person_id", "people", primary_key=True, index=True),
-    *(Column(name, Text) for name in ("source", "decided_by", "certainty")),
+    *grounds(),
 )
 
-# "Appears in this photo", without a face. With a box, a face that turns up there later takes the name.
+# "Appears in this photo", whichever face it is. With a box, a face that turns up there later takes the name.
 appearances = Table(
     "appearances",
     metadata,
     owner("photo_id", "photos", primary_key=True),
     owner("person_id", "people", primary_key=True, index=True),
-    Column("source", Text),
+    *grounds(),
     *(Column(name, Integer) for name in ("page", "x", "y", "w", "h")),
 )
 
@@ -229,6 +294,7 @@ claims = Table(
     Column("source", Text, primary_key=True),
     Column("name", Text),  # NULL: the file no longer names this face.
     Column("state", Text, nullable=False, index=True),  # agreed, open or overruled
+    Column("certainty", Text),
 )
 
 entered_points = Table(
@@ -243,20 +309,27 @@ entered_traits = Table(
     Column("value", Text, nullable=False),
 )
 
-# Faces that were forgotten or marked as false, so that `add` does not bring them back.
+ENTERED_FOR_A_FACE = names, statements, ruled_out, claims, entered_points, entered_traits
+ENTERED_FOR_A_PHOTO = photo_fields, page_fields, appearances
+
+# What was forgotten, and faces that were marked as false, so that `add` does not bring them back.
 left_out = numbered(
     "left_out",
     Column("sha256", Text, nullable=False, index=True),
     *box(),
     Column("forgotten", Boolean, nullable=False, default=False),  # False: it was no face.
+    Column("photo_id", Integer, ForeignKey("photos.id", ondelete="SET NULL"), index=True),
+    Column("outline", Text),  # Of a forgotten photo, where `sha256` is the hash of its path.
 )
 
-# The history. A step holds no name: all that it did is in its changes, which go with whatever they concern.
+# The history. A step holds no name: all that it did is in its changes, which `forget` erases by their links.
 steps = numbered(
     "steps",
     *required(Text, "action", "decided_at"),
     Column("decided_by", Text),
     Column("undone", Boolean, nullable=False, default=False),
+    # For redo: in which order steps were undone, and the last change there was then.
+    *(Column(name, Integer) for name in ("undone_order", "undone_after")),
 )
 
 changes = numbered(
@@ -264,8 +337,7 @@ changes = numbered(
     owner("step_id", "steps", index=True),
     Column("table_name", Text, nullable=False),
     *(Column(name, JSON(none_as_null=True)) for name in ("before", "after")),  # The row, if there was one.
-    *(
-        Column(name, Integer, ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True)
-        for name, table in (("person_id", "people"), ("photo_id", "photos"), ("face_id", "faces"))
-    ),
+    Column("person_id", Integer, ForeignKey("people.id", ondelete="CASCADE"), index=True),
+    # No foreign keys, since the history outlasts a face that a step removed.
+    *(Column(name, Integer, index=True) for name in ("photo_id", "face_id")),
 )

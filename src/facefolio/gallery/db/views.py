@@ -22,7 +22,7 @@ _EARS = ", ".join(
 
 VIEWS = {
     "face_images": """
-        SELECT faces.id AS face_id, faces.photo_id, folders.path AS folder, files.path AS file, sha256,
+        SELECT faces.id AS face_id, faces.photo_id, folders.path AS folder, files.path AS file, files.sha256,
                width, height, page, x, y, w, h, people.id AS person_id, people.name AS person
         FROM faces
         JOIN photos ON photos.id = faces.photo_id

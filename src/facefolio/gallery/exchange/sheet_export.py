@@ -4,16 +4,17 @@ import csv
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from facefolio.faces.face import Box
 from facefolio.gallery.db.database import Database
+from facefolio.gallery.db.files import IS_PRESENT
+from facefolio.gallery.db.packing import place_of
 from facefolio.gallery.db.rows import chunks, rows_among
-from facefolio.gallery.db.tables import appearances, files, person_fields, photo_fields, photos
-from facefolio.gallery.exchange.sheet_rows import RESERVED, disarmed, header_for
+from facefolio.gallery.db.tables import appearances, files, person_fields, photo_fields, photos, versions
+from facefolio.gallery.exchange.sheet_rows import RESERVED, escape_formula, header_for
 from facefolio.gallery.records.filters import matching_faces, matching_photos
 from facefolio.gallery.records.listing import PersonRecord, person_records, photo_records
-from facefolio.gallery.records.places import place_of
 from facefolio.progress import Progress
 
 Line = dict[str, object]
@@ -34,11 +35,13 @@ def write_csv(
             ]
         headers.append(RESERVED[-1])  # The hash is of no use to a reader, so it stands last.
     writer, count, done = csv.writer(stream, quoting=csv.QUOTE_ALL), 0, 0
-    writer.writerow(map(disarmed, headers))
+    writer.writerow(map(escape_formula, headers))
     for some in chunks(photo_ids, 2000):
         with database.reading() as connection:
             lines = list(_lines(connection, some, face_ids))
-        writer.writerows([disarmed(str(line.get(header) or "")) for header in headers] for line in lines)
+        writer.writerows(
+            [escape_formula(str(line.get(header) or "")) for header in headers] for line in lines
+        )
         count, done = count + len(lines), done + len(some)
         progress("Exporting", done, len(photo_ids))
     return count
@@ -47,8 +50,9 @@ def write_csv(
 def _lines(connection: Connection, photo_ids: list[int], face_ids: set[int] | None) -> Iterator[Line]:
     records = photo_records(connection, photo_ids)
     stored = (
-        select(photos.c.id, photos.c.sha256, files.c.path)
-        .join(files)
+        select(photos.c.id, files.c.path, func.coalesce(versions.c.sha256, photos.c.sha256).label("sha256"))
+        .join_from(photos, files)
+        .outerjoin(versions, IS_PRESENT)
         .order_by(files.c.missing.desc(), files.c.id.desc())
     )
     keys = {
@@ -77,8 +81,8 @@ def _lines(connection: Connection, photo_ids: list[int], face_ids: set[int] | No
             row = appearing[photo_id, mention.person_id]
             lines.append(
                 _person(people[row.person_id])
-                | {"name_source": row.source}
-                | (_place(*place_of(row)) if row.page else {})
+                | {"name_source": row.source, "named_by": row.decided_by, "certainty": row.certainty}
+                | (_place(*place_of(row)) if (row.page or 0) > 0 else {})
             )
         shared = keys[photo_id] | {header_for("photo", name): value for name, value in photo.fields.items()}
         yield from (line | shared for line in lines or [{}])

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from facefolio.errors import WrongCall
 from facefolio.faces.face import Box
+from facefolio.gallery.db.packing import Place
 from facefolio.gallery.records.fields import PHOTO_FIELDS
-from facefolio.gallery.records.places import Place
 from facefolio.gallery.records.text import (
     as_id,
     clean_name,
@@ -17,6 +17,7 @@ from facefolio.gallery.records.text import (
     is_name,
     listed,
     plain,
+    without_doubt,
 )
 
 # In the order in which `export` writes them.
@@ -46,6 +47,7 @@ _PERSONAL = re.compile(
 _MEANINGS = {name.replace("_", " "): name for name in RESERVED} | {
     synonym: meaning for meaning, synonyms in _SYNONYMS.items() for synonym in synonyms.split(", ")
 }
+_AND = r",? (?:and|&) "
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 
 
@@ -77,17 +79,13 @@ def header_for(owner: str, field: str) -> str:
     return field if plain or meaning_of(field) == full else full
 
 
-def disarmed(text: str) -> str:
+def escape_formula(text: str) -> str:
     """Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def rearmed(text: str) -> str:
+def unescape_formula(text: str) -> str:
     return text.removeprefix("'") if _FORMULA.match(text) else text
-
-
-_AND = r",? (?:and|&) "
-_DOUBTED = re.compile(r"(.*\w.*?)\s*(?:\?+|[(\[]\?[)\]])")
 
 
 @dataclass(frozen=True)
@@ -98,12 +96,12 @@ class SheetRow:
 
 
 @dataclass(frozen=True)
-class Sitter:
+class SheetPerson:
     """A person as a sheet gives them. With neither name nor id, someone whom it calls unknown."""
 
     name: str | None
     sheet_id: str | None = None
-    doubted: bool = False  # Written with a question mark.
+    certainty: str | None = None  # If the name has a question mark.
 
     @property
     def key(self) -> tuple[str, str]:
@@ -119,7 +117,7 @@ class Entry:
     number: int
     photo_id: int
     place: Place | None
-    sitters: tuple[Sitter, ...]
+    people: tuple[SheetPerson, ...]
     cells: dict[str, str]
 
     def fields_of(self, owner: str, personal: set[str]) -> dict[str, str]:
@@ -140,11 +138,11 @@ def entry_of(row: SheetRow, photo_id: int) -> Entry:
     cells = {column: value for column, cell in row.cells.items() if (value := clean_value(cell))}
     if "box" not in cells:
         page_as_field = {"photo.page": cells["page"]} if "page" in cells else {}
-        return Entry(row.number, photo_id, None, _sitters(cells), cells | page_as_field)
+        return Entry(row.number, photo_id, None, _people(cells), cells | page_as_field)
     page = as_id(_whole(cells.get("page", "1")))
     if not page:
         raise WrongCall(f"the page {cells['page']!r} is not a number from 1 up")
-    return Entry(row.number, photo_id, Place(page, _box(cells["box"])), _sitters(cells), cells)
+    return Entry(row.number, photo_id, Place(page, _box(cells["box"])), _people(cells), cells)
 
 
 def personal_columns(entries: list[Entry]) -> set[str]:
@@ -155,7 +153,7 @@ def personal_columns(entries: list[Entry]) -> set[str]:
         for column, value in entry.cells.items():
             if column not in RESERVED and column not in PHOTO_FIELDS:
                 by_photo[column, entry.photo_id].add(value)
-                by_person[column, tuple(s.key for s in entry.sitters if s.known) or entry].add(value)
+                by_person[column, tuple(s.key for s in entry.people if s.known) or entry].add(value)
     varying = [
         {column for (column, _), values in groups.items() if len(values) > 1}
         for groups in (by_photo, by_person)
@@ -163,29 +161,28 @@ def personal_columns(entries: list[Entry]) -> set[str]:
     return varying[0] - varying[1]
 
 
-def _sitters(cells: dict[str, str]) -> tuple[Sitter, ...]:
+def _people(cells: dict[str, str]) -> tuple[SheetPerson, ...]:
     text, sheet_id = cells.get("person", ""), _whole(cells.get("person_id", "")).removeprefix("#")
     if is_name(sheet_id):
-        return (Sitter(clean_name(text) if is_name(text) else None, sheet_id),)
-    sitters = [sitter for part in listed(text) for sitter in _sitters_in(part)]
-    return tuple({sitter.key: sitter for sitter in sitters}.values())
+        return (replace(_person(clean_name(text)), sheet_id=sheet_id),)
+    people = [given for part in listed(text) for given in _people_in(part)]
+    return tuple({given.key: given for given in people}.values())
 
 
-def _sitters_in(text: str) -> list[Sitter]:
+def _people_in(text: str) -> list[SheetPerson]:
     """'Ann Lee, Bo Day' is two people, and 'Lee, Ann' one.
 
     'Mr and Mrs Lee' cannot be parted. It stays whole, with an unknown companion, so that it names no face.
     """
     parts = re.split(rf"{_AND}|, ", text)
     if all(" " in part.strip() or not is_name(part) for part in parts):
-        return list(map(_sitter, parts))
-    return [_sitter(text), Sitter(None)] if re.search(_AND, text) else [_sitter(text)]
+        return list(map(_person, parts))
+    return [_person(text), SheetPerson(None)] if re.search(_AND, text) else [_person(text)]
 
 
-def _sitter(text: str) -> Sitter:
-    doubted = _DOUBTED.fullmatch(text)
-    name = doubted[1] if doubted else text
-    return Sitter(name if is_name(name) else None, None, bool(doubted))
+def _person(text: str) -> SheetPerson:
+    name, certainty = without_doubt(text)
+    return SheetPerson(name if is_name(name) else None, None, certainty)
 
 
 def _box(text: str) -> Box:

@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 from charset_normalizer import from_bytes
 
 from facefolio.errors import BadInput, WrongCall
-from facefolio.gallery.exchange.sheet_rows import IGNORED, SheetRow, meaning_of, meanings_of, rearmed
+from facefolio.gallery.exchange.sheet_rows import IGNORED, SheetRow, meaning_of, meanings_of, unescape_formula
 from facefolio.gallery.records.text import LONGEST_NAME, field_name
 
 log = logging.getLogger("facefolio")
@@ -62,7 +62,7 @@ def read_sheet(
 def _header(rows: Cells, mapping: Mapping[str, str], seen: list[str]) -> tuple[int, list[str]] | None:
     """Read up to the header, and give its number and labels. `seen` keeps the fullest row that was none."""
     for number, cells in enumerate(islice(rows, HEADER_WITHIN), 1):
-        labels = [field_name(rearmed(cell.strip())[:LONGEST_NAME]) for cell in cells]
+        labels = [field_name(unescape_formula(cell.strip())[:LONGEST_NAME]) for cell in cells]
         if "file" in meanings_of(labels, mapping):
             return number, labels
         if len(filled := [label for label in labels if label]) > len(seen):
@@ -97,7 +97,7 @@ def _checked(path: Path, labels: list[str], mapping: Mapping[str, str]) -> list[
 def _row(number: int, meanings: list[str], cells: list[str]) -> SheetRow:
     values: dict[str, str] = {}
     fault = None
-    for at, cell in enumerate(rearmed(cell.strip()) for cell in cells):
+    for at, cell in enumerate(unescape_formula(cell.strip()) for cell in cells):
         meaning = meanings[at] if at < len(meanings) else None
         if cell and meaning is None:
             fault = (

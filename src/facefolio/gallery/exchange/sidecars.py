@@ -2,17 +2,18 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, exists, func, select
+from sqlalchemy import Connection, Row, exists, func, select, union
 
 from facefolio.errors import BadInput
 from facefolio.gallery.db.database import Database
-from facefolio.gallery.db.files import located
+from facefolio.gallery.db.files import IS_PRESENT, located
+from facefolio.gallery.db.packing import place_of
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import (
     appearances,
@@ -24,16 +25,20 @@ from facefolio.gallery.db.tables import (
     names,
     people,
     photos,
+    versions,
 )
 from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.records.conflicts import note_claim
-from facefolio.gallery.records.filters import matching_photos
+from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
+from facefolio.gallery.records.left_out import are_noted, path_hash
 from facefolio.gallery.records.listing import FaceRecord, photo_records
-from facefolio.gallery.records.places import Place, pair_up, place_of, region_places
-from facefolio.gallery.records.text import same_name
+from facefolio.gallery.records.people import formerly_called
+from facefolio.gallery.records.regions import Placed, place_regions
+from facefolio.gallery.records.text import SURE, same_name, sureness, without_doubt
 from facefolio.pictures import rdf, read_picture
+from facefolio.pictures.folders import walk
 from facefolio.pictures.regions import Region, regions_of, sidecars_of
-from facefolio.pictures.xmp import read_regions, with_regions
+from facefolio.pictures.xmp import read_regions, with_regions, without_regions
 from facefolio.progress import Progress
 
 
@@ -64,11 +69,11 @@ def write_sidecars(
         once_named = (
             select(faces.c.photo_id).join(claims).where(claims.c.source == "xmp", claims.c.name.is_not(None))
         )
-        photo_ids = sorted(
-            connection.scalars(
-                matching_photos(connection, where, text).where(photos.c.id.in_(named.union(once_named)))
-            )
-        )
+        # Their sidecars may hold a forgotten name, or the names of the picture that had the path before.
+        forgotten = select(left_out.c.photo_id).where(left_out.c.forgotten)
+        with_regions_read = select(files.c.photo_id).where(files.c.origins != "")
+        concerned = photos.c.id.in_(union(named, once_named, forgotten, with_regions_read))
+        photo_ids = sorted(connection.scalars(matching_photos(connection, where, text).where(concerned)))
         one_folder = connection.scalar(select(func.count()).select_from(folders)) == 1
     done = 0
     for some in chunks(photo_ids, 500):
@@ -79,7 +84,8 @@ def write_sidecars(
             below = "" if one_folder else f"{Path(file.folder).name}-{file.folder_id}"
             target = (out / below if out else Path(file.folder)) / f"{file.path}.xmp"
             try:
-                yield _write(sidecar, target)
+                if exported := _write(database, sidecar, target):
+                    yield exported
             except (BadInput, OSError) as error:
                 sidecar.now_says.clear()
                 yield Exported(target, "failed", reason=f"it was left as it is: {error}")
@@ -88,6 +94,40 @@ def write_sidecars(
                 for face_id, (name, state) in news:
                     note_claim(connection, face_id, "xmp", name, state)
         progress("Writing sidecars", done := done + len(some), len(photo_ids))
+    if out is None:
+        yield from _clear_forgotten(database)
+
+
+def _clear_forgotten(database: Database) -> Iterator[Exported]:
+    """Take a forgotten person's name out of the sidecars of photos that left the gallery with them.
+
+    The gallery knows those paths and names only by their hashes, so it looks through the folders.
+    """
+    with database.reading() as connection:
+        any_noted = connection.scalar(select(exists().where(left_out.c.outline.is_not(None))))
+        tops = connection.scalars(select(folders.c.path)).all() if any_noted else []
+    listings = (listing for top in map(Path, tops) if top.is_absolute() for listing in walk(top))
+    paths = {
+        path_hash(str(path)): path for at in listings for path in (Path(at.folder, n) for n in at.sidecars)
+    }
+    with database.reading() as connection:
+        noted = sorted(paths[key] for key in are_noted(connection, paths))
+    for photo, sidecar in [(path, each) for path in noted for each in sidecars_of(path)]:
+        try:
+            packet = sidecar.read_bytes()
+            listed = {
+                path_hash(str(photo), region.name): region.name for region in read_regions(packet, 1) or ()
+            }
+            with database.reading() as connection:
+                erased = [listed[key] for key in are_noted(connection, listed)]
+            if erased:
+                with replacing(sidecar) as stream:
+                    stream.write(without_regions(packet, erased))
+                yield Exported(
+                    sidecar, "written", len(listed) - len(erased), "a forgotten name was taken out"
+                )
+        except (BadInput, OSError) as error:
+            yield Exported(sidecar, "failed", reason=f"it was left as it is: {error}")
 
 
 def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar]:
@@ -95,28 +135,37 @@ def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar
     said = select(claims).join(faces).where(claims.c.source == "xmp")
     claimed = {row.face_id: row for row in rows_among(connection, said, faces.c.photo_id, photo_ids)}
     unplaced: dict[int, list[Region]] = {photo_id: [] for photo_id in records}
-    boxed = select(appearances, people.c.name).join(people).where(appearances.c.page == 1)
+    boxed = select(appearances, people.c.name).join(people).where(appearances.c.page == 1, WITHOUT_A_FACE)
     for row in rows_among(connection, boxed, appearances.c.photo_id, photo_ids):
-        unplaced[row.photo_id].append(
-            Region.from_box(row.name, place_of(row).box, records[row.photo_id].size)
-        )
-    forgotten = exists().where(left_out.c.sha256 == photos.c.sha256, left_out.c.forgotten).label("forgotten")
-    present = located.join(photos).add_columns(
-        photos.c.width, photos.c.height, photos.c.orientation, photos.c.sha256, forgotten
+        photo, box = records[row.photo_id], place_of(row).box
+        if sureness(row.certainty) == SURE and not any(
+            box.overlap(face.box) > 0.5 for face in (*photo.faces, *photo.former_faces)
+        ):
+            unplaced[row.photo_id].append(Region.from_box(row.name, box, photo.size))
+    forgotten = exists().where(left_out.c.photo_id == photos.c.id, left_out.c.forgotten).label("forgotten")
+    present = (
+        located.join(photos)
+        .outerjoin(versions, IS_PRESENT)
+        .add_columns(photos.c.width, photos.c.height, photos.c.pixels, versions.c.orientation, forgotten)
     )
     for file in rows_among(connection, present.order_by(files.c.id), files.c.photo_id, photo_ids):
-        # Of a lost file that has a copy, or of a path that was erased, there is nothing to report.
+        # Of a lost file that has a copy, or of a path that is another picture's, there is nothing to report.
         if not file.missing or (
-            Path(file.folder).is_absolute() and Path(file.folder, file.path) == records[file.photo_id].path
+            not file.replaced
+            and Path(file.folder).is_absolute()
+            and Path(file.folder, file.path) == records[file.photo_id].path
         ):
             yield _Sidecar(file, records[file.photo_id].faces, unplaced[file.photo_id], claimed)
 
 
-def _write(sidecar: _Sidecar, target: Path) -> Exported:
+def _write(database: Database, sidecar: _Sidecar, target: Path) -> Exported | None:
+    """None if there is nothing to say of this file."""
     file = sidecar.file
-    photo = Path(file.folder, file.path)
+    photo, picture = Path(file.folder, file.path), tuple(filter(None, (file.pixels, file.sha256)))
+    named = [face for face in sidecar.faces if face.person and not face.provisional]
+    matters = named or any(face.id in sidecar.claims for face in sidecar.faces)
     if reason := _changed(photo, file):
-        return Exported(target, "skipped", reason=reason)
+        return Exported(target, "skipped", reason=reason) if matters else None
     # A new photo.jpg.xmp hides photo.xmp and the photo's own packet from other programs, so it copies them.
     start = next(filter(os.path.isfile, [target, *sidecars_of(photo)]), None)
     packet = start.read_bytes() if start else None
@@ -125,31 +174,45 @@ def _write(sidecar: _Sidecar, target: Path) -> Exported:
     if listed is None and not file.forgotten:  # An erased name is not copied out again.
         own = _embedded(photo)
         packet, held = packet or own, regions_of(photo, own, file.orientation) or ()
-    regions, disputed = _regions(sidecar, held)
-    count = sum(bool(region.name) for region in regions)
-    notes = [
-        f"face {face_id} has another name in the file; see `facefolio name --conflicts`"
-        for face_id in disputed
-    ]
-    if any(face.page > 1 and face.person and not face.provisional for face in sidecar.faces):
+    with database.reading() as connection:
+        placed = place_regions(connection, file.photo_id, str(photo), held, file.origins)
+        dropped = [each.region for each in placed if each.fit in ("moved", "other", "void")]
+        kept = [
+            _in_place(each, sidecar.size, picture) for each in placed if each.fit not in ("other", "void")
+        ]
+        regions, disputed = _regions(connection, sidecar, {each.face_id: each.region for each in kept})
+    notes = [f"face {i} has another name in the file; see `facefolio name --conflicts`" for i in disputed]
+    if any(face.page > 1 for face in named):
         notes.append("XMP has no place for names after the first page")
-    unchanged = not regions or (start == target and set(regions) <= set(listed or ()))
+    if doubtful := sum(sureness(face.certainty) < SURE for face in named):
+        notes.append(f"XMP cannot express doubt, so {doubtful} name(s) that are not certain were left out")
+    is_stale = bool(dropped) and start is not None
+    unchanged = not is_stale and (not regions or (start == target and set(regions) <= set(listed or ())))
+    if unchanged and not matters:
+        return None
     if not unchanged:
+        others = [each.region for each in kept if not any(map(each.region.covers, regions))]
         unplaced = [
             region
             for region in sidecar.unplaced
-            if region.w > 0 < region.h and not any(map(region.covers, [*held, *regions]))
+            if region.w > 0 < region.h and not any(map(region.covers, [*others, *regions]))
         ]
-        others = [region for region in held if listed is None and not any(map(region.covers, regions))]
-        content = with_regions(packet or None, regions + others + unplaced, sidecar.size, file.orientation)
+        ours = [replace(region, picture=picture) for region in regions + unplaced]
+        content = with_regions(packet or None, ours + others, sidecar.size, file.orientation, dropped)
         with replacing(target) as stream:
             stream.write(content)
-    return Exported(
-        target,
-        "conflict" if disputed else "unchanged" if unchanged else "written",
-        count,
-        "; ".join(notes) or None,
+    status: Literal["conflict", "unchanged", "written"] = (
+        "conflict" if disputed else "unchanged" if unchanged else "written"
     )
+    return Exported(target, status, sum(bool(region.name) for region in regions), "; ".join(notes) or None)
+
+
+def _in_place(placed: Placed, size: tuple[int, int], picture: tuple[str, ...]) -> Placed:
+    """With its region where it belongs on the present picture."""
+    if placed.fit != "moved":
+        return placed
+    moved = Region.from_box(placed.region.name, placed.place.box, size)
+    return placed._replace(region=replace(moved, picture=picture))
 
 
 def _embedded(photo: Path) -> bytes | None:
@@ -160,21 +223,21 @@ def _embedded(photo: Path) -> bytes | None:
     return None
 
 
-def _regions(sidecar: _Sidecar, held: Sequence[Region]) -> tuple[list[Region], list[int]]:
+def _regions(
+    connection: Connection, sidecar: _Sidecar, marked: Mapping[int | None, Region]
+) -> tuple[list[Region], list[int]]:
     """The regions to write, and the faces to leave alone because the file names them otherwise."""
-    on_page = [face for face in sidecar.faces if face.page == 1]
-    pairs = pair_up(region_places(held, sidecar.size), {face.id: Place(1, face.box) for face in on_page})
-    marked = {face_id: region for region, face_id in pairs.items()}
     regions, disputed = [], []
-    for face in on_page:
-        name = "" if face.provisional else face.person or ""
+    for face in (face for face in sidecar.faces if face.page == 1):
+        is_fact = not face.provisional and sureness(face.certainty) == SURE
+        name = face.person or "" if is_fact else ""
         old, claim = marked.get(face.id), sidecar.claims.get(face.id)
         decided = claim is not None and claim.state != "open"
-        if (
-            old
-            and not same_name(old.name, name)
-            and not (claim and decided and same_name(claim.name or "", old.name))
-        ):
+        if old and without_doubt(old.name)[1] and not is_fact:
+            continue  # The file has its own question mark.
+        is_renamed = old and formerly_called(connection, old.name, filter(None, [face.person_id]))
+        is_settled = old and claim and decided and same_name(claim.name or "", without_doubt(old.name)[0])
+        if old and not (same_name(old.name, name) or is_renamed or is_settled):
             if name:
                 disputed.append(face.id)
                 sidecar.now_says[face.id] = old.name, "open"
@@ -190,6 +253,8 @@ def _changed(photo: Path, file: Row[Any]) -> str | None:
     """Names must not land on a picture that is no longer the one they were given for."""
     if not photo.is_file():
         return "the photo is not there"
+    if file.orientation is None:  # It has other pixels than its photo has now.
+        return "the photo has changed; run `facefolio add` on it first"
     status = photo.stat()
     if (status.st_size, status.st_mtime_ns) != (file.size, file.mtime_ns):
         with photo.open("rb") as stream:

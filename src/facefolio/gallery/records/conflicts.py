@@ -8,8 +8,8 @@ from sqlalchemy import Connection, select
 
 from facefolio.errors import NotFound, WrongCall
 from facefolio.faces.face import Box
-from facefolio.gallery.db.tables import claims, names
-from facefolio.gallery.records.journal import Step, read_row, write_row
+from facefolio.gallery.db.tables import claims
+from facefolio.gallery.records.journal import Row, Step, read_row, write_row
 from facefolio.gallery.records.listing import face_records
 from facefolio.gallery.records.naming import (
     Grounds,
@@ -19,49 +19,63 @@ from facefolio.gallery.records.naming import (
     overrule_claims,
     photo_of,
     put_name,
+    take_name_off,
 )
-from facefolio.gallery.records.people import create_person, find_person, is_called
+from facefolio.gallery.records.people import create_person, find_person, formerly_called, is_called
 
 Outcome: TypeAlias = Literal["named", "agreed", "conflict", "overruled"]
 Origin: TypeAlias = Literal["xmp", "sheet", "add"]
 
 
 def claim_name(
-    step: Step, photo_id: int, face_id: int, name: str, fitting: list[int], origin: Origin, grounds: Grounds
+    step: Step,
+    face_id: int,
+    name: str,
+    fitting: list[int],
+    origin: Origin,
+    grounds: Grounds,
+    *,
+    sure: bool = True,
 ) -> Outcome:
-    """Give a face a name from outside, or note the conflict. `fitting` holds everyone the name may mean."""
+    """Give a face a name from outside, or note the conflict. `fitting` holds everyone the name may mean.
+
+    Unless it is `sure` that the name was meant for this face, it can only agree or conflict.
+    """
     connection, key = step.connection, {"face_id": face_id, "source": origin}
     current, earlier = name_row(connection, face_id), read_row(connection, claims, key)
+    claim = {**key, "name": name, "certainty": grounds.certainty}
+    if current and (
+        current["person_id"] in fitting or formerly_called(connection, name, [current["person_id"]])
+    ):
+        if current["confirmed"]:
+            note_claim(connection, face_id, origin, name, "agreed")
+            return "agreed"
+        if sure:
+            put_name(step, face_id, current["person_id"], grounds)
+            step.put(claims, **claim, state="agreed")
+            return "named"
     # A file that says the same again is no news. `add --person` is typed anew each time.
     repeated = earlier is not None and earlier["name"] == name and origin != "add"
-    if current and current["person_id"] in fitting:
-        if not current["confirmed"]:
-            put_name(step, photo_id, face_id, current["person_id"], grounds)
-            step.put(claims, **key, name=name, state="agreed")
-            return "named"
-        note_claim(connection, face_id, origin, name, "agreed")
-        return "agreed"
-    if earlier and repeated and earlier["state"] == "overruled":
+    if earlier and repeated and earlier["state"] != "open":
         return "overruled"
-    # A claim that was made before, on a face that has no name now, was taken off by a person.
     contested = (
         repeated
         or (current and current["confirmed"])
         or any(is_ruled_out(connection, face_id, p) for p in fitting)
     )
-    if contested or len(fitting) > 1:
-        step.put(claims, **key, name=name, state="open")
+    if contested or len(fitting) > 1 or not sure:
+        step.put(claims, **claim, state="open")
         return "conflict"
-    put_name(step, photo_id, face_id, fitting[0] if fitting else create_person(step, name), grounds)
-    step.put(claims, **key, name=name, state="agreed")
+    put_name(step, face_id, fitting[0] if fitting else create_person(step, name), grounds)
+    step.put(claims, **claim, state="agreed")
     return "named"
 
 
 def note_claim(connection: Connection, face_id: int, origin: Origin, name: str | None, state: str) -> None:
     """Note what a file says. That is nobody's decision, so it stays out of the history."""
-    claim = {"face_id": face_id, "source": origin, "name": name, "state": state}
-    if (earlier := read_row(connection, claims, claim)) != claim:
-        write_row(connection, claims, earlier, claim)
+    claim: Row = {"face_id": face_id, "source": origin, "name": name, "state": state}
+    if not claim.items() <= ((earlier := read_row(connection, claims, claim)) or {}).items():
+        write_row(connection, claims, earlier, claim | {"certainty": None})
 
 
 def withdraw_claim(step: Step, face_id: int) -> bool:
@@ -91,12 +105,11 @@ def resolve_conflict(step: Step, face_id: int, keep: str) -> None:
         return overrule_claims(step, face_id)
     if len({claim.name for claim in disputed}) > 1:
         raise WrongCall(f"The files disagree among themselves about face {face_id}. Name it yourself.")
-    name, origin = disputed[0].name, disputed[0].source
-    if name is None:
-        step.remove(names, face_id=face_id)
-    else:
-        person_id = find_person(step.connection, name) or create_person(step, name)
-        name_faces(step, [face_id], person_id, Grounds(origin, step.by))
+    first = disputed[0]
+    take_name_off(step, face_id)  # The person has chosen, so even a doubtful name takes its place.
+    if first.name is not None:
+        person_id = find_person(step.connection, first.name) or create_person(step, first.name)
+        name_faces(step, [face_id], person_id, Grounds(first.source, step.by, first.certainty))
     for claim in disputed:
         step.put(claims, face_id=face_id, source=claim.source, state="agreed")
     return None

@@ -14,7 +14,11 @@ PHOTO_FIELDS = ("date", "place", "caption")
 
 
 def set_fields(
-    step: Step, table: Table, owner: Mapping[str, int], fields: Mapping[str, str | None]
+    step: Step,
+    table: Table,
+    owner: Mapping[str, int],
+    fields: Mapping[str, str | None],
+    source: str | None = None,
 ) -> dict[str, str]:
     """Set these fields of one person or photo; an empty value removes one. Returns the values replaced."""
     replaced = {}
@@ -27,7 +31,7 @@ def set_fields(
         if not value:
             step.remove(table, **owner, field=name)
         elif old is None or name in replaced:
-            step.put(table, **owner, field=name, **searchable(value))
+            step.put(table, **owner, field=name, source=source, **searchable(value))
     return replaced
 
 

@@ -39,7 +39,7 @@ from facefolio.gallery.records.conditions import Condition, number_fits, parse_c
 from facefolio.gallery.records.fields import PERSON_FIELDS, PHOTO_FIELDS
 from facefolio.gallery.records.people import current_id, only_one, people_called, people_spelled_like
 from facefolio.gallery.records.shape_filters import faces_shaped, shape_names
-from facefolio.gallery.records.text import as_id, words_of
+from facefolio.gallery.records.text import UNSPACED, as_id, words_of
 
 MOST_TERMS = 50
 BUILT_IN = (
@@ -53,13 +53,23 @@ BUILT_IN = (
     "file",
     "marks",
     "provisional",
+    "missing",
     "name_source",
     "named_by",
     "certainty",
 )
 _GROUNDS = {"name_source": names.c.source, "named_by": names.c.decided_by, "certainty": names.c.certainty}
 _OTHER_WORDS = {"year": "date", "name": "person", "aliases": "alias"}
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")  # Scripts that put no gaps between words.
+_PERSON = "person", "alias", "person_id"
+
+_face, _name = faces.alias(), names.alias()
+# For a row of `appearances`. It shows only while none of the photo's faces is confirmed as that person.
+WITHOUT_A_FACE = ~exists().where(
+    _face.c.photo_id == appearances.c.photo_id,
+    _name.c.face_id == _face.c.id,
+    _name.c.person_id == appearances.c.person_id,
+    _name.c.confirmed,
+).correlate(appearances)
 
 Ids: TypeAlias = Select[Any]
 
@@ -106,6 +116,12 @@ def matching_photos(connection: Connection, where: Sequence[str] = (), text: str
     tests = [hits.on_photos() for hits in _text_hits(connection, text)]
     for condition in _conditions(where):
         hits = _condition_hits(connection, condition)
+        if (
+            condition.field in _PERSON and condition.value
+        ):  # A photo shows them also if they are only said to be in it.
+            hits.photos.append(
+                select(appearances.c.photo_id).where(_is_person(connection, appearances, condition))
+            )
         if hits.negated and not hits.photos:  # "person=" wants an unnamed face, not the lack of a named one.
             in_it = matching_faces(connection, [str(condition)]).where(faces.c.photo_id == photos.c.id)
             tests.append(in_it.exists())
@@ -129,7 +145,7 @@ def patterns_of(text: str | None) -> list[str]:
     for term in (phrase or word for phrase, word in terms):
         if (words := words_of(term)).strip():
             words = (
-                words.strip() if _UNSPACED.search(words) else words.rstrip() if term.endswith("*") else words
+                words.strip() if UNSPACED.search(words) else words.rstrip() if term.endswith("*") else words
             )
             patterns.append(f"%{words}%")
     if terms and not patterns:
@@ -215,10 +231,9 @@ def _add_built_in(connection: Connection, condition: Condition, hits: Hits) -> N
     elif condition.sign not in ("=", "!="):
         raise WrongCall(f"{name} can be asked for with = and !=, not with {condition.sign}.")
     elif name == "appears":
-        hits.photos.append(
-            select(appearances.c.photo_id).where(_is_person(connection, appearances, condition))
-        )
-    elif name in ("person", "alias", "person_id"):
+        said = _is_person(connection, appearances, condition)
+        hits.photos.append(select(appearances.c.photo_id).where(said, WITHOUT_A_FACE))
+    elif name in _PERSON:
         hits.faces.append(named.where(_is_person(connection, names, condition)))
     elif name in ("folder", "file"):
         hits.photos.append(photos_at(connection, name, value))
@@ -229,11 +244,18 @@ def _add_built_in(connection: Connection, condition: Condition, hits: Hits) -> N
             )
         )
     elif name == "provisional":
-        if value.lower() not in ("yes", "no", "true", "false"):
-            raise WrongCall("provisional is yes or no.")
-        hits.faces.append(named.where(names.c.confirmed == (value.lower() in ("no", "false"))))
+        hits.faces.append(named.where(names.c.confirmed != _is_yes(condition)))
+    elif name == "missing":
+        has_file = exists().where(files.c.photo_id == photos.c.id, ~files.c.missing)
+        hits.photos.append(select(photos.c.id).where(~has_file if _is_yes(condition) else has_file))
     else:
         hits.faces.append(named.where(_GROUNDS[name] == value if value else _GROUNDS[name].is_not(None)))
+
+
+def _is_yes(condition: Condition) -> bool:
+    if condition.value.lower() not in ("yes", "no", "true", "false"):
+        raise WrongCall(f"{condition.field} is yes or no.")
+    return condition.value.lower() in ("yes", "true")
 
 
 def _is_person(connection: Connection, table: Table, condition: Condition) -> ColumnElement[bool]:

@@ -1,16 +1,26 @@
-"""Reading the history, and taking a step of it back."""
+"""Reading the history, and undoing and redoing its steps: wholly, or not at all."""
 
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from sqlalchemy import Connection, Table, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Table, exists, func, or_, select
+from sqlalchemy.exc import IntegrityError
 
 from facefolio.errors import NotFound, WrongCall
-from facefolio.gallery.db.rows import checked_number, chunks, is_id, rows_among
-from facefolio.gallery.db.tables import aliases, changes, claims, merges, metadata, people, steps
-from facefolio.gallery.records.journal import Row, read_row, write_row
+from facefolio.gallery.db import tables
+from facefolio.gallery.db.dumps import as_json, from_json
+from facefolio.gallery.db.packing import place_of
+from facefolio.gallery.db.rows import checked_number, is_id, rows_among
+from facefolio.gallery.db.tables import changes, claims, faces, merges, metadata, people, photos, steps
+from facefolio.gallery.records.journal import LINKS, Row, read_row, rows_with, write_row
 from facefolio.gallery.records.listing import Mention
-from facefolio.gallery.records.people import IN_USE, current_id
 
+# Together these say who a face is.
+_NAMING = tables.names, tables.ruled_out, tables.statements
+# `add` keeps these up to date outside the history, so a step takes them as it finds them.
+_UPDATED_BY_ADD = faces, tables.crops, tables.points, photos, tables.versions
+_DESCRIBED_FROM = faces, tables.entered_points, tables.entered_traits
 PEOPLE_SHOWN = 5
 
 
@@ -19,7 +29,9 @@ class Decision:
     """One step of the history."""
 
     step: int
-    action: str  # add, import, name, confirm, unname, rule out, merge, split, edit, points, values or resolve
+    # add, import, name, confirm, unname, rule out, merge, split, edit, points, values, resolve,
+    # mark face, remove face, remove person, rescan or copy
+    action: str
     decided_at: str  # ISO 8601, in UTC.
     decided_by: str | None
     faces: int
@@ -53,22 +65,22 @@ def decision(connection: Connection, step_id: int) -> Decision:
     first = select(people.c.name, people.c.id).join(changes).where(own).order_by(changes.c.id).limit(200)
     named = list(dict.fromkeys(Mention(*row) for row in connection.execute(first)))[:PEOPLE_SHOWN]
     given = select(changes.c.after).where(
-        own, changes.c.table_name.in_(("names", "ruled_out")), changes.c.after.is_not(None)
+        own, changes.c.table_name.in_([table.name for table in _NAMING]), changes.c.after.is_not(None)
     )
     grounds = connection.scalar(given.order_by(changes.c.id).limit(1)) or {}
     return Decision(
-        step=step.pop("id"),
+        step=step_id,
         faces=faces,
         photos=photos,
         people=tuple(named),
         source=grounds.get("source"),
         certainty=grounds.get("certainty"),
-        **step,
+        **{name: step[name] for name in ("action", "decided_at", "decided_by", "undone")},
     )
 
 
-def undo(connection: Connection, step_id: int | None = None) -> tuple[Decision, int]:
-    """Take back a step, by default the last. Returns it, and how many of its changes had to stay."""
+def undo(connection: Connection, step_id: int | None = None) -> Decision:
+    """Take back a step, by default the last. Raises WrongCall if a later step builds on it."""
     if step_id is None:
         live = select(func.max(steps.c.id)).where(
             ~steps.c.undone, exists().where(changes.c.step_id == steps.c.id)
@@ -78,48 +90,135 @@ def undo(connection: Connection, step_id: int | None = None) -> tuple[Decision, 
     step = decision(connection, step_id)
     if step.undone:
         raise WrongCall(f"Step {step_id} is undone already.")
-    connection.execute(steps.update().where(steps.c.id == step_id).values(undone=True))
-    own = connection.scalars(
-        select(changes.c.id).where(changes.c.step_id == step_id).order_by(changes.c.id.desc())
-    ).all()
-    created, left = [], 0
-    for some in chunks(own):
-        for change in rows_among(
-            connection, select(changes).order_by(changes.c.id.desc()), changes.c.id, some
-        ):
-            table = metadata.tables[change.table_name]
-            if table is people and change.before is None:
-                created.append(change.person_id)
-            elif not _revert(connection, table, change.before, change.after):
-                left += table is not claims
-    _drop_unused(connection, created)
-    return replace(step, undone=True), left
+    own = _changes_of(connection, step_id)
+    if later := _steps_touching(connection, step_id, own, ~steps.c.undone, later=True):
+        raise WrongCall(
+            f"Step {step_id} cannot be undone, because {_named(connection, later)} came later and "
+            f"concerns the same. Undo step {later[0]} first, or decide anew."
+        )
+    _apply(connection, step_id, own[::-1], "after", "before")
+    order = (connection.scalar(select(func.max(steps.c.undone_order))) or 0) + 1
+    marks = {"undone_order": order, "undone_after": connection.scalar(select(func.max(changes.c.id)))}
+    connection.execute(steps.update().filter_by(id=step_id).values(undone=True, **marks))
+    return replace(step, undone=True)
 
 
-def _revert(connection: Connection, table: Table, before: Row | None, after: Row | None) -> bool:
-    """Put one row back, unless a later decision has changed it."""
-    if table is not merges:
-        before, after = _after_merges(connection, before), _after_merges(connection, after)
-    if read_row(connection, table, after or before or {}) != after:
+def redo(connection: Connection, step_id: int | None = None) -> Decision:
+    """Make an undone step again, by default the last undone. Raises WrongCall if it no longer fits."""
+    if step_id is None:
+        last = select(steps.c.id).where(steps.c.undone, steps.c.undone_order.is_not(None))
+        if (step_id := connection.scalar(last.order_by(steps.c.undone_order.desc()).limit(1))) is None:
+            raise WrongCall("There is nothing to redo.")
+    step = decision(connection, step_id)
+    if not step.undone:
+        raise WrongCall(f"Step {step_id} is not undone.")
+    marks = connection.execute(select(steps).filter_by(id=step_id)).one()
+    if marks.undone_order is None:
+        raise WrongCall(f"Step {step_id} was undone by an earlier release, which kept too little to redo it.")
+    own = _changes_of(connection, step_id)
+    if since := _steps_touching(connection, step_id, own, changes.c.id > marks.undone_after, later=True):
+        raise WrongCall(
+            f"Step {step_id} cannot be redone, because {_named(connection, since)} took its place."
+        )
+    undone_since = steps.c.undone & (steps.c.undone_order > marks.undone_order)
+    if earlier := _steps_touching(connection, step_id, own, undone_since, later=False):
+        raise WrongCall(f"Step {step_id} builds on {_named(connection, earlier[::-1])}. Redo that first.")
+    _apply(connection, step_id, own, "before", "after")
+    connection.execute(steps.update().filter_by(id=step_id).values(undone=False))
+    return replace(step, undone=False)
+
+
+def _changes_of(connection: Connection, step_id: int) -> Sequence[Any]:
+    return connection.execute(select(changes).filter_by(step_id=step_id).order_by(changes.c.id)).all()
+
+
+def _named(connection: Connection, step_ids: list[int]) -> str:
+    step = decision(connection, step_ids[0])
+    about = "".join(f", {mention.person}" for mention in step.people[:2])
+    more = f", like {len(step_ids) - 1} more," if len(step_ids) > 1 else ""
+    return f"step {step.step} ({step.action}{about}){more}"
+
+
+def _steps_touching(
+    connection: Connection, step_id: int, own: Sequence[Any], which: ColumnElement[bool], *, later: bool
+) -> list[int]:
+    """The other steps, newest first, that later or earlier changed or relied on what this one changes."""
+    # For each thing, the first or last of the step's changes that writes it, and that needs it.
+    writes: dict[Hashable, int] = {}
+    needs: dict[Hashable, int] = {}
+    for change in own[::-1] if later else own:
+        writes |= dict.fromkeys(_written(change, is_earlier=later), change.id)
+        needs |= dict.fromkeys(_needed(change), change.id)
+    mine = changes.alias()
+    near = (changes.c[link].in_(select(mine.c[link]).where(mine.c.step_id == step_id)) for link in LINKS)
+    # A merge is linked to the person who was merged away, and concerns the other too.
+    kept = [(change.after or {}).get("into_id", 0) for change in own if change.table_name == merges.name]
+    others = select(changes).join(steps).where(which, steps.c.id != step_id)
+    found = set()
+    for other in connection.execute(
+        others.where(or_(*near, changes.c.person_id.in_(kept), changes.c.table_name == merges.name))
+    ):
+        written = list(_written(other, is_earlier=not later))
+        met = [*map(writes.get, [*written, *_needed(other)]), *map(needs.get, written)]
+        if any(change_id and (other.id > change_id) == later for change_id in met):
+            found.add(other.step_id)
+    return sorted(found, reverse=True)
+
+
+def _written(change: Any, *, is_earlier: bool) -> Iterator[Hashable]:
+    """What a change decides. A new person decides nothing, and nor does a note of what a file says."""
+    table, row = metadata.tables[change.table_name], change.after or change.before
+    if table in _NAMING:
+        yield "name", change.face_id
+    elif table is merges:
+        yield "person_id", row["person_id"]
+        if is_earlier:  # Whatever is said of the two after the merge may be meant for either.
+            yield "person_id", row["into_id"]
+    elif table is faces or table is photos:
+        yield "face_id" if table is faces else "photo_id", row["id"]
+    elif table is not claims and (table is not people or change.before):
+        yield table.name, *(row[column.name] for column in table.primary_key)
+
+
+def _needed(change: Any) -> Iterator[Hashable]:
+    return ((link, row_id) for link in LINKS if (row_id := change._mapping[link]))
+
+
+def _apply(connection: Connection, step_id: int, own: Sequence[Any], start: str, end: str) -> None:
+    """Take each row from one side of its change to the other."""
+    for change in own:
+        table = metadata.tables[change.table_name]
+        expected, wanted = (row and from_json(table, row) for row in map(change._mapping.get, (start, end)))
+        present = read_row(connection, table, expected or wanted or {})
+        if table is people and not change.before:
+            continue  # The row stays, so that the history can name them. Unused, it is listed nowhere.
+        if table in _UPDATED_BY_ADD and present and expected:
+            connection.execute(changes.update().filter_by(id=change.id), {start: as_json(present)})
+        elif present != expected and table is claims:
+            continue  # The file has been read or written since.
+        elif present != expected or _is_taken(connection, table, present, wanted):
+            raise _changed_outside(step_id, change)
+        try:
+            write_row(connection, table, present, wanted)
+        except IntegrityError:
+            raise _changed_outside(step_id, change) from None
+    if reshaped := {
+        change.face_id for change in own if metadata.tables[change.table_name] in _DESCRIBED_FROM
+    }:
+        from facefolio.gallery.db.face_writer import FaceWriter  # Few steps need the matchers.
+
+        for face in list(rows_among(connection, select(faces.c.id), faces.c.id, reshaped)):
+            FaceWriter(connection).describe_again(face.id)
+
+
+def _is_taken(connection: Connection, table: Table, present: Row | None, wanted: Row | None) -> bool:
+    """Whether `add` has meanwhile found a face where this one would come back."""
+    if table is not faces or present or not wanted or wanted["gone"]:
         return False
-    write_row(connection, table, after, before)
-    return True
+    there = rows_with(connection, faces, photo_id=wanted["photo_id"], gone=False)
+    return place_of(wanted).is_among(place_of(row) for row in there if row["id"] > wanted["id"])
 
 
-def _after_merges(connection: Connection, row: Row | None) -> Row | None:
-    """A row that was written for someone who has since been merged now belongs to the other."""
-    return (
-        row | {"person_id": current_id(connection, row["person_id"])} if row and "person_id" in row else row
-    )
-
-
-def _drop_unused(connection: Connection, created: list[int]) -> None:
-    """Remove the people that a step brought in, unless something else has come to rest on them."""
-    needed = (
-        IN_USE,
-        exists().where(aliases.c.person_id == people.c.id),
-        exists().where(merges.c.into_id == people.c.id),
-        exists().where(changes.c.person_id == people.c.id, changes.c.step_id == steps.c.id, ~steps.c.undone),
-    )
-    for some in chunks(created):
-        connection.execute(people.delete().where(people.c.id.in_(some), *(~need for need in needed)))
+def _changed_outside(step_id: int, change: Any) -> WrongCall:
+    thing = next(f"{link[:-3]} {row_id}" for link in reversed(LINKS) if (row_id := change._mapping[link]))
+    return WrongCall(f"Step {step_id} no longer fits: `add` or `forget` has changed {thing} since.")

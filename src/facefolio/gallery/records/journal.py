@@ -1,7 +1,7 @@
 """Every change to a record goes through a step, which notes the row before and after so it can be undone."""
 
 import getpass
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
@@ -9,10 +9,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection, Delete, Insert, Select, Table, Update, bindparam, select
 
-from facefolio.gallery.db.tables import changes, people, steps
+from facefolio.gallery.db.dumps import as_json, from_json
+from facefolio.gallery.db.rows import insert_row
+from facefolio.gallery.db.tables import changes, faces, metadata, people, photos, steps
 from facefolio.gallery.records.text import clean_name
 
 Row: TypeAlias = dict[str, Any]
+
+LINKS = {"person_id": people, "photo_id": photos, "face_id": faces}  # What a change can concern.
 
 
 class Step:
@@ -22,6 +26,7 @@ class Step:
         self.connection = connection  # A long step is handed each new transaction.
         self.action = action
         self.by = clean_name(by) if by else _login_name()
+        self.at = datetime.now(UTC).isoformat(timespec="seconds")
         self.id: int | None = None
         self.changed = 0
 
@@ -39,31 +44,63 @@ class Step:
         self._note(table, before, after)
         return True
 
+    def insert(self, table: Table, **values: Any) -> int:
+        """Add a row to a table that numbers its rows, and return its id."""
+        values.pop("id", None)
+        row_id = insert_row(self.connection, table, values)
+        self._note(table, None, dict.fromkeys(table.c.keys()) | values | {"id": row_id})
+        return row_id
+
     def remove(self, table: Table, **match: Any) -> list[Row]:
         """Delete the rows with these values, and return them."""
-        rows = [dict(row) for row in self.connection.execute(select(table).filter_by(**match)).mappings()]
+        rows = rows_with(self.connection, table, **match)
         for row in rows:
             write_row(self.connection, table, row, None)
             self._note(table, row, None)
         return rows
 
-    def new_person(self, **values: Any) -> int:
-        person_id: int = self.connection.execute(people.insert().returning(people.c.id), values).scalar_one()
-        self._note(people, None, {"id": person_id, **values})
-        return person_id
+    def note_inserted(self, table: Table, **match: Any) -> None:
+        """Make rows that were just inserted in another way part of the step."""
+        for row in rows_with(self.connection, table, **match):
+            self._note(table, None, row)
 
     def _note(self, table: Table, before: Row | None, after: Row | None) -> None:
         if self.id is None:
-            now = datetime.now(UTC).isoformat(timespec="seconds")
-            step = {"action": self.action, "decided_at": now, "decided_by": self.by}
-            self.id = self.connection.execute(steps.insert().returning(steps.c.id), step).scalar_one()
+            step = {"action": self.action, "decided_at": self.at, "decided_by": self.by}
+            self.id = insert_row(self.connection, steps, step)
         row = after or before or {}
-        links = {link: row.get(link) for link in ("person_id", "photo_id", "face_id")}
-        if table is people:
-            links["person_id"] = row["id"]
-        change = {"step_id": self.id, "table_name": table.name, "before": before, "after": after}
-        self.connection.execute(_statements(changes).insert, change | links)
+        links = {link: row.get("id" if table is owner else link) for link, owner in LINKS.items()}
+        change = {
+            "table_name": table.name,
+            "before": before and as_json(before),
+            "after": after and as_json(after),
+        }
+        self.connection.execute(_statements(changes).insert, {"step_id": self.id, **change, **links})
         self.changed += 1
+
+
+def rows_with(connection: Connection, table: Table, **match: Any) -> list[Row]:
+    return [dict(row) for row in connection.execute(_matching(table, *match), match).mappings()]
+
+
+@cache
+def _matching(table: Table, *columns: str) -> Select[Any]:
+    return (
+        select(table)
+        .where(*(table.c[name] == bindparam(name) for name in columns))
+        .order_by(*table.primary_key)
+    )
+
+
+def rewrite_history(connection: Connection, change: Any, rewrite: Callable[[Table, Row], Row]) -> None:
+    """Alter the rows in a change as the present rows were altered, so that it can still be undone."""
+    table = metadata.tables[change.table_name]
+    rows = {
+        side: row and as_json(rewrite(table, from_json(table, row)))
+        for side, row in (("before", change.before), ("after", change.after))
+    }
+    if (rows["before"], rows["after"]) != (change.before, change.after):
+        connection.execute(changes.update().filter_by(id=change.id), rows)
 
 
 def read_row(connection: Connection, table: Table, key: Mapping[str, Any]) -> Row | None:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from sqlalchemy import (
     Text,
     bindparam,
     cast,
+    exists,
     func,
     literal,
     select,
@@ -24,6 +26,7 @@ from facefolio.faces.face import Box
 from facefolio.gallery.db.files import paths_of
 from facefolio.gallery.db.rows import checked_number, chunks, rows_among
 from facefolio.gallery.db.tables import (
+    GROUNDS,
     aliases,
     appearances,
     claims,
@@ -32,10 +35,12 @@ from facefolio.gallery.db.tables import (
     people,
     person_fields,
     photo_fields,
+    photo_links,
     photos,
     ruled_out,
+    statements,
 )
-from facefolio.gallery.records.filters import patterns_of, people_with
+from facefolio.gallery.records.filters import WITHOUT_A_FACE, patterns_of, people_with
 from facefolio.gallery.records.people import IN_USE
 
 
@@ -43,6 +48,19 @@ from facefolio.gallery.records.people import IN_USE
 class Mention:
     person: str
     person_id: int
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Something that was said of a face, and does not stand."""
+
+    person: str
+    person_id: int
+    status: str  # replaced, withdrawn, or alternative: less sure than the name that stands
+    source: str | None
+    decided_by: str | None
+    certainty: str | None
+    decided_at: str | None
 
 
 @dataclass(frozen=True)
@@ -62,6 +80,9 @@ class FaceRecord:
     certainty: str | None
     appears: tuple[Mention, ...]  # Who is said to be in the photo, but has no face in it yet.
     ruled_out: tuple[Mention, ...]
+    decided_at: str | None
+    statements: tuple[Statement, ...]  # The others, oldest first.
+    missing: bool  # Its photo has no file, or no longer shows this face.
 
 
 @dataclass(frozen=True)
@@ -73,6 +94,7 @@ class PersonRecord:
     faces: int
     face_id: int | None  # One face to show.
     provisional: bool  # None of their faces is confirmed.
+    appears_in: int  # The photos in which they are said to be, without a face.
 
 
 @dataclass(frozen=True)
@@ -84,6 +106,10 @@ class PhotoRecord:
     fields: dict[str, str]
     faces: tuple[FaceRecord, ...]
     appears: tuple[Mention, ...]
+    missing: bool  # The last `add` found no file with this picture.
+    drawing: bool
+    former_faces: tuple[FaceRecord, ...]  # Cropped or painted out since.
+    copies: tuple[int, ...]  # The ids of other photos of the same print.
 
 
 def _detail(kind: str, key: Any, value: Any) -> Select[Any]:
@@ -95,9 +121,14 @@ def _detail(kind: str, key: Any, value: Any) -> Select[Any]:
 # Built once, and only two, because every search ends here.
 _WANTED = faces.c.id.in_(bindparam("ids", expanding=True))
 _FACES = (
-    select(faces, names, people.c.name).select_from(faces.outerjoin(names).outerjoin(people)).where(_WANTED)
+    select(
+        faces, names, people.c.name, exists().where(statements.c.face_id == faces.c.id).label("has_others")
+    )
+    .select_from(faces.outerjoin(names).outerjoin(people))
+    .where(_WANTED)
 )
 _NAMED = faces.join(names)
+_STATEMENTS = select(statements, people.c.name).join(people).order_by(statements.c.id)
 _DETAILS = union_all(
     _detail("photo", photo_fields.c.field, photo_fields.c.value).join_from(
         faces, photo_fields, photo_fields.c.photo_id == faces.c.photo_id
@@ -110,7 +141,8 @@ _DETAILS = union_all(
     ),
     _detail("appears", cast(people.c.id, Text), people.c.name)
     .join_from(faces, appearances, appearances.c.photo_id == faces.c.photo_id)
-    .join(people),
+    .join(people)
+    .where(WITHOUT_A_FACE),
     _detail("ruled_out", cast(people.c.id, Text), people.c.name).select_from(
         faces.join(ruled_out).join(people)
     ),
@@ -126,13 +158,19 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
         details: dict[int, dict[str, dict[str, str]]] = defaultdict(dict)
         for face_id, kind, key, value in sorted(connection.execute(_DETAILS, {"ids": some})):
             details[face_id].setdefault(kind, {})[key] = value
+        others: dict[int, list[Statement]] = defaultdict(list)
+        for said in rows_among(
+            connection, _STATEMENTS, statements.c.face_id, (r.id for r in rows if r.has_others)
+        ):
+            grounds = (said._mapping[column] for column in GROUNDS)
+            others[said.face_id].append(Statement(said.name, said.person_id, said.status, *grounds))
         for row in rows:
-            known = details[row.id]
+            known, (path, missing) = details[row.id], paths[row.photo_id]
             records[row.id] = FaceRecord(
                 id=row.id,
                 photo_id=row.photo_id,
-                path=paths[row.photo_id],
-                page=row.page,
+                path=path,
+                page=abs(row.page),
                 box=Box(row.x, row.y, row.w, row.h),
                 person=row.name,
                 person_id=row.person_id,
@@ -144,6 +182,9 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
                 certainty=row.certainty,
                 appears=_mentions(known.get("appears")),
                 ruled_out=_mentions(known.get("ruled_out")),
+                decided_at=row.decided_at,
+                statements=tuple(others[row.id]),
+                missing=missing or row.gone,
             )
     return records
 
@@ -164,36 +205,57 @@ def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, Pers
         row.person_id: (row.faces, row.first, row.confirmed)
         for row in rows_among(connection, counting, names.c.person_id, ids)
     }
+    appearing: Any = (
+        select(appearances.c.person_id, func.count()).where(WITHOUT_A_FACE).group_by(appearances.c.person_id)
+    )
+    appears_in = dict(rows_among(connection, appearing, appearances.c.person_id, ids))
     records = {}
     for row in rows_among(connection, select(people), people.c.id, ids):
         count, first, confirmed = counts.get(row.id, (0, None, None))
         called = tuple(sorted(others[row.id]))
         records[row.id] = PersonRecord(
-            row.id, row.name, called, fields[row.id], count, confirmed or first, bool(count) and not confirmed
+            row.id,
+            row.name,
+            called,
+            fields[row.id],
+            count,
+            confirmed or first,
+            bool(count) and not confirmed,
+            appears_in.get(row.id, 0),
         )
     return records
 
 
 def photo_records(connection: Connection, ids: Iterable[int]) -> dict[int, PhotoRecord]:
     ids = set(ids)
-    face_ids = [row.id for row in rows_among(connection, select(faces.c.id), faces.c.photo_id, ids)]
-    shown: dict[int, list[FaceRecord]] = defaultdict(list)
-    for _, face in sorted(face_records(connection, face_ids).items()):
-        shown[face.photo_id].append(face)
+    is_gone = dict(rows_among(connection, select(faces.c.id, faces.c.gone), faces.c.photo_id, ids))
+    shown: dict[tuple[int, bool], list[FaceRecord]] = defaultdict(list)
+    for _, face in sorted(face_records(connection, is_gone).items()):
+        shown[face.photo_id, is_gone[face.id]].append(face)
     appearing: dict[int, list[Mention]] = defaultdict(list)
-    mentioned = select(appearances.c.photo_id, people).join(people).order_by(people.c.id)
+    mentioned = (
+        select(appearances.c.photo_id, people).join(people).where(WITHOUT_A_FACE).order_by(people.c.id)
+    )
     for row in rows_among(connection, mentioned, appearances.c.photo_id, ids):
         appearing[row.photo_id].append(Mention(row.name, row.id))
+    copies: dict[int, set[int]] = defaultdict(set)
+    for one, other in permutations(photo_links.c["photo_id", "other_id"]):
+        for photo_id, copy in rows_among(connection, select(one, other), one, ids):
+            copies[photo_id].add(copy)
     paths, fields = paths_of(connection, ids), _fields(connection, photo_fields, ids)
     return {
         row.id: PhotoRecord(
-            row.id,
-            paths[row.id],
-            (row.width, row.height),
-            row.pages,
-            fields[row.id],
-            tuple(shown[row.id]),
-            tuple(appearing[row.id]),
+            photo_id=row.id,
+            path=paths[row.id][0],
+            size=(row.width, row.height),
+            pages=row.pages,
+            fields=fields[row.id],
+            faces=tuple(shown[row.id, False]),
+            appears=tuple(appearing[row.id]),
+            missing=paths[row.id][1],
+            drawing=row.drawing,
+            former_faces=tuple(shown[row.id, True]),
+            copies=tuple(sorted(copies[row.id])),
         )
         for row in rows_among(connection, select(photos), photos.c.id, ids)
     }

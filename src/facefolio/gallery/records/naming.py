@@ -9,6 +9,7 @@ from sqlalchemy import Connection, func, select
 from facefolio.errors import NotFound, WrongCall
 from facefolio.gallery.db.rows import is_id
 from facefolio.gallery.db.tables import (
+    GROUNDS,
     aliases,
     appearances,
     claims,
@@ -18,10 +19,11 @@ from facefolio.gallery.db.tables import (
     person_fields,
     ruled_out,
     sheet_ids,
+    statements,
 )
-from facefolio.gallery.records.journal import Row, Step, read_row
+from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
 from facefolio.gallery.records.people import add_aliases, create_person, is_called, names_of
-from facefolio.gallery.records.text import clean_value
+from facefolio.gallery.records.text import clean_value, sureness
 
 log = logging.getLogger("facefolio")
 
@@ -53,30 +55,59 @@ def is_ruled_out(connection: Connection, face_id: int, person_id: int) -> bool:
     return read_row(connection, ruled_out, {"face_id": face_id, "person_id": person_id}) is not None
 
 
-def put_name(
-    step: Step, photo_id: int, face_id: int, person_id: int, grounds: Grounds, confirmed: bool = True
-) -> None:
-    step.put(names, face_id=face_id, person_id=person_id, confirmed=confirmed, **grounds.columns())
-    key = {"photo_id": photo_id, "person_id": person_id}
-    if confirmed and read_row(step.connection, appearances, key):
-        step.remove(appearances, **key)
+def put_name(step: Step, face_id: int, person_id: int, grounds: Grounds, confirmed: bool = True) -> bool:
+    """State who a face is. Returns whether that stands: a surer name stays, with this as its alternative."""
+    said = {"face_id": face_id, "person_id": person_id, **grounds.columns()}
+    current = name_row(step.connection, face_id)
+    if current and current["confirmed"]:
+        if said.items() <= current.items():
+            return True
+        if sureness(grounds.certainty) < sureness(current["certainty"]):
+            keep_statement(step, said | {"decided_at": step.at}, "alternative")
+            return False
+        keep_statement(step, current, "replaced")
+    step.put(names, **said, confirmed=confirmed, decided_at=step.at)
+    return True
+
+
+def keep_statement(step: Step, said: Row, status: str) -> None:
+    """Keep a statement that does not stand, unless the face has it already."""
+    row = {column: said[column] for column in ("face_id", "person_id", *GROUNDS)} | {"status": status}
+    same = row | {"decided_at": None}
+    kept = rows_with(step.connection, statements, face_id=row["face_id"])
+    if not any(same.items() <= (other | {"decided_at": None}).items() for other in kept):
+        step.insert(statements, **row)
+
+
+def take_name_off(step: Step, face_id: int, **match: int) -> None:
+    for name in step.remove(names, face_id=face_id, **match):
+        if name["confirmed"]:
+            keep_statement(step, name, "withdrawn")
 
 
 def name_faces(step: Step, face_ids: Iterable[int], person_id: int, grounds: Grounds) -> None:
     """A person's own decision. It lifts an earlier "not this person", and settles any conflict."""
+    surer = []
     for face_id in face_ids:
-        put_name(step, photo_of(step.connection, face_id), face_id, person_id, grounds)
-        step.remove(ruled_out, face_id=face_id, person_id=person_id)
-        overrule_claims(step, face_id)
+        photo_of(step.connection, face_id)
+        if put_name(step, face_id, person_id, grounds):
+            step.remove(ruled_out, face_id=face_id, person_id=person_id)
+            overrule_claims(step, face_id)
+        else:
+            surer.append(face_id)
+    if surer:
+        log.warning(
+            f"{len(surer)} face(s), such as {surer[0]}, keep a surer name, with this one as an alternative. "
+            "To replace that name, take it off first."
+        )
 
 
 def confirm_faces(step: Step, face_ids: Iterable[int], source: str | None, certainty: str | None) -> int:
     count = 0
     for face_id in face_ids:
-        photo_id, name = photo_of(step.connection, face_id), name_row(step.connection, face_id)
-        if name and not name["confirmed"]:
-            grounds = Grounds(source or name["source"], step.by, certainty)
-            put_name(step, photo_id, face_id, name["person_id"], grounds)
+        photo_of(step.connection, face_id)
+        if (name := name_row(step.connection, face_id)) and not name["confirmed"]:
+            put_name(step, face_id, name["person_id"], Grounds(source or name["source"], step.by, certainty))
             count += 1
     return count
 
@@ -84,14 +115,27 @@ def confirm_faces(step: Step, face_ids: Iterable[int], source: str | None, certa
 def unname_faces(step: Step, face_ids: Iterable[int]) -> None:
     for face_id in face_ids:
         photo_of(step.connection, face_id)
-        step.remove(names, face_id=face_id)
+        take_name_off(step, face_id)
 
 
 def rule_out_faces(step: Step, face_ids: Iterable[int], person_id: int, grounds: Grounds) -> None:
     for face_id in face_ids:
         photo_of(step.connection, face_id)
-        step.remove(names, face_id=face_id, person_id=person_id)
-        step.put(ruled_out, face_id=face_id, person_id=person_id, **grounds.columns())
+        key = {"face_id": face_id, "person_id": person_id}
+        for name in rows_with(step.connection, names, **key, confirmed=True):
+            if sureness(grounds.certainty) < sureness(name["certainty"]):
+                raise WrongCall(
+                    f"Face {face_id} has this name more surely than that. Take the name off first."
+                )
+        take_name_off(step, **key)
+        if not grounds.columns().items() <= (read_row(step.connection, ruled_out, key) or {}).items():
+            step.put(ruled_out, **key, **grounds.columns(), decided_at=step.at)
+
+
+def remove_person(step: Step, person_id: int) -> None:
+    """Take someone off every face and photo, and empty their record."""
+    for table in (names, statements, ruled_out, appearances, person_fields, aliases, sheet_ids):
+        step.remove(table, person_id=person_id)
 
 
 def overrule_claims(step: Step, face_id: int) -> None:
@@ -118,6 +162,8 @@ def merge_people(step: Step, person_id: int, into: int) -> None:
     _warn_if_together(connection, person_id, into)
     for face_id in connection.scalars(select(names.c.face_id).where(names.c.person_id == person_id)).all():
         step.put(names, face_id=face_id, person_id=into)
+    for statement in rows_with(connection, statements, person_id=person_id):
+        step.put(statements, id=statement["id"], person_id=into)
     add_aliases(step, into, names_of(connection, person_id))
     step.remove(aliases, person_id=person_id)
     for table in (ruled_out, appearances, sheet_ids, person_fields):

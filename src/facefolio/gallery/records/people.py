@@ -6,13 +6,24 @@ from sqlalchemy import Connection, bindparam, exists, or_, select, union
 
 from facefolio.errors import NotFound, WrongCall
 from facefolio.gallery.db.rows import is_id
-from facefolio.gallery.db.tables import aliases, appearances, merges, names, people, person_fields, ruled_out
+from facefolio.gallery.db.tables import (
+    aliases,
+    appearances,
+    changes,
+    merges,
+    names,
+    people,
+    person_fields,
+    ruled_out,
+    statements,
+)
 from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.text import as_id, clean_name, is_name, listed, same_name, words_of
 
 # Someone whose last face was renamed stays in the table for the history's sake, and is otherwise gone.
 IN_USE = or_(
-    *(exists().where(t.c.person_id == people.c.id) for t in (names, appearances, person_fields, ruled_out))
+    exists().where(statements.c.person_id == people.c.id, statements.c.status == "alternative"),
+    *(exists().where(t.c.person_id == people.c.id) for t in (names, appearances, person_fields, ruled_out)),
 )
 
 _CALLED = (
@@ -30,6 +41,9 @@ _CALLED = (
 )
 _NAME = select(people.c.name).where(people.c.id == bindparam("id"))
 _ALIASES = select(aliases.c.alias).where(aliases.c.person_id == bindparam("id")).order_by(aliases.c.alias)
+_RENAMED = select(changes.c.before).where(
+    changes.c.person_id == bindparam("id"), changes.c.table_name == people.name, changes.c.before.is_not(None)
+)
 _MERGED_INTO = select(merges.c.into_id).where(merges.c.person_id == bindparam("id"))
 
 
@@ -55,6 +69,19 @@ def names_of(connection: Connection, person_id: int) -> list[str]:
 
 def is_called(connection: Connection, person_id: int, name: str) -> bool:
     return any(same_name(known, name) for known in names_of(connection, person_id))
+
+
+def former_names(connection: Connection, person_id: int) -> list[str]:
+    """What a person was called before they were renamed. Files that were written then still say so."""
+    return [row["name"] for row in connection.scalars(_RENAMED, {"id": person_id})]
+
+
+def formerly_called(connection: Connection, name: str, among: Iterable[int]) -> list[int]:
+    return [
+        person_id
+        for person_id in dict.fromkeys(among)
+        if any(same_name(former, name) for former in former_names(connection, person_id))
+    ]
 
 
 def current_id(connection: Connection, person_id: int) -> int | None:
@@ -99,7 +126,7 @@ def resolve_person(connection: Connection, person: str | int) -> int:
 def create_person(step: Step, name: str) -> int:
     """A new person, even if the name is taken."""
     name = checked_name(name)
-    return step.new_person(name=name, words=words_of(name))
+    return step.insert(people, name=name, words=words_of(name))
 
 
 def rename_person(step: Step, person_id: int, name: str) -> None:

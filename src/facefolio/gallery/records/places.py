@@ -1,30 +1,23 @@
 """Which face of a photo a box from outside means, and people who appear in a photo without one."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Row, bindparam, select
 
 from facefolio.faces.face import Box
-from facefolio.gallery.db.tables import appearances, faces, left_out, names, photos
-from facefolio.gallery.records.journal import Step, read_row
-from facefolio.gallery.records.text import is_name
-from facefolio.pictures.regions import Region
+from facefolio.gallery.db.moves import Move
+from facefolio.gallery.db.packing import Place, place_of
+from facefolio.gallery.db.tables import appearances, faces, left_out, names, thumbnails
+from facefolio.gallery.records.journal import Step, read_row, rows_with
+from facefolio.gallery.records.naming import Grounds, name_row, put_name
+from facefolio.gallery.records.text import sureness
 
 Key = TypeVar("Key")
 
 
-class Place(NamedTuple):
-    page: int
-    box: Box
-
-
-_FACES = select(faces).where(faces.c.photo_id == bindparam("id")).order_by(faces.c.id)
-_FORGOTTEN = (
-    select(left_out)
-    .join(photos, photos.c.sha256 == left_out.c.sha256)
-    .where(photos.c.id == bindparam("id"), left_out.c.forgotten)
-)
+_FACES = select(faces).where(faces.c.photo_id == bindparam("id"), ~faces.c.gone).order_by(faces.c.id)
+_FORGOTTEN = select(left_out).where(left_out.c.photo_id == bindparam("id"), left_out.c.forgotten)
 _NAMED = select(names.c.person_id).join(faces).where(faces.c.photo_id == bindparam("id"), names.c.confirmed)
 
 
@@ -38,13 +31,24 @@ def face_places(connection: Connection, photo_id: int) -> dict[int, Place]:
     return {sign * row.id: place_of(row) for sign, row in rows}
 
 
+def present_place(connection: Connection, version: Row[Any], place: Place) -> Place | None:
+    """Where a box in some version of a photo lies now. None if what it showed is no longer there."""
+    if version.to_present is None:
+        return place
+    page, box = moved = Move.from_json(version.to_present).place(place)
+    sizes = rows_with(connection, thumbnails, photo_id=version.photo_id, page=page)
+    gone = map(place_of, rows_with(connection, faces, photo_id=version.photo_id, page=page, gone=True))
+    is_inside = any(Box(0, 0, size["width"], size["height"]).overlap(box) > 0.5 for size in sizes)
+    return moved if is_inside and not any(box.overlap(other.box) > 0.5 for other in gone) else None
+
+
 def pair_up(given: Mapping[Key, Place], found: Mapping[int, Place]) -> dict[Key, int]:
     """The face that each given box means, best fits first. A box round several faces means none."""
     fits = []
     for key, (page, box) in given.items():
         near = sorted(
             (
-                (_likeness(box, place.box), face_id)
+                (_intersection_over_union(box, place.box), face_id)
                 for face_id, place in found.items()
                 if place.page == page and place.box.overlap(box) > 0.5
             ),
@@ -57,15 +61,6 @@ def pair_up(given: Mapping[Key, Place], found: Mapping[int, Place]) -> dict[Key,
         if face_id not in pairs.values():
             pairs[key] = face_id
     return pairs
-
-
-def place_of(row: Row[Any]) -> Place:
-    return Place(row.page, Box(row.x, row.y, row.w, row.h))
-
-
-def region_places(regions: Iterable[Region], size: tuple[int, int]) -> dict[Region, Place]:
-    """Where the regions that bear a real name lie. XMP knows only a file's first page."""
-    return {region: Place(1, Box(*region.box(size))) for region in regions if is_name(region.name)}
 
 
 def is_forgotten(place: Place, found: Mapping[int, Place]) -> bool:
@@ -82,17 +77,32 @@ def people_in(connection: Connection, photo_id: int) -> list[int]:
 
 
 def note_appearance(
-    step: Step, photo_id: int, person_id: int, source: str, place: Place | None = None
+    step: Step, photo_id: int, person_id: int, grounds: Grounds, place: Place | None = None
 ) -> None:
-    """Keep a name whose face is not clear, to be offered while naming, unless a face has it already."""
-    if person_id in step.connection.scalars(_NAMED, {"id": photo_id}).all():
-        return
+    """State that someone is in a photo. It is offered while naming, and outlasts any naming of a face."""
     key = {"photo_id": photo_id, "person_id": person_id}
-    known = read_row(step.connection, appearances, key) or key | {"source": source}
-    step.put(appearances, **known | ({"page": place.page, **place.box._asdict()} if place else {}))
+    known = read_row(step.connection, appearances, key)
+    if known is None or sureness(grounds.certainty) > sureness(known["certainty"]):
+        known = key | grounds.columns() | {"decided_at": step.at}
+    step.put(appearances, **known | (place.columns if place else {}))
 
 
-def _likeness(a: Box, b: Box) -> float:
-    """Shared area as a share of the area that the two cover."""
+def claim_boxes(step: Step, photo_id: int, new_faces: Collection[int]) -> None:
+    """Give new faces of a photo the names that were waiting at their places."""
+    connection = step.connection
+    waiting = [row for row in rows_with(connection, appearances, photo_id=photo_id) if row["page"]]
+    pairs = pair_up(dict(enumerate(map(place_of, waiting))), face_places(connection, photo_id))
+    for index, face_id in pairs.items():
+        if face_id in new_faces and not name_row(connection, face_id):
+            said = waiting[index]
+            put_name(
+                step,
+                face_id,
+                said["person_id"],
+                Grounds(said["source"], said["decided_by"], said["certainty"]),
+            )
+
+
+def _intersection_over_union(a: Box, b: Box) -> float:
     shared = a.overlap(b) * min(a.w * a.h, b.w * b.h)
     return shared / max(a.w * a.h + b.w * b.h - shared, 1)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,21 +12,32 @@ from facefolio.arrays import Floats
 from facefolio.errors import WrongCall
 from facefolio.faces.alignment import CROP, POINT_NAMES, invert, transform
 from facefolio.faces.entered import face_from_points
-from facefolio.gallery.add.left_out import is_among, leave_out_faces
-from facefolio.gallery.add.names import claim_boxes
+from facefolio.faces.face import Face
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.face_writer import FaceWriter
 from facefolio.gallery.db.faces import packed_face
 from facefolio.gallery.db.files import find_photo, open_photo
-from facefolio.gallery.db.packing import NewFace, PackedFace, describe
-from facefolio.gallery.db.tables import POINT_COLUMNS, changes, entered_points, entered_traits, faces, photos
-from facefolio.gallery.records.journal import Step
-from facefolio.matchers import computed_at_add
+from facefolio.gallery.db.packing import NewFace, new_faces, place_of
+from facefolio.gallery.db.tables import (
+    ENTERED_FOR_A_FACE,
+    POINT_COLUMNS,
+    crops,
+    entered_points,
+    entered_traits,
+    faces,
+    left_out,
+    photos,
+)
+from facefolio.gallery.db.tables import points as found_points
+from facefolio.gallery.records.journal import Row, Step, rows_with
+from facefolio.gallery.records.left_out import left_out_face
+from facefolio.gallery.records.places import claim_boxes, face_places
 from facefolio.matchers.geometry import check_traits
 from facefolio.matchers.geometry_1993 import check_points
 
 
-def set_points(connection: Connection, face_id: int, points: ArrayLike | None) -> None:
+def set_points(step: Step, face_id: int, points: ArrayLike | None) -> None:
+    connection = step.connection
     packed = packed_face(connection, face_id)
     if points is None and packed.face["marked"]:
         raise WrongCall(
@@ -42,39 +54,73 @@ def set_points(connection: Connection, face_id: int, points: ArrayLike | None) -
                 raise WrongCall(
                     f"Point {name} lies outside face {face_id}. To add another face, mark it on the photo."
                 )
-    enter_points(Step(connection, "points"), face_id, seven)
+    enter_points(step, face_id, seven)
     FaceWriter(connection).describe_again(face_id)
 
 
-def set_traits(connection: Connection, face_id: int, traits: Mapping[str, str | None]) -> None:
+def set_traits(step: Step, face_id: int, traits: Mapping[str, str | None]) -> None:
+    connection = step.connection
     merged = {**packed_face(connection, face_id).traits, **traits}
     entered = check_traits({trait: value for trait, value in merged.items() if value is not None})
-    enter_traits(Step(connection, "values"), face_id, entered)
+    enter_traits(step, face_id, entered)
     FaceWriter(connection).describe_again(face_id)
 
 
-def mark_face(database: Database, photo: int | str | os.PathLike[str], points: ArrayLike, page: int) -> int:
+def mark_face(
+    database: Database, photo: int | str | os.PathLike[str], points: ArrayLike, page: int, by: str | None
+) -> int:
     with database.reading() as connection:
         photo_id = find_photo(connection, photo)
     picture = open_photo(database, photo_id, page)
-    face = face_from_points(picture, _checked(points, picture.size))
-    packed, (described,) = PackedFace.of(face), describe([face], computed_at_add())
+    (new,) = new_faces([face_from_points(picture, _checked(points, picture.size))])
     with database.writing() as connection:
-        stored = connection.execute(select(faces).where(faces.c.photo_id == photo_id)).all()
-        for row in stored:
-            if is_among(packed, [row]):
-                raise WrongCall(f"Face {row.id} is already there. Set its points instead.")
-        writer = FaceWriter(connection)
-        face_id = writer.add(photo_id, NewFace(packed, described, main=not stored))
-        writer.enter_points(face_id, face.points)
-        writer.flush()
-        claim_boxes(connection, photo_id)
+        stored = {i: place for i, place in face_places(connection, photo_id).items() if i > 0}
+        for face_id, place in stored.items():
+            if new.packed.place.is_among([place]):
+                raise WrongCall(f"Face {face_id} is already there. Set its points instead.")
+        step, writer = Step(connection, "mark face", by), FaceWriter(connection)
+        face_id = insert_face(step, writer, photo_id, new._replace(main=not stored))
+        enter_points(step, face_id, np.reshape(new.packed.points, (7, 2)))
+        claim_boxes(step, photo_id, [face_id])
+        if rows_with(connection, photos, id=photo_id, drawing=True):
+            writer.mark_as_drawing(photo_id)
     return face_id
 
 
-def remove_face(connection: Connection, face_id: int) -> None:
-    packed_face(connection, face_id)
-    leave_out_faces(connection, faces.c.id == face_id, forgotten=False)
+def keep_drawing(connection: Connection, face_id: int, drawn: Face) -> None:
+    """Store a face as it was read from a sketch, and its photo as a drawing."""
+    writer, (stored,) = FaceWriter(connection), rows_with(connection, faces, id=face_id)
+    if not drawn.entered:
+        (new,) = new_faces([replace(drawn, traits={})])
+        writer.replace(face_id, new._replace(main=stored["main"]))
+    writer.mark_as_drawing(stored["photo_id"])
+
+
+def remove_face(step: Step, face_id: int) -> None:
+    """Remove a false face, and keep `add` from finding it again."""
+    packed_face(step.connection, face_id)
+    face = delete_face(step, face_id)
+    if not face["gone"]:
+        step.insert(
+            left_out, **left_out_face(step.connection, face["photo_id"], place_of(face), forgotten=False)
+        )
+
+
+def insert_face(step: Step, writer: FaceWriter, photo_id: int, new: NewFace) -> int:
+    """As part of a step, which can then take it away again."""
+    face_id = writer.add(photo_id, new)
+    writer.flush()
+    step.note_inserted(faces, id=face_id)
+    for table in (crops, found_points):
+        step.note_inserted(table, face_id=face_id)
+    return face_id
+
+
+def delete_face(step: Step, face_id: int) -> Row:
+    """The history keeps all of it but the descriptors, which are computed again from the crop."""
+    for table in (*ENTERED_FOR_A_FACE, crops, found_points):
+        step.remove(table, face_id=face_id)
+    return step.remove(faces, id=face_id)[0]
 
 
 def _checked(points: ArrayLike, size: tuple[int, int]) -> Floats:
@@ -97,11 +143,3 @@ def enter_traits(step: Step, face_id: int, traits: Mapping[str, str]) -> None:
         step.remove(entered_traits, face_id=face_id, trait=trait)
     for trait, value in traits.items():
         step.put(entered_traits, face_id=face_id, trait=trait, value=value)
-
-
-def faces_reshaped(connection: Connection, step_id: int) -> list[int]:
-    """The faces whose points or values a step changed, and whose descriptors therefore hang on it."""
-    own = select(changes.c.face_id).where(
-        changes.c.step_id == step_id, changes.c.table_name.in_((entered_points.name, entered_traits.name))
-    )
-    return list(connection.scalars(own.distinct()))

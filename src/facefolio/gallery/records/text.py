@@ -7,6 +7,7 @@ from facefolio.errors import WrongCall
 
 LONGEST_NAME = 200
 LONGEST_VALUE = 32_000  # What a spreadsheet's cell can hold.
+SURE = 3
 
 # Databases and XML refuse control codes and the stand-ins for undecodable bytes.
 _UNSTORABLE = re.compile("[\x01-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -17,6 +18,14 @@ _UNKNOWN = "unknown|unidentified|unnamed|not known|not identified"
 _NOBODY = re.compile(
     rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})|unk|anon|anonymous|n a|n n|none|null|) "
 )
+_DOUBTED = re.compile(r"(.*\w.*?)\s*(?:\?+|[(\[]\?[)\]])")
+_SURE = re.compile(
+    r" ((very|quite|absolutely) )?(certain|sure|definite|confirmed|verified|proven|known|yes|100)(ly)? "
+)
+_PROBABLE = re.compile(r" ((very |most |highly )?(probabl[ey]|likely)|(almost|fairly) (certain|sure)(ly)?) ")
+UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")  # Scripts that put no gaps between words.
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_GAPS = re.compile(r"[\W_]")
 _NUMBER = re.compile(r"[+-]?\d{1,15}(\.\d+|,\d{1,2}|,\d{4,})?|[+-]?\.\d+", re.ASCII)
 
 
@@ -49,6 +58,18 @@ def is_name(text: str) -> bool:
     return len(text) <= LONGEST_NAME and text not in ("nan", "NaN") and not _NOBODY.fullmatch(words_of(text))
 
 
+def without_doubt(name: str) -> tuple[str, str | None]:
+    """'Ann Lee (?)' as a name and a certainty."""
+    return (doubted[1], "uncertain") if (doubted := _DOUBTED.fullmatch(name)) else (name, None)
+
+
+def sureness(certainty: str | None) -> int:
+    """SURE if no doubt was stated, one less for "probable", and less again for any other words."""
+    if not certainty or ("?" not in certainty and _SURE.fullmatch(words_of(certainty))):
+        return SURE
+    return SURE - 1 if _PROBABLE.fullmatch(words_of(certainty)) else SURE - 2
+
+
 def plain(text: str) -> str:
     """Without what only the typing differs in: case, spacing, curly quotes and the Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_TYPESET).casefold().split())
@@ -67,10 +88,6 @@ def as_number(text: str) -> float | None:
 def as_id(text: str) -> int | None:
     """'7' or '#7', but not '007', which is somebody's label."""
     return int(found[1]) if (found := re.fullmatch(r"#?([1-9][0-9]{0,8})", text.strip())) else None
-
-
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_GAPS = re.compile(r"[\W_]")
 
 
 def words_of(text: str) -> str:

@@ -1,0 +1,202 @@
+"""Carrying all that was entered for one photo to another of the same print, as a step of the history."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+from sqlalchemy import Connection, Table, insert, update
+
+from facefolio.arrays import Floats
+from facefolio.errors import WrongCall
+from facefolio.faces.alignment import invert, transform
+from facefolio.gallery.add.changed import is_worked_on, load_stored, moved_version
+from facefolio.gallery.add.same_photo import Comparison, Match, StoredPhoto, recogniser
+from facefolio.gallery.db import tables
+from facefolio.gallery.db.database import Database
+from facefolio.gallery.db.face_writer import FaceWriter
+from facefolio.gallery.db.faces import load_packed
+from facefolio.gallery.db.files import paths_of, photo_content
+from facefolio.gallery.db.moves import Move
+from facefolio.gallery.db.packing import Descriptors, NewFace, PackedFace, place_of
+from facefolio.gallery.db.tables import (
+    entered_points,
+    faces,
+    files,
+    left_out,
+    names,
+    photo_links,
+    photos,
+    ruled_out,
+    statements,
+    versions,
+)
+from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
+from facefolio.gallery.records.left_out import keep_by_hash, left_out_face
+from facefolio.gallery.records.naming import is_ruled_out, keep_statement, name_row
+from facefolio.gallery.records.places import face_places
+from facefolio.gallery.records.points import delete_face, enter_points, insert_face, remove_face
+from facefolio.pictures import read_pages
+from facefolio.pictures.thumbnails import thumbnail_of
+
+_LEAST_SCORE, _LEAST_LEAD = 0.5, 0.1  # For faces that only their descriptors pair up.
+
+
+def link_rescan(database: Database, new_id: int, old_id: int, by: str | None, *, asked: bool) -> None:
+    """Let a photo take over a missing one. Unless a person `asked`, only if the two pictures register."""
+    with database.reading() as connection:
+        old, new = load_stored(connection, old_id), load_stored(connection, new_id)
+        missing = {photo_id for photo_id, (_, gone) in paths_of(connection, [old_id, new_id]).items() if gone}
+    if not old or not new or missing != {old_id}:
+        if not asked:
+            return
+        raise WrongCall(
+            "A rescan takes the place of a photo that is missing, and must be there itself. "
+            "Run `add` on both folders first."
+        )
+    comparison = Comparison(old)
+    for picture in read_pages(photo_content(database, new_id)):
+        found = [_as_new(packed) for packed in new.faces.values() if packed.page == picture.page]
+        comparison.add_page(picture, thumbnail_of(picture)[0], found)
+    if not (match := comparison.match()) and not asked:
+        return
+    match = match or Match(Move({}), {})
+    alike = dict(_alike(old, new, match)) if asked else {}
+    with database.writing() as connection:
+        if (load_stored(connection, old_id), load_stored(connection, new_id)) != (old, new):
+            raise WrongCall("One of the two photos was changed meanwhile. Try again.")
+        step = Step(connection, "rescan", by)
+        carry_records(step, FaceWriter(connection), old_id, new_id, match, alike)
+        _hand_over(step, old_id, new_id, match.move)
+
+
+def copy_left_out(connection: Connection, old_id: int, new_id: int, move: Move) -> None:
+    """For a new photo, before its faces are stored."""
+    for row in rows_with(connection, left_out, photo_id=old_id):
+        moved = left_out_face(connection, new_id, move.place(place_of(row)), forgotten=row["forgotten"])
+        connection.execute(insert(left_out), moved)
+
+
+def carry_records(
+    step: Step,
+    writer: FaceWriter,
+    old_id: int,
+    new_id: int,
+    match: Match,
+    alike: Mapping[int, int] | None = None,
+) -> None:
+    """Copy what was entered. `alike` pairs further faces by id; with it, even unpaired ones are carried."""
+    connection, move = step.connection, match.move
+    writer.flush()
+    places = {i: place for i, place in face_places(connection, new_id).items() if i > 0}
+    old_faces = load_packed(connection, [row["id"] for row in rows_with(connection, faces, photo_id=old_id)])
+    for face_id, old in old_faces.items():
+        kept = match.faces.get(face_id)
+        there = (i for i, place in places.items() if kept and kept.packed.place.is_among([place]))
+        is_alike = face_id in (alike or {})
+        target = next(there, (alike or {}).get(face_id))
+        if target is None and is_worked_on(connection, face_id) and (kept or alike is not None):
+            target = insert_face(step, writer, new_id, kept or _no_longer_there(old, move))
+        if target:
+            _carry_face(step, face_id, target)
+            if old.entered and not rows_with(connection, entered_points, face_id=target):
+                enter_points(
+                    step, target, _entered_points(connection, old, target, move, is_placed=not is_alike)
+                )
+            writer.describe_again(target)
+    for table in tables.ENTERED_FOR_A_PHOTO:
+        for row in rows_with(connection, table, photo_id=old_id):
+            _carry_row(step, table, move.row(row, 1) | {"photo_id": new_id}, f"(of photo {old_id})")
+
+
+def _as_new(packed: PackedFace) -> NewFace:
+    """Without descriptors, which `carry_records` computes for the faces that it uses."""
+    return NewFace(packed, Descriptors({}, None))
+
+
+def _no_longer_there(old: PackedFace, move: Move) -> NewFace:
+    found = move.points(old.page, np.reshape(old.points, (7, 2)))
+    face = move.row(old.face, old.page) | {"gone": True}
+    return _as_new(
+        replace(old, face=face, crop=move.row(old.crop, old.page), points=tuple(found.ravel().tolist()))
+    )
+
+
+def _entered_points(
+    connection: Connection, old: PackedFace, target: int, move: Move, *, is_placed: bool
+) -> Floats:
+    """Where the pictures do not register, the two crops say how the points move."""
+    entered, new = np.reshape(old.entered or (), (7, 2)), load_packed(connection, [target])[target]
+    if is_placed:
+        return move.points(old.page, entered)
+    return transform(new.to_picture, transform(invert(old.to_picture), entered))
+
+
+def _alike(old: StoredPhoto, new: StoredPhoto, match: Match) -> Iterator[tuple[int, int]]:
+    """Of the faces that registration left over, each pair that is clearly the other's nearest."""
+    taken = [kept.packed.place for kept in match.faces.values()]
+    before = [face_id for face_id in old.faces if face_id not in match.faces]
+    after = [face_id for face_id, packed in new.faces.items() if not packed.place.is_among(taken)]
+    if len(old.faces) == len(new.faces) == 1 and before and after:
+        yield before[0], after[0]  # The person has said that it is the same print.
+    elif before and after:
+        matcher = recogniser()
+        stored = np.stack([matcher.describe(new.faces[face_id].unpack()) for face_id in after])
+        scores = np.stack([matcher.score(matcher.describe(old.faces[i].unpack()), stored) for i in before])
+        for row, column in np.argwhere(scores >= _LEAST_SCORE):
+            rivals = [*np.delete(scores[row], column), *np.delete(scores[:, column], row)]
+            if scores[row, column] >= max(rivals, default=0) + _LEAST_LEAD:
+                yield before[row], after[column]
+
+
+def _carry_face(step: Step, old: int, new: int) -> None:
+    """What the new face has already stands, and the old one's other word is kept beside it."""
+    connection = step.connection
+    for table in tables.ENTERED_FOR_A_FACE:
+        for row in (row | {"face_id": new} for row in rows_with(connection, table, face_id=old)):
+            own = name_row(connection, new)
+            if table is statements:
+                keep_statement(step, row, str(row["status"]))
+            elif table is names and (
+                (own and own["confirmed"]) or is_ruled_out(connection, new, row["person_id"])
+            ):
+                if row["confirmed"] and own != row:
+                    keep_statement(step, row, "alternative")
+            elif table is names:
+                step.put(names, **row)
+            elif table is not entered_points and not (
+                table is ruled_out and own and own["person_id"] == row["person_id"]
+            ):
+                _carry_row(step, table, row, "")
+
+
+def _carry_row(step: Step, table: Table, row: Row, suffix: str) -> None:
+    if (own := read_row(step.connection, table, row)) is None:
+        step.put(table, **row)
+    elif "field" in row and own["value"] != row["value"]:
+        step.put(table, **row | {"field": f"{row['field']} {suffix}"})
+
+
+def _hand_over(step: Step, old_id: int, new_id: int, move: Move) -> None:
+    """Delete the old photo, whose contents become earlier versions of the new one."""
+    connection = step.connection
+    keep_by_hash(connection, old_id)
+    for row in rows_with(connection, left_out, photo_id=old_id):
+        step.put(left_out, id=row["id"], photo_id=None)
+        place = move.place(place_of(row))
+        there = [
+            i for i, other in face_places(connection, new_id).items() if i > 0 and place.is_among([other])
+        ]
+        if not there:
+            step.insert(left_out, **left_out_face(connection, new_id, place, forgotten=row["forgotten"]))
+        elif not row["forgotten"] and not is_worked_on(connection, there[0]):
+            remove_face(step, there[0])
+    for version in rows_with(connection, versions, photo_id=old_id):
+        step.put(versions, **version | {"photo_id": new_id, "to_present": moved_version(version, move)})
+    for face in rows_with(connection, faces, photo_id=old_id):
+        delete_face(step, face["id"])
+    # Should the step be undone, another picture may have their paths by then.
+    connection.execute(update(files).filter_by(photo_id=old_id).values(replaced=files.c.id))
+    for table in (*tables.ENTERED_FOR_A_PHOTO, photo_links, files, tables.thumbnails):
+        step.remove(table, photo_id=old_id)
+    step.remove(photo_links, other_id=old_id)
+    step.remove(photos, id=old_id)

@@ -1,0 +1,187 @@
+"""The part of `forget` that reaches into text and into the history."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, or_, select
+
+from facefolio.gallery.db import tables
+from facefolio.gallery.db.rows import chunks, rows_among
+from facefolio.gallery.db.tables import aliases, changes, claims, faces, merges, people, photos, steps
+from facefolio.gallery.records.fields import searchable
+from facefolio.gallery.records.journal import Row, rewrite_history, write_row
+from facefolio.gallery.records.mentions import Mentions, is_distinctive
+from facefolio.gallery.records.people import IN_USE, names_of, people_called
+from facefolio.gallery.records.text import words_of
+
+_FIELDS = tables.photo_fields, tables.page_fields, tables.person_fields
+_WITH_TEXT = *_FIELDS, tables.names, tables.statements, tables.ruled_out, tables.appearances, claims, steps
+_TEXTS = "value", "source", "decided_by", "certainty", "remark"
+
+
+@dataclass(frozen=True)
+class Traces:
+    """Where a person's names are looked for."""
+
+    selves: list[int]  # They, and whoever was merged into them.
+    everywhere: Mentions  # The names that can mean nobody else.
+    in_own: Mentions  # All their names, past and present, in the records of their own photos.
+    own_photos: Collection[int]
+    own_faces: Collection[int]  # Every face in those photos.
+
+    def mentions_for(self, row: Row) -> Mentions:
+        is_own = row.get("photo_id") in self.own_photos or row.get("face_id") in self.own_faces
+        return self.in_own if is_own else self.everywhere
+
+    def blanked(self, table: Table, row: Row) -> Row:
+        mentions = self.mentions_for(row)
+        texts = {
+            name: mentions.blanked(row[name]) for name in _TEXTS if row.get(name) and table is not claims
+        }
+        if table in _FIELDS and row["first_day"] is not None:
+            del texts["value"]  # May 1880 is a date.
+        return (
+            row
+            | texts
+            | (searchable(texts["value"]) if texts.get("value", row.get("value")) != row.get("value") else {})
+        )
+
+
+def traces_of(connection: Connection, person_id: int, own_photos: Collection[int]) -> Traces:
+    selves = _with_merged(connection, [person_id])
+    called = {name for self_id in selves for name in names_of(connection, self_id)}
+    earlier = select(changes.c.before).where(
+        changes.c.person_id.in_(selves), changes.c.table_name.in_((people.name, aliases.name))
+    )
+    former = {row.get("name") or row["alias"] for row in connection.scalars(earlier) if row}
+    # A namesake's name, or one that was corrected, means this person only on their own photos.
+    sole = [n for n in called if is_distinctive(n) and set(people_called(connection, n)) <= set(selves)]
+    others = _similar_names(connection, called | former, selves)
+    own_faces = {row.id for row in rows_among(connection, select(faces.c.id), faces.c.photo_id, own_photos)}
+    return Traces(
+        selves, Mentions(tuple(sole), others), Mentions((*called, *former), others), own_photos, own_faces
+    )
+
+
+def texts_to_blank(connection: Connection, traces: Traces) -> Iterator[tuple[Table, Row, Row]]:
+    """Each row of other people and of photos that spells the name, before and after."""
+    for table in _WITH_TEXT:
+        tests: list[ColumnElement[bool]] = [
+            column.in_(
+                [text for text in connection.scalars(select(column).distinct()) if traces.in_own.within(text)]
+            )
+            for column in table.c
+            if column.name in _TEXTS[1:]
+        ]
+        if table in _FIELDS:
+            tests += [and_(*map(table.c.words.contains, words)) for words in traces.in_own.words]
+        for row in map(dict, connection.execute(select(table).where(or_(false(), *tests))).mappings().all()):
+            if row.get("person_id") not in traces.selves and (after := traces.blanked(table, row)) != row:
+                yield table, row, after
+
+
+def erase_person(connection: Connection, traces: Traces) -> None:
+    """Their record, their part of the history, and their name in all other text."""
+    for table, before, after in list(texts_to_blank(connection, traces)):
+        write_row(connection, table, before, after)
+    theirs = select(changes.c.face_id).where(
+        changes.c.person_id.in_(traces.selves), changes.c.table_name == "names"
+    )
+    removed = theirs.where(~exists().where(faces.c.id == changes.c.face_id))
+    erase_history(connection, connection.scalars(removed).all(), ())
+    connection.execute(people.delete().where(people.c.id.in_(traces.selves)))
+    _erase_unused(connection, traces.in_own)
+    for claim in map(
+        dict, connection.execute(select(claims).where(claims.c.name.is_not(None))).mappings().all()
+    ):
+        if _gives_the_name(connection, traces, claim):
+            write_row(connection, claims, claim, None)
+    past = select(changes).where(changes.c.table_name.in_([table.name for table in _WITH_TEXT]))
+    mentioning = [
+        change
+        for change in connection.execute(past, execution_options={"yield_per": 5000})
+        if any(traces.in_own.within(row.get(name)) for row in _sides(change) for name in (*_TEXTS, "name"))
+    ]
+    for change in mentioning:
+        if change.table_name != claims.name:
+            rewrite_history(connection, change, traces.blanked)
+        elif any(_gives_the_name(connection, traces, row) for row in _sides(change)):
+            connection.execute(changes.delete().filter_by(id=change.id))
+
+
+def erase_history(connection: Connection, face_ids: Iterable[int], photo_ids: Iterable[int]) -> None:
+    """All that the history has of these faces and photos. A rescan of them can then no longer be undone."""
+    waiting = {changes.c.face_id: set(face_ids), changes.c.photo_id: set(photo_ids)}
+    while any(waiting.values()):
+        rows = select(*changes.c["id", "step_id", "table_name", "face_id", "photo_id"], steps.c.action).join(
+            steps
+        )
+        found = [row for link, ids in waiting.items() for row in rows_among(connection, rows, link, ids)]
+        found += rows_among(
+            connection, rows, changes.c.step_id, {r.step_id for r in found if r.action == "rescan"}
+        )
+        for some in chunks({row.id for row in found}):
+            connection.execute(changes.delete().where(changes.c.id.in_(some)))
+        # What those steps removed lives on in the history alone.
+        for link, table in ((changes.c.face_id, faces), (changes.c.photo_id, photos)):
+            noted = {row._mapping[link.name] for row in found if row.table_name == table.name}
+            waiting[link] = noted - {
+                row.id for row in rows_among(connection, select(table.c.id), table.c.id, noted)
+            }
+
+
+def erase_rescans(connection: Connection, photo_ids: Collection[int]) -> None:
+    """The history's copies of the photos that these have replaced, whose thumbnails show everyone in them."""
+    rescans = select(changes.c.step_id).join(steps).where(steps.c.action == "rescan", ~steps.c.undone)
+    step_ids = {row.step_id for row in rows_among(connection, rescans, changes.c.photo_id, photo_ids)}
+    replaced = select(changes.c.photo_id).where(changes.c.table_name == photos.name)
+    erase_history(
+        connection,
+        (),
+        [row.photo_id for row in rows_among(connection, replaced, changes.c.step_id, step_ids)],
+    )
+
+
+def _sides(change: Any) -> list[Row]:
+    return [row for row in (change.before, change.after) if row]
+
+
+def _gives_the_name(connection: Connection, traces: Traces, claim: Row) -> bool:
+    """A file may have given the name to another face. If a namesake has it, the file may mean them."""
+    return traces.in_own.within(claim["name"]) and not people_called(connection, claim["name"])
+
+
+def _with_merged(connection: Connection, person_ids: list[int]) -> list[int]:
+    for person_id in person_ids:  # The list grows as it is read.
+        person_ids += connection.scalars(select(merges.c.person_id).where(merges.c.into_id == person_id))
+    return person_ids
+
+
+def _similar_names(connection: Connection, own: Iterable[str], selves: list[int]) -> tuple[str, ...]:
+    """Other people's names that share a word with these. A provisional one may be just a file's name."""
+    words = {word for name in own for word in words_of(name).split()}
+    is_provisional = exists().where(tables.names.c.person_id == people.c.id) & ~exists().where(
+        tables.names.c.person_id == people.c.id, tables.names.c.confirmed
+    )
+    real = select(people.c.id).where(people.c.id.not_in(selves), IN_USE, ~is_provisional).correlate(None)
+    return tuple(
+        name
+        for column, owner in ((people.c.name, people.c.id), (aliases.c.alias, aliases.c.person_id))
+        for name in connection.scalars(
+            select(column).where(or_(false(), *map(column.table.c.words.contains, words)), owner.in_(real))
+        )
+    )
+
+
+def _erase_unused(connection: Connection, mentions: Mentions) -> None:
+    """People whom only the history remembers, such as a file's name that was corrected, may spell it too."""
+    unused = select(people).where(~IN_USE, ~exists().where(merges.c.person_id == people.c.id))
+    distinctive = Mentions(tuple(filter(is_distinctive, mentions.names)), mentions.others)
+    spelling = [
+        person.id
+        for person in connection.execute(unused)
+        if distinctive.within(person.name) or person.words.split() in mentions.words
+    ]
+    for some in chunks(_with_merged(connection, spelling)):
+        connection.execute(people.delete().where(people.c.id.in_(some)))

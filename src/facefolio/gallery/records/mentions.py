@@ -1,0 +1,102 @@
+"""Finding a person's name in text however it is written, and blanking it out."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from facefolio.gallery.records.text import UNSPACED, words_of
+
+ERASED = "[erased]"
+
+
+class _Token(NamedTuple):
+    start: int
+    end: int
+    letters: str  # Without case and accents.
+    word: int  # Tokens of one word share this, as in AnnLee.
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Ann Lee is also "Lee, Ann", ann_lee and AnnLee1923; but not Mary Ann Lee, if she is among `others`."""
+
+    names: tuple[str, ...]
+    others: tuple[str, ...] = ()
+
+    def within(self, text: str | None) -> bool:
+        return bool(text and self._spans(text))
+
+    def blanked(self, text: str) -> str:
+        parts, done = [], 0
+        for start, end in sorted(self._spans(text), key=lambda span: (span[0], -span[1])):
+            if start >= done:
+                parts += [text[done:start], ERASED]
+            done = max(done, end)
+        return "".join([*parts, text[done:]])
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        """For each name, the pieces that any text with it must hold, as `words_of` writes them."""
+        return [words for name in self.names if (words := words_of(name).split())]
+
+    def _spans(self, text: str) -> list[tuple[int, int]]:
+        searchable = words_of(text)
+        if not any(all(word in searchable for word in words) for words in self.words):
+            return []
+        tokens = list(_tokens(text))
+        spared = [span for other in self.others for span in _find(text, tokens, other)]
+        return [
+            (start, end)
+            for name in self.names
+            for start, end in _find(text, tokens, name)
+            if not any(a < end and start < b and not start <= a < b <= end for a, b in spared)
+        ]
+
+
+def is_distinctive(name: str) -> bool:
+    """A lone "May" can mean anything, and a full name hardly can."""
+    words = words_of(name).split()
+    return len(words) > 1 or len(UNSPACED.findall(name)) > 2
+
+
+def _find(text: str, tokens: list[_Token], name: str) -> Iterator[tuple[int, int]]:
+    words = words_of(name).split()
+    for turn in range(len(words)):
+        for first, last in _runs(tokens, "".join(words[turn:] + words[:turn])):
+            before, after = text[: tokens[first].start], text[tokens[last].end :]
+            # In "Bob Lee, Ann Day", two other people's names meet.
+            is_seam = turn and re.search(r"\b[A-Z]\w+ $", before) and re.match(r" [A-Z]\w", after)
+            if not is_seam:
+                yield tokens[first].start, tokens[last].end
+
+
+def _runs(tokens: list[_Token], letters: str) -> Iterable[tuple[int, int]]:
+    """The runs of tokens that spell these letters: whole words, or a part of one word."""
+    for first in range(len(tokens)):
+        spelt, last = tokens[first].letters, first
+        while letters.startswith(spelt) and spelt != letters and last + 1 < len(tokens):
+            last += 1
+            spelt += tokens[last].letters
+        if spelt == letters:
+            begins = first == 0 or tokens[first - 1].word != tokens[first].word
+            ends = last + 1 == len(tokens) or tokens[last + 1].word != tokens[last].word
+            if (begins and ends) or (first < last and tokens[first].word == tokens[last].word):
+                yield first, last
+
+
+def _tokens(text: str) -> Iterator[_Token]:
+    """Words, parted again where the case rises. A number is a word, as is each Chinese character."""
+    start, word, kind = 0, 0, ""
+    for at, sign in enumerate(text + " "):
+        category = unicodedata.category(sign)[0]
+        if category == "M":
+            continue
+        new = "sign" if UNSPACED.match(sign) else category if category in "LNS" else ""
+        ends_word = new != kind or new == "sign"
+        if ends_word or (sign.isupper() and text[at - 1].islower()):
+            if kind:
+                yield _Token(start, at, "".join(words_of(text[start:at]).split()), word)
+            start, word, kind = at, word + ends_word, new

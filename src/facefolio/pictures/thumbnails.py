@@ -1,0 +1,63 @@
+"""What is kept of a whole picture to know it again: a hash of its pixels, and a small grey thumbnail."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from facefolio.arrays import Pixels
+from facefolio.pictures.jpeg import decode_jpeg, encode_jpeg
+from facefolio.pictures.picture import Picture
+
+SIDE = 256
+_DECODED_SIDE = 640  # About what the search for faces decodes first, so that it is decoded once.
+_OUTLINE = 12, 12
+
+
+class Thumbnail(NamedTuple):
+    page: int
+    width: int  # Of the page, not of the thumbnail.
+    height: int
+    jpeg: bytes
+
+    @property
+    def grey(self) -> Pixels:
+        return np.ascontiguousarray(decode_jpeg(self.jpeg)[..., 0])
+
+    def mask(self, boxes: Iterable[tuple[int, int, int, int]]) -> Pixels:
+        """1, but 0 on the heads round these face boxes of the page."""
+        shown = np.ones_like(self.grey)
+        scale = shown.shape[1] / self.width
+        for x, y, w, h in boxes:
+            corners = np.array([(x - 0.3 * w, y - 0.4 * h), (x + 1.3 * w, y + 1.2 * h)]) * scale
+            (left, top), (right, bottom) = np.maximum(corners.round().astype(int), 0)
+            shown[top:bottom, left:right] = 0
+        return shown
+
+    def without(self, boxes: Iterable[tuple[int, int, int, int]]) -> "Thumbnail":
+        """With those heads painted black."""
+        return self._replace(jpeg=encode_jpeg(self.grey * self.mask(boxes), 80))
+
+    @property
+    def outline(self) -> str:
+        """An average hash, of 144 bits. Resizing changes few of them, and no face can be made out in it."""
+        small = cv2.resize(self.grey, _OUTLINE, interpolation=cv2.INTER_AREA)
+        return np.packbits(small > small.mean()).tobytes().hex()
+
+
+def same_outline(a: str, b: str) -> bool:
+    return (int(a, 16) ^ int(b, 16)).bit_count() <= 4
+
+
+def thumbnail_of(picture: Picture) -> tuple[Thumbnail, bytes]:
+    """A page's thumbnail, and a hash of its size and pixels that no tag changes.
+
+    Call it first: a large JPEG is decoded at a reduced size, and a finer one at hand would round otherwise.
+    """
+    picture.pixels(min(1, _DECODED_SIDE / max(picture.size)))
+    small = picture.resized(SIDE)
+    grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), np.uint8)
+    digest = hashlib.sha256(str(picture.size).encode() + small.tobytes()).digest()
+    return Thumbnail(picture.page, *picture.size, encode_jpeg(grey, 80)), digest
