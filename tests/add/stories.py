@@ -3,7 +3,7 @@
     python -m tests.add.stories FOLDER STEPS [FIRST_SEED [POSTGRES_URL]]
 
 Each print is a row of three portraits that no other print has. Every name and caption says which portrait or
-print it is for, and a stored face's portrait is told from its thumbnail. So the model needs no ids from files.
+print it is for, and a stored face's portrait is told from its thumbnail. So any misplaced one shows.
 """
 
 import csv
@@ -23,7 +23,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
 
-from facefolio import Gallery, WrongCall, demo_photos, read_faces
+from facefolio import Gallery, WrongCall, demo_photos, read_query
 from facefolio.gallery.add import run
 from tests.add.collection import row_of
 
@@ -68,7 +68,7 @@ def pattern(crop):
 
 @cache
 def patterns():
-    crops = [Image.fromarray(read_faces(np.asarray(row_of(path)))[0].crop) for path in PORTRAITS]
+    crops = [Image.fromarray(read_query(np.asarray(row_of(path)))[0].crop) for path in PORTRAITS]
     return np.array([[pattern(crop), pattern(ImageOps.mirror(crop))] for crop in crops])
 
 

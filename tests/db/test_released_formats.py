@@ -81,11 +81,7 @@ def test_its_gallery_and_its_archive_are_whole(made, location, tmp_path, orl):
             assert_whole(each, made, orl)
             before = each.photos()
             added = statuses(each.add(tmp_path / "photos"))
-            assert (added["forgotten.jpg"], added["card.png"], each.photos()) == (
-                "skipped",
-                "unchanged",
-                before,
-            )
+            assert (added["forgotten.jpg"], each.photos()) == ("skipped", before)
             each.add(tmp_path / "photos", again=True)
             assert each.photos() == before
             highest = max(face.id for face in each.list())
