@@ -85,7 +85,7 @@ def test_its_gallery_and_its_archive_are_whole(made, location, tmp_path, orl):
             each.add(tmp_path / "photos", again=True)
             assert each.photos() == before
             highest = max(face.id for face in each.list())
-            each.add(orl["s9"][0])
+            each.add(orl["s10"][0])
             assert each.list()[-1].id == highest + 1
 
 
