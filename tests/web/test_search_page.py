@@ -61,13 +61,13 @@ def test_a_face_is_picked_in_a_group(visitor, page, first_name, group_photo):
     expect(first_name).to_have_text("s3")
 
 
-def test_a_description_is_narrowed_by_a_question_and_a_filter(visitor, page, candidates):
+def test_a_description_is_refined_by_a_question_and_narrowed_by_a_filter(visitor, page, candidates):
     page.get_by_label("Describe the face").fill("long face, thin lips")
     page.keyboard.press("Enter")
     visitor.sees("30 faces searched")
     visitor.sees("face length")
     page.locator(".answer").first.click()
-    expect(page.get_by_text("30 faces searched")).to_be_hidden()
+    visitor.sees("Searched 30 faces. Filters: prefer=")
     page.get_by_role("button", name="Remove the filter").click()
     page.get_by_label("Field").select_option("person")
     page.get_by_label("Value").fill("s3")

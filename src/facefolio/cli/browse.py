@@ -82,7 +82,7 @@ def stats_command(
     sketch: Annotated[bool, typer.Option("--sketch", help="The picture is a sketch.")] = False,
     top: Annotated[int, typer.Option(min=1, help="How many candidates for the picture to start from.")] = 50,
     ask: Annotated[
-        bool, typer.Option("--ask", help="Answer question after question, to narrow the list.")
+        bool, typer.Option("--ask", help="Answer question after question, to narrow and reorder the list.")
     ] = False,
     location: GalleryOption = None,
     as_json: JsonOption = False,
@@ -114,7 +114,11 @@ def stats_command(
             )
         else:
             _print_statistics(statistics)
-        if statistics.face_ids:
+        if statistics.best_fitting:
+            say("\nThese fit your answers about looks best. Nobody was left out for their looks.")
+            records = {record.id: record for record in gallery.records(statistics.best_fitting)}
+            show_faces([records[face_id] for face_id in statistics.best_fitting if face_id in records])
+        elif statistics.face_ids:
             say()
             show_faces(gallery.records(statistics.face_ids))
 
@@ -140,7 +144,7 @@ def _refine(
         statistics = narrowed(answers, skipped)
     say(f"\n{_totals(statistics)}")
     if answers:
-        say(f"Your answers, for search or list: {' '.join(map(_option, answers))}")
+        say(f"Your answers, for search: {' '.join(map(_option, answers))}")
     return statistics
 
 
@@ -176,8 +180,9 @@ def _print_statistics(statistics: "Statistics") -> None:
 
 
 def _print_question(question: "Question") -> None:
-    rows = [(n, a.text, f"{a.faces:,}", _option(a.where)) for n, a in enumerate(question.answers, 1)]
-    print_table(["", "Answer", "Faces left", "As a filter"], rows, f"Best next question: {question.text}")
+    rows = [(n, a.text, f"{a.favoured:,}", _option(a.where)) for n, a in enumerate(question.answers, 1)]
+    effect = "Faces left" if all(a.faces == a.favoured for a in question.answers) else "Faces moved up"
+    print_table(["", "Answer", effect, "As an option"], rows, f"Best next question: {question.text}")
 
 
 def _totals(statistics: "Statistics") -> str:

@@ -14,8 +14,6 @@ from typing import Any, Self, TextIO
 from numpy.typing import ArrayLike
 from sqlalchemy import BindParameter, bindparam
 
-from facefolio.description.codes import ATTRIBUTES
-from facefolio.description.meaning import FIELD, parse_description
 from facefolio.errors import BadInput, GalleryError, NotFound, WrongCall
 from facefolio.faces.face import Face
 from facefolio.gallery.add.scan import Added, Request
@@ -28,7 +26,6 @@ from facefolio.gallery.exchange.outcomes import Exported, Imported
 from facefolio.gallery.forget import Forgotten
 from facefolio.gallery.maintenance import Checked, Rebuilt, complete_descriptors
 from facefolio.gallery.records import history, naming, people
-from facefolio.gallery.records.conditions import parse_condition
 from facefolio.gallery.records.conflicts import Conflict, open_conflicts, resolve_conflict
 from facefolio.gallery.records.fields import doubts, set_fields
 from facefolio.gallery.records.filters import fields_in_use, matching_faces, matching_photos
@@ -53,13 +50,13 @@ from facefolio.gallery.search.groups import Group, Groups, current_clusters, las
 from facefolio.gallery.search.index.updates import IN_MEMORY
 from facefolio.gallery.search.request import SearchOptions, SearchResult
 from facefolio.gallery.search.snapshot import Snapshot, Snapshots
-from facefolio.gallery.stats import take_census
+from facefolio.gallery.stats import statistics_of
 from facefolio.matchers import Matcher, matcher_named
 from facefolio.pictures import ImageLike, Picture
 from facefolio.pictures.folders import as_typed
 from facefolio.progress import Progress, silent
 from facefolio.scoring import Probe, methods_for, path_of, read_query, wording
-from facefolio.statistics.overview import Statistics, summarise
+from facefolio.statistics.overview import Statistics
 
 PathLike = str | os.PathLike[str]
 
@@ -251,8 +248,7 @@ class Gallery:
         """`search`, keeping the query faces for `search_report`."""
         if isinstance(image, Probe) and len(image.methods) == 1:
             options = replace(options, method=image.methods[0])
-        description = None if options.describe is None else parse_description(options.describe)
-        understood = description.phrases if description else ()
+        understood = description.phrases if (description := options.description) else ()
         # A wrong gallery or filter is reported before any picture is read.
         if options.filters or options.text or not self.database.exists:
             self._snapshots.use(lambda now: now.pool(options.filters, options.text))
@@ -264,13 +260,11 @@ class Gallery:
                 image = load_face(connection, face_id)
         if image is None:
             options.check_without_picture()
-            result = self._snapshots.use(lambda now: answer_words(now, options, description, progress))
+            result = self._snapshots.use(lambda now: answer_words(now, options, progress))
             return [Search(replace(result, understood=understood))]
 
         def answer(probe: Probe) -> Search:
-            found = self._snapshots.use(
-                lambda now: answer_picture(now, options, probe, description, face_id, progress)
-            )
+            found = self._snapshots.use(lambda now: answer_picture(now, options, probe, face_id, progress))
             return Search(replace(found, query=query, understood=understood), probe.face)
 
         return [answer(probe) for probe in _probes(image, options)] or [Search(_no_face(query, options))]
@@ -306,6 +300,7 @@ class Gallery:
                 copies=entries(result.same_picture),
                 extrapolated=result.extrapolated,
                 summary=result.summary,
+                scope=result.scope,
             )
             for answer in answers
         ]
@@ -364,8 +359,7 @@ class Gallery:
                     None, sorted(map(int, face_ids)), expanding=True, literal_execute=True
                 )
                 matching = matching.where(faces.c.id.in_(listed))
-            census = take_census(connection, matching)
-        return summarise(census, {*skip, *_described(where)})
+            return statistics_of(connection, matching, where, skip)
 
     # Reading records
 
@@ -832,13 +826,12 @@ def _probes(image: ImageLike | Face | Probe, options: SearchOptions) -> list[Pro
 
 def _no_face(query: str | None, options: SearchOptions) -> SearchResult:
     methods = tuple(methods_for(options.method, options.sketch))
-    return SearchResult(query=query, methods=methods, verdict="no_face", summary=wording.of_search("no_face"))
-
-
-def _described(where: Sequence[str]) -> Iterator[str]:
-    """The measurements that the filters have already told of."""
-    for condition in map(parse_condition, where):
-        if condition.field == FIELD and condition.value:
-            yield from (
-                ATTRIBUTES[claim.attribute] for claim in parse_description(condition.value).conditions
-            )
+    summary = wording.of_search("no_face")
+    return SearchResult(
+        query=query,
+        methods=methods,
+        verdict="no_face",
+        summary=summary,
+        where=options.conditions,
+        text=options.text,
+    )

@@ -41,10 +41,6 @@ def _best_fitting(connection: Connection, matching: Select[Any], preference: Des
     return tuple(rows[place].face_id for place in np.argsort(-scores, kind="stable")[:FEW].tolist())
 
 
-def take_census(connection: Connection, matching: Select[Any]) -> FaceSet:
-    return _read(connection, matching)
-
-
 def _read(connection: Connection, matching: Select[Any]) -> FaceSet:
     columns = faces.c.id, faces.c.photo_id, func.coalesce(names.c.person_id, UNNAMED)
     query = matching.with_only_columns(*columns).select_from(faces.outerjoin(names))

@@ -32,7 +32,7 @@ class ShortList:
     entries: Sequence[Entry]
     copies: Sequence[Entry]
     extrapolated: bool
-    scope: str = ""  # What was searched.
+    scope: str  # What was searched.
 
 
 def shortlist_report(lists: Sequence[ShortList]) -> str:

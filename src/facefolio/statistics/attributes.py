@@ -13,7 +13,7 @@ import numpy as np
 from facefolio.arrays import Bools, Floats, Ints
 from facefolio.description import codes
 from facefolio.description.likelihood import THIRD, Claim, evidence_table
-from facefolio.description.meaning import FIELD, parse_description
+from facefolio.description.meaning import PREFER, parse_description
 from facefolio.description.vocabulary import plain_phrase
 from facefolio.matchers.geometry import MEASUREMENTS, TRAITS
 
@@ -60,7 +60,7 @@ def measured(levels: codes.Levels) -> Iterator[Attribute]:
         for phrase, claim in _answers(name).items():
             kept = claim.fitting[level]
             values.append(
-                Value(phrase, f"{FIELD}={phrase}", kept, float(np.mean(claim.likelihood[level] * kept)))
+                Value(phrase, f"{PREFER}={phrase}", kept, float(np.mean(claim.likelihood[level] * kept)))
             )
         yield Attribute(name, values, held)
 

@@ -34,7 +34,6 @@ def answer_picture(
     snapshot: Snapshot,
     options: SearchOptions,
     probe: Probe,
-    description: Description | None,
     own_id: int | None,
     progress: Progress,
 ) -> SearchResult:
@@ -152,9 +151,7 @@ class _PictureSearch:
         return last.value <= STRONG
 
 
-def answer_words(
-    snapshot: Snapshot, options: SearchOptions, description: Description | None, progress: Progress
-) -> SearchResult:
+def answer_words(snapshot: Snapshot, options: SearchOptions, progress: Progress) -> SearchResult:
     """A description ranks. Filters and text alone give the records that match, in the order stored."""
     description = options.description
     pool = snapshot.pool(options.filters, options.text)
