@@ -12,7 +12,7 @@ from facefolio.evaluation.metrics import rank_of
 from facefolio.evaluation.samples import Sample, copies
 from facefolio.evaluation.trials import Hit, Method, PairScores, Scorer, Search, Trials
 from facefolio.progress import Progress, silent
-from facefolio.scoring import COHORT_SIZE, STRONG, Cohort, Probe, chances
+from facefolio.scoring import COHORT_SIZE, NEAREST, STRONG, ChanceModel, Cohort, Probe
 
 _MOST_STRANGER_PAIRS = 2_000_000  # Of more than this, a seeded sample is kept.
 
@@ -87,7 +87,10 @@ class _Enrolled:
             return None
         score, strong = float(scores[column]), None
         if isinstance(self.scorer.method, str):
-            (chance,) = chances(probe, [score], int(searched.sum()), self._described(probe)[1])
+            stored, cohort = self._described(probe)
+            leading = np.argsort(-np.where(searched, scores, -np.inf)[self.found])[:NEAREST]
+            nearest = Cohort(stored, self.people[self.found]).rows(leading[searched[self.found][leading]])
+            (chance,) = ChanceModel(probe, int(searched.sum()), cohort, nearest).chances([score])
             strong = bool(chance.value <= STRONG)
         return Hit(self.samples[column], score, strong)
 

@@ -2,7 +2,7 @@
 
 from facefolio.query import path_of, read_query
 from facefolio.scoring import wording
-from facefolio.scoring.chance import NEAREST, NO_EVIDENCE, STRONG, Chance, ChanceModel, chances
+from facefolio.scoring.chance import NEAREST, NO_EVIDENCE, STRONG, Chance, ChanceModel
 from facefolio.scoring.duplicates import may_be_copy, same_picture
 from facefolio.scoring.fusion import Fusion, Probe, methods_for
 from facefolio.scoring.normalisation import COHORT_SIZE, UNNAMED, Cohort
@@ -20,7 +20,6 @@ __all__ = [
     "Fusion",
     "Probe",
     "Verdict",
-    "chances",
     "may_be_copy",
     "methods_for",
     "path_of",

@@ -91,12 +91,6 @@ class ChanceModel:
         return [Chance(_at_least_once(deviate, tries), extrapolated) for deviate in deviates]
 
 
-def chances(
-    probe: Probe, scores: Iterable[float], searched: int, cohort: Cohort | None = None
-) -> list[Chance]:
-    return ChanceModel(probe, searched, cohort).chances(scores)
-
-
 def crowding(candidates: Floats, nearest: Floats, size: int, tail: Floats) -> Floats:
     """What to take off each candidate because the other nearest people score higher than strangers should.
 

@@ -10,8 +10,6 @@ from facefolio.matchers.geometry.measurements import MEASUREMENTS, measure, norm
 from facefolio.matchers.geometry.shape import ShapeModel, code_of, parameters, shipped_model
 from facefolio.matchers.protocol import CosineMatcher, Evidence
 
-_USUAL_GAP = 2  # Standard deviations of the difference between two photos of one person.
-
 
 @dataclass(frozen=True)
 class Geometry(CosineMatcher):
@@ -30,8 +28,8 @@ class Geometry(CosineMatcher):
     def explain(self, query: Face, stored: Face) -> Evidence:
         gaps = np.abs(measure(query) - measure(stored)) / (np.sqrt(2) * norms().noise)
         summary = (
-            f"{np.count_nonzero(gaps <= _USUAL_GAP)} of {len(gaps)} measurements agree as well as they "
-            f"usually do in two photos of one person; {MEASUREMENTS[gaps.argmax()]} differs most."
+            f"The measurements differ most in {MEASUREMENTS[gaps.argmax()]}. "
+            "Small differences say little, since strangers show them too."
         )
         score = float(self.describe(query) @ self.describe(stored))
         parts = dict(zip(MEASUREMENTS, gaps.tolist(), strict=True))
