@@ -41,10 +41,11 @@ def test_the_yale_table(run, data, tmp_path):
     expressions, lighting, published = outcome.lines
     happy = {row[0]: int(row[1].removesuffix("/15")) for row in expressions["rows"]}
     overall = {row[0]: int(re.search(r"\((\d+)/74\)", row[-1])[1]) for row in expressions["rows"]}
+    assert happy["geometry"] >= 14  # Nine in ten, on people whom it was not fitted on.
     assert happy["curves"] >= 14
     assert overall["curves"] >= 69
-    assert happy["curves-2004"] >= 9
-    assert overall["curves-2004"] >= 42
+    assert happy["curves-2004"] >= 11
+    assert overall["curves-2004"] >= 48
     assert min(overall[name] for name in ("eigenfaces-20", "edge-map", "line-edge-map")) >= 60
     assert all(row[-1].endswith("/45)") for row in lighting["rows"])
     assert len(published["rows"]) == 6

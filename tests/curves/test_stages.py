@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from facefolio.faces.alignment import transform
+from facefolio.faces.alignment import CORNERS, transform
 from facefolio.matchers.curves_2004 import CURVE_NAMES, Curves2004, Trace, edges
 from facefolio.matchers.curves_2004.contours import fit_arcs, starting_arcs
 from facefolio.matchers.curves_2004.projections import locate
@@ -34,11 +34,17 @@ def test_the_eyes_are_level_and_80_pixels_apart(face):
     assert (c + d - a - b) / 2 == pytest.approx([80, 0], abs=1e-3)
 
 
-def test_the_mask_keeps_the_features_and_drops_the_rest(face):
+def test_the_mask_keeps_the_features_and_drops_the_corners(face):
     x, y = np.rint(transform(edges.to_frame(face), face.mesh[:, :2])).astype(int).T
-    kept = edges.mask(face)[y, x]
-    assert kept[[105, 334, 159, 386, 2, 13, 152]].all()  # Brows, lids, nose, lips, chin.
-    assert not kept[[151, 50, 280]].any()  # Forehead, cheeks.
+    kept = edges.mask()
+    assert kept[y, x][[105, 334, 159, 386, 2, 13, 152]].all()  # Brows, lids, nose, lips, chin.
+    assert not kept[[0, 0, -1, -1], [0, -1, 0, -1]].any()
+
+
+def test_no_landmark_but_the_eye_corners_reaches_the_descriptor(face, orl_faces):
+    mesh = orl_faces[0][0].mesh.copy()
+    mesh[CORNERS[:4]] = face.mesh[CORNERS[:4]]
+    assert (Trace(replace(face, mesh=mesh)).segments == Trace(face).segments).all()
 
 
 def test_sobel_agrees_with_scipy(face):

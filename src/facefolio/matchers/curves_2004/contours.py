@@ -14,9 +14,9 @@ from facefolio.matchers.curves_2004.templates import ALONG, deform, reaches, rej
 
 # For brows, lids, nose, lips and jaw: how many curves, how far each may move, and how hard edges pull it.
 _COUNTS = 2, 4, 3, 4, 2
-_REACH = np.repeat([11.0, 4, 4, 5, 22], _COUNTS)
-_PULL = np.repeat([7.0, 3, 3, 3, 8], _COUNTS)
-_STIFFNESS = np.array([[5.0, 4, 4]])
+_REACH = np.repeat([11, 5.5, 4, 10, 22], _COUNTS)
+_PULL = np.repeat([7, 3, 3, 2.1, 5.7], _COUNTS)
+_STIFFNESS = np.array([[5.0, 4, 2]])
 _TOO_FAR = 6.5  # An edge further off than this is another feature's.
 _JAW_TOP = 119
 _ON_EDGE, _NEARBY = 2, 4

@@ -1,4 +1,4 @@
-"""The line-segment Hausdorff distance, written plainly. `search.py` is the same thing made fast.
+"""The line-segment Hausdorff distance, written plainly. `fast_distance.py` is the same thing made fast.
 
 Segments are rows of x1, y1, x2, y2. The distance is not symmetric: stored faces are models, and the
 query is the test.

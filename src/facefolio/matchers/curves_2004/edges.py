@@ -4,22 +4,12 @@ import cv2
 import numpy as np
 
 from facefolio.arrays import Bools, Floats, Pixels
-from facefolio.faces.alignment import CORNERS, similarity, transform
+from facefolio.faces.alignment import CORNERS, similarity
 from facefolio.faces.face import Face
 
 WIDTH, HEIGHT = 224, 256
 EYE_CENTRES = np.array([(71.5, 64), (151.5, 64)])
-
-# Mesh points round each brow, each eye, the nose and the lips, and along the jaw.
-_PARTS = (
-    [70, 63, 105, 66, 107, 55, 46],
-    [300, 293, 334, 296, 336, 285, 276],
-    [33, 161, 159, 157, 133, 154, 145, 163],
-    [263, 388, 386, 384, 362, 381, 374, 390],
-    [209, 129, 98, 2, 327, 358, 429],
-    [61, 40, 37, 267, 270, 291, 321, 314, 84, 91],
-)
-_JAW = [234, 93, 132, 58, 172, 136, 150, 149, 176, 152, 400, 378, 379, 365, 397, 288, 361, 323, 454]
+ELLIPSE = 118, 102, 110  # The mask's middle row, half width and half height.
 
 
 def to_frame(face: Face) -> Floats:
@@ -34,16 +24,11 @@ def align(face: Face) -> Pixels:
     return np.asarray(aligned, np.uint8)
 
 
-def mask(face: Face) -> Bools:
-    """The brows, eyes, nose, lips and lower jaw, each with room for its edges to lie off the landmarks."""
-    points = np.rint(transform(to_frame(face), face.mesh[:, :2])).astype(np.int32)
-    kept = np.zeros((HEIGHT, WIDTH), np.uint8)
-    for part in _PARTS:
-        outline = cv2.convexHull(points[part])
-        cv2.fillConvexPoly(kept, outline, 1)
-        cv2.polylines(kept, [outline], True, 1, thickness=10)
-    cv2.polylines(kept, [points[_JAW]], False, 1, thickness=14)
-    return kept > 0
+def mask() -> Bools:
+    """An ellipse from above the brows to below the chin. It is the same for every face."""
+    middle, half_width, half_height = ELLIPSE
+    y, x = np.ogrid[:HEIGHT, :WIDTH]
+    return np.asarray(np.hypot((x - (WIDTH - 1) / 2) / half_width, (y - middle) / half_height) <= 1)
 
 
 def sobel(grey: Pixels, inside: Bools) -> Floats:
@@ -59,7 +44,7 @@ def equalise(gradient: Floats, inside: Bools) -> Floats:
     return np.asarray(((counts.cumsum() - counts) / max(counts.sum(), 1))[levels] * inside, np.float32)
 
 
-def binarise(equalised: Floats, keep: float = 0.22) -> Bools:
+def binarise(equalised: Floats, keep: float = 0.1) -> Bools:
     """The strongest share of the edges. After equalisation, a threshold is a percentile."""
     return equalised >= 1 - keep
 

@@ -16,7 +16,7 @@ from facefolio.matchers.protocol import Evidence
 class Trace:
     """Each stage is computed when it is first read. To change one, override it in a subclass.
 
-    Only `aligned` and `mask` see the face and its landmarks. All that follows `thinned` sees that alone.
+    Only `aligned` sees the face, and of its landmarks only the eyes' corners.
     """
 
     def __init__(self, face: Face) -> None:
@@ -28,7 +28,7 @@ class Trace:
 
     @cached_property
     def mask(self) -> Bools:
-        return edges.mask(self.face)
+        return edges.mask()
 
     @cached_property
     def gradient(self) -> Floats:
@@ -90,7 +90,7 @@ class Curves2004:
     @property
     def version(self) -> str:
         """Both forms of the distance read the same descriptors."""
-        return "3" if self.trace is Trace else f"3+{self.trace.__qualname__}"
+        return "4" if self.trace is Trace else f"4+{self.trace.__qualname__}"
 
     def describe(self, face: Face) -> Floats:
         return self.trace(face).segments.astype(np.float32).ravel()

@@ -43,8 +43,8 @@ class _Usual(NamedTuple):
 
 _BROW = _Usual(half_width=26, half_height=3, row_spread=10, end_spread=10)
 _EYE = _Usual(half_width=17.5, half_height=3, row_spread=5, end_spread=5)
-_NOSE = _Usual(half_width=24, half_height=4, row_spread=5, end_spread=4.5)
-_MOUTH = _Usual(half_width=33, half_height=6, row_spread=5, end_spread=2.5)
+_NOSE = _Usual(half_width=24, half_height=4, row_spread=3.5, end_spread=12)
+_MOUTH = _Usual(half_width=33, half_height=6, row_spread=3.5, end_spread=2.5)
 
 
 def locate(thinned: Bools) -> Layout:

@@ -93,13 +93,13 @@ def _mark(lines: Bools, row: int, step: int, track: Ints) -> None:
 def _tidy(lines: Bools) -> Bools:
     """Merge the two sweeps' lines where they run side by side, and prune spurs."""
     rows, columns = np.nonzero(lines)
-    _erase_spare(lines, rows, columns)
+    _erase_removable(lines, rows, columns)
     spurs = np.zeros_like(lines)
     for i in range(len(rows)):
         if lines[rows[i], columns[i]] and _COUNT[_neighbourhood(lines, rows[i], columns[i])] <= 1:
             _find_spur(lines, rows[i], columns[i], spurs)
     lines &= ~spurs
-    _erase_spare(lines, rows, columns)
+    _erase_removable(lines, rows, columns)
     return lines
 
 
@@ -112,7 +112,7 @@ def _neighbourhood(lines: Bools, row: int, column: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _erase_spare(lines: Bools, rows: Ints, columns: Ints) -> None:
+def _erase_removable(lines: Bools, rows: Ints, columns: Ints) -> None:
     """Peel one side at a time, all at once. Pixel by pixel, a staircase would unravel from its end."""
     spare = np.empty(len(rows), np.bool_)
     erased = True
@@ -146,7 +146,7 @@ def _find_spur(lines: Bools, row: int, column: int, spurs: Bools) -> None:
         spurs[row, column] = True
 
 
-def _is_spare(bits: int) -> bool:
+def _is_removable(bits: int) -> bool:
     """Whether a pixel is no end, and its neighbours hold together without it."""
     ring = [bits >> i % 8 & 1 for i in range(10)]
     # Yokoi's connectivity number: how many separate groups of neighbours the pixel joins.
@@ -156,4 +156,4 @@ def _is_spare(bits: int) -> bool:
 
 _COUNT = np.array([bits.bit_count() for bits in range(256)])
 _FIRST = np.array([(bits & -bits).bit_length() - 1 for bits in range(256)])
-_SPARE = np.array([_is_spare(bits) for bits in range(256)])
+_SPARE = np.array([_is_removable(bits) for bits in range(256)])

@@ -23,7 +23,7 @@ export const OF_1993 = {
 export const OF_2004 = {
   stages: [
     "The face is made grey, upright and of a standard size.",
-    "Hair, ears and background are left out.",
+    "Only an ellipse from above the brows to below the chin is kept.",
     "How quickly the brightness changes at each pixel.",
     "Faint and strong edges are spread over the whole range.",
     "Only the strongest edges are kept.",
