@@ -9,6 +9,7 @@ import numpy as np
 import onnx
 from onnx.reference import ReferenceEvaluator
 
+from facefolio.faces.face import Box
 from facefolio.models.catalogue import SFACE, YUNET, verified
 
 DETECTOR_SIDE = 1024
@@ -47,12 +48,18 @@ class OpenCV:
             self.detector = cv2.FaceDetectorYN.create(yunet, "", (320, 320), threshold)
             self.recogniser = cv2.FaceRecognizerSF.create(sface, "")
 
-    def __call__(self, path):
-        picture = cv2.imread(str(path))
+    def _detect(self, picture):
         small, scale = _reduced(picture)
         self.detector.setInputSize(small.shape[1::-1])
         _, faces = self.detector.detect(small)
-        faces = [] if faces is None else faces / scale
+        return [] if faces is None else faces / scale
+
+    def boxes(self, rgb):
+        return [Box(*map(round, face[:4])) for face in self._detect(cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR))]
+
+    def __call__(self, path):
+        picture = cv2.imread(str(path))
+        faces = self._detect(picture)
         return [self.recogniser.feature(self.recogniser.alignCrop(picture, face))[0].copy() for face in faces]
 
 

@@ -9,7 +9,7 @@ from facefolio.arrays import Floats
 from facefolio.evaluation.paper_1993 import london_points
 from facefolio.faces.alignment import CORNERS, POINT_NAMES, invert, transform
 from facefolio.faces.face import Face
-from facefolio.faces.landmarks import FACING, PARAMETERS, shifts, surroundings
+from facefolio.faces.landmarks import FACING, PARAMETERS, corner_patches, shifts
 from fitting.data import samples
 from fitting.retakes import retake
 
@@ -22,7 +22,7 @@ Examples = tuple[Floats, Floats]  # (..., 7, 145) patches, and the (..., 7, 2) m
 
 
 def example(face: Face, target: Floats) -> Examples:
-    return surroundings(face.crop, face.mesh), target - face.mesh[CORNERS, :2]
+    return corner_patches(face.crop, face.mesh), target - face.mesh[CORNERS, :2]
 
 
 def retaken_example(face: Face, target: Floats, random: np.random.Generator) -> Examples:
@@ -48,7 +48,7 @@ def steady_examples(random: np.random.Generator) -> Examples:
     changes, slips = [], []
     for face in (sample.face for sample in samples("lfw") if sample.face):
         patches, slip = retaken_example(face, face.mesh[CORNERS, :2], random)
-        changes.append(patches - surroundings(face.crop, face.mesh))
+        changes.append(patches - corner_patches(face.crop, face.mesh))
         slips.append(slip.clip(-LARGEST_SLIP, LARGEST_SLIP))
     return np.array(changes), np.array(slips)
 

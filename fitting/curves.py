@@ -14,8 +14,7 @@ from scipy.linalg import eigh
 
 from facefolio.arrays import Floats
 from facefolio.evaluation.protocols import gallery_probes
-from facefolio.matchers.curves.matcher import PARAMETERS, Curves, gaps
-from facefolio.matchers.curves.tracing import frontal_curves
+from facefolio.matchers.curves import PARAMETERS, Curves, frontal_curves, gaps
 from facefolio.parameters import Parameters
 from fitting.data import samples
 from fitting.expressions import grimacing, rephotographed

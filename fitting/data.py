@@ -39,16 +39,20 @@ def data_folder() -> Path:
     return Path(os.environ["FACEFOLIO_DATA"])
 
 
+def pictures_of(name: str) -> list[Path]:
+    return sorted((data_folder() / name).glob(SETS[name][0]))
+
+
 def samples(name: str) -> list[Sample]:
     """Every picture of a set, in path order. It is read again after a change to how faces are found."""
-    pattern, person_of = SETS[name]
+    _, person_of = SETS[name]
     finder = [path.read_text("utf-8") for path in sorted(Path(faces.__file__).parent.glob("*.py"))]
     key = hashlib.sha256(f"{data_folder()} {models_signature()} {finder}".encode()).hexdigest()[:12]
     kept = cache_folder() / "fitting" / f"{name.replace('/', '-')}-{key}.pickle"
     kept.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{kept}.lock"):
         if not kept.exists():
-            paths = sorted((data_folder() / name).glob(pattern))
+            paths = pictures_of(name)
             read = [
                 Sample(person_of(path), path, next(iter(find(read_picture(path))), None)) for path in paths
             ]

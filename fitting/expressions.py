@@ -11,7 +11,7 @@ from facefolio.arrays import Floats, Pixels
 from facefolio.faces.alignment import CROP
 from facefolio.faces.face import Face
 from facefolio.faces.finder import find
-from facefolio.matchers.curves.tracing import CONTOURS
+from facefolio.matchers.curves import CONTOURS
 from facefolio.pictures import read_picture
 
 _LINES = [contour.mesh for contour in CONTOURS]

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from facefolio.faces import head
 from facefolio.faces.alignment import to_crop
 from facefolio.faces.detection import installed_detector, scan
-from facefolio.faces.landmarks import framing, moved, read_landmarks
+from facefolio.faces.landmarks import moved, read_landmarks, square_around
 from facefolio.pictures import read_picture
 from fitting.data import data_folder
 
@@ -16,7 +16,9 @@ def both_readings(path):
     """One face's mesh in the crop's frame, as read plainly and as read in a mirror."""
     picture = read_picture(path)
     candidates = scan(picture, installed_detector(), picture.size[0] / 10, np.inf, 0)
-    frame = framing(read_landmarks(picture, max(candidates, key=lambda candidate: candidate.score)).mesh)
+    frame = square_around(
+        read_landmarks(picture, max(candidates, key=lambda candidate: candidate.score)).mesh
+    )
     plain, mirrored = (read_landmarks(picture, frame, mirrored).mesh for mirrored in (False, True))
     return moved(plain, to_crop(plain)), moved(mirrored, to_crop(plain))
 

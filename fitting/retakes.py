@@ -8,7 +8,7 @@ from facefolio.faces.alignment import CORNERS, CROP
 from facefolio.faces.cutting import cut_face
 from facefolio.faces.entered import face_from_points
 from facefolio.faces.face import Face
-from facefolio.faces.landmarks import find_landmarks, framing
+from facefolio.faces.landmarks import find_landmarks, square_around
 from facefolio.pictures import Picture
 
 _CLICK = 1.0  # The standard deviation of a click, in crop pixels.
@@ -67,4 +67,4 @@ def retake(face: Face, random: np.random.Generator, entered: bool = False) -> tu
     picture, moves = Picture.of(worn(relit(crop, random), random)), (mesh - face.mesh)[CORNERS, :2]
     if entered:
         return face_from_points(picture, random.normal(face.corners + moves, _CLICK)), moves
-    return cut_face(picture, face.box, find_landmarks(picture, framing(mesh))), moves
+    return cut_face(picture, face.box, find_landmarks(picture, square_around(mesh))), moves

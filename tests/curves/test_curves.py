@@ -13,8 +13,7 @@ import pytest
 from facefolio.drawing.curves import curves_svg
 from facefolio.drawing.stages import stage_sheet, stages
 from facefolio.faces.head import mean_head
-from facefolio.matchers.curves import CURVE_NAMES, Curves, fit_curves
-from facefolio.matchers.curves.tracing import contours, frontal_curves
+from facefolio.matchers.curves import CURVE_NAMES, Curves, contours, fit_curves, frontal_curves
 
 
 def with_crop(face, crop):

@@ -1,4 +1,4 @@
-"""Floors under the figures in the manual, from the command that measures them."""
+"""Floors under the figures in the manual, on sets that nothing was fitted on."""
 
 import pytest
 from PIL import Image
@@ -29,19 +29,19 @@ def test_the_papers_protocol_on_orl(experiment):
 
 
 def test_imm_with_its_own_points_is_near_the_paper(experiment):
-    assert figures(experiment, "own points", "geometry-1993")["Top 1"] == pytest.approx(66, abs=5)
+    assert figures(experiment, "the set's own points", "geometry-1993")["Top 1"] == pytest.approx(66, abs=5)
 
 
-def test_smiles_and_turns(experiment):
-    assert figures(experiment, "smiling", "geometry")["First place"] >= 90
+def test_turns(experiment):
     assert figures(experiment, "Pointing", "geometry")["yaw ±30°"] >= 70
     with Image.open(experiment[1] / "pose.png") as plot:
         assert plot.width > 500
 
 
 def test_refined_points_are_nearer_than_the_meshs(experiment):
-    refined, mesh = (figures(experiment, "Distance", row)["Mean"] for row in ("refined", "mesh"))
-    assert refined <= 1.5 < mesh
+    """On IMM, which nothing was fitted on. Its points are defined a little otherwise, so offsets come off."""
+    refined, mesh = (figures(experiment, "IMM's points", row)["Mean"] for row in ("refined", "mesh"))
+    assert refined <= min(1.5, 0.9 * mesh)
 
 
 def test_a_beard_or_a_turn_leaves_a_class_unknown(data):

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 from facefolio.errors import WrongCall
 from facefolio.matchers.geometry_1993 import check_points, city_block, construct
-from facefolio.matchers.geometry_1993.checking import first_fault
 from facefolio.matchers.geometry_1993.construction import (
     as_complex,
     beta_from_ratio,
     correct_yaw,
     cross_ratio,
+    first_fault,
 )
 
 FRONTAL = np.array(

@@ -8,11 +8,10 @@ from typing import Literal, TypeAlias
 
 from facefolio.errors import BadInput, NotFound, WrongCall
 from facefolio.evaluation.pairs import read_pairs
-from facefolio.evaluation.protocols import split
+from facefolio.evaluation.protocols import Method, name_of, split
 from facefolio.evaluation.results import Evaluation, Table
 from facefolio.evaluation.samples import Sample, pictures_by_person, read_samples
 from facefolio.evaluation.studies import study_pairs, study_searches
-from facefolio.evaluation.trials import Method, name_of
 from facefolio.matchers import installed_methods
 from facefolio.progress import Progress, silent
 from facefolio.reports.page import check_report_path

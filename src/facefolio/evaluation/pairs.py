@@ -10,8 +10,8 @@ import numpy as np
 from facefolio.arrays import Bools, Floats, Ints
 from facefolio.errors import BadInput, NotFound
 from facefolio.evaluation.metrics import fewest_errors_threshold
+from facefolio.evaluation.protocols import Scorer
 from facefolio.evaluation.samples import Sample
-from facefolio.evaluation.trials import Scorer
 from facefolio.progress import Progress, silent
 
 _FOLDS = 10  # For a list that declares none.
@@ -19,7 +19,7 @@ _NOT_PICTURES = {".xmp", ".txt", ".json"}  # Sidecars share a picture's number.
 
 
 @dataclass(frozen=True)
-class Pair:
+class ListedPair:
     first: tuple[str, Path]
     second: tuple[str, Path]
     fold: int
@@ -29,7 +29,7 @@ class Pair:
         return self.first[0] == self.second[0]
 
 
-def read_pairs(listing: Path, files: Sequence[tuple[str, Path]]) -> list[Pair]:
+def read_pairs(listing: Path, files: Sequence[tuple[str, Path]]) -> list[ListedPair]:
     """Lines are "name 1 4" or "name 1 other 2", after an optional "folds pairs" line.
 
     A number stands for the person's file whose name ends with it, such as Name_0004.jpg or 4.pgm.
@@ -61,12 +61,12 @@ def read_pairs(listing: Path, files: Sequence[tuple[str, Path]]) -> list[Pair]:
             raise BadInput(f"{listing}, line {line}: expected 'name 1 2' or 'name 1 other 2'.")
         other = cells[2] if len(cells) == 4 else cells[0]
         fold = place * folds // len(lines) if folds > 1 else place % _FOLDS
-        pairs.append(Pair(named(line, *cells[:2]), named(line, other, cells[-1]), fold))
+        pairs.append(ListedPair(named(line, *cells[:2]), named(line, other, cells[-1]), fold))
     return pairs
 
 
 def score_pairs(
-    pairs: Sequence[Pair], samples: Mapping[Path, Sample], scorer: Scorer, progress: Progress = silent
+    pairs: Sequence[ListedPair], samples: Mapping[Path, Sample], scorer: Scorer, progress: Progress = silent
 ) -> Floats:
     scores = np.full(len(pairs), -np.inf)
     for place, pair in enumerate(pairs):

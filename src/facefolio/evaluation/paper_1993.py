@@ -14,8 +14,9 @@ from facefolio.evaluation.metrics import Rate, rank_of
 from facefolio.evaluation.protocols import gallery_probes
 from facefolio.evaluation.results import Table
 from facefolio.evaluation.samples import Sample, copies, read_samples
-from facefolio.faces.alignment import CORNERS, POINT_NAMES, transform
+from facefolio.faces.alignment import CORNERS, POINT_NAMES, invert, transform
 from facefolio.faces.entered import face_from_points
+from facefolio.faces.face import Face
 from facefolio.matchers import Matcher
 from facefolio.matchers.geometry import Geometry
 from facefolio.matchers.geometry_1993 import Geometry1993, screen
@@ -60,6 +61,15 @@ def _imm(folder: Path, out: Path | None, progress: Progress) -> Iterator[Table]:
         placed.append(replace(sample, face=face_from_points(picture, imm_points(sample.path, picture.size))))
     yield _against_the_rest(f"IMM, {len(samples)} photos, automatic points", samples)
     yield _against_the_rest(f"IMM, {len(samples)} photos, the set's own points", placed)
+    found = [
+        (ours.face, own.face.points)
+        for ours, own in zip(samples, placed, strict=True)
+        if ours.face and own.face
+    ]
+    centred = {name: each - each.mean(axis=0) for name, each in _offsets(found).items()}
+    yield _point_errors(
+        "IMM's points", centred, "IMM defines them otherwise, so each mean offset is taken off."
+    )
 
 
 def _london(folder: Path, out: Path | None, progress: Progress) -> Iterator[Table]:
@@ -75,18 +85,26 @@ def _london(folder: Path, out: Path | None, progress: Progress) -> Iterator[Tabl
     )
 
     found = [(sample.face, london_points(sample.path)) for sample in neutral if sample.face]
-    truth = np.array([points for _, points in found])
-    ours = {
-        "mesh": [transform(face.to_picture, face.mesh[CORNERS, :2]) for face, _ in found],
-        "refined": [face.points for face, _ in found],
-    }
-    spans = np.linalg.norm(truth[:, 3:4] - truth[:, :1], axis=2)
-    errors = {name: (np.linalg.norm(at - truth, axis=2) / spans).mean(axis=0) for name, at in ours.items()}
-    yield Table(
-        "Distance from the London Set's points, as a share of the outer eye distance",
+    yield _point_errors("the London Set's points", _offsets(found), seen.format("corners"))
+
+
+def _offsets(found: Sequence[tuple[Face, Floats]]) -> dict[str, Floats]:
+    """(faces, 7, 2) from a set's points to the mesh's and the refined ones, in outer eye distances."""
+    offsets: dict[str, list[Floats]] = {"mesh": [], "refined": []}
+    for face, points in found:
+        truth = transform(invert(face.to_picture), points)
+        for name, ours in (("mesh", face.mesh[CORNERS, :2]), ("refined", face.corners)):
+            offsets[name].append((ours - truth) / np.linalg.norm(truth[3] - truth[0]))
+    return {name: np.array(each) for name, each in offsets.items()}
+
+
+def _point_errors(whose: str, offsets: Mapping[str, Floats], note: str) -> Table:
+    errors = {name: np.linalg.norm(each, axis=2).mean(axis=0) for name, each in offsets.items()}
+    return Table(
+        f"Distance from {whose}, as a share of the outer eye distance",
         ["Points", *POINT_NAMES, "Mean"],
         [[name, *(f"{error:.2%}" for error in (*each, each.mean()))] for name, each in errors.items()],
-        [seen.format("corners")],
+        [note],
     )
 
 

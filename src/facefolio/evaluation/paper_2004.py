@@ -10,10 +10,9 @@ from PIL import Image
 from facefolio.drawing.stages import stage_sheet
 from facefolio.errors import NotFound
 from facefolio.evaluation.baselines import EdgeMap, Eigenfaces, LineEdgeMap
-from facefolio.evaluation.protocols import gallery_probes
+from facefolio.evaluation.protocols import Method, Trials, gallery_probes
 from facefolio.evaluation.results import Table
 from facefolio.evaluation.samples import Sample, pictures_by_person, read_samples
-from facefolio.evaluation.trials import Method, Trials
 from facefolio.matchers import installed_methods
 from facefolio.matchers.curves_2004 import Curves2004
 from facefolio.progress import Progress, silent

@@ -83,7 +83,7 @@ def read_samples(
 _SIDE = 24
 _FACE = np.s_[64:224, 48:208]  # Brows to chin: whatever trimming a copy has had leaves this.
 _ALIKE = 0.6  # Copies correlate well above this, however faded or small.
-_PATIENCE = 3  # Look-alikes that may turn out to be no copies, before the rest are not asked about.
+_MOST_FALSE_ALARMS = 3  # After so many similar faces that are no copies, the less similar are skipped.
 
 
 def copies(probes: Sequence[Sample], gallery: Sequence[Sample]) -> Bools:
@@ -92,17 +92,17 @@ def copies(probes: Sequence[Sample], gallery: Sequence[Sample]) -> Bools:
     This does not depend on the method under study, so every method meets the same trials.
     """
     found = np.zeros((len(probes), len(gallery)), bool)
-    miniatures = np.array([_miniature(sample).ravel() for sample in gallery]).reshape(-1, _SIDE**2)
+    thumbnails = np.array([_thumbnail(sample).ravel() for sample in gallery]).reshape(-1, _SIDE**2)
     paths = np.array([str(sample.path) for sample in gallery], str)
     for row, probe in zip(found, probes, strict=True):
         row[paths == str(probe.path)] = True
-        own = _miniature(probe)
-        likeness = np.maximum(miniatures @ own.ravel(), miniatures @ own[:, ::-1].ravel())
+        own = _thumbnail(probe)
+        likeness = np.maximum(thumbnails @ own.ravel(), thumbnails @ own[:, ::-1].ravel())
         alike, others = np.flatnonzero((likeness > _ALIKE) & ~row), 0
         for column in alike[np.argsort(-likeness[alike])]:
             row[column] = is_copy(probe, gallery[column])
             others += not row[column]
-            if others == _PATIENCE:
+            if others == _MOST_FALSE_ALARMS:
                 break
     return found
 
@@ -111,7 +111,7 @@ def is_copy(a: Sample, b: Sample) -> bool:
     return a.path == b.path or bool(a.face and b.face and same_picture(replace(a.face), replace(b.face)))
 
 
-def _miniature(sample: Sample) -> Floats:
+def _thumbnail(sample: Sample) -> Floats:
     """The face's coarse detail without its lighting, at length 1. All zeros if there is no face."""
     if sample.face is None:
         return np.zeros((_SIDE, _SIDE), np.float32)

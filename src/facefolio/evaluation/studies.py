@@ -1,4 +1,4 @@
-"""A protocol carried through for several methods on the same trials, with its CMC and DET curves."""
+"""Running a protocol for several methods on the same trials, and computing the CMC and DET curves."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -8,11 +8,10 @@ import numpy as np
 from facefolio.arrays import Floats
 from facefolio.errors import BadInput
 from facefolio.evaluation.metrics import equal_error_threshold, rate, threshold_at
-from facefolio.evaluation.pairs import Pair, decided_rightly, score_pairs
-from facefolio.evaluation.protocols import gallery_probes
+from facefolio.evaluation.pairs import ListedPair, decided_rightly, score_pairs
+from facefolio.evaluation.protocols import Hit, Method, PairScores, Scorer, Search, Trials, gallery_probes
 from facefolio.evaluation.results import Evaluation, Mistake, OpenSet, PairErrors, Protocol, RankRate
 from facefolio.evaluation.samples import Sample, copies, is_copy
-from facefolio.evaluation.trials import Hit, Method, PairScores, Scorer, Search, Trials
 from facefolio.progress import Progress
 
 _WORST = 12  # Mistakes listed of each kind.
@@ -39,8 +38,8 @@ def study_searches(
         )
     for method in methods:
         trials = gallery_probes(gallery, probes, method, hidden=hidden, progress=progress)
-        wrong = sorted(filter(_outscored, trials.members), key=_shortfall, reverse=True)
-        yield _about(samples)(
+        wrong = sorted(filter(_outscored, trials.members), key=_how_wrong, reverse=True)
+        yield _with_counts(samples)(
             trials.method,
             trials.methods,
             protocol,
@@ -57,7 +56,7 @@ def study_searches(
 
 
 def study_pairs(
-    listed: Sequence[Pair], samples: Sequence[Sample], methods: Sequence[Method], progress: Progress
+    listed: Sequence[ListedPair], samples: Sequence[Sample], methods: Sequence[Method], progress: Progress
 ) -> Iterator[Evaluation]:
     by_path = {sample.path: sample for sample in samples}
     for _, path in (end for pair in listed for end in (pair.first, pair.second)):
@@ -75,7 +74,7 @@ def study_pairs(
         sides = [PairScores(scores[side], people[side]) for side in (same, ~same & scored)]
         wrong = [place for place in np.argsort(scores) if scored[place] and not right[place]]
         worst = [p for p in reversed(wrong) if not same[p]][:_WORST] + [p for p in wrong if same[p]][:_WORST]
-        yield _about(samples)(
+        yield _with_counts(samples)(
             scorer.name,
             tuple(scorer.used),
             "pairs",
@@ -91,8 +90,8 @@ def study_pairs(
         )
 
 
-def _about(samples: Sequence[Sample]) -> Callable[..., Evaluation]:
-    """An evaluation in the making, with what it says of the pictures."""
+def _with_counts(samples: Sequence[Sample]) -> Callable[..., Evaluation]:
+    """`Evaluation`, with the counts of people and pictures filled in."""
     return partial(
         Evaluation,
         people=len({sample.person for sample in samples}),
@@ -110,7 +109,7 @@ def _outscored(search: Search) -> bool:
     return 1 < search.rank < np.inf
 
 
-def _shortfall(search: Search) -> tuple[float, float]:
+def _how_wrong(search: Search) -> tuple[float, float]:
     assert search.own and search.rival
     return search.rank, search.rival.score - search.own.score
 
@@ -122,7 +121,7 @@ def _wrong_first(search: Search) -> Mistake:
     return Mistake("wrong person first", probe.person, probe.path, int(search.rank), *found)
 
 
-def _wrong_pair(pair: Pair, score: float) -> Mistake:
+def _wrong_pair(pair: ListedPair, score: float) -> Mistake:
     other, path = pair.second
     if pair.same:
         return Mistake("false non-match", *pair.first, own=path, own_score=score)

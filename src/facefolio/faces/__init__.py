@@ -1,1 +1,1 @@
-"""From a picture to Face records: detect, landmark, align, judge."""
+"""From a picture to Face records: detection, landmarks, alignment and quality."""

@@ -10,7 +10,7 @@ import numpy as np
 from facefolio.arrays import Pixels
 from facefolio.faces.contrast import cleaned
 from facefolio.faces.detectors import BlazeFace, Detection, Detector, YuNet, as_matrix
-from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, moved
+from facefolio.faces.landmarks import Landmarks, find_landmarks, moved, square_around
 from facefolio.models.catalogue import YUNET
 from facefolio.models.packs import has
 from facefolio.pictures import Picture
@@ -134,7 +134,7 @@ def recheck(picture: Picture, detector: Detector, candidate: Detection) -> tuple
     if score < _WORTH_LANDMARKS:
         return score, None
     read = find_landmarks(Picture.of(finer), in_patch)
-    if not framing(read.mesh).coincides(in_patch):
+    if not square_around(read.mesh).coincides(in_patch):
         return score, None
     mesh = moved(read.mesh, as_matrix(factor, shift))
     return score + _PRESENCE_WEIGHT * read.presence, Landmarks(mesh, read.presence)

@@ -7,10 +7,11 @@ import numpy as np
 
 from facefolio.arrays import Floats
 from facefolio.faces.alignment import CORNERS, invert, scale_of, similarity, transform
+from facefolio.faces.contrast import inverted
 from facefolio.faces.cutting import box_of, cut_face, roll_in_picture
-from facefolio.faces.face import SEEN, Face
+from facefolio.faces.face import CLEAR, SEEN, Face
 from facefolio.faces.head import mean_head
-from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, moved
+from facefolio.faces.landmarks import Landmarks, find_landmarks, moved, square_around
 from facefolio.pictures import Picture
 
 _REACH = 0.3  # How far a point pulls the mesh along, as a share of the outer eye distance.
@@ -22,14 +23,19 @@ def face_from_points(picture: Picture, points: Floats, traits: Mapping[str, str]
     """The face at (7, 2) points in picture pixels, whether or not a detector sees it."""
     points = np.asarray(points, np.float64)
     guess = moved(mean_head(), similarity(mean_head()[CORNERS], points))
-    read = find_landmarks(picture, framing(guess))
+    read, negative = find_landmarks(picture, square_around(guess)), False
+    if read.presence < SEEN:
+        positive = inverted(picture)
+        other = find_landmarks(positive, square_around(guess))
+        if other.presence >= CLEAR:
+            picture, read, negative = positive, other, True
     span = np.linalg.norm(points[3] - points[0])
     agrees = np.linalg.norm(read.mesh[CORNERS, :2] - points, axis=1).mean() < _AGREEMENT * span
     mesh = read.mesh if agrees and read.presence >= SEEN else guess
-    frame = framing(mesh)
+    frame = square_around(mesh)
     box = box_of(replace(frame, width=0.86 * frame.size, height=1.1 * frame.size), picture.size)
     landmarks = Landmarks(_pulled(mesh, points), read.presence if agrees else min(read.presence, SEEN - 0.01))
-    return replace(cut_face(picture, box, landmarks, points), traits=dict(traits or {}))
+    return replace(cut_face(picture, box, landmarks, points, negative=negative), traits=dict(traits or {}))
 
 
 def with_points(face: Face, points: Floats) -> Face:

@@ -23,8 +23,8 @@ from facefolio.faces.detection import (
     whole_frame,
 )
 from facefolio.faces.detectors import BlazeFace, Detection, Detector, distinct
-from facefolio.faces.face import SEEN, Box, Face
-from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, mean_mesh_in
+from facefolio.faces.face import CLEAR, SEEN, Box, Face
+from facefolio.faces.landmarks import Landmarks, find_landmarks, mean_mesh_in, square_around
 from facefolio.pictures import Picture
 
 MIN_FACE, MIN_FACE_MONOCHROME = 20, 14  # Pixels.
@@ -36,7 +36,7 @@ _UNUSUAL_SCORE, _UNUSUAL_PRESENCE = (
     0.82,
     0.95,
 )  # What a face needs if it is sideways, negative or an ear's size.
-_CLEAR_SCORE, _CLEAR_PRESENCE = 0.85, 0.98  # What nearly every clear face has.
+_CLEAR_SCORE = 0.85  # What nearly every clear face has.
 _AS_GOOD = 0.02  # Scores this close tell nothing apart.
 _RIVALS = 0.8, 0.6  # One face this prominent beside the first, or two that prominent, make it a group.
 
@@ -105,7 +105,7 @@ def _is_album_page(picture: Picture) -> bool:
 
 
 def _is_clear(detection: Detection, landmarks: Landmarks) -> bool:
-    return detection.score >= _CLEAR_SCORE and landmarks.presence >= _CLEAR_PRESENCE
+    return detection.score >= _CLEAR_SCORE and landmarks.presence >= CLEAR
 
 
 class _Search:
@@ -214,11 +214,11 @@ class _Search:
                 rejected.append(candidate)
                 continue
             # A head that lies at a slant can pass for a poor upright one.
-            if landmarks.presence < _CLEAR_PRESENCE and (
+            if landmarks.presence < CLEAR and (
                 other := best_other_rotation(self.picture, detector, detection)
             ):
                 better = self._confirm(other, detector)
-                if better and better.presence >= _CLEAR_PRESENCE and not self._is_known(other):
+                if better and better.presence >= CLEAR and not self._is_known(other):
                     detection, landmarks = other, better
             self.found.append((detection, landmarks))
         return rejected
@@ -230,7 +230,7 @@ class _Search:
         if detection.score < score:
             return None
         landmarks = find_landmarks(self.picture, detection)
-        fits = framing(landmarks.mesh).coincides(detection)
+        fits = square_around(landmarks.mesh).coincides(detection)
         if fits and landmarks.presence >= presence:
             # Short-range BlazeFace and the landmark network err alike, on machinery and on rough ground.
             in_doubt = isinstance(detector, BlazeFace) and not _is_clear(detection, landmarks)

@@ -1,4 +1,4 @@
-"""The mean head in three dimensions, and how it lies on a mesh."""
+"""The mean head in three dimensions, and the rotation, scale and shift that fit it to a mesh."""
 
 from dataclasses import dataclass
 from pathlib import Path

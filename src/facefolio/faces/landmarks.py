@@ -42,13 +42,13 @@ def find_landmarks(picture: Picture, detection: Detection) -> Landmarks:
     frame = replace(detection, centre=detection.centre + 1j * detection.across * detection.size * _BELOW_BOX)
     for _ in range(_ROUNDS):
         first = read_landmarks(picture, frame)
-        found = framing(first.mesh)
+        found = square_around(first.mesh)
         if _agree(found, frame):
             if frame.size < _WORTH_TWO_READINGS:
                 break
             second = read_landmarks(picture, frame := found, mirrored=True)
             second = Landmarks(second.mesh[mirror_order()], second.presence)
-            if _agree(found := framing(second.mesh), frame):
+            if _agree(found := square_around(second.mesh), frame):
                 return Landmarks((first.mesh + second.mesh) / 2, (first.presence + second.presence) / 2)
         if not found.coincides(frame):
             break
@@ -70,7 +70,7 @@ def read_landmarks(picture: Picture, frame: Detection, mirrored: bool = False) -
     return Landmarks(moved(mesh.reshape(-1, 3), to_picture), (1 + math.tanh(logit.item() / 2)) / 2)
 
 
-def framing(mesh: Floats) -> Detection:
+def square_around(mesh: Floats) -> Detection:
     """The square that holds a mesh, with its eyes level."""
     points = mesh[:, 0] + 1j * mesh[:, 1]
     across = complex(points[263] - points[33])
@@ -83,7 +83,7 @@ def framing(mesh: Floats) -> Detection:
 
 def mean_mesh_in(detection: Detection) -> Floats:
     """The mean head in a detector's box, for a face whose own landmarks cannot be read."""
-    own = framing(mean_head())
+    own = square_around(mean_head())
     factor = detection.across * detection.size / own.size
     return moved(mean_head(), as_matrix(factor, detection.centre - factor * own.centre))
 
@@ -94,13 +94,13 @@ PARAMETERS = Path(__file__).with_name("corners.npz")
 FACING = np.array([(1, 1), (1, 1), (-1, 1), (-1, 1), (1, 1), (1, 1), (-1, 1)], np.float32)
 _STEPS = 1.5 * (np.arange(12, dtype=np.float32) - 5.5)
 _OFFSETS = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2) * FACING[:, None]
-_NOISE = 3  # Grey levels. A patch with no more contrast than this has little say.
+_NOISE = 3  # Grey levels. A patch with no more contrast than this counts little.
 _CONSTANT = np.full((7, 1), 10, np.float32)  # Large, so that the fit's ridge leaves the constant term free.
 _CHEEKS = 234, 454
-_FADE = 0.5  # The sine of the yaw at which a patch keeps 1/e of its say.
+_FADE = 0.5  # The sine of the yaw at which a patch keeps 1/e of its weight.
 
 
-def surroundings(crop: Pixels, mesh: Floats) -> Floats:
+def corner_patches(crop: Pixels, mesh: Floats) -> Floats:
     """(7, 145): round each point, a 12 x 12 patch of green less brightness and contrast, and a constant.
 
     The regression knows corners from the front only, so all of it fades as the head turns.
@@ -112,8 +112,8 @@ def surroundings(crop: Pixels, mesh: Floats) -> Floats:
     centred = patches - patches.sum(axis=1, keepdims=True, dtype=np.float32) / patches.shape[1]
     contrast = np.sqrt(np.vecdot(centred, centred) / patches.shape[1])
     across, down, back = (mesh[_CHEEKS[1]] - mesh[_CHEEKS[0]]).tolist()
-    say = math.exp(-((back / math.hypot(across, down, back) / _FADE) ** 2))
-    return say * np.hstack([centred / (contrast[:, None] + _NOISE), _CONSTANT])
+    weight = math.exp(-((back / math.hypot(across, down, back) / _FADE) ** 2))
+    return weight * np.hstack([centred / (contrast[:, None] + _NOISE), _CONSTANT])
 
 
 def shifts(patches: Floats, weights: Floats) -> Floats:
@@ -123,4 +123,4 @@ def shifts(patches: Floats, weights: Floats) -> Floats:
 
 def find_corners(crop: Pixels, mesh: Floats) -> Floats:
     """(7, 2) in crop pixels."""
-    return mesh[CORNERS, :2] + shifts(surroundings(crop, mesh), load_parameters(PARAMETERS)["weights"])
+    return mesh[CORNERS, :2] + shifts(corner_patches(crop, mesh), load_parameters(PARAMETERS)["weights"])

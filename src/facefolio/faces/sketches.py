@@ -7,11 +7,12 @@ import numpy as np
 
 from facefolio.arrays import Pixels
 from facefolio.faces.alignment import CROP
+from facefolio.faces.contrast import inverted
 from facefolio.faces.cutting import box_of, cut_face
 from facefolio.faces.detectors import Detection
 from facefolio.faces.face import Face
 from facefolio.faces.finder import find
-from facefolio.faces.landmarks import Landmarks, find_landmarks, framing, moved
+from facefolio.faces.landmarks import Landmarks, find_landmarks, moved, square_around
 from facefolio.pictures import Picture
 
 _SMUDGE = 0.01  # Of the drawing's size.
@@ -58,12 +59,14 @@ def _in_bare_strokes(picture: Picture) -> list[Face]:
     if best.presence < 0.5:
         return []
     mesh = best.mesh * picture.size[0] / drawing.shape[1]
-    return [cut_face(picture, box_of(framing(mesh), picture.size), replace(best, mesh=mesh))]
+    return [cut_face(picture, box_of(square_around(mesh), picture.size), replace(best, mesh=mesh))]
 
 
 def _read_again(picture: Picture, face: Face) -> Face:
     """Landmarks on smudged strokes are about a third closer to the truth than on bare ones."""
-    read = find_landmarks(Picture.of(smudged(face.crop, CROP)), framing(face.mesh))
+    read = find_landmarks(Picture.of(smudged(face.crop, CROP)), square_around(face.mesh))
     if read.presence < 0.5:
         return face
-    return cut_face(picture, face.box, replace(read, mesh=moved(read.mesh, face.to_picture)))
+    negative = "negative" in face.quality.marks
+    landmarks = replace(read, mesh=moved(read.mesh, face.to_picture))
+    return cut_face(inverted(picture) if negative else picture, face.box, landmarks, negative=negative)

@@ -1,4 +1,4 @@
-"""The methods, by name. Adding one takes a folder and a line here."""
+"""The methods, by name. Adding one takes a module and a line here."""
 
 from functools import cache
 from importlib import import_module

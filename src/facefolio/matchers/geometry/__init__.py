@@ -1,4 +1,4 @@
-"""The 1993 idea at its best: pose-free shape, weighted by how well it tells people apart."""
+"""A modern form of the 1993 method: landmarks with the pose undone, weighted to tell people apart."""
 
 from facefolio.matchers.geometry.matcher import Geometry
 from facefolio.matchers.geometry.measurements import (

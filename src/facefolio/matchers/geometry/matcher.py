@@ -1,4 +1,4 @@
-"""Compares the shapes that stay with the person."""
+"""The method `geometry`: the cosine of two faces' codes of landmark coordinates."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from facefolio.matchers.protocol import CosineMatcher, Evidence
 
 @dataclass(frozen=True)
 class Geometry(CosineMatcher):
-    """Shape alone: the descriptor is computed from the face's points and never looks at a pixel."""
+    """Computed from landmark coordinates. A network places those, so appearance influences them too."""
 
     model: ShapeModel | None = None  # Another fit than the shipped one, for cross-validation.
     name = "geometry"

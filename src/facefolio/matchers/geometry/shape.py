@@ -1,4 +1,4 @@
-"""From a mesh to the shape that stays with the person, whatever the pose and the expression."""
+"""From a mesh to a short code that pose and expression change little, and back to a frontal head."""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache

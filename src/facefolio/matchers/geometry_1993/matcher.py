@@ -9,13 +9,13 @@ from facefolio.arrays import Floats
 from facefolio.faces.alignment import CORNERS, scale_of
 from facefolio.faces.face import Face
 from facefolio.faces.head import mean_head
-from facefolio.matchers.geometry_1993.checking import first_fault
 from facefolio.matchers.geometry_1993.construction import (
     Construction,
     Rule,
     as_complex,
     city_block,
     construct,
+    first_fault,
 )
 from facefolio.matchers.geometry_1993.screening import qualitative_codes
 from facefolio.matchers.protocol import Evidence
