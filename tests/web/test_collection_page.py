@@ -2,9 +2,12 @@ import csv
 import io
 import re
 
+from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.serving import serving
+from facefolio import Gallery
+from tests.add.collection import put
 from tests.web.browsing import Visitor
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -164,3 +167,37 @@ def test_a_dropped_folder_is_added(visitor, page, orl):
     for step in ("dragEnter", "dragOver", "drop"):
         devtools.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 120, "data": folder})
     visitor.sees(f"{len(orl['s16'])} added")
+
+
+def test_a_missing_photo_is_rescanned_and_a_person_removed_and_redone(browser, orl, tmp_path):
+    old, new = put(tmp_path / "photos" / "old.png", orl["s1"][0]), tmp_path / "photos" / "new.png"
+    (tmp_path / "names.csv").write_text("file,person\nold,Ann Lee; Bo Day\n")
+    with Gallery(tmp_path / "g.db") as gallery:
+        gallery.add(old.parent)
+        gallery.import_file(tmp_path / "names.csv")
+        gallery.name(1, "Ann Lee")
+        gallery.name(1, "Cy Fox", certainty="possible")
+        gallery.edit_photo(old, fields={"caption": "Bo Day's friend"})
+        Image.open(old).resize((240, 300)).save(new)
+        old.unlink()
+        gallery.add(old.parent)
+    with serving(tmp_path / "g.db") as server, Visitor(browser, server) as visitor:
+        visitor.open("collection/photos/2")
+        visitor.click("This is a rescan")
+        visitor.finds_it_accessible()
+        visitor.click("Carry the records over")
+        visitor.sees("Cy Fox (alternative")
+        visitor.open("collection/people/2")
+        visitor.sees("Said to appear in 1 photo")
+        visitor.sees("new.png")
+        visitor.click("Forget")
+        visitor.sees("becomes “[erased]'s friend”")
+        visitor.click("Cancel")
+        visitor.click("Remove")
+        visitor.click("Undo")
+        visitor.click("Redo")
+        visitor.sees("Redone.")
+        assert [person["person"] for person in server.client.get("/api/people").json()] == [
+            "Ann Lee",
+            "Cy Fox",
+        ]

@@ -5,7 +5,7 @@ import { div, h } from "../lib/dom.js";
 import { emptyState, load } from "../lib/feedback.js";
 import { get, post } from "../lib/http.js";
 import { capitalised, counted, dotted, fileName } from "../lib/words.js";
-import { decided, undo } from "../parts/naming.js";
+import { decided, redo, undo } from "../parts/naming.js";
 import { badge, thumbnail } from "../parts/records.js";
 
 /** @import { Conflict, Decision } from "../lib/types.js" */
@@ -53,7 +53,10 @@ function stepRow({ step, action, people, faces, photos, decided_at, decided_by, 
       what,
       h("p", { class: "soft small" }, dotted(when, decided_by)),
     ),
-    undone ? badge("undone") : button("Undo", () => undo(step), { icon: "undo", look: "quiet" }),
+    undone && badge("undone"),
+    undone
+      ? button("Redo", () => redo(step), { look: "quiet" })
+      : button("Undo", () => undo(step), { icon: "undo", look: "quiet" }),
   );
 }
 

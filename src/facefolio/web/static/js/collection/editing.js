@@ -5,7 +5,7 @@ import { div, h } from "../lib/dom.js";
 import { ask, notify } from "../lib/feedback.js";
 import { send, url } from "../lib/http.js";
 import { go } from "../lib/navigation.js";
-import { capitalised, counted } from "../lib/words.js";
+import { capitalised, counted, fileName } from "../lib/words.js";
 import { startAgain } from "../search/state.js";
 
 /**
@@ -42,11 +42,21 @@ export function fieldsEditor(fields, usual) {
   };
 }
 
+/** @param {string} lead @param {string[]} lines */
+const listed = (lead, lines) =>
+  lines.length > 0 &&
+  h(
+    "details",
+    { open: lines.length <= 5 },
+    h("summary", {}, lead),
+    lines.map((line) => h("p", { class: "small" }, line)),
+  );
+
 /** Show what would go, and ask. @param {"people" | "photos"} kind @param {number} id @param {string} name */
 export async function askForget(kind, id, name) {
   /** @param {boolean} dry_run @returns {Promise<import("../lib/types.js").Forgotten>} */
   const forget = async (dry_run) => (await send("DELETE", url(`/${kind}/${id}`, { dry_run }))).json();
-  const { faces, photos, kept_photos, beyond_reach } = await forget(true);
+  const { faces, photos, kept_photos, spelling_paths, texts, beyond_reach } = await forget(true);
   const kept = kept_photos.length > 0 && ` Other people keep ${counted(kept_photos.length, "photo")}.`;
   const forgotten = await ask({
     title: `Forget ${name}?`,
@@ -58,6 +68,11 @@ export async function askForget(kind, id, name) {
         kept,
         h("strong", {}, " It cannot be undone."),
       ),
+      listed(
+        "These texts change:",
+        texts.map(({ record, before, after }) => `${fileName(record)}: “${before}” becomes “${after}”`),
+      ),
+      listed("These paths stay, and still spell the name:", spelling_paths),
       h("p", { class: "soft small" }, beyond_reach),
     ],
     confirm: "Forget for good",

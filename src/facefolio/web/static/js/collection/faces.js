@@ -33,7 +33,12 @@ export function faceGrid(filters, empty) {
       element.ariaPressed = String(selected.has(face));
       update();
     };
-    const detail = dotted(face.provisional && "provisional", face.profile.date, ...face.marks);
+    const detail = dotted(
+      face.provisional && "provisional",
+      face.missing && "missing",
+      face.profile.date,
+      ...face.marks,
+    );
     const element = h(
       "button",
       { type: "button", class: "tile", "aria-pressed": String(selected.has(face)), onclick },

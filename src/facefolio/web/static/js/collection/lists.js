@@ -65,19 +65,24 @@ export function peopleTab() {
 
 export function photosTab() {
   return searchable("Find a photo by its record or folder", (text) =>
-    virtualGrid({
-      fetchPage: (/** @type {Photo[]} */ known, limit) =>
-        get("/photos", { text, limit, after: known.at(-1)?.photo_id }),
-      tile: photoTile,
-      empty: () => nothingFits(text),
-      width: 170,
-      grows: true,
-    }),
+    photoGrid({ text }, () => nothingFits(text)),
   );
 }
 
+/** @param {{text?: string, where?: string}} filters @param {() => HTMLElement} empty */
+export function photoGrid(filters, empty) {
+  return virtualGrid({
+    fetchPage: (/** @type {Photo[]} */ known, limit) =>
+      get("/photos", { ...filters, limit, after: known.at(-1)?.photo_id }),
+    tile: photoTile,
+    empty,
+    width: 170,
+    grows: true,
+  });
+}
+
 /** @param {Photo} photo */
-function photoTile({ photo_id, path, faces, fields }) {
+function photoTile({ photo_id, path, faces, fields, missing }) {
   const picture = h("img", {
     class: "thumb whole",
     loading: "lazy",
@@ -90,7 +95,11 @@ function photoTile({ photo_id, path, faces, fields }) {
     () => faces.length && picture.isConnected && (picture.src = thumbnailUrl(faces[0].id)),
     { once: true },
   );
-  const detail = dotted(faces.length ? counted(faces.length, "face") : "no face", fields.date);
+  const detail = dotted(
+    missing && "missing",
+    faces.length ? counted(faces.length, "face") : "no face",
+    fields.date,
+  );
   return h(
     "a",
     { class: "tile", href: address("collection", "photos", photo_id) },

@@ -8,6 +8,7 @@ import { decided, personPicker } from "../parts/naming.js";
 import { recordList } from "../parts/records.js";
 import { askForget, fieldsEditor } from "./editing.js";
 import { faceGrid } from "./faces.js";
+import { photoGrid } from "./lists.js";
 
 /** @import { Face, Person } from "../lib/types.js" */
 
@@ -15,7 +16,7 @@ import { faceGrid } from "./faces.js";
 export async function personPage(id) {
   /** @type {Person} */
   const record = await get(`/people/${id}`);
-  const { person, person_id, aliases, fields, faces, provisional } = record;
+  const { person, person_id, aliases, fields, faces, provisional, appears_in } = record;
   const head = pageHead(
     person,
     dotted(
@@ -24,6 +25,7 @@ export async function personPage(id) {
       provisional && "provisional: the name comes from a folder or file",
     ),
     button("Forget", () => askForget("people", person_id, person), { icon: "trash", look: "quiet danger" }),
+    button("Remove", () => remove(record), { look: "quiet" }),
     button("Merge", () => askMerge(record), { icon: "people" }),
     button("Edit the record", () => askEdit(record), { icon: "edit" }),
     provisional && button("Confirm the name", () => confirmAll(record), { icon: "check", look: "primary" }),
@@ -42,8 +44,17 @@ export async function personPage(id) {
       head,
       recordList(fields),
     ),
+    appears_in > 0 && h("h2", { class: "eyebrow" }, `Said to appear in ${counted(appears_in, "photo")}`),
+    appears_in > 0 && photoGrid({ where: `appears=#${person_id}` }, () => div("")),
+    appears_in > 0 && h("h2", { class: "eyebrow" }, "Faces"),
     faceGrid({ where: `person_id=${person_id}` }, empty),
   );
+}
+
+/** For someone who was entered by mistake. @param {Person} record */
+async function remove({ person, person_id }) {
+  await post(`/people/${person_id}/remove`);
+  await decided(`Removed ${person}.`, () => go("collection", "people"));
 }
 
 /** @param {Person} record */

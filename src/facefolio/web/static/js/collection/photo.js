@@ -1,9 +1,9 @@
-import { button, pageHead, select } from "../lib/controls.js";
+import { button, field, pageHead, select } from "../lib/controls.js";
 import { div, h, set } from "../lib/dom.js";
 import { ask, load } from "../lib/feedback.js";
-import { get, patch } from "../lib/http.js";
+import { get, patch, post } from "../lib/http.js";
 import { address, go } from "../lib/navigation.js";
-import { fileName } from "../lib/words.js";
+import { dotted, fileName } from "../lib/words.js";
 import { askName, decided } from "../parts/naming.js";
 import { badge, framedPhoto, personLink, provisionalBadge, recordList, thumbnail } from "../parts/records.js";
 import { pictureOf } from "../parts/subject.js";
@@ -16,6 +16,8 @@ import { askForget, fieldsEditor } from "./editing.js";
 export async function photoPage(id, page) {
   /** @type {Photo} */
   const photo = await get(`/photos/${id}`);
+  /** @type {Photo[]} */
+  const missing = await get("/photos", { where: "missing=yes", limit: 1000 });
   const name = fileName(photo.path);
   const faces = photo.faces.filter((face) => face.page === page);
   const rows = faces.map((face, index) => faceRow(face, index + 1));
@@ -29,19 +31,23 @@ export async function photoPage(id, page) {
   );
   const head = pageHead(
     name,
-    photo.path,
+    dotted(photo.path, photo.missing && "missing", photo.drawing && "a drawing"),
     photo.pages > 1 &&
       set(
         select(pages, String(page), (chosen) => go("collection", "photos", id, chosen)),
         { "aria-label": "Page" },
       ),
     button("Forget", () => askForget("photos", id, name), { icon: "trash", look: "quiet danger" }),
+    !photo.missing &&
+      missing.length > 0 &&
+      button("This is a rescan", () => askRescan(photo, missing), { look: "quiet" }),
     button("Mark a missed face", () => go("points", "photo", id, page), { icon: "points" }),
     button("Edit the record", () => askEdit(photo), { icon: "edit" }),
   );
   const record = recordList({
     ...photo.fields,
     "said to appear": photo.appears.map(({ person }) => person).join("; "),
+    "no longer in the picture": photo.former_faces.flatMap(({ person }) => person ?? []).join("; "),
   });
   return div(
     "page",
@@ -72,7 +78,7 @@ export async function photoPage(id, page) {
 
 /** @param {Face} face @param {number} number */
 function faceRow(face, number) {
-  const { id, source, certainty, decided_by, ruled_out, appears } = face;
+  const { id, source, certainty, decided_by, ruled_out, appears, statements } = face;
   return h(
     "li",
     { class: "face", tabindex: -1 },
@@ -89,6 +95,9 @@ function faceRow(face, number) {
         source,
         certainty,
         by: decided_by,
+        "also said": statements
+          .map((said) => `${said.person} (${dotted(said.status, said.certainty, said.source)})`)
+          .join("; "),
         "ruled out": ruled_out.map(({ person }) => person).join("; "),
       }),
       div(
@@ -103,6 +112,26 @@ function faceRow(face, number) {
       ),
     ),
   );
+}
+
+/** @param {Photo} photo @param {Photo[]} missing */
+async function askRescan({ photo_id, path }, missing) {
+  /** @param {Photo} old */
+  const label = (old) =>
+    dotted(fileName(old.path), old.fields.caption, ...old.faces.map(({ person }) => person));
+  const likeliest = missing.findLast((old) => old.path === path) ?? missing[0];
+  const choices = Object.fromEntries(missing.map((old) => [old.photo_id, label(old)]));
+  const chosen = select(choices, String(likeliest.photo_id));
+  const linked = await ask({
+    title: "Which missing photo is this?",
+    body: [
+      h("p", { class: "soft" }, "This photo takes its place, with its record and the names of its faces."),
+      field("Missing photo", chosen),
+    ],
+    confirm: "Carry the records over",
+    submit: () => post(`/photos/${photo_id}/rescan`, { of: Number(chosen.value) }),
+  });
+  if (linked) await decided("The records were carried over.");
 }
 
 /** @param {Photo} photo */

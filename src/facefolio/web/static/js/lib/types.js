@@ -9,18 +9,20 @@
  *   id: number, photo_id: number, path: string, page: number, box: Box,
  *   person: string | null, person_id: number | null, provisional: boolean,
  *   profile: Record<string, string>, marks: string[], appears: Mention[], ruled_out: Mention[],
- *   source: string | null, decided_by: string | null, certainty: string | null,
+ *   source: string | null, decided_by: string | null, certainty: string | null, missing: boolean,
+ *   statements: (Mention & {status: string, source: string | null, certainty: string | null})[],
  * }} Face
  * @typedef {Mention & {aliases: string[], fields: Record<string, string>, faces: number, face_id: number |
- *   null, provisional: boolean}} Person
+ *   null, provisional: boolean, appears_in: number}} Person
  * @typedef {{photo_id: number, path: string, size: XY, pages: number, fields: Record<string, string>, faces:
- *   Face[], appears: Mention[]}} Photo
+ *   Face[], appears: Mention[], missing: boolean, drawing: boolean, former_faces: Face[]}} Photo
  * @typedef {{group: number, faces: Face[], suggestions: Mention[]}} Group
  * @typedef {{id: number, path: string, person: string | null, claimed: string | null, source: string}}
  *   Conflict
  * @typedef {{step: number, action: string, decided_at: string, decided_by: string | null, faces: number,
  *   photos: number, people: Mention[], undone: boolean}} Decision
- * @typedef {{faces: number, photos: string[], kept_photos: string[], beyond_reach: string}} Forgotten
+ * @typedef {{faces: number, photos: string[], kept_photos: string[], beyond_reach: string,
+ *   spelling_paths: string[], texts: {record: string, before: string, after: string}[]}} Forgotten
  *
  * @typedef {"strong" | "ambiguous" | "weak" | "no_face"} Verdict
  * @typedef {Face & {rank: number, score: number, chance: number | null, summary: string}} Candidate

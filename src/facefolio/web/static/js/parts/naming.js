@@ -31,7 +31,15 @@ export async function undo(step) {
   await post("/undo", { step });
   await refreshStatus();
   redraw();
-  notify("Undone.");
+  notify("Undone.", { action: button("Redo", () => redo(step), { look: "quiet" }) });
+}
+
+/** @param {number} step */
+export async function redo(step) {
+  await post("/redo", { step });
+  await refreshStatus();
+  redraw();
+  notify("Redone.");
 }
 
 /**
@@ -130,5 +138,10 @@ export async function askName({ title, faces, offered, above }, changed) {
         certainty: certainty.value || null,
       }),
   });
-  if (named) await decided(`Named ${named.person}.`, changed);
+  if (!named) return;
+  const doubted = certainty.value && certainty.value !== "certain";
+  await decided(
+    doubted ? `Noted as ${certainty.value}: ${named.person}.` : `Named ${named.person}.`,
+    changed,
+  );
 }
