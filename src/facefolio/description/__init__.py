@@ -1,1 +1,1 @@
-"""A face told in words: the vocabulary, its parser, and the likelihood of each stored face's code."""
+"""Searching by description: the vocabulary, its parser, and how well each stored face fits."""

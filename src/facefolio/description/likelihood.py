@@ -16,7 +16,7 @@ from facefolio.matchers.geometry import TRAITS, norms
 
 THIRD = NormalDist().inv_cdf(2 / 3)  # A third of all faces lie beyond this, on either side.
 _STRIKING = 1.6  # One face in nine lies beyond this.
-_BLUNDERS = 0.02  # The share of statements that are simply wrong, so that no single one sinks a face.
+_MISTAKES = 0.02  # The share of statements that are simply wrong, so that no single one rules a face out.
 _CLASS_AGREEMENT = 0.6  # How often a class is named as stored, rather than at random.
 
 _below = np.vectorize(NormalDist().cdf, otypes=[float])
@@ -32,7 +32,7 @@ class Claim:
     def evidence(self) -> Floats:
         """For each level, the log-likelihood ratio in nats against a face picked at random."""
         ratios: Floats = self.likelihood / self.likelihood[UNKNOWN]
-        return np.log(_BLUNDERS + (1 - _BLUNDERS) * ratios)
+        return np.log(_MISTAKES + (1 - _MISTAKES) * ratios)
 
 
 def lies_between(measurement: str, low: float, high: float) -> Claim:
@@ -54,7 +54,7 @@ def lies_near(measurement: str, deviation: float) -> Claim:
 
 
 def goes_unsaid(measurement: str, thoroughness: float) -> Claim:
-    """Nothing was said of it, by someone who names this share of whatever is striking."""
+    """The claim implied by not mentioning a measurement, if this share of striking ones is mentioned."""
     plain = lies_between(measurement, -_STRIKING, _STRIKING)
     return Claim(plain.attribute, 1 - thoroughness * (1 - plain.likelihood), np.ones(16, bool))
 

@@ -1,4 +1,4 @@
-"""A face told in words, as evidence for or against each stored face."""
+"""Turns a description into claims about measurements, which score the stored faces."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from facefolio.matchers.geometry import MEASUREMENTS, TRAITS, norms
 FIELD = "looks"  # The filter that leaves out the faces that contradict a description.
 PREFER = "prefer"  # The one that leaves nobody out, and moves up those who fit.
 
-_BEYOND_BELIEF = 8  # Standard deviations. A number that far out is in some other unit.
+_IMPLAUSIBLE = 8  # Standard deviations. A number that far out is in some other unit.
 _ROUGHEST = 1.0  # Standard deviations on either side of a round number.
 # People name what stands out. From this many phrases on, a striking feature that they left out counts a
 # little against a face.
@@ -157,7 +157,7 @@ def _numeric(measurement: str, terms: list[str]) -> _Reading:
         # "About 0.4" is anything that rounds to it.
         decimals = max(len(term.partition(".")[2]) for term in terms)
         rounding = min(0.5 * 10.0**-decimals * unit / spread, _ROUGHEST)
-    if max(map(abs, points)) > _BEYOND_BELIEF:
+    if max(map(abs, points)) > _IMPLAUSIBLE:
         raise WrongCall(
             f"No face has {' '.join([measurement, *terms])}. Most lie between {mean - 2 * spread:.3f} and "
             f"{mean + 2 * spread:.3f}, in the unit that `facefolio faces` prints. Or write 80%, or 35 mm."

@@ -30,7 +30,7 @@ class Association:
     second: Event
     observed: int
     expected: float
-    residual: float  # Negative if the two shun each other.
+    residual: float  # Negative if the two occur together less often than by chance.
 
 
 def adjusted_residuals(table: Floats) -> tuple[Floats, Floats]:

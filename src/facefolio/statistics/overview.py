@@ -14,9 +14,9 @@ from facefolio.statistics import attributes
 from facefolio.statistics.attributes import Attribute, Entry, best_question
 from facefolio.statistics.events import associations
 
-FEW = 10  # So few faces are listed.
+FEW = 10  # Up to this many faces are listed by id.
 _MOST_DEPENDENCIES = 10
-_MEASURED_CLASSES = {"chin", "nose", "eyes"}  # Estimated from measurements, so their dependence is no news.
+_MEASURED_CLASSES = {"chin", "nose", "eyes"}  # Estimated from measurements, so they always depend on those.
 UNNAMED = 0
 
 

@@ -21,12 +21,12 @@ def similar_pairs(vectors: Floats, threshold: float, progress: Progress = silent
     """(m, 2) rows whose inner product reaches the threshold, most similar first."""
     keys: list[Ints] = []
     scores: list[Floats] = []
-    for members, visitors in _cells(vectors, progress):
+    for members, compared in _cells(vectors, progress):
         inside = vectors[members]
-        for span in spans(len(visitors), BLOCK // len(members) + 1):
-            block = vectors[visitors[span]] @ inside.T
+        for span in spans(len(compared), BLOCK // len(members) + 1):
+            block = vectors[compared[span]] @ inside.T
             rows, columns = _strongest(block, threshold)
-            first, second = visitors[span][rows], members[columns]
+            first, second = compared[span][rows], members[columns]
             keys.append(np.minimum(first, second) * len(vectors) + np.maximum(first, second))
             scores.append(block[rows, columns])
     distinct, at = np.unique(np.concatenate(keys), return_index=True)
@@ -51,16 +51,16 @@ def _cells(vectors: Floats, progress: Progress) -> Iterator[tuple[Ints, Ints]]:
         yield np.arange(count), np.arange(count)
         return
     centres = _centres(vectors, 2 * math.isqrt(count))
-    homes, visited = np.empty(count, np.int32), np.empty((count, PROBES), np.int32)
+    homes, probed = np.empty(count, np.int32), np.empty((count, PROBES), np.int32)
     for span in spans(count, BLOCK // len(centres)):
         nearness = vectors[span] @ centres.T
-        homes[span], visited[span] = nearness.argmax(axis=1), np.argpartition(nearness, -PROBES)[:, -PROBES:]
+        homes[span], probed[span] = nearness.argmax(axis=1), np.argpartition(nearness, -PROBES)[:, -PROBES:]
     cells = zip(
-        places_by_label(homes, len(centres)), places_by_label(visited.ravel(), len(centres)), strict=True
+        places_by_label(homes, len(centres)), places_by_label(probed.ravel(), len(centres)), strict=True
     )
-    for done, (members, visits) in enumerate(cells, 1):
+    for done, (members, probes) in enumerate(cells, 1):
         if len(members):
-            yield members, visits // PROBES
+            yield members, probes // PROBES
         progress("Comparing faces", done, len(centres))
 
 
@@ -85,7 +85,7 @@ def _centres(vectors: Floats, count: int) -> Floats:
 ROUNDS = 3  # Later rounds compare clusters, which joins what the short lists of neighbours left apart.
 
 
-class _Forest:
+class _Clusters:
     """Union-find. A cluster's root is its first row, and holds its mean."""
 
     def __init__(self, means: Floats, pictures: Ints) -> None:
@@ -121,12 +121,12 @@ def cluster(vectors: Floats, pictures: Ints, threshold: float, progress: Progres
 
     `vectors` is overwritten, which spares a copy of the largest thing in memory.
     """
-    forest = _Forest(vectors, pictures)
-    roots, means = forest.roots(), vectors
+    clusters = _Clusters(vectors, pictures)
+    roots, means = clusters.roots(), vectors
     for _ in range(ROUNDS):
         for first, second in roots[similar_pairs(means, threshold, progress)]:
-            forest.join_if_alike(int(first), int(second), threshold)
-        if len(remaining := forest.roots()) == len(roots):
+            clusters.join_if_alike(int(first), int(second), threshold)
+        if len(remaining := clusters.roots()) == len(roots):
             break
         roots, means = remaining, vectors[remaining]
-    return np.array([forest.root(row) for row in range(len(vectors))], np.int32)
+    return np.array([clusters.root(row) for row in range(len(vectors))], np.int32)

@@ -130,14 +130,14 @@ def scale_for_joining(fusion: Fusion, vectors: Floats, poor: Bools, usable: Bool
 
 
 @dataclass(frozen=True, eq=False)
-class _Runs:
+class _FacesByLabel:
     """Face ids, ordered by a label and then ascending."""
 
     labels: Ints
     face_ids: Ints
 
     @classmethod
-    def of(cls, labels: Ints, face_ids: Ints) -> "_Runs":
+    def of(cls, labels: Ints, face_ids: Ints) -> "_FacesByLabel":
         order = np.argsort(labels, kind="stable")
         return cls(labels[order], face_ids[order])
 
@@ -158,8 +158,8 @@ class Groups:
         order = np.lexsort((first, -sizes))
         self._ids, self._sizes = face_ids[first[order]], sizes[order]
         self._clusters = clusters.labels[unnamed][first[order]]
-        self._members = _Runs.of(face_ids[first[which]], face_ids)
-        self._known = _Runs.of(clusters.labels[named], clusters.face_ids[named])
+        self._members = _FacesByLabel.of(face_ids[first[which]], face_ids)
+        self._known = _FacesByLabel.of(clusters.labels[named], clusters.face_ids[named])
         # A face that was ruled out as every known person of its cluster has nobody to be suggested.
         self._suggesting = np.isin(labels[first[order]], self._known.labels)
 

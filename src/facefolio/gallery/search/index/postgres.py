@@ -17,7 +17,7 @@ from facefolio.gallery.search.index.space import EXACT_UP_TO, Pool, Space
 from facefolio.progress import Progress
 
 WIDEST_GRAPH = 2_000  # pgvector's limit for an HNSW index.
-OFFERED = 1_000  # The most rows that it gives from one walk of that graph.
+MOST_FROM_GRAPH = 1_000  # The most rows that it gives from one walk of that graph.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +36,16 @@ class ServerIndex:
         found: Ints = np.empty(0, np.int32)
         with self.database.reading() as connection:
             if count > EXACT_UP_TO:
-                connection.execute(text(f"SET LOCAL hnsw.ef_search = {OFFERED}"))
-                offered = np.array(
-                    connection.scalars(select(table.c.face_id).order_by(distance).limit(OFFERED)).all()
+                connection.execute(text(f"SET LOCAL hnsw.ef_search = {MOST_FROM_GRAPH}"))
+                nearest = np.array(
+                    connection.scalars(
+                        select(table.c.face_id).order_by(distance).limit(MOST_FROM_GRAPH)
+                    ).all()
                 )
-                found = (offered if pool is None else offered[np.isin(offered, pool.face_ids)])[:depth]
+                found = (nearest if pool is None else nearest[np.isin(nearest, pool.face_ids)])[:depth]
             if len(found) < min(depth, count):
-                # A filter refused too many of the graph's offers. The graph does not serve `distance + 0`,
-                # so the server now scores every face that passes.
+                # The filter left too few of those. Ordering by `distance + 0` bypasses the HNSW index,
+                # so the server scores every face that passes.
                 exact = select(table.c.face_id).order_by(distance + 0, table.c.face_id).limit(depth)
                 if pool is not None:
                     exact = exact.where(table.c.face_id.in_(_ids_of(pool)))
@@ -57,7 +59,7 @@ def _ids_of(pool: Pool) -> Select[Any]:
 
 
 def server_index(database: Database, space: Space, progress: Progress) -> ServerIndex:
-    """Make or complete the table. Where it is up to date, nothing is written."""
+    """Create the pgvector table, or add the faces that it lacks. If none, nothing is written."""
     table = _table(space)
     graph = f"{table.name}_graph"
     with database.reading() as connection:

@@ -1,6 +1,6 @@
-"""An index on disk: a file of rows that only ever grows, and a head that is replaced whole.
+"""An index on disk: an append-only file of rows, and a header file that is replaced atomically.
 
-The head says how many rows count, so a reader needs no lock and a killed writer spoils nothing.
+The header says how many rows count, so a reader needs no lock and a killed writer spoils nothing.
 """
 
 import secrets

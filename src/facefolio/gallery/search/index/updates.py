@@ -78,7 +78,7 @@ def _described_anew(connection: Connection, index: LocalIndex) -> Ints:
 
 
 def _agrees(connection: Connection, index: LocalIndex) -> bool:
-    """A spot check, which catches a gallery that was restored from a backup and has gone another way."""
+    """A spot check, which catches a gallery that was restored from a backup and changed since."""
     rows = evenly(np.flatnonzero(index.present), 8)
     try:
         return index.read(rows).tobytes() == index.space.load(connection, index.face_ids[rows]).tobytes()

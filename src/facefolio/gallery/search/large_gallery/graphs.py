@@ -36,7 +36,7 @@ ARCS = {
 _ELEMENTS = (*VERTICES.values(), *ARCS.values())
 _MARKERS = [MEASUREMENTS.index(name) for element in _ELEMENTS for name in element]
 _SIZES = [len(element) for element in _ELEMENTS]
-_PRIOR = 200  # A part's own spread is believed by half once it rests on this many numbers.
+_PRIOR = 200  # A part's own variance gets half the weight once it rests on this many numbers.
 
 
 def graph_axes(descriptors: Floats, deviations: Floats) -> Floats:

@@ -28,7 +28,7 @@ def code_of(face: Face) -> codes.Codes:
 
 
 def _likeliest(rows: Ints, evidence: Floats, keep: int) -> Ints:
-    """Ties stay, so a cluster is never cut in two."""
+    """The `keep` rows with the most evidence. Ties stay, so a cluster is never cut in two."""
     return rows if keep >= len(rows) else rows[evidence >= np.partition(evidence, -keep)[-keep]]
 
 
@@ -40,7 +40,7 @@ def by_codes(face: Face, stored: codes.Codes, rows: Ints, keep: int) -> Ints:
 
 
 def by_cross_ratio(face: Face, stored: codes.Codes, rows: Ints, keep: int) -> Ints:
-    """The threshold is widened if it would leave too few."""
+    """The rows whose cross ratio is near the query's. The threshold is widened if it leaves too few."""
     gaps = np.zeros((len(codes.ATTRIBUTES), 16))
     gaps[_CROSS_RATIO, : codes.UNKNOWN] = abs(
         codes.DEVIATIONS - codes.deviations(code_of(face))[0, _CROSS_RATIO]
