@@ -21,11 +21,11 @@ from facefolio.scoring.normalisation import unbounded
 from fitting import ageing
 from fitting.data import Sample, samples
 from fitting.face_types import Faces, TypeFit, Weights
-from fitting.held_out import FITTED, FOLDS, fold_of, restyled, unseen_matchers
+from fitting.held_out import FOLDS, fold_of, restyled, unseen_matchers
 
 MOST_PHOTOS = 4  # Of one person, so that a few much-photographed people do not make the tail.
 LEAST_EVENTS = 15  # A rate counts as measured if this many pairs reach it.
-CLEARLY = 3  # Standard errors of a paired difference.
+CLEARLY = 2.33  # Standard errors of a paired difference: a one-sided test at 1%.
 MARGIN = 1.5  # On the chances of methods without the embedding, whose tails differ more between draws.
 NORMAL = NormalDist()
 
@@ -216,7 +216,7 @@ def calibrate(
 
 
 def fit(meetings: Mapping[bool, list[list[Meeting]]], type_fit: TypeFit) -> dict[str, object]:
-    arrays: dict[str, object] = {"versions": [f"{name} {matcher_named(name).version}" for name in FITTED]}
+    arrays: dict[str, object] = {"versions": [f"{name} {matcher_named(name).version}" for name in FUSED]}
     arrays |= {f"averages.{name}": rows.astype(np.float16) for name, rows in type_fit.averages().items()}
     for sketch, sets in meetings.items():
         fusions = {"best-hub": fit_weights(sets, FUSED), "best-base": fit_weights(sets, FUSED[1:])}

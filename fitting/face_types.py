@@ -77,7 +77,7 @@ class Faces:
         stored = {name: np.array([m.describe(s.face) for s in found]) for name, m in matchers.items()}
         flipped = [sample.face.mirrored() for sample in found]
         mirrored = {n: np.array([matchers[n].describe(face) for face in flipped]) for n in FUSED}
-        as_best = {n: mirror_averaged(stored[n], mirrored[n], means.get(n, 0)) for n in FUSED}
+        as_best = {n: mirror_averaged(stored[n], mirrored[n], means.get(n)) for n in FUSED}
         return cls(np.array([sample.person for sample in found]), stored, as_best)
 
     def rows(self, kept: Bools) -> "Faces":
@@ -137,7 +137,7 @@ class TypeFit:
         overall, upper = np.array([self._spread(n, method, drawn) for n in range(len(self.poor))]).T
         # A type's best-matching strangers can stand out further than its standard deviation suggests.
         spreads = np.maximum(overall, overall[0] * upper / upper[0])
-        if "embedding" in method:  # The other methods have their margin in the tail.
+        if drawn or "embedding" in method:  # The other methods have margin enough in the tail.
             spreads += MARGIN * np.maximum(spreads - spreads[0], 0)
         averages, clusters = self.averages(without), self.clusters[without]
         members = [cluster for source in clusters for cluster in source]

@@ -27,13 +27,16 @@ def methods_for(method: str | Matcher, sketch: bool = False) -> list[str]:
     return list(Fusion(method, sketch).methods)
 
 
-def mirror_averaged(plain: Floats, mirrored: Floats, mean: Floats | float) -> Floats:
-    """A query's descriptor for `best`: the average with its mirror image's, less the `mean` of all faces.
+def mirror_averaged(plain: Floats, mirrored: Floats, mean: Floats | None) -> Floats:
+    """A query's descriptor for `best`: the average with its mirror image's, at right angles to the `mean`.
 
-    The average is less noisy, and the same for a reversed plate. Without the mean, an average-looking face
-    has no head start.
+    The average is less noisy, and the same for a reversed plate. Without the direction that all faces
+    share, an average-looking face has no head start.
     """
-    return unit(unit(plain + mirrored) - mean)
+    both = plain + mirrored
+    if mean is not None:
+        both = both - np.multiply.outer(both @ unit(mean), unit(mean))
+    return unit(both)
 
 
 class Fusion:
@@ -63,7 +66,7 @@ class Fusion:
             return dict(plain)
         means, mirrored = {"embedding": mean_embedding()} if self.familiar else {}, mirrored or plain
         return {
-            name: weight * mirror_averaged(plain[name], mirrored[name], means.get(name, 0.0))
+            name: weight * mirror_averaged(plain[name], mirrored[name], means.get(name))
             for name, weight in self.weights.items()
         }
 
