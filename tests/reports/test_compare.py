@@ -13,6 +13,7 @@ from facefolio.matchers import matcher_named
 from facefolio.matchers.geometry import MEASUREMENTS
 from facefolio.reports.pair_report import score_falls
 from facefolio.scoring import read_query, wording
+from tests.scoring.doodles import doodle
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +33,14 @@ def test_one_person_is_strong_and_two_are_weak(run, photos):
 def test_the_order_of_the_pair_does_not_matter(photos):
     forward, backward = facefolio.compare(*photos[:2]), facefolio.compare(*photos[1::-1])
     assert (forward.score, forward.chance) == pytest.approx((backward.score, backward.chance), abs=1e-5)
+
+
+def test_two_drawings_are_never_strong():
+    first, second = (read_query(doodle(seed)[0], sketch=True)[0] for seed in (1, 5))
+    comparison = facefolio.compare(first, second)
+    assert comparison.score > 0.5
+    assert (comparison.verdict, comparison.chance) == ("weak", 1)
+    assert wording.TWO_DRAWINGS in comparison.warnings
 
 
 def test_a_copy_is_called_a_copy(photos):

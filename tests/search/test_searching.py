@@ -1,3 +1,4 @@
+import io
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,6 +11,7 @@ from facefolio.matchers import METHODS
 from facefolio.matchers.geometry import readings
 from facefolio.matchers.geometry_1993 import Geometry1993
 from facefolio.scoring import Probe, read_query
+from tests.scoring.doodles import doodle
 
 
 def one(gallery, *arguments, **options):
@@ -191,6 +193,21 @@ def test_an_album_page_offers_its_second_print_but_not_its_other_people(gallery,
 def test_an_empty_list_says_that_it_is_empty(enrolled, unknown):
     for query in ({"image": unknown}, {"describe": "thin lips"}, {}):
         assert "no candidates" in one(enrolled, where=["place=Paris"], **query).summary
+
+
+def test_a_kept_drawing_is_no_strong_candidate_and_joins_no_group(gallery, unknown):
+    def drawn(seed):
+        doodle(seed)[0].save(content := io.BytesIO(), "PNG")
+        return f"{seed}.png", content.getvalue(), read_query(content.getvalue(), sketch=True)[0]
+
+    kept = [gallery.keep_face(*drawn(seed)) for seed in (1, 3)]
+    gallery.name(kept[0], "Ada")
+    for seed in (5, 7, 11):
+        result = one(gallery, drawn(seed)[2], by="face", top=99)
+        assert result.verdict == "weak" and result.candidates[0].id in kept
+        assert {c.chance for c in result.candidates if c.id in kept} == {1}
+    assert one(gallery, unknown).verdict == "strong"
+    assert gallery.group() == []
 
 
 def test_entered_points_make_the_query(enrolled, unknown, name):
