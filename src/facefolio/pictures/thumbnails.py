@@ -12,7 +12,7 @@ from facefolio.pictures.jpeg import decode_jpeg, encode_jpeg
 from facefolio.pictures.picture import Picture
 
 SIDE = 256
-_DECODED_SIDE = 640  # About what the search for faces decodes first, so that it is decoded once.
+_HASHED_SIDE = 640  # At least. The search for faces needs about as much, so the file is decoded once.
 _OUTLINE = 12, 12
 
 
@@ -56,8 +56,7 @@ def thumbnail_of(picture: Picture) -> tuple[Thumbnail, bytes]:
 
     Call it first: a large JPEG is decoded at a reduced size, and a finer one at hand would round otherwise.
     """
-    picture.pixels(min(1, _DECODED_SIDE / max(picture.size)))
-    small = picture.resized(SIDE)
-    grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), np.uint8)
-    digest = hashlib.sha256(str(picture.size).encode() + small.tobytes()).digest()
-    return Thumbnail(picture.page, *picture.size, encode_jpeg(grey, 80)), digest
+    digest = hashlib.sha256(str(picture.size).encode())
+    digest.update(np.ascontiguousarray(picture.pixels(min(1, _HASHED_SIDE / max(picture.size)))).data)
+    grey = np.asarray(cv2.cvtColor(picture.resized(SIDE), cv2.COLOR_RGB2GRAY), np.uint8)
+    return Thumbnail(picture.page, *picture.size, encode_jpeg(grey, 80)), digest.digest()
