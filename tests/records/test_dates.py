@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from facefolio.gallery.records.dates import EARLIEST, LATEST, parse_date
+from facefolio.gallery.records.fields import doubts
 
 # The first day, the last day, and ways to write that.
 MEANINGS = """
@@ -13,7 +14,20 @@ MEANINGS = """
 1875-01-01 1885-12-31 c. 1880 | c1880 | ca. 1880
 1875-01-01 1885-12-31 Circa 1880 | about 1880 | 1880?
 1875-01-01 1885-12-31 [1880?] | ~1880 | c. 1880?
-1875-01-01 1885-12-31 ABT 1880
+1875-01-01 1885-12-31 ABT 1880 | EST 1880 | CAL 1880 | 1880 ca. | 1880 (circa) | um 1880 | 1880c
+1863-01-01 1863-12-31 1863-XX | 1863-00-00 | 1863-00 | 1863-??-?? | 00.00.1863 | 1863:00:00 00:00:00
+1863-01-01 1863-12-31 18630000 | INT 1863 (the year of the flood)
+1963-03-12 1963-03-12 12. März 1963 | 12 mars 1963 | 12 de marzo de 1963 | 12.III.1963 | 12 mrt. 1963
+1963-08-01 1963-08-01 1er août 1963 | @#DGREGORIAN@ 1 AUG 1963 | GREGORIAN 1 AUG 1963
+1901-02-01 1901-02-28 1901-02-XX | 1901-02-00 | 00.02.1901 | Feb 1901 | févr. 1901
+1911-03-01 1911-03-31 1911-03
+1880-01-01 1885-12-31 BET 1880 AND 1885 | FROM 1880 TO 1885 | zwischen 1880 und 1885
+1880-03-02 1885-06-30 BET 2 MAR 1880 AND JUN 1885 | FROM 2 MAR 1880 TO JUN 1885
+1699-01-01 1700-12-31 1699/00 | 1699/1700
+1732-02-11 1732-02-11 11 FEB 1731/32 | Feb. 11, 1731/2 | @#DJULIAN@ 11 FEB 1731/1732
+1700-01-30 1700-01-30 30 JAN 1699/00
+0001-01-01 1863-12-31 ../1863 | ..1863 | TO 1863 | BEF 1864 | vor 1864
+1863-01-01 9999-12-31 1863/.. | FROM 1863 | AFT 1862 | après 1862
 1890-01-01 1899-12-31 1890s | 1890's | the 1890’s
 1890-01-01 1899-12-31 189- | 189X | [189-]
 1890-01-01 1893-12-31 early 1890s
@@ -55,9 +69,29 @@ def test_day_and_month_are_not_guessed():
     assert parse_date("03/04/1863") == (date(1863, 3, 4).toordinal(), date(1863, 4, 3).toordinal(), True)
 
 
+@pytest.mark.parametrize(("text", "first", "last"), [("1910-11", 1910, 1911), ("1901/02", 1901, 1902)])
+def test_a_month_or_a_second_year_is_not_guessed(text, first, last):
+    assert parse_date(text) == (date(first, 1, 1).toordinal(), date(last, 12, 31).toordinal(), True)
+    assert "a month or several years" in doubts({"date": text})[0]
+
+
 @pytest.mark.parametrize(
     "text",
-    ["", "n.d.", "12", "31 Feb 1863", "3/4/63", "1865-1861", "5th Ohio", "1863.5", "99999", "box 1863"],
+    [
+        "@#DHEBREW@ 1 TSH 5640",
+        "44 BCE",
+        "12 jui 1863",
+        "",
+        "n.d.",
+        "12",
+        "31 Feb 1863",
+        "3/4/63",
+        "1865-1861",
+        "5th Ohio",
+        "1863.5",
+        "99999",
+        "box 1863",
+    ],
 )
 def test_what_is_no_date(text):
     assert parse_date(text) is None

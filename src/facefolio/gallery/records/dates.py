@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
-from facefolio.gallery.records.text import plain
+from facefolio.gallery.records.text import plain, unaccented
 
 ROUGHLY = 5  # Years on either side of "c. 1880".
 EARLIEST, LATEST = date.min.toordinal(), date.max.toordinal()
@@ -17,27 +17,56 @@ class Span(NamedTuple):
 
     first: int
     last: int
-    ambiguous: bool = False  # Day and month could be swapped. The span then covers both readings.
+    ambiguous: bool = False  # It has two readings, as 03/04/1863 and 1910-11 do. The span covers both.
 
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:n]: i for i, name in enumerate(_MONTH_NAMES.split(), 1) for n in (3, 4, 9)}
+# English, German, Dutch, Scandinavian, French, Spanish, Portuguese and Italian, without accents.
+_MONTH_NAMES = (
+    "january januar janner januari janvier enero janeiro gennaio",
+    "february februar februari fevrier febrero fevereiro febbraio",
+    "march marz maerz mrz maart mrt marts mars marzo marco",
+    "april avril abril aprile",
+    "may mai mei maj mayo maio maggio",
+    "june juni juin junio junho giugno",
+    "july juli juillet julio julho luglio",
+    "august augustus augusti aout agosto",
+    "september septembre septiembre setembro settembre",
+    "october oktober octobre octubre outubro ottobre",
+    "november novembre noviembre novembro",
+    "december dezember desember decembre diciembre dezembro dicembre",
+)
+_MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in (3, 4, 5, None)
+    if name[:length] != "jui"  # Both juin and juillet.
+}
+_ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _SEASONS = {"spring": (3, 5), "summer": (6, 8), "autumn": (9, 11), "fall": (9, 11)}
 _THIRDS = {None: (0, 10), "early": (0, 4), "mid": (3, 7), "late": (6, 10)}  # In tenths of the period.
 
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
-_NOISE = re.compile(rf"[\[\](),]|\b(?:{_WEEKDAY}|of|the)\b")
-_TIME = re.compile(r"[ t]\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
-_ROUGH = re.compile(
-    r"(?:circa|about|around|approx|abt|est|ca|c|um|~)\.? ?(\d.*?|[a-z]{3}.*?) ?\??|(.+?) ?[?~]"
+_NOISE = re.compile(rf"[\[\](),]|\b(?:{_WEEKDAY}|of|the|de)\b")
+# GEDCOM's calendars that count years as we do, and its "INT 1880 (what the source says)".
+_GEDCOM = re.compile(r"(?:@#d|\b)(?:gregorian|julian)\b@?|^int (.+?)(?: ?\(.*\))?$")
+_DUAL_YEAR = re.compile(r"\b((?:jan|feb|mar)[a-z]*\.? (?:\d\d? )?)(\d{4})/(\d{1,2}|\d{4})\b")
+_UNKNOWN_PARTS = re.compile(  # 1863-XX, 1863-03-00, 00.03.1863
+    r"(?<=\d{4})([-/.:]\d\d)??(?:[-/.:](?:00|xx|uu|\?\?)){1,2}$|^(?:(?:00|xx|\?\?)[-/. ]){1,2}"
 )
-_OPEN = re.compile(r"(before|bef|pre|by|until|after|aft|post|since|from)\b[. -]*(.+)")
-_RANGE_START = re.compile(r"^(between|bet\.?|from) ")
-_RANGE_JOINT = re.compile(r" ?(?:\.\.|-|/|\b(?:to|and|or)\b) ?")
+_TIME = re.compile(r"[ t]\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$")
+_ABOUT = (
+    r"(?:circa|about|around|approx(?:imately)?|probably|possibly|abt|est(?:imated)?|cal|cir|ca|c"
+    r"|um|etwa|omstreeks|omkring|vers|hacia|~)\.?"
+)
+_ROUGH = re.compile(rf"{_ABOUT} ?(\d.*?|[a-z]{{3}}.*?) ?\??|(.+?) ?(?:[?~%]|(?<![a-z]){_ABOUT})")
+_OPEN = re.compile(r"([a-z]+)\b[. -]*(.+)")
+_RANGE_START = re.compile(r"^(between|bet\.?|from|zwischen|von|entre) ")
+_RANGE_JOINT = re.compile(r" ?(?:\.\.|-|/|\b(?:to|and|or|bis|und|et)\b) ?")
 _PERIOD = re.compile(
     r"(?:(early|mid|late)[ -]?)?"
-    r"(?:(\d{3})(?:0s|[x?-])"  # 1890s, 189-
-    r"|(\d\d)(?:xx|--)"  # 18--
+    r"(?:(\d{3})(?:0s|0er|[xu?-])"  # 1890s, 189-
+    r"|(\d\d)(?:xx|uu|--|\?\?)"  # 18--
     r"|(\d\d?)(?:st|nd|rd|th)[ -]c(?:entury|\.)?"  # 19th century
     r"|(\d{4})(?:\.0)?)"  # 1863, also as a program that holds it as a fraction writes it
 )
@@ -48,15 +77,38 @@ def parse_date(text: str) -> Span | None:
     """The days that a text can mean, or None if it is no date."""
     if len(text) > 80 or not re.search(r"\d\d", text):
         return None
-    text = _TIME.sub("", " ".join(_NOISE.sub(" ", plain(text).replace("'", "")).split()))
+    text = _GEDCOM.sub(r"\1", unaccented(plain(text)).replace("'", ""))
+    text = _TIME.sub("", " ".join(_NOISE.sub(" ", text).split()))
     if not text.isascii():
         return None
     text = re.sub(r"^([a-z]+\.?) (\d\d? ?- ?\d\d?) ", r"\2 \1 ", text)  # July 1-3 1863
+    text = _DUAL_YEAR.sub(_new_style, text)
     return _single(text) or _range(text, _single) or _open(text)
 
 
+def _new_style(dual: re.Match[str]) -> str:
+    """While years began on 25 March, 11 Feb 1731/32 was written for a day of what we call 1732."""
+    year = str(int(dual[2]) + 1)
+    return dual[1] + year if year.endswith(dual[3]) else dual[0]
+
+
 def _exact(text: str) -> Span | None:
+    if years := _two_years(text):
+        return years
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
+    text = _UNKNOWN_PARTS.sub(r"\1", text)
     return _period(text) or _calendar_date(text)
+
+
+def _two_years(text: str) -> Span | None:
+    """1699/00, and 1910-11, which may also be a month of the first year."""
+    if not (found := re.fullmatch(r"(\d\d)(\d\d)[-/](0\d|1[0-2])", text)):
+        return None
+    century, first, last = 100 * int(found[1]), int(found[2]), int(found[3])
+    if (first, last) == (99, 0):
+        return _years(century + 99, century + 100)
+    span = _years(century + first, century + last) if first < last else None
+    return span and span._replace(ambiguous=True)
 
 
 def _single(text: str) -> Span | None:
@@ -88,16 +140,19 @@ def _range(text: str, read: Callable[[str], Span | None]) -> Span | None:
 
 
 def _open(text: str) -> Span | None:
+    text = re.sub(r"^\.\./?", "until ", re.sub(r"(.+?)/?\.\.$", r"since \1", text))  # ../1863, 1863/..
     if not ((found := _OPEN.fullmatch(text)) and (span := _single(found[2]))):
         return None
     match found[1]:
-        case "before" | "bef" | "pre":
+        case "before" | "bef" | "pre" | "vor" | "voor" | "avant":
             return Span(EARLIEST, max(span.first - 1, EARLIEST), span.ambiguous)
-        case "by" | "until":
+        case "by" | "until" | "to" | "bis":
             return Span(EARLIEST, span.last, span.ambiguous)
-        case "since" | "from":
+        case "since" | "from" | "seit":
             return Span(span.first, LATEST, span.ambiguous)
-    return Span(min(span.last + 1, LATEST), LATEST, span.ambiguous)
+        case "after" | "aft" | "post" | "nach" | "na" | "apres":
+            return Span(min(span.last + 1, LATEST), LATEST, span.ambiguous)
+    return None
 
 
 def _period(text: str) -> Span | None:
@@ -117,8 +172,7 @@ def _period(text: str) -> Span | None:
 
 def _calendar_date(text: str) -> Span | None:
     """A day, a month or a season, with its year in four digits."""
-    text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text)
-    text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
+    text = re.sub(r"(?<=\d)(st|nd|rd|th|er)\b", "", text)
     if not re.fullmatch(r"[a-z\d][a-z\d ./:-]*", text) or ".." in text or " - " in text:
         return None
     parts = _PART.findall(text)
@@ -137,6 +191,8 @@ def _calendar_date(text: str) -> Span | None:
             return _months(year, _MONTHS[month], _MONTHS[month])
         case [month], [day] if month in _MONTHS:
             return _day(year, _MONTHS[month], day)
+        case [month], [day] if month in _ROMAN_MONTHS and parts[1] == month:
+            return _day(year, _ROMAN_MONTHS.index(month) + 1, day)
         case [], [month] if not re.fullmatch(r"\d{4}[./]\d", text):  # 1863.5 is a number.
             return _months(year, month, month)
         case [], [month, day] if parts[0] == years[0]:

@@ -53,7 +53,10 @@ def doubts(fields: Mapping[str, str | None]) -> list[str]:
     for name, value in fields.items():
         span = parse_date(value or "")
         if span and span.ambiguous:
-            notes.append(f"{name} {value!r} could be day/month or month/day; filters allow both")
+            readings = (
+                "day/month or month/day" if span.last - span.first < 365 else "a month or several years"
+            )
+            notes.append(f"{name} {value!r} could be {readings}; filters allow both")
         elif (
             value
             and not span

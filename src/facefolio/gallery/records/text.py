@@ -92,8 +92,12 @@ def as_id(text: str) -> int | None:
 
 def words_of(text: str) -> str:
     """'Zoë O'Hara' becomes ' zoe o hara ', so that LIKE '% zoe %' finds a whole word."""
-    bare = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold())
-    return f" {' '.join(_GAPS.sub(_gap, bare).split())} "
+    return f" {' '.join(_GAPS.sub(_gap, unaccented(text)).split())} "
+
+
+def unaccented(text: str) -> str:
+    """Without accents, and in lower case."""
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold())
 
 
 def _gap(sign: re.Match[str]) -> str:
