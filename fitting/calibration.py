@@ -27,6 +27,7 @@ MOST_PHOTOS = 4  # Of one person, so that a few much-photographed people do not 
 LEAST_EVENTS = 15  # A rate counts as measured if this many pairs reach it.
 CLEARLY = 2.33  # Standard errors of a paired difference: a one-sided test at 1%.
 MARGIN = 1.5  # On the chances of methods without the embedding, whose tails differ more between draws.
+SKETCH_MARGIN = 2  # On those of drawings, of which there are too few to measure the far tail.
 NORMAL = NormalDist()
 
 
@@ -205,9 +206,10 @@ def calibrate(
     unseen = [type_fit.types(method, drawn, without=fold) if linear else None for fold in range(FOLDS)]
     pairs = (pair for folds in sets for pair in zip(folds, unseen, strict=True))
     deviations = np.concatenate([deviations_in(each, method, strangers, types) for each, types in pairs])
+    margin = (1 if "embedding" in parts else MARGIN) * (SKETCH_MARGIN if sketch else 1)
     fitted = {
         "strangers": astuple(strangers),
-        "tail": fit_tail(deviations, 1 if "embedding" in parts else MARGIN),
+        "tail": fit_tail(deviations, margin),
         "measured_to": int(float(f"{STRONG * len(deviations) / LEAST_EVENTS:.1g}")),
     }
     if linear:
