@@ -19,7 +19,7 @@ from facefolio.cli.output import print_json, print_table, progress_bars, say, ta
 
 
 def import_command(
-    file: Annotated[Path, typer.Argument(help="A CSV or xlsx file with a `file` column, or an archive.")],
+    file: Annotated[Path, typer.Argument(help="A spreadsheet, a GEDCOM tree (.ged, .gdz), or an archive.")],
     column: Annotated[
         list[str] | None,
         typer.Option(
@@ -42,7 +42,7 @@ def import_command(
     location: GalleryOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Read names and records from a spreadsheet, or restore an archive into a new gallery."""
+    """Read names and records from a spreadsheet or a family tree, or restore an archive into a new gallery."""
     columns = pairs_of(column, "HEADER=MEANING")
     with open_gallery(location) as gallery, progress_bars() as progress:
         rows = gallery.import_file(
@@ -51,8 +51,13 @@ def import_command(
     if json:
         print_json(rows)
     else:
-        if noteworthy := [(row.row, row.file, row.status, row.reason) for row in rows if row.reason]:
-            print_table(("Row", "File", "Status", "Reason"), noteworthy)
+        if noteworthy := [
+            (row.row, row.person or row.file, row.status, row.reason) for row in rows if row.reason
+        ]:
+            print_table(
+                ("Row", "Person" if all(row.person for row in rows) else "File", "Status", "Reason"),
+                noteworthy,
+            )
         counts = tally(row.status for row in rows)
         say(f"{counts or 'No rows under the header'}.{' This was a dry run: nothing has changed.' * dry_run}")
     raise typer.Exit(int(any(row.failed for row in rows)))

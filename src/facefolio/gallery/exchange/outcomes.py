@@ -12,16 +12,29 @@ from uuid import uuid4
 from facefolio.errors import BadInput
 
 ImportStatus: TypeAlias = Literal[
-    "named", "appears", "updated", "unchanged", "conflict", "unmatched", "ambiguous", "failed", "restored"
+    "named",
+    "appears",
+    "updated",
+    "unchanged",
+    "conflict",
+    "unmatched",
+    "ambiguous",
+    "failed",
+    "restored",
+    "added",
+    "linked",
+    "review",
 ]
 
 
 @dataclass(frozen=True)
 class Imported:
-    row: int | None  # As the spreadsheet numbers it; None for an archive.
+    row: int | None  # As the spreadsheet numbers it, or the line of a tree; None for an archive.
     file: str
     status: ImportStatus
     reason: str | None = None
+    person: str | None = None  # Whom a tree's record is about.
+    person_id: int | None = None
 
     @property
     def failed(self) -> bool:

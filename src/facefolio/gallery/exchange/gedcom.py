@@ -1,0 +1,264 @@
+"""A GEDCOM 5.5.1 or 7 file as people, with their names, fields, relatives and pictures."""
+
+import io
+import logging
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+from zipfile import BadZipFile, ZipFile, is_zipfile
+
+import ansel  # type: ignore[import-untyped]
+from fastgedcom.base import Line, TrueLine
+from fastgedcom.parser import guess_encoding, parse
+
+from facefolio.errors import BadInput, WrongCall
+from facefolio.gallery.records.text import LONGEST_NAME, LONGEST_VALUE, clean_name, clean_value, is_name
+
+log = logging.getLogger("facefolio")
+ansel.register()
+
+SUFFIXES = ".ged", ".gdz", ".gedcom"
+LARGEST = 200 * 2**20  # Bytes, unpacked.
+NAMELESS = "Unnamed"
+
+# What a header may call an encoding. UNICODE without a byte order mark is UTF-8.
+_CODECS = dict.fromkeys(("ansi", "windows", "ibm windows"), "cp1252") | {
+    "ibmpc": "cp437",
+    "msdos": "cp850",
+    **dict.fromkeys(("", "ascii", "unicode"), "utf-8"),
+}
+_EVENTS = {  # The fields for the date and the place.
+    "BIRT": ("born", "birthplace"),
+    "DEAT": ("died", "place of death"),
+    "CHR": ("baptised", "place of baptism"),
+    "BAPM": ("baptised", "place of baptism"),
+    "BURI": ("buried", "place of burial"),
+}
+_FACTS = {"OCCU": "occupation", "TITL": "title"}
+_OTHER_NAMES = "_AKA", "_AKAN", "ALIA", "TRAN", "ROMN", "FONE"
+_START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*0 HEAD\s")
+_POINTER = re.compile(r"@[^@#][^@]*@")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+@dataclass(frozen=True)
+class LinkedPicture:
+    file: str
+    crop: tuple[int, ...] | None = None  # Left, top, width and height in pixels; 0 reaches to the edge.
+
+
+@dataclass(eq=False, slots=True)
+class TreePerson:
+    line: int
+    xref: str  # The file's own id, which another export may change.
+    uids: list[str]
+    name: str
+    aliases: list[str]
+    fields: dict[str, str]
+    pictures: list[LinkedPicture]
+    relatives: list[tuple[str, "TreePerson"]] = field(default_factory=list, repr=False)  # As in `Relative`.
+
+
+def is_tree(path: Path) -> bool:
+    if path.suffix.lower() in SUFFIXES:
+        return True
+    with path.open("rb") as stream:
+        if _START.match(stream.read(200).replace(b"\0", b"")):
+            return True
+    try:
+        with ZipFile(path) as packed:
+            return bool(_trees_in(packed))
+    except BadZipFile:
+        return False
+
+
+def read_tree(path: Path, encoding: str | None = None) -> list[TreePerson]:
+    """Everyone in a tree, or in a zip file that holds one. Nothing that the tree names is opened."""
+    try:
+        if not is_zipfile(path):
+            _check_size(path, path.stat().st_size)
+            encoding = encoding or _declared_encoding(path)
+            with path.open(encoding=encoding, errors="surrogateescape") as text:
+                return _people(_records(path, text))
+        with ZipFile(path) as packed:
+            if len(trees := _trees_in(packed)) != 1:
+                raise BadInput(f"{path.name} holds {len(trees)} trees. Unpack it, and import a .ged file.")
+            _check_size(path, packed.getinfo(trees[0]).file_size)
+            with io.TextIOWrapper(packed.open(trees[0]), encoding or "utf-8", "surrogateescape") as text:
+                return _people(_records(path, text))
+    except UnicodeError as error:
+        raise BadInput(f"{path.name} is not {encoding or 'UTF-8'}: {error}. Give --encoding.") from error
+    except LookupError as error:
+        raise WrongCall(
+            f"The encoding {encoding!r} is not known. Give --encoding, such as cp1252."
+        ) from error
+    except (BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise BadInput(f"Cannot unpack {path.name}: {error}.") from error
+
+
+def _trees_in(packed: ZipFile) -> list[str]:
+    found = [n for n in packed.namelist() if n.lower().endswith(".ged") and not n.startswith("__MACOSX")]
+    return ["gedcom.ged"] if "gedcom.ged" in found else found
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > LARGEST:
+        raise BadInput(
+            f"{path.name} has {size >> 20} MiB, and a tree may have {LARGEST >> 20}. Export a part."
+        )
+
+
+def _declared_encoding(path: Path) -> str:
+    declared = (guess_encoding(path) or "").strip()
+    encoding = _CODECS.get(declared, declared)
+    if not encoding.startswith("utf"):
+        # An editor that saves the file again leaves its header as it was.
+        content = path.read_bytes()
+        if not content.isascii() and not _UNDECODED.search(content.decode("utf-8", "surrogateescape")):
+            raise BadInput(f"{path.name} is UTF-8, but its header says otherwise. Give --encoding utf-8.")
+    return encoding
+
+
+def _records(path: Path, text: Iterable[str]) -> Iterator[tuple[int, TrueLine]]:
+    """Each record with its line number, parsed by itself so that notes and sources need no memory."""
+    start, lines, skipped = 0, list[str](), 0
+    for number, line in enumerate(text, 1):
+        if not (line := line.lstrip().removeprefix("\ufeff")):
+            continue
+        if not start and not line.startswith("0 HEAD"):
+            break
+        if line.startswith("0 "):
+            document, warnings = parse(lines)
+            yield from ((start, record) for record in document.records.values())
+            skipped += len(warnings)
+            start, lines = number, []
+        if line.startswith("0 TRLR"):
+            if skipped:
+                log.warning(f"{skipped} line(s) of {path.name} are not GEDCOM, and were passed over.")
+            return
+        lines.append(line)
+    if start:
+        raise BadInput(f"{path.name} is cut short: its last line, '0 TRLR', is missing. Export it again.")
+    raise BadInput(f"{path.name} is no GEDCOM file, or is damaged: it does not begin with '0 HEAD'.")
+
+
+def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
+    people: dict[str, TreePerson] = {}
+    files: dict[str, list[str]] = {}  # Of each picture that has a record of its own.
+    # A link may be written in the family, in the person, or in both.
+    partners: dict[str, dict[str, None]] = {}
+    children: dict[str, dict[str, None]] = {}
+    is_url = False
+    for line, record in records:
+        if record.tag == "HEAD":  # From GEDCOM 7 on, a file is given as a URL.
+            is_url = record.get_sub_line("GEDC").get_sub_line_payload("VERS").startswith("7")
+        elif record.payload == "OBJE":
+            files[record.tag] = _texts(record, "FILE")
+        elif record.payload == "FAM":
+            partners.setdefault(record.tag, {}).update(dict.fromkeys(_texts(record, "HUSB", "WIFE")))
+            children.setdefault(record.tag, {}).update(dict.fromkeys(_texts(record, "CHIL")))
+        elif record.payload == "INDI":
+            if record.tag in people:
+                raise BadInput(f"Lines {people[record.tag].line} and {line} both have the id {record.tag}.")
+            people[record.tag] = _person(line, record)
+            for tag, members in (("FAMS", partners), ("FAMC", children)):
+                for family in _texts(record, tag):
+                    members.setdefault(family, {})[record.tag] = None
+    partners.pop("@VOID@", None)
+    for family, xrefs in partners.items():
+        parents, young = (
+            [people[x] for x in some if x in people] for some in (xrefs, children.get(family, ()))
+        )
+        _relate(parents[:2], young)
+    for person in people.values():
+        person.relatives = list(dict.fromkeys(person.relatives))
+        person.pictures = [
+            LinkedPicture(unquote(file) if is_url else file, picture.crop)
+            for picture in person.pictures
+            for file in files.get(picture.file, [picture.file])
+            if not _POINTER.fullmatch(file)
+        ]
+    return list(people.values())
+
+
+def _relate(parents: list[TreePerson], children: list[TreePerson]) -> None:
+    for parent in parents:
+        parent.relatives += [("spouse", other) for other in parents if other is not parent]
+        for child in children:
+            if child is not parent:
+                parent.relatives.append(("child", child))
+                child.relatives.append(("parent", parent))
+
+
+def _person(line: int, record: TrueLine) -> TreePerson:
+    fields: dict[str, str] = {}
+    for tag, (date, place) in _EVENTS.items():
+        for event in record.get_sub_lines(tag):  # The first is the one that the tree's keeper prefers.
+            for name, value in ((date, _date(event)), (place, _text(event.get_sub_line("PLAC")).strip(", "))):
+                if value:
+                    fields.setdefault(name, value)
+    for tag, name in _FACTS.items():
+        if values := _texts(record, tag):
+            fields[name] = "; ".join(dict.fromkeys(values))[:LONGEST_VALUE]
+    names = list(dict.fromkeys(filter(None, map(_as_name, _names(record)))))
+    name = next(filter(is_name, names), names[0] if names else NAMELESS)
+    # Some programs add four check digits to the 32 of a UUID.
+    uids = [
+        re.sub(r"^([0-9A-F]{32})....$", r"\1", re.sub(r"\W", "", uid).upper())
+        for uid in _texts(record, "UID", "_UID")
+    ]
+    pictures = [
+        LinkedPicture(file, _crop(link.get_sub_line("CROP")))
+        for link in record.get_sub_lines("OBJE")
+        for file in _texts(link, "FILE") or [link.payload]
+        if file
+    ]
+    aliases = [other for other in names if other != name and is_name(other)]
+    return TreePerson(line, record.tag, list(filter(None, uids)), name, aliases, fields, pictures)
+
+
+def _names(record: TrueLine) -> Iterator[str]:
+    """As GEDCOM writes them, with the surname between slashes. The preferred one is first."""
+    for name in record.get_sub_lines("NAME"):
+        whole = _text(name) or "{} /{}/".format(*(" ".join(_texts(name, part)) for part in ("GIVN", "SURN")))
+        given, surname, *_ = *whole.split("/"), ""
+        yield whole
+        yield from (f"{nick} {surname}" for nick in _texts(name, "NICK"))
+        for married in _texts(name, "_MARNM", "_MARN", "_MARRNM"):  # A surname, or the whole name.
+            is_whole = "/" in married or married.split()[:1] == given.split()[:1]
+            yield married if is_whole else f"{given} {married}"
+        yield from _texts(name, *_OTHER_NAMES)
+    yield from (other for other in _texts(record, *_OTHER_NAMES) if not _POINTER.fullmatch(other))
+
+
+def _as_name(text: str) -> str:
+    # A semicolon or a bar parts names elsewhere, and an underscore stands for a space.
+    return clean_name(re.sub("[;|]", ",", re.sub("[/_]", " ", text))[:LONGEST_NAME])
+
+
+def _date(event: Line) -> str:
+    date = event.get_sub_line("DATE")
+    return _text(date) or _text(date.get_sub_line("PHRASE"))
+
+
+def _crop(crop: Line) -> tuple[int, ...] | None:
+    sides = [crop.get_sub_line_payload(side) or "0" for side in ("LEFT", "TOP", "WIDTH", "HEIGHT")]
+    return (
+        tuple(map(int, sides)) if crop and all(re.fullmatch("[0-9]{1,7}", side) for side in sides) else None
+    )
+
+
+def _texts(record: Line, *tags: str) -> list[str]:
+    return [text for line in record.sub_lines if line.tag in tags and (text := _text(line))]
+
+
+def _text(line: Line) -> str:
+    text = line.payload_with_cont[:LONGEST_VALUE].replace("@@", "@")
+    if text.isascii() and text.isprintable():
+        return text.strip()
+    if _UNDECODED.search(text):  # Only in what is kept: some programs cut a note's lines inside a letter.
+        raise UnicodeError(f"see {clean_value(text)[:60]!r}")
+    return clean_value(text)
