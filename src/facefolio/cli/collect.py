@@ -1,7 +1,7 @@
 """The commands `add`, `rebuild`, `check` and `forget`."""
 
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, get_args
 
@@ -29,7 +29,8 @@ def add_command(
         str,
         typer.Option(
             metavar="xmp|folder|file|none",
-            help="Where to read names. Those of folders and files are provisional.",
+            help="Where to read names; xmp includes Picasa and Google Takeout. "
+            "Those of folders and files are provisional.",
         ),
     ] = "xmp",
     person: Annotated[
@@ -82,6 +83,7 @@ def add_command(
 class _Tally:
     def __init__(self) -> None:
         self.files: defaultdict[str, int] = defaultdict(int)
+        self.fields: Counter[str] = Counter()
         self.faces = self.names = self.conflicts = self.forgotten = 0
 
     def count(self, added: "Added") -> None:
@@ -89,6 +91,8 @@ class _Tally:
         self.faces += added.faces
         self.forgotten += added.forgotten
         self.names += added.names
+        for name in added.fields:
+            self.fields[name] += 1
         self.conflicts += added.conflicts
 
     def __str__(self) -> str:
@@ -98,6 +102,10 @@ class _Tally:
             if status in self.files
         )
         summary = f"Files: {counts or 'none'}. Faces in them: {self.faces:,}. Names read: {self.names:,}."
+        if self.fields:
+            summary += (
+                f" Fields read: {', '.join(f'{name} ({n:,})' for name, n in sorted(self.fields.items()))}."
+            )
         if self.conflicts:
             summary += f" In conflict with the gallery: {self.conflicts:,}; see `facefolio name --conflicts`."
         if self.forgotten:

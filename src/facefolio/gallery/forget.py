@@ -36,11 +36,17 @@ from facefolio.gallery.records.erasing import (
     traces_of,
 )
 from facefolio.gallery.records.journal import rows_with
-from facefolio.gallery.records.left_out import keep_by_hash, leave_out_photo, left_out_face, stored_thumbnails
+from facefolio.gallery.records.left_out import (
+    keep_by_hash,
+    leave_out_names,
+    leave_out_photo,
+    left_out_face,
+    stored_thumbnails,
+)
 from facefolio.gallery.records.mentions import Mentions
 from facefolio.gallery.records.naming import photo_of
 from facefolio.gallery.records.people import IN_USE, names_of, resolve_person
-from facefolio.pictures.regions import sidecars_of
+from facefolio.pictures.companions import sidecars_of
 
 _BEYOND_REACH = (
     "Not reached: your own photos, exports and reports, backups that you made, "
@@ -114,6 +120,8 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
         erase_person(connection, traces)
         for photo_id in alone:
             leave_out_photo(connection, photo_id, traces.in_own.names)
+        for photo_id in shared:
+            leave_out_names(connection, photo_id, traces.in_own.names)
         _erase_photos(connection, alone)
         _erase_faces(
             connection, [row for row in (*theirs, *said_in) if row.photo_id in shared and row.page], face_ids

@@ -3,7 +3,7 @@
 Paths are plain strings here, because making a Path takes longer than the system needs to stat a file.
 """
 
-# ruff: noqa: PTH113, PTH114
+# ruff: noqa: PTH114
 
 import os
 import re
@@ -14,15 +14,21 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from facefolio.pictures.regions import sidecars_of
+from facefolio.pictures.companions import PICASA, SUFFIXES, companions_of, takeout_names
 
 Entry = TypeVar("Entry", Path, os.DirEntry[str])
 
-_SIDECAR = ".xmp", ".XMP"
+# Told by its name, since opening one would make a cloud folder download it.
+_RECORDING = re.compile(
+    r"\.(3gp|aac|avi|flac|m2?ts|m4[av]|mkv|mov|mp[34]|mpe?g|ogg|vob|wav|webm|wmv)\Z", re.I
+)
 # Where systems and photo programs keep thumbnails, previews and deleted files. Hidden folders count too.
 _CACHE = re.compile(
-    r"\..*|@eaDir|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|System Volume Information|.*\.lrdata"
+    r"\..*|@eaDir|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|RECYCLE[DR]|System Volume Information"
+    r"|.*\.lrdata",
+    re.IGNORECASE,
 )
+_APPLE_LIBRARY = ".photoslibrary"
 
 
 class Listing(NamedTuple):
@@ -30,7 +36,7 @@ class Listing(NamedTuple):
 
     folder: str
     files: list[tuple[str, int, int]]  # Name, size and time of change in nanoseconds.
-    sidecars: dict[str, str]  # For a file's name, a stamp that changes when its XMP sidecars do.
+    sidecars: dict[str, str]  # For a file's name, a stamp that changes when its companion files do.
     skipped: list[tuple[str, str]]  # Name and reason.
     failed: list[tuple[str, str]]
 
@@ -42,7 +48,11 @@ def walk(top: Path, leave: Collection[str] = ()) -> Iterator[Listing]:
     while waiting:
         listing, subfolders = _list(waiting.pop(), leave)
         for entry in reversed(subfolders):
-            if _CACHE.fullmatch(entry.name):
+            is_preview = listing.folder.endswith(_APPLE_LIBRARY) and entry.name not in (
+                "originals",
+                "Masters",
+            )
+            if is_preview or _CACHE.fullmatch(entry.name):
                 listing.skipped.append((entry.name, "a hidden folder or a thumbnail cache"))
                 continue
             if _is_link(entry):
@@ -60,9 +70,7 @@ def walk(top: Path, leave: Collection[str] = ()) -> Iterator[Listing]:
 def list_files(folder: Path, names: Collection[str], leave: Collection[str] = ()) -> Listing:
     """Some files of one folder. The folder is not listed, since it may hold very many others."""
     listing = Listing(str(folder), [], {}, [], [])
-    sidecars = {
-        path.name: path for name in names for path in sidecars_of(folder / name) if os.path.isfile(path)
-    }
+    sidecars = {path.name: path for name in names for path in companions_of(folder / name)}
     _sort_into(listing, [path for name in names if str(path := folder / name) not in leave])
     _stamp_sidecars(listing, sidecars)
     return listing
@@ -77,7 +85,7 @@ def _list(folder: str, leave: Collection[str]) -> tuple[Listing, list[os.DirEntr
         listing.failed.append(("", f"the folder cannot be read ({error.strerror})"))
         return listing, []
     subfolders = _sort_into(listing, entries)
-    _stamp_sidecars(listing, {entry.name: entry for entry in entries if entry.name.endswith(_SIDECAR)})
+    _stamp_sidecars(listing, {entry.name: entry for entry in entries if entry.name.endswith(SUFFIXES)})
     return listing, subfolders
 
 
@@ -101,22 +109,29 @@ def _sort_into(listing: Listing, entries: Iterable[Entry]) -> list[Entry]:
             listing.skipped.append((name, "macOS metadata"))
         elif name.endswith("_original"):
             listing.skipped.append((name, "the backup that exiftool made of a file"))
-        elif name.endswith(_SIDECAR):
-            listing.skipped.append((name, "an XMP sidecar, which is read with its photo"))
+        elif name.endswith(SUFFIXES):
+            listing.skipped.append((name, "not a picture; if it is a sidecar, it is read with its photo"))
+        elif _RECORDING.search(name, len(name) - 5):
+            listing.skipped.append((name, "a video or a sound recording"))
         else:
             listing.files.append((name, status.st_size, status.st_mtime_ns))
     return subfolders
 
 
 def _stamp_sidecars(listing: Listing, sidecars: Mapping[str, Entry]) -> None:
-    """A sidecar is named after its photo, with or without the photo's extension."""
+    """An XMP sidecar is named after its photo, with or without the photo's extension."""
     stamps: dict[str, str] = {}
     for name, entry in sorted(sidecars.items()):
         with suppress(OSError):
-            status, base = entry.stat(), name.rpartition(".")[0]
+            status, base = entry.stat(), name[:-4] if name.lower().endswith(".xmp") else f"/{name}"
             stamps[base] = f"{stamps.get(base, '')}{status.st_size}@{status.st_mtime_ns};"
+    shared = "".join(stamps.get(f"/{name}", "") for name in PICASA)
+    has_records = any(base.endswith(".json") for base in stamps)
     for name, _, _ in listing.files if stamps else ():
-        if stamp := stamps.get(name, "") + stamps.get(name.rpartition(".")[0], ""):
+        records = (
+            "".join(stamps.get(f"/{record}", "") for record in takeout_names(name)) if has_records else ""
+        )
+        if stamp := stamps.get(name, "") + stamps.get(name.rpartition(".")[0], "") + records + shared:
             listing.sidecars[name] = stamp
 
 
@@ -125,6 +140,11 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
     return entry.is_symlink() or (
         os.name == "nt" and bool(getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0))
     )
+
+
+def is_in_apple_library(path: Path) -> bool:
+    """Nothing may be written there."""
+    return any(folder.name.endswith(_APPLE_LIBRARY) for folder in path.parents)
 
 
 def as_typed(path: str | os.PathLike[str]) -> Path:

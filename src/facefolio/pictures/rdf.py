@@ -1,4 +1,4 @@
-"""The little of RDF/XML that face regions need. A value may be written as an attribute or as an element."""
+"""The little of RDF/XML that XMP needs. A value may be written as an attribute or as an element."""
 
 from typing import TypeAlias
 
@@ -17,6 +17,16 @@ NAMESPACES = {
     "MP": "http://ns.microsoft.com/photo/1.2/",
     "MPRI": "http://ns.microsoft.com/photo/1.2/t/RegionInfo#",
     "MPReg": "http://ns.microsoft.com/photo/1.2/t/Region#",
+    "dc": "http://purl.org/dc/elements/1.1/",
+    "exif": "http://ns.adobe.com/exif/1.0/",
+    "tiff": "http://ns.adobe.com/tiff/1.0/",
+    "photoshop": "http://ns.adobe.com/photoshop/1.0/",
+    "Iptc4xmpCore": "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
+    "Iptc4xmpExt": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
+    "lr": "http://ns.adobe.com/lightroom/1.0/",
+    "digiKam": "http://www.digikam.org/ns/1.0/",
+    "MicrosoftPhoto": "http://ns.microsoft.com/photo/1.0/",
+    "xmpNote": "http://ns.adobe.com/xmp/note/",
     "facefolio": "urn:facefolio:xmp/1/",
 }
 
@@ -49,6 +59,21 @@ def body(struct: Element) -> Element:
     """The element that holds a structure's values: itself, or the rdf:Description inside it."""
     inner = struct.find(tag("rdf:Description"))
     return struct if inner is None else inner
+
+
+def descriptions(root: Element) -> list[Element]:
+    """The elements that hold a packet's own properties."""
+    document = first(root, "rdf:RDF")
+    return [] if document is None else document.findall("*")
+
+
+def texts(root: Element, name: str) -> list[str]:
+    """A property of the packet itself: its value, or those in its list."""
+    found = []
+    for holder in descriptions(root):
+        entries = holder.iterfind(f"{tag(name)}/*/{tag('rdf:li')}")
+        found += [value(holder, name), *((entry.text or "").strip() for entry in entries)]
+    return [text for text in found if text]
 
 
 def items(root: Element, name: str) -> list[Element]:

@@ -1,14 +1,10 @@
-"""Named face regions, and the sidecar files that hold them."""
+"""Named face regions, and all else that one source says about a photo."""
 
-import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import NamedTuple
-
-from facefolio.errors import BadInput
 
 _UNDONE_BY = {6: 8, 8: 6}  # Every other orientation is its own inverse.
 
@@ -62,6 +58,27 @@ class Region:
         )
 
 
+@dataclass(frozen=True)
+class Source:
+    """What one sidecar, one set of tags in the photo, or one program's own file says."""
+
+    # xmp (photo.jpg.xmp), xmp short (photo.xmp), xmp embedded, iptc, exif, picasa or takeout
+    kind: str
+    regions: tuple[Region, ...] | None = None  # None if it has no list of them.
+    people: tuple[str, ...] = ()  # Named without a box.
+    fields: Mapping[str, str] = field(default_factory=dict)  # date is as in ISO 8601; see `tags.fields_of`.
+    packet: bytes | None = None
+
+    @property
+    def label(self) -> str:
+        """As the source of a name or a field."""
+        return self.kind.split()[0]
+
+    @property
+    def is_in_the_photo(self) -> bool:
+        return self.kind in ("xmp embedded", "iptc", "exif")
+
+
 class Origin(NamedTuple):
     """Which picture a region was made for. A sidecar that stays behind would otherwise name a stranger."""
 
@@ -102,34 +119,3 @@ def read_origins(text: str) -> list[Origin]:
 
 def _checksum(name: str) -> str:
     return f"{zlib.crc32(' '.join(name.split()).encode()):08x}"
-
-
-def sidecar_names(name: str) -> tuple[str, ...]:
-    """What the sidecars of a photo with this file name would be called, the most believed first."""
-    stem = name.rpartition(".")[0] or name
-    return f"{name}.xmp", f"{name}.XMP", f"{stem}.xmp", f"{stem}.XMP"
-
-
-def sidecars_of(path: Path) -> list[Path]:
-    """The sidecars that a photo has."""
-    # Unlike Path.is_file, this takes a name that is too long for the disk as absent.
-    return list(filter(os.path.isfile, map(path.with_name, sidecar_names(path.name))))
-
-
-def regions_of(path: Path, embedded: bytes | None, orientation: int) -> tuple[Region, ...] | None:
-    """The named faces of the first sidecar that lists faces, else of the photo's own packet.
-
-    None if nothing lists any. Raises BadInput for XMP that cannot be read.
-    """
-    for source in [*sidecars_of(path), *([path] if embedded else [])]:
-        from facefolio.pictures.xmp import read_regions  # Most photos never need lxml.
-
-        try:
-            regions = read_regions(
-                embedded if embedded and source == path else source.read_bytes(), orientation
-            )
-        except (BadInput, OSError) as error:
-            raise BadInput(f"no names were read from {source.name}: {error}") from error
-        if regions is not None:
-            return regions
-    return None

@@ -1,6 +1,7 @@
-"""Reading and writing face regions in XMP, in the Metadata Working Group's form and in Microsoft's."""
+"""Reading and writing XMP. Face regions come in the Metadata Working Group's form and in Microsoft's."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lxml import etree
@@ -8,17 +9,72 @@ from lxml import etree
 from facefolio.errors import BadInput
 from facefolio.pictures import rdf
 from facefolio.pictures.rdf import Element
-from facefolio.pictures.regions import Origin, Region, picture_of, read_origins, write_origins
+from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins, write_origins
 
 _EMPTY = (
     f'<x:xmpmeta xmlns:x="{rdf.NAMESPACES["x"]}"><rdf:RDF xmlns:rdf="{rdf.NAMESPACES["rdf"]}"/></x:xmpmeta>'
 ).encode()
 _ORIGINS = "facefolio:RegionOrigins"
+_PLACE = "Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country"
+_TAG_LISTS = "digiKam:TagsList", "lr:hierarchicalSubject", "MicrosoftPhoto:LastKeywordXMP", "dc:subject"
+_PERSON_TAG = re.compile(r"(?:people|persons|personen|personnes|personas)[/|](?:.*[/|])?(.+)", re.IGNORECASE)
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# A field of the older tags, and the property and kind of list that XMP has for it.
+_REPEATED = {
+    "caption": ("dc:description", "rdf:Alt"),
+    "keywords": ("dc:subject", "rdf:Bag"),
+    "creator": ("dc:creator", "rdf:Seq"),
+    "rights": ("dc:rights", "rdf:Alt"),
+    "date": ("exif:DateTimeOriginal", None),
+    "orientation": ("tiff:Orientation", None),
+}
 
 
 def read_regions(packet: bytes, orientation: int) -> tuple[Region, ...] | None:
     """The named faces, in the picture as displayed; None if the packet has no list of regions."""
+    return read_packet("xmp", packet, orientation).regions
+
+
+def read_packet(kind: str, packet: bytes, orientation: int) -> Source:
     root = rdf.parse(packet)
+
+    def first(*names: str) -> str:
+        return next((text for name in names for text in rdf.texts(root, name)), "")
+
+    regions = _regions(root, orientation)
+    people = [
+        *rdf.texts(root, "Iptc4xmpExt:PersonInImage"),
+        *(rdf.value(item, "MPReg:PersonDisplayName") for item in rdf.items(root, "MPRI:Regions")),
+        *(
+            found[1]
+            for name in _TAG_LISTS
+            for path in rdf.texts(root, name)
+            if (found := _PERSON_TAG.fullmatch(path))
+        ),
+    ]
+    boxed = {region.name for region in regions or ()}
+    fields = {
+        "date": first("photoshop:DateCreated", "exif:DateTimeOriginal"),
+        "digitised": first("exif:DateTimeDigitized"),
+        "device": " ".join(filter(None, map(first, ("tiff:Make", "tiff:Model")))),
+        "caption": first("dc:description"),
+        "place": ", ".join(dict.fromkeys(filter(None, map(first, _PLACE)))),
+        "keywords": "; ".join(rdf.texts(root, "dc:subject")),
+        "sidecar for": first("photoshop:SidecarForExtension"),
+    }
+    unboxed = tuple(name for name in dict.fromkeys(people) if name and name not in boxed)
+    return Source(kind, regions, unboxed, {name: text for name, text in fields.items() if text}, packet)
+
+
+def joined(packet: bytes, extension: bytes) -> bytes:
+    """A JPEG's packet and its Extended XMP as one."""
+    root = rdf.parse(packet)
+    rdf.remove_value(root, "xmpNote:HasExtendedXMP")
+    _document(root).extend(rdf.descriptions(rdf.parse(extension)))
+    return _written(root)
+
+
+def _regions(root: Element, orientation: int) -> tuple[Region, ...] | None:
     if rdf.first(root, "mwg-rs:Regions") is None and rdf.first(root, "MP:RegionInfo") is None:
         return None
     named: list[Region] = []
@@ -26,16 +82,12 @@ def read_regions(packet: bytes, orientation: int) -> tuple[Region, ...] | None:
         # digiKam writes each face in both forms.
         if region.name and not any(seen.name == region.name and seen.covers(region) for seen in named):
             named.append(region)
-    origins = read_origins(" ".join(rdf.value(holder, _ORIGINS) for holder in _descriptions(root)))
+    origins = read_origins(" ".join(rdf.value(holder, _ORIGINS) for holder in rdf.descriptions(root)))
     size = _applied_to(root)
     return tuple(
         replace(region, picture=picture_of(region, origins), applied_to=size).as_displayed(orientation)
         for region in named
     )
-
-
-def _descriptions(root: Element) -> list[Element]:
-    return root.findall(f".//{rdf.tag('rdf:RDF')}/*") if root.tag != rdf.tag("rdf:RDF") else root.findall("*")
 
 
 def _applied_to(root: Element) -> tuple[float, float] | None:
@@ -105,23 +157,82 @@ def with_regions(
             area = {f"stArea:{part}": f"{getattr(region, part):.6f}" for part in "xywh"}
             rdf.add_struct(item, "mwg-rs:Area", area | {"stArea:unit": "normalized"})
     _note_origins(root, [region for region in stored if region.name and region.picture])
-    if packet is None:
-        etree.cleanup_namespaces(root, top_nsmap=rdf.NAMESPACES)
-        etree.indent(root)
-    return etree.tostring(root.getroottree(), encoding="utf-8")
+    return _written(root)
 
 
-def without_regions(packet: bytes, names: Collection[str]) -> bytes:
-    """The packet without the regions that have these names."""
+def with_names(packet: bytes, renamed: Mapping[str, str]) -> bytes:
+    """The packet with people renamed in its tags and keywords too. An empty new name removes the entry."""
     root = rdf.parse(packet)
-    _drop(root, [region for _, region in mwg_faces(root) + microsoft_faces(root) if region.name in names])
+    for item in (
+        item for name in (*_TAG_LISTS, "Iptc4xmpExt:PersonInImage") for item in rdf.items(root, name)
+    ):
+        name = re.split(r"[/|]", (item.text or "").strip())[-1]
+        if renamed.get(name):
+            item.text = (item.text or "").strip().removesuffix(name) + renamed[name]
+        elif name in renamed:
+            _remove(item)
+    return _written(root)
+
+
+def without_people(packet: bytes, names: Sequence[str]) -> bytes:
+    """The packet without these people's regions, tags and keywords."""
+    root = rdf.parse(with_names(packet, dict.fromkeys(names, "")))
+    for holder, key in (("mwg-rs:RegionList", "mwg-rs:Name"), ("MPRI:Regions", "MPReg:PersonDisplayName")):
+        for item in rdf.items(root, holder):
+            if rdf.value(item, key) in names:
+                _remove(item)
+    return _written(root)
+
+
+def with_fields(packet: bytes | None, fields: Mapping[str, str]) -> bytes:
+    """The packet, or a new one, with those of the photo's fields that it lacks.
+
+    Once there is a sidecar, digiKam and immich no longer read them from the photo.
+    """
+    root = rdf.parse(packet or _EMPTY)
+    lacking = [name for name in _REPEATED if name in fields and not rdf.texts(root, _REPEATED[name][0])]
+    description = _new_description(root) if lacking else root
+    for name in lacking:
+        key, kind = _REPEATED[name]
+        rdf.remove_value(root, key)
+        holder, text = rdf.add(description, key), _NOT_XML.sub(" ", fields[name])
+        if kind is None:
+            holder.text = text
+            continue
+        entries = rdf.add(holder, kind)
+        for entry in [text] if kind == "rdf:Alt" else text.split("; "):
+            rdf.add(entries, "rdf:li").text = entry
+        if kind == "rdf:Alt":
+            entries[0].set("{http://www.w3.org/XML/1998/namespace}lang", "x-default")
+    return _written(root)
+
+
+def _written(root: Element) -> bytes:
     return etree.tostring(root.getroottree(), encoding="utf-8")
+
+
+def _remove(item: Element) -> None:
+    next(item.iterancestors()).remove(item)
+
+
+def _document(root: Element) -> Element:
+    if (document := rdf.first(root, "rdf:RDF")) is None:
+        raise BadInput("it is XML, but not XMP")
+    return document
+
+
+def _new_description(root: Element) -> Element:
+    """XMP wants the same `about` on every description."""
+    about = next((each.get(rdf.tag("rdf:about"), "") for each in rdf.descriptions(root)), "")
+    description = rdf.add(_document(root), "rdf:Description")
+    description.set(rdf.tag("rdf:about"), about)
+    return description
 
 
 def _drop(root: Element, regions: Sequence[Region]) -> None:
     for item, old in mwg_faces(root) + microsoft_faces(root):
         if any(old.name == region.name and old.covers(region) for region in regions):
-            next(item.iterancestors()).remove(item)
+            _remove(item)
 
 
 def _note_origins(root: Element, regions: Sequence[Region]) -> None:
@@ -134,7 +245,7 @@ def _note_origins(root: Element, regions: Sequence[Region]) -> None:
         if marked.covers(region)
     ]
     if origins:
-        rdf.add(_descriptions(root)[-1], _ORIGINS).text = write_origins(origins)
+        rdf.add(rdf.descriptions(root)[-1], _ORIGINS).text = write_origins(origins)
 
 
 def _rename(faces: list[tuple[Element, Region]], region: Region, key: str) -> bool:
@@ -149,15 +260,9 @@ def _rename(faces: list[tuple[Element, Region]], region: Region, key: str) -> bo
 
 def _region_bag(root: Element, stored_size: tuple[int, int]) -> Element:
     """The packet's list of MWG regions, with whatever it lacked of the structure round it."""
-    document = rdf.first(root, "rdf:RDF")
-    if document is None:
-        raise BadInput("it is XML, but not XMP")
     regions = rdf.first(root, "mwg-rs:Regions")
     if regions is None:
-        about = document[0].get(rdf.tag("rdf:about"), "") if len(document) else ""
-        description = rdf.add(document, "rdf:Description")
-        description.set(rdf.tag("rdf:about"), about)  # XMP wants the same one on every description.
-        regions = rdf.add_struct(description, "mwg-rs:Regions", {})
+        regions = rdf.add_struct(_new_description(root), "mwg-rs:Regions", {})
     if _applied_to(root) != stored_size:
         rdf.remove_value(regions, "mwg-rs:AppliedToDimensions")
         dimensions = {"stDim:w": str(stored_size[0]), "stDim:h": str(stored_size[1]), "stDim:unit": "pixel"}

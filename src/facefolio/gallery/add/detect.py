@@ -13,7 +13,6 @@ from facefolio.pictures.thumbnails import Thumbnail, thumbnail_of
 @dataclass(frozen=True)
 class Analysis:
     photo: Values  # The columns of `photos`, but for the file's hash.
-    xmp: bytes | None
     thumbnails: list[Thumbnail]
     faces: list[NewFace] | None  # None if they were not looked for.
     compared_with: str | None  # The `sha256` of a stored photo.
@@ -31,7 +30,7 @@ def analyse(
         thumbnails.append(thumbnail)
         pixels.update(digest)
         if picture.page == 1:
-            (width, height), xmp = picture.size, picture.xmp
+            width, height = picture.size
             photo = {
                 "width": width,
                 "height": height,
@@ -48,7 +47,6 @@ def analyse(
                 comparison.add_page(picture, thumbnail, on_page)
     return Analysis(
         photo={**photo, "pixels": pixels.hexdigest()},
-        xmp=xmp,
         thumbnails=thumbnails,
         faces=faces if detect else None,
         compared_with=stored.sha256 if stored else None,

@@ -1,40 +1,33 @@
-"""The names that `add` finds on its way: in XMP regions, in folder and file names, or given with --person."""
+"""The names that `add` finds in a photo's tags and in folder and file names, or is given with --person."""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import Connection, bindparam, select
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.db.tables import appearances, changes, faces, names, steps
-from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
+from facefolio.gallery.add.facts import Facts
+from facefolio.gallery.db.tables import changes, faces, names, steps
+from facefolio.gallery.records.conflicts import Outcome, claim_name
 from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_row, put_name
 from facefolio.gallery.records.people import (
     checked_name,
     create_person,
     find_person,
-    former_names,
-    formerly_called,
     names_of,
     people_called,
 )
 from facefolio.gallery.records.places import (
     face_places,
     note_appearance,
-    people_in,
 )
-from facefolio.gallery.records.regions import Placed
-from facefolio.gallery.records.text import clean_name, is_name, same_name, without_doubt
+from facefolio.gallery.records.text import is_name
 
 SOURCES = ("xmp", "folder", "file", "none")
 
 _MAIN = select(faces.c.id).where(faces.c.photo_id == bindparam("id"), faces.c.main).order_by(faces.c.page)
-_APPEARING = select(appearances.c.person_id).where(
-    appearances.c.photo_id == bindparam("id"), appearances.c.source == "xmp"
-)
 _EVER_NAMED = (
     select(changes.c.id)
     .join(steps)
@@ -47,6 +40,7 @@ _EVER_NAMED = (
 class Attached:
     names: int = 0
     conflicts: int = 0
+    fields: tuple[str, ...] = ()
     note: str | None = None
 
 
@@ -72,67 +66,29 @@ class NamesFromFiles:
         step.connection = connection
         return step
 
-    def attach(
-        self,
-        connection: Connection,
-        photo_id: int,
-        path: Path,
-        regions: Sequence[Placed] | None,
-        is_copy: bool,
-    ) -> Attached:
-        """Name the stored faces of one photo. `regions` is None if its XMP lists none, or was not read."""
-        step = self.step_for(connection)
+    def attach(self, facts: Facts, *, is_copy: bool, is_upgrade: bool) -> Attached:
+        """Give one photo the names and fields of one of its files.
+
+        A file that `is_upgrade` was read by an earlier release, so only what that passed over is taken.
+        """
+        step, path, photo_id = facts.step, Path(facts.path), facts.photo_id
         outcomes: list[Outcome] = []
-        notes = []
+        notes = [] if facts.are_all_own else ["some of what its sidecars or tags say is for another picture"]
         if self.person is not None:
             outcomes += _name_main_face(step, photo_id, self.person)
-        if self.source == "xmp" and regions is not None:
-            outcomes += _name_regions(step, photo_id, regions)
-            if any(placed.fit in ("other", "unknown") for placed in regions):
-                notes.append("its XMP has names that were placed on another picture, and were not taken over")
-            elif not is_copy:  # A copy that lacks a name says nothing against the file that has it.
-                outcomes += _withdraw_unlisted(step, photo_id, regions)
-        elif self.source in ("folder", "file"):
+        if self.source == "xmp" and facts.placed:
+            outcomes += [*facts.name_faces(only_untouched=is_upgrade), *facts.note_people()]
+            # A copy that lacks a name says nothing against the file that has it.
+            if facts.are_all_own and not is_copy and not is_upgrade:
+                outcomes += facts.withdraw_unlisted()
+        elif self.source in ("folder", "file") and not is_upgrade:
             # "Ann Lee (2)" is how a file manager names a second file.
             name = path.parent.name if self.source == "folder" else re.sub(r" \(\d+\)$", "", path.stem)
             outcomes += _name_provisionally(step, photo_id, name, self.source)
         if conflicts := outcomes.count("conflict"):
             notes.append("a name conflicts with the gallery; see `facefolio name --conflicts`")
-        return Attached(len(outcomes), conflicts, "; ".join(notes) or None)
-
-
-def _name_regions(step: Step, photo_id: int, regions: Sequence[Placed]) -> Iterator[Outcome]:
-    connection = step.connection
-    for region, fit, place, face_id in regions:
-        name, certainty = without_doubt(clean_name(region.name))
-        grounds, is_own = Grounds("xmp", None, certainty), fit in ("present", "moved")
-        # The names of another photo of the gallery are safe there. They matter only to an unnamed face.
-        if face_id and (fit != "other" or not name_row(connection, face_id)):
-            yield claim_name(
-                step, face_id, name, people_called(connection, name), "xmp", grounds, sure=is_own
-            )
-        elif is_own:
-            fitting = formerly_called(connection, name, people_in(connection, photo_id))
-            if (
-                len(fitting := fitting or people_called(connection, name)) < 2
-            ):  # Namesakes cannot be told apart.
-                note_appearance(
-                    step, photo_id, fitting[0] if fitting else create_person(step, name), grounds, place
-                )
-                yield "named"
-
-
-def _withdraw_unlisted(step: Step, photo_id: int, regions: Sequence[Placed]) -> Iterator[Outcome]:
-    """Whom the XMP no longer names: a face is a conflict, and a mere appearance on its word goes."""
-    connection = step.connection
-    listed = [without_doubt(clean_name(placed.region.name))[0] for placed in regions]
-    for person_id in connection.scalars(_APPEARING, {"id": photo_id}).all():
-        called = [*names_of(connection, person_id), *former_names(connection, person_id)]
-        if not any(same_name(name, known) for name in listed for known in called):
-            step.remove(appearances, photo_id=photo_id, person_id=person_id)
-    for face_id in face_places(connection, photo_id).keys() - {placed.face_id for placed in regions}:
-        if face_id > 0 and withdraw_claim(step, face_id):
-            yield "conflict"
+        fields = facts.take_fields(only_new=is_copy)
+        return Attached(len(outcomes), conflicts, tuple(fields), "; ".join(notes) or None)
 
 
 def _name_main_face(step: Step, photo_id: int, person: str | int) -> list[Outcome]:

@@ -18,9 +18,8 @@ from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.rows import rows_among
 from facefolio.gallery.db.tables import files, left_out, versions
 from facefolio.gallery.workers import ORDINARY, PixelBudget, WorkerDied, Workers, once_more_if_killed
-from facefolio.pictures import read_pages
 from facefolio.pictures.formats import open_image
-from facefolio.pictures.regions import Region, regions_of
+from facefolio.pictures.tags import Tags, read_sources
 
 _SMALL_FILE = 150_000  # Bytes. A PNG this small may still hold a huge scan; a JPEG cannot.
 _FRAGILE = {"HEIF", "AVIF", "JPEG2000"}  # Their decoders are the likeliest to crash on a damaged file.
@@ -34,13 +33,7 @@ class FileRead:
     task: Task
     sha256: str
     analysis: Analysis | None  # None if the gallery knows these bytes.
-    xmp: bytes | None
-    regions: tuple[Region, ...] | None = None
-    note: str | None = None
-
-    @property
-    def has_xmp(self) -> bool:
-        return bool(self.xmp or self.task.sidecars)
+    tags: Tags
 
 
 class Reader:
@@ -88,15 +81,16 @@ class Reader:
         content, name = file.read(), Path(task.path).name
         sha256 = hashlib.sha256(content).hexdigest()
         if sha256 in self._forgotten and task.compare_with is None:
-            return FileRead(task, sha256, None, None)
+            return FileRead(task, sha256, None, Tags())
         version, stored = self._look_up(task, sha256)
         is_known = version is not None and version.to_present is None
-        if is_known and version.pixels and not self._request.looks_again:
-            header = next(read_pages(content, name))
-            return self._with_names(FileRead(task, sha256, None, header.xmp), header.orientation)
-        detect = not is_known or self._request.looks_again
-        analysis = workers.submit(analyse, content, name, self._request.min_face, stored, detect)()
-        return self._with_names(FileRead(task, sha256, analysis, analysis.xmp), analysis.photo["orientation"])
+        analysis = None
+        if not (is_known and version.pixels) or self._request.looks_again:
+            detect = not is_known or self._request.looks_again
+            analysis = workers.submit(analyse, content, name, self._request.min_face, stored, detect)()
+        return FileRead(
+            task, sha256, analysis, read_sources(Path(task.path), content, beside=bool(task.sidecars))
+        )
 
     def _look_up(self, task: Task, sha256: str) -> tuple[Any, StoredPhoto | None]:
         """The version with this content, and the photo to compare the file with unless it is that one."""
@@ -111,14 +105,6 @@ class Reader:
             stored = load_stored(connection, photo_id) if photo_id else None
         # Without its hash, the faces are looked for even if only the tags have changed.
         return version, replace(stored, pixels=None) if stored and self._request.looks_again else stored
-
-    def _with_names(self, reading: FileRead, orientation: int) -> FileRead:
-        if not reading.has_xmp or self._request.names != "xmp":
-            return reading
-        try:
-            return replace(reading, regions=regions_of(Path(reading.task.path), reading.xmp, orientation))
-        except BadInput as error:
-            return replace(reading, note=str(error))
 
 
 def _pixels_and_format(file: IO[bytes], task: Task) -> tuple[int, str | None]:

@@ -57,6 +57,7 @@ class Added:
     photo_id: int | None = None
     names: int = 0  # How many names were read for it.
     conflicts: int = 0  # How many of those differ from the gallery's, and wait for review.
+    fields: tuple[str, ...] = ()  # The photo's fields that were set from its tags.
 
     @property
     def forgotten(self) -> bool:

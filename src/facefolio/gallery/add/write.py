@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
 
+from facefolio.gallery.add.facts import Facts
 from facefolio.gallery.add.identify import Identifier, Outcome
 from facefolio.gallery.add.names import Attached, NamesFromFiles
 from facefolio.gallery.add.read import FileRead
@@ -19,9 +19,8 @@ from facefolio.gallery.db.packing import Place, Values
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import files, left_out, versions
 from facefolio.gallery.records.left_out import noted_for, take_back
-from facefolio.gallery.records.regions import place_regions
 from facefolio.gallery.records.text import words_of
-from facefolio.pictures.regions import Origin, write_origins
+from facefolio.pictures.regions import write_origins
 
 _NEW_FILE = insert(files)
 _CHANGE_FILE = update(files).where(files.c.id == bindparam("file_id"))
@@ -79,9 +78,11 @@ class Recorder:
         row = self._file_row(read, before.names_read if before and status == "unchanged" else "")
         row |= {**place, "words": words_of(str(place["path"])), "photo_id": photo_id, "origins": origins}
         connection.execute(_CHANGE_FILE if file else _NEW_FILE, row | {"file_id": file and file.id})
-        reason = "; ".join(filter(None, (note, read.note, attached.note))) or None
+        reason = "; ".join(filter(None, (note, *read.tags.problems, attached.note))) or None
         count = count_faces(connection, photo_id)
-        return Added(task.path, status, count, reason, photo_id, attached.names, attached.conflicts)
+        return Added(
+            task.path, status, count, reason, photo_id, attached.names, attached.conflicts, attached.fields
+        )
 
     def _left_out(self, read: FileRead, pixels: str | None) -> list[Any]:
         found = [new.packed for new in (read.analysis and read.analysis.faces) or ()]
@@ -96,19 +97,16 @@ class Recorder:
 
     def _attach_names(self, read: FileRead, outcome: Outcome, origins: str) -> tuple[Attached, str]:
         """Also returns which picture each of the file's regions is for."""
-        path, placed = read.task.path, None
-        if read.regions is not None:
-            placed = place_regions(self._connection, outcome.photo_id, path, read.regions, origins)
-            origins = write_origins(Origin.of(each.region, each.region.picture) for each in placed)
-        if not read.task.reads_names and outcome.status == "unchanged":
-            return Attached(), origins
-        is_copy = outcome.status == "duplicate"
-        return self._names.attach(self._connection, outcome.photo_id, Path(path), placed, is_copy), origins
+        facts = Facts(self._names.step_for(self._connection), outcome.photo_id, read.task.path)
+        facts.sort(read.tags.sources, origins)
+        is_upgrade = not read.task.reads_names and outcome.status == "unchanged"
+        attached = self._names.attach(facts, is_copy=outcome.status == "duplicate", is_upgrade=is_upgrade)
+        return attached, origins if read.tags.problems else write_origins(facts.origins)
 
     def _file_row(self, read: FileRead, names_read: str) -> Values:
         sources = {self._request.names, *names_read.split()} - {"none"}
-        if not read.has_xmp:
-            sources.add("xmp")  # There is none, so asking for it later need not read the file.
+        if not any(source.regions or source.people for source in read.tags.sources):
+            sources.add("xmp")  # It has no names, so asking for them later need not read the file.
         return {
             "sha256": read.sha256,
             "size": read.task.size,

@@ -1,7 +1,9 @@
 """Confirmed names into XMP sidecars, beside the photos or in a folder of their own."""
 
 import hashlib
+import mmap
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -28,17 +30,18 @@ from facefolio.gallery.db.tables import (
     versions,
 )
 from facefolio.gallery.exchange.outcomes import Exported, replacing
-from facefolio.gallery.records.conflicts import note_claim
+from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
-from facefolio.gallery.records.left_out import are_noted, path_hash
+from facefolio.gallery.records.left_out import are_noted, forgotten_names, path_hash
 from facefolio.gallery.records.listing import FaceRecord, photo_records
 from facefolio.gallery.records.people import formerly_called
 from facefolio.gallery.records.regions import Placed, place_regions
 from facefolio.gallery.records.text import SURE, same_name, sureness, without_doubt
-from facefolio.pictures import rdf, read_picture
-from facefolio.pictures.folders import walk
-from facefolio.pictures.regions import Region, regions_of, sidecars_of
-from facefolio.pictures.xmp import read_regions, with_regions, without_regions
+from facefolio.pictures import xmp
+from facefolio.pictures.companions import content_of, is_shared, sidecars_of
+from facefolio.pictures.folders import is_in_apple_library, walk
+from facefolio.pictures.regions import Region, Source
+from facefolio.pictures.tags import Tags, read_sources, repeated_fields
 from facefolio.progress import Progress
 
 
@@ -49,12 +52,15 @@ class _Sidecar:
     file: Row[Any]
     faces: Sequence[FaceRecord]
     unplaced: list[Region]  # Named boxes in which no face was found.
-    claims: dict[int, Row[Any]]  # What XMP said of each face when it was last read or written.
-    now_says: dict[int, tuple[str | None, str]] = field(default_factory=dict)  # Name and state, by face.
+    claims: Mapping[int, Sequence[Row[Any]]]  # What each source said of each face when it was last seen.
+    # What a source says now, by face and source: the name, and the claim's state.
+    now_says: dict[tuple[int, str], tuple[str | None, str]] = field(default_factory=dict)
 
-    def news(self) -> list[tuple[int, tuple[str | None, str]]]:
-        known = {face.id: (c.name, c.state) for face in self.faces if (c := self.claims.get(face.id))}
-        return [(face_id, said) for face_id, said in self.now_says.items() if said != known.get(face_id)]
+    def news(self) -> list[tuple[tuple[int, str], tuple[str | None, str]]]:
+        known = {
+            (c.face_id, c.source): (c.name, c.state) for f in self.faces for c in self.claims.get(f.id, ())
+        }
+        return [(key, said) for key, said in self.now_says.items() if said != known.get(key)]
 
     @property
     def size(self) -> tuple[int, int]:
@@ -67,7 +73,9 @@ def write_sidecars(
     with database.reading() as connection:
         named = select(faces.c.photo_id).join(names).where(names.c.confirmed)
         once_named = (
-            select(faces.c.photo_id).join(claims).where(claims.c.source == "xmp", claims.c.name.is_not(None))
+            select(faces.c.photo_id)
+            .join(claims)
+            .where(claims.c.source.not_in(NOT_FROM_FILES), claims.c.name.is_not(None))
         )
         # Their sidecars may hold a forgotten name, or the names of the picture that had the path before.
         forgotten = select(left_out.c.photo_id).where(left_out.c.forgotten)
@@ -84,22 +92,21 @@ def write_sidecars(
             below = "" if one_folder else f"{Path(file.folder).name}-{file.folder_id}"
             target = (out / below if out else Path(file.folder)) / f"{file.path}.xmp"
             try:
-                if exported := _write(database, sidecar, target):
-                    yield exported
+                yield from _export(database, sidecar, target, beside=out is None)
             except (BadInput, OSError) as error:
                 sidecar.now_says.clear()
                 yield Exported(target, "failed", reason=f"it was left as it is: {error}")
         if out is None and (news := [item for sidecar in sidecars for item in sidecar.news()]):
             with database.writing() as connection:
-                for face_id, (name, state) in news:
-                    note_claim(connection, face_id, "xmp", name, state)
+                for (face_id, kind), (name, state) in news:
+                    note_claim(connection, face_id, kind, name, state)
         progress("Writing sidecars", done := done + len(some), len(photo_ids))
     if out is None:
         yield from _clear_forgotten(database)
 
 
 def _clear_forgotten(database: Database) -> Iterator[Exported]:
-    """Take a forgotten person's name out of the sidecars of photos that left the gallery with them.
+    """Take a forgotten person's name out of their photos' sidecars, also those of erased photos.
 
     The gallery knows those paths and names only by their hashes, so it looks through the folders.
     """
@@ -114,26 +121,26 @@ def _clear_forgotten(database: Database) -> Iterator[Exported]:
         noted = sorted(paths[key] for key in are_noted(connection, paths))
     for photo, sidecar in [(path, each) for path in noted for each in sidecars_of(path)]:
         try:
-            packet = sidecar.read_bytes()
-            listed = {
-                path_hash(str(photo), region.name): region.name for region in read_regions(packet, 1) or ()
-            }
+            source = xmp.read_packet("xmp", packet := content_of(sidecar), 1)
+            regions = [region.name for region in source.regions or ()]
+            said = [*regions, *source.people, *source.fields.get("keywords", "").split("; ")]
             with database.reading() as connection:
-                erased = [listed[key] for key in are_noted(connection, listed)]
+                erased = forgotten_names(connection, str(photo), filter(None, said))
             if erased:
                 with replacing(sidecar) as stream:
-                    stream.write(without_regions(packet, erased))
-                yield Exported(
-                    sidecar, "written", len(listed) - len(erased), "a forgotten name was taken out"
-                )
+                    stream.write(xmp.without_people(packet, sorted(erased)))
+                count = sum(name not in erased for name in regions)
+                yield Exported(sidecar, "written", count, "a forgotten name was taken out")
         except (BadInput, OSError) as error:
             yield Exported(sidecar, "failed", reason=f"it was left as it is: {error}")
 
 
 def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar]:
     records = photo_records(connection, photo_ids)
-    said = select(claims).join(faces).where(claims.c.source == "xmp")
-    claimed = {row.face_id: row for row in rows_among(connection, said, faces.c.photo_id, photo_ids)}
+    said = select(claims).join(faces).where(claims.c.source.not_in(NOT_FROM_FILES))
+    claimed = defaultdict(list)
+    for row in rows_among(connection, said, faces.c.photo_id, photo_ids):
+        claimed[row.face_id].append(row)
     unplaced: dict[int, list[Region]] = {photo_id: [] for photo_id in records}
     boxed = select(appearances, people.c.name).join(people).where(appearances.c.page == 1, WITHOUT_A_FACE)
     for row in rows_among(connection, boxed, appearances.c.photo_id, photo_ids):
@@ -158,53 +165,101 @@ def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar
             yield _Sidecar(file, records[file.photo_id].faces, unplaced[file.photo_id], claimed)
 
 
-def _write(database: Database, sidecar: _Sidecar, target: Path) -> Exported | None:
-    """None if there is nothing to say of this file."""
+def _export(database: Database, sidecar: _Sidecar, target: Path, *, beside: bool) -> Iterator[Exported]:
+    """Beside the photo, it updates the sidecars that there are, and else writes `target`."""
+    photo = Path(sidecar.file.folder, sidecar.file.path)
+    matters = any(
+        face.id in sidecar.claims or (face.person and not face.provisional) for face in sidecar.faces
+    )
+    in_library = beside and is_in_apple_library(photo)
+    if (
+        reason := "it lies in an Apple Photos library; give --out"
+        if in_library
+        else _changed(photo, sidecar.file)
+    ):
+        yield from [Exported(target, "skipped", reason=reason)] * matters
+        return
+    with photo.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        tags = read_sources(photo, content)
+    kinds = {source.kind for source in tags.sources}
+    targets = {}
+    for path in sidecars_of(photo) if beside else ():
+        kind = "xmp" if path.stem == photo.name else "xmp short"
+        if kind == "xmp" or (kind in kinds and not is_shared(photo)):
+            targets[kind] = path
+    for kind, path in (targets or {"xmp": target}).items():
+        exported = _write(database, sidecar, tags, kind, path)
+        if matters or exported.status != "unchanged":
+            yield exported
+
+
+def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target: Path) -> Exported:
+    """Every source's regions go in, since other programs read only the sidecar once there is one."""
     file = sidecar.file
     photo, picture = Path(file.folder, file.path), tuple(filter(None, (file.pixels, file.sha256)))
-    named = [face for face in sidecar.faces if face.person and not face.provisional]
-    matters = named or any(face.id in sidecar.claims for face in sidecar.faces)
-    if reason := _changed(photo, file):
-        return Exported(target, "skipped", reason=reason) if matters else None
-    # A new photo.jpg.xmp hides photo.xmp and the photo's own packet from other programs, so it copies them.
-    start = next(filter(os.path.isfile, [target, *sidecars_of(photo)]), None)
-    packet = start.read_bytes() if start else None
-    listed = read_regions(packet, file.orientation) if packet else None
-    held = listed or ()
-    if listed is None and not file.forgotten:  # An erased name is not copied out again.
-        own = _embedded(photo)
-        packet, held = packet or own, regions_of(photo, own, file.orientation) or ()
+    is_new = not os.path.isfile(target)  # noqa: PTH113
+    own = Source(kind) if is_new else xmp.read_packet(kind, content_of(target), file.orientation)
+    # An erased name is not copied out again.
+    others = [s for s in tags.sources if not file.forgotten and (s.kind != kind or s.packet != own.packet)]
+    kept: list[tuple[str, Placed]] = []
+    stale: list[tuple[str, Placed]] = []
     with database.reading() as connection:
-        placed = place_regions(connection, file.photo_id, str(photo), held, file.origins)
-        dropped = [each.region for each in placed if each.fit in ("moved", "other", "void")]
-        kept = [
-            _in_place(each, sidecar.size, picture) for each in placed if each.fit not in ("other", "void")
-        ]
-        regions, disputed = _regions(connection, sidecar, {each.face_id: each.region for each in kept})
+        for source in (source for source in (own, *others) if source.regions):
+            for each in place_regions(
+                connection, file.photo_id, str(photo), source.regions or (), file.origins
+            ):
+                stale += [(source.kind, each)] * (each.fit in ("moved", "other", "void"))
+                kept += [(source.kind, _in_place(each, sidecar.size, picture))] * (
+                    each.fit not in ("other", "void")
+                )
+        regions, disputed = _regions(connection, sidecar, kind, kept)
+    held = [each.region for _, each in kept]
+    wanted = [replace(region, picture=picture) for region in regions]
+    for region in (*held, *(replace(region, picture=picture) for region in sidecar.unplaced)):
+        if region.w > 0 < region.h and not any(map(region.covers, wanted)):
+            wanted.append(region)
+    is_current = not any(at == kind for at, _ in stale) and all(_is_in(r, own.regions or ()) for r in wanted)
+    unchanged = not regions if is_new else is_current
+    if not unchanged:
+        packet = own.packet or _first_packet(others, tags, file)
+        content = xmp.with_regions(
+            packet, wanted, sidecar.size, file.orientation, [each.region for _, each in stale]
+        )
+        now = {old.name: new.name for old in held for new in regions if new.covers(old)}
+        now |= {each.region.name: "" for _, each in stale}
+        in_use = {region.name for region in wanted}
+        with replacing(target) as stream:
+            stream.write(xmp.with_names(content, {old: new for old, new in now.items() if old not in in_use}))
+    status: Literal["conflict", "unchanged", "written"] = (
+        "conflict" if disputed else "unchanged" if unchanged else "written"
+    )
+    return Exported(target, status, sum(bool(region.name) for region in regions), _notes(sidecar, disputed))
+
+
+def _is_in(region: Region, listed: Sequence[Region]) -> bool:
+    """A region without a name is in a list that names nobody there."""
+    return {other.name for other in listed if other.covers(region)} == ({region.name} - {""})
+
+
+def _first_packet(sources: Sequence[Source], tags: Tags, file: Row[Any]) -> bytes:
+    """A new sidecar starts as a copy of the photo's other XMP, with what its older tags say."""
+    fields = repeated_fields(tags.sources) | {"orientation": str(file.orientation)}
+    if file.forgotten:
+        fields = {name: value for name, value in fields.items() if name not in ("caption", "keywords")}
+    for packet in filter(None, (source.packet for source in sources)):
+        with suppress(BadInput):  # It is XML, but not XMP.
+            return xmp.with_fields(packet, fields)
+    return xmp.with_fields(None, fields)
+
+
+def _notes(sidecar: _Sidecar, disputed: Sequence[int]) -> str | None:
+    named = [face for face in sidecar.faces if face.person and not face.provisional]
     notes = [f"face {i} has another name in the file; see `facefolio name --conflicts`" for i in disputed]
     if any(face.page > 1 for face in named):
         notes.append("XMP has no place for names after the first page")
     if doubtful := sum(sureness(face.certainty) < SURE for face in named):
         notes.append(f"XMP cannot express doubt, so {doubtful} name(s) that are not certain were left out")
-    is_stale = bool(dropped) and start is not None
-    unchanged = not is_stale and (not regions or (start == target and set(regions) <= set(listed or ())))
-    if unchanged and not matters:
-        return None
-    if not unchanged:
-        others = [each.region for each in kept if not any(map(each.region.covers, regions))]
-        unplaced = [
-            region
-            for region in sidecar.unplaced
-            if region.w > 0 < region.h and not any(map(region.covers, [*others, *regions]))
-        ]
-        ours = [replace(region, picture=picture) for region in regions + unplaced]
-        content = with_regions(packet or None, ours + others, sidecar.size, file.orientation, dropped)
-        with replacing(target) as stream:
-            stream.write(content)
-    status: Literal["conflict", "unchanged", "written"] = (
-        "conflict" if disputed else "unchanged" if unchanged else "written"
-    )
-    return Exported(target, status, sum(bool(region.name) for region in regions), "; ".join(notes) or None)
+    return "; ".join(notes) or None
 
 
 def _in_place(placed: Placed, size: tuple[int, int], picture: tuple[str, ...]) -> Placed:
@@ -215,37 +270,39 @@ def _in_place(placed: Placed, size: tuple[int, int], picture: tuple[str, ...]) -
     return placed._replace(region=replace(moved, picture=picture))
 
 
-def _embedded(photo: Path) -> bytes | None:
-    """The photo's own packet, unless it is of no use to build on."""
-    with suppress(BadInput):
-        if (packet := read_picture(photo).xmp) and rdf.first(rdf.parse(packet), "rdf:RDF") is not None:
-            return packet
-    return None
-
-
 def _regions(
-    connection: Connection, sidecar: _Sidecar, marked: Mapping[int | None, Region]
+    connection: Connection, sidecar: _Sidecar, kind: str, held: Sequence[tuple[str, Placed]]
 ) -> tuple[list[Region], list[int]]:
-    """The regions to write, and the faces to leave alone because the file names them otherwise."""
+    """The regions to write, and the faces to leave alone because a source names them otherwise."""
     regions, disputed = [], []
     for face in (face for face in sidecar.faces if face.page == 1):
         is_fact = not face.provisional and sureness(face.certainty) == SURE
         name = face.person or "" if is_fact else ""
-        old, claim = marked.get(face.id), sidecar.claims.get(face.id)
-        decided = claim is not None and claim.state != "open"
-        if old and without_doubt(old.name)[1] and not is_fact:
+        said = [(source, each.region) for source, each in held if each.face_id == face.id]
+        claimed = sidecar.claims.get(face.id, ())
+        if said and without_doubt(said[0][1].name)[1] and not is_fact:
             continue  # The file has its own question mark.
-        is_renamed = old and formerly_called(connection, old.name, filter(None, [face.person_id]))
-        is_settled = old and claim and decided and same_name(claim.name or "", without_doubt(old.name)[0])
-        if old and not (same_name(old.name, name) or is_renamed or is_settled):
-            if name:
-                disputed.append(face.id)
-                sidecar.now_says[face.id] = old.name, "open"
-        elif claim and not decided and not (old and same_name(old.name, name)):
+        settled = [claim.name for claim in claimed if claim.name and claim.state != "open"]
+        unsettled = {
+            source: old.name
+            for source, old in said
+            if not any(same_name(without_doubt(old.name)[0], known) for known in (name, *settled))
+            and not formerly_called(connection, old.name, filter(None, [face.person_id]))
+        }
+        if unsettled and name:
             disputed.append(face.id)
-        elif name or old or (claim and claim.name):
-            regions.append(replace(old, name=name) if old else Region.from_box(name, face.box, sidecar.size))
-            sidecar.now_says[face.id] = name or None, "agreed"
+            sidecar.now_says |= {(face.id, source): (old, "open") for source, old in unsettled.items()}
+        elif any(claim.state == "open" and not same_name(claim.name or "", name) for claim in claimed):
+            disputed.append(face.id)
+        elif not unsettled and (name or said or settled):
+            regions.append(
+                replace(said[0][1], name=name) if said else Region.from_box(name, face.box, sidecar.size)
+            )
+            # What the photo's own tags still say must not be taken for news later.
+            sidecar.now_says |= {
+                (face.id, at): (old.name, "overruled") for at, old in said if old.name != name
+            }
+            sidecar.now_says[face.id, kind] = name or None, "agreed"
     return regions, disputed
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from facefolio.errors import NotFound, WrongCall
 from facefolio.faces.face import Box
 from facefolio.gallery.db.tables import claims
-from facefolio.gallery.records.journal import Row, Step, read_row, write_row
+from facefolio.gallery.records.journal import Row, Step, read_row, rows_with, write_row
 from facefolio.gallery.records.listing import face_records
 from facefolio.gallery.records.naming import (
     Grounds,
@@ -24,7 +24,7 @@ from facefolio.gallery.records.naming import (
 from facefolio.gallery.records.people import create_person, find_person, formerly_called, is_called
 
 Outcome: TypeAlias = Literal["named", "agreed", "conflict", "overruled"]
-Origin: TypeAlias = Literal["xmp", "sheet", "add"]
+NOT_FROM_FILES = "sheet", "add"  # The other origins of a claim are the kinds of `regions.Source`.
 
 
 def claim_name(
@@ -32,7 +32,7 @@ def claim_name(
     face_id: int,
     name: str,
     fitting: list[int],
-    origin: Origin,
+    origin: str,
     grounds: Grounds,
     *,
     sure: bool = True,
@@ -58,6 +58,11 @@ def claim_name(
     repeated = earlier is not None and earlier["name"] == name and origin != "add"
     if earlier and repeated and earlier["state"] != "open":
         return "overruled"
+    if origin not in NOT_FROM_FILES and not repeated and _another_file_said(connection, face_id, name):
+        note_claim(
+            connection, face_id, origin, name, "overruled"
+        )  # It is settled, or up for review, already.
+        return "overruled"
     contested = (
         repeated
         or (current and current["confirmed"])
@@ -71,16 +76,21 @@ def claim_name(
     return "named"
 
 
-def note_claim(connection: Connection, face_id: int, origin: Origin, name: str | None, state: str) -> None:
+def _another_file_said(connection: Connection, face_id: int, name: str) -> bool:
+    said = rows_with(connection, claims, face_id=face_id, name=name)
+    return any(claim["source"] not in NOT_FROM_FILES for claim in said)
+
+
+def note_claim(connection: Connection, face_id: int, origin: str, name: str | None, state: str) -> None:
     """Note what a file says. That is nobody's decision, so it stays out of the history."""
     claim: Row = {"face_id": face_id, "source": origin, "name": name, "state": state}
     if not claim.items() <= ((earlier := read_row(connection, claims, claim)) or {}).items():
         write_row(connection, claims, earlier, claim | {"certainty": None})
 
 
-def withdraw_claim(step: Step, face_id: int) -> bool:
-    """A photo's XMP no longer names this face. Returns whether that is a conflict."""
-    key = {"face_id": face_id, "source": "xmp"}
+def withdraw_claim(step: Step, face_id: int, origin: str) -> bool:
+    """A file no longer names this face. Returns whether that is a conflict."""
+    key = {"face_id": face_id, "source": origin}
     earlier = read_row(step.connection, claims, key)
     if earlier is None or earlier["name"] is None:
         return False
@@ -109,7 +119,7 @@ def resolve_conflict(step: Step, face_id: int, keep: str) -> None:
     take_name_off(step, face_id)  # The person has chosen, so even a doubtful name takes its place.
     if first.name is not None:
         person_id = find_person(step.connection, first.name) or create_person(step, first.name)
-        name_faces(step, [face_id], person_id, Grounds(first.source, step.by, first.certainty))
+        name_faces(step, [face_id], person_id, Grounds(first.source.split()[0], step.by, first.certainty))
     for claim in disputed:
         step.put(claims, face_id=face_id, source=claim.source, state="agreed")
     return None
@@ -124,7 +134,7 @@ class Conflict:
     person: str | None  # What the gallery says.
     person_id: int | None
     claimed: str | None  # What the file says; None if it no longer names the face.
-    source: str  # xmp, sheet, or add for `add --person`
+    source: str  # xmp, picasa, sheet, or add for `add --person`
 
 
 def open_conflicts(connection: Connection) -> list[Conflict]:
@@ -133,7 +143,16 @@ def open_conflicts(connection: Connection) -> list[Conflict]:
     ).all()
     records = face_records(connection, {row.face_id for row in rows})
     return [
-        Conflict(face.id, face.path, face.page, face.box, face.person, face.person_id, row.name, row.source)
+        Conflict(
+            face.id,
+            face.path,
+            face.page,
+            face.box,
+            face.person,
+            face.person_id,
+            row.name,
+            row.source.split()[0],
+        )
         for row in rows
         for face in [records[row.face_id]]
     ]

@@ -41,11 +41,10 @@ class Traces:
         }
         if table in _FIELDS and row["first_day"] is not None:
             del texts["value"]  # May 1880 is a date.
-        return (
-            row
-            | texts
-            | (searchable(texts["value"]) if texts.get("value", row.get("value")) != row.get("value") else {})
-        )
+        if texts.get("value") not in (None, row.get("value")):
+            # Without a source it counts as typed, so that the photo's tags do not bring the name back.
+            return row | searchable(texts["value"]) | {"source": None}
+        return row | texts
 
 
 def traces_of(connection: Connection, person_id: int, own_photos: Collection[int]) -> Traces:

@@ -22,6 +22,7 @@ from facefolio.pictures.thumbnails import Thumbnail, same_outline
 WHOLE_PHOTO = Place(0, Box(0, 0, 0, 0))
 
 _ROWS = select(left_out)
+_NOTE = insert(left_out).values(forgotten=True, **WHOLE_PHOTO.columns)
 
 
 def left_out_face(connection: Connection, photo_id: int, place: Place, *, forgotten: bool) -> Values:
@@ -39,7 +40,7 @@ def left_out_places(connection: Connection, photo_id: int) -> list[Place]:
     return list(map(place_of, rows_with(connection, left_out, photo_id=photo_id)))
 
 
-def leave_out_photo(connection: Connection, photo_id: int, names: Iterable[str] = ()) -> None:
+def leave_out_photo(connection: Connection, photo_id: int, names: Sequence[str] = ()) -> None:
     """By its content; by its paths, for a resized copy; and by those with `names`, for its sidecars."""
     known = rows_with(connection, versions, photo_id=photo_id)
     hashes = {version[kind] for version in known for kind in ("sha256", "pixels") if version[kind]}
@@ -50,12 +51,24 @@ def leave_out_photo(connection: Connection, photo_id: int, names: Iterable[str] 
                 connection.scalars(select(crops.c.jpeg).join(faces).where(faces.c.photo_id == photo_id)),
             )
         )
-    paths = [path_of(file) for file in connection.execute(located.where(files.c.photo_id == photo_id))]
-    hashes.update(path_hash(path, name) for path in paths for name in names)
+    connection.execute(_NOTE, [{"sha256": key} for key in hashes])
     pages = stored_thumbnails(connection, photo_id)
-    outlines = dict.fromkeys(hashes) | {path_hash(path): pages[0].outline if pages else "" for path in paths}
-    rows = [{"sha256": key, "outline": outline} for key, outline in outlines.items()]
-    connection.execute(insert(left_out).values(forgotten=True, **WHOLE_PHOTO.columns), rows)
+    leave_out_names(connection, photo_id, names, pages[0].outline if pages else "")
+
+
+def leave_out_names(connection: Connection, photo_id: int, names: Sequence[str], outline: str = "") -> None:
+    """So that these names are not read from the photo's tags again, and are taken out of its sidecars."""
+    for path in map(path_of, connection.execute(located.where(files.c.photo_id == photo_id)).all()):
+        rows = [{"sha256": path_hash(path, name), "outline": None} for name in names]
+        connection.execute(_NOTE, [{"sha256": path_hash(path), "outline": outline}, *rows])
+
+
+def forgotten_names(connection: Connection, path: str, names: Iterable[str]) -> set[str]:
+    """Those of these names that were forgotten while the file at this path had them."""
+    if not are_noted(connection, [path_hash(path)]):
+        return set()
+    by_hash = {path_hash(path, name): name for name in names}
+    return {by_hash[key] for key in are_noted(connection, by_hash)}
 
 
 def stored_thumbnails(connection: Connection, photo_id: int) -> list[Thumbnail]:

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, Row, select
 
 from facefolio.faces.face import Box
 from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import photos, versions
-from facefolio.gallery.records.left_out import are_noted, path_hash
+from facefolio.gallery.records.left_out import are_noted, forgotten_names
 from facefolio.gallery.records.places import face_places, is_forgotten, pair_up, present_place
 from facefolio.gallery.records.text import is_name
 from facefolio.pictures.regions import Region, picture_of, read_origins
 
-_UNKNOWN = ("unknown",)
+UNKNOWN = ("unknown",)
 
 
 class Placed(NamedTuple):
@@ -40,18 +40,28 @@ def place_regions(
     # XMP knows only a file's first page.
     given = {region: Place(1, Box(*region.box(size))) for region in named}
     fits_frame = _fit_frame({r: place for r, place in given.items() if not r.picture}, photo, found)
-    erased = are_noted(connection, [path_hash(path), *(path_hash(path, region.name) for region in named)])
+    erased = forgotten_names(connection, path, (region.name for region in named))
     placed = []
     for region, place in given.items():
-        if {path_hash(path), path_hash(path, region.name)} <= erased:
+        if region.name in erased:
             placed.append(Placed(region, "void", place))
         elif region.picture:
             placed.append(_by_origin(connection, photo, region, place))
         elif fits_frame:
             placed.append(Placed(replace(region, picture=hashes_of(photo)), "present", place))
         else:
-            placed.append(Placed(replace(region, picture=_UNKNOWN), "unknown", place))
+            placed.append(Placed(replace(region, picture=UNKNOWN), "unknown", place))
     return _with_faces(placed, found)
+
+
+def is_for_another_picture(connection: Connection, photo_id: int, picture: tuple[str, ...]) -> bool:
+    """Whether these hashes are not those of any version of the photo."""
+    own = select(versions).filter_by(photo_id=photo_id).where(_has(picture))
+    return connection.execute(own.limit(1)).first() is None
+
+
+def _has(picture: tuple[str, ...]) -> ColumnElement[bool]:
+    return versions.c.pixels.in_(picture) | versions.c.sha256.in_(picture)
 
 
 def hashes_of(photo: Row[Any]) -> tuple[str, ...]:
@@ -62,9 +72,7 @@ def hashes_of(photo: Row[Any]) -> tuple[str, ...]:
 def _by_origin(connection: Connection, photo: Row[Any], region: Region, place: Place) -> Placed:
     if not set(hashes_of(photo)).isdisjoint(region.picture):
         return Placed(region, "present", place)
-    known = select(versions).where(
-        versions.c.pixels.in_(region.picture) | versions.c.sha256.in_(region.picture)
-    )
+    known = select(versions).where(_has(region.picture))
     version = connection.execute(known.order_by(versions.c.photo_id != photo.id)).first()
     if version is None:
         return Placed(region, "void" if are_noted(connection, region.picture) else "unknown", place)

@@ -1,0 +1,183 @@
+"""Taking in what a photo's tags and companion files say: names on faces, who appears, and fields."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import Table, bindparam, select
+
+from facefolio.gallery.db.packing import Place
+from facefolio.gallery.db.tables import (
+    appearances,
+    changes,
+    claims,
+    faces,
+    left_out,
+    photo_fields,
+    photos,
+    steps,
+)
+from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
+from facefolio.gallery.records.fields import set_fields
+from facefolio.gallery.records.journal import Row, Step, rows_with
+from facefolio.gallery.records.left_out import are_noted, forgotten_names, path_hash
+from facefolio.gallery.records.naming import Grounds, name_row
+from facefolio.gallery.records.people import (
+    create_person,
+    former_names,
+    formerly_called,
+    names_of,
+    people_called,
+)
+from facefolio.gallery.records.places import note_appearance, people_in
+from facefolio.gallery.records.regions import (
+    UNKNOWN,
+    Placed,
+    hashes_of,
+    is_for_another_picture,
+    place_regions,
+)
+from facefolio.gallery.records.text import LONGEST_VALUE, clean_name, is_name, same_name, without_doubt
+from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins
+from facefolio.pictures.tags import FILE_SOURCES, fields_of
+
+_CLAIMS = select(claims).join(faces).where(faces.c.photo_id == bindparam("id"), claims.c.name.is_not(None))
+_REMOVED_BY_HAND = (
+    select(changes.c.before)
+    .join(steps)
+    .where(changes.c.photo_id == bindparam("id"), changes.c.table_name == bindparam("table"))
+    .where(changes.c.after.is_(None), steps.c.action != "add", ~steps.c.undone)
+)
+
+
+@dataclass
+class Facts:
+    """Those of one file, sorted by whether they were made for its present photo."""
+
+    step: Step
+    photo_id: int
+    path: str
+    placed: dict[str, list[Placed]] = field(default_factory=dict)  # By the kind of source.
+    own: list[Source] = field(default_factory=list)
+    origins: list[Origin] = field(default_factory=list)  # To be kept with the file.
+    are_all_own: bool = True
+
+    def sort(self, sources: Sequence[Source], origins: str) -> None:
+        connection = self.step.connection
+        for source in sources:
+            placed = (
+                place_regions(connection, self.photo_id, self.path, source.regions, origins)
+                if source.regions
+                else []
+            )
+            self.placed[source.kind] = placed
+            self.origins += [Origin.of(each.region, each.region.picture) for each in placed]
+            self.are_all_own &= not any(each.fit in ("other", "unknown") for each in placed)
+            # Tags travel with their photo. A file beside it stays behind when the photo is renamed.
+            if source.is_in_the_photo or not self._was_left_behind(source, placed, origins):
+                self.own.append(source)
+            else:
+                self.are_all_own = False
+
+    def name_faces(self, *, only_untouched: bool) -> Iterator[Outcome]:
+        connection = self.step.connection
+        for kind, placed in self.placed.items():
+            for region, fit, place, face_id in placed:
+                name, certainty = without_doubt(clean_name(region.name))
+                grounds, is_own = Grounds(kind.split()[0], None, certainty), fit in ("present", "moved")
+                if face_id is None:
+                    yield from self._note_appearance(name, grounds, place) if is_own else ()
+                elif only_untouched and rows_with(connection, changes, face_id=face_id):
+                    continue
+                # Another photo's names are safe with that photo. They matter only to an unnamed face.
+                elif fit != "other" or not name_row(connection, face_id):
+                    fitting = people_called(connection, name)
+                    yield claim_name(self.step, face_id, name, fitting, kind, grounds, sure=is_own)
+
+    def note_people(self) -> Iterator[Outcome]:
+        """Those who are named without a box."""
+        boxed = {each.region.name for placed in self.placed.values() for each in placed}
+        said = {
+            name: source.label
+            for source in self.own
+            for name in source.people
+            if is_name(name) and name not in boxed
+        }
+        if said and not self._shows_someone_forgotten():
+            erased = forgotten_names(self.step.connection, self.path, said)
+            for given in (name for name in said if name not in erased):
+                name, certainty = without_doubt(clean_name(given))
+                yield from self._note_appearance(name, Grounds(said[given], None, certainty), None)
+
+    def withdraw_unlisted(self) -> Iterator[Outcome]:
+        """Whom a source no longer names: on a face it is a conflict, and a mere appearance goes."""
+        connection, key = self.step.connection, {"id": self.photo_id}
+        given = [*(name for source in self.own for name in source.people)]
+        given += [each.region.name for placed in self.placed.values() for each in placed]
+        listed, labels = [without_doubt(name)[0] for name in given], {source.label for source in self.own}
+        for row in rows_with(connection, appearances, photo_id=self.photo_id):
+            called = [*names_of(connection, row["person_id"]), *former_names(connection, row["person_id"])]
+            if row["source"] in labels and not any(
+                same_name(name, known) for name in listed for known in called
+            ):
+                self.step.remove(appearances, photo_id=self.photo_id, person_id=row["person_id"])
+        named = {kind: {each.face_id for each in placed} for kind, placed in self.placed.items()}
+        by_kind = {source.kind: source for source in self.own}
+        for claim in connection.execute(_CLAIMS, key).all():
+            if (source := by_kind.get(claim.source)) is None or claim.face_id in named[claim.source]:
+                continue
+            # digiKam deletes the whole list with its last face. But the name may just be in another source.
+            is_elsewhere = source.regions is None and any(claim.face_id in ids for ids in named.values())
+            is_shown = rows_with(connection, faces, id=claim.face_id, gone=False)
+            if is_shown and not is_elsewhere and withdraw_claim(self.step, claim.face_id, claim.source):
+                yield "conflict"
+
+    def take_fields(self, *, only_new: bool) -> list[str]:
+        """What a person typed, imported or removed wins. Returns the names of the fields that were set."""
+        if not (said := fields_of(self.own)):
+            return []
+        stored = {
+            row["field"]: row["source"]
+            for row in rows_with(self.step.connection, photo_fields, photo_id=self.photo_id)
+        }
+        closed = {name for name, source in stored.items() if only_new or source not in FILE_SOURCES}
+        closed |= {row["field"] for row in self._removed_by_hand(photo_fields)}
+        if self._shows_someone_forgotten() or are_noted(self.step.connection, [path_hash(self.path)]):
+            closed |= {"caption", "keywords"}
+        taken = []
+        for name, (value, source) in said.items():
+            before = self.step.changed
+            if name not in closed and len(value) <= LONGEST_VALUE:
+                set_fields(self.step, photo_fields, {"photo_id": self.photo_id}, {name: value}, source)
+            taken += [name] * (self.step.changed > before)
+        return taken
+
+    def _was_left_behind(self, source: Source, placed: Sequence[Placed], origins: str) -> bool:
+        """Told by its regions, or else by its saying the same as it did beside another picture."""
+        connection = self.step.connection
+        pictures = [each.region.picture for each in placed if each.region.picture != UNKNOWN]
+        told = [source.fields.get(name) for name in ("date", "caption", "place")]
+        if source.people or any(told):
+            whole = Region(repr((source.kind, told if any(told) else source.people)), 0, 0, 0, 0)
+            photo = connection.execute(select(photos).filter_by(id=self.photo_id)).one()
+            pictures.append(picture_of(whole, read_origins(origins)) or hashes_of(photo))
+            self.origins.append(Origin.of(whole, pictures[-1]))
+        return any(is_for_another_picture(connection, self.photo_id, picture) for picture in set(pictures))
+
+    def _note_appearance(self, name: str, grounds: Grounds, place: Place | None) -> Iterator[Outcome]:
+        connection = self.step.connection
+        fitting = formerly_called(connection, name, people_in(connection, self.photo_id))
+        fitting = fitting or people_called(connection, name)
+        removed = {row["person_id"] for row in self._removed_by_hand(appearances)}
+        if len(fitting) < 2 and removed.isdisjoint(fitting):  # Namesakes cannot be told apart here.
+            person_id = fitting[0] if fitting else create_person(self.step, name)
+            note_appearance(self.step, self.photo_id, person_id, grounds, place)
+            yield "named"
+
+    def _removed_by_hand(self, table: Table) -> Sequence[Row]:
+        return self.step.connection.scalars(
+            _REMOVED_BY_HAND, {"id": self.photo_id, "table": table.name}
+        ).all()
+
+    def _shows_someone_forgotten(self) -> bool:
+        """Then its tags may spell a name that the gallery no longer knows."""
+        return bool(rows_with(self.step.connection, left_out, photo_id=self.photo_id, forgotten=True))

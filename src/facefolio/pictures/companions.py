@@ -1,0 +1,145 @@
+"""The files beside a photo that speak of it: XMP sidecars, Picasa's lists and Google Takeout's records."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from configparser import ConfigParser, Error
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from pathlib import Path
+
+from facefolio.errors import BadInput
+from facefolio.pictures.regions import Region, Source
+
+PICASA = ".picasa.ini", "Picasa.ini"
+SUFFIXES = ".xmp", ".XMP", ".json", *PICASA
+
+_EXTENSIONS = (
+    "jpg",
+    "jpeg",
+    "tif",
+    "tiff",
+    "png",
+    "heic",
+    "dng",
+    "cr2",
+    "cr3",
+    "nef",
+    "arw",
+    "orf",
+    "raf",
+    "rw2",
+)
+_TAKEOUT_LONGEST = 46  # It cuts a record's name off here.
+_TAKEOUT_NAME = re.compile(r"(.*?)(?:-edited)?(\(\d+\))?(\.[^.]*)?\Z", re.DOTALL)
+_PICASA_FACE = re.compile(r"rect64\(([0-9a-f]{1,16})\),([0-9a-f]+)", re.IGNORECASE)
+_FIRST_UPLOAD = "2002"  # An earlier date in Takeout was typed; a later one may be the day of upload.
+_LARGEST = 64 * 2**20
+
+
+def sidecar_names(name: str) -> tuple[str, ...]:
+    """What the XMP sidecars of a photo with this file name would be called, the most believed first."""
+    stem = name.rpartition(".")[0] or name
+    return f"{name}.xmp", f"{name}.XMP", f"{stem}.xmp", f"{stem}.XMP"
+
+
+def takeout_names(name: str) -> list[str]:
+    """The record of photo(1).jpg is photo.jpg(1).json."""
+    stem, counter, suffix = _TAKEOUT_NAME.findall(name)[0]
+    forms = dict.fromkeys([(name, ""), (stem + suffix, counter)])
+    endings = ".supplemental-metadata", ""
+    return [
+        f"{(base + ending)[:_TAKEOUT_LONGEST]}{number}.json" for base, number in forms for ending in endings
+    ]
+
+
+def sidecars_of(path: Path) -> list[Path]:
+    """The XMP sidecars that a photo has."""
+    return _beside(path, sidecar_names(path.name))
+
+
+def is_shared(path: Path) -> bool:
+    """Whether another picture differs from this one only in its extension, and so shares photo.xmp."""
+    siblings = (
+        f"{path.stem}.{case(extension)}" for extension in _EXTENSIONS for case in (str.lower, str.upper)
+    )
+    return any(each.name.casefold() != path.name.casefold() for each in _beside(path, tuple(siblings)))
+
+
+def companions_of(path: Path) -> list[Path]:
+    return _beside(path, (*sidecar_names(path.name), *PICASA, *takeout_names(path.name)))
+
+
+def content_of(path: Path) -> bytes:
+    if path.stat().st_size > _LARGEST:
+        raise BadInput(f"it is larger than {_LARGEST // 2**20} MiB")
+    return path.read_bytes()
+
+
+def read_takeout(record: Path) -> Source:
+    try:
+        said = json.loads(content_of(record))
+        seconds = int(said.get("photoTakenTime", {}).get("timestamp", 2**32))
+        taken = (datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)).date().isoformat()
+        fields = {"caption": said.get("description") or "", "date": taken if taken < _FIRST_UPLOAD else ""}
+        people = tuple(str(person["name"]) for person in said.get("people", ()))
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError) as error:
+        raise BadInput(f"it is not a record of Google Takeout ({error})") from error
+    return Source("takeout", None, people, {name: str(value) for name, value in fields.items() if value})
+
+
+def read_picasa(listing: Path, name: str, orientation: int) -> Source:
+    """Its rectangles refer to the stored pixels, and its names may be kept in a folder above."""
+    entry = _picasa_sections(listing).get(name.casefold(), {})
+    regions = []
+    for rectangle, contact in _PICASA_FACE.findall(entry.get("faces", "")):
+        left, top, right, bottom = (
+            int(rectangle.zfill(16)[at : at + 4], 16) / 0xFFFF for at in (0, 4, 8, 12)
+        )
+        person = next(filter(None, (known.get(contact.lower()) for known in _contacts(listing.parent))), None)
+        if person and left < right and top < bottom:
+            region = Region(person, (left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
+            regions.append(region.as_displayed(orientation))
+    fields = {"caption": entry.get("caption", ""), "keywords": entry.get("keywords", "").replace(",", "; ")}
+    return Source(
+        "picasa", tuple(regions) or None, (), {key: value for key, value in fields.items() if value}
+    )
+
+
+def _beside(path: Path, names: tuple[str, ...]) -> list[Path]:
+    # Unlike Path.is_file, this takes a name that is too long for the disk as absent.
+    found = filter(os.path.isfile, map(path.with_name, names))
+    # A disk that ignores case has one file under two of the names.
+    return list({each.name.casefold(): each for each in reversed(list(found))}.values())[::-1]
+
+
+def _contacts(folder: Path) -> Iterator[Mapping[str, str]]:
+    for above in (folder, *folder.parents):
+        for listing in _beside(above / "contacts.xml", (*PICASA, "contacts.xml")):
+            if listing.suffix == ".xml":
+                yield _contacts_file(listing, listing.stat().st_mtime_ns)
+            else:
+                entries = _picasa_sections(listing).get("contacts2", {})
+                yield {contact: entry.partition(";")[0] for contact, entry in entries.items()}
+
+
+def _picasa_sections(listing: Path) -> Mapping[str, Mapping[str, str]]:
+    return _parsed_sections(listing, listing.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=16)  # Every photo of a folder asks for the same few files.
+def _parsed_sections(listing: Path, mtime_ns: int) -> Mapping[str, Mapping[str, str]]:
+    parser = ConfigParser(strict=False, interpolation=None, delimiters="=", allow_no_value=True)
+    try:
+        parser.read_string(content_of(listing).decode("utf-8-sig", "replace"))
+    except Error as error:
+        raise BadInput("it is not a list of Picasa's") from error
+    return {name.casefold(): {k: v or "" for k, v in parser[name].items()} for name in parser.sections()}
+
+
+@lru_cache(maxsize=4)
+def _contacts_file(path: Path, mtime_ns: int) -> Mapping[str, str]:
+    from facefolio.pictures import rdf
+
+    return {each.get("id", ""): each.get("name", "") for each in rdf.parse(content_of(path)).iter("contact")}

@@ -1,0 +1,201 @@
+"""All that a photo's own tags and the files beside it say: names, date, caption, place and keywords."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from io import BytesIO
+from mmap import mmap
+from pathlib import Path
+from typing import Any
+
+from PIL import ExifTags, Image
+
+from facefolio.errors import BadInput
+from facefolio.pictures.companions import PICASA, companions_of, content_of, read_picasa, read_takeout
+from facefolio.pictures.formats import open_image, read_tags
+from facefolio.pictures.regions import Source
+
+CAMERA = "camera"  # The source of a date by a camera's clock. The camera may have copied an older print.
+FILE_SOURCES = "xmp", "iptc", "exif", "picasa", "takeout", CAMERA
+
+_FIRST_DIGITAL = "1990"  # No machine stamped an earlier date.
+_SCANNER = re.compile(
+    r"scan|perfection|expression|silverfast|plustek|flextight|fastfoto|noritsu|photomyne", re.I
+)
+# What cameras and programs write where a caption could be.
+_FILLER = re.compile(
+    r"(\w+ )*digital (still )?camera|\w+ dsc|samsung|default|picasa|untitled|(dcim\W|imagej=|[{<]).*",
+    re.I | re.S,
+)
+_DAY = re.compile(r"\s*(\d{4})(?:[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")
+_MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
+_EXTENDED = b"http://ns.adobe.com/xmp/extension/\0"
+_JPEG_2000_XMP = b"uuid" + bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
+_IPTC = {
+    "date": [55],
+    "caption": [120],
+    "place": [92, 90, 95, 101],
+    "keywords": [25],
+    "creator": [80],
+    "rights": [116],
+}
+
+
+@dataclass
+class Tags:
+    sources: list[Source] = field(default_factory=list)  # The most believed first.
+    problems: list[str] = field(default_factory=list)  # Why a source could not be read.
+
+
+def read_sources(path: Path, content: bytes | mmap, *, beside: bool = True) -> Tags:
+    """`beside` is False where the photo is known to have no companion files."""
+    file: Any = content if isinstance(content, mmap) else BytesIO(content)
+    image, tags = open_image(file, path.name), Tags()
+    orientation, _, packet = read_tags(image, file if isinstance(content, mmap) else content)
+    companions = companions_of(path) if beside else []
+    readers = {each.name: partial(_from_companion, each, path, orientation) for each in companions}
+    own = {path.name: partial(_from_embedded_xmp, image, content, packet, orientation)}
+    for name, read in (readers | own).items():
+        try:
+            tags.sources += filter(None, [read()])
+        except (BadInput, OSError) as error:
+            tags.problems.append(f"nothing was read from the tags in {name}: {error}")
+    for read_older in (_from_iptc, _from_exif):
+        with suppress(Exception):  # Pillow raises all kinds for damaged tags, which are common in old files.
+            tags.sources += filter(None, [read_older(image)])
+    return tags
+
+
+def fields_of(sources: Sequence[Source]) -> dict[str, tuple[str, str]]:
+    """The date, caption, place and keywords, each with the source that it is taken from."""
+    chosen = {}
+    for source in reversed(sources):
+        for name in source.fields.keys() & {"caption", "place"}:
+            if not _FILLER.fullmatch(source.fields[name]):
+                chosen[name] = source.fields[name], source.label
+    if tagged := [source for source in sources if "keywords" in source.fields]:
+        words = dict.fromkeys(word for source in tagged for word in source.fields["keywords"].split("; "))
+        chosen["keywords"] = "; ".join(words), tagged[0].label
+    return chosen | ({"date": date} if (date := _date_taken(sources)) else {})
+
+
+def repeated_fields(sources: Sequence[Source]) -> dict[str, str]:
+    """What the photo's IPTC and EXIF say, for a new sidecar. The date is as XMP writes it."""
+    fields: dict[str, str] = {}
+    for source in (source for source in sources if source.kind in ("iptc", "exif")):
+        fields = {
+            **source.fields,
+            **fields,
+            **({"date": source.fields["date"]} if "date" in source.fields else {}),
+        }
+    stamp = fields.pop("date", "")
+    time = stamp[11:19] if re.fullmatch(r"\d\d:\d\d:\d\d", stamp[11:19]) else ""
+    return fields | (
+        {"date": f"{day}T{time}" if time and len(day) == 10 else day} if (day := _day(stamp)) else {}
+    )
+
+
+def _date_taken(sources: Sequence[Source]) -> tuple[str, str] | None:
+    """A date that someone typed wins over a camera's. A scanner's is never the date of the picture."""
+    dated = [(day, source) for source in sources if (day := _day(source.fields.get("date", "")))]
+    machine = next((source.fields for source in reversed(sources) if "device" in source.fields), {})
+    stamps = {_day(machine.get(name, "")) for name in ("date", "digitised")}
+    for day, source in dated:
+        if day < _FIRST_DIGITAL or day not in stamps:
+            # A year and a month in figures could be read as two years.
+            return (f"{_MONTHS[int(day[5:]) - 1]} {day[:4]}" if len(day) == 7 else day), source.label
+    return (dated[0][0], CAMERA) if dated and not _SCANNER.search(machine["device"]) else None
+
+
+def _day(text: str) -> str | None:
+    """YYYY, YYYY-MM or YYYY-MM-DD. Zeros stand for what is unknown."""
+    year, month, day = found.groups("00") if (found := _DAY.match(text)) else ("0",) * 3
+    if not 1800 <= int(year) < 2200 or int(month) > 12 or int(day) > 31:
+        return None
+    return year if month == "00" else f"{year}-{month}" if day == "00" else f"{year}-{month}-{day}"
+
+
+def _from_companion(companion: Path, photo: Path, orientation: int) -> Source | None:
+    if companion.name in PICASA:
+        return read_picasa(companion, photo.name, orientation)
+    if companion.suffix == ".json":
+        return read_takeout(companion)
+    from facefolio.pictures.xmp import read_packet  # Most photos never need lxml.
+
+    is_short = companion.stem != photo.name
+    source = read_packet("xmp short" if is_short else "xmp", content_of(companion), orientation)
+    # A raw file's sidecar has the same short name.
+    owner = source.fields.get("sidecar for", photo.suffix[1:]).casefold().replace("jpeg", "jpg")
+    return None if is_short and owner != photo.suffix[1:].casefold().replace("jpeg", "jpg") else source
+
+
+def _from_embedded_xmp(
+    image: Image.Image, content: bytes | mmap, packet: bytes | None, orientation: int
+) -> Source | None:
+    if image.format == "JPEG2000" and (at := content.find(_JPEG_2000_XMP)) >= 4:
+        packet = content[at + len(_JPEG_2000_XMP) : at - 4 + int.from_bytes(content[at - 4 : at])]
+    if not packet:
+        return None
+    from facefolio.pictures.xmp import joined, read_packet
+
+    # What does not fit a JPEG's segment follows in parts: each has an id, the whole length, and its offset.
+    segments = (
+        data[len(_EXTENDED) :] for _, data in getattr(image, "applist", ()) if data.startswith(_EXTENDED)
+    )
+    parts = sorted((part[36:40], part[40:]) for part in segments if part[:32] in packet)
+    whole = joined(packet, b"".join(data for _, data in parts)) if parts else packet
+    return read_packet("xmp embedded", whole, orientation)
+
+
+def _from_iptc(image: Any) -> Source | None:
+    if "photoshop" not in image.info and image.format != "TIFF":
+        return None
+    from PIL.IptcImagePlugin import getiptcinfo
+
+    record: Mapping[Any, Any] = getiptcinfo(image) or {}
+
+    def values(numbers: list[int]) -> Iterator[str]:
+        for number in numbers:
+            given = record.get((2, number)) or []
+            yield from filter(None, map(_text, given if isinstance(given, list) else [given]))
+
+    fields = {
+        name: (", " if name == "place" else "; ").join(values(numbers)) for name, numbers in _IPTC.items()
+    }
+    return _source("iptc", fields)
+
+
+def _from_exif(image: Image.Image) -> Source | None:
+    exif, names = Image.Image.getexif(image), ExifTags.Base
+    tags = dict(exif) | exif.get_ifd(ExifTags.IFD.Exif)
+
+    def text(tag: int) -> str:
+        value = tags.get(tag, "")
+        return _text(value.encode("latin-1") if isinstance(value, str) else value)
+
+    is_scan = tags.get(names.FileSource) in (1, 2, b"\1", b"\2")
+    software = text(names.Software) if _SCANNER.search(text(names.Software)) else ""
+    fields = {
+        "date": text(names.DateTimeOriginal),
+        "digitised": text(names.DateTimeDigitized),
+        "device": "scanner" if is_scan else f"{text(names.Make)} {text(names.Model)} {software}".strip(),
+        "caption": text(names.ImageDescription),
+        "creator": text(names.Artist),
+        "rights": text(names.Copyright),
+    }
+    return _source("exif", fields)
+
+
+def _source(kind: str, fields: Mapping[str, str]) -> Source | None:
+    filled = {name: value for name, value in fields.items() if value}
+    return Source(kind, fields=filled) if filled else None
+
+
+def _text(value: bytes) -> str:
+    """UTF-8 where it is valid, as the Metadata Working Group says to read these tags."""
+    try:
+        return value.decode().strip("\0 ")
+    except UnicodeDecodeError:
+        return value.decode("cp1252", "replace").strip("\0 ")

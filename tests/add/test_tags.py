@@ -1,0 +1,243 @@
+"""What files already say arrives with its source. exiftool writes the tags, and exiv2 reads our sidecars."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+from PIL import Image
+
+from facefolio.pictures.xmp import read_regions
+from tests.add.collection import contents, names_by_file, put, statuses, xmp_naming
+
+
+def program(name):
+    if not shutil.which(name):
+        pytest.skip(f"needs {name}, as an independent reader and writer of tags")
+    return lambda *arguments: (
+        subprocess.run([name, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
+    )
+
+
+@pytest.fixture(scope="module")
+def tag():
+    exiftool = program("exiftool")
+    return lambda path, *tags: exiftool("-overwrite_original", "-m", *tags, path)
+
+
+@pytest.fixture(scope="module")
+def exiv2():
+    """Each property of a sidecar, by its name."""
+    run = program("exiv2")
+    return lambda path: dict((*line.split(None, 1), "")[:2] for line in run("-Pkv", path).splitlines())
+
+
+def region(name, x):
+    return f"{{Name={name},Type=Face,Area={{X={x},Y=0.52,W=0.22,H=0.45}}}}"
+
+
+def regions(*named):
+    return f"-XMP-mwg-rs:RegionInfo={{RegionList=[{','.join(region(*each) for each in named)}]}}"
+
+
+def fields(gallery):
+    return {row.field: (row.value, row.source) for row in contents(gallery)["photo_fields"]}
+
+
+def appearing(gallery):
+    return [mention.person for photo in gallery.photos() for mention in photo.appears]
+
+
+CAMERA = "-Make=Canon", "-Model=EOS 5D", "-DateTimeOriginal=2015:06:12 10:29:26"
+SCANNER = "-Make=EPSON", "-Model=Perfection V600", "-DateTimeOriginal=2015:06:12 10:29:26"
+XMP = (
+    "-XMP-dc:Description=Zoë at the fair",
+    "-XMP:City=Leeds",
+    "-XMP:Country=England",
+    "-XMP:DateCreated=1875",
+)
+FROM_XMP = {
+    "caption": ("Zoë at the fair", "xmp"),
+    "place": ("Leeds, England", "xmp"),
+    "date": ("1875", "xmp"),
+}
+
+
+@pytest.mark.parametrize(
+    ("file", "tags", "expected"),
+    [
+        *((f"a.{kind}", XMP, FROM_XMP) for kind in ("jpg", "png", "tif", "jp2", "webp")),
+        (
+            "a.jpg",
+            (
+                "-IPTC:Caption-Abstract=Zoë",
+                "-IPTC:Keywords=fair",
+                "-IPTC:Keywords=dog",
+                "-IPTC:DateCreated#=19101100",
+            ),
+            {"caption": ("Zoë", "iptc"), "keywords": ("fair; dog", "iptc"), "date": ("Nov 1910", "iptc")},
+        ),
+        ("a.jpg", ("-ImageDescription=Zoë",), {"caption": ("Zoë", "exif")}),
+        ("a.jpg", (*CAMERA, "-CreateDate=2001:01:01 00:00:00"), {"date": ("2015-06-12", "camera")}),
+        ("a.jpg", (*SCANNER, "-XMP:DateCreated=2015:06:12", "-ImageDescription=OLYMPUS DIGITAL CAMERA"), {}),
+        ("a.jpg", (*SCANNER, "-XMP:DateCreated=1875"), {"date": ("1875", "xmp")}),
+        ("a.jpg", (*SCANNER, "-DateTimeOriginal=1923:05:01 00:00:00"), {"date": ("1923-05-01", "exif")}),
+    ],
+)
+def test_fields_come_from_the_tags(local, album, orl, tag, file, tags, expected):
+    tag(put(album / file, orl["s1"][0]), *tags)
+    (added,) = local.add(album)
+    assert (fields(local), set(added.fields)) == (expected, set(expected))
+
+
+def test_what_a_person_typed_or_removed_wins_and_the_rest_follows_the_file(gallery, album, orl, tag):
+    tag(photo := put(album / "a.jpg", orl["s1"][0]), *XMP, "-PersonInImage=Ann Lee", "-PersonInImage=Bo Day")
+    gallery.add(album)
+    gallery.edit_photo(photo, fields={"caption": "Typed", "place": ""}, absent=["Bo Day"])
+    tag(photo, "-XMP-dc:Description=Changed", "-XMP:DateCreated=1880")
+    gallery.add(album)
+    assert (fields(gallery), appearing(gallery)) == (
+        {"caption": ("Typed", None), "date": ("1880", "xmp")},
+        ["Ann Lee"],
+    )
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "-PersonInImage=Bo Day",
+        "-TagsList=People/Family/Bo Day",
+        "-RegionInfoMP={Regions=[{PersonDisplayName=Bo Day}]}",
+    ],
+)
+def test_a_name_without_a_box_appears(local, album, orl, tag, said):
+    tag(put(album / "a.jpg", orl["s1"][0], orl["s2"][0]), said, regions(("Ann Lee", 0.25)), "-Subject=fair")
+    local.add(album)
+    assert (names_by_file(local), appearing(local)) == ({"a.jpg": ["Ann Lee", None]}, ["Bo Day"])
+
+
+def test_extended_xmp_is_read(local, album, orl, tag):
+    tag(photo := put(album / "a.jpg", orl["s1"][0], orl["s2"][0]), regions(*[("Ann Lee", 0.25)] * 220))
+    assert b"xmp/extension" in photo.read_bytes()
+    local.add(album)
+    assert names_by_file(local) == {"a.jpg": ["Ann Lee", None]}
+
+
+def test_picasas_faces_and_takeouts_people_arrive(local, album, orl):
+    put(album / "box" / "Pair.jpg", orl["s1"][0], orl["s2"][0])
+    long = put(album / "Grandmother at the seaside(1).jpg", orl["s3"][0])
+    local.add(album)
+    (album / ".picasa.ini").write_text("[Contacts2]\r\n8e62398ebda8c1a5=Zoë Lee;;\r\n", encoding="utf-8")
+    faces = "rect64(fff4ccc6666c000),8e62398ebda8c1a5;rect64(a3d74cccdc28c000),ffffffffffffffff"
+    (album / "box" / "Picasa.ini").write_text(f"[pair.jpg]\r\nfaces={faces}\r\ncaption=100% fun\r\n")
+    record = {
+        "people": [{"name": "Bo Day"}],
+        "description": "Sand",
+        "photoTakenTime": {"timestamp": "1600000000"},
+    }
+    (album / "Grandmother at the seaside.jpg.supplemental-me(1).json").write_text(json.dumps(record))
+    local.add(album)
+    assert names_by_file(local)["Pair.jpg"] == ["Zoë Lee", None]
+    assert (local.list(["person=Zoë Lee"])[0].source, appearing(local)) == ("picasa", ["Bo Day"])
+    assert [local.photo(path).fields for path in (album / "box" / "Pair.jpg", long)] == [
+        {"caption": "100% fun"},
+        {"caption": "Sand"},
+    ]
+
+
+def test_a_caption_in_a_sidecar_that_stayed_behind_goes_to_no_other_picture(local, album, orl, tag):
+    photo = put(album / "1.jpg", orl["s1"][0])
+    tag(album / "1.jpg.xmp", *XMP, "-PersonInImage=Ann Lee")
+    local.add(album)
+    photo.rename(album / "2.jpg")
+    put(photo, orl["s2"][0])
+    local.add(album)
+    assert [(p.path.name, len(p.fields), len(p.appears)) for p in local.photos()] == [
+        ("2.jpg", 3, 1),
+        ("1.jpg", 0, 0),
+    ]
+
+
+def test_tags_do_not_bring_a_forgotten_name_back(local, album, orl, tag):
+    photo = put(album / "a.jpg", orl["s1"][0], orl["s2"][0])
+    tag(photo, "-PersonInImage=Ann Lee", "-XMP-dc:Description=With Ann Lee")
+    local.add(album)
+    local.name(1, "Bo Day")
+    local.export("xmp")
+    local.forget(person="Ann Lee")
+    tag(photo, "-Subject=Ann Lee")
+    local.add(album)
+    local.export("xmp")
+    assert "Ann Lee" not in str(contents(local))
+    assert b">Ann Lee<" not in (album / "a.jpg.xmp").read_bytes()
+
+
+def test_our_sidecar_hides_no_name_that_is_saved_in_the_photo_later(local, album, orl, tag):
+    tag(photo := put(album / "a.jpg", orl["s1"][0], orl["s2"][0], orl["s3"][0]), regions(("Ann Lea", 0.17)))
+    local.add(album)
+    local.name(local.list(["person=Ann Lea"])[0].id, "Ann Gray")
+    local.export("xmp")
+    tag(photo, regions(("Ann Lea", 0.17), ("Bo Day", 0.5)))
+    local.add(album)
+    assert (names_by_file(local), local.conflicts()) == ({"a.jpg": ["Ann Gray", "Bo Day", None]}, [])
+    local.export("xmp")
+    tag(photo, "-tagsFromFile", f"{photo}.xmp", "-XMP-mwg-rs:all")
+    with Image.open(photo) as image:
+        assert [region.name for region in read_regions(image.info["xmp"], 1)] == ["Ann Gray", "Bo Day"]
+    local.add(album)
+    tag(photo, regions(("Ann Gray", 0.17), ("Cy Fox", 0.5)))
+    local.add(album)
+    assert [(c.person, c.claimed, c.source) for c in local.conflicts()] == [("Bo Day", "Cy Fox", "xmp")]
+
+
+def test_a_new_sidecar_repeats_the_photos_tags_and_follows_a_corrected_name(local, album, orl, tag, exiv2):
+    photo = put(album / "a.jpg", orl["s1"][0], orl["s2"][0])
+    older = "-IPTC:Caption-Abstract=Zoë", "-IPTC:By-line=Brady", "-EXIF:Copyright=Free", *CAMERA
+    lists = "-TagsList=People/Ann Lea", "-Subject=Ann Lea", "-Subject=fair", "-PersonInImage=Ann Lea"
+    tag(photo, regions(("Ann Lea", 0.25)), *older, *lists)
+    local.add(album)
+    local.edit_person("Ann Lea", name="Ann Lee")
+    read = exiv2(local.export("xmp")[0].path)
+    assert {
+        "Xmp.dc.description": 'lang="x-default" Zoë',
+        "Xmp.dc.creator": "Brady",
+        "Xmp.dc.rights": 'lang="x-default" Free',
+        "Xmp.exif.DateTimeOriginal": "2015-06-12T10:29:26",
+        "Xmp.digiKam.TagsList": "People/Ann Lee",
+        "Xmp.dc.subject": "Ann Lee, fair",
+        "Xmp.iptcExt.PersonInImage": "Ann Lee",
+        "Xmp.mwg-rs.Regions/mwg-rs:RegionList[1]/mwg-rs:Name": "Ann Lee",
+    }.items() <= read.items()
+
+
+def test_the_short_sidecar_is_updated_unless_it_is_a_raw_files(local, album, orl, tag):
+    for stem in ("own", "raw"):
+        put(album / f"{stem}.jpg", orl["s1" if stem == "own" else "s2"][0])
+        (album / f"{stem}.xmp").write_bytes(xmp_naming("Ann Lee"))
+    tag(album / "raw.xmp", "-SidecarForExtension=CR2")
+    raws = (album / "raw.xmp").read_bytes()
+    local.add(album)
+    assert names_by_file(local) == {"own.jpg": ["Ann Lee"], "raw.jpg": [None]}
+    local.name([1, 2], "Bo Day")
+    assert [file.path.name for file in local.export("xmp")] == ["own.xmp", "raw.jpg.xmp"]
+    assert (b"Bo Day" in (album / "own.xmp").read_bytes(), (album / "raw.xmp").read_bytes()) == (True, raws)
+
+
+def test_a_sidecar_that_loses_its_whole_list_no_longer_names_the_face(local, album, orl, tag):
+    put(album / "a.jpg", orl["s1"][0])
+    (sidecar := album / "a.jpg.xmp").write_bytes(xmp_naming("Ann Lee"))
+    local.add(album)
+    tag(sidecar, "-XMP-mwg-rs:all=", "-Rating=3")
+    local.add(album)
+    assert [(c.person, c.claimed) for c in local.conflicts()] == [("Ann Lee", None)]
+
+
+def test_bins_previews_and_videos_are_left_out_and_no_library_is_written_to(local, album, orl):
+    library = album / "Photos.photoslibrary"
+    for folder in (album / "$Recycle.Bin", album / "RECYCLER", library / "resources" / "derivatives"):
+        put(folder / "thumb.jpg", orl["s2"][0])
+    put(library / "originals" / "0" / "a.jpg", orl["s1"][0])
+    put(album / "film.MOV", orl["s3"][0], format="JPEG")  # It would be added if it were opened.
+    assert [name for name, status in statuses(local.add(album)).items() if status != "skipped"] == ["a.jpg"]
+    local.name(1, "Ann Lee")
+    assert ([file.status for file in local.export("xmp")], list(album.rglob("*.xmp"))) == (["skipped"], [])
