@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
+import cv2
 import numpy as np
 
 from facefolio.arrays import Pixels
@@ -32,12 +33,12 @@ def installed_detector() -> Detector:
 
 
 def scan(
-    picture: Picture, detector: Detector, smallest: float, largest: float, turns: int
+    picture: Picture, detector: Detector, smallest: float, largest: float, turns: int, blur: float = 0
 ) -> list[Detection]:
-    """Candidates in a range of sizes, which lie `turns` quarter turns clockwise."""
+    """Candidates in a range of sizes, which lie `turns` quarter turns clockwise. `blur` is in pixels."""
     found: list[Detection] = []
     while smallest < min(largest, *picture.size):
-        found += _scan_at(picture, detector, detector.smallest / smallest, turns)
+        found += _scan_at(picture, detector, detector.smallest / smallest, turns, blur)
         smallest *= detector.largest / detector.smallest
     return [candidate for candidate in found if not turns or candidate.score >= detector.doubtful_score]
 
@@ -48,8 +49,12 @@ def whole_frame(picture: Picture) -> Detection:
     return Detection(complex(width - 1, height - 1) / 2, 0.85 * width, 0.85 * height, 1, 0.5)
 
 
-def _scan_at(picture: Picture, detector: Detector, scale: float, turns: int) -> Iterator[Detection]:
-    pixels = picture.scaled(scale)
+def _scan_at(
+    picture: Picture, detector: Detector, scale: float, turns: int, blur: float
+) -> Iterator[Detection]:
+    pixels = picture.scaled(scale, cv2.INTER_AREA if blur else cv2.INTER_LINEAR)
+    if blur:
+        pixels = np.asarray(cv2.GaussianBlur(pixels, (0, 0), blur), np.uint8)
     height, width = pixels.shape[:2]
     for rows, columns in product(_spans(height, detector), _spans(width, detector)):
         tile = pixels[rows, columns]

@@ -30,13 +30,17 @@ from facefolio.pictures import Picture
 MIN_FACE, MIN_FACE_MONOCHROME = 20, 14  # Pixels.
 MIN_SHARE = 0.02  # Of the long side.
 _WIDEST = 1.8  # A panorama's faces are no larger than an ordinary picture's of the same height.
-_IN_BETWEEN = 2.2  # About half the step from one scale of a scan to the next.
+_SMOOTHED_SIZE, _SMOOTHED_BLUR = (
+    1.6,
+    1.1,
+)  # A smoothed scan starts at larger faces, and blurs by so many pixels.
 _QUICK_TO_SCAN = 0.1  # Faces this large, as a share of the long side, take little time to scan for.
 _UNUSUAL_SCORE, _UNUSUAL_PRESENCE = (
     0.82,
     0.95,
 )  # What a face needs if it is sideways, negative or an ear's size.
 _CLEAR_SCORE = 0.85  # What nearly every clear face has.
+_POSITIVE_SCORE = 0.92  # More than a face scores in a negative.
 _AS_GOOD = 0.02  # Scores this close tell nothing apart.
 _RIVALS = 0.8, 0.6  # One face this prominent beside the first, or two that prominent, make it a group.
 
@@ -46,27 +50,27 @@ def find(picture: Picture, min_face: int | None = None) -> list[Face]:
     if min_face is not None and min_face < 10:
         raise WrongCall(f"Faces cannot be found below 10 pixels, so {min_face} is too small a minimum.")
     smallest = min_face or max(MIN_FACE, MIN_SHARE * _long_side(picture))
-    picture.pixels(installed_detector().smallest / smallest)  # Or a thumbnail would be decoded first.
+    detector = installed_detector()
+    picture.pixels(detector.smallest / smallest)  # Or a thumbnail would be decoded first.
 
-    search = _Search(stretched_if_flat(picture), smallest)
+    search = _Search(stretched_if_flat(picture), detector, smallest)
     search.scan_upright()
     negative = False
     if search.may_be_negative():
-        positive = _Search(inverted(picture), smallest)
+        positive = _Search(inverted(picture), detector, smallest)
         positive.scan_upright()
         if negative := positive.outweighs(search):
             search, picture = positive, positive.picture
     search.scan_sideways()
-    search.recheck_rejected()
-    if not search.found:
-        search.scan_coarser()
+    search.scan_smoothed()
+    search.recheck_doubtful()
     if min_face is None:
         search.scan_finer()
 
     faces = [
         cut_face(picture, box_of(detection, picture.size), landmarks, negative=negative)
         for detection, landmarks in search.found
-        if max(detection.width, detection.height) >= (min_face or 0.8 * search.min_face)
+        if search.is_large_enough(detection, min_face)
     ]
     return sorted(faces, key=lambda face: -_prominence(face.box, picture.size, off_centre=1.2))
 
@@ -111,10 +115,10 @@ def _is_clear(detection: Detection, landmarks: Landmarks) -> bool:
 class _Search:
     """The search of one picture: its steps, and the faces confirmed so far."""
 
-    def __init__(self, picture: Picture, smallest: float) -> None:
-        self.picture, self.smallest, self.detector = picture, smallest, installed_detector()
+    def __init__(self, picture: Picture, detector: Detector, smallest: float) -> None:
+        self.picture, self.detector, self.smallest = picture, detector, smallest
         self.found: list[tuple[Detection, Landmarks]] = []
-        self._rejected: list[Detection] = []
+        self._doubtful: list[Detection] = []
 
     def scan_upright(self) -> None:
         self._scan(self.smallest)
@@ -135,26 +139,28 @@ class _Search:
         if self._turn:
             self._scan(self.smallest, turns=[self._turn])
 
-    def scan_coarser(self) -> None:
-        """Scans a monochrome print at the sizes in between. Halftone dots hide a face at some sizes only."""
-        if self._is_monochrome:
-            self._scan(_IN_BETWEEN * self.smallest)
-            self.recheck_rejected()
+    def scan_smoothed(self) -> None:
+        """Seeks more candidates in a monochrome print whose grain or halftone dots may hide its faces."""
+        if not (self.found and all(_is_clear(*face) for face in self.found)) and self._is_monochrome:
+            smallest = _SMOOTHED_SIZE * self.smallest
+            self._doubtful += scan(
+                self.picture, self.detector, smallest, math.inf, self._turn, _SMOOTHED_BLUR
+            )
 
     def scan_finer(self) -> None:
         """Doubles the detail once if nothing was found, and for as long as the smallest faces are near it."""
         smallest, turn = self.smallest, self._turn
         worth_it = not self.found or self._has_faces_near(smallest)
-        while worth_it and smallest > self.min_face:
-            smallest, largest = max(smallest / 2, self.min_face), smallest
+        while worth_it and smallest > self._min_face:
+            smallest, largest = max(smallest / 2, self._min_face), smallest
             self._scan(smallest, largest, [turn])
-            self.recheck_rejected()
+            self.recheck_doubtful()
             worth_it = self._has_faces_near(smallest)
 
-    def recheck_rejected(self) -> None:
+    def recheck_doubtful(self) -> None:
         """Gives the candidates of a monochrome print a second chance. In colour, a low score is right."""
-        rejected, self._rejected, turn = self._rejected, [], self._turn
-        for candidate in distinct(rejected) if rejected and self._is_monochrome else ():
+        doubtful, self._doubtful, turn = self._doubtful, [], self._turn
+        for candidate in distinct(doubtful) if doubtful and self._is_monochrome else ():
             if candidate.quarter_turns != turn or self._touches_a_face(candidate):
                 continue
             level = replace(candidate, across=1j**turn)  # The detector misjudges the tilt of a profile.
@@ -163,10 +169,12 @@ class _Search:
                 self.found.append((level, landmarks or Landmarks(mean_mesh_in(level), 0)))
 
     def may_be_negative(self) -> bool:
-        """Whether it has no clear face, or its best one scores higher with the tones reversed."""
+        """Whether it has no clear face, or its best one scores as high with the tones reversed."""
         clear = [detection for detection, landmarks in self.found if _is_clear(detection, landmarks)]
         if not (best := max(clear, key=lambda detection: detection.score, default=None)):
             return True
+        if best.score >= _POSITIVE_SCORE:
+            return False
         view = close_up(self.picture.with_tones(REVERSED), self.detector, best, detail=0.1)
         return view is not None and view.score > best.score - _AS_GOOD
 
@@ -178,8 +186,12 @@ class _Search:
         )
         return convincing and self._evidence > other._evidence
 
+    def is_large_enough(self, detection: Detection, min_face: int | None) -> bool:
+        size = max(detection.width, detection.height)
+        return size >= (min_face or MIN_FACE) or (not min_face and size >= 0.8 * self._min_face)
+
     @property
-    def min_face(self) -> int:
+    def _min_face(self) -> int:
         return MIN_FACE_MONOCHROME if self._is_monochrome else MIN_FACE
 
     @cached_property
@@ -201,7 +213,7 @@ class _Search:
 
     def _scan(self, smallest: float, largest: float = math.inf, turns: Iterable[int] = (0,)) -> None:
         scans = (scan(self.picture, self.detector, smallest, largest, turn) for turn in turns)
-        self._rejected += self._examine([found for each in scans for found in each], self.detector)
+        self._doubtful += self._examine([found for each in scans for found in each], self.detector)
 
     def _examine(self, candidates: Iterable[Detection], detector: Detector) -> list[Detection]:
         """Keeps the candidates that are faces, and returns the others."""
