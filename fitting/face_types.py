@@ -137,7 +137,7 @@ class TypeFit:
         overall, upper = np.array([self._spread(n, method, drawn) for n in range(len(self.poor))]).T
         # A type's best-matching strangers can stand out further than its standard deviation suggests.
         spreads = np.maximum(overall, overall[0] * upper / upper[0])
-        if drawn or "embedding" in method:  # The other methods have margin enough in the tail.
+        if "embedding" in method:  # The other methods have their margin in the tail.
             spreads += MARGIN * np.maximum(spreads - spreads[0], 0)
         averages, clusters = self.averages(without), self.clusters[without]
         members = [cluster for source in clusters for cluster in source]
