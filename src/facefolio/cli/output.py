@@ -111,10 +111,13 @@ def show_people(people: Sequence["PersonRecord"]) -> None:
             p.faces,
             "; ".join(p.aliases),
             _fields(p.fields),
+            "; ".join(f"{one.relation}: {one.person} (#{one.person_id})" for one in p.relatives),
         )
         for p in people
     ]
-    print_table(("Id", "Person", "Faces", "Aliases", "Record"), rows)
+    headings = ("Id", "Person", "Faces", "Aliases", "Record", "Relatives")
+    shown = None if any(p.relatives for p in people) else -1
+    print_table(headings[:shown], (row[:shown] for row in rows))
 
 
 def show_photos(photos: Sequence["PhotoRecord"]) -> None:

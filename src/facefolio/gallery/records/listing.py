@@ -37,11 +37,12 @@ from facefolio.gallery.db.tables import (
     photo_fields,
     photo_links,
     photos,
+    relations,
     ruled_out,
     statements,
 )
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, patterns_of, people_with
-from facefolio.gallery.records.people import IN_USE
+from facefolio.gallery.records.people import HAS_PHOTOS, IN_USE, OTHER_SIDE
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,14 @@ class Statement:
     decided_by: str | None
     certainty: str | None
     decided_at: str | None
+
+
+@dataclass(frozen=True)
+class Relative:
+    person: str
+    person_id: int
+    relation: str  # What they are to the person: parent, spouse or child.
+    source: str | None
 
 
 @dataclass(frozen=True)
@@ -95,6 +104,8 @@ class PersonRecord:
     face_id: int | None  # One face to show.
     provisional: bool  # None of their faces is confirmed.
     appears_in: int  # The photos in which they are said to be, without a face.
+    relatives: tuple[Relative, ...]  # Parents, then spouses, then children.
+    sources: dict[str, str]  # The file that each field came from. A typed one has none.
 
 
 @dataclass(frozen=True)
@@ -194,7 +205,8 @@ def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, Pers
     others: dict[int, list[str]] = defaultdict(list)
     for row in rows_among(connection, select(aliases), aliases.c.person_id, ids):
         others[row.person_id].append(row.alias)
-    fields = _fields(connection, person_fields, ids)
+    fields, sources = (_fields(connection, person_fields, ids, column) for column in ("value", "source"))
+    relatives = _relatives(connection, ids)
     counting: Any = select(
         names.c.person_id,
         func.count().label("faces"),
@@ -222,8 +234,24 @@ def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, Pers
             confirmed or first,
             bool(count) and not confirmed,
             appears_in.get(row.id, 0),
+            tuple(relatives[row.id]),
+            sources[row.id],
         )
     return records
+
+
+def _relatives(connection: Connection, ids: set[int]) -> dict[int, list[Relative]]:
+    found: dict[int, list[Relative]] = defaultdict(list)
+    for own, other in permutations(relations.c["person_id", "relative_id"]):
+        linked: Any = select(own, *people.c["name", "id"], *relations.c["kind", "source"]).join_from(
+            relations, people, other == people.c.id
+        )
+        for person_id, name, relative_id, kind, source in rows_among(connection, linked, own, ids):
+            relation = kind if own is relations.c.person_id else OTHER_SIDE[kind]
+            found[person_id].append(Relative(name, relative_id, relation, source))
+    for some in found.values():
+        some.sort(key=lambda one: (("parent", "spouse", "child").index(one.relation), one.person_id))
+    return found
 
 
 def photo_records(connection: Connection, ids: Iterable[int]) -> dict[int, PhotoRecord]:
@@ -261,11 +289,14 @@ def photo_records(connection: Connection, ids: Iterable[int]) -> dict[int, Photo
     }
 
 
-def _fields(connection: Connection, table: Table, ids: set[int]) -> dict[int, dict[str, str]]:
+def _fields(
+    connection: Connection, table: Table, ids: set[int], column: str = "value"
+) -> dict[int, dict[str, str]]:
     fields: dict[int, dict[str, str]] = defaultdict(dict)
     owner = table.c[0]
-    for row in rows_among(connection, select(table).order_by(owner, table.c.field), owner, ids):
-        fields[row[0]][row.field] = row.value
+    filled = select(owner, table.c.field, table.c[column]).where(table.c[column].is_not(None))
+    for owner_id, name, text in rows_among(connection, filled.order_by(owner, table.c.field), owner, ids):
+        fields[owner_id][name] = text
     return fields
 
 
@@ -301,12 +332,12 @@ def page_of(connection: Connection, ids: Select[Any], limit: int | None, after: 
 
 
 def page_of_people(
-    connection: Connection, text: str | None, limit: int | None, after: int | None
+    connection: Connection, text: str | None, limit: int | None, after: int | None, with_photos: bool = False
 ) -> list[int]:
     """People by name, from the one after that id. A word need only begin theirs, as while typing."""
     ids = (
         select(people.c.id)
-        .where(IN_USE)
+        .where(HAS_PHOTOS if with_photos else IN_USE)
         .order_by(people.c.words, people.c.id)
         .limit(limit and checked_number(limit))
     )

@@ -17,13 +17,21 @@ from facefolio.gallery.db.tables import (
     merges,
     names,
     person_fields,
+    relations,
     ruled_out,
     sheet_ids,
     statements,
 )
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
-from facefolio.gallery.records.people import add_aliases, create_person, is_called, names_of
-from facefolio.gallery.records.text import clean_value, sureness
+from facefolio.gallery.records.people import (
+    add_aliases,
+    create_person,
+    is_called,
+    names_of,
+    relation,
+    remove_relations,
+)
+from facefolio.gallery.records.text import clean_value, is_name, sureness
 
 log = logging.getLogger("facefolio")
 
@@ -133,7 +141,8 @@ def rule_out_faces(step: Step, face_ids: Iterable[int], person_id: int, grounds:
 
 
 def remove_person(step: Step, person_id: int) -> None:
-    """Take someone off every face and photo, and empty their record."""
+    """Take someone off every face and photo, and out of their family, and empty their record."""
+    remove_relations(step, person_id)
     for table in (names, statements, ruled_out, appearances, person_fields, aliases, sheet_ids):
         step.remove(table, person_id=person_id)
 
@@ -164,7 +173,7 @@ def merge_people(step: Step, person_id: int, into: int) -> None:
         step.put(names, face_id=face_id, person_id=into)
     for statement in rows_with(connection, statements, person_id=person_id):
         step.put(statements, id=statement["id"], person_id=into)
-    add_aliases(step, into, names_of(connection, person_id))
+    add_aliases(step, into, filter(is_name, names_of(connection, person_id)))
     step.remove(aliases, person_id=person_id)
     for table in (ruled_out, appearances, sheet_ids, person_fields):
         for row in step.remove(table, person_id=person_id):
@@ -173,6 +182,7 @@ def merge_people(step: Step, person_id: int, into: int) -> None:
                 step.put(table, **moved)
             elif table is person_fields and own["value"] != row["value"]:
                 step.put(table, **moved | {"field": f"{row['field']} (of #{person_id})"})
+    _move_relations(step, person_id, into)
     own_faces = select(names.c.face_id).join(ruled_out, ruled_out.c.face_id == names.c.face_id)
     for face_id in connection.scalars(
         own_faces.where(names.c.person_id == into, ruled_out.c.person_id == into)
@@ -195,6 +205,15 @@ def split_person(step: Step, face_ids: list[int], name: str | None, grounds: Gro
     rule_out_faces(step, face_ids, former, grounds)
     name_faces(step, face_ids, person_id, grounds)
     return person_id
+
+
+def _move_relations(step: Step, person_id: int, into: int) -> None:
+    for row in remove_relations(step, person_id):
+        one, other = (into if row[side] == person_id else row[side] for side in ("person_id", "relative_id"))
+        if one == other:
+            log.warning(f"A family tree has one of these two as the other's {row['kind']}. If so, undo this.")
+        elif read_row(step.connection, relations, key := relation(one, other, row["kind"])) is None:
+            step.put(relations, **key, source=row["source"])
 
 
 def _warn_if_together(connection: Connection, a: int, b: int) -> None:

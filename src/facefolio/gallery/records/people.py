@@ -14,17 +14,24 @@ from facefolio.gallery.db.tables import (
     names,
     people,
     person_fields,
+    relations,
     ruled_out,
+    sheet_ids,
     statements,
 )
-from facefolio.gallery.records.journal import Step
+from facefolio.gallery.records.journal import Row, Step
 from facefolio.gallery.records.text import as_id, clean_name, is_name, listed, same_name, words_of
+
+TREE_ID = "GEDCOM ["  # How the `sheet_id` of someone from a family tree begins.
+OTHER_SIDE = {"parent": "child", "spouse": "spouse"}  # What a person is to a relative of that kind.
 
 # Someone whose last face was renamed stays in the table for the history's sake, and is otherwise gone.
 IN_USE = or_(
     exists().where(statements.c.person_id == people.c.id, statements.c.status == "alternative"),
     *(exists().where(t.c.person_id == people.c.id) for t in (names, appearances, person_fields, ruled_out)),
+    exists().where(sheet_ids.c.person_id == people.c.id, sheet_ids.c.sheet_id.startswith(TREE_ID)),
 )
+HAS_PHOTOS = or_(*(exists().where(t.c.person_id == people.c.id) for t in (names, appearances)))
 
 _CALLED = (
     select(people.c.id, people.c.name, IN_USE.label("in_use"))
@@ -49,6 +56,8 @@ _MERGED_INTO = select(merges.c.into_id).where(merges.c.person_id == bindparam("i
 
 def people_called(connection: Connection, name: str) -> list[int]:
     """Everyone with this name or alias."""
+    if not is_name(name):  # A tree has people who are called "Unknown".
+        return []
     fitting = [
         row
         for row in connection.execute(_CALLED, {"words": words_of(name)}).all()
@@ -130,8 +139,9 @@ def create_person(step: Step, name: str) -> int:
 
 
 def rename_person(step: Step, person_id: int, name: str) -> None:
-    name = checked_name(name)
-    step.put(people, id=person_id, name=name, words=words_of(name))
+    if [name] != names_of(step.connection, person_id)[:1]:
+        name = checked_name(name)
+        step.put(people, id=person_id, name=name, words=words_of(name))
 
 
 def add_aliases(step: Step, person_id: int, others: Iterable[str]) -> None:
@@ -153,6 +163,23 @@ def drop_aliases(step: Step, person_id: int, dropped: Iterable[str]) -> None:
         if not fitting:
             raise WrongCall(f"This person has no alias {name!r}.")
         step.remove(aliases, person_id=person_id, alias=fitting[0])
+
+
+def relation(person_id: int, relative_id: int, kind: str) -> Row:
+    """A family link's key. It is stored once: with the child, or with the spouse whose id is lower."""
+    if kind == "child" or (kind == "spouse" and relative_id < person_id):
+        person_id, relative_id = relative_id, person_id
+    return {
+        "person_id": person_id,
+        "relative_id": relative_id,
+        "kind": "spouse" if kind == "spouse" else "parent",
+    }
+
+
+def remove_relations(step: Step, person_id: int) -> list[Row]:
+    return [
+        row for side in ("person_id", "relative_id") for row in step.remove(relations, **{side: person_id})
+    ]
 
 
 def checked_name(text: str) -> str:

@@ -5,7 +5,7 @@ import { get, patch, post } from "../lib/http.js";
 import { address, go } from "../lib/navigation.js";
 import { counted, dotted } from "../lib/words.js";
 import { decided, personPicker } from "../parts/naming.js";
-import { recordList } from "../parts/records.js";
+import { personLink, recordList } from "../parts/records.js";
 import { askForget, fieldsEditor } from "./editing.js";
 import { faceGrid } from "./faces.js";
 import { photoGrid } from "./lists.js";
@@ -16,7 +16,7 @@ import { photoGrid } from "./lists.js";
 export async function personPage(id) {
   /** @type {Person} */
   const record = await get(`/people/${id}`);
-  const { person, person_id, aliases, fields, faces, provisional, appears_in } = record;
+  const { person, person_id, aliases, fields, faces, provisional, appears_in, sources } = record;
   const head = pageHead(
     person,
     dotted(
@@ -43,11 +43,33 @@ export async function personPage(id) {
       h("a", { class: "small", href: address("collection", "people") }, "← All people"),
       head,
       recordList(fields),
+      familyList(record),
+      sourceNote(sources),
     ),
     appears_in > 0 && h("h2", { class: "eyebrow" }, `Said to appear in ${counted(appears_in, "photo")}`),
     appears_in > 0 && photoGrid({ where: `appears=#${person_id}` }, () => div("")),
     appears_in > 0 && h("h2", { class: "eyebrow" }, "Faces"),
     faceGrid({ where: `person_id=${person_id}` }, empty),
+  );
+}
+
+/** @param {Person} record */
+function familyList({ relatives }) {
+  const rows = Object.entries({ parent: "parents", spouse: "spouses", child: "children" }).map(
+    ([kind, label]) => {
+      const links = relatives.filter(({ relation }) => relation === kind).map(personLink);
+      const parted = links.flatMap((link, at) => (at ? [" · ", link] : [link]));
+      return links.length > 0 && h("div", {}, h("dt", {}, label), h("dd", {}, parted));
+    },
+  );
+  return relatives.length > 0 && h("dl", { class: "record" }, rows);
+}
+
+/** @param {Record<string, string>} sources */
+function sourceNote(sources) {
+  const from = (/** @type {string} */ file) => Object.keys(sources).filter((name) => sources[name] === file);
+  return [...new Set(Object.values(sources))].map((file) =>
+    h("p", { class: "soft small" }, `From ${file}: ${from(file).join(", ")}`),
   );
 }
 

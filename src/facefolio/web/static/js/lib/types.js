@@ -13,7 +13,8 @@
  *   statements: (Mention & {status: string, source: string | null, certainty: string | null})[],
  * }} Face
  * @typedef {Mention & {aliases: string[], fields: Record<string, string>, faces: number, face_id: number |
- *   null, provisional: boolean, appears_in: number}} Person
+ *   null, provisional: boolean, appears_in: number, relatives: (Mention & {relation: string})[], sources:
+ *   Record<string, string>}} Person
  * @typedef {{photo_id: number, path: string, size: XY, pages: number, fields: Record<string, string>, faces:
  *   Face[], appears: Mention[], missing: boolean, drawing: boolean, former_faces: Face[]}} Photo
  * @typedef {{group: number, faces: Face[], suggestions: Mention[]}} Group
