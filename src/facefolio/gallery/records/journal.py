@@ -1,7 +1,7 @@
 """Every change to a record goes through a step, which notes the row before and after so it can be undone."""
 
 import getpass
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
@@ -51,6 +51,12 @@ class Step:
         self._note(table, None, dict.fromkeys(table.c.keys()) | values | {"id": row_id})
         return row_id
 
+    def insert_all(self, table: Table, rows: Sequence[Row]) -> None:
+        """Add many whole rows whose keys are new. Far quicker than one by one."""
+        if rows:
+            self.connection.execute(_statements(table).insert, rows)
+            self._note_all(table, [(None, row) for row in rows])
+
     def remove(self, table: Table, **match: Any) -> list[Row]:
         """Delete the rows with these values, and return them."""
         rows = rows_with(self.connection, table, **match)
@@ -65,18 +71,25 @@ class Step:
             self._note(table, None, row)
 
     def _note(self, table: Table, before: Row | None, after: Row | None) -> None:
+        self._note_all(table, [(before, after)])
+
+    def _note_all(self, table: Table, pairs: Sequence[tuple[Row | None, Row | None]]) -> None:
         if self.id is None:
             step = {"action": self.action, "decided_at": self.at, "decided_by": self.by}
             self.id = insert_row(self.connection, steps, step)
-        row = after or before or {}
-        links = {link: row.get("id" if table is owner else link) for link, owner in LINKS.items()}
-        change = {
-            "table_name": table.name,
-            "before": before and as_json(before),
-            "after": after and as_json(after),
-        }
-        self.connection.execute(_statements(changes).insert, {"step_id": self.id, **change, **links})
-        self.changed += 1
+        links = {link: "id" if table is owner else link for link, owner in LINKS.items()}
+        noted = [
+            {
+                "step_id": self.id,
+                "table_name": table.name,
+                "before": before and as_json(before),
+                "after": after and as_json(after),
+                **{link: (after or before or {}).get(column) for link, column in links.items()},
+            }
+            for before, after in pairs
+        ]
+        self.connection.execute(_statements(changes).insert, noted)
+        self.changed += len(noted)
 
 
 def rows_with(connection: Connection, table: Table, **match: Any) -> list[Row]:

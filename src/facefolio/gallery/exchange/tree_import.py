@@ -1,0 +1,235 @@
+"""A family tree into the gallery, as one step of the history. What a person has typed stays."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection, Table, select
+
+from facefolio.gallery.db.database import Database
+from facefolio.gallery.db.rows import chunks
+from facefolio.gallery.db.tables import (
+    aliases,
+    appearances,
+    changes,
+    people,
+    person_fields,
+    relations,
+    sheet_ids,
+    steps,
+)
+from facefolio.gallery.exchange.gedcom import SUFFIXES, TreePerson, read_tree
+from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
+from facefolio.gallery.exchange.tree_matching import Known, TreeMatcher, TreeRecord, known_people, record_of
+from facefolio.gallery.exchange.tree_pictures import TreePictures
+from facefolio.gallery.records.dates import parse_date
+from facefolio.gallery.records.fields import searchable
+from facefolio.gallery.records.journal import Row, Step
+from facefolio.gallery.records.people import relation
+from facefolio.gallery.records.text import clean_value, is_name, plain, words_of
+from facefolio.progress import Progress
+
+BATCH = 2000  # People whose new rows are written together.
+OFFERED = 3
+
+
+def import_tree(
+    database: Database, path: Path, encoding: str | None, dry_run: bool, by: str | None, progress: Progress
+) -> list[Imported]:
+    """What became of each person. A tree needs no photos, so it makes the gallery if there is none."""
+    if dry_run and not database.exists:
+        with TemporaryDirectory() as folder:
+            trial = Database(Path(folder, "trial.db"))
+            try:
+                return import_tree(trial, path, encoding, False, by, progress)
+            finally:
+                trial.close()
+    tree = read_tree(path, encoding)
+    database.create()
+    with database.writing() as connection:
+        outcomes = _TreeWriter(Step(connection, "import", by), tree, clean_value(path.name)).write(progress)
+        if dry_run:
+            connection.rollback()
+    return outcomes
+
+
+class _TreeWriter:
+    def __init__(self, step: Step, tree: list[TreePerson], file: str) -> None:
+        self.step, self.tree, self.file = step, tree, file
+        self.source = file if _is_a_tree(file) else f"{file}.ged"  # Its ending marks a value as a tree's.
+        self.records = {person: record_of(person, self.source) for person in tree}
+        self.known = known_people(step.connection)
+        self.pictures = TreePictures(step.connection, tree)
+        self.matcher = TreeMatcher(self.records, self.known, self.pictures.present())
+        self.removed = _removed_by_hand(step.connection)
+        self.ids: dict[TreePerson, int] = {}
+        self.statuses: dict[TreePerson, ImportStatus] = {}
+        self.notes = self.pictures.notes
+        self.new: dict[Table, list[Row]] = defaultdict(list)
+        self.searchable = lru_cache(maxsize=2**14)(searchable)  # Places and years recur.
+
+    def write(self, progress: Progress) -> list[Imported]:
+        doubts = dict(self.matcher.doubts())
+        for some in chunks(self.tree, BATCH):
+            for person in some:
+                self._write_person(person)
+            while self.new:
+                self.step.insert_all(*self.new.popitem())
+            progress("Importing", len(self.ids), len(self.tree))
+        self._write_relations()
+        for person, is_disputed in self.pictures.write(
+            self.step, self.ids, self.source, self.removed[appearances]
+        ):
+            self._changed(person)
+            if is_disputed:
+                self.statuses[person] = "conflict"
+        for person, alike in doubts.items():
+            self.statuses[person] = "review"
+            self.notes[person].insert(0, _offer(self.ids[person], alike))
+        return [
+            Imported(
+                p.line,
+                self.file,
+                self.statuses[p],
+                "; ".join(self.notes.get(p, ())) or None,
+                p.name,
+                self.ids[p],
+            )
+            for p in self.tree
+        ]
+
+    def _changed(self, person: TreePerson) -> None:
+        if self.statuses[person] == "unchanged":
+            self.statuses[person] = "updated"
+
+    def _write_person(self, person: TreePerson) -> None:
+        record = self.records[person]
+        if match := self.matcher.matches.get(person):
+            one, before = match.known, match.record
+            self.statuses[person] = "unchanged" if before else "linked"
+            if not before:
+                self.notes[person].insert(0, f"this is {one.names[0]} (#{one.id}), by {match.why}")
+        else:
+            person_id = self.step.insert(people, name=person.name, words=words_of(person.name))
+            one, before = Known(person_id, [person.name], False), None
+            self.statuses[person] = "added"
+        self.ids[person] = one.id
+        if before and before.name != person.name:
+            self._rename(person, one, before.name)
+        if not (before and before[1:] == record[1:]) and record not in one.records:
+            if before:
+                self.step.remove(sheet_ids, person_id=one.id, sheet_id=before.sheet_id)
+            self.new[sheet_ids].append({"person_id": one.id, "sheet_id": record.sheet_id})
+        self._write_aliases(person, one, is_as_before=bool(before and before.name == person.name))
+        self._write_fields(person, one, before)
+
+    def _rename(self, person: TreePerson, one: Known, old: str) -> None:
+        if one.names[0] == old and _is_named_by_a_tree(self.step.connection, one.id):
+            self.step.put(people, id=one.id, name=person.name, words=words_of(person.name))
+            self.step.remove(aliases, person_id=one.id, alias=person.name)
+            one.names[0] = person.name
+            self.notes[person].append(f"the name was {old!r} before")
+            self._changed(person)
+
+    def _write_aliases(self, person: TreePerson, one: Known, is_as_before: bool) -> None:
+        # If the tree still gives the name that it gave, any other was typed since, and replaced it.
+        for alias in person.aliases if is_as_before else [person.name, *person.aliases]:
+            is_new = alias not in one.names and plain(alias) not in map(plain, one.names)
+            if is_new and is_name(alias) and (one.id, alias) not in self.removed[aliases]:
+                one.names.append(alias)
+                self.new[aliases].append({"person_id": one.id, "alias": alias, "words": words_of(alias)})
+                self._changed(person)
+
+    def _write_fields(self, person: TreePerson, one: Known, before: TreeRecord | None) -> None:
+        # A value is replaced only by the record that gave it, not by a cousin's tree or a merged double.
+        said = {"born": before.born, "died": before.died} if before else {}
+        for name, value in person.fields.items():
+            old, source = one.fields.get(name, (None, None))
+            if old == value or (old is None and (one.id, name) in self.removed[person_fields]):
+                continue
+            if old is not None and not (
+                _is_a_tree(source) and (one.records == [before] or old == said.get(name))
+            ):
+                if _disagree(old, value):
+                    self.notes[person].append(f"{name} stays {old[:40]!r}, and the tree says {value[:40]!r}")
+                continue
+            row = {"person_id": one.id, "field": name, "source": self.source, **self.searchable(value)}
+            if old is None:
+                self.new[person_fields].append(row)
+            else:
+                self.step.put(person_fields, **row)
+                self.notes[person].append(f"{name} was {old[:40]!r} before")
+            one.fields[name] = value, self.source
+            self._changed(person)
+
+    def _write_relations(self) -> None:
+        """A link goes if the tree has both people and no longer links them, or has another parent instead."""
+        stored = {(one.id, other.id, kind) for one in self.known.values() for kind, other in one.relatives}
+        wanted = {(self.ids[p], self.ids[other], kind) for p in self.tree for kind, other in p.relatives}
+        same = {match.known.id for match in self.matcher.matches.values() if match.record}
+        with_new_parent = {person_id for person_id, _, kind in wanted - stored if kind == "parent"}
+        new = {link for link in wanted - stored if link[0] != link[1]}
+        gone = {
+            (one, other, kind)
+            for one, other, kind in stored - wanted
+            if one in same and (other in same or (kind == "parent" and one in with_new_parent))
+        }
+        for key in _keys(gone):
+            self.step.remove(relations, **key)
+        for keys in chunks(_keys(new)):
+            self.step.insert_all(relations, [key | {"source": self.source} for key in keys])
+        changed = {link[0] for link in new | gone}
+        for person in self.tree:
+            if self.ids[person] in changed:
+                self._changed(person)
+        by_id = {person_id: person for person, person_id in self.ids.items()}
+        for one, other, kind in sorted(gone):
+            self.notes[by_id[one]].append(f"{self.known[other].names[0]} (#{other}) is no longer a {kind}")
+
+
+def _keys(links: set[tuple[int, int, str]]) -> Iterator[Row]:
+    """Each link once, though it has two sides."""
+    for key in sorted({tuple(relation(*link).items()) for link in links}):
+        yield dict(key)
+
+
+def _is_a_tree(source: str | None) -> bool:
+    return (source or "").lower().endswith(SUFFIXES)
+
+
+def _disagree(old: str, new: str) -> bool:
+    if (a := parse_date(old)) and (b := parse_date(new)):
+        return a.last < b.first or b.last < a.first
+    return words_of(old) != words_of(new)
+
+
+def _offer(person_id: int, alike: list[Known]) -> str:
+    shown = sorted(alike, key=lambda one: not one.has_photos)[:OFFERED]
+    more = f" or {len(alike) - OFFERED} more" * (len(alike) > OFFERED)
+    called = " or ".join(f"{one.names[0]} (#{one.id})" for one in shown)
+    return f"may be {called}{more}; if so: facefolio name '#{person_id}' --merge-into '#{shown[0].id}'"
+
+
+def _removed_by_hand(connection: Connection) -> dict[Table, set[tuple[int, object]]]:
+    """The aliases, fields and photos that were taken from each person. A tree does not bring them back."""
+    edits = select(steps.c.id).where(steps.c.action == "edit", ~steps.c.undone)
+    removals = select(changes.c.before).where(changes.c.step_id.in_(edits), changes.c.after.is_(None))
+    return {
+        table: {
+            (row["person_id"], row[column])
+            for row in connection.scalars(removals.where(changes.c.table_name == table.name))
+        }
+        for table, column in ((aliases, "alias"), (person_fields, "field"), (appearances, "photo_id"))
+    }
+
+
+def _is_named_by_a_tree(connection: Connection, person_id: int) -> bool:
+    """Whether each step that set the person's name also noted what a tree said of them."""
+    theirs = select(changes.c.step_id).join(steps).where(changes.c.person_id == person_id, ~steps.c.undone)
+    naming, noting = (
+        set(connection.scalars(theirs.where(changes.c.table_name == table.name)))
+        for table in (people, sheet_ids)
+    )
+    return bool(naming) and naming <= noting
