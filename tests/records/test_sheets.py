@@ -1,9 +1,8 @@
 import csv
-import re
 from datetime import date
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
@@ -131,16 +130,14 @@ def test_what_excel_saves_needs_no_option(local, sheet, encoding, caplog):
     file = sheet(CLEAN.replace("\n", "\r\n").replace(",", "\t"), encoding=encoding)
     assert statuses(local.import_file(file)) == ["named", "named"]
     assert named(local) == NAMED
-    assert ("'Zoë'" in caplog.text and "--encoding" in caplog.text) == (encoding == "cp1252")
+    assert ("'Zoë Lee'" in caplog.text and "--encoding" in caplog.text) == (encoding == "cp1252")
 
 
-@given(st.text("éñøÆßüÅ’£–€ aZ?,1", max_size=8), st.sampled_from(["utf-8", "utf-16", "cp1252"]))
+@given(st.text("éñøÆßüÅ’£–€ aZ?,1", max_size=8), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
 @settings(derandomize=True, deadline=None)
-def test_a_short_file_is_not_misread(tmp_path_factory, text, encoding):
+def test_a_short_unicode_file_is_not_misread(tmp_path_factory, text, encoding):
     file = tmp_path_factory.getbasetemp() / "short.csv"
     file.write_text(f'file,place\na,"x{text}x"\n', encoding)
-    # A few pairs of Windows-1252 bytes are UTF-8 too, and no reader could tell.
-    assume(encoding != "cp1252" or not re.search("[Æß][’£–€]|[éñ][’£–€]{2}|Å[’£–€]", text))
     assert read_sheet(file, {}, None, None)[0].cells["place"] == f"x{text}x"
 
 
@@ -152,8 +149,8 @@ def test_other_headers_and_encodings_are_asked_for(local, sheet):
         local.import_file(file, encoding="cp850")
     with pytest.raises(BadInput, match=r"Line 2 .* quote"):
         local.import_file(sheet(CLEAN.replace("Zoë", '"Zoë'), "open.csv"))
-    with pytest.raises(BadInput, match=r"Save old\.xls as xlsx"):
-        local.import_file(sheet("", "old.xls"))
+    with pytest.raises(BadInput, match=r"Save old\.numbers as xlsx"):
+        local.import_file(sheet("", "old.numbers"))
     local.import_file(file, encoding="cp850", columns={"Scan": "file", "who": "person"})
     assert named(local) == NAMED
 

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,6 +17,11 @@ from facefolio.cli.options import (
 )
 from facefolio.cli.output import print_json, print_table, progress_bars, say, tally, warn
 
+if TYPE_CHECKING:
+    from facefolio import Imported
+
+_REHEARSED = 2000  # Rows that a dry run lists.
+
 
 def import_command(
     file: Annotated[Path, typer.Argument(help="A spreadsheet, a GEDCOM tree (.ged, .gdz), or an archive.")],
@@ -30,19 +35,19 @@ def import_command(
     ] = None,
     encoding: Annotated[
         str | None,
-        typer.Option(help="Of a CSV file that is not UTF-8, UTF-16 or Windows-1252, such as cp1250."),
+        typer.Option(help="Of a text file, where it is not found or is misread, such as cp1250."),
     ] = None,
     sheet: Annotated[
         str | None, typer.Option(help="The worksheet. By default, the first with a `file` column.")
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would happen, and change nothing.")
+        bool, typer.Option("--dry-run", help="Show whom it would create, and on which photo. Change nothing.")
     ] = False,
     by: ByOption = None,
     location: GalleryOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Read names and records from a spreadsheet or a family tree, or restore an archive into a new gallery."""
+    """Read names and records from a spreadsheet or family tree, or restore an archive into a new gallery."""
     columns = pairs_of(column, "HEADER=MEANING")
     with open_gallery(location) as gallery, progress_bars() as progress:
         rows = gallery.import_file(
@@ -51,16 +56,33 @@ def import_command(
     if json:
         print_json(rows)
     else:
-        if noteworthy := [
-            (row.row, row.person or row.file, row.status, row.reason) for row in rows if row.reason
-        ]:
-            print_table(
-                ("Row", "Person" if all(row.person for row in rows) else "File", "Status", "Reason"),
-                noteworthy,
-            )
-        counts = tally(row.status for row in rows)
-        say(f"{counts or 'No rows under the header'}.{' This was a dry run: nothing has changed.' * dry_run}")
+        _show_import(rows, dry_run)
     raise typer.Exit(int(any(row.failed for row in rows)))
+
+
+def _show_import(rows: "list[Imported]", dry_run: bool) -> None:
+    """Every row with something to say; in a dry run, also the first rows that name someone."""
+    naming = [row for row in rows if dry_run and row.status != "unchanged" and (row.people or row.person)]
+    first = set(naming[:_REHEARSED])
+    shown = [row for row in rows if row.reason or row in first]
+    columns: dict[str, list[object]] = {
+        "Row": [row.row for row in shown],
+        "File": [row.photos[0] if dry_run and len(row.photos) == 1 else row.file for row in shown],
+        "Person": ["; ".join(row.people) or row.person for row in shown],
+        "New": ["; ".join(row.created) for row in shown],
+        "Status": [row.status for row in shown],
+        "Reason": [row.reason for row in shown],
+    }
+    if filled := {heading: cells for heading, cells in columns.items() if any(cells)}:
+        print_table(list(filled), zip(*filled.values(), strict=True))
+    if more := sum(not row.reason for row in naming[_REHEARSED:]):
+        say(f"And {more} more rows; --json shows them all.")
+    created = sum(len(row.created) for row in rows if row.status != "added")
+    say(
+        f"{tally(row.status for row in rows) or 'No rows under the header'}."
+        + (f" New people: {created}." if created else "")
+        + " This was a dry run: nothing has changed." * dry_run
+    )
 
 
 def export_command(

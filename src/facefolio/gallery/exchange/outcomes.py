@@ -33,8 +33,11 @@ class Imported:
     file: str
     status: ImportStatus
     reason: str | None = None
-    person: str | None = None  # Whom a tree's record is about.
+    person: str | None = None  # Whom a tree's record, or a row of a sheet of people, is about.
     person_id: int | None = None
+    photos: tuple[Path, ...] = ()  # Those that a sheet's row is about.
+    people: tuple[str, ...] = ()  # Whom it names, with any doubt in brackets.
+    created: tuple[str, ...] = ()  # Those of them who are new to the gallery.
 
     @property
     def failed(self) -> bool:

@@ -12,7 +12,8 @@ from facefolio.gallery.db.files import IS_PRESENT
 from facefolio.gallery.db.packing import place_of
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import appearances, files, person_fields, photo_fields, photos, versions
-from facefolio.gallery.exchange.sheet_rows import RESERVED, escape_formula, header_for
+from facefolio.gallery.exchange.sheet_headers import RESERVED, header_for
+from facefolio.gallery.exchange.sheet_rows import escape_formula
 from facefolio.gallery.records.filters import matching_faces, matching_photos
 from facefolio.gallery.records.listing import PersonRecord, person_records, photo_records
 from facefolio.progress import Progress

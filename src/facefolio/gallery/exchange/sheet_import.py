@@ -1,140 +1,190 @@
 """A spreadsheet's names and fields into the gallery, as one step of the history."""
 
+import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import product
 
 from sqlalchemy import select
 
 from facefolio.errors import WrongCall
 from facefolio.gallery.db.packing import Place
-from facefolio.gallery.db.tables import person_fields, photo_fields, versions
+from facefolio.gallery.db.tables import people as people_table
+from facefolio.gallery.db.tables import person_fields, photo_fields, photo_links
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
-from facefolio.gallery.exchange.sheet_matching import PersonFinder, PhotoFinder
-from facefolio.gallery.exchange.sheet_rows import Entry, SheetPerson, SheetRow, entry_of, personal_columns
+from facefolio.gallery.exchange.sheet_entries import Located, locate, person_entry, refuse_if_about_photos
+from facefolio.gallery.exchange.sheet_matching import PhotoFinder
+from facefolio.gallery.exchange.sheet_names import SheetPerson
+from facefolio.gallery.exchange.sheet_people import PersonFinder
+from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, personal_columns
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.fields import doubts, set_fields
-from facefolio.gallery.records.journal import Step
+from facefolio.gallery.records.journal import Step, read_row
 from facefolio.gallery.records.naming import Grounds, name_row, put_name
-from facefolio.gallery.records.people import add_aliases, names_of
+from facefolio.gallery.records.people import IN_USE, add_aliases, names_of
 from facefolio.gallery.records.places import (
     face_places,
     is_forgotten,
     note_appearance,
     pair_up,
     people_in,
-    present_place,
 )
-from facefolio.gallery.records.text import is_name, listed
+from facefolio.gallery.records.text import SURE, is_name, listed, sureness
 from facefolio.progress import Progress
 
-_SHA256 = re.compile("[0-9a-f]{64}")
+log = logging.getLogger("facefolio")
+
+_SAYS_NOTHING = re.compile(r"\W*|unknown|unidentified|n/a|nan|none|null", re.IGNORECASE)  # Not worth a note.
+_WEIGHTIEST_FIRST = "failed", "conflict", "named", "appears", "updated", "unchanged"
 _GROUNDS = {"name_source": "source", "named_by": "decided_by", "certainty": "certainty"}
 
 
 def import_rows(step: Step, rows: list[SheetRow], source: str, progress: Progress) -> list[Imported]:
     """What became of each row. `source` is what the names are credited to, unless a row says otherwise."""
+    if rows and rows[0].about_people:
+        return _import_people(step, rows, source, progress)
     finder = PhotoFinder(step.connection, (row.cells.get("file", "") for row in rows))
-    read = [_locate(step, finder, row) for row in rows]
-    outcomes = [outcome for outcome in read if isinstance(outcome, Imported)]
-    entries = [entry for entry in read if isinstance(entry, Entry)]
+    located = {row.number: locate(step.connection, finder, row) for row in rows}
     by_photo: dict[int, list[Entry]] = defaultdict(list)
-    for entry in entries:
+    for entry in (entry for row in located.values() if isinstance(row, Located) for entry in row.entries):
         by_photo[entry.photo_id].append(entry)
-    writer = _Writer(step, entries, source)
+    writer = _Writer(step, [entry for entries in by_photo.values() for entry in entries], source)
+    written: dict[int, list[Imported]] = defaultdict(list)
     for done, same_photo in enumerate(by_photo.values(), 1):
-        outcomes += writer.write_photo(same_photo)
+        for entry, outcome in zip(same_photo, writer.write_photo(same_photo), strict=True):
+            written[entry.number].append(outcome)
         progress("Importing", done, len(by_photo))
-    return sorted(outcomes, key=lambda outcome: outcome.row or 0)
+    return [
+        _finish_row(step, row, written[number]) if isinstance(row, Located) else row
+        for number, row in located.items()
+    ]
 
 
-def _locate(step: Step, finder: PhotoFinder, row: SheetRow) -> Entry | Imported:
-    try:
-        return _entry(step, finder, row)
-    except WrongCall as error:
-        return Imported(row.number, row.cells.get("file", ""), "failed", str(error))
+def _finish_row(step: Step, row: Located, outcomes: list[Imported]) -> Imported:
+    """Link the front and back of a row's print, and give one outcome for all of its photos."""
+    outcome = min(outcomes, key=lambda outcome: _WEIGHTIEST_FIRST.index(outcome.status))
+    before = step.changed
+    fronts, backs = (
+        [entry.photo_id for entry in row.entries if entry.is_back == is_back] for is_back in (False, True)
+    )
+    for front, back in product(fronts, backs):
+        link = {"photo_id": front, "other_id": back}
+        if not read_row(step.connection, photo_links, link):
+            step.put(photo_links, **link, kind="back")
+    notes = [f"it covers {', '.join(scan.label for scan in row.scans)}"] if len(row.scans) > 1 else []
+    notes += dict.fromkeys(other.reason for other in outcomes if other.reason)
+    return replace(
+        outcome,
+        status="updated" if outcome.status == "unchanged" and step.changed > before else outcome.status,
+        reason="; ".join(notes) or None,
+        photos=tuple(scan.path for scan in row.scans),
+        people=max((other.people for other in outcomes), key=len),
+        created=tuple(name for other in outcomes for name in other.created),
+    )
 
 
-def _entry(step: Step, finder: PhotoFinder, row: SheetRow) -> Entry | Imported:
-    file = row.cells.get("file", "")
-    if row.fault or not file:
-        return Imported(row.number, file, "failed", row.fault or "the row names no file")
-    sha256 = row.cells.get("sha256", "").strip().lower()
-    if _SHA256.fullmatch(sha256):
-        return _by_content(step, row, sha256, bool(finder.photos_for(file)))
-    found = finder.photos_for(file)
-    if not found:
-        hint = f"; the nearest is {nearest}" if (nearest := finder.nearest(file)) else ""
-        return Imported(row.number, file, "unmatched", f"no file in the gallery fits{hint}")
-    if len(found) > 1:
-        several = ", ".join(sorted(found.values())[:5])
-        return Imported(row.number, file, "ambiguous", f"it matches several files: {several}")
-    return entry_of(row, *found)
-
-
-def _by_content(step: Step, row: SheetRow, sha256: str, has_file: bool) -> Entry | Imported:
-    """The hash decides, since files get renamed. A box moves as the picture has since."""
-    version = step.connection.execute(select(versions).filter_by(sha256=sha256)).first()
-    if version is None:
-        reason = (
-            "the gallery's file of that name is not the one that sha256 means. "
-            "To go by the name all the same: --column sha256=-"
-        )
-        return Imported(
-            row.number, row.cells["file"], "unmatched", reason if has_file else "no file in the gallery fits"
-        )
-    entry = entry_of(row, version.photo_id)
-    if entry.place is None:
-        return entry
-    if (place := present_place(step.connection, version, entry.place)) is None:
-        return Imported(
-            row.number, row.cells["file"], "unmatched", "the photo no longer shows what was in that box"
-        )
-    return replace(entry, place=place)
+def _import_people(step: Step, rows: list[SheetRow], source: str, progress: Progress) -> list[Imported]:
+    refuse_if_about_photos(step.connection, rows, source)
+    log.warning(f"{source} has no `file` column, so it is read as a sheet of people.")
+    read = [person_entry(row) for row in rows]
+    writer = _Writer(step, [entry for entry in read if isinstance(entry, Entry)], source)
+    outcomes = []
+    for done, entry in enumerate(read, 1):
+        outcomes.append(writer.write_person(entry) if isinstance(entry, Entry) else entry)
+        progress("Importing", done, len(read))
+    return outcomes
 
 
 class _Writer:
     def __init__(self, step: Step, entries: list[Entry], source: str) -> None:
         self.step, self.source = step, source
-        self.finder = PersonFinder(step, (given for entry in entries for given in entry.people))
+        self.finder = PersonFinder(step, entries)
         self.personal = personal_columns(entries)
+        self.in_gallery = set(step.connection.scalars(select(people_table.c.id).where(IN_USE)))
         # The first row and value that each field of each person or photo had.
         self.given: dict[tuple[str, int, str], tuple[int, str]] = {}
-        self.notes: list[str] = []  # About the row in hand.
+        # About the row in hand:
+        self.notes: list[str] = []
+        self.settled: dict[SheetPerson, int] = {}
 
     def write_photo(self, entries: list[Entry]) -> Iterator[Imported]:
         found = face_places(self.step.connection, entries[0].photo_id)
         faces = _faces_meant(entries, found)
         for entry in entries:
-            before, self.notes = self.step.changed, []
             forgotten = entry.place and entry not in faces and is_forgotten(entry.place, found)
-            try:
-                status = "updated" if forgotten else self._write_people(entry, faces.get(entry))
-                self._write_fields("photo", entry.photo_id, entry)
-            except WrongCall as error:
-                status, self.notes = "failed", [str(error)]
-            if self.step.changed == before and status not in ("conflict", "failed"):
-                status = "unchanged"
-            yield Imported(entry.number, entry.cells["file"], status, "; ".join(self.notes) or None)
+            names_nobody = bool(forgotten) or entry.is_back
+            yield self._outcome(entry, partial(self._write_entry, entry, faces.get(entry), names_nobody))
+
+    def write_person(self, entry: Entry) -> Imported:
+        outcome = self._outcome(entry, partial(self._write_record, entry))
+        if not self.settled:
+            return replace(outcome, person=entry.cells.get("person"))
+        (person_id,) = self.settled.values()
+        return replace(outcome, person=names_of(self.step.connection, person_id)[0], person_id=person_id)
+
+    def _outcome(self, entry: Entry, write: Callable[[], ImportStatus]) -> Imported:
+        before, self.notes, self.settled = self.step.changed, [], {}
+        try:
+            status = write()
+        except WrongCall as error:
+            status, self.notes = "failed", [str(error)]
+        if self.step.changed == before and status not in ("conflict", "failed"):
+            status = "unchanged"
+        people, created = [], []
+        for given, person_id in self.settled.items():
+            name, certainty = given.name or f"#{person_id}", _stated(entry, given).get("certainty")
+            people.append(name if sureness(certainty) == SURE else f"{name} ({certainty})")
+            if person_id not in self.in_gallery:
+                self.in_gallery.add(person_id)
+                created.append(name)
+        file, reason = entry.cells.get("file", ""), "; ".join(self.notes) or None
+        return Imported(entry.number, file, status, reason, people=tuple(people), created=tuple(created))
+
+    def _settle(self, given: SheetPerson, person_id: int | None) -> int:
+        self.settled[given] = self.finder.settle(given, person_id)
+        return self.settled[given]
+
+    def _write_record(self, entry: Entry) -> ImportStatus:
+        (given,) = entry.people
+        person_id = self._settle(given, self.finder.find(given, entry, []))
+        self._write_details(person_id, entry)
+        if person_id in self.in_gallery:
+            return "updated"
+        if not entry.fields_of("person", self.personal):  # Someone of whom nothing is known is not kept.
+            set_fields(
+                self.step, person_fields, {"person_id": person_id}, {"listed in": self.source}, self.source
+            )
+        return "added"
+
+    def _write_entry(self, entry: Entry, face_id: int | None, names_nobody: bool) -> ImportStatus:
+        status = "updated" if names_nobody else self._write_people(entry, face_id)
+        self._write_fields("photo", entry.photo_id, entry)
+        return status
 
     def _write_people(self, entry: Entry, face_id: int | None) -> ImportStatus:
         known = [given for given in entry.people if given.known]
         if len(known) == 1:
             self.finder.check_birth(known[0], entry)
-        elif not known and " " in (said := entry.cells.get("person", "")):
-            self.notes.append(f"{said[:60]!r} is not a name, and was left out")
+        for said in (given.description for given in entry.people if given.description):
+            if not _SAYS_NOTHING.fullmatch(said):
+                self.notes.append(f"{said[:60]!r} is not a name, and was left out")
         status, people = (
             self._name_face(entry, face_id, *known)
             if face_id and known
             else self._note_appearances(entry, known)
         )
         if len(people) == 1:
-            add_aliases(self.step, people[0], filter(is_name, listed(entry.cells.get("aliases", ""))))
-            self._write_fields("person", people[0], entry)
+            self._write_details(people[0], entry)
         elif entry.fields_of("person", self.personal) or "aliases" in entry.cells:
             self.notes.append("the columns about a person were left out, since it is not clear who is meant")
         return status
+
+    def _write_details(self, person_id: int, entry: Entry) -> None:
+        add_aliases(self.step, person_id, filter(is_name, listed(entry.cells.get("aliases", ""))))
+        self._write_fields("person", person_id, entry)
 
     def _name_face(self, entry: Entry, face_id: int, given: SheetPerson) -> tuple[ImportStatus, list[int]]:
         step = self.step
@@ -149,7 +199,7 @@ class _Writer:
             self.notes.append(f"the gallery says otherwise of face {face_id}; {hint}")
             return "conflict", []
         named = name_row(step.connection, face_id) or {}
-        person_id = self.finder.settle(given, named["person_id"])
+        person_id = self._settle(given, named["person_id"])
         standing = Grounds(named["source"], named["decided_by"], named["certainty"])
         if not put_name(step, face_id, person_id, replace(standing, **stated)):
             self.notes.append(f"face {face_id} has this name more surely, so the row is kept beside that")
@@ -161,12 +211,12 @@ class _Writer:
         # Only a sheet that `export` wrote has hashes, and the gallery's own ids.
         if "sha256" in entry.cells and (old := self.finder.correct_name(given, present)):
             self.notes.append(f"the name was {old[:40]!r} before")
-        return self.finder.find(given, present)
+        return self.finder.find(given, entry, present)
 
     def _note_appearances(self, entry: Entry, known: list[SheetPerson]) -> tuple[ImportStatus, list[int]]:
         present = people_in(self.step.connection, entry.photo_id) if known else []
         found = [self._find(entry, given, present) for given in known]  # All of them, or none.
-        people = list(map(self.finder.settle, known, found))
+        people = list(map(self._settle, known, found))
         before = self.step.changed
         for given, person in zip(known, people, strict=True):
             grounds = replace(Grounds(self.source, self.step.by), **_stated(entry, given))
@@ -195,9 +245,11 @@ class _Writer:
 
 
 def _stated(entry: Entry, given: SheetPerson) -> dict[str, str]:
-    """The grounds that a row gives for a name."""
-    stated = {"certainty": given.certainty} if given.certainty else {}
-    return stated | {column: entry.cells[key] for key, column in _GROUNDS.items() if key in entry.cells}
+    """The grounds that a row gives for a name. A doubt in the name's cell outweighs a surer column."""
+    stated = {column: entry.cells[key] for key, column in _GROUNDS.items() if key in entry.cells}
+    if given.certainty and sureness(given.certainty) < sureness(stated.get("certainty")):
+        stated["certainty"] = given.certainty
+    return stated
 
 
 def _faces_meant(entries: list[Entry], found: dict[int, Place]) -> dict[Entry, int]:

@@ -1,190 +1,155 @@
-"""Which of the gallery's photos and people a sheet's `file`, `person` and `person_id` mean."""
+"""Which of the gallery's photos a sheet's `file` means."""
 
+import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from difflib import SequenceMatcher
-from itertools import takewhile
-from pathlib import PurePath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Row, select
 
-from facefolio.errors import WrongCall
 from facefolio.gallery.db.files import located
-from facefolio.gallery.db.tables import names, sheet_ids
-from facefolio.gallery.exchange.sheet_rows import Entry, SheetPerson
-from facefolio.gallery.records.dates import Span, parse_date
-from facefolio.gallery.records.journal import Step
-from facefolio.gallery.records.people import (
-    create_person,
-    current_id,
-    formerly_called,
-    names_of,
-    people_called,
-    rename_person,
-)
-from facefolio.gallery.records.text import as_id, plain
+from facefolio.gallery.db.tables import photo_links
+from facefolio.gallery.records.text import plain
 
-_ALIKE = 0.7  # Two spellings of a name share this much.
+Parts: TypeAlias = tuple[str, ...]
+
+_BACK = "v|verso|back|reverse"
+_SIDE = f"r|recto|front|obverse|{_BACK}"
+_USE = r"masters?|access|preservation|originals?|derivatives?|web|thumb(?:nail)?s?|tiff?s?|jpe?gs?"
+# PH-001_r, PH-001v, PH-001_back_master
+_SCAN = re.compile(rf"(.*?)(?:(?:^|[ _.-]+|(?<=\d))({_SIDE}))?(?:[ _.-]+(?:{_USE}))?")
+_SORTING_FOLDER = re.compile(rf"(?:{_USE}|{_SIDE}|fronts|backs)(?:[ _-](?:copies|files|scans))?")
+
+
+class Scan(NamedTuple):
+    """A file of the gallery."""
+
+    photo_id: int
+    path: Path
+    depth: int  # Of its path below the folder that was added.
+    has_path: bool  # No other picture has taken its place.
+
+    @property
+    def label(self) -> str:
+        return "/".join(self.path.parts[-self.depth :])
+
+    @property
+    def is_back(self) -> bool:
+        return bool(re.fullmatch(_BACK, _item_and_side(_stem(plain(self.path.name)))[1]))
+
+
+class Found(NamedTuple):
+    scans: list[Scan]  # One for each photo, by path.
+    is_one_print: bool  # They are its front and back, or its master and copies.
 
 
 class PhotoFinder:
-    """Finds a photo by a relative or full path, a name, or a name without its extension."""
+    """Finds photos by a relative or full path, a name, a name without its extension, or an item's id."""
 
     def __init__(self, connection: Connection, wanted: Iterable[str]) -> None:
-        last_parts = {plain(parts[-1]) for text in wanted if (parts := _parts(text))}
+        self._connection = connection
+        paths = {_plain(parts) for text in set(wanted) if (parts := _parts(text))}
+        last_parts = {path[-1] for path in paths}
         self._alike: dict[str, str | None] = dict.fromkeys(map(_bare, last_parts))
-        self._files: dict[str, list[tuple[int, tuple[str, ...], int, bool]]] = defaultdict(list)
+        self._by_ending: dict[Parts, list[Scan]] = defaultdict(list)
+        self._by_whole: dict[Parts, list[Scan]] = defaultdict(list)  # From the added folder's name down.
+        self._found: dict[str, Found] = {}
         for row in connection.execute(located, execution_options={"yield_per": 10_000}):
-            name = row.path.rpartition("/")[2]
-            if (bare := _bare(name)) in self._alike:
+            parts = _plain(tuple(row.path.split("/")))
+            if (bare := _bare(parts[-1])) in self._alike:
                 self._alike[bare] = row.path
-            for key in last_parts.intersection((plain(name), plain(_stem(name)))):
-                self._files[key].append(
-                    (
-                        row.photo_id,
-                        _parts(str(PurePath(row.folder, row.path))),
-                        row.path.count("/") + 1,
-                        not row.replaced,
-                    )
-                )
+            for below in {form for form in _forms(parts) if form and form[-1] in last_parts}:
+                scan = scan_of(row)
+                whole = _plain(_parts(row.folder)) + below
+                self._by_whole[whole[-len(below) - 1 :]].append(scan)
+                for ending in paths.intersection(_endings(whole)):
+                    self._by_ending[ending].append(scan)
 
     def photos_for(self, text: str) -> dict[int, str]:
         """The photos that fit best, each with its path below the folder that was added."""
-        wanted = _parts(text)
-        fits: dict[tuple[bool, ...], dict[int, str]] = defaultdict(dict)
-        for photo_id, parts, depth, has_path in self._files.get(plain(wanted[-1]), []) if wanted else []:
-            above = zip(reversed(wanted[:-1]), reversed(parts[:-1]), strict=False)
-            shared = 1 + len(list(takewhile(lambda pair: plain(pair[0]) == plain(pair[1]), above)))
-            # A path from another machine has other folders above, but must hold the added folder's name.
-            if shared == len(wanted) or shared > depth:
-                whole_name = plain(wanted[-1]) == plain(parts[-1])
-                rank = (
-                    shared == len(wanted),
-                    whole_name,
-                    whole_name and len(wanted) == depth,
-                    wanted == parts[-len(wanted) :],
-                    has_path,
-                )
-                fits[rank][photo_id] = "/".join(parts[-depth:])
-        return fits[max(fits)] if fits else {}
+        return {scan.photo_id: scan.label for scan in self.scans_for(text).scans}
+
+    def scans_for(self, text: str) -> Found:
+        if text not in self._found:
+            self._found[text] = self._find(_parts(text))
+        return self._found[text]
 
     def nearest(self, text: str) -> str | None:
         """A file that differs only in its folder, its extension, or the zeros that spreadsheets drop."""
-        return self._alike.get(_bare(parts[-1])) if (parts := _parts(text)) else None
+        return self._alike.get(_bare(plain(parts[-1]))) if (parts := _parts(text)) else None
+
+    def _find(self, typed: Parts) -> Found:
+        wanted = _plain(typed)
+        # A path from another machine has other folders above, but must hold the added folder's name.
+        scans = self._by_ending.get(wanted) or [
+            scan for ending in _endings(wanted) for scan in self._by_whole.get(ending, [])
+        ]
+        fits: dict[tuple[bool, ...], dict[int, Scan]] = defaultdict(dict)
+        for scan in scans:
+            parts = _parts(str(scan.path))
+            whole_name = wanted[-1] == plain(parts[-1])
+            rank = whole_name, whole_name and len(wanted) == scan.depth, typed == parts[-len(typed) :]
+            fits[*rank, scan.has_path].setdefault(scan.photo_id, scan)
+        if not fits:
+            return Found([], False)
+        best = sorted(fits[max(fits)].values(), key=lambda scan: scan.path)
+        is_file_name = max(fits)[0]
+        return Found(best, len(best) == 1 or (not is_file_name and self._is_one_print(best)))
+
+    def _is_one_print(self, scans: list[Scan]) -> bool:
+        """Folders use the same numbers for other prints, so scans must lie together or be known as copies."""
+        folders = {
+            scan.photo_id: [
+                part for part in _plain(scan.path.parts[:-1]) if not _SORTING_FOLDER.fullmatch(part)
+            ]
+            for scan in scans
+        }
+        front = min(scans, key=lambda scan: scan.is_back).photo_id
+        one, other, kind = photo_links.c["photo_id", "other_id", "kind"]
+        copies = (
+            select(other)
+            .where(one == front, kind == "copy")
+            .union(select(one).where(other == front, kind == "copy"))
+        )
+        homes = [folders[i] for i in (front, *self._connection.scalars(copies)) if i in folders]
+        return all(folder in homes for folder in folders.values())
+
+
+def scan_of(file: Row[Any]) -> Scan:
+    """For a row of `located`."""
+    return Scan(file.photo_id, Path(file.folder, file.path), file.path.count("/") + 1, not file.replaced)
+
+
+def _forms(parts: Parts) -> Iterator[Parts]:
+    """A path with its file's name, its stem, and its item's id. The id of item1/front.jpg is item1."""
+    stem = _stem(parts[-1])
+    for name in (parts[-1], stem, _item_and_side(stem)[0]):
+        yield (*parts[:-1], name) if name else parts[:-1]
+
+
+def _item_and_side(stem: str) -> tuple[str, str]:
+    found = _SCAN.fullmatch(stem)
+    return (found[1], found[2] or "") if found else (stem, "")
+
+
+def _endings(parts: Parts) -> Iterator[Parts]:
+    return (parts[at:] for at in range(len(parts)))
+
+
+def _plain(parts: Parts) -> Parts:
+    return tuple(map(plain, parts))
 
 
 def _bare(name: str) -> str:
-    return _stem(name).casefold().lstrip("0")
+    return _stem(name).lstrip("0")
 
 
-def _parts(text: str) -> tuple[str, ...]:
+def _parts(text: str) -> Parts:
     path = unicodedata.normalize("NFC", text).replace("\\", "/")
     return tuple(part.strip() for part in path.split("/") if part not in ("", ".", ".."))
 
 
 def _stem(name: str) -> str:
     return name.rpartition(".")[0] or name
-
-
-class PersonFinder:
-    """A `person_id` may be this gallery's, or any label of the sheet's own that keeps namesakes apart.
-
-    So an id counts as the gallery's only if the name beside it agrees, or that person is at the row's place.
-    """
-
-    def __init__(self, step: Step, people: Iterable[SheetPerson]) -> None:
-        self._step = step
-        self._settled: dict[tuple[str, str], int] = {}
-        self._births: dict[tuple[str, str], tuple[int, Span]] = {}  # The first row that gives one.
-        self._ids_of_name: dict[str, set[str]] = defaultdict(set)
-        self._names_of_id: dict[str, Counter[str]] = defaultdict(Counter)
-        for name, sheet_id in (given.key for given in people if given.sheet_id):
-            self._ids_of_name[name].add(sheet_id)
-            self._names_of_id[sheet_id][name] += 1
-
-    def find(self, given: SheetPerson, present: list[int]) -> int | None:
-        """The person, or None if they are new. `present` holds whoever is known at the row's place."""
-        connection = self._step.connection
-        if given.key in self._settled:
-            return self._settled[given.key]
-        if given.sheet_id:
-            return self._by_id(given, given.sheet_id, present)
-        fitting = people_called(connection, given.name or "")
-        here = [person for person in fitting if person in present]
-        fitting = here or formerly_called(connection, given.name or "", present) or fitting
-        if len(fitting) > 1:
-            raise WrongCall(f"{given.name!r} fits the people with the ids {fitting}; add a person_id column")
-        return fitting[0] if fitting else None
-
-    def correct_name(self, given: SheetPerson, present: list[int]) -> str | None:
-        """Rename a person whose name was corrected in an exported sheet. Returns the name that they had."""
-        connection, person_id = self._step.connection, self._own(given.sheet_id or "")
-        if not (given.name and given.sheet_id and person_id) or person_id not in present:
-            return None
-        if people_called(connection, given.name) or formerly_called(connection, given.name, [person_id]):
-            return None
-        old, rows = names_of(connection, person_id)[0], self._names_of_id[given.sheet_id]
-        is_alike = SequenceMatcher(None, plain(old), given.key[0]).ratio() >= _ALIKE
-        if len(rows.keys() - {""}) > 1:
-            if is_alike:  # A spelling, or a sister?
-                raise WrongCall(
-                    f"other rows give #{person_id} another name; correct it in all of them, "
-                    "or empty the person_id of a row that means someone else"
-                )
-            return None
-        # Quite another name may be meant for these faces alone.
-        named = connection.execute(select(func.count()).where(names.c.person_id == person_id)).scalar_one()
-        if not is_alike and rows.total() < named:
-            return None
-        rename_person(self._step, person_id, given.name)
-        return old
-
-    def check_birth(self, given: SheetPerson, entry: Entry) -> None:
-        """Without an id, one name with two births is most likely two people."""
-        if given.sheet_id or not (born := parse_date(entry.cells.get("person.born", ""))):
-            return
-        number, first = self._births.setdefault(given.key, (entry.number, born))
-        if born.last < first.first or first.last < born.first:
-            raise WrongCall(
-                f"row {number} gives {given.name!r} another birth; for namesakes, add a person_id column"
-            )
-
-    def settle(self, given: SheetPerson, person_id: int | None) -> int:
-        """Note who a given turned out to be, making the person if they are new."""
-        person_id = person_id or create_person(self._step, given.name or "")
-        if given.sheet_id and given.key not in self._settled:
-            self._settled[given.key] = person_id
-            if self._own(given.sheet_id) != person_id:
-                self._step.put(sheet_ids, person_id=person_id, sheet_id=given.sheet_id)
-        return person_id
-
-    def _by_id(self, given: SheetPerson, sheet_id: str, present: list[int]) -> int | None:
-        connection = self._step.connection
-        labelled = list(
-            connection.scalars(select(sheet_ids.c.person_id).where(sheet_ids.c.sheet_id == sheet_id))
-        )
-        own = [person] if (person := self._own(sheet_id)) else []
-        if given.name is None:
-            if len(meant := set(labelled or own)) != 1:
-                raise WrongCall(f"the person_id {sheet_id!r} fits {len(meant)} people; add the name")
-            return meant.pop()
-        if renamed := formerly_called(connection, given.name, [p for p in labelled + own if p in present]):
-            return renamed[0]
-        ids = self._ids_of_name[given.key[0]]
-        taken = {self._settled.get((given.key[0], other)) for other in ids}
-        called = [person for person in people_called(connection, given.name) if person not in taken]
-        here = [person for person in called if person in present]
-        for choice in (
-            [p for p in labelled + own if p in here],
-            [p for p in labelled + own if p in called],
-            here,
-        ):
-            if choice:
-                return choice[0]
-        # A lone person of that name is meant, unless this sheet or an earlier one knows a namesake.
-        known_otherwise = select(sheet_ids.c.sheet_id).where(sheet_ids.c.person_id.in_(called))
-        return called[0] if len(called) == len(ids) == 1 and not connection.scalar(known_otherwise) else None
-
-    def _own(self, sheet_id: str) -> int | None:
-        return current_id(self._step.connection, as_id(sheet_id) or 0)

@@ -1,82 +1,22 @@
-"""What a spreadsheet's headers mean, and what one row says: about which photo, where in it, of whom."""
+"""What one row of a spreadsheet says: about which photo, where in it, of whom."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from facefolio.errors import WrongCall
 from facefolio.faces.face import Box
 from facefolio.gallery.db.packing import Place
+from facefolio.gallery.exchange.sheet_headers import RESERVED
+from facefolio.gallery.exchange.sheet_names import SheetPerson, people_in_cell, person_with_id
 from facefolio.gallery.records.fields import PHOTO_FIELDS
 from facefolio.gallery.records.text import (
     as_id,
-    clean_name,
     clean_value,
-    field_name,
     is_name,
-    listed,
-    plain,
-    without_doubt,
 )
 
-# In the order in which `export` writes them.
-RESERVED = (
-    "file",
-    "page",
-    "box",
-    "person",
-    "person_id",
-    "aliases",
-    "name_source",
-    "named_by",
-    "certainty",
-    "sha256",
-)
-IGNORED = "-"
-
-_SYNONYMS = {
-    "file": "filename, file name, file path, filepath, path",
-    "person": "people, persons, sitter, person name",
-    "person_id": "personid",
-    "aliases": "alias, aka, also known as",
-}
-_PERSONAL = re.compile(
-    r"born|died|(birth|death)( ?(date|year|place))?|(date|year|place) of (birth|death)|maiden name|occupation"
-)
-_MEANINGS = {name.replace("_", " "): name for name in RESERVED} | {
-    synonym: meaning for meaning, synonyms in _SYNONYMS.items() for synonym in synonyms.split(", ")
-}
-_AND = r",? (?:and|&) "
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
-
-
-def meaning_of(header: str) -> str:
-    """A reserved column, `person.FIELD`, `photo.FIELD`, or a bare field whose owner the rows will show."""
-    name = field_name(header)
-    spaced = " ".join(re.split(r"[\s_-]+", name.rstrip(":* ")))
-    return f"person.{name}" if _PERSONAL.fullmatch(spaced) else _MEANINGS.get(spaced, name)
-
-
-def meanings_of(labels: list[str], mapping: Mapping[str, str]) -> list[str]:
-    """Of a whole header. Beside a real `file` column, one called `path` is just a field."""
-    meanings = [mapping.get(label) or meaning_of(label) for label in labels]
-    outright = [label for label, meaning in mapping.items() if meaning == "file"] or {"file"} & {*labels}
-    return [
-        f"photo.{label}" if meaning == "file" and outright and label not in outright else meaning
-        for label, meaning in zip(labels, meanings, strict=True)
-    ]
-
-
-def header_for(owner: str, field: str) -> str:
-    """The shortest header that `import` reads as this field of a `person` or a `photo`."""
-    full = f"{owner}.{field}"
-    plain = (
-        owner == "photo"
-        and meaning_of(field) == field not in RESERVED
-        and not field.startswith(("person.", "photo."))
-    )
-    return field if plain or meaning_of(field) == full else full
 
 
 def escape_formula(text: str) -> str:
@@ -93,32 +33,17 @@ class SheetRow:
     number: int
     cells: dict[str, str]  # By meaning, without the empty ones.
     fault: str | None = None
-
-
-@dataclass(frozen=True)
-class SheetPerson:
-    """A person as a sheet gives them. With neither name nor id, someone whom it calls unknown."""
-
-    name: str | None
-    sheet_id: str | None = None
-    certainty: str | None = None  # If the name has a question mark.
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return plain(self.name or ""), self.sheet_id or ""
-
-    @property
-    def known(self) -> bool:
-        return any(self.key)
+    about_people: bool = False  # Its sheet has no `file` column.
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     number: int
-    photo_id: int
+    photo_id: int  # 0 in a sheet of people.
     place: Place | None
     people: tuple[SheetPerson, ...]
     cells: dict[str, str]
+    is_back: bool = False  # The back of a print takes the row's fields, and shows nobody.
 
     def fields_of(self, owner: str, personal: set[str]) -> dict[str, str]:
         """The fields of the `photo` or of the `person`, given which bare columns are about people."""
@@ -164,25 +89,10 @@ def personal_columns(entries: list[Entry]) -> set[str]:
 def _people(cells: dict[str, str]) -> tuple[SheetPerson, ...]:
     text, sheet_id = cells.get("person", ""), _whole(cells.get("person_id", "")).removeprefix("#")
     if is_name(sheet_id):
-        return (replace(_person(clean_name(text)), sheet_id=sheet_id),)
-    people = [given for part in listed(text) for given in _people_in(part)]
-    return tuple({given.key: given for given in people}.values())
-
-
-def _people_in(text: str) -> list[SheetPerson]:
-    """'Ann Lee, Bo Day' is two people, and 'Lee, Ann' one.
-
-    'Mr and Mrs Lee' cannot be parted. It stays whole, with an unknown companion, so that it names no face.
-    """
-    parts = re.split(rf"{_AND}|, ", text)
-    if all(" " in part.strip() or not is_name(part) for part in parts):
-        return list(map(_person, parts))
-    return [_person(text), SheetPerson(None)] if re.search(_AND, text) else [_person(text)]
-
-
-def _person(text: str) -> SheetPerson:
-    name, certainty = without_doubt(text)
-    return SheetPerson(name if is_name(name) else None, None, certainty)
+        if ";" in text and "sha256" not in cells:
+            raise WrongCall(f"one person_id cannot stand for {text[:60]!r}; give each person a row")
+        return (person_with_id(text, sheet_id),)
+    return people_in_cell(text)
 
 
 def _box(text: str) -> Box:

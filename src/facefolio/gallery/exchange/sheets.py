@@ -1,212 +1,171 @@
-"""CSV files and xlsx workbooks, as people save them, to numbered rows of text."""
+"""Finds a spreadsheet's header, and gives the rows under it with their cells by meaning."""
 
-import csv
-import io
 import logging
 import re
-import warnings
-import zipfile
 from collections.abc import Iterator, Mapping
-from datetime import date, datetime, time
-from functools import partial
-from itertools import islice
-from math import inf
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
-
-from charset_normalizer import from_bytes
 
 from facefolio.errors import BadInput, WrongCall
-from facefolio.gallery.exchange.sheet_rows import IGNORED, SheetRow, meaning_of, meanings_of, unescape_formula
-from facefolio.gallery.records.text import LONGEST_NAME, field_name
+from facefolio.gallery.exchange.sheet_files import LOST_DATE, Rows, Table, tables_in
+from facefolio.gallery.exchange.sheet_headers import (
+    IGNORED,
+    continues_header,
+    joined_header,
+    meaning_of,
+    meanings_of,
+    name_columns,
+)
+from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula
+from facefolio.gallery.records.text import LONGEST_NAME, field_name, is_name
 
 log = logging.getLogger("facefolio")
 
-LARGEST = 500 * 2**20  # Bytes, unpacked.
 HEADER_WITHIN = 50  # Rows; titles and notes may stand above the header.
 
-_OTHER_BOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 _NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}  # A formula that failed.
-_USUAL = ["utf_16", "utf_8", "cp1252"]  # The strictest first. UTF-16 needs its byte order mark.
-_ADVICE = "Save it as xlsx or as CSV UTF-8, or give its encoding, as in --encoding cp1250."
+_DITTO = re.compile(
+    r"""(?i:(?:ditto|dito|idem|ibid|(?:same )?as above)\.?|do\.)|do|[-– ]*(?:["”„〃]|'')[-– ]*"""
+)
+_PIXELS = re.compile(r"\d[,; ]+-?[\d.]+[,; ]+-?\d")
 
-Cells: TypeAlias = Iterator[list[str]]
+
+@dataclass(frozen=True)
+class _Header:
+    title: str | None  # Of its worksheet.
+    number: int  # Of its last row.
+    labels: list[str]
+    meanings: list[str]
+    key: int  # The column that names the photo or, in a sheet of people, the person.
+    rows: Rows  # Those under it.
+
+    @property
+    def about_people(self) -> bool:
+        return "file" not in self.meanings
 
 
 def read_sheet(
     path: Path, columns: Mapping[str, str], encoding: str | None, sheet: str | None
 ) -> list[SheetRow]:
-    """The rows under the header that has a `file` column. `columns` says what other headers mean."""
-    _check_size(path, path.stat().st_size)
+    """The rows under the header that has a `file` column, or else names. `columns` says what headers mean."""
     mapping = {field_name(header): meaning_of(meaning) or IGNORED for header, meaning in columns.items()}
-    if path.suffix.lower() in _OTHER_BOOKS:
-        raise BadInput(f"{path.suffix} files are not read. Save {path.name} as xlsx or as CSV UTF-8.")
-    is_workbook = zipfile.is_zipfile(path)
-    tables = _worksheets(path, sheet) if is_workbook else _delimited(path, encoding)
     seen: list[str] = []
-    headed = ((title, rows, header) for title, rows in tables if (header := _header(rows, mapping, seen)))
-    for title, rows, (number, labels) in headed:
-        meanings = _checked(path, labels, mapping)
-        if is_workbook and (others := [other for other, _, _ in headed]):
-            log.warning(f"Only the sheet {title!r} is read. --sheet chooses another: {', '.join(others)}.")
-        read = (_row(at, meanings, cells) for at, cells in enumerate(rows, number + 1))
-        return [row for row in read if (row.cells or row.fault) and not _repeats(row, labels, meanings)]
+    headers = []
+    for table in tables_in(path, encoding, sheet):
+        if header := _header(table, mapping, seen):
+            headers.append(header)
+            if table.title is None and not header.about_people:
+                break  # The separator is found.
+    if not headers:
+        raise _no_header(path, seen)
+    header = min(headers, key=lambda header: header.about_people)
+    if others := [other.title for other in headers if other.title and other is not header]:
+        log.warning(f"Only the sheet {header.title!r} is read. --sheet chooses another: {', '.join(others)}.")
+    _check(path, header, mapping)
+    rows = list(_rows(header))
+    if "box" not in mapping.values() and not any(_PIXELS.search(row.cells.get("box", "")) for row in rows):
+        for row in rows:  # It is the archive's box, in which the print lies.
+            if "box" in row.cells:
+                row.cells["photo.box"] = row.cells.pop("box")
+    return rows
+
+
+def _no_header(path: Path, seen: list[str]) -> BadInput:
     if not seen:
-        raise BadInput(f"{path.name} is empty.")
-    found = f"Its headers seem to be: {', '.join(seen[:12])[:200]}."
-    raise BadInput(
-        f"{path.name} has no `file` column. {found} Say which names the photos, as in --column Image=file."
+        return BadInput(f"{path.name} is empty.")
+    return BadInput(
+        f"{path.name} has no `file` column. Its headers seem to be: {', '.join(seen[:12])[:200]}. "
+        "Say which names the photos, as in --column Image=file, or in a sheet of people --column Who=person."
     )
 
 
-def _header(rows: Cells, mapping: Mapping[str, str], seen: list[str]) -> tuple[int, list[str]] | None:
-    """Read up to the header, and give its number and labels. `seen` keeps the fullest row that was none."""
-    for number, cells in enumerate(islice(rows, HEADER_WITHIN), 1):
-        labels = [field_name(unescape_formula(cell.strip())[:LONGEST_NAME]) for cell in cells]
-        if "file" in meanings_of(labels, mapping):
-            return number, labels
-        if len(filled := [label for label in labels if label]) > len(seen):
-            seen[:] = filled
-    return None
-
-
-def _repeats(row: SheetRow, labels: list[str], meanings: list[str]) -> bool:
-    """Joined files and printed lists have their header again further down."""
-    return row.cells.get("file", "").lower() == labels[meanings.index("file")]
-
-
-def _checked(path: Path, labels: list[str], mapping: Mapping[str, str]) -> list[str]:
+def _header(table: Table, mapping: Mapping[str, str], seen: list[str]) -> _Header | None:
+    """`seen` keeps the fullest row that was no header."""
+    top = list(islice(table.rows, HEADER_WITHIN + 1))
+    rows = [[field_name(unescape_formula(cell.strip())[:LONGEST_NAME]) for cell in cells] for cells in top]
+    fullest = max([seen, *([label for label in labels if label] for labels in rows)], key=len)
+    seen[:] = fullest
+    readings = [meanings_of(labels, mapping) for labels in rows[:HEADER_WITHIN]]
+    with_files = [(at, meanings.index("file")) for at, meanings in enumerate(readings) if "file" in meanings]
+    with_names = [(at, names[0][0]) for at, names in enumerate(map(name_columns, readings)) if names]
+    if not (found := with_files or with_names):
+        return None
+    at, key = found[0]
+    labels, upper = rows[at], rows[at - 1] if at else []
+    filled = [label for label in labels if label]
+    if at + 1 < len(rows) and continues_header(labels, rows[at + 1], key):
+        at, labels = at + 1, joined_header(labels, rows[at + 1])
+    elif sum(map(bool, upper)) > 1 and (len(set(filled)) < max(len(labels), len(upper)) or "name" in labels):
+        labels = joined_header(upper, labels)  # The row above tells gaps and repeated labels apart.
     meanings = meanings_of(labels, mapping)
-    if absent := [header for header in mapping if header not in labels]:
+    return _Header(table.title, at + 1, labels, meanings, key, chain(top[at + 1 :], table.rows))
+
+
+def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
+    labels, meanings = header.labels, header.meanings
+    if absent := [label for label in mapping if label not in labels]:
         raise WrongCall(
             f"{path.name} has no column {absent[0]!r}. It has: {', '.join(filter(None, labels))}."
         )
-    for meaning in set(meanings) - {"", IGNORED, "person", "aliases"}:
-        if len(same := [at for at, other in enumerate(meanings) if other == meaning]) > 1:
-            which = " and ".join(f"{at + 1} ({labels[at]})" for at in same)
+    first: dict[str, int] = {}
+    for at, meaning in enumerate(meanings):
+        if meaning not in ("", IGNORED, "person", "aliases") and first.setdefault(meaning, at) != at:
+            which = " and ".join(f"{at + 1} ({labels[at]})" for at in (first[meaning], at))
             raise BadInput(
                 f"Columns {which} of {path.name} both mean {meaning!r}. Rename one, or map it with --column."
             )
-    if "person" not in meanings and "name" in meanings:
+    if not name_columns(meanings) and (names := [m for m in meanings if re.search(r"\b(sur)?names?\b", m)]):
         log.warning(
-            "The column `name` is kept as a field. If it names people, undo and add --column name=person."
+            f"The column `{names[0]}` is kept as a field. "
+            f"If it names people, undo and add --column '{names[0]}=person'."
         )
-    return meanings
 
 
-def _row(number: int, meanings: list[str], cells: list[str]) -> SheetRow:
-    values: dict[str, str] = {}
+def _rows(header: _Header) -> Iterator[SheetRow]:
+    names, key = name_columns(header.meanings), header.key
+    is_exported = "sha256" in header.meanings  # Then each cell is meant as it stands.
+    above: list[str] = []
+    unlabelled: set[str] = set()
+    for number, typed in enumerate(header.rows, header.number + 1):
+        cells = [unescape_formula(cell.strip()) for cell in typed]
+        # Joined files and printed lists have their header again further down.
+        if not any(cells) or (key < len(cells) and cells[key].lower() == header.labels[key]):
+            continue
+        fault = None if is_exported else _repeat_dittos(cells, above)
+        row, above = _row(number, header, names, cells, fault), cells
+        unlabelled.update(column for column in row.cells if column.startswith("column "))
+        if row.cells or row.fault:
+            yield row
+    for column in sorted(unlabelled.difference(header.meanings)):
+        log.warning(f"A column without a header is kept as the field `{column}`.")
+
+
+def _repeat_dittos(cells: list[str], above: list[str]) -> str | None:
+    """Put the cell above in place of each "ditto". Returns the fault, if there is none above."""
     fault = None
-    for at, cell in enumerate(unescape_formula(cell.strip()) for cell in cells):
-        meaning = meanings[at] if at < len(meanings) else None
-        if cell and meaning is None:
+    for at, cell in enumerate(cells):
+        if _DITTO.fullmatch(cell):
+            cells[at] = above[at] if at < len(above) else ""
+            if not cells[at]:
+                fault = f"column {at + 1} says {cell!r}, but the cell above it is empty"
+    return fault
+
+
+def _row(
+    number: int, header: _Header, names: list[list[int]], cells: list[str], fault: str | None
+) -> SheetRow:
+    by_column = {at: cell for at, cell in enumerate(cells) if cell and cell not in _NO_VALUE}
+    people = [[by_column.pop(at) for at in columns if at in by_column] for columns in names]
+    person = "; ".join(" ".join([*filter(is_name, parts)] or parts[:1]) for parts in people if parts)
+    values = {"person": person} if person else {}
+    for at, cell in by_column.items():
+        if at >= len(header.meanings):
             fault = (
                 f"column {at + 1} ({cell[:30]!r}) lies beyond the header; is there a comma outside quotes?"
             )
-        elif cell and meaning != IGNORED and cell not in _NO_VALUE:
-            meaning = meaning or f"column {at + 1}"
+        elif (meaning := header.meanings[at] or f"column {at + 1}") != IGNORED:
             values[meaning] = f"{values[meaning]}; {cell}" if meaning in values else cell
-    return SheetRow(number, values, fault)
-
-
-def _as_saved(path: Path) -> str:
-    """Text in one of the forms that Excel saves. A few accented names are too little to guess any other."""
-    readings = from_bytes(path.read_bytes(), cp_isolation=_USUAL, threshold=inf, preemptive_behaviour=False)
-    # The library's own favourite is a matter of taste, and on short files it can be wrong about UTF-8.
-    found = min(readings, key=lambda reading: _USUAL.index(reading.encoding), default=None)
-    if found is None:
-        raise BadInput(f"{path.name} is neither an xlsx workbook nor text in a usual encoding. {_ADVICE}")
-    if found.encoding == "cp1252" and (word := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", str(found))):
-        log.warning(
-            f"{path.name} is read as Windows-1252, which gives {word[0]!r}. "
-            "If that is wrong, undo this and import it with --encoding."
-        )
-    return str(found)
-
-
-def _decoded(path: Path, encoding: str) -> str:
-    try:
-        return path.read_text(encoding).removeprefix("\ufeff")
-    except LookupError as error:
-        raise WrongCall(f"There is no text encoding {encoding!r}.") from error
-    except UnicodeError as error:
-        raise BadInput(f"{path.name} is not {encoding} text. {_ADVICE}") from error
-
-
-def _delimited(path: Path, encoding: str | None) -> Iterator[tuple[str, Cells]]:
-    """The text as each common separator would cut it, the likeliest first."""
-    text = _decoded(path, encoding) if encoding else _as_saved(path)
-    for separator in sorted(",;\t|", key=text[:4000].count, reverse=True):
-        yield separator, _cut(path, text, separator)
-
-
-def _cut(path: Path, text: str, separator: str) -> Cells:
-    lines = io.StringIO(text, newline=None).readlines()
-    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-    reader = read(lines)
-    start = 0
-    try:
-        for cells in reader:
-            if reader.line_num > start + 1:  # A quote that is never closed would swallow the rows below.
-                next(read(lines[start : reader.line_num], strict=True))
-            start = reader.line_num
-            yield cells
-    except csv.Error as error:
-        raise BadInput(
-            f"Line {start + 1} of {path.name} cannot be read ({error}). Is a quote left open?"
-        ) from error
-
-
-def _worksheets(path: Path, wanted: str | None) -> Iterator[tuple[str, Cells]]:
-    from openpyxl import load_workbook
-
-    try:
-        with zipfile.ZipFile(path) as package:
-            _check_size(path, sum(member.file_size for member in package.infolist()))
-        with path.open("rb") as stream, warnings.catch_warnings(action="ignore"):
-            book = load_workbook(stream, data_only=True, keep_links=False)
-    except BadInput:
-        raise
-    except Exception as error:  # openpyxl raises whatever its parsers do.
-        raise BadInput(f"{path.name} is not an xlsx workbook, or is damaged ({error}).") from error
-    sheets = [
-        s
-        for s in book.worksheets
-        if (s.title.casefold() == wanted.casefold() if wanted else s.sheet_state == "visible")
-    ]
-    if not sheets:
-        raise WrongCall(f"{path.name} has no sheet {wanted!r}. It has: {', '.join(book.sheetnames)}.")
-    for sheet in sheets:
-        yield sheet.title, _worksheet_rows(sheet)
-
-
-def _worksheet_rows(sheet: Any) -> Cells:
-    """A cell that is merged down several rows counts for each of them."""
-    above = {
-        (row, merged.min_col): merged.start_cell
-        for merged in sheet.merged_cells.ranges
-        for row in range(merged.min_row, merged.max_row + 1)
-    }
-    for row in sheet.iter_rows():
-        yield [_text(above.get((cell.row, cell.column), cell)) for cell in row]
-
-
-def _text(cell: Any) -> str:
-    """A cell as it shows, with dates in a form that cannot be misread."""
-    value, form = cell.value, cell.number_format.lower()
-    if value is None:
-        return ""
-    if isinstance(value, date):
-        if isinstance(value, datetime) and value.time() != time():
-            return value.isoformat(" ", "seconds")
-        return value.isoformat()[: 10 if "d" in form else 7 if "m" in form else 4]
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        return f"{value:.15g}".zfill(len(form) if re.fullmatch("0+", form) else 0)
-    return str(value)
-
-
-def _check_size(path: Path, size: int) -> None:
-    if size > LARGEST:
-        raise BadInput(f"{path.name} holds more than {LARGEST // 2**20} MiB. Import it in parts.")
+            if cell == LOST_DATE:
+                fault = f"an xls file gives no date before 1900, as in column {at + 1}; save it as xlsx"
+    return SheetRow(number, values, fault, header.about_people)

@@ -14,15 +14,24 @@ _UNSTORABLE = re.compile("[\x01-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = str.maketrans({"\0": None, "\u200b": None, "\ufeff": None, "\u00a0": " "})
 _TYPESET = str.maketrans("’‘“”–—", "''\"\"--")
 _SOMEONE = "name|person|people|sitter|man|men|woman|women|male|female|child|boy|girl|soldier"
-_UNKNOWN = "unknown|unidentified|unnamed|not known|not identified"
+_UNKNOWN = "unknown|unidentified|unnamed|not known|not identified|not recorded|illegible|unreadable"
 _NOBODY = re.compile(
-    rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})|unk|anon|anonymous|n a|n n|none|null|) "
+    rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})"
+    r"|unk|anon|anonymous|n a|n n|none|null|no name|ditto|unbekannt|inconnue?|) "
 )
-_DOUBTED = re.compile(r"(.*\w.*?)\s*(?:\?+|[(\[]\?[)\]])")
+_DOUBT = (
+    r"possibly|probably|perhaps|maybe|presumably|apparently|reportedly|(?:most |very )?likely|uncertain"
+    r"|unconfirmed|possible|probable|poss\.|prob\.|(?:believed|thought|said) to be|(?:may|might|could) be"
+)
+DOUBT_BEFORE = re.compile(rf"[(\[]?({_DOUBT})[)\]:]? (?=\S)", re.IGNORECASE)
+_DOUBT_AFTER = re.compile(rf"(?:, | ?[(\[]| - )({_DOUBT})[)\]]?$", re.IGNORECASE)
+_QUESTION_MARKS = re.compile(r" ?[(\[]\?+[)\]]| ?\?+")
 _SURE = re.compile(
     r" ((very|quite|absolutely) )?(certain|sure|definite|confirmed|verified|proven|known|yes|100)(ly)? "
 )
-_PROBABLE = re.compile(r" ((very |most |highly )?(probabl[ey]|likely)|(almost|fairly) (certain|sure)(ly)?) ")
+_PROBABLE = re.compile(
+    r" ((very |most |highly )?(prob(abl[ey])?|likely)|(almost|fairly) (certain|sure)(ly)?) "
+)
 UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")  # Scripts that put no gaps between words.
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _GAPS = re.compile(r"[\W_]")
@@ -59,8 +68,12 @@ def is_name(text: str) -> bool:
 
 
 def without_doubt(name: str) -> tuple[str, str | None]:
-    """'Ann Lee (?)' as a name and a certainty."""
-    return (doubted[1], "uncertain") if (doubted := _DOUBTED.fullmatch(name)) else (name, None)
+    """'Ann Lee (?)' or 'possibly Ann Lee' as a name and a certainty."""
+    if doubt := DOUBT_BEFORE.match(name) or _DOUBT_AFTER.search(name):
+        rest, certainty = without_doubt(name[: doubt.start()] + name[doubt.end() :])
+        return rest, certainty or doubt[1].lower()
+    bare = _QUESTION_MARKS.sub("", name).strip()
+    return (bare, "uncertain") if "?" in name and re.search(r"\w", bare) else (name, None)
 
 
 def sureness(certainty: str | None) -> int:

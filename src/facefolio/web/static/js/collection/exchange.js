@@ -14,7 +14,7 @@ import { checkSize } from "../parts/subject.js";
 
 /** A rehearsal comes first, and again whenever a setting changes. */
 export async function askImport() {
-  const [file] = await chooseFiles({ accept: ".csv,.tsv,.txt,.xlsx" });
+  const [file] = await chooseFiles({ accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods" });
   if (!file) return;
   const preview = div("stack");
   const rehearse = () =>
@@ -23,17 +23,25 @@ export async function askImport() {
       const problems = rows
         .filter(({ reason }) => reason)
         .map(({ row, reason }) => ({ label: `Row ${row}`, reason }));
+      const created = rows.flatMap(({ file, created }) => created.map((label) => ({ label, reason: file })));
       return [
         h("p", {}, `A trial run of ${counted(rows.length, "row")}: ${tally(byStatus(rows))}.`),
         problemList(problems),
+        created.length > 0 &&
+          h(
+            "details",
+            {},
+            h("summary", {}, `It would create ${counted(created.length, "person", "people")}`),
+            problemList(created),
+          ),
       ];
     });
   const columns = h("textarea", { rows: 2, placeholder: "Image=file\nSitter=person", onchange: rehearse });
-  const [sheet, encoding] = ["The first", "windows-1252"].map((placeholder) =>
+  const [sheet, encoding] = ["The first", "Automatic"].map((placeholder) =>
     h("input", { placeholder, onchange: rehearse }),
   );
 
-  /** @param {boolean} dry_run @returns {Promise<(Outcome & {row: number})[]>} */
+  /** @param {boolean} dry_run @returns {Promise<(Outcome & {row: number, file: string, created: string[]})[]>} */
   const run = (dry_run) =>
     post(
       "/import",

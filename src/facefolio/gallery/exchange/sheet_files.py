@@ -1,0 +1,229 @@
+"""CSV files and workbooks, as people save them, to tables of text."""
+
+import codecs
+import csv
+import io
+import logging
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, time
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from facefolio.errors import BadInput, WrongCall
+
+log = logging.getLogger("facefolio")
+
+LARGEST = 500 * 2**20  # Bytes, unpacked.
+LOST_DATE = "#DATE!"  # Stands for a date that the workbook's reader cannot give.
+
+# The encodings, each with how close to the best guess it must come to cast doubt on it.
+# Most such files are Excel's Windows-1252, and few are Mac Roman.
+_CLOSE = {"utf-8": 1, "utf-16": 1, "cp1252": 0.6, "cp1250": 0.9, "cp1251": 0.9, "mac-roman": 1}
+_WORDS = re.compile(rb"[A-Za-z \x80-\xff]+")
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)""")
+_ADVICE = "Save it as xlsx or as CSV UTF-8, or give its encoding"
+
+Rows: TypeAlias = Iterator[list[str]]
+
+
+class Table(NamedTuple):
+    title: str | None  # Of a worksheet.
+    rows: Rows
+
+
+class _Merged(NamedTuple):
+    """Cells of one column that are merged into one. All count from 0."""
+
+    column: int
+    top: int
+    bottom: int
+
+
+def tables_in(path: Path, encoding: str | None, sheet: str | None) -> Iterator[Table]:
+    """A workbook's sheets, or a text as each common separator would cut it, the likeliest first."""
+    _check_size(path, path.stat().st_size)
+    suffix = path.suffix.lower()
+    if suffix in (".xlsb", ".numbers"):
+        raise BadInput(f"{suffix} files are not read. Save {path.name} as xlsx or as CSV UTF-8.")
+    if zipfile.is_zipfile(path):
+        with _reading(path), zipfile.ZipFile(path) as package:
+            _check_size(path, sum(member.file_size for member in package.infolist()))
+            is_xlsx = "xl/workbook.xml" in package.namelist() or suffix not in (".xls", ".ods")
+        return _xlsx_sheets(path, sheet) if is_xlsx else _other_sheets(path, sheet)
+    return _other_sheets(path, sheet) if suffix in (".xls", ".ods") else _delimited(path, encoding)
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > LARGEST:
+        raise BadInput(f"{path.name} holds more than {LARGEST // 2**20} MiB. Import it in parts.")
+
+
+def _delimited(path: Path, encoding: str | None) -> Iterator[Table]:
+    encoding = encoding or _encoding_of(path)
+    try:
+        text = path.read_text(encoding).removeprefix("\ufeff")
+    except LookupError as error:
+        raise WrongCall(f"There is no text encoding {encoding!r}.") from error
+    except UnicodeError as error:
+        raise BadInput(f"{path.name} is not {encoding} text. {_ADVICE} with --encoding.") from error
+    for separator in sorted(",;\t|", key=text[:4000].count, reverse=True):
+        yield Table(None, _cut(path, text, separator))
+
+
+def _encoding_of(path: Path) -> str:
+    """The library's choice. If it finds other readings about as likely, the user must choose."""
+    import chardet
+
+    data = path.read_bytes()
+    # File names and numbers would drown the few accented names, so it is shown only those.
+    phrases = list(dict.fromkeys(found[0] for found in _WORDS.finditer(data) if not found[0].isascii()))
+    sample = data if data[:2] in (codecs.BOM_LE, codecs.BOM_BE) else b"\n".join(phrases)
+    best, *others = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=list(_CLOSE), compat_names=False
+    )
+    if not (encoding := best["encoding"]):
+        raise BadInput(f"{path.name} is neither a workbook nor text in a usual encoding. {_ADVICE}.")
+    if encoding.startswith("utf") or not phrases:
+        return encoding
+    rivals = [
+        name
+        for other in others
+        if (name := other["encoding"]) and other["confidence"] > _CLOSE.get(name, 1) * best["confidence"]
+    ]
+    if readings := _disagreement(phrases, [encoding, *rivals]):
+        choices = ", ".join(f"{text!r} with --encoding {name}" for text, name in readings.items())
+        raise BadInput(f"The encoding of {path.name} is not clear. One cell reads {choices}. {_ADVICE}.")
+    # A word that reads the same in every code page would prove nothing.
+    telling = _disagreement(phrases, [encoding, "cp1252", "cp1250"]) or [phrases[0].decode(encoding)]
+    log.warning(
+        f"{path.name} is read as {encoding}, which gives {next(iter(telling)).strip()[:60]!r}. "
+        "If that is wrong, undo this and import it with --encoding."
+    )
+    return encoding
+
+
+def _disagreement(phrases: list[bytes], encodings: list[str]) -> dict[str, str]:
+    """The readings of the first phrase that has several, each with an encoding that gives it."""
+    for phrase in phrases:
+        readings: dict[str, str] = {}
+        for encoding in encodings:
+            readings.setdefault(phrase.decode(encoding, "replace").strip()[:200], encoding)
+        if len(readings) > 1:
+            return readings
+    return {}
+
+
+def _cut(path: Path, text: str, separator: str) -> Rows:
+    lines = io.StringIO(text, newline=None).readlines()
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader = read(lines)
+    start = 0
+    try:
+        for cells in reader:
+            if reader.line_num > start + 1:  # A quote that is never closed would swallow the rows below.
+                next(read(lines[start : reader.line_num], strict=True))
+            start = reader.line_num
+            yield cells
+    except csv.Error as error:
+        raise BadInput(
+            f"Line {start + 1} of {path.name} cannot be read ({error}). Is a quote left open?"
+        ) from error
+
+
+def _xlsx_sheets(path: Path, wanted: str | None) -> Iterator[Table]:
+    """openpyxl streams, and unlike calamine it gives a cell's format, and dates before 1900."""
+    from openpyxl import load_workbook
+
+    with _reading(path):
+        book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True, keep_links=False)
+    visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
+    for title in _chosen(path, visible, wanted):
+        yield Table(title, _xlsx_rows(path, book[title]))
+
+
+def _xlsx_rows(path: Path, sheet: Any) -> Rows:
+    from openpyxl.utils import column_index_from_string
+
+    with _reading(path):
+        with sheet._get_source() as source:  # While streaming, openpyxl does not tell what is merged.
+            merged = [
+                _Merged(column_index_from_string(column.decode()) - 1, int(top) - 1, int(bottom) - 1)
+                for column, top, bottom in _MERGED.findall(source.read())
+            ]
+        sheet.reset_dimensions()  # Or one formatted cell far away would pad every row up to it.
+        rows = ([_text(cell.value, cell.number_format or "") for cell in row] for row in sheet.iter_rows())
+        yield from _unmerged(rows, merged)
+
+
+def _other_sheets(path: Path, wanted: str | None) -> Iterator[Table]:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    with _reading(path):
+        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
+    visible = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in book.sheets_metadata}
+    tells_merged = not zipfile.is_zipfile(path)  # Not of an ods file.
+    for title in _chosen(path, visible, wanted):
+        with _reading(path):
+            sheet = book.get_sheet_by_name(title, load_merged_cells=tells_merged)
+            ranges = sheet.merged_cell_ranges if tells_merged else []
+            values = sheet.to_python(skip_empty_area=False)
+        # calamine gives midnight for an xls date before 1900.
+        rows = ([LOST_DATE if value == time() else _text(value) for value in row] for row in values)
+        merged = [_Merged(column, top, bottom) for (top, column), (bottom, _) in ranges]
+        yield Table(title, _unmerged(rows, merged))
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    warnings.filterwarnings("ignore", module="openpyxl")  # About styles and extensions that it passes over.
+    try:
+        yield
+    except BadInput:
+        raise
+    except Exception as error:  # The readers raise whatever their parsers do.
+        raise BadInput(f"{path.name} is not a workbook, or is damaged ({error}).") from error
+
+
+def _chosen(path: Path, visible: dict[str, bool], wanted: str | None) -> list[str]:
+    if not wanted:
+        return [title for title, is_visible in visible.items() if is_visible]
+    if titles := [title for title in visible if title.casefold() == wanted.casefold()]:
+        return titles
+    raise WrongCall(f"{path.name} has no sheet {wanted!r}. It has: {', '.join(visible)}.")
+
+
+def _unmerged(rows: Rows, merged: Iterable[_Merged]) -> Rows:
+    """A cell that is merged down several rows counts for each of them."""
+    waiting = sorted(merged, key=lambda cells: -cells.top)
+    running: dict[_Merged, str] = {}
+    for at, row in enumerate(rows):
+        while waiting and waiting[-1].top <= at:
+            cells = waiting.pop()
+            running[cells] = row[cells.column] if cells.column < len(row) else ""
+        running = {cells: text for cells, text in running.items() if cells.bottom >= at}
+        for cells, text in running.items():
+            row += [""] * (cells.column + 1 - len(row))
+            row[cells.column] = text
+        yield row
+
+
+def _text(value: object, form: str = "d") -> str:
+    """A cell as its format shows it, with dates in a form that cannot be misread."""
+    if value is None:
+        return ""
+    if isinstance(value, date):
+        if isinstance(value, datetime) and value.time() != time():
+            return value.isoformat(" ", "seconds")
+        if "d" in form.lower():
+            return value.isoformat()[:10]
+        return value.strftime("%b %Y" if "m" in form.lower() else "%Y")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return f"{value:.15g}".zfill(len(form) if re.fullmatch("0+", form) else 0)
+    return str(value)

@@ -1,0 +1,150 @@
+"""What a spreadsheet's headers mean."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import zip_longest
+
+from facefolio.gallery.records.fields import PHOTO_FIELDS
+from facefolio.gallery.records.text import field_name
+
+# In the order in which `export` writes them.
+RESERVED = (
+    "file",
+    "page",
+    "box",
+    "person",
+    "person_id",
+    "aliases",
+    "name_source",
+    "named_by",
+    "certainty",
+    "sha256",
+)
+IGNORED = "-"
+
+_SYNONYMS = {
+    "file": "filename, file name, file path, filepath, path",
+    "person_id": "personid",
+    "aliases": "alias, aka, also known as",
+}
+_MEANINGS = {name.replace("_", " "): name for name in RESERVED} | {
+    synonym: meaning for meaning, synonyms in _SYNONYMS.items() for synonym in synonyms.split(", ")
+}
+_NUMBER = r"(?: ?#?(\d\d?))?"
+_PERSON = re.compile(
+    rf"((people|persons?|person\(s\)|sitters?)( (names?|shown|pictured|depicted))?|full ?name){_NUMBER}"
+    r"|name ?#?\d\d?"
+)
+_PERSONAL = re.compile(
+    r"born|died|do[bd]|(birth|death)( ?(date|year|place))?|(date|year|place) of (birth|death)"
+    r"|maiden name|occupation"
+)
+_LIFE_DATES = {
+    "person.born": re.compile(r"dob|birth( ?(date|year))?|(date|year) of birth"),
+    "person.died": re.compile(r"dod|death( ?(date|year))?|(date|year) of death"),
+}
+# In the order in which a name is written.
+_NAME_PARTS = [
+    re.compile(rf"(?:(?:person|sitter){_NUMBER} )?(?:{part})(?: ?name(?:s|\(s\))?)?{_NUMBER}")
+    for part in (
+        r"first|given|christian|fore(?=name)|vor(?=name)|prénom",
+        r"middle(?: initial)?",
+        r"last|family(?= ?name)|sur(?=name)|nach(?=name)|nom",
+        r"suffix",
+    )
+]
+
+
+def meaning_of(header: str) -> str:
+    """A reserved column, `person.FIELD`, `photo.FIELD`, or a bare field whose owner the rows will show."""
+    name = field_name(header)
+    if _PERSON.fullmatch(spaced := _spaced(name)):
+        return "person"
+    return f"person.{name}" if _PERSONAL.fullmatch(spaced) else _MEANINGS.get(spaced, name)
+
+
+def meanings_of(labels: list[str], mapping: Mapping[str, str]) -> list[str]:
+    """Of a whole header, in which one column bears on another."""
+    meanings = [mapping.get(label) or meaning_of(label) for label in labels]
+    outright = [label for label, meaning in mapping.items() if meaning == "file"] or {"file"} & {*labels}
+    for at, label in enumerate(labels):
+        if meanings[at] == "file" and outright and label not in outright:
+            meanings[at] = f"photo.{label}"  # Beside a real `file` column, `path` is just a field.
+        for meaning, pattern in _LIFE_DATES.items():
+            if label not in mapping and meaning not in meanings and pattern.fullmatch(_spaced(label)):
+                meanings[at] = meaning
+    is_about_people = "file" not in meanings and any(meaning.startswith("person.") for meaning in meanings)
+    if is_about_people and "name" in meanings and "person" not in meanings and not name_columns(meanings):
+        meanings[meanings.index("name")] = "person"
+    return meanings
+
+
+def name_columns(meanings: list[str]) -> list[list[int]]:
+    """For each person of a row, the columns that together give their name, as First name and Last name do."""
+    if "person" in meanings:
+        return [[at] for at, meaning in enumerate(meanings) if meaning == "person"]
+    people: dict[str, dict[int, int]] = {}
+    for at, meaning in enumerate(meanings):
+        if part := _name_part(meaning):
+            people.setdefault(part[0], {})[part[1]] = at
+    return [[parts[part] for part in sorted(parts)] for parts in people.values() if {0, 2} <= parts.keys()]
+
+
+def header_for(owner: str, field: str) -> str:
+    """The shortest header that `import` reads as this field of a `person` or a `photo`."""
+    full = f"{owner}.{field}"
+    plain = (
+        owner == "photo"
+        and meaning_of(field) == field not in RESERVED
+        and not field.startswith(("person.", "photo."))
+    )
+    return field if plain or meanings_of([field], {}) == [full] else full
+
+
+def continues_header(upper: list[str], lower: list[str], key: int) -> bool:
+    """Whether the row under a header is its second row. `key` is the column that every record fills."""
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    new = [(above, below) for above, below in pairs if below and below != above]
+    above, below = pairs[key]
+    if below not in ("", above) and not (_is_known(f"{above} {below}") or _name_part(below)):
+        return False
+    if any(re.search(r"\d{3}", below) for _, below in new):
+        return False
+    if any(_is_known(below) or (above and _is_known(f"{above} {below}")) for above, below in new):
+        return True
+    return any(not above for above, _ in new) and not any(_is_known(above) for above, _ in new)
+
+
+def joined_header(upper: list[str], lower: list[str]) -> list[str]:
+    """One label for each column of a header of two rows. An upper label may span the columns to its right."""
+    counts, labels, group = Counter(lower), [], ""
+    for above, below in zip_longest(upper, lower, fillvalue=""):
+        group = above or group
+        both = f"{below} {group}" if group == "name" else f"{group} {below}".strip()
+        if below in ("", above):
+            labels.append(above)
+        elif _is_known(both) or counts[below] > 1:
+            labels.append(both)
+        elif meaning_of(group) == "person" and below.isdigit():
+            labels.append(f"person {below}")
+        else:
+            labels.append(above if _is_known(above) and not _is_known(below) else below)
+    return labels
+
+
+def _is_known(label: str) -> bool:
+    meaning = meaning_of(label)
+    return meaning in (*RESERVED, *PHOTO_FIELDS) or meaning.startswith("person.") or bool(_name_part(label))
+
+
+def _name_part(label: str) -> tuple[str, int] | None:
+    """Which person of the row, and which part of their name."""
+    for part, pattern in enumerate(_NAME_PARTS):
+        if found := pattern.fullmatch(_spaced(label)):
+            return found[1] or found[2] or "1", part
+    return None
+
+
+def _spaced(label: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", label.rstrip(":* ")))

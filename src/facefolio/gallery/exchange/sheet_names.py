@@ -1,0 +1,169 @@
+"""The people whom one cell of a catalogue names."""
+
+import re
+from dataclasses import dataclass, replace
+
+from facefolio.errors import WrongCall
+from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
+
+
+def _any_of(words: str) -> str:
+    return f"(?:{'|'.join(words.split())})"
+
+
+# Where someone stands: "Front row, left to right:", "(seated)", "on the left".
+_WHERE = _any_of(
+    "left right cent(?:er|re) middle front back rear top bottom rows? standing seated sitting kneeling "
+    r"clockwise foreground background pictured l\.?\s?(?:-|–|to|/)\s?r\.? r\.?\s?(?:-|–|to|/)\s?l\.?"
+)
+_LINK = _any_of(r"from to the at on in far first second third fourth last \d(?:st|nd|rd|th)?")
+_PLACE = rf"(?:{_LINK}[ ,-]+){{0,4}}{_WHERE}(?:[ ,(-]+(?:{_WHERE}|{_LINK})){{0,8}}\)?"
+_PLACE_LABEL = re.compile(rf"(?:\. )?\(?\b{_PLACE} ?(?::|[-–—] )|\b(?:from )?(?:left to right|l-r)\b", re.I)
+# Outside brackets only in lower case, since Back and Row are surnames too.
+_PLACE_REMARK = re.compile(rf" ?[(\[](?i:{_PLACE})[)\]]|(?<=[^\s,]) {_PLACE}(?=,|$| and )")
+_PLACE_ALONE = re.compile(rf"{_PLACE}|(?i:(?=.* ){_PLACE}|left|right|standing|seated|sitting)")
+
+_JOINT = re.compile(r",? (?:and|&|with|or) ")
+_OR = re.compile(" or ")
+_CIRCUMSTANCE = re.compile(r" (?:in|at|on|as|wearing|holding|aged?) (?!'t )| \((?:aged?) ")
+_SOMEONE = _any_of(
+    "m[ae]n wom[ae]n males? females? lady ladies gentlem[ae]n boys? girls? child(?:ren)? kids? bab(?:y|ies) "
+    "infants? persons? people others? soldiers? sailors? officers? nurses? students? pupils? workers? "
+    "friends? bride groom wife husband sons? daughters? sisters? brothers? mother father parents? cousins? "
+    "relatives? couple group crowd family staff portrait dog various nobody someone"
+)
+_WHAT_KIND = _any_of(
+    r"an? the his her their some several many no one two three four five six \d+ "
+    "young(?:er)? old(?:er)? elderly little small tall bearded seated standing other same"
+)
+_DESCRIPTION = re.compile(  # Of text as `words_of` gives it.
+    rf" (?:{_WHAT_KIND} )*(?:{_SOMEONE} )+(?:(?:of|in|at|on|from|wearing|holding) .*)?"
+    rf"| .* (?:s (?:{_WHAT_KIND} )*{_SOMEONE}|family|children|sisters|twins|group|class|team|band|reunion) "
+    r"| (?:family|familie|famille|class of|members of|not) .*| et al | etc | same "
+)
+_SUFFIX = re.compile(  # What follows a comma and is no other person.
+    "(?:"
+    + _any_of(
+        r"jr sr jun sen junior senior i{2,3} iv \d(?:st|nd|rd|th|d) esq mr mrs ms miss dr rev hon prof sir "
+        r"m\.?d ph\.?d d\.?d r\.?n u\.?s\.?[an] lt lieut lieutenant col colonel capt captain gen general "
+        r"maj major brig sgt sergeant cpl corporal pvt private adm admiral cdr ret [bd]\.\s\d{4} "
+        r"(?:ca?\.\s)?\d{4}\??[-–](?:\d{4})?\?? n[eé]e\s.+"
+    )
+    + r"\.?(?: |$))+",
+    re.I,
+)
+_SURNAME = re.compile(
+    "(?:"
+    + _any_of(r"van von vom der den de del della des du da das dos la le los las ten ter zu st\.? mc o'")
+    + r" )*\S+",
+    re.I,
+)
+_ENDS_IN_INITIAL = re.compile(r"\b[^\W\d]\.?$")
+
+
+@dataclass(frozen=True)
+class SheetPerson:
+    """A person as a sheet gives them. With neither name nor id, someone whom it does not name."""
+
+    name: str | None
+    sheet_id: str | None = None
+    certainty: str | None = None  # If the cell doubts the name.
+    description: str | None = None  # What stands in place of a name.
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return plain(self.name or ""), self.sheet_id or ""
+
+    @property
+    def known(self) -> bool:
+        return any(self.key)
+
+
+def people_in_cell(text: str) -> tuple[SheetPerson, ...]:
+    """Raises WrongCall if it is not clear where one name ends."""
+    text = re.sub(r"\((or [^()]+)\)", r"\1", text)
+    lines = (" ".join(line.split()) for line in re.split(r"[;|\n]", text))
+    parts = [part.strip(" ,") for line in lines for part in _PLACE_LABEL.split(line)]
+    people = [given for part in parts if part for given in _people(_PLACE_REMARK.sub("", part))]
+    return tuple({(given.key, given.description): given for given in people}.values())
+
+
+def person_with_id(text: str, sheet_id: str) -> SheetPerson:
+    """Beside an id, a cell is one person's name, whatever it looks like."""
+    name, certainty = without_doubt(clean_name(text))
+    return SheetPerson(name if is_name(name) else None, sheet_id, certainty)
+
+
+def turned_round(name: str) -> str:
+    """'Lee, Ann' for 'Ann Lee', and the reverse."""
+    surname, comma, given = name.partition(", ")
+    if comma:
+        return f"{given} {surname}"
+    words = name.split()
+    start = next((at for at in range(1, len(words)) if _SURNAME.fullmatch(" ".join(words[at:]))), 0)
+    return f"{' '.join(words[start:])}, {' '.join(words[:start])}" if start else name
+
+
+def _people(text: str) -> list[SheetPerson]:
+    parts = _JOINT.split(text)
+    pieces = [piece for part in parts for piece in _parted_at_commas(part)]
+    # Among names with capitals, "teacher" or "flowers" is no name.
+    remarks = [piece for piece in pieces if piece.islower() and not text.islower()]
+    names = [piece for piece in pieces if piece not in remarks]
+    is_choice = bool(_OR.search(text))
+    if len(parts) > 1 and len(names) > 1 and any(map(_is_lone_word, names)):
+        # 'Mr and Mrs Lee' cannot be parted. It stays whole, and its unknown companion keeps it off a face.
+        return [SheetPerson(None, description=text)] if is_choice else [_person(text), SheetPerson(None)]
+    people = [*map(_person, names), *(SheetPerson(None, description=remark) for remark in remarks)]
+    # "Ann Lee or Bo Day" and "possibly Ann Lee and Bo Day" doubt both.
+    doubt = "possible" if is_choice else DOUBT_BEFORE.match(text) and without_doubt(text)[1]
+    return [replace(given, certainty=doubt) for given in people] if doubt else people
+
+
+def _parted_at_commas(text: str) -> list[str]:
+    """'Ann Lee, Bo Day' is two people. 'Van Dyke, Mary Ann' and 'John Smith, Lt. Col.' are one each."""
+    pieces: list[str] = []
+    for piece in filter(None, map(str.strip, re.split(r",(?![^()]*\))", text))):
+        if pieces and (_SUFFIX.fullmatch(piece) or without_doubt(f"x, {piece}")[0] == "x"):
+            pieces[-1] += f", {piece}"
+        elif not _PLACE_ALONE.fullmatch(piece) and not re.fullmatch(r"aged? \d+", piece):
+            pieces.append(piece)
+    if len(pieces) > 1 and all(map(str.islower, pieces[2:])) and _is_inverted(*pieces[:2]):
+        return [", ".join(pieces[:2]), *pieces[2:]]
+    if len(pieces) > 2 and any(_is_lone_word(piece) and not piece.islower() for piece in pieces):
+        raise WrongCall(f"it is not clear how many people {text[:60]!r} names; part them with semicolons")
+    return pieces
+
+
+def _is_inverted(first: str, second: str) -> bool:
+    """Whether these are one person's surname and given names."""
+    surname, given = (without_doubt(piece)[0].partition(",")[0] for piece in (first, second))
+    if not is_name(surname) or not _names_someone(given):
+        return False
+    return bool(
+        _SURNAME.fullmatch(surname)
+        or (surname.isupper() and not given.isupper())
+        or (" " not in given and not given.islower())
+        or _ENDS_IN_INITIAL.search(given)
+    )
+
+
+def _person(text: str) -> SheetPerson:
+    name, certainty = without_doubt(re.sub(r"^\[([^\[\]]*)\]$", r"\1", text))
+    name, *circumstances = _CIRCUMSTANCE.split(name, maxsplit=1)  # Ann Lee in uniform
+    if not _names_someone(name) or (circumstances and " " not in name):
+        return SheetPerson(None, description=text)
+    ends_sentence = (
+        "," not in name and re.search(r"[a-z]{2}\.$", name) and not _SUFFIX.fullmatch(name.split()[-1])
+    )
+    return SheetPerson(clean_name(name[:-1] if ends_sentence else name), None, certainty)
+
+
+def _names_someone(text: str) -> bool:
+    is_description = "," not in text and _DESCRIPTION.fullmatch(words_of(text))
+    return is_name(text) and ":" not in text and not is_description
+
+
+def _is_lone_word(text: str) -> bool:
+    name = without_doubt(text)[0]
+    return " " not in name and _names_someone(name)

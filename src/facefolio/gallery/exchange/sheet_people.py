@@ -1,0 +1,167 @@
+"""Which of the gallery's people a sheet's `person` and `person_id` mean."""
+
+from collections import Counter, defaultdict
+from difflib import SequenceMatcher
+
+from sqlalchemy import func, select
+
+from facefolio.errors import WrongCall
+from facefolio.gallery.db.tables import names, person_fields, sheet_ids
+from facefolio.gallery.exchange.sheet_names import SheetPerson, turned_round
+from facefolio.gallery.exchange.sheet_rows import Entry
+from facefolio.gallery.records.dates import Span, parse_date
+from facefolio.gallery.records.journal import Step, read_row
+from facefolio.gallery.records.people import (
+    create_person,
+    current_id,
+    formerly_called,
+    names_of,
+    people_called,
+    rename_person,
+)
+from facefolio.gallery.records.text import as_id, plain
+
+_ALIKE = 0.7  # Two spellings of a name share this much.
+_SLIP = 5 * 366  # Days. A birth that is off by less than this was corrected, and is no namesake's.
+
+
+class PersonFinder:
+    """A `person_id` may be this gallery's, or any label of the sheet's own that keeps namesakes apart.
+
+    So an id counts as the gallery's only if the name beside it agrees, or that person is at the row's place.
+    """
+
+    def __init__(self, step: Step, entries: list[Entry]) -> None:
+        self._step = step
+        self._settled: dict[tuple[str, str], int] = {}
+        self._births: dict[tuple[str, str], tuple[int, Span]] = {}  # The first row that gives one.
+        self._ids_of_name: dict[str, set[str]] = defaultdict(set)
+        self._names_of_id: dict[str, Counter[str]] = defaultdict(Counter)
+        self._births_of_name: dict[str, set[Span]] = defaultdict(set)
+        for entry in entries:
+            if len(entry.people) == 1 and (born := _birth(entry)):
+                self._births_of_name[entry.people[0].key[0]].add(born)
+        for name, sheet_id in (given.key for entry in entries for given in entry.people if given.sheet_id):
+            self._ids_of_name[name].add(sheet_id)
+            self._names_of_id[sheet_id][name] += 1
+
+    def find(self, given: SheetPerson, entry: Entry, present: list[int]) -> int | None:
+        """The person, or None if they are new. `present` holds whoever is known at the row's place."""
+        connection = self._step.connection
+        if given.key in self._settled:
+            return self._settled[given.key]
+        if given.sheet_id:
+            return self._by_id(given, given.sheet_id, present)
+        name = given.name or ""
+        fitting = people_called(connection, name) or people_called(connection, turned_round(name))
+        here = [person for person in fitting if person in present]
+        fitting = here or formerly_called(connection, name, present) or fitting
+        if len(entry.people) == 1 and (born := _birth(entry)):
+            fitting = self._by_birth(given, born, fitting, may_be_new=not entry.photo_id)
+        if len(fitting) > 1:
+            raise WrongCall(f"{given.name!r} fits the people with the ids {fitting}; add a person_id column")
+        return fitting[0] if fitting else None
+
+    def correct_name(self, given: SheetPerson, present: list[int]) -> str | None:
+        """Rename a person whose name was corrected in an exported sheet. Returns the name that they had."""
+        connection, person_id = self._step.connection, self._own(given.sheet_id or "")
+        if not (given.name and given.sheet_id and person_id) or person_id not in present:
+            return None
+        if people_called(connection, given.name) or formerly_called(connection, given.name, [person_id]):
+            return None
+        old, rows = names_of(connection, person_id)[0], self._names_of_id[given.sheet_id]
+        is_alike = SequenceMatcher(None, plain(old), given.key[0]).ratio() >= _ALIKE
+        if len(rows.keys() - {""}) > 1:
+            if is_alike:  # A spelling, or a sister?
+                raise WrongCall(
+                    f"other rows give #{person_id} another name; correct it in all of them, "
+                    "or empty the person_id of a row that means someone else"
+                )
+            return None
+        # Quite another name may be meant for these faces alone.
+        named = connection.execute(select(func.count()).where(names.c.person_id == person_id)).scalar_one()
+        if not is_alike and rows.total() < named:
+            return None
+        rename_person(self._step, person_id, given.name)
+        return old
+
+    def check_birth(self, given: SheetPerson, entry: Entry) -> None:
+        """Without an id, one name with two births is most likely two people."""
+        if given.sheet_id or not (born := _birth(entry)):
+            return
+        number, first = self._births.setdefault(given.key, (entry.number, born))
+        if _days_apart(born, first) > 0:
+            raise WrongCall(
+                f"row {number} gives {given.name!r} another birth; for namesakes, add a person_id column"
+            )
+
+    def settle(self, given: SheetPerson, person_id: int | None) -> int:
+        """Note who a given turned out to be, making the person if they are new."""
+        person_id = person_id or create_person(self._step, given.name or "")
+        if given.sheet_id and given.key not in self._settled:
+            self._settled[given.key] = person_id
+            if self._own(given.sheet_id) != person_id:
+                self._step.put(sheet_ids, person_id=person_id, sheet_id=given.sheet_id)
+        return person_id
+
+    def _by_birth(self, given: SheetPerson, born: Span, called: list[int], may_be_new: bool) -> list[int]:
+        """Those of one name who were born then. In a sheet of people, another birth makes a namesake."""
+        births = {person: self._known_birth(person) for person in called}
+        gaps = {person: _days_apart(born, birth) for person, birth in births.items() if birth}
+        same = [person for person, birth in births.items() if birth and birth[:2] == born[:2]]
+        if fitting := same or [person for person, gap in gaps.items() if gap <= 0]:
+            return fitting
+        if not may_be_new:
+            return called
+        undated = [person for person in called if person not in gaps]
+        if all(_days_apart(born, other) <= 0 for other in self._births_of_name[given.key[0]]):
+            return undated + [person for person, gap in gaps.items() if gap < _SLIP]
+        if undated:
+            raise WrongCall(
+                f"the sheet has several people called {given.name!r}, and any could be #{undated[0]}; "
+                "give that person a `born` first"
+            )
+        return []
+
+    def _known_birth(self, person_id: int) -> Span | None:
+        row = read_row(self._step.connection, person_fields, {"person_id": person_id, "field": "born"})
+        return parse_date(row["value"]) if row else None
+
+    def _by_id(self, given: SheetPerson, sheet_id: str, present: list[int]) -> int | None:
+        connection = self._step.connection
+        labelled = list(
+            connection.scalars(select(sheet_ids.c.person_id).where(sheet_ids.c.sheet_id == sheet_id))
+        )
+        own = [person] if (person := self._own(sheet_id)) else []
+        if given.name is None:
+            if len(meant := set(labelled or own)) != 1:
+                raise WrongCall(f"the person_id {sheet_id!r} fits {len(meant)} people; add the name")
+            return meant.pop()
+        if renamed := formerly_called(connection, given.name, [p for p in labelled + own if p in present]):
+            return renamed[0]
+        ids = self._ids_of_name[given.key[0]]
+        taken = {self._settled.get((given.key[0], other)) for other in ids}
+        called = [person for person in people_called(connection, given.name) if person not in taken]
+        here = [person for person in called if person in present]
+        for choice in (
+            [p for p in labelled + own if p in here],
+            [p for p in labelled + own if p in called],
+            here,
+        ):
+            if choice:
+                return choice[0]
+        # A lone person of that name is meant, unless this sheet or an earlier one knows a namesake.
+        known_otherwise = select(sheet_ids.c.sheet_id).where(sheet_ids.c.person_id.in_(called))
+        return called[0] if len(called) == len(ids) == 1 and not connection.scalar(known_otherwise) else None
+
+    def _own(self, sheet_id: str) -> int | None:
+        return current_id(self._step.connection, as_id(sheet_id) or 0)
+
+
+def _birth(entry: Entry) -> Span | None:
+    return parse_date(entry.cells.get("person.born", ""))
+
+
+def _days_apart(a: Span, b: Span) -> int:
+    """Not above 0 if the two can be one day."""
+    return max(a.first - b.last, b.first - a.last)

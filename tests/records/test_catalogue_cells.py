@@ -1,0 +1,222 @@
+"""Cells, headers and files as catalogues really have them. No gallery is needed to read these."""
+
+import csv
+import tracemalloc
+from datetime import date
+
+import pytest
+import xlwt
+from odf import opendocument, table
+from odf.text import P
+from openpyxl import Workbook
+from openpyxl.styles import Font
+
+from facefolio.errors import BadInput, WrongCall
+from facefolio.gallery.exchange.sheet_names import people_in_cell
+from facefolio.gallery.exchange.sheets import read_sheet
+from facefolio.gallery.records.text import SURE, sureness
+
+
+def cells_of(path, **columns):
+    return [row.cells for row in read_sheet(path, columns, None, None)]
+
+
+def understood(cell):
+    """The names, a doubtful one with a question mark, and '-' for someone who is not named."""
+    people = people_in_cell(cell)
+    return " + ".join(p.name + "?" * (sureness(p.certainty) < SURE) if p.name else "-" for p in people)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("Van Dyke, Mary Ann", "Du Bois, W. E. B.", "John Smith, Lt. Col.", "de la Cruz, Ana María"),
+        *("Smith, John, Jr.", "Martin Luther King, Jr.", "Lloyd George, David", "Conan Doyle, Arthur I."),
+        *("GARCÍA MÁRQUEZ, Gabriel José", "Lee, Ann, 1840-1910", "Ann Lee, née Gray", "Ann Lee, M.D."),
+        *("Child, Julia", "Lydia Child", "Man Ray", "Young, Ann", "Row, Ann", "George Back", "Do, Minh"),
+        *("Catherine of Aragon", "Alexander the Great", "Sitter A", "May Lee", "John Smith Jr.", "김민수"),
+    ],
+)
+def test_one_name_stays_as_typed(cell):
+    assert understood(cell) == cell
+
+
+@pytest.mark.parametrize(
+    ("cell", "meaning"),
+    [
+        ("Di Roe, Ed Poe", "Di Roe + Ed Poe"),
+        ("Ann Lee,Bo Day", "Ann Lee + Bo Day"),
+        ("John Smith, Jr., Bo Day", "John Smith, Jr. + Bo Day"),
+        ("Lee, Ann and Van Dyke, Mary Ann", "Lee, Ann + Van Dyke, Mary Ann"),
+        ("possibly Jean Roy", "Jean Roy?"),
+        ("Probably Roy, Jean", "Roy, Jean?"),
+        ("Jean Roy (probably)", "Jean Roy?"),
+        ("Jean Roy, possibly", "Jean Roy?"),
+        ("[Jean Roy?]", "Jean Roy?"),
+        ("Jean (?) Roy; Bo Day", "Jean Roy? + Bo Day"),
+        ("said to be Jean Roy and Bo Day", "Jean Roy? + Bo Day?"),
+        ("Ann Lee or Bo Day", "Ann Lee? + Bo Day?"),
+        ("Ann Lee (or Bo Day)", "Ann Lee? + Bo Day?"),
+        ("Lee, Ann or Day, Bo", "Lee, Ann? + Day, Bo?"),
+        ("Cy Fox, Ann Lee or Bo Day", "Cy Fox? + Ann Lee? + Bo Day?"),
+        ("Front row, left to right: Ann Lee, Bo Day", "Ann Lee + Bo Day"),
+        ("Back row (L-R): Ann Lee, Bo Day. 2nd row: Cy Fox, Di Roe.", "Ann Lee + Bo Day + Cy Fox + Di Roe"),
+        ("From left to right Ann Lee, unknown, Bo Day", "Ann Lee + Bo Day + -"),
+        ("Ann Lee (seated), Bo Day on the left, Cy Fox, standing", "Ann Lee + Bo Day + Cy Fox"),
+        ("Ann Lee in uniform", "Ann Lee"),
+        ("Ann Lee, aged 12", "Ann Lee"),
+        ("Ann Lee with baby", "Ann Lee + -"),
+        ("Ann Lee and her two sons", "Ann Lee + -"),
+        ("Smith, John, farmer", "Smith, John + -"),
+        ("Ann Lee with flowers", "Ann Lee + -"),
+    ],
+)
+def test_a_cell_means_what_a_reader_understands(cell, meaning):
+    assert understood(cell) == meaning
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *(
+            "Lee family",
+            "The Lee Family",
+            "Man in hat",
+            "Man with beard",
+            "Illegible",
+            "[illegible]",
+            "ditto",
+            "Two children",
+        ),
+        *("Young woman", "Wife of John Lee", "Ann Lee's mother", "Group portrait", "Class of 1912"),
+        *("Photographer: Mathew Brady", "Ann or Mary Lee", "not Ann Lee", "Name illegible", "Man, seated"),
+        "Unknown man, possibly a soldier",
+    ],
+)
+def test_a_description_names_nobody(cell):
+    assert not any(person.known for person in people_in_cell(cell))
+
+
+def test_a_list_that_cannot_be_parted_is_refused():
+    with pytest.raises(WrongCall, match="semicolons"):
+        people_in_cell("Lee, Ann, Day, Bo")
+
+
+def test_a_real_catalogue_has_one_person_in_each_row(data):
+    file = data / "congress" / "people.csv"
+    with file.open(encoding="utf-8") as stream:
+        typed = [row["person"] for row in csv.DictReader(stream)]
+    assert [understood(cells["person"]) for cells in cells_of(file)] == typed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "File,First name,Last name,Date of birth,Place\na,Mary Ann,Van Dyke,1840,Salem",
+        "file,Surname,Given name(s),Middle name,DOB,place\na,Van Dyke,Mary,Ann,1840,Salem",
+        "file,person 1,Person #2,born,place\na,,Mary Ann Van Dyke,1840,Salem",
+        "File,Name,,Birth,Place\n,First,Last,year,\na,Mary Ann,Van Dyke,1840,Salem",
+        "File,Sitter,,Photo\nname,name,born,place\na,Mary Ann Van Dyke,1840,Salem",
+        ",Name,,Born,Place\nFile,Given,Family,,\na,Mary Ann,Van Dyke,1840,Salem",
+        "Scan,Sitter,,Photo\nfile,name,born,place\na,Mary Ann Van Dyke,1840,Salem",
+        "Lee album,1990\nfile,person,born,place\na,Mary Ann Van Dyke,1840,Salem",
+    ],
+)
+def test_headers_as_people_write_them(sheet, text):
+    assert cells_of(sheet(text)) == [
+        {"file": "a", "person": "Mary Ann Van Dyke", "person.born": "1840", "place": "Salem"}
+    ]
+
+
+def test_numbered_columns_name_several_people(sheet):
+    for text in (
+        "file,person 1,person 2\na,Ann Lee,Bo Day",
+        "file,People,\n,1,2\na,Ann Lee,Bo Day",
+        "file,First name 1,Last name 1,First name 2,Last name 2\na,Ann,Lee,Bo,Day",
+    ):
+        assert cells_of(sheet(text)) == [{"file": "a", "person": "Ann Lee; Bo Day"}]
+
+
+def test_a_first_row_without_a_file_is_no_header(sheet):
+    assert cells_of(sheet("file,person,\n,Ann Lee,torn"))[0]["person"] == "Ann Lee"
+
+
+def test_ditto_repeats_the_cell_above(sheet):
+    rows = read_sheet(
+        sheet('file,person,place\na,Ann Lee,\nb,ditto,Salem\nc,do.,""""\nd,,\ne,Ditto,'), {}, None, None
+    )
+    assert [row.cells for row in rows[1:3]] == [
+        {"file": f, "person": "Ann Lee", "place": "Salem"} for f in "bc"
+    ]
+    assert "above it is empty" in rows[4].fault
+
+
+NAMES = {
+    "cp1252": ["José García; María Muñoz", "Søren Kjær", "François Lefèvre", "Mary O’Hara", "SOULÉ, Pierre"],
+    "cp1250": ["Łukasz Wałęsa", "Antonín Dvořák", "Erdős Pál"],
+    "cp1251": ["Иван Петров", "Тарас Шевченко"],
+    "mac_roman": ["François Lefèvre", "Jürgen Müller", "Søren Kjær"],
+}
+
+
+@pytest.mark.parametrize(("encoding", "name"), [(e, name) for e, names in NAMES.items() for name in names])
+def test_one_accented_name_in_a_long_file_is_read_right(sheet, caplog, encoding, name):
+    file = sheet(f'file,person\r\na,"{name}"\r\n' + "b.jpg,John Smith\r\n" * 100, encoding=encoding)
+    assert cells_of(file)[0]["person"] == name
+    assert "--encoding" in caplog.text
+
+
+def test_an_unclear_encoding_is_asked_for_with_a_name_that_differs(sheet):
+    file = sheet("file,person\na,Ivan Perić\n", encoding="cp1250")
+    with pytest.raises(BadInput, match="'Ivan Perić' with --encoding cp1250") as refusal:
+        cells_of(file)
+    assert "'Ivan Periæ' with --encoding cp1252" in str(refusal.value)
+    assert read_sheet(file, {}, "cp1250", None)[0].cells["person"] == "Ivan Perić"
+
+
+def test_an_xls_workbook(tmp_path):
+    book = xlwt.Workbook()
+    names, as_date = book.add_sheet("Names"), xlwt.easyxf(num_format_str="dd/mm/yyyy")
+    for column, label in enumerate(["file", "person", "date"], 1):
+        names.write(1, column, label)
+    names.write_merge(2, 3, 1, 1, 17)
+    names.write(2, 2, "Zoë Lee")
+    names.write(2, 3, date(1921, 3, 4), as_date)
+    names.write(3, 3, -13_000, as_date)  # In 1864, as LibreOffice saves it.
+    book.save(tmp_path / "old.xls")
+    first, second = read_sheet(tmp_path / "old.xls", {}, None, None)
+    assert (first.number, first.cells) == (3, {"file": "17", "person": "Zoë Lee", "date": "1921-03-04"})
+    assert (second.cells["file"], "before 1900" in second.fault) == ("17", True)
+
+
+def test_an_ods_workbook(tmp_path):
+    book, names = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Names")
+    for values in (["file", "person", "date"], ["a", "Zoë Lee", date(1863, 3, 4)]):
+        names.addElement(row := table.TableRow())
+        for value in values:
+            kind = (
+                {"valuetype": "date", "datevalue": str(value)}
+                if isinstance(value, date)
+                else {"valuetype": "string"}
+            )
+            row.addElement(cell := table.TableCell(**kind))
+            cell.addElement(P(text=str(value)))
+    book.spreadsheet.addElement(names)
+    book.save(tmp_path / "names.ods")
+    assert cells_of(tmp_path / "names.ods") == [{"file": "a", "person": "Zoë Lee", "date": "1863-03-04"}]
+
+
+def test_a_formatted_cell_far_away_costs_no_memory(tmp_path):
+    book = Workbook()
+    book.active.append(["file", "date", "born"])
+    book.active.append(["a", date(1901, 2, 1), date(1863, 3, 4)])
+    book.active["B2"].number_format = "mmm yy"
+    book.active["Z30000"].font = Font(bold=True)
+    book.save(tmp_path / "names.xlsx")
+    tracemalloc.start()
+    try:
+        cells, (_, peak) = cells_of(tmp_path / "names.xlsx"), tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert cells == [{"file": "a", "date": "Feb 1901", "person.born": "1863-03-04"}]
+    assert peak < 10 * 2**20

@@ -1,0 +1,134 @@
+"""Catalogues as they are really typed, into a gallery."""
+
+import pytest
+from sqlalchemy import update
+
+from facefolio.errors import BadInput
+from facefolio.gallery.db.tables import files, photo_links
+from facefolio.gallery.exchange import sheet_matching
+from tests.records.collection import face_in, rows_of, state_of
+
+
+def rename(gallery, **paths):
+    """Give the album's files other paths, without reading any picture again. Returns their photos' ids."""
+    ids = [gallery.photos([f"file={old}"])[0].photo_id for old in paths]
+    with gallery.database.writing() as connection:
+        for photo_id, path in zip(ids, paths.values(), strict=True):
+            connection.execute(update(files).filter_by(photo_id=photo_id).values(path=path))
+    return ids
+
+
+def records(gallery):
+    return [(p.person, p.fields) for p in sorted(gallery.people(), key=lambda person: person.person_id)]
+
+
+def test_doubts_and_descriptions_are_no_facts(local, sheet):
+    rows = local.import_file(
+        sheet(
+            "file,person,certainty\n"
+            "ann1,possibly Jean Roy,certain\nann2,Ann Lee or Bo Day,\nbob,Man in hat,\npair,Lee family,\n"
+        )
+    )
+    assert [(f.person, f.certainty) for f in local.list(["person!="])] == [("Jean Roy", "possibly")]
+    assert [row["certainty"] for row in rows_of(local)["appearances"]] == ["possibly", "possible", "possible"]
+    assert [name for name, _ in records(local)] == ["Jean Roy", "Ann Lee", "Bo Day"]
+    assert rows[2].reason == "'Man in hat' is not a name, and was left out"
+
+
+def test_an_archives_box_is_a_field(local, sheet):
+    local.import_file(sheet('file,Box,person,born\nann1,12,"Van Dyke, Mary Ann",1840\nbob,"3, folder 2",,\n'))
+    assert face_in(local, "ann1").profile == {"box": "12", "born": "1840"}
+    assert face_in(local, "bob").profile == {"box": "3, folder 2"}
+
+
+@pytest.mark.parametrize(
+    ("master", "access", "back"),
+    [
+        ("PH-001_r.tif", "PH-001_r.jpg", "PH-001_v.tif"),
+        ("Masters/PH-001.tif", "Access/PH-001.jpg", "Masters/PH-001 back.tif"),
+        ("PH-001/front.tif", "PH-001/front_access.jpg", "PH-001/back.jpg"),
+    ],
+)
+def test_an_id_covers_every_scan_of_its_print(gallery, sheet, master, access, back):
+    *fronts, back_id, other = rename(gallery, ann1=master, ann2=access, card=back, bob="PH-0011_r.tif")
+    before, file = state_of(gallery), sheet("file,person,date\nPH-001,Ann Lee,1880\n")
+    (row,) = gallery.import_file(file)
+    assert (row.status, len(row.photos), row.created) == ("named", 3, ("Ann Lee",))
+    assert [photo.photo_id for photo in gallery.photos(["person=Ann Lee"])] == sorted(fronts)
+    assert [gallery.photo(i).fields for i in (*fronts, back_id, other)] == [{"date": "1880"}] * 3 + [{}]
+    assert rows_of(gallery)["photo_links"] == [
+        {"photo_id": front, "other_id": back_id, "kind": "back"} for front in sorted(fronts)
+    ]
+    assert [row.status for row in gallery.import_file(file)] == ["unchanged"]
+    gallery.undo()
+    assert state_of(gallery) == before
+
+
+def test_one_number_in_two_folders_is_one_print_only_if_they_are_copies(local, sheet):
+    one, other = rename(local, ann1="1890/001.tif", ann2="1950/001.jpg")
+    file = sheet("file,person\n001,Ann Lee\n")
+    assert [row.status for row in local.import_file(file)] == ["ambiguous"]
+    with local.database.writing() as connection:
+        connection.execute(photo_links.insert(), {"photo_id": other, "other_id": one, "kind": "copy"})
+    assert [row.status for row in local.import_file(file)] == ["named"]
+
+
+def test_the_work_of_finding_files_of_one_name_grows_with_their_number(local, monkeypatch):
+    paths = [f"item{n}/front.jpg" for n in range(300)]
+    file = rows_of(local)["files"][0]
+    with local.database.writing() as connection:
+        connection.execute(files.insert(), [file | {"id": 100 + n, "path": p} for n, p in enumerate(paths)])
+    compared = []
+    monkeypatch.setattr(sheet_matching, "plain", lambda text: compared.append(text) or text.lower())
+    with local.database.reading() as connection:
+        finder = sheet_matching.PhotoFinder(connection, paths)
+        assert [list(finder.photos_for(path).values()) for path in paths] == [[path] for path in paths]
+    assert len(compared) < 50 * len(paths)
+
+
+def test_a_sheet_of_people_alone(gallery, sheet):
+    gallery.name(face_in(gallery, "ann1").id, "Mary Van Dyke")
+    file = sheet(
+        'Name,Year of birth,regiment\n"Van Dyke, Mary",1840,\n'
+        "John Smith,1840,5th Ohio\nJohn Smith,1871,\nBo Day,,\nLee family,1850,\n"
+    )
+    rows = gallery.import_file(file)
+    assert [row.status for row in rows] == ["updated", "added", "added", "added", "failed"]
+    assert records(gallery) == [
+        ("Mary Van Dyke", {"born": "1840"}),
+        ("John Smith", {"born": "1840", "regiment": "5th Ohio"}),
+        ("John Smith", {"born": "1871"}),
+        ("Bo Day", {"listed in": "names.csv"}),
+    ]
+    assert [row.status for row in gallery.import_file(file)][:4] == ["unchanged"] * 4
+    gallery.import_file(sheet("file,person,born\nbob,John Smith,1871\n"))
+    assert face_in(gallery, "bob").person_id == rows[2].person_id
+
+
+@pytest.mark.parametrize(("born", "births"), [("1841", ["1841"]), ("1900", ["1840", "1900"])])
+def test_a_birth_is_corrected_and_one_far_off_is_a_namesakes(local, sheet, born, births):
+    for year in ("1840", born):
+        local.import_file(sheet(f"first name,surname,born\nJohn,Smith,{year}\n"))
+    assert records(local) == [("John Smith", {"born": year}) for year in births]
+
+
+@pytest.mark.parametrize(
+    "text", ["Item,person\nann1,Ann Lee", "Ref,person\nx.tif,Ann Lee", "Scan,person\n7,Ann"]
+)
+def test_a_catalogue_of_photos_is_not_taken_for_a_sheet_of_people(local, sheet, text):
+    with pytest.raises(BadInput, match="=file"):
+        local.import_file(sheet(text))
+    assert local.people() == []
+
+
+def test_a_dry_run_shows_whom_it_would_create_and_where(run, local, sheet, album):
+    local.name(face_in(local, "ann2").id, "Ann Lee")
+    file = sheet("file,person\nann1,Ann Lee\nbob,possibly Bo Day\n")
+    shown = run("import", file, "--dry-run", "--gallery", local.database.label).out
+    lines = [" ".join(line.split()) for line in shown.splitlines()]
+    assert lines[2:] == [
+        f"2 {album / 'ann1.jpg'} Ann Lee named",
+        f"3 {album / 'Zürich 1890' / 'bob.jpg'} Bo Day (possibly) Bo Day named",
+        "2 named. New people: 1. This was a dry run: nothing has changed.",
+    ]
+    assert len(local.people()) == 1
