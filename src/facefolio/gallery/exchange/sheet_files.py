@@ -21,9 +21,10 @@ log = logging.getLogger("facefolio")
 LARGEST = 500 * 2**20  # Bytes, unpacked.
 LOST_DATE = "#DATE!"  # Stands for a date that the workbook's reader cannot give.
 
-# The encodings, each with how close to the best guess it must come to cast doubt on it.
-# Most such files are Excel's Windows-1252, and few are Mac Roman.
-_CLOSE = {"utf-8": 1, "utf-16": 1, "cp1252": 0.6, "cp1250": 0.9, "cp1251": 0.9, "mac-roman": 1}
+_ENCODINGS = "utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman"
+# How close to the best guess a common code page must come to cast doubt on it. Most files are Windows-1252.
+_CLOSE = {"cp1252": 0.6, "cp1250": 0.9, "cp1251": 0.9}
+_GUESSWORK = 0.01  # A confidence below this speaks for no code page.
 _WORDS = re.compile(rb"[A-Za-z \x80-\xff]+")
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)""")
 _ADVICE = "Save it as xlsx or as CSV UTF-8, or give its encoding"
@@ -84,7 +85,7 @@ def _encoding_of(path: Path) -> str:
     phrases = list(dict.fromkeys(found[0] for found in _WORDS.finditer(data) if not found[0].isascii()))
     sample = data if data[:2] in (codecs.BOM_LE, codecs.BOM_BE) else b"\n".join(phrases)
     best, *others = chardet.detect_all(
-        sample, ignore_threshold=True, include_encodings=list(_CLOSE), compat_names=False
+        sample, ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False
     )
     if not (encoding := best["encoding"]):
         raise BadInput(f"{path.name} is neither a workbook nor text in a usual encoding. {_ADVICE}.")
@@ -93,8 +94,11 @@ def _encoding_of(path: Path) -> str:
     rivals = [
         name
         for other in others
-        if (name := other["encoding"]) and other["confidence"] > _CLOSE.get(name, 1) * best["confidence"]
+        if (name := other["encoding"] or "") in _CLOSE
+        and other["confidence"] >= _CLOSE[name] * best["confidence"]
     ]
+    if best["confidence"] < _GUESSWORK:
+        rivals.append("cp1252")
     if readings := _disagreement(phrases, [encoding, *rivals]):
         choices = ", ".join(f"{text!r} with --encoding {name}" for text, name in readings.items())
         raise BadInput(f"The encoding of {path.name} is not clear. One cell reads {choices}. {_ADVICE}.")
