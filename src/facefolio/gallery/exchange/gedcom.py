@@ -124,20 +124,23 @@ def _declared_encoding(path: Path) -> str:
 
 def _records(path: Path, text: Iterable[str]) -> Iterator[tuple[int, TrueLine]]:
     """Each record with its line number, parsed by itself so that notes and sources need no memory."""
-    start, lines, skipped = 0, list[str](), 0
+    start, lines, skipped = 0, list[str](), list[int]()
     for number, line in enumerate(text, 1):
-        if not (line := line.lstrip().removeprefix("\ufeff")):
+        if not (line := line.lstrip().removeprefix("\ufeff").replace("\xa0", " ")):
             continue
         if not start and not line.startswith("0 HEAD"):
             break
         if line.startswith("0 "):
             document, warnings = parse(lines)
             yield from ((start, record) for record in document.records.values())
-            skipped += len(warnings)
+            skipped += [start] * len(warnings)
             start, lines = number, []
         if line.startswith("0 TRLR"):
             if skipped:
-                log.warning(f"{skipped} line(s) of {path.name} are not GEDCOM, and were passed over.")
+                log.warning(
+                    f"{len(skipped)} line(s) of {path.name} are not GEDCOM, and were passed over. "
+                    f"The first is in the record at line {skipped[0]}."
+                )
             return
         lines.append(line)
     if start:

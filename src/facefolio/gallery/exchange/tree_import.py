@@ -22,8 +22,9 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.gallery.exchange.gedcom import SUFFIXES, TreePerson, read_tree
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
-from facefolio.gallery.exchange.tree_matching import Known, TreeMatcher, TreeRecord, known_people, record_of
+from facefolio.gallery.exchange.tree_matching import TreeMatcher
 from facefolio.gallery.exchange.tree_pictures import TreePictures
+from facefolio.gallery.exchange.tree_records import Known, TreeRecord, known_people, record_of
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import searchable
 from facefolio.gallery.records.journal import Row, Step
@@ -73,6 +74,9 @@ class _TreeWriter:
     def write(self, progress: Progress) -> list[Imported]:
         doubts = dict(self.matcher.doubts())
         for some in chunks(self.tree, BATCH):
+            new = [person for person in some if person not in self.matcher.matches]
+            rows = [{"name": person.name, "words": words_of(person.name)} for person in new]
+            self.ids.update(zip(new, self.step.insert_numbered(people, rows), strict=True))
             for person in some:
                 self._write_person(person)
             while self.new:
@@ -112,8 +116,7 @@ class _TreeWriter:
             if not before:
                 self.notes[person].insert(0, f"this is {one.names[0]} (#{one.id}), by {match.why}")
         else:
-            person_id = self.step.insert(people, name=person.name, words=words_of(person.name))
-            one, before = Known(person_id, [person.name], False), None
+            one, before = Known(self.ids[person], [person.name], False), None
             self.statuses[person] = "added"
         self.ids[person] = one.id
         if before and before.name != person.name:

@@ -1,30 +1,16 @@
 """Which of the gallery's people a tree's people are. Where there is doubt, nobody is linked."""
 
-import json
 import re
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from sqlalchemy import Connection, select, union
-
-from facefolio.gallery.db.tables import (
-    aliases,
-    appearances,
-    names,
-    people,
-    person_fields,
-    relations,
-    sheet_ids,
-)
 from facefolio.gallery.exchange.gedcom import TreePerson
+from facefolio.gallery.exchange.tree_records import Known, TreeRecord
 from facefolio.gallery.records.dates import Span, parse_date
 from facefolio.gallery.records.fields import PERSON_FIELDS
-from facefolio.gallery.records.people import IN_USE, OTHER_SIDE, TREE_ID
 from facefolio.gallery.records.text import is_name, plain, words_of
 
 T = TypeVar("T")
@@ -35,78 +21,9 @@ ROUGH = 11 * YEAR  # The span of "about 1840".
 SLIP = 5 * YEAR  # Two records of one person may be this far apart.
 MOST_NAMESAKES = 200  # A name that more people share leaves doubt, whatever the dates.
 
+_ALIKE = 0.7  # Two spellings of a first name share this much.
 _SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 _span = lru_cache(maxsize=2**16)(parse_date)
-
-
-class TreeRecord(NamedTuple):
-    """What a tree said of a person when it was last imported, by which its next export is known."""
-
-    tree: int  # A checksum of the file's name, which may hold a name that `forget` must leave nowhere.
-    xref: str
-    uids: list[str]
-    name: str
-    born: str
-    died: str
-    family: int  # A checksum of the relatives' names and births; 0 if there are none.
-
-    @property
-    def life(self) -> tuple[str, str, str]:
-        return self.name, self.born, self.died
-
-    @property
-    def sheet_id(self) -> str:
-        return TREE_ID + json.dumps(self, ensure_ascii=False)[1:]
-
-
-def record_of(person: TreePerson, source: str) -> TreeRecord:
-    family = sorted((kind, other.name, other.fields.get("born", "")) for kind, other in person.relatives)
-    born, died = (person.fields.get(name, "")[:80] for name in PERSON_FIELDS)
-    uids = [uid[:64] for uid in person.uids[:4]]  # PostgreSQL limits the length of a key.
-    return TreeRecord(_checksum(source), person.xref[:40], uids, person.name, born, died, _checksum(family))
-
-
-def _checksum(value: object) -> int:
-    return zlib.crc32(json.dumps(value).encode()) if value else 0
-
-
-@dataclass(eq=False, slots=True)
-class Known:
-    """Someone in the gallery."""
-
-    id: int
-    names: list[str]  # Their name, then their aliases.
-    has_photos: bool
-    fields: dict[str, tuple[str, str | None]] = field(default_factory=dict)  # Each value and its source.
-    records: list[TreeRecord] = field(default_factory=list)
-    relatives: list[tuple[str, "Known"]] = field(default_factory=list, repr=False)
-
-
-def known_people(connection: Connection) -> dict[int, Known]:
-    pictured = set(connection.scalars(union(select(names.c.person_id), select(appearances.c.person_id))))
-    known = {
-        person_id: Known(person_id, [name], person_id in pictured)
-        for person_id, name in connection.execute(
-            select(*people.c["id", "name"]).where(IN_USE).order_by("id")
-        )
-    }
-    for person_id, alias in connection.execute(select(*aliases.c["person_id", "alias"])):
-        if person_id in known:
-            known[person_id].names.append(alias)
-    for person_id, name, value, source in connection.execute(
-        select(*person_fields.c["person_id", "field", "value", "source"])
-    ):
-        known[person_id].fields[name] = value, source
-    for person_id, text in connection.execute(
-        select(sheet_ids).where(sheet_ids.c.sheet_id.startswith(TREE_ID))
-    ):
-        with suppress(ValueError, TypeError):  # A sheet's own id may begin in the same way.
-            known[person_id].records.append(TreeRecord(*json.loads(text[len(TREE_ID) - 1 :])))
-    for person_id, relative_id, kind, _ in connection.execute(select(relations)):
-        if person_id in known and relative_id in known:
-            known[person_id].relatives.append((kind, known[relative_id]))
-            known[relative_id].relatives.append((OTHER_SIDE[kind], known[person_id]))
-    return known
 
 
 class Match(NamedTuple):
@@ -199,11 +116,13 @@ class TreeMatcher:
         self._earlier = {key: r for key, r in self._earlier.items() if r.tree in self._same_tree}
         self._by_record(lambda r: [r.life] if r.born or r.died or not r.family else [])
         self._by_record(lambda r: [(r.name, r.family)] if r.family else [])
-        self._by_record(lambda r: [(r.born, r.died, r.family)] if r.family and (r.born or r.died) else [])
+        self._by_record(
+            lambda r: [(r.born, r.died, r.family)] if r.family and (r.born or r.died) else [], alike=True
+        )
         self._by_relatives()
         self._by_record(lambda r: [(r.xref, r.name)], near=True)
         self._by_record(lambda r: [(r.xref, r.born, r.died)] if r.born or r.died else [], alike=True)
-        self._by_record(lambda r: [(r.xref, r.family)] if r.family else [], alike=True)
+        self._by_record(lambda r: [(r.xref, r.family)] if r.family else [], near=True, alike=True)
         self._by_relatives()
         # Two infants called "Son" are alike in all that the tree says, so either order is right.
         twins = _grouped(
@@ -228,7 +147,7 @@ class TreeMatcher:
             now, before = self._records[person], self._earlier.get(found[0])
             if before is None or (near and _are_apart(now, (before.born, before.died), SLIP)):
                 continue
-            if not alike or _share_a_word(now.name, before.name):
+            if not alike or _is_corrected(now.name, before.name):
                 self._take(person, found[0][0], before)
 
     def _by_relatives(self, start: Iterable[TreePerson] | None = None) -> None:
@@ -326,8 +245,11 @@ def _loose_keys(called: Iterable[str]) -> Iterator[Hashable]:
             yield words[0], words[-1]
 
 
-def _share_a_word(a: str, b: str) -> bool:
-    return not set(words_of(a).split()).isdisjoint(words_of(b).split()) or not is_name(b)
+def _is_corrected(name: str, old: str) -> bool:
+    """Whether one name can be the other put right. A surname in common is not enough: a sister has that."""
+    new, before = words_of(name).split(), words_of(old).split()
+    is_respelled = SequenceMatcher(None, "".join(new[:1]), "".join(before[:1])).ratio() >= _ALIKE
+    return is_respelled or set(before) <= set(new) or set(new) <= set(before) or not is_name(old)
 
 
 def _have_other_parents(person: TreePerson, one: Known) -> bool:

@@ -47,9 +47,14 @@ class Step:
     def insert(self, table: Table, **values: Any) -> int:
         """Add a row to a table that numbers its rows, and return its id."""
         values.pop("id", None)
-        row_id = insert_row(self.connection, table, values)
-        self._note(table, None, dict.fromkeys(table.c.keys()) | values | {"id": row_id})
-        return row_id
+        return self.insert_numbered(table, [values])[0]
+
+    def insert_numbered(self, table: Table, rows: Sequence[Row]) -> list[int]:
+        """The same for many rows."""
+        ids = [insert_row(self.connection, table, row) for row in rows]
+        empty = dict.fromkeys(table.c.keys())
+        self._note_all(table, [(None, empty | row | {"id": i}) for row, i in zip(rows, ids, strict=True)])
+        return ids
 
     def insert_all(self, table: Table, rows: Sequence[Row]) -> None:
         """Add many whole rows whose keys are new. Far quicker than one by one."""
@@ -74,6 +79,8 @@ class Step:
         self._note_all(table, [(before, after)])
 
     def _note_all(self, table: Table, pairs: Sequence[tuple[Row | None, Row | None]]) -> None:
+        if not pairs:
+            return
         if self.id is None:
             step = {"action": self.action, "decided_at": self.at, "decided_by": self.by}
             self.id = insert_row(self.connection, steps, step)

@@ -1,0 +1,92 @@
+"""The gallery's people as a tree is compared with them, and what earlier trees said of each."""
+
+import json
+import zlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select, union
+
+from facefolio.gallery.db.tables import (
+    aliases,
+    appearances,
+    names,
+    people,
+    person_fields,
+    relations,
+    sheet_ids,
+)
+from facefolio.gallery.exchange.gedcom import TreePerson
+from facefolio.gallery.records.fields import PERSON_FIELDS
+from facefolio.gallery.records.people import IN_USE, OTHER_SIDE, TREE_ID
+
+
+class TreeRecord(NamedTuple):
+    """What a tree said of a person when it was last imported, by which its next export is known."""
+
+    tree: int  # A checksum of the file's name, which may hold a name that `forget` must leave nowhere.
+    xref: str
+    uids: list[str]
+    name: str
+    born: str
+    died: str
+    family: int  # A checksum of the relatives' names and births; 0 if there are none.
+
+    @property
+    def life(self) -> tuple[str, str, str]:
+        return self.name, self.born, self.died
+
+    @property
+    def sheet_id(self) -> str:
+        return TREE_ID + json.dumps(self, ensure_ascii=False)[1:]
+
+
+def record_of(person: TreePerson, source: str) -> TreeRecord:
+    family = sorted((kind, other.name, other.fields.get("born", "")) for kind, other in person.relatives)
+    born, died = (person.fields.get(name, "")[:80] for name in PERSON_FIELDS)
+    uids = [uid[:64] for uid in person.uids[:4]]  # PostgreSQL limits the length of a key.
+    return TreeRecord(_checksum(source), person.xref[:40], uids, person.name, born, died, _checksum(family))
+
+
+def _checksum(value: object) -> int:
+    return zlib.crc32(json.dumps(value).encode()) if value else 0
+
+
+@dataclass(eq=False, slots=True)
+class Known:
+    """Someone in the gallery."""
+
+    id: int
+    names: list[str]  # Their name, then their aliases.
+    has_photos: bool
+    fields: dict[str, tuple[str, str | None]] = field(default_factory=dict)  # Each value and its source.
+    records: list[TreeRecord] = field(default_factory=list)
+    relatives: list[tuple[str, "Known"]] = field(default_factory=list, repr=False)
+
+
+def known_people(connection: Connection) -> dict[int, Known]:
+    pictured = set(connection.scalars(union(select(names.c.person_id), select(appearances.c.person_id))))
+    known = {
+        person_id: Known(person_id, [name], person_id in pictured)
+        for person_id, name in connection.execute(
+            select(*people.c["id", "name"]).where(IN_USE).order_by("id")
+        )
+    }
+    for person_id, alias in connection.execute(select(*aliases.c["person_id", "alias"])):
+        if person_id in known:
+            known[person_id].names.append(alias)
+    for person_id, name, value, source in connection.execute(
+        select(*person_fields.c["person_id", "field", "value", "source"])
+    ):
+        known[person_id].fields[name] = value, source
+    for person_id, text in connection.execute(
+        select(sheet_ids).where(sheet_ids.c.sheet_id.startswith(TREE_ID))
+    ):
+        with suppress(ValueError, TypeError):  # A sheet's own id may begin in the same way.
+            known[person_id].records.append(TreeRecord(*json.loads(text[len(TREE_ID) - 1 :])))
+    for person_id, relative_id, kind, _ in connection.execute(select(relations)):
+        if person_id in known and relative_id in known:
+            known[person_id].relatives.append((kind, known[relative_id]))
+            known[relative_id].relatives.append((OTHER_SIDE[kind], known[person_id]))
+    return known
