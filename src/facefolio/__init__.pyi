@@ -31,7 +31,15 @@ from .gallery.gallery import Gallery, Search
 from .gallery.maintenance import Checked, Rebuilt
 from .gallery.records.conflicts import Conflict
 from .gallery.records.history import Decision
-from .gallery.records.listing import FaceRecord, Mention, PersonRecord, PhotoRecord, Statement, Totals
+from .gallery.records.listing import (
+    FaceRecord,
+    Mention,
+    PersonRecord,
+    PhotoRecord,
+    Relative,
+    Statement,
+    Totals,
+)
 from .gallery.search.groups import Group, Suggestion
 from .gallery.search.request import MAX_CANDIDATES, Candidate, ScreeningReport, SearchOptions, SearchResult
 from .gallery.workers import use_one_thread
@@ -103,6 +111,7 @@ __all__ = [
     "Rate",
     "Reading",
     "Rebuilt",
+    "Relative",
     "Rule",
     "ScreeningReport",
     "Search",

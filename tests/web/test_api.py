@@ -97,6 +97,15 @@ def test_an_import_opens_no_file_that_it_names(api, orl):
     assert api.get("/api/status").json()["totals"] == before
 
 
+def test_a_tree_is_imported_and_its_people_can_be_left_out_of_a_list(api):
+    tree = b"0 HEAD\n0 @I1@ INDI\n1 NAME Una /Seen/\n0 TRLR\n"
+    (added,) = api.post("/api/import", files={"file": ("tree.ged", tree)}).json()
+    for with_photos, expected in ((False, [added["person_id"]]), (True, [])):
+        found = api.get("/api/people", params={"text": "una seen", "with_photos": with_photos}).json()
+        assert [one["person_id"] for one in found] == expected
+    api.post("/api/undo", json={})
+
+
 def test_a_warning_comes_with_the_answer_that_caused_it(api):
     answer = api.patch("/api/photos/1", json={"fields": {"date": "3/4/1863"}})
     assert "day/month" in unquote(answer.headers["facefolio-notice"])

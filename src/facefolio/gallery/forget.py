@@ -29,6 +29,7 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.gallery.records.erasing import (
     Traces,
+    erase_family_links,
     erase_history,
     erase_person,
     erase_rescans,
@@ -261,6 +262,7 @@ def _beyond_reach(database: Database) -> str:
 
 
 def _note_erasure(connection: Connection, folder_ids: Iterable[int]) -> None:
+    erase_family_links(connection)
     drop_empty_folders(connection, folder_ids)
     drop_backed_up_tables(connection)
     count_up(connection, "erasures")

@@ -394,11 +394,19 @@ class Gallery:
             return [record for _, record in sorted(face_records(connection, filter(is_id, faces)).items())]
 
     def people(
-        self, text: str | None = None, limit: int | None = None, after: int | None = None
+        self,
+        text: str | None = None,
+        limit: int | None = None,
+        after: int | None = None,
+        *,
+        with_photos: bool = False,
     ) -> builtins.list[PersonRecord]:
-        """People by name. The beginnings of words are enough to find them."""
+        """People by name. The beginnings of words are enough to find them.
+
+        `with_photos` leaves out those who are in no photo, as most of a family tree is.
+        """
         with self.database.reading() as connection:
-            ids = page_of_people(connection, text, limit, after)
+            ids = page_of_people(connection, text, limit, after, with_photos)
             return [*map(person_records(connection, ids).__getitem__, ids)]
 
     def person(self, person: str | int) -> PersonRecord:
@@ -663,12 +671,12 @@ class Gallery:
         by: str | None = None,
         progress: Progress = silent,
     ) -> builtins.list[Imported]:
-        """Read names and fields from a CSV or xlsx file, or restore an archive into a new gallery.
+        """Read a spreadsheet or a GEDCOM family tree, or restore an archive into a new gallery.
 
         `columns` says what other headers mean, as in {"Image": "file"}. The files that a sheet names are
         looked up in the gallery, never opened. An archive brings its own folders; `archives` allows that.
         """
-        from facefolio.gallery.exchange import archive, sheet_import, sheets
+        from facefolio.gallery.exchange import archive, gedcom, sheet_import, sheets, tree_import
 
         path = as_typed(path)
         try:
@@ -682,6 +690,8 @@ class Gallery:
                 return [
                     Imported(None, path.name, "restored", f"{rows['photos']} photos, {rows['faces']} faces")
                 ]
+            if gedcom.is_tree(path):
+                return tree_import.import_tree(self.database, path, encoding, dry_run, by, progress)
             table = sheets.read_sheet(path, columns or {}, encoding, sheet)
         except OSError as error:
             raise BadInput(f"Cannot read {path}: {error.strerror}.") from error

@@ -40,7 +40,7 @@ class Undoing(Fields):
 
 class Importing(Fields):
     file: UploadFile
-    """CSV or xlsx."""
+    """A spreadsheet, or a GEDCOM tree."""
     sheet: str | None = None
     """Which sheet of a workbook."""
     encoding: str | None = None
@@ -109,7 +109,7 @@ def redo(gallery: OpenGallery, undoing: Undoing) -> Decision:
 def import_sheet(
     gallery: OpenGallery, scratch: Scratch, form: Annotated[Importing, MULTIPART]
 ) -> list[Imported]:
-    """Read names and records from a sheet. An archive is refused, since it names folders of this machine."""
+    """Read a sheet or a family tree. An archive is refused, since it names folders of this machine."""
     path = scratch / safe_file_name(form.file.filename or "")  # The name is recorded as the source.
     path.write_bytes(form.file.file.read())
     columns = {header: meaning for header, _, meaning in (column.rpartition("=") for column in form.columns)}

@@ -13,6 +13,8 @@ router = routes("People and names")
 
 class PeopleListing(Paging):
     text: str | None = None
+    with_photos: bool = False
+    """Leave out those who are in no photo."""
 
 
 class PersonEdit(Fields):

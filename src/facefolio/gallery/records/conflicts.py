@@ -24,7 +24,7 @@ from facefolio.gallery.records.naming import (
 from facefolio.gallery.records.people import create_person, find_person, formerly_called, is_called
 
 Outcome: TypeAlias = Literal["named", "agreed", "conflict", "overruled"]
-NOT_FROM_FILES = "sheet", "add"  # The other origins of a claim are the kinds of `regions.Source`.
+NOT_FROM_FILES = "sheet", "tree", "add"  # The other origins of a claim are the kinds of `regions.Source`.
 
 
 def claim_name(
@@ -134,7 +134,7 @@ class Conflict:
     person: str | None  # What the gallery says.
     person_id: int | None
     claimed: str | None  # What the file says; None if it no longer names the face.
-    source: str  # xmp, picasa, sheet, or add for `add --person`
+    source: str  # xmp, picasa, sheet, tree, or add for `add --person`
 
 
 def open_conflicts(connection: Connection) -> list[Conflict]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, or_, select
+from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, func, or_, select
 
 from facefolio.gallery.db import tables
 from facefolio.gallery.db.rows import chunks, rows_among
@@ -16,7 +16,16 @@ from facefolio.gallery.records.people import IN_USE, names_of, people_called
 from facefolio.gallery.records.text import words_of
 
 _FIELDS = tables.photo_fields, tables.page_fields, tables.person_fields
-_WITH_TEXT = *_FIELDS, tables.names, tables.statements, tables.ruled_out, tables.appearances, claims, steps
+_WITH_TEXT = (
+    *_FIELDS,
+    tables.relations,
+    tables.names,
+    tables.statements,
+    tables.ruled_out,
+    tables.appearances,
+    claims,
+    steps,
+)
 _TEXTS = "value", "source", "decided_by", "certainty", "remark"
 
 
@@ -76,7 +85,8 @@ def texts_to_blank(connection: Connection, traces: Traces) -> Iterator[tuple[Tab
         if table in _FIELDS:
             tests += [and_(*map(table.c.words.contains, words)) for words in traces.in_own.words]
         for row in map(dict, connection.execute(select(table).where(or_(false(), *tests))).mappings().all()):
-            if row.get("person_id") not in traces.selves and (after := traces.blanked(table, row)) != row:
+            is_theirs = row.get("person_id") in traces.selves or row.get("relative_id") in traces.selves
+            if not is_theirs and (after := traces.blanked(table, row)) != row:
                 yield table, row, after
 
 
@@ -128,6 +138,13 @@ def erase_history(connection: Connection, face_ids: Iterable[int], photo_ids: It
             waiting[link] = noted - {
                 row.id for row in rows_among(connection, select(table.c.id), table.c.id, noted)
             }
+
+
+def erase_family_links(connection: Connection) -> None:
+    """The history of links to people who are gone. It is filed under the relative who stays."""
+    relative = func.coalesce(*(side["relative_id"].as_integer() for side in changes.c["before", "after"]))
+    is_gone = ~exists().where(people.c.id == relative)
+    connection.execute(changes.delete().where(changes.c.table_name == tables.relations.name, is_gone))
 
 
 def erase_rescans(connection: Connection, photo_ids: Collection[int]) -> None:

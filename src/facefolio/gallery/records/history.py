@@ -155,8 +155,10 @@ def _steps_touching(
     kept = [(change.after or {}).get("into_id", 0) for change in own if change.table_name == merges.name]
     others = select(changes).join(steps).where(which, steps.c.id != step_id)
     found = set()
+    # So does a family link, which is filed under one of its two people.
+    of_two = [merges.name, tables.relations.name] if kept else [merges.name]
     for other in connection.execute(
-        others.where(or_(*near, changes.c.person_id.in_(kept), changes.c.table_name == merges.name))
+        others.where(or_(*near, changes.c.person_id.in_(kept), changes.c.table_name.in_(of_two)))
     ):
         written = list(_written(other, is_earlier=not later))
         met = [*map(writes.get, [*written, *_needed(other)]), *map(needs.get, written)]
@@ -181,7 +183,9 @@ def _written(change: Any, *, is_earlier: bool) -> Iterator[Hashable]:
 
 
 def _needed(change: Any) -> Iterator[Hashable]:
-    return ((link, row_id) for link in LINKS if (row_id := change._mapping[link]))
+    yield from ((link, row_id) for link in LINKS if (row_id := change._mapping[link]))
+    if change.table_name == tables.relations.name:
+        yield "person_id", (change.after or change.before)["relative_id"]
 
 
 def _apply(connection: Connection, step_id: int, own: Sequence[Any], start: str, end: str) -> None:

@@ -14,15 +14,15 @@ import { checkSize } from "../parts/subject.js";
 
 /** A rehearsal comes first, and again whenever a setting changes. */
 export async function askImport() {
-  const [file] = await chooseFiles({ accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods" });
+  const [file] = await chooseFiles({ accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods,.ged,.gdz" });
   if (!file) return;
   const preview = div("stack");
   const rehearse = () =>
-    load(preview, "Reading the sheet…", async () => {
+    load(preview, "Reading the file…", async () => {
       const rows = await run(true);
       const problems = rows
         .filter(({ reason }) => reason)
-        .map(({ row, reason }) => ({ label: `Row ${row}`, reason }));
+        .map(({ row, person, reason }) => ({ label: person ?? `Row ${row}`, reason }));
       const created = rows.flatMap(({ file, created }) => created.map((label) => ({ label, reason: file })));
       return [
         h("p", {}, `A trial run of ${counted(rows.length, "row")}: ${tally(byStatus(rows))}.`),
@@ -41,7 +41,10 @@ export async function askImport() {
     h("input", { placeholder, onchange: rehearse }),
   );
 
-  /** @param {boolean} dry_run @returns {Promise<(Outcome & {row: number, file: string, created: string[]})[]>} */
+  /**
+   * @param {boolean} dry_run
+   * @returns {Promise<(Outcome & {row: number, file: string, person: string | null, created: string[]})[]>}
+   */
   const run = (dry_run) =>
     post(
       "/import",
@@ -69,7 +72,9 @@ export async function askImport() {
       h(
         "p",
         { class: "soft" },
-        "A column “file” says which photo a row is about, and “person” who is in it. All other columns become fields.",
+        /\.(ged|gdz)$/i.test(file.name)
+          ? "Everyone in the tree is added, with their dates, relatives and pictures. What you have typed stays."
+          : "A column “file” says which photo a row is about, and “person” who is in it. All other columns become fields.",
       ),
       rehearse(),
       settings,

@@ -39,24 +39,33 @@ const nothingFits = (text) => emptyState("search", "Nothing fits", `No record ha
 
 export function peopleTab() {
   const start = () => button("See the unnamed groups", () => go("collection", "groups"), { look: "primary" });
+  // Most people of a family tree are in no photo. They show once they are looked for.
   return searchable("Find a person", (text) =>
     virtualGrid({
       fetchPage: (/** @type {Person[]} */ known, limit) =>
-        get("/people", { text, limit, after: known.at(-1)?.person_id }),
-      tile: ({ person, person_id, face_id, faces, provisional }) =>
+        get("/people", { text, with_photos: !text, limit, after: known.at(-1)?.person_id }),
+      tile: ({ person, person_id, face_id, faces, provisional, fields }) =>
         h(
           "a",
           { class: "tile", href: address("collection", "people", person_id) },
           face_id ? thumbnail(face_id) : div("thumb blank", icon("people")),
-          caption(person, dotted(counted(faces, "face"), provisional && "provisional")),
+          caption(
+            person,
+            dotted(
+              counted(faces, "face"),
+              provisional && "provisional",
+              !faces && fields.born && `born ${fields.born}`,
+            ),
+          ),
         ),
       empty: () =>
         text
           ? nothingFits(text)
           : emptyState(
               "people",
-              "Nobody has a name yet",
-              "Faces that look alike are gathered into groups, so that each person is named only once.",
+              "Nobody in a photo has a name yet",
+              "Faces that look alike are gathered into groups, so that each person is named only once. " +
+                "People from a family tree are found by typing their name.",
               start(),
             ),
     }),

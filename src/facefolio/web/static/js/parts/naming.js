@@ -102,8 +102,13 @@ export function personPicker({ offered = [], except, allowNew }) {
     "input",
     afterTyping(async () => {
       const text = input.value;
-      const people = await get("/people", { text, limit: 5 });
-      if (text === input.value && !picked) offer(people);
+      // Those with photos come first, or a large family tree would hide them.
+      /** @type {Person[][]} */
+      const lists = await Promise.all(
+        [true, false].map((with_photos) => get("/people", { text, with_photos, limit: 5 })),
+      );
+      const people = new Map(lists.flat().map((one) => [one.person_id, one]));
+      if (text === input.value && !picked) offer([...people.values()].slice(0, 5));
     }),
   );
   Promise.all(offered.slice(0, 5).map(({ person_id }) => get(`/people/${person_id}`))).then(

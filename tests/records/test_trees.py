@@ -1,0 +1,367 @@
+"""Family trees: reading them, knowing their people again, and what becomes of family links."""
+
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from facefolio import BadInput, Gallery, WrongCall
+from facefolio.gallery.exchange import gedcom
+from tests.records.collection import face_in, rows_of, state_of
+
+HEAD = "0 HEAD\n1 GEDC\n2 VERS 5.5.1\n1 CHAR UTF-8\n"
+
+
+def person(number, name, born=None, more=""):
+    return f"0 @I{number}@ INDI\n1 NAME {name}\n" + f"1 BIRT\n2 DATE {born}\n" * bool(born) + more
+
+
+def family(husband, wife, *children):
+    members = "".join(f"1 CHIL @I{child}@\n" for child in children)
+    return f"0 @F{husband}{wife}@ FAM\n1 HUSB @I{husband}@\n1 WIFE @I{wife}@\n{members}"
+
+
+LEES = (
+    person(1, "John /Lee/", "ABT 1810", "1 DEAT\n2 DATE 3 MAY 1870\n")
+    + person(2, "Zoë /Roy/")
+    + person(3, "Ann /Lee/\n2 _MARNM Gray\n2 NICK Nan", "12 MAR 1840", "2 PLAC Zürich\n")
+    + person(4, "John /Lee/")
+    + person(5, "//")
+    + family(1, 2, 3, 4, 5)
+)
+
+
+@pytest.fixture
+def tree(tmp_path):
+    def write(records, name="tree.ged", head=HEAD):
+        (tmp_path / name).write_text(f"{head}{records}0 TRLR\n", encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def empty(tmp_path):
+    with Gallery(tmp_path / "empty.db") as gallery:
+        yield gallery
+
+
+def statuses(outcomes):
+    return [outcome.status for outcome in outcomes]
+
+
+def ids(outcomes):
+    return [outcome.person_id for outcome in outcomes]
+
+
+def relatives(gallery, who):
+    return [(one.relation, one.person) for one in gallery.person(who).relatives]
+
+
+def renumbered(records):
+    return re.sub(r"@I(\d)@", lambda found: f"@I{6 - int(found[1])}@", records)
+
+
+def test_a_tree_gives_people_with_their_names_dates_relatives_and_sources(gallery, tree):
+    before = state_of(gallery)
+    assert statuses(gallery.import_file(tree(LEES), dry_run=True)) == ["added"] * 5
+    assert state_of(gallery) == before
+    father = gallery.import_file(tree(LEES))[0].person_id
+    ann = gallery.person("Ann Gray")
+    assert (ann.person, ann.aliases) == ("Ann Lee", ("Ann Gray", "Nan Lee"))
+    assert ann.fields == {"born": "12 MAR 1840", "birthplace": "Zürich"}
+    assert ann.sources == {"born": "tree.ged", "birthplace": "tree.ged"}
+    assert relatives(gallery, "Ann Lee") == [("parent", "John Lee"), ("parent", "Zoë Roy")]
+    children = [("child", name) for name in ("Ann Lee", "John Lee", "Unnamed")]
+    assert relatives(gallery, father) == [("spouse", "Zoë Roy"), *children]
+    assert (len(gallery.people()), gallery.people(with_photos=True)) == (5, [])
+
+    imported = rows_of(gallery)
+    assert statuses(gallery.import_file(tree(LEES, "again.ged"))) == ["unchanged"] * 5
+    assert rows_of(gallery) == imported
+    imported = state_of(gallery)
+    gallery.undo()
+    assert state_of(gallery) == before
+    gallery.redo()
+    assert state_of(gallery) == imported
+
+
+def test_a_trial_run_makes_no_gallery(empty, tree):
+    assert statuses(empty.import_file(tree(LEES), dry_run=True)) == ["added"] * 5
+    assert not Path(empty.location).exists()
+
+
+def saved(text, form):
+    if form == "ANSEL":  # The accent comes before its letter.
+        return (
+            text.replace("UTF-8", form)
+            .encode()
+            .replace("ë".encode(), b"\xe8e")
+            .replace("ü".encode(), b"\xe8u")
+        )
+    return {
+        "ANSI": text.replace("UTF-8", form).encode("cp1252"),
+        "UTF-16": text.replace("UTF-8", "UNICODE").encode("utf-16"),
+        "Notepad": text.replace("UTF-8", "ANSEL").replace("\n", "\r\n").encode("utf-8-sig"),
+        "old Mac": text.replace("\n", "\r").encode(),
+        "indented": text.replace("\n2", " \n\n\t2").encode(),
+        "note cut in a letter": text.encode().replace(b"0 @I2@", b"1 NOTE \xc3\n2 CONC \xa9\n0 @I2@"),
+    }[form]
+
+
+@pytest.mark.parametrize(
+    "form", ["ANSEL", "ANSI", "UTF-16", "Notepad", "old Mac", "indented", "note cut in a letter"]
+)
+def test_a_tree_reads_the_same_however_it_was_saved(tmp_path, form):
+    (path := tmp_path / "tree.txt").write_bytes(saved(f"{HEAD}{LEES}0 TRLR\n", form))
+    assert gedcom.is_tree(path)
+    people = gedcom.read_tree(path)
+    assert [one.name for one in people] == ["John Lee", "Zoë Roy", "Ann Lee", "John Lee", "Unnamed"]
+    assert people[2].fields == {"born": "12 MAR 1840", "birthplace": "Zürich"}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (f"{HEAD}{LEES}".encode(), "cut short"),
+        (b"", "no GEDCOM"),
+        (f"{HEAD}{LEES}0 TRLR".encode("cp1252"), "--encoding"),
+        (f"{HEAD}{LEES}0 TRLR".replace("UTF-8", "ANSI").encode(), "--encoding utf-8"),
+        (f"{HEAD}{LEES}{LEES}0 TRLR".encode(), "both have the id @I1@"),
+    ],
+    ids=["half", "empty", "not UTF-8", "not ANSI", "an id twice"],
+)
+def test_a_damaged_tree_is_refused_with_its_cause(empty, tmp_path, content, cause):
+    (tmp_path / "tree.ged").write_bytes(content)
+    with pytest.raises(BadInput, match=cause):
+        empty.import_file(tmp_path / "tree.ged")
+    assert not Path(empty.location).exists()
+
+
+def test_a_zipped_tree_is_read_up_to_a_limit(tree, tmp_path, monkeypatch):
+    with zipfile.ZipFile(path := tmp_path / "tree.gdz", "w", zipfile.ZIP_DEFLATED) as packed:
+        packed.write(tree(LEES + "0 NOTE a\n" * 1000), "gedcom.ged")
+    assert len(gedcom.read_tree(path)) == 5
+    monkeypatch.setattr(gedcom, "LARGEST", 5000)
+    with pytest.raises(BadInput, match="a tree may have"):
+        gedcom.read_tree(path)
+
+
+def test_real_trees_give_each_of_their_people_once(data, tmp_path):
+    files = sorted((data / "gedcom").rglob("*.ged"))
+    assert files
+    for path in files:
+        count = path.read_bytes().count(b"@ INDI")
+        with Gallery(tmp_path / f"{path.stem}.db") as gallery:
+            assert statuses(gallery.import_file(path)) == ["added"] * count
+            assert statuses(gallery.import_file(path)) == ["unchanged"] * count
+
+
+@pytest.mark.parametrize("renumber", [str, renumbered])
+def test_a_newer_export_updates_and_never_doubles(empty, tree, renumber):
+    first = empty.import_file(tree(LEES))
+    newer = LEES.replace("12 MAR 1840", "12 MAR 1841").replace("Zoë /", "Zoë Marie /")
+    newer += person(0, "Tom /Gray/") + family(0, 3)
+    second = empty.import_file(tree(renumber(newer), "newer.ged"))
+    assert statuses(second) == ["unchanged", "updated", "updated", "unchanged", "unchanged", "added"]
+    assert ids(second)[:5] == ids(first)
+    assert second[2].reason == "born was '12 MAR 1840' before"
+    assert empty.person("Ann Lee").sources == {"born": "newer.ged", "birthplace": "tree.ged"}
+    assert relatives(empty, "Ann Lee") == [
+        ("parent", "John Lee"),
+        ("parent", "Zoë Marie Roy"),
+        ("spouse", "Tom Gray"),
+    ]
+
+
+def test_a_uid_outlasts_every_other_change(empty, tree):
+    uid = "3d75b5eb-36e9-40b3-b79f-f088b5c18595"
+    first = empty.import_file(
+        tree(person(1, "Ann /Lee/", "1840", f"1 _UID {uid.replace('-', '').upper()}A1B2\n"))
+    )
+    second = empty.import_file(
+        tree(person(1, "Ann /Lee/", "1840") + person(2, "Hanna /Ley/", "1804", f"1 UID {uid}\n"))
+    )
+    assert statuses(second) == ["added", "updated"]
+    assert empty.person(first[0].person_id).person == "Hanna Ley"
+
+
+def test_a_corrected_link_goes_but_a_part_of_the_tree_removes_nothing(empty, tree):
+    empty.import_file(tree(LEES))
+    empty.import_file(tree(person(3, "Ann /Lee/", "12 MAR 1840")))
+    assert len(relatives(empty, "Ann Lee")) == 2
+    empty.import_file(tree(LEES.replace("1 CHIL @I3@\n", "")))
+    assert relatives(empty, "Ann Lee") == []
+
+
+def test_another_tree_is_linked_only_where_it_agrees(empty, tree):
+    mine = empty.import_file(tree(LEES))
+    cousins = (
+        person(1, "John /Lee/", "1900")  # The same id, name and file name.
+        + person(2, "Ann /Gray/", "1840", "2 PLAC Bern\n")
+        + person(3, "Zoë /Roy/")
+        + person(4, "Al /Fox/")
+        + person(5, "Bo /Fox/")
+        + person(6, "Cy /Fox/")
+        + "0 @F1@ FAM\n1 WIFE @I3@\n1 CHIL @I2@\n"
+    )
+    theirs = empty.import_file(tree(cousins))
+    assert statuses(theirs) == ["review", "linked", "linked", "added", "added", "added"]
+    assert ids(theirs)[1:3] == [mine[2].person_id, mine[1].person_id]
+    assert set(statuses(empty.import_file(tree(cousins)))) == {"unchanged"}
+    assert empty.person("Ann Lee").fields == {"born": "12 MAR 1840", "birthplace": "Zürich"}
+
+
+@pytest.mark.parametrize(
+    ("name", "born", "more", "status"),
+    [
+        ("Ann Lee", "1840", "", "linked"),
+        ("LEE, Ann", "c. 1842", "", "linked"),
+        ("Ann Gray", "Mar 1840", "", "linked"),
+        ("Ann Lee", "", "", "review"),
+        ("Ann Lee", "19th century", "", "review"),
+        ("Ann Lee", "1841", "", "review"),
+        ("Ann M. Lee", "1840", "", "review"),
+        ("Ann Lée", "1840", "", "review"),
+        ("Ann Lee", "1840", person(6, "Ann /Lee/", "NOV 1840"), "review"),
+        ("Ann Lee", "1840", person(6, "Ann /Lee/", "1870"), "linked"),
+        ("Ann Lee", "1870", "", "added"),
+    ],
+)
+def test_people_are_linked_only_where_name_and_dates_leave_no_doubt(local, tree, name, born, more, status):
+    typed = local.name(face_in(local, "ann1.jpg").id, name).person_id
+    local.edit_person(typed, fields={"born": born})
+    ann = local.import_file(tree(LEES + more))[2]
+    assert (ann.status, ann.person_id == typed) == (status, status == "linked")
+    assert (local.person(typed).person, local.person(typed).fields.get("born", "")) == (name, born)
+
+
+def test_a_review_is_offered_until_a_merge_settles_it(gallery, tree):
+    typed = gallery.name(face_in(gallery, "ann1.jpg").id, "Ann Lee").person_id
+    gallery.import_file(tree(LEES))
+    ann = gallery.import_file(tree(LEES))[2]
+    assert ann.reason.endswith(f"facefolio name '#{ann.person_id}' --merge-into '#{typed}'")
+    apart = state_of(gallery)
+    gallery.merge(ann.person_id, typed)
+    assert relatives(gallery, typed) == [("parent", "John Lee"), ("parent", "Zoë Roy")]
+    assert typed in [one.person_id for one in gallery.person("Zoë Roy").relatives]
+    again = gallery.import_file(tree(LEES))
+    assert (set(statuses(again)), again[2].person_id) == ({"unchanged"}, typed)
+    gallery.undo()
+    assert state_of(gallery) == apart
+
+
+def test_merged_doubles_stay_one_and_nobody_is_their_own_relative(empty, tree):
+    father, _, _, son, nameless = ids(empty.import_file(tree(LEES)))
+    empty.merge(nameless, son)
+    empty.merge(son, father)
+    assert relatives(empty, father) == [("parent", "Zoë Roy"), ("spouse", "Zoë Roy"), ("child", "Ann Lee")]
+    assert set(statuses(empty.import_file(tree(LEES)))) == {"unchanged"}
+
+
+def test_what_was_typed_wins(empty, tree):
+    ann = empty.import_file(tree(LEES))[2].person_id
+    empty.edit_person(
+        ann, name="Anna Lee", drop_aliases=["Nan Lee"], fields={"born": "1839", "birthplace": ""}
+    )
+    typed = empty.person(ann)
+    again = empty.import_file(tree(LEES.replace("12 MAR", "13 MAR")))[2]
+    assert again.reason == "born stays '1839', and the tree says '13 MAR 1840'"
+    assert empty.person(ann) == typed
+    empty.import_file(tree(LEES.replace("Ann /", "Ann Mary /")))
+    assert (empty.person(ann).person, "Ann Mary Lee" in empty.person(ann).aliases) == ("Anna Lee", True)
+
+
+def test_nobody_is_found_under_unknown(empty, tree):
+    nameless = empty.import_file(tree(LEES))[4].person_id
+    assert empty.edit_person(nameless, name="Unnamed", fields={"born": "1850"}).fields == {"born": "1850"}
+    with pytest.raises(WrongCall):
+        empty.person("Unnamed")
+
+
+def test_removing_someone_takes_them_out_of_the_family_until_it_is_undone(empty, tree):
+    empty.import_file(tree(LEES))
+    before = state_of(empty)
+    empty.remove_person("Zoë Roy")
+    assert (relatives(empty, "Ann Lee"), len(empty.people())) == ([("parent", "John Lee")], 4)
+    with pytest.raises(WrongCall, match="came later"):
+        empty.undo(1)
+    empty.undo()
+    assert state_of(empty) == before
+
+
+def test_a_merge_is_not_undone_under_a_later_link(empty, tree):
+    father, _, _, son, _ = ids(empty.import_file(tree(LEES)))
+    empty.merge(son, father)
+    merge = empty.history()[0].step
+    empty.import_file(tree(LEES + person(6, "Bo /Lee/") + "0 @F9@ FAM\n1 HUSB @I4@\n1 CHIL @I6@\n"))
+    with pytest.raises(WrongCall, match="came later"):
+        empty.undo(merge)
+
+
+def test_forget_leaves_no_trace_in_the_family_and_the_import_can_still_be_undone(gallery, tree):
+    gallery.import_file(tree(LEES, "Zoë Roy family.ged"))
+    gallery.forget(person="Zoë Roy")
+    assert relatives(gallery, "Ann Lee") == [("parent", "John Lee")]
+    assert not re.search("zo[eë]", str(rows_of(gallery)).lower())
+    gallery.undo()
+    assert gallery.people() == []
+
+
+def test_an_archive_keeps_the_family(local, tree, tmp_path):
+    local.import_file(tree(LEES))
+    with Gallery(tmp_path / "copy.db") as copy:
+        copy.import_file(local.export("archive", tmp_path / "all.zip")[0].path)
+        assert copy.people() == local.people()
+        assert set(statuses(copy.import_file(tree(LEES)))) == {"unchanged"}
+
+
+def test_linked_pictures_name_a_face_where_it_is_clear_which(gallery, tree):
+    gallery.name(face_in(gallery, "ann2.jpg").id, "Eve Fox")
+    typed = gallery.name(face_in(gallery, "bob.jpg").id, "Bob Day").person_id
+    records = (
+        person(1, "Ann /Lee/", more="1 OBJE\n2 FILE C:\\Users\\me\\Album\\ann1.jpg\n")
+        + person(2, "Bob /Day/", more="1 OBJE @M1@\n")
+        + person(3, "Cy /Day/", more="1 OBJE @M2@\n2 CROP\n3 LEFT 260\n3 HEIGHT 260\n")
+        + person(4, "Di /Day/", more="1 OBJE @M2@\n")
+        + person(5, "Flo /Day/", more="1 OBJE\n2 FILE ann2.jpg\n")
+        + person(6, "Gus /Day/", more="1 OBJE\n2 FILE same.jpg\n1 OBJE\n2 FILE lost.jpg\n")
+        + "0 @M1@ OBJE\n1 FILE Z%C3%BCrich%201890/bob.jpg\n0 @M2@ OBJE\n1 FILE pair.jpg\n"
+    )
+    path = tree(records, head="0 HEAD\n1 GEDC\n2 VERS 7.0\n")
+    outcomes = gallery.import_file(path)
+    assert statuses(outcomes) == ["added", "linked", "added", "added", "conflict", "added"]
+    assert outcomes[1].person_id == typed
+    assert outcomes[5].reason == "same.jpg fits 2 photos, and was left out; lost.jpg is not in the gallery"
+    ann, left, right = (
+        face_in(gallery, "ann1.jpg"),
+        face_in(gallery, "pair.jpg"),
+        face_in(gallery, "pair.jpg", 1),
+    )
+    assert (ann.person, ann.source, left.person, right.person) == ("Ann Lee", "tree.ged", None, "Cy Day")
+    assert [one.person for one in left.appears] == ["Di Day"]
+    assert [(one.person, one.claimed) for one in gallery.conflicts()] == [("Eve Fox", "Flo Day")]
+
+    gallery.unname(ann.id)
+    gallery.edit_photo(left.photo_id, absent=["Di Day"])
+    decided = state_of(gallery)
+    gallery.import_file(path)
+    assert state_of(gallery) == decided
+
+
+def test_the_commands_give_a_line_for_each_person(run, tree, tmp_path):
+    where = "--gallery", tmp_path / "new.db", "--json"
+    imported = run("import", tree(LEES), *where)
+    assert (imported.code, len(imported.lines)) == (0, 5)
+    assert {"row": 5, "person": "John Lee", "status": "added", "reason": None}.items() <= imported.lines[
+        0
+    ].items()
+    ann, *others = run("list", "--people", *where).lines
+    assert ann["relatives"][1] == {
+        "person": "Zoë Roy",
+        "person_id": 2,
+        "relation": "parent",
+        "source": "tree.ged",
+    }
+    assert len(others) == 4
