@@ -34,6 +34,7 @@ def understood(cell):
         *("Smith, John, Jr.", "Martin Luther King, Jr.", "Lloyd George, David", "Conan Doyle, Arthur I."),
         *("GARCÍA MÁRQUEZ, Gabriel José", "Lee, Ann, 1840-1910", "Ann Lee, née Gray", "Ann Lee, M.D."),
         *("Child, Julia", "Lydia Child", "Man Ray", "Young, Ann", "Row, Ann", "George Back", "Do, Minh"),
+        *("John S. Child", "A. Nurse"),
         *("Catherine of Aragon", "Alexander the Great", "Sitter A", "May Lee", "John Smith Jr.", "김민수"),
     ],
 )
@@ -63,6 +64,14 @@ def test_one_name_stays_as_typed(cell):
         ("Back row (L-R): Ann Lee, Bo Day. 2nd row: Cy Fox, Di Roe.", "Ann Lee + Bo Day + Cy Fox + Di Roe"),
         ("From left to right Ann Lee, unknown, Bo Day", "Ann Lee + Bo Day + -"),
         ("Ann Lee (seated), Bo Day on the left, Cy Fox, standing", "Ann Lee + Bo Day + Cy Fox"),
+        ("Front row (left to right) Ann Lee, Bo Day", "Ann Lee + Bo Day"),
+        ("1. Ann Lee 2. Bo Day", "Ann Lee + Bo Day"),
+        ("ANN LEE AND BO DAY", "ANN LEE + BO DAY"),
+        ("Either Ann Lee or Bo Day", "Ann Lee? + Bo Day?"),
+        ("Ann Lee (possibly Bo Day)", "Ann Lee? + Bo Day?"),
+        ("Ann Lee et al.", "Ann Lee + -"),
+        ("Col. John Smith, 5th Ohio", "Col. John Smith + -"),
+        ("Portrait of Ann Lee", "Ann Lee"),
         ("Ann Lee in uniform", "Ann Lee"),
         ("Ann Lee, aged 12", "Ann Lee"),
         ("Ann Lee with baby", "Ann Lee + -"),
@@ -90,7 +99,7 @@ def test_a_cell_means_what_a_reader_understands(cell, meaning):
         ),
         *("Young woman", "Wife of John Lee", "Ann Lee's mother", "Group portrait", "Class of 1912"),
         *("Photographer: Mathew Brady", "Ann or Mary Lee", "not Ann Lee", "Name illegible", "Man, seated"),
-        "Unknown man, possibly a soldier",
+        *("Unknown man, possibly a soldier", "Front row", "Boy, about 5", "see above"),
     ],
 )
 def test_a_description_names_nobody(cell):

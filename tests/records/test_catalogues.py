@@ -4,8 +4,11 @@ import pytest
 from sqlalchemy import update
 
 from facefolio.errors import BadInput
-from facefolio.gallery.db.tables import files, photo_links
+from facefolio.gallery.db.tables import files, person_fields, photo_links, sheet_ids
 from facefolio.gallery.exchange import sheet_matching
+from facefolio.gallery.records.fields import set_fields
+from facefolio.gallery.records.journal import Step
+from facefolio.gallery.records.people import TREE_ID, create_person
 from tests.records.collection import face_in, rows_of, state_of
 
 
@@ -33,6 +36,11 @@ def test_doubts_and_descriptions_are_no_facts(local, sheet):
     assert [row["certainty"] for row in rows_of(local)["appearances"]] == ["possibly", "possible", "possible"]
     assert [name for name, _ in records(local)] == ["Jean Roy", "Ann Lee", "Bo Day"]
     assert rows[2].reason == "'Man in hat' is not a name, and was left out"
+
+
+def test_two_names_with_one_birth_are_not_guessed(local, sheet):
+    (row,) = local.import_file(sheet('file,person,born\nann1,"García Márquez, Gabriel José",1927\n'))
+    assert (row.status, "person_id" in row.reason, local.people()) == ("failed", True, [])
 
 
 def test_an_archives_box_is_a_field(local, sheet):
@@ -103,6 +111,29 @@ def test_a_sheet_of_people_alone(gallery, sheet):
     assert [row.status for row in gallery.import_file(file)][:4] == ["unchanged"] * 4
     gallery.import_file(sheet("file,person,born\nbob,John Smith,1871\n"))
     assert face_in(gallery, "bob").person_id == rows[2].person_id
+
+
+@pytest.mark.parametrize("label", ["", "P7"])
+def test_a_catalogue_finds_a_trees_person_and_leaves_their_namesake_alone(local, sheet, label):
+    with local.database.writing() as connection:
+        step = Step(connection, "import")
+        for name in ("Ann Lee", "John Smith"):
+            person_id = create_person(step, name)
+            step.put(sheet_ids, person_id=person_id, sheet_id=f"{TREE_ID}{person_id}]")
+            set_fields(step, person_fields, {"person_id": person_id}, {"born": "1840"})
+    local.import_file(
+        sheet(f"file,person,person_id,born\nann1,Ann Lee,{label},\nbob,John Smith,{label * 2},1920\n")
+    )
+    assert [fields["born"] for _, fields in records(local)] == ["1840", "1840", "1920"]
+    assert [face_in(local, file).person_id for file in ("ann1", "bob")] == [1, 3]
+
+
+def test_a_name_that_looks_like_a_doubt_comes_back_from_an_export_unchanged(local, tmp_path):
+    local.name(face_in(local, "ann1").id, "Mary ? Lee")
+    local.name(face_in(local, "bob").id, "Man in hat")
+    local.edit_photo(face_in(local, "bob").photo_id, fields={"caption": "ditto"})
+    (exported,) = local.export("csv", tmp_path / "out.csv")
+    assert {row.status for row in local.import_file(exported.path)} == {"unchanged"}
 
 
 @pytest.mark.parametrize(("born", "births"), [("1841", ["1841"]), ("1900", ["1840", "1900"])])

@@ -13,8 +13,11 @@ from facefolio.gallery.db.tables import files, versions
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_headers import RESERVED
 from facefolio.gallery.exchange.sheet_matching import PhotoFinder, Scan, scan_of
+from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, entry_of
+from facefolio.gallery.records.people import is_called
 from facefolio.gallery.records.places import present_place
+from facefolio.gallery.records.text import as_id, is_name
 
 _SHA256 = re.compile("[0-9a-f]{64}")
 _PHOTO_HEADER = re.compile(r"^(box|date)$|\b(file|scan|image|photo(graph)?|picture|negative|caption)s?\b")
@@ -106,6 +109,10 @@ def _by_content(connection: Connection, row: SheetRow, sha256: str, has_file: bo
         )
         return _refused(row, "unmatched", reason if has_file else "no file in the gallery fits")
     entry = entry_of(row, version.photo_id)
+    name, person_id = entry.cells.get("person", ""), as_id(entry.cells.get("person_id", ""))
+    if person_id and is_name(name) and is_called(connection, person_id, name):
+        # A tree may call someone "Mary ?", and that is no doubt about the face.
+        entry = replace(entry, people=(SheetPerson(name, str(person_id)),))
     place = entry.place and present_place(connection, version, entry.place)
     if entry.place and not place:
         return _refused(row, "unmatched", "the photo no longer shows what was in that box")

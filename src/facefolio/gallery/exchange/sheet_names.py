@@ -18,13 +18,21 @@ _WHERE = _any_of(
 )
 _LINK = _any_of(r"from to the at on in far first second third fourth last \d(?:st|nd|rd|th)?")
 _PLACE = rf"(?:{_LINK}[ ,-]+){{0,4}}{_WHERE}(?:[ ,(-]+(?:{_WHERE}|{_LINK})){{0,8}}\)?"
-_PLACE_LABEL = re.compile(rf"(?:\. )?\(?\b{_PLACE} ?(?::|[-–—] )|\b(?:from )?(?:left to right|l-r)\b", re.I)
+_PLACE_LABEL = re.compile(
+    rf"(?:\. )?\(?\b{_PLACE} ?(?::|[-–—] )"
+    rf"|(?:\b{_PLACE}[ ,]+)?\(?\b(?:from )?(?:left to right|l-r)\b\)?"
+    r"|(?:^|(?<= ))\(?\d\d?[.)] ",  # Numbered as in a key to the picture.
+    re.IGNORECASE,
+)
 # Outside brackets only in lower case, since Back and Row are surnames too.
 _PLACE_REMARK = re.compile(rf" ?[(\[](?i:{_PLACE})[)\]]|(?<=[^\s,]) {_PLACE}(?=,|$| and )")
 _PLACE_ALONE = re.compile(rf"{_PLACE}|(?i:(?=.* ){_PLACE}|left|right|standing|seated|sitting)")
 
-_JOINT = re.compile(r",? (?:and|&|with|or) ")
-_OR = re.compile(" or ")
+_JOINT = re.compile(r",? (?:(?:and|AND|&|\+|/|with|WITH|or|OR) |(?=et al\b))")
+_COMMA = re.compile(r",(?![^()]{0,80}\))")  # Outside brackets.
+_OR = re.compile(" (?:or|OR) ")
+_ASIDE = re.compile(r"\((?:or|possibly|perhaps|maybe) ([^()]+)\)")  # Ann Lee (or Bo Day)
+_OPENING = re.compile(r"^(?:either|(?:an? )?(?:portrait|photo(?:graph)?|picture) of) ", re.IGNORECASE)
 _CIRCUMSTANCE = re.compile(r" (?:in|at|on|as|wearing|holding|aged?) (?!'t )| \((?:aged?) ")
 _SOMEONE = _any_of(
     "m[ae]n wom[ae]n males? females? lady ladies gentlem[ae]n boys? girls? child(?:ren)? kids? bab(?:y|ies) "
@@ -38,8 +46,8 @@ _WHAT_KIND = _any_of(
 )
 _DESCRIPTION = re.compile(  # Of text as `words_of` gives it.
     rf" (?:{_WHAT_KIND} )*(?:{_SOMEONE} )+(?:(?:of|in|at|on|from|wearing|holding) .*)?"
-    rf"| .* (?:s (?:{_WHAT_KIND} )*{_SOMEONE}|family|children|sisters|twins|group|class|team|band|reunion) "
-    r"| (?:family|familie|famille|class of|members of|not) .*| et al | etc | same "
+    r"| .* (?:family|children|sisters|twins|group|class|team|band|reunion) "
+    r"| (?:family|familie|famille|class of|members of|not|see) .*| (?:et al|etc|same|n d) "
 )
 _SUFFIX = re.compile(  # What follows a comma and is no other person.
     "(?:"
@@ -54,7 +62,7 @@ _SUFFIX = re.compile(  # What follows a comma and is no other person.
 )
 _SURNAME = re.compile(
     "(?:"
-    + _any_of(r"van von vom der den de del della des du da das dos la le los las ten ter zu st\.? mc o'")
+    + _any_of(r"van von vom der den de del della des du da das dos la le los las ten ter zu st\.? mc mac o'")
     + r" )*\S+",
     re.I,
 )
@@ -81,10 +89,13 @@ class SheetPerson:
 
 def people_in_cell(text: str) -> tuple[SheetPerson, ...]:
     """Raises WrongCall if it is not clear where one name ends."""
-    text = re.sub(r"\((or [^()]+)\)", r"\1", text)
+    text = _ASIDE.sub(r"or \1", text)
     lines = (" ".join(line.split()) for line in re.split(r"[;|\n]", text))
     parts = [part.strip(" ,") for line in lines for part in _PLACE_LABEL.split(line)]
-    people = [given for part in parts if part for given in _people(_PLACE_REMARK.sub("", part))]
+    bare = (
+        _PLACE_REMARK.sub("", _OPENING.sub("", part)) for part in parts if not _PLACE_ALONE.fullmatch(part)
+    )
+    people = [given for part in bare if part for given in _people(part)]
     return tuple({(given.key, given.description): given for given in people}.values())
 
 
@@ -107,8 +118,12 @@ def turned_round(name: str) -> str:
 def _people(text: str) -> list[SheetPerson]:
     parts = _JOINT.split(text)
     pieces = [piece for part in parts for piece in _parted_at_commas(part)]
-    # Among names with capitals, "teacher" or "flowers" is no name.
-    remarks = [piece for piece in pieces if piece.islower() and not text.islower()]
+    # Among names with capitals, "teacher" or "5th Ohio" is no name.
+    remarks = [
+        piece
+        for piece in pieces
+        if len(pieces) > 1 and not text.islower() and (piece.islower() or piece[0].isdigit())
+    ]
     names = [piece for piece in pieces if piece not in remarks]
     is_choice = bool(_OR.search(text))
     if len(parts) > 1 and len(names) > 1 and any(map(_is_lone_word, names)):
@@ -123,10 +138,10 @@ def _people(text: str) -> list[SheetPerson]:
 def _parted_at_commas(text: str) -> list[str]:
     """'Ann Lee, Bo Day' is two people. 'Van Dyke, Mary Ann' and 'John Smith, Lt. Col.' are one each."""
     pieces: list[str] = []
-    for piece in filter(None, map(str.strip, re.split(r",(?![^()]*\))", text))):
+    for piece in filter(None, map(str.strip, _COMMA.split(text))):
         if pieces and (_SUFFIX.fullmatch(piece) or without_doubt(f"x, {piece}")[0] == "x"):
             pieces[-1] += f", {piece}"
-        elif not _PLACE_ALONE.fullmatch(piece) and not re.fullmatch(r"aged? \d+", piece):
+        elif not _PLACE_ALONE.fullmatch(piece) and not re.fullmatch(r"(?:aged?|about) \d+", piece):
             pieces.append(piece)
     if len(pieces) > 1 and all(map(str.islower, pieces[2:])) and _is_inverted(*pieces[:2]):
         return [", ".join(pieces[:2]), *pieces[2:]]
@@ -160,8 +175,11 @@ def _person(text: str) -> SheetPerson:
 
 
 def _names_someone(text: str) -> bool:
-    is_description = "," not in text and _DESCRIPTION.fullmatch(words_of(text))
-    return is_name(text) and ":" not in text and not is_description
+    if not is_name(text) or re.search(r":|\w['’]s \w", text):  # "Studio: Brady", "Ann Lee's mother"
+        return False
+    return "," in text or not _DESCRIPTION.fullmatch(
+        words_of(text.replace("A.", "X."))
+    )  # A. Child is a name.
 
 
 def _is_lone_word(text: str) -> bool:

@@ -12,6 +12,7 @@ from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.records.dates import Span, parse_date
 from facefolio.gallery.records.journal import Step, read_row
 from facefolio.gallery.records.people import (
+    TREE_ID,
     create_person,
     current_id,
     formerly_called,
@@ -51,13 +52,13 @@ class PersonFinder:
         if given.key in self._settled:
             return self._settled[given.key]
         if given.sheet_id:
-            return self._by_id(given, given.sheet_id, present)
+            return self._by_id(given, given.sheet_id, _birth(entry), present)
         name = given.name or ""
         fitting = people_called(connection, name) or people_called(connection, turned_round(name))
         here = [person for person in fitting if person in present]
         fitting = here or formerly_called(connection, name, present) or fitting
         if len(entry.people) == 1 and (born := _birth(entry)):
-            fitting = self._by_birth(given, born, fitting, may_be_new=not entry.photo_id)
+            fitting = self._by_birth(given, born, fitting, may_be_new=not here)
         if len(fitting) > 1:
             raise WrongCall(f"{given.name!r} fits the people with the ids {fitting}; add a person_id column")
         return fitting[0] if fitting else None
@@ -105,7 +106,7 @@ class PersonFinder:
         return person_id
 
     def _by_birth(self, given: SheetPerson, born: Span, called: list[int], may_be_new: bool) -> list[int]:
-        """Those of one name who were born then. In a sheet of people, another birth makes a namesake."""
+        """Those of one name who were born then. Another birth makes a namesake, unless the photo says who."""
         births = {person: self._known_birth(person) for person in called}
         gaps = {person: _days_apart(born, birth) for person, birth in births.items() if birth}
         same = [person for person, birth in births.items() if birth and birth[:2] == born[:2]]
@@ -127,7 +128,7 @@ class PersonFinder:
         row = read_row(self._step.connection, person_fields, {"person_id": person_id, "field": "born"})
         return parse_date(row["value"]) if row else None
 
-    def _by_id(self, given: SheetPerson, sheet_id: str, present: list[int]) -> int | None:
+    def _by_id(self, given: SheetPerson, sheet_id: str, born: Span | None, present: list[int]) -> int | None:
         connection = self._step.connection
         labelled = list(
             connection.scalars(select(sheet_ids.c.person_id).where(sheet_ids.c.sheet_id == sheet_id))
@@ -151,7 +152,11 @@ class PersonFinder:
             if choice:
                 return choice[0]
         # A lone person of that name is meant, unless this sheet or an earlier one knows a namesake.
-        known_otherwise = select(sheet_ids.c.sheet_id).where(sheet_ids.c.person_id.in_(called))
+        if born and len(ids) == 1:
+            called = self._by_birth(given, born, called, may_be_new=True)
+        known_otherwise = select(sheet_ids.c.sheet_id).where(
+            sheet_ids.c.person_id.in_(called), ~sheet_ids.c.sheet_id.startswith(TREE_ID)
+        )
         return called[0] if len(called) == len(ids) == 1 and not connection.scalar(known_otherwise) else None
 
     def _own(self, sheet_id: str) -> int | None:

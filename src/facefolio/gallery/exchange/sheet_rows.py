@@ -92,7 +92,14 @@ def _people(cells: dict[str, str]) -> tuple[SheetPerson, ...]:
         if ";" in text and "sha256" not in cells:
             raise WrongCall(f"one person_id cannot stand for {text[:60]!r}; give each person a row")
         return (person_with_id(text, sheet_id),)
-    return people_in_cell(text)
+    people = people_in_cell(text)
+    is_pair = len(people) == 2 and ", ".join(given.name or "" for given in people) == text
+    if is_pair and cells.keys() & {"person.born", "person.died"}:  # García Márquez, Gabriel José
+        raise WrongCall(
+            f"{text!r} reads as two people, but the row has one person's dates. "
+            "For one person, add a person_id or leave out the comma; for two, use a semicolon"
+        )
+    return people
 
 
 def _box(text: str) -> Box:

@@ -69,11 +69,12 @@ def is_name(text: str) -> bool:
 
 def without_doubt(name: str) -> tuple[str, str | None]:
     """'Ann Lee (?)' or 'possibly Ann Lee' as a name and a certainty."""
+    certainty = None
+    if "?" in name and re.search(r"\w", name):
+        name, certainty = _QUESTION_MARKS.sub("", name).strip(), "uncertain"
     if doubt := DOUBT_BEFORE.match(name) or _DOUBT_AFTER.search(name):
-        rest, certainty = without_doubt(name[: doubt.start()] + name[doubt.end() :])
-        return rest, certainty or doubt[1].lower()
-    bare = _QUESTION_MARKS.sub("", name).strip()
-    return (bare, "uncertain") if "?" in name and re.search(r"\w", bare) else (name, None)
+        name, certainty = name[: doubt.start()] + name[doubt.end() :], certainty or doubt[1].lower()
+    return name, certainty
 
 
 def sureness(certainty: str | None) -> int:
