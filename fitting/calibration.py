@@ -4,7 +4,7 @@ Every score here is between two people whom the method's own fit has not seen.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 from itertools import groupby, islice
 from operator import attrgetter
@@ -204,11 +204,18 @@ def calibrate(
     drawn = [meeting.queries for meeting in sets[0]] if sketch else None
     linear, strangers = parts[0] in FUSED, fit_strangers(sets, method)
     unseen = [type_fit.types(method, drawn, without=fold) if linear else None for fold in range(FOLDS)]
-    pairs = (pair for folds in sets for pair in zip(folds, unseen, strict=True))
-    deviations = np.concatenate([deviations_in(each, method, strangers, types) for each, types in pairs])
+
+    def pooled(by_fold: list[FaceTypes | None]) -> Floats:
+        pairs = (pair for folds in sets for pair in zip(folds, by_fold, strict=True))
+        return np.concatenate([deviations_in(each, method, strangers, types) for each, types in pairs])
+
+    deviations = pooled(unseen)
+    # The types lower all deviations a little, and the tail with them. Where the shipped mean counts, as in
+    # `compare`, it lies above most types', so it has to make up for that.
+    lift = np.quantile(pooled([None] * FOLDS), 1 - STRONG) - np.quantile(deviations, 1 - STRONG)
     margin = (1 if "embedding" in parts else MARGIN) * (SKETCH_MARGIN if sketch else 1)
     fitted = {
-        "strangers": astuple(strangers),
+        "strangers": astuple(replace(strangers, mean=float(strangers.scores_at(lift)))),
         "tail": fit_tail(deviations, margin),
         "measured_to": int(float(f"{STRONG * len(deviations) / LEAST_EVENTS:.1g}")),
     }
