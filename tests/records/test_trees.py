@@ -175,6 +175,12 @@ def test_a_newer_export_updates_and_never_doubles(empty, tree, renumber):
     ]
 
 
+def test_a_brother_who_takes_over_an_id_is_someone_else(empty, tree):
+    ann = empty.import_file(tree(LEES))[2].person_id
+    tom = empty.import_file(tree(LEES.replace("Ann /", "Tom /").replace("12 MAR 1840", "1842")))[2]
+    assert (tom.status, empty.person(ann).person) == ("review", "Ann Lee")
+
+
 def test_a_uid_outlasts_every_other_change(empty, tree):
     uid = "3d75b5eb-36e9-40b3-b79f-f088b5c18595"
     first = empty.import_file(
@@ -365,3 +371,18 @@ def test_the_commands_give_a_line_for_each_person(run, tree, tmp_path):
         "source": "tree.ged",
     }
     assert len(others) == 4
+
+
+@pytest.mark.parametrize(("sex", "status"), [("F", "review"), ("M", "added")])
+def test_a_wife_is_offered_under_her_husbands_surname(local, tree, sex, status):
+    local.name(face_in(local, "ann1.jpg").id, "Sam Gray")
+    couple = person(1, "Sam /Lee/", more=f"1 SEX {sex}\n") + person(2, "Jo /Gray/") + family(1, 2)
+    assert local.import_file(tree(couple))[0].status == status
+
+
+def test_a_typed_date_outlasts_a_merge_into_the_trees_person(local, tree):
+    typed = local.name(face_in(local, "ann1.jpg").id, "Ann Lee").person_id
+    local.edit_person(typed, fields={"born": "1841"})
+    ann = local.import_file(tree(LEES))[2].person_id
+    fields = local.merge(typed, ann).fields
+    assert (fields["born"], fields[f"born (of #{ann})"]) == ("1841", "12 MAR 1840")

@@ -15,12 +15,12 @@ from fastgedcom.base import Line, TrueLine
 from fastgedcom.parser import guess_encoding, parse
 
 from facefolio.errors import BadInput, WrongCall
+from facefolio.gallery.records.people import is_tree_name
 from facefolio.gallery.records.text import LONGEST_NAME, LONGEST_VALUE, clean_name, clean_value, is_name
 
 log = logging.getLogger("facefolio")
 ansel.register()
 
-SUFFIXES = ".ged", ".gdz", ".gedcom"
 LARGEST = 200 * 2**20  # Bytes, unpacked.
 NAMELESS = "Unnamed"
 
@@ -59,11 +59,12 @@ class TreePerson:
     aliases: list[str]
     fields: dict[str, str]
     pictures: list[LinkedPicture]
+    is_man: bool  # Not stored: only to know who may have taken a spouse's surname.
     relatives: list[tuple[str, "TreePerson"]] = field(default_factory=list, repr=False)  # As in `Relative`.
 
 
 def is_tree(path: Path) -> bool:
-    if path.suffix.lower() in SUFFIXES:
+    if is_tree_name(path.name):
         return True
     with path.open("rb") as stream:
         if _START.match(stream.read(200).replace(b"\0", b"")):
@@ -220,7 +221,8 @@ def _person(line: int, record: TrueLine) -> TreePerson:
         if file
     ]
     aliases = [other for other in names if other != name and is_name(other)]
-    return TreePerson(line, record.tag, list(filter(None, uids)), name, aliases, fields, pictures)
+    is_man = record.get_sub_line_payload("SEX") == "M"
+    return TreePerson(line, record.tag, list(filter(None, uids)), name, aliases, fields, pictures, is_man)
 
 
 def _names(record: TrueLine) -> Iterator[str]:

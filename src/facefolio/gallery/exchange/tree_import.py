@@ -20,7 +20,7 @@ from facefolio.gallery.db.tables import (
     sheet_ids,
     steps,
 )
-from facefolio.gallery.exchange.gedcom import SUFFIXES, TreePerson, read_tree
+from facefolio.gallery.exchange.gedcom import TreePerson, read_tree
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.tree_matching import TreeMatcher
 from facefolio.gallery.exchange.tree_pictures import TreePictures
@@ -28,7 +28,7 @@ from facefolio.gallery.exchange.tree_records import Known, TreeRecord, known_peo
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import searchable
 from facefolio.gallery.records.journal import Row, Step
-from facefolio.gallery.records.people import relation
+from facefolio.gallery.records.people import is_tree_name, relation
 from facefolio.gallery.records.text import clean_value, is_name, plain, words_of
 from facefolio.progress import Progress
 
@@ -59,7 +59,7 @@ def import_tree(
 class _TreeWriter:
     def __init__(self, step: Step, tree: list[TreePerson], file: str) -> None:
         self.step, self.tree, self.file = step, tree, file
-        self.source = file if _is_a_tree(file) else f"{file}.ged"  # Its ending marks a value as a tree's.
+        self.source = file if is_tree_name(file) else f"{file}.ged"  # Its ending marks a value as a tree's.
         self.records = {person: record_of(person, self.source) for person in tree}
         self.known = known_people(step.connection)
         self.pictures = TreePictures(step.connection, tree)
@@ -153,7 +153,7 @@ class _TreeWriter:
             if old == value or (old is None and (one.id, name) in self.removed[person_fields]):
                 continue
             if old is not None and not (
-                _is_a_tree(source) and (one.records == [before] or old == said.get(name))
+                is_tree_name(source) and (one.records == [before] or old == said.get(name))
             ):
                 if _disagree(old, value):
                     self.notes[person].append(f"{name} stays {old[:40]!r}, and the tree says {value[:40]!r}")
@@ -196,10 +196,6 @@ def _keys(links: set[tuple[int, int, str]]) -> Iterator[Row]:
     """Each link once, though it has two sides."""
     for key in sorted({tuple(relation(*link).items()) for link in links}):
         yield dict(key)
-
-
-def _is_a_tree(source: str | None) -> bool:
-    return (source or "").lower().endswith(SUFFIXES)
 
 
 def _disagree(old: str, new: str) -> bool:

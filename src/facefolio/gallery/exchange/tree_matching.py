@@ -72,7 +72,9 @@ class TreeMatcher:
             match = self.matches.get(person)
             given = person.name.split()[0]
             married = [
-                f"{given} {other.name.split()[-1]}" for kind, other in person.relatives if kind == "spouse"
+                f"{given} {other.name.split()[-1]}"
+                for kind, other in person.relatives
+                if kind == "spouse" and not person.is_man
             ]
             keys = *_loose_keys([person.name, *person.aliases, *married]), record.family
             alike = [

@@ -27,6 +27,7 @@ from facefolio.gallery.records.people import (
     add_aliases,
     create_person,
     is_called,
+    is_tree_name,
     names_of,
     relation,
     remove_relations,
@@ -181,7 +182,11 @@ def merge_people(step: Step, person_id: int, into: int) -> None:
             if (own := read_row(connection, table, moved)) is None:
                 step.put(table, **moved)
             elif table is person_fields and own["value"] != row["value"]:
-                step.put(table, **moved | {"field": f"{row['field']} (of #{person_id})"})
+                second, whose = moved, person_id
+                if is_tree_name(own["source"]) and not is_tree_name(row["source"]):
+                    step.put(table, **moved)  # A tree's value gives way, whoever is merged into whom.
+                    second, whose = own, into
+                step.put(table, **second | {"field": f"{row['field']} (of #{whose})"})
     _move_relations(step, person_id, into)
     own_faces = select(names.c.face_id).join(ruled_out, ruled_out.c.face_id == names.c.face_id)
     for face_id in connection.scalars(

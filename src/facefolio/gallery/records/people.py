@@ -165,6 +165,11 @@ def drop_aliases(step: Step, person_id: int, dropped: Iterable[str]) -> None:
         step.remove(aliases, person_id=person_id, alias=fitting[0])
 
 
+def is_tree_name(file: str | None) -> bool:
+    """Whether a file, or the source of a value, is a family tree by its ending."""
+    return (file or "").lower().endswith((".ged", ".gdz", ".gedcom"))
+
+
 def relation(person_id: int, relative_id: int, kind: str) -> Row:
     """A family link's key. It is stored once: with the child, or with the spouse whose id is lower."""
     if kind == "child" or (kind == "spouse" and relative_id < person_id):
