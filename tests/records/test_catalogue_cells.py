@@ -34,7 +34,7 @@ def understood(cell):
         *("Smith, John, Jr.", "Martin Luther King, Jr.", "Lloyd George, David", "Conan Doyle, Arthur I."),
         *("GARCÍA MÁRQUEZ, Gabriel José", "Lee, Ann, 1840-1910", "Ann Lee, née Gray", "Ann Lee, M.D."),
         *("Child, Julia", "Lydia Child", "Man Ray", "Young, Ann", "Row, Ann", "George Back", "Do, Minh"),
-        *("John S. Child", "A. Nurse"),
+        *("John S. Child", "A. Nurse", "Sitter 3 in album B"),
         *("Catherine of Aragon", "Alexander the Great", "Sitter A", "May Lee", "John Smith Jr.", "김민수"),
     ],
 )

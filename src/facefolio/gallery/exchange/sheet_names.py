@@ -33,7 +33,8 @@ _COMMA = re.compile(r",(?![^()]{0,80}\))")  # Outside brackets.
 _OR = re.compile(" (?:or|OR) ")
 _ASIDE = re.compile(r"\((?:or|possibly|perhaps|maybe) ([^()]+)\)")  # Ann Lee (or Bo Day)
 _OPENING = re.compile(r"^(?:either|(?:an? )?(?:portrait|photo(?:graph)?|picture) of) ", re.IGNORECASE)
-_CIRCUMSTANCE = re.compile(r" (?:in|at|on|as|wearing|holding|aged?) (?!'t )| \((?:aged?) ")
+# Ann Lee in uniform. What follows a number is part of a label, as in "Sitter 3 in album B".
+_CIRCUMSTANCE = re.compile(r"(\D+?) (?:in|at|on|as|wearing|holding|\(?aged?) (?!'t )")
 _SOMEONE = _any_of(
     "m[ae]n wom[ae]n males? females? lady ladies gentlem[ae]n boys? girls? child(?:ren)? kids? bab(?:y|ies) "
     "infants? persons? people others? soldiers? sailors? officers? nurses? students? pupils? workers? "
@@ -165,8 +166,9 @@ def _is_inverted(first: str, second: str) -> bool:
 
 def _person(text: str) -> SheetPerson:
     name, certainty = without_doubt(re.sub(r"^\[([^\[\]]*)\]$", r"\1", text))
-    name, *circumstances = _CIRCUMSTANCE.split(name, maxsplit=1)  # Ann Lee in uniform
-    if not _names_someone(name) or (circumstances and " " not in name):
+    if circumstance := _CIRCUMSTANCE.match(name):
+        name = circumstance[1]
+    if not _names_someone(name) or (circumstance and " " not in name):
         return SheetPerson(None, description=text)
     ends_sentence = (
         "," not in name and re.search(r"[a-z]{2}\.$", name) and not _SUFFIX.fullmatch(name.split()[-1])
