@@ -223,3 +223,26 @@ def test_the_rewrite_stays_beside_the_gallery(local, family, tmp_path):
     opened = (tmp_path / "opened").read_text()
     assert ("scratch/compact.db" in opened, f"{temporary}/" in opened) == (True, False)
     assert (local.check().ok, list(local.database.folder.glob("scratch/*"))) == (True, [])
+
+
+def test_forgetting_spares_a_rival_name_and_text_that_only_looks_like_the_name(local, album, orl):
+    local.add([put(album / "a.jpg", orl["s1"][0]), other := put(album / "b.jpg", orl["s2"][0])])
+    for name in ("Bo Day", "Ann Lee"):
+        local.name(1, name, certainty="possible")
+    spared = {"caption": "Robert E. Lee, Ann Arbor. Lee Ann Womack sings"}
+    local.edit_photo(other, fields=spared | {"gift of ann lee": "from Lee, Ann"})
+    local.forget(person="Ann Lee")
+    assert [([m.person for m in photo.appears], photo.fields) for photo in local.photos()] == [
+        (["Bo Day"], {}),
+        ([], spared | {"gift of [erased]": "from [erased]"}),
+    ]
+    assert [step.action for step in local.history()] == ["edit"]
+
+
+def test_a_folder_that_is_renamed_as_advised_leaves_no_trace(local, tmp_path, orl):
+    folder = put(tmp_path / f"{NAME} album" / "pair.jpg", orl["s1"][0], orl["s2"][0]).parent
+    local.add(folder)
+    local.name(1, NAME)
+    local.forget(person=NAME)
+    local.add(folder.rename(tmp_path / "renamed"))
+    assert b"uarrie" not in own_bytes(local)

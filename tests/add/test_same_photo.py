@@ -228,6 +228,58 @@ def test_a_page_is_put_in_front(local, album, orl):
     assert {face.page: face.person for face in local.list()} == {1: None, 2: "Ann", 3: "Bea"}
 
 
+@pytest.mark.parametrize("edge", [60, 85, 95])
+def test_a_face_that_a_crop_cuts_through_is_still_one_face_when_the_crop_is_taken_back(
+    local, album, orl, edge
+):
+    photo = put(album / "a.png", orl["s1"][0], orl["s2"][0], orl["s3"][0])
+    local.add(album)
+    label(local, photo, "Ann", "Bea", "Cy")
+    original, before = photo.read_bytes(), records(local)
+    Image.open(photo).crop((edge, 0, 480, 200)).save(photo)
+    local.add(album)
+    photo.write_bytes(original)
+    local.add(album)
+    assert (records(local), len(local.list())) == (before, 3)
+
+
+def test_the_back_of_another_card_from_the_same_studio_inherits_nothing(local, album):
+    for inscription in ("Ann Lee, 1880", "Robert Stone, Ohio"):
+        back = Image.new("L", (640, 1000), 215)
+        draw = ImageDraw.Draw(back)
+        draw.ellipse((120, 350, 520, 650), outline=0, width=6)
+        draw.text((170, 450), "J. BRADY\nPhotographer", fill=0, font_size=50)
+        draw.text((80, 100), inscription, fill=70, font_size=34)
+        back.save(photo := album / "back.jpg")
+        local.add(album)
+        assert local.photo(photo).fields == {}
+        local.edit_photo(photo, fields={"caption": inscription})
+    back.crop((10, 20, 620, 990)).resize((900, 1431)).save(photo)
+    local.add(album)
+    assert local.photo(photo).fields == {"caption": inscription}
+
+
+def test_a_forgotten_face_stays_away_from_a_page_that_is_moved_dropped_and_put_back(local, album, orl):
+    pages, book = [row_of(orl[person][0]) for person in ("s1", "s2")], album / "book.tif"
+    for order in ([0, 1], [1, 0], [0], [1, 0]):
+        first, *rest = (pages[at] for at in order)
+        first.save(book, save_all=True, append_images=rest)
+        local.add(album)
+        if order == [0, 1]:
+            local.name(2, "Ann Lee")
+            local.forget(person="Ann Lee")
+        assert [(face.id, face.page) for face in local.list()] == [(1, order.index(0) + 1)]
+
+
+def test_a_rescan_that_shows_someone_else_takes_no_name(local, album, orl, caplog):
+    local.add(old := put(album / "old.png", orl["s1"][0]))
+    label(local, old, "Ann")
+    old.unlink()
+    local.add([album, new := put(album / "new.png", orl["s2"][0])])
+    assert [face.person for face in local.link_rescan(new, of=old).faces] == [None]
+    assert "do not register" in caplog.text
+
+
 def test_exiftools_backup_is_left_out(local, album, orl):
     photo = put(album / "p.jpg", orl["s1"][0])
     local.add(album)

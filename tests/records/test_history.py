@@ -62,6 +62,12 @@ def test_an_earlier_step_that_nothing_builds_on_is_undone_alone(gallery):
     assert [face.person for face in gallery.records([1, 2])] == [None, "Ann"]
 
 
+def test_the_history_says_what_an_edit_changed(local):
+    local.edit_photo(1, fields={"date": "1880"})
+    local.edit_photo(1, fields={"date": "1890"})
+    assert local.history(1)[0].edits == ("date of photo 1: '1880' to '1890'",)
+
+
 def test_a_step_whose_place_was_taken_is_not_redone(local):
     local.name(1, "Ann")
     (ruling,) = steps_of(local, lambda: local.rule_out(2, "Ann"))

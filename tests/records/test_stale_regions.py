@@ -1,5 +1,7 @@
 """Regions that were made for another picture name the right face, or none."""
 
+from dataclasses import replace
+
 import pytest
 from PIL import Image, ImageOps
 
@@ -54,6 +56,15 @@ def crop_to_the_same_shape(folder):
     return NAMES | {"a.jpg": ["Bea", "Cy"]}
 
 
+def mirror_by_its_tag(folder):
+    exif = Image.Exif()
+    exif[0x0112] = 2
+    with Image.open(folder / "a.jpg") as image:
+        image.load()
+        image.save(folder / "a.jpg", exif=exif, quality="keep")
+    return NAMES | {"a.jpg": ["Cy", "Bea", "Ann"]}
+
+
 @pytest.fixture
 def folder(tmp_path, orl):
     for at, file in enumerate(NAMES):
@@ -71,7 +82,7 @@ def named_and_exported(gallery, folder):
     gallery.export("xmp")
 
 
-@pytest.mark.parametrize("change", [swap, mirror, crop, crop_to_the_same_shape])
+@pytest.mark.parametrize("change", [swap, mirror, mirror_by_its_tag, crop, crop_to_the_same_shape])
 @pytest.mark.parametrize("writer", ["facefolio", "another program"])
 def test_sidecars_stay_behind_and_the_next_export_puts_them_right(tmp_path, folder, change, writer):
     with Gallery(tmp_path / "g.db") as gallery:
@@ -86,7 +97,7 @@ def test_sidecars_stay_behind_and_the_next_export_puts_them_right(tmp_path, fold
         assert (shown(gallery), gallery.conflicts()) == (expected, [])
         assert not any(photo.appears for photo in gallery.photos())
         gallery.export("xmp")
-        assert in_sidecars(folder) == expected
+        assert in_sidecars(folder) == (NAMES if change is mirror_by_its_tag else expected)  # As stored.
     with Gallery(tmp_path / "fresh.db") as fresh:
         fresh.add(folder)
         assert shown(fresh) == expected
@@ -110,6 +121,47 @@ def test_a_gallery_that_never_saw_the_earlier_picture_asks(tmp_path, folder, wri
         before = (folder / "a.jpg.xmp").read_bytes()
         fresh.export("xmp")
         assert (folder / "a.jpg.xmp").read_bytes() == before
+
+
+@pytest.mark.parametrize("change", [swap, mirror])
+def test_regions_that_were_not_yet_read_when_the_picture_changed_name_no_stranger(tmp_path, folder, change):
+    with Gallery(tmp_path / "g.db") as gallery:
+        gallery.add(folder)
+        tag(folder / "a.jpg", NAMES["a.jpg"])
+        change(folder)
+        gallery.add(folder)
+        assert (gallery.people(), len(gallery.conflicts())) == ([], 3)
+
+
+def test_regions_in_the_photo_follow_a_mirroring_that_the_gallerys_names_bear_out(tmp_path, folder):
+    with Gallery(tmp_path / "g.db") as gallery:
+        named_and_exported(gallery, folder)
+        size, regions = (
+            Image.open(folder / "a.jpg").size,
+            read_regions((folder / "a.jpg.xmp").read_bytes(), 1),
+        )
+        packet = with_regions(None, [replace(region, picture=()) for region in regions], size, 1)
+        (folder / "a.jpg.xmp").unlink()
+        ImageOps.mirror(Image.open(folder / "a.jpg")).save(folder / "a.jpg", xmp=packet)
+        gallery.add(folder)
+        assert (shown(gallery)["a.jpg"], gallery.conflicts()) == (["Cy", "Bea", "Ann"], [])
+
+
+@pytest.mark.parametrize("fate", ["taken off", "moved"])
+def test_a_forgotten_name_leaves_a_sidecar_whatever_became_of_the_face_or_the_file(tmp_path, orl, fate):
+    photo = save(tmp_path / "photos" / "a.jpg", orl["s1"][0])
+    with Gallery(tmp_path / "g.db") as gallery:
+        gallery.add(photo.parent)
+        gallery.name(1, "Ann Lee")
+        gallery.export("xmp")
+        if fate == "taken off":
+            gallery.unname(1)
+        gallery.forget(person="Ann Lee")
+        for file in list(photo.parent.iterdir()) if fate == "moved" else ():
+            file.rename(file.with_name(f"b{file.name}"))
+        gallery.add(photo.parent)
+        gallery.export("xmp")
+        assert (gallery.people(), list(in_sidecars(photo.parent).values())) == ([], [[]])
 
 
 def test_another_programs_regions_still_fit_a_resized_photo(tmp_path, folder):

@@ -6,7 +6,7 @@ import pytest
 
 from facefolio import Gallery, WrongCall, read_query
 from facefolio.pictures.xmp import read_regions
-from tests.records.collection import face_in, files_of, save
+from tests.records.collection import face_in, files_of, rows_of, save
 
 
 def others(face):
@@ -75,6 +75,25 @@ def test_doubt_does_not_displace_a_sure_name(local, caplog, standing, doubt):
     assert "surer name" in caplog.text
     with pytest.raises(WrongCall, match="more surely"):
         local.rule_out(1, "Ann Lee", certainty=doubt)
+
+
+def test_a_typed_question_mark_is_doubt_and_hides_no_sure_appearance(local, sheet):
+    local.import_file(sheet("file,person\npair,Di Roe\n", "first.csv"))
+    local.import_file(sheet("file,person\npair,Di Roe\n", "second.csv"))
+    local.name(face_in(local, "pair").id, "Di Roe?")
+    face = face_in(local, "pair")
+    assert (face.person, face.certainty, len(face.appears)) == ("Di Roe", "uncertain", 1)
+    assert [row["source"] for row in rows_of(local)["appearances"]] == ["first.csv; second.csv"]
+
+
+def test_an_older_export_does_not_put_back_a_name_that_was_taken_off(local, tmp_path):
+    local.name(1, "Ann Lee")
+    local.name(2, "Bo Day")
+    older = edited(local, tmp_path, list)
+    local.unname(1)
+    local.remove_person("Bo Day")
+    local.import_file(older)
+    assert (local.list(["person!="]), len(local.conflicts())) == ([], 2)
 
 
 def test_a_sheets_doubt_stays_a_doubt(local, sheet):

@@ -174,6 +174,8 @@ def forget_command(
             if not (plan.person or plan.photos):
                 warn("No photo is missing, so there is nothing to erase.")
                 return
+            if missing:
+                warn("These photos are missing. A picture that has one of their paths now is not touched.")
             _show_forget(plan, warn if json else say)
             warn("Erase this? It cannot be undone. [y/N]")
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
@@ -192,6 +194,8 @@ def _show_forget(forgotten: "Forgotten", tell: Callable[[str], None]) -> None:
     if forgotten.person:
         tell(f"Person: {forgotten.person}, with their record and history")
     tell(f"Faces, with their descriptors and thumbnails: {forgotten.faces:,}")
+    if forgotten.named:
+        tell(f"Named among them: {'; '.join(forgotten.named)}")
     for heading, paths in (
         ("Photos that leave the gallery", forgotten.photos),
         ("Photos that stay for the others in them", forgotten.kept_photos),

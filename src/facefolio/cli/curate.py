@@ -149,7 +149,7 @@ def name_command(
     show_faces(records[:20])
     if not changed:
         return say("That changed nothing.")
-    return say(f"Decided for {len(records)} face(s). {_UNDO}")
+    return say(f"Recorded for {len(records)} face(s). {_UNDO}")
 
 
 def _chosen(
@@ -194,11 +194,11 @@ def _show_steps(steps: Sequence["Decision"]) -> None:
             s.faces,
             s.photos,
             "; ".join(map(called, s.people)),
-            ", ".join(filter(None, (s.source, s.certainty))),
+            "; ".join(filter(None, (s.source, s.certainty, *s.edits))),
         )
         for s in steps
     ]
-    return print_table(("Step", "When (UTC)", "By", "What", "Faces", "Photos", "People", "Grounds"), rows)
+    return print_table(("Step", "When (UTC)", "By", "What", "Faces", "Photos", "People", "Details"), rows)
 
 
 def _show_conflicts(conflicts: Sequence["Conflict"]) -> None:

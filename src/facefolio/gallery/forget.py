@@ -17,7 +17,9 @@ from facefolio.gallery.db.folders import UPLOADS, drop_empty_folders
 from facefolio.gallery.db.packing import place_of
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import (
+    GROUNDS,
     appearances,
+    changes,
     faces,
     files,
     folders,
@@ -26,6 +28,7 @@ from facefolio.gallery.db.tables import (
     people,
     photos,
     statements,
+    steps,
 )
 from facefolio.gallery.records.erasing import (
     Traces,
@@ -45,8 +48,9 @@ from facefolio.gallery.records.left_out import (
     stored_thumbnails,
 )
 from facefolio.gallery.records.mentions import Mentions
-from facefolio.gallery.records.naming import photo_of
+from facefolio.gallery.records.naming import name_row, photo_of
 from facefolio.gallery.records.people import IN_USE, names_of, resolve_person
+from facefolio.gallery.records.text import SURE, sureness
 from facefolio.pictures.companions import sidecars_of
 
 _BEYOND_REACH = (
@@ -80,6 +84,7 @@ class Forgotten:
     erased: bool
     spelling_paths: tuple[Path, ...] = ()  # These spell the name and stay, until you rename them.
     texts: tuple[ChangedText, ...] = ()
+    named: tuple[str, ...] = ()  # The people who are named in photos that are forgotten as such.
 
 
 def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgotten:
@@ -88,9 +93,14 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
         theirs = connection.execute(select(faces).join(names).where(names.c.person_id == person_id)).all()
         said_in = connection.execute(select(appearances).filter_by(person_id=person_id)).all()
         shown = {row.photo_id for row in (*theirs, *said_in)}
-        shared = _with_others(connection, shown, person_id)
+        rivals = [said for face in theirs for said in _rival_statements(connection, face, person_id)]
+        shared = _with_others(connection, shown, person_id) | {said["photo_id"] for said in rivals}
         alone, face_ids = shown - shared, {face.id for face in theirs}
-        once = select(faces.c.photo_id).join(statements).where(statements.c.person_id == person_id)
+        ever = select(changes.c.face_id).where(
+            changes.c.person_id == person_id, changes.c.table_name == names.name
+        )
+        stated = select(statements.c.face_id).where(statements.c.person_id == person_id)
+        once = select(faces.c.photo_id).where(faces.c.id.in_(union(ever, stated)))
         traces = traces_of(connection, person_id, shown.union(connection.scalars(once)))
         leaving = _files_of(connection, alone)
         spelling = [file for file in _files_spelling(connection, traces) if file.photo_id not in alone]
@@ -118,10 +128,13 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
         )
         if dry_run:
             return result
+        for said in rivals:  # The face goes, and the word that it may be someone else stays with the photo.
+            if not rows_with(connection, appearances, photo_id=said["photo_id"], person_id=said["person_id"]):
+                connection.execute(insert(appearances), said)
         erase_person(connection, traces)
         for photo_id in alone:
             leave_out_photo(connection, photo_id, traces.in_own.names)
-        for photo_id in shared:
+        for photo_id in set(traces.own_photos) - alone:
             leave_out_names(connection, photo_id, traces.in_own.names)
         _erase_photos(connection, alone)
         _erase_faces(
@@ -178,8 +191,23 @@ def forget_missing(database: Database, dry_run: bool) -> Forgotten:
 
 
 def _whole_photos(database: Database, connection: Connection, leaving: list[Any], dry_run: bool) -> Forgotten:
-    shown = rows_among(connection, select(faces.c.id), faces.c.photo_id, {file.photo_id for file in leaving})
-    return Forgotten(None, len(list(shown)), _paths(leaving), (), (), _beyond_reach(database), not dry_run)
+    shown = select(people.c.name).select_from(faces.outerjoin(names).outerjoin(people))
+    rows = list(rows_among(connection, shown, faces.c.photo_id, {file.photo_id for file in leaving}))
+    named = tuple(sorted({row.name for row in rows if row.name}))
+    return Forgotten(
+        None, len(rows), _paths(leaving), (), (), _beyond_reach(database), not dry_run, named=named
+    )
+
+
+def _rival_statements(connection: Connection, face: Any, person_id: int) -> Iterator[dict[str, Any]]:
+    """As rows of `appearances`, the other people that a face may still be. A corrected name is none."""
+    is_sure = sureness((name_row(connection, face.id) or {}).get("certainty")) == SURE
+    for said in rows_with(connection, statements, face_id=face.id):
+        if said["person_id"] != person_id and said["status"] in (
+            "alternative",
+            *["replaced"] * (not is_sure),
+        ):
+            yield {"photo_id": face.photo_id, **{column: said[column] for column in ("person_id", *GROUNDS)}}
 
 
 def _with_others(connection: Connection, photo_ids: set[int], person_id: int) -> set[int]:
@@ -222,7 +250,7 @@ def _changed_texts(
             record = str(paths_of(connection, [photo_id])[photo_id][0])
         else:
             record = names_of(connection, before["person_id"])[0] if "person_id" in before else "history"
-        for column in ("value", "source", "decided_by", "certainty", "remark"):
+        for column in ("field", "value", "source", "decided_by", "certainty", "remark"):
             if before.get(column) != after.get(column):
                 yield ChangedText(
                     record, before["field"] if column == "value" else column, before[column], after[column]
@@ -263,6 +291,9 @@ def _beyond_reach(database: Database) -> str:
 
 def _note_erasure(connection: Connection, folder_ids: Iterable[int]) -> None:
     erase_family_links(connection)
+    # A step of which only a new person is left decides nothing any more.
+    decides = or_(changes.c.table_name != people.name, changes.c.before.is_not(None))
+    connection.execute(delete(steps).where(~exists().where(changes.c.step_id == steps.c.id, decides)))
     drop_empty_folders(connection, folder_ids)
     drop_backed_up_tables(connection)
     count_up(connection, "erasures")

@@ -45,6 +45,7 @@ from facefolio.gallery.records.listing import (
 )
 from facefolio.gallery.records.naming import Grounds
 from facefolio.gallery.records.people import resolve_person
+from facefolio.gallery.records.text import without_doubt
 from facefolio.gallery.search.answers import answer_picture, answer_words
 from facefolio.gallery.search.groups import Group, Groups, current_clusters, last_clusters
 from facefolio.gallery.search.index.updates import IN_MEMORY
@@ -476,6 +477,9 @@ class Gallery:
         A name whose `certainty` expresses doubt does not replace a surer one, and is kept as its alternative.
         """
         with self._step("name", by) as step:
+            if isinstance(person, str) and not people.people_called(step.connection, person):
+                person, doubt = without_doubt(person)
+                certainty = certainty or doubt
             known = None if new else people.find_person(step.connection, person)
             person_id = known or people.create_person(step, str(person))
             naming.name_faces(step, _ids(faces), person_id, _grounds(step, source, certainty))

@@ -54,7 +54,9 @@ def check(database: Database, progress: Progress) -> Checked:
         notes = list(_waiting_descriptors(connection))
         paths = [(path_of(row), row.replaced) for row in connection.execute(located)]
     problems += _damaged_crops(database, face_ids, progress)
-    if missing := [path for path, replaced in paths if replaced or not os.path.exists(path)]:  # noqa: PTH110
+    if replaced := [path for path, replaced in paths if replaced]:
+        notes.append(f"Missing photos whose paths hold other pictures now: {_some(replaced)}")
+    if missing := [path for path, replaced in paths if not replaced and not os.path.exists(path)]:  # noqa: PTH110
         notes.append(f"Files not found, whose faces and names are kept: {_some(missing)}")
     return Checked(not problems, photo_count, len(face_ids), tuple(problems), tuple(notes))
 

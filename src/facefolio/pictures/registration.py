@@ -5,7 +5,7 @@ how well the fine detail of the two then correlates, since any two portraits agr
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, product
+from itertools import chain, permutations, product
 from typing import NamedTuple
 
 import cv2
@@ -25,6 +25,7 @@ _UNTIL = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-4
 class Fit(NamedTuple):
     agreement: float  # The correlation of fine detail, up to 1.
     transform: Floats  # (3, 3), from the earlier picture to the later one.
+    difference: float = 0  # The share of strong detail that each has and the other lacks, whichever is less.
 
 
 def register(
@@ -43,7 +44,7 @@ def register(
         best = max(best, _fit(thumbnail, shown, new, guess), key=lambda fit: fit.agreement)
         if best.agreement > _PLAINLY_THE_SAME:
             break
-    return Fit(best.agreement, np.linalg.inv(to_new) @ best.transform @ to_thumbnail)
+    return best._replace(transform=np.linalg.inv(to_new) @ best.transform @ to_thumbnail)
 
 
 def likeness(first: Sequence[Pixels], second: Sequence[Pixels]) -> Floats:
@@ -58,8 +59,11 @@ def likeness(first: Sequence[Pixels], second: Sequence[Pixels]) -> Floats:
 
 def part_agreement(
     part: Pixels, to_earlier: Floats, size: tuple[int, int] | None, picture: Picture, transform: Floats
-) -> float:
-    """How well a square cut from an earlier picture, of this `size`, fits its place in a registered one."""
+) -> float | None:
+    """How well a square cut from an earlier picture, of this `size`, fits its place in a registered one.
+
+    None if too little of it lies in both pictures to tell.
+    """
     scale = _scale(to_earlier) * min(1, _scale(transform))
     side = round(np.clip(len(part) * scale, 32, 96))
     old = _resized(_grey(part), (side, side))
@@ -67,7 +71,7 @@ def part_agreement(
     inside = _covered(picture.size, transform @ to_earlier, (side, side))
     inside &= _covered(size, to_earlier, (side, side)) if size else True
     if inside.mean() < 0.4:
-        return 0.0
+        return None
     # Cut with a margin, and at twice the size so that a much finer picture does not alias.
     margin = side // 8
     wide, to_picture = side + 2 * margin, transform @ to_earlier @ shift(-margin, -margin)
@@ -149,7 +153,8 @@ def _fit(old: Pixels, shown: Pixels, new: Pixels, guess: Floats) -> Fit:
     stretches = np.linalg.svd((np.linalg.inv(start) @ transform)[:2, :2], compute_uv=False)
     if stretches[0] > 1.4 or stretches[1] < 0.7:
         return Fit(0, guess)
-    return Fit(_agreement(old, warped, mask), np.linalg.inv(to_new) @ transform @ to_old)
+    agreement, difference = max(_comparisons(old, warped, mask))
+    return Fit(agreement, np.linalg.inv(to_new) @ transform @ to_old, difference)
 
 
 def _correction(old: Pixels, warped: Pixels, mask: Bools, sigma: float) -> Floats:
@@ -163,9 +168,8 @@ def _correction(old: Pixels, warped: Pixels, mask: Bools, sigma: float) -> Float
     return np.vstack([warp, [0, 0, 1]])
 
 
-def _agreement(a: Pixels, b: Pixels, mask: Bools) -> float:
-    """The correlation of their detail, after either is blurred and toned to look like the other."""
-    scores = []
+def _comparisons(a: Pixels, b: Pixels, mask: Bools) -> Iterator[tuple[float, float]]:
+    """The agreement and the difference, as either is blurred and toned to look like the other."""
     for source, target in ((a, b), (b, a)):
         wanted = _detail(target, mask, 1)[mask]
         for version in (
@@ -175,8 +179,10 @@ def _agreement(a: Pixels, b: Pixels, mask: Bools) -> float:
             given = _detail(_toned(version, target, mask), mask, 1)[mask]
             apart = np.abs(given - wanted)
             intact = apart <= np.quantile(apart, 1 - _RETOUCHED)
-            scores.append(_correlation(given[intact], wanted[intact]))
-    return max(scores)
+            # A repair removes detail from one of the two. Another inscription puts some into each.
+            strong = apart > 0.2 * np.abs(wanted).max()
+            own = (strong & (np.abs(one) > 2 * np.abs(other)) for one, other in permutations((given, wanted)))
+            yield _correlation(given[intact], wanted[intact]), min(float(each.mean()) for each in own)
 
 
 def _toned(source: Pixels, target: Pixels, mask: Bools) -> Floats:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from io import BytesIO
 from mmap import mmap
@@ -47,6 +47,7 @@ _IPTC = {
 class Tags:
     sources: list[Source] = field(default_factory=list)  # The most believed first.
     problems: list[str] = field(default_factory=list)  # Why a source could not be read.
+    orientation: int = 1
 
 
 def read_sources(path: Path, content: bytes | mmap, *, beside: bool = True) -> Tags:
@@ -54,6 +55,7 @@ def read_sources(path: Path, content: bytes | mmap, *, beside: bool = True) -> T
     file: Any = content if isinstance(content, mmap) else BytesIO(content)
     image, tags = open_image(file, path.name), Tags()
     orientation, _, packet = read_tags(image, file if isinstance(content, mmap) else content)
+    tags.orientation = orientation
     companions = companions_of(path) if beside else []
     readers = {each.name: partial(_from_companion, each, path, orientation) for each in companions}
     own = {path.name: partial(_from_embedded_xmp, image, content, packet, orientation)}
@@ -118,6 +120,12 @@ def _day(text: str) -> str | None:
 
 
 def _from_companion(companion: Path, photo: Path, orientation: int) -> Source | None:
+    written, changed = (max(path.stat().st_mtime_ns, path.stat().st_ctime_ns) for path in (companion, photo))
+    source = _read_companion(companion, photo, orientation)
+    return source and replace(source, is_newer_than_the_photo=written > changed)
+
+
+def _read_companion(companion: Path, photo: Path, orientation: int) -> Source | None:
     if companion.name in PICASA:
         return read_picasa(companion, photo.name, orientation)
     if companion.suffix == ".json":

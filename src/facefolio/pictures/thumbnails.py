@@ -21,6 +21,7 @@ class Thumbnail(NamedTuple):
     width: int  # Of the page, not of the thumbnail.
     height: int
     jpeg: bytes
+    pixels: str  # A hash of the page's size and pixels, which no tag changes.
 
     @property
     def grey(self) -> Pixels:
@@ -51,12 +52,9 @@ def same_outline(a: str, b: str) -> bool:
     return (int(a, 16) ^ int(b, 16)).bit_count() <= 4
 
 
-def thumbnail_of(picture: Picture) -> tuple[Thumbnail, bytes]:
-    """A page's thumbnail, and a hash of its size and pixels that no tag changes.
-
-    Call it first: a large JPEG is decoded at a reduced size, and a finer one at hand would round otherwise.
-    """
+def thumbnail_of(picture: Picture) -> Thumbnail:
+    """Call it first: a large JPEG is hashed at a reduced size, which must be decoded as such."""
     digest = hashlib.sha256(str(picture.size).encode())
     digest.update(np.ascontiguousarray(picture.pixels(min(1, _HASHED_SIDE / max(picture.size)))).data)
     grey = np.asarray(cv2.cvtColor(picture.resized(SIDE), cv2.COLOR_RGB2GRAY), np.uint8)
-    return Thumbnail(picture.page, *picture.size, encode_jpeg(grey, 80)), digest.digest()
+    return Thumbnail(picture.page, *picture.size, encode_jpeg(grey, 80), digest.hexdigest())

@@ -113,6 +113,12 @@ def revise(writer: FaceWriter, photo_id: int, sha256: str, analysis: Analysis, m
     """Give a photo its new picture. All keeps its id. Returns how many faces are no longer in it."""
     connection = writer.connection
     writer.flush()
+    # The thumbnail of a page that was dropped stays, in case the page comes back.
+    dropped = {
+        -abs(page.page): page._replace(page=-abs(page.page))
+        for page in stored_thumbnails(connection, photo_id)
+        if page.page not in match.move.pages
+    }
     _move_rows(connection, photo_id, match.move)
     for version in rows_with(connection, versions, photo_id=photo_id):
         to_present = moved_version(version, match.move)
@@ -122,7 +128,7 @@ def revise(writer: FaceWriter, photo_id: int, sha256: str, analysis: Analysis, m
     connection.execute(update(photos).filter_by(id=photo_id).values(sha256=sha256, **analysis.photo))
     # Its other files were not there to be looked at. If one returns with the former pixels, it must be read.
     connection.execute(update(files).filter_by(photo_id=photo_id).values(mtime_ns=-1))
-    renew_thumbnails(connection, photo_id, analysis.thumbnails)
+    renew_thumbnails(connection, photo_id, [*analysis.thumbnails, *dropped.values()])
     frames = {page.page: Box(0, 0, page.width, page.height) for page in analysis.thumbnails}
     lost = 0
     for face in rows_with(connection, faces, photo_id=photo_id):

@@ -26,9 +26,9 @@ def analyse(
     pixels, thumbnails, faces = hashlib.sha256(), [], []
     comparison = Comparison(stored) if stored else None
     for picture in read_pages(content, name):
-        thumbnail, digest = thumbnail_of(picture)
+        thumbnail = thumbnail_of(picture)
         thumbnails.append(thumbnail)
-        pixels.update(digest)
+        pixels.update(thumbnail.pixels.encode())
         if picture.page == 1:
             width, height = picture.size
             photo = {

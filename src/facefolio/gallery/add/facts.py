@@ -13,13 +13,12 @@ from facefolio.gallery.db.tables import (
     faces,
     left_out,
     photo_fields,
-    photos,
     steps,
 )
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
-from facefolio.gallery.records.left_out import are_noted, forgotten_names, path_hash
+from facefolio.gallery.records.left_out import has_forgotten_names
 from facefolio.gallery.records.naming import Grounds, name_row
 from facefolio.gallery.records.people import (
     create_person,
@@ -32,9 +31,11 @@ from facefolio.gallery.records.places import note_appearance, people_in
 from facefolio.gallery.records.regions import (
     UNKNOWN,
     Placed,
-    hashes_of,
+    TaggedFile,
+    erased_names,
     is_for_another_picture,
     place_regions,
+    present_picture,
 )
 from facefolio.gallery.records.text import LONGEST_VALUE, clean_name, is_name, same_name, without_doubt
 from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins
@@ -54,26 +55,25 @@ class Facts:
     """Those of one file, sorted by whether they were made for its present photo."""
 
     step: Step
-    photo_id: int
-    path: str
+    file: TaggedFile
     placed: dict[str, list[Placed]] = field(default_factory=dict)  # By the kind of source.
     own: list[Source] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)  # To be kept with the file.
     are_all_own: bool = True
 
-    def sort(self, sources: Sequence[Source], origins: str) -> None:
-        connection = self.step.connection
+    @property
+    def photo_id(self) -> int:
+        return self.file.photo_id
+
+    def sort(self, sources: Sequence[Source]) -> None:
         for source in sources:
-            placed = (
-                place_regions(connection, self.photo_id, self.path, source.regions, origins)
-                if source.regions
-                else []
-            )
+            placed = place_regions(self.step.connection, self.file, source) if source.regions else []
             self.placed[source.kind] = placed
-            self.origins += [Origin.of(each.region, each.region.picture) for each in placed]
+            stored = (each.region.as_stored(self.file.orientation) for each in placed)
+            self.origins += [Origin.of(region, region.picture) for region in stored]
             self.are_all_own &= not any(each.fit in ("other", "unknown") for each in placed)
             # Tags travel with their photo. A file beside it stays behind when the photo is renamed.
-            if source.is_in_the_photo or not self._was_left_behind(source, placed, origins):
+            if source.is_in_the_photo or not self._was_left_behind(source, placed):
                 self.own.append(source)
             else:
                 self.are_all_own = False
@@ -103,7 +103,7 @@ class Facts:
             if is_name(name) and name not in boxed
         }
         if said and not self._shows_someone_forgotten():
-            erased = forgotten_names(self.step.connection, self.path, said)
+            erased = erased_names(self.step.connection, self.photo_id, self.file.keys, said)
             for given in (name for name in said if name not in erased):
                 name, certainty = without_doubt(clean_name(given))
                 yield from self._note_appearance(name, Grounds(said[given], None, certainty), None)
@@ -141,7 +141,7 @@ class Facts:
         }
         closed = {name for name, source in stored.items() if only_new or source not in FILE_SOURCES}
         closed |= {row["field"] for row in self._removed_by_hand(photo_fields)}
-        if self._shows_someone_forgotten() or are_noted(self.step.connection, [path_hash(self.path)]):
+        if self._shows_someone_forgotten() or has_forgotten_names(self.step.connection, self.file.keys):
             closed |= {"caption", "keywords"}
         taken = []
         for name, (value, source) in said.items():
@@ -151,15 +151,16 @@ class Facts:
             taken += [name] * (self.step.changed > before)
         return taken
 
-    def _was_left_behind(self, source: Source, placed: Sequence[Placed], origins: str) -> bool:
+    def _was_left_behind(self, source: Source, placed: Sequence[Placed]) -> bool:
         """Told by its regions, or else by its saying the same as it did beside another picture."""
         connection = self.step.connection
         pictures = [each.region.picture for each in placed if each.region.picture != UNKNOWN]
         told = [source.fields.get(name) for name in ("date", "caption", "place")]
         if source.people or any(told):
             whole = Region(repr((source.kind, told if any(told) else source.people)), 0, 0, 0, 0)
-            photo = connection.execute(select(photos).filter_by(id=self.photo_id)).one()
-            pictures.append(picture_of(whole, read_origins(origins)) or hashes_of(photo))
+            pictures.append(
+                picture_of(whole, read_origins(self.file.origins)) or present_picture(None, self.file)
+            )
             self.origins.append(Origin.of(whole, pictures[-1]))
         return any(is_for_another_picture(connection, self.photo_id, picture) for picture in set(pictures))
 

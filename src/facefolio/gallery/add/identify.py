@@ -31,6 +31,10 @@ _SOME_COPIES = (
     .order_by(files.c.missing.desc(), files.c.id.desc())
     .limit(8)
 )
+_REPLACED = (
+    "it does not match photo {0}, which had this path and is kept as missing. "
+    "If it is the same print: `facefolio edit --photo PATH --rescan-of {0}`"
+)
 
 
 class Outcome(NamedTuple):
@@ -71,7 +75,7 @@ class Identifier:
             return read.task._replace(compare_with=earlier)
         status: AddStatus = "updated" if held else "added"
         if not (stored and analysis.match):
-            note = f"it held another picture before, photo {held}, whose records are kept" if held else None
+            note = _REPLACED.format(held) if held else None
             return Outcome(
                 status, self._new_photo(read.sha256, analysis, unwanted, bool(version)), None, note
             )
@@ -123,7 +127,8 @@ class Identifier:
             )
         if is_retagged:
             return Outcome("updated", photo_id, gone)
-        return Outcome("moved", photo_id, gone, f"from {path_of(gone)}" if gone else None)
+        is_elsewhere = gone and path_of(gone) != read.task.path
+        return Outcome("moved", photo_id, gone, f"from {path_of(gone)}" if gone and is_elsewhere else None)
 
     def _new_photo(self, sha256: str, analysis: Analysis, unwanted: Sequence[Any], was_seen: bool) -> int:
         """`unwanted` has what was left out of it when the gallery last had it."""

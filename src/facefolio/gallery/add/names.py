@@ -71,7 +71,7 @@ class NamesFromFiles:
 
         A file that `is_upgrade` was read by an earlier release, so only what that passed over is taken.
         """
-        step, path, photo_id = facts.step, Path(facts.path), facts.photo_id
+        step, path, photo_id = facts.step, Path(facts.file.path), facts.photo_id
         outcomes: list[Outcome] = []
         notes = [] if facts.are_all_own else ["some of what its sidecars or tags say is for another picture"]
         if self.person is not None:

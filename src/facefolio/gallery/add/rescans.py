@@ -1,5 +1,6 @@
 """Carrying all that was entered for one photo to another of the same print, as a step of the history."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -40,6 +41,8 @@ from facefolio.pictures.thumbnails import thumbnail_of
 
 _LEAST_SCORE, _LEAST_LEAD = 0.5, 0.1  # For faces that only their descriptors pair up.
 
+log = logging.getLogger("facefolio")
+
 
 def link_rescan(database: Database, new_id: int, old_id: int, by: str | None, *, asked: bool) -> None:
     """Let a photo take over a missing one. Unless a person `asked`, only if the two pictures register."""
@@ -56,9 +59,11 @@ def link_rescan(database: Database, new_id: int, old_id: int, by: str | None, *,
     comparison = Comparison(old)
     for picture in read_pages(photo_content(database, new_id)):
         found = [_as_new(packed) for packed in new.faces.values() if packed.page == picture.page]
-        comparison.add_page(picture, thumbnail_of(picture)[0], found)
+        comparison.add_page(picture, thumbnail_of(picture), found)
     if not (match := comparison.match()) and not asked:
         return
+    if not match:
+        log.warning("The two pictures do not register, so names go only to faces that look the same.")
     match = match or Match(Move({}), {})
     alike = dict(_alike(old, new, match)) if asked else {}
     with database.writing() as connection:
@@ -136,9 +141,7 @@ def _alike(old: StoredPhoto, new: StoredPhoto, match: Match) -> Iterator[tuple[i
     taken = [kept.packed.place for kept in match.faces.values()]
     before = [face_id for face_id in old.faces if face_id not in match.faces]
     after = [face_id for face_id, packed in new.faces.items() if not packed.place.is_among(taken)]
-    if len(old.faces) == len(new.faces) == 1 and before and after:
-        yield before[0], after[0]  # The person has said that it is the same print.
-    elif before and after:
+    if before and after:
         matcher = recogniser()
         stored = np.stack([matcher.describe(new.faces[face_id].unpack()) for face_id in after])
         scores = np.stack([matcher.score(matcher.describe(old.faces[i].unpack()), stored) for i in before])

@@ -24,6 +24,7 @@ SAME_PICTURE, SAME_FACE = 0.9, 0.94
 _CLOSELY, _REPAIRED_FACE, _SAME_DESCRIPTOR = 0.96, 0.75, 0.75
 # A picture of which much was painted over passes if one of its faces is untouched.
 _REWORKED_PICTURE, _UNTOUCHED_FACE = 0.4, 0.98
+_MOST_DIFFERENCE = 0.0005  # Without a face to go by. It tells the backs of two cards from one studio apart.
 _FEATURES = Box(48, 64, 160, 160)  # From the brows to the chin, in a crop.
 _CANVAS = 512
 
@@ -58,20 +59,26 @@ class Comparison:
             old = {i: packed for i, packed in self.stored.faces.items() if packed.page == page}
             guesses = _by_faces(list(old.values()), [new.packed for new in found])
             grey, shown, size = self._view(page, list(old.values()))
-            fit = register(grey, shown, size, picture, guesses)
+            is_unchanged = thumbnail.pixels == self._hashes.get(page)
+            fit = Fit(1, np.eye(3)) if is_unchanged else register(grey, shown, size, picture, guesses)
             move = Move({page: (picture.page, fit.transform)})
             if (kept := _faces_kept(old, size, picture, found, move, fit)) is not None:
                 self._pages |= move.pages
                 self._faces |= kept
                 return
 
+    @property
+    def _hashes(self) -> dict[int, str]:
+        return {page: thumbnail.pixels for page, thumbnail in self.stored.thumbnails.items()}
+
     def match(self) -> Match | None:
         return Match(Move(self._pages), self._faces) if self._pages else None
 
     def _likely_pages(self, new: Thumbnail) -> list[int]:
-        """The page that looks most like it, the one with its number, and any that only faces tell of."""
+        """The page that is or looks most like it, the one with its number, and any without a thumbnail."""
         known = self.stored.thumbnails
         pages = {*known, *(packed.page for packed in self.stored.faces.values())}.difference(self._pages)
+        same = [page for page, pixels in self._hashes.items() if pixels == new.pixels]
         by_looks = [page for page in known if page in pages]
         best = (
             [by_looks[likeness([new.grey], [known[page].grey for page in by_looks]).argmax()]]
@@ -79,7 +86,9 @@ class Comparison:
             else []
         )
         return [
-            page for page in dict.fromkeys([*best, new.page, *sorted(pages - known.keys())]) if page in pages
+            page
+            for page in dict.fromkeys([*same, *best, new.page, *sorted(pages - known.keys())])
+            if page in pages
         ]
 
     def _view(self, page: int, faces: Sequence[PackedFace]) -> tuple[Pixels, Pixels, tuple[int, int]]:
@@ -137,19 +146,24 @@ def _faces_kept(
     agreements = {
         face_id: _face_agreement(packed, size, picture, fit.transform)
         for face_id, packed in old.items()
-        if frame.overlap(move.place(packed.place).box) > 0.5
+        if frame.overlap(move.place(packed.place).box) > 0.2
     }
-    if fit.agreement < SAME_PICTURE and max(agreements.values(), default=0) < _UNTOUCHED_FACE:
+    judged = [agreement for agreement in agreements.values() if agreement is not None]
+    if fit.agreement < SAME_PICTURE and max(judged, default=0) < _UNTOUCHED_FACE:
+        return None
+    if not judged and fit.difference > _MOST_DIFFERENCE:
         return None
     kept = {
         face_id: new
         for face_id, agreement in agreements.items()
         if (new := _as_it_is_now(old[face_id], agreement, picture, found, move, fit))
     }
-    return kept if kept or not agreements else None
+    return kept if not judged or any(agreements[face_id] is not None for face_id in kept) else None
 
 
-def _face_agreement(packed: PackedFace, size: tuple[int, int], picture: Picture, transform: Floats) -> float:
+def _face_agreement(
+    packed: PackedFace, size: tuple[int, int], picture: Picture, transform: Floats
+) -> float | None:
     x, y, w, h = _FEATURES
     part = packed.unpack(as_found=True).crop[y : y + h, x : x + w]
     # The crop of a face that was cropped out comes from a still earlier, larger picture.
@@ -158,15 +172,20 @@ def _face_agreement(packed: PackedFace, size: tuple[int, int], picture: Picture,
 
 
 def _as_it_is_now(
-    packed: PackedFace, agreement: float, picture: Picture, found: Sequence[NewFace], move: Move, fit: Fit
+    packed: PackedFace,
+    agreement: float | None,
+    picture: Picture,
+    found: Sequence[NewFace],
+    move: Move,
+    fit: Fit,
 ) -> NewFace | None:
     """A stored face in the new picture: as detected there, or else cut out by its points."""
     place = move.place(packed.place)
     detected = next((new for new in found if place.is_among([new.packed.place])), None)
-    if agreement < SAME_FACE:
+    if agreement is not None and agreement < SAME_FACE:
         may_be_repaired = agreement >= _REPAIRED_FACE and fit.agreement >= _CLOSELY
         return detected if detected and may_be_repaired and _look_alike(packed, detected.packed) else None
-    if detected:
+    if detected or Box(0, 0, *picture.size).overlap(place.box) <= 0.5:
         return detected
     points = packed.entered if packed.face["marked"] and packed.entered else packed.points
     cut = face_from_points(picture, move.points(packed.page, np.reshape(points, (7, 2))))

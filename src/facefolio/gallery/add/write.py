@@ -14,11 +14,12 @@ from facefolio.gallery.add.scan import FORGOTTEN, Added, Request, Task
 from facefolio.gallery.db.face_writer import FaceWriter
 from facefolio.gallery.db.faces import count_faces
 from facefolio.gallery.db.files import relative
-from facefolio.gallery.db.folders import folder_id
+from facefolio.gallery.db.folders import drop_empty_folders, folder_id
 from facefolio.gallery.db.packing import Place, Values
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import files, left_out, versions
-from facefolio.gallery.records.left_out import noted_for, take_back
+from facefolio.gallery.records.left_out import noted_for, take_back, take_back_names
+from facefolio.gallery.records.regions import TaggedFile
 from facefolio.gallery.records.text import words_of
 from facefolio.pictures.regions import write_origins
 
@@ -45,6 +46,7 @@ class Recorder:
         self._writer = FaceWriter(connection)
         self.identifier = Identifier(self._writer, request, names.step_for(connection), unhashed)
         self._folder_id = cache(partial(folder_id, connection))
+        self._vacated: set[int] = set()  # Folders that a file has moved out of.
         # Most galleries leave nothing out, which saves a query per photo.
         self._leaves_out = bool(connection.scalar(_ANY_LEFT_OUT))
 
@@ -52,6 +54,8 @@ class Recorder:
         """Each file's result, or a task if it must be read again and compared with another photo."""
         results = [self._record(read) for read in reads]
         self._writer.flush()
+        if self._vacated:  # Its name may be one that a person was told to change.
+            drop_empty_folders(self._connection, self._vacated)
         return results
 
     def _record(self, read: FileRead) -> Added | Task:
@@ -71,10 +75,9 @@ class Recorder:
         status, photo_id, file, note = outcome
         if before and before.photo_id != photo_id:
             self._give_up(before)
-        origins = ";".join(
-            dict.fromkeys(e for row in (before, file) if row for e in row.origins.split(";") if e)
-        )
-        attached, origins = self._attach_names(read, outcome, origins)
+        if file and file.folder_id != place["folder_id"]:
+            self._vacated.add(file.folder_id)
+        attached, origins = self._attach_names(read, outcome, before)
         row = self._file_row(read, before.names_read if before and status == "unchanged" else "")
         row |= {**place, "words": words_of(str(place["path"])), "photo_id": photo_id, "origins": origins}
         connection.execute(_CHANGE_FILE if file else _NEW_FILE, row | {"file_id": file and file.id})
@@ -95,10 +98,37 @@ class Recorder:
         take_back(self._connection, read.task.path, rows)
         return []
 
-    def _attach_names(self, read: FileRead, outcome: Outcome, origins: str) -> tuple[Attached, str]:
+    def _attach_names(
+        self, read: FileRead, outcome: Outcome, before: Row[Any] | None
+    ) -> tuple[Attached, str]:
         """Also returns which picture each of the file's regions is for."""
-        facts = Facts(self._names.step_for(self._connection), outcome.photo_id, read.task.path)
-        facts.sort(read.tags.sources, origins)
+        connection, sources = self._connection, read.tags.sources
+        noted = (entry for row in (before, outcome.file) if row for entry in row.origins.split(";") if entry)
+        origins = ";".join(dict.fromkeys(noted))
+        is_present = (
+            select(versions).filter_by(photo_id=outcome.photo_id).where(versions.c.to_present.is_(None))
+        )
+        has_changed = (
+            sources and before and not connection.execute(is_present.filter_by(sha256=before.sha256)).first()
+        )
+        former = before.sha256 if before and has_changed else None
+        file = TaggedFile(
+            outcome.photo_id, read.task.path, read.sha256, read.tags.orientation, origins, former
+        )
+        if self._request.bring_back:
+            regions = [region for source in sources for region in source.regions or ()]
+            said = [
+                *(region.name for region in regions),
+                *(name for source in sources for name in source.people),
+            ]
+            take_back_names(
+                connection,
+                file.photo_id,
+                {*file.keys, *(key for region in regions for key in region.picture)},
+                said,
+            )
+        facts = Facts(self._names.step_for(connection), file)
+        facts.sort(sources)
         is_upgrade = not read.task.reads_names and outcome.status == "unchanged"
         attached = self._names.attach(facts, is_copy=outcome.status == "duplicate", is_upgrade=is_upgrade)
         return attached, origins if read.tags.problems else write_origins(facts.origins)

@@ -100,10 +100,14 @@ def _photo_at(connection: Connection, path: Path, former: bool) -> int | None:
     return None
 
 
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def _photo_like(connection: Connection, path: Path) -> int | None:
     try:
-        with path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        sha256 = sha256_of(path)
     except OSError:
         return None
     return connection.execute(select(versions.c.photo_id).filter_by(sha256=sha256)).scalar()

@@ -33,13 +33,15 @@ class Place(NamedTuple):
         return {"page": self.page, **self.box._asdict()}
 
     def is_among(self, others: Iterable["Place"]) -> bool:
-        """Whether one of the others is the same face: they share over 40% of the larger box."""
-        area = self.box.w * self.box.h
-        return any(
-            page == self.page
-            and self.box.overlap(box) * min(area, box.w * box.h) > 0.4 * max(area, box.w * box.h)
-            for page, box in others
-        )
+        """Whether one of the others is the same face, even if the picture's edge cuts it short."""
+        return any(page == self.page and _is_same_face(self.box, box) for page, box in others)
+
+
+def _is_same_face(a: Box, b: Box) -> bool:
+    """They share 40% of the larger box, or one is a part of the other that keeps its width or height."""
+    smaller, larger = sorted((a.w * a.h, b.w * b.h))
+    is_cut_short = a.overlap(b) > 0.7 and (0.75 < a.w / b.w < 1.33 or 0.75 < a.h / b.h < 1.33)
+    return is_cut_short or a.overlap(b) * smaller > 0.4 * larger
 
 
 def place_of(row: Any) -> Place:

@@ -108,6 +108,7 @@ thumbnails = numbered(
     owner("photo_id", "photos", index=True),
     *required(Integer, "page", "width", "height"),
     *required(LargeBinary, "jpeg"),
+    Column("pixels", Text, nullable=False),  # The hash of this page alone.
 )
 
 # Two photos of one print.
@@ -319,7 +320,7 @@ left_out = numbered(
     *box(),
     Column("forgotten", Boolean, nullable=False, default=False),  # False: it was no face.
     Column("photo_id", Integer, ForeignKey("photos.id", ondelete="SET NULL"), index=True),
-    Column("outline", Text),  # Of a forgotten photo, where `sha256` is the hash of its path.
+    Column("outline", Text),  # Of a forgotten photo, under the hash of its path. Empty for a name.
 )
 
 # The history. A step holds no name: all that it did is in its changes, which `forget` erases by their links.

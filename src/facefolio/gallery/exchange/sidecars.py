@@ -1,6 +1,5 @@
 """Confirmed names into XMP sidecars, beside the photos or in a folder of their own."""
 
-import hashlib
 import mmap
 import os
 from collections import defaultdict
@@ -14,7 +13,7 @@ from sqlalchemy import Connection, Row, exists, func, select, union
 
 from facefolio.errors import BadInput
 from facefolio.gallery.db.database import Database
-from facefolio.gallery.db.files import IS_PRESENT, located
+from facefolio.gallery.db.files import IS_PRESENT, located, path_of, sha256_of
 from facefolio.gallery.db.packing import place_of
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import (
@@ -29,17 +28,17 @@ from facefolio.gallery.db.tables import (
     photos,
     versions,
 )
+from facefolio.gallery.exchange.forgotten_sidecars import clear_forgotten
 from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
-from facefolio.gallery.records.left_out import are_noted, forgotten_names, path_hash
 from facefolio.gallery.records.listing import FaceRecord, photo_records
 from facefolio.gallery.records.people import formerly_called
-from facefolio.gallery.records.regions import Placed, place_regions
+from facefolio.gallery.records.regions import Placed, TaggedFile, place_regions, present_picture
 from facefolio.gallery.records.text import SURE, same_name, sureness, without_doubt
 from facefolio.pictures import xmp
 from facefolio.pictures.companions import content_of, is_shared, sidecars_of
-from facefolio.pictures.folders import is_in_apple_library, walk
+from facefolio.pictures.folders import is_in_apple_library
 from facefolio.pictures.regions import Region, Source
 from facefolio.pictures.tags import Tags, read_sources, repeated_fields
 from facefolio.progress import Progress
@@ -102,37 +101,7 @@ def write_sidecars(
                     note_claim(connection, face_id, kind, name, state)
         progress("Writing sidecars", done := done + len(some), len(photo_ids))
     if out is None:
-        yield from _clear_forgotten(database)
-
-
-def _clear_forgotten(database: Database) -> Iterator[Exported]:
-    """Take a forgotten person's name out of their photos' sidecars, also those of erased photos.
-
-    The gallery knows those paths and names only by their hashes, so it looks through the folders.
-    """
-    with database.reading() as connection:
-        any_noted = connection.scalar(select(exists().where(left_out.c.outline.is_not(None))))
-        tops = connection.scalars(select(folders.c.path)).all() if any_noted else []
-    listings = (listing for top in map(Path, tops) if top.is_absolute() for listing in walk(top))
-    paths = {
-        path_hash(str(path)): path for at in listings for path in (Path(at.folder, n) for n in at.sidecars)
-    }
-    with database.reading() as connection:
-        noted = sorted(paths[key] for key in are_noted(connection, paths))
-    for photo, sidecar in [(path, each) for path in noted for each in sidecars_of(path)]:
-        try:
-            source = xmp.read_packet("xmp", packet := content_of(sidecar), 1)
-            regions = [region.name for region in source.regions or ()]
-            said = [*regions, *source.people, *source.fields.get("keywords", "").split("; ")]
-            with database.reading() as connection:
-                erased = forgotten_names(connection, str(photo), filter(None, said))
-            if erased:
-                with replacing(sidecar) as stream:
-                    stream.write(xmp.without_people(packet, sorted(erased)))
-                count = sum(name not in erased for name in regions)
-                yield Exported(sidecar, "written", count, "a forgotten name was taken out")
-        except (BadInput, OSError) as error:
-            yield Exported(sidecar, "failed", reason=f"it was left as it is: {error}")
+        yield from clear_forgotten(database)
 
 
 def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar]:
@@ -189,14 +158,15 @@ def _export(database: Database, sidecar: _Sidecar, target: Path, *, beside: bool
             targets[kind] = path
     for kind, path in (targets or {"xmp": target}).items():
         exported = _write(database, sidecar, tags, kind, path)
-        if matters or exported.status != "unchanged":
+        if exported.status != "unchanged" or (matters and (exported.reason or os.path.isfile(path))):  # noqa: PTH113
             yield exported
 
 
 def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target: Path) -> Exported:
     """Every source's regions go in, since other programs read only the sidecar once there is one."""
     file = sidecar.file
-    photo, picture = Path(file.folder, file.path), tuple(filter(None, (file.pixels, file.sha256)))
+    tagged = TaggedFile(file.photo_id, path_of(file), file.sha256, file.orientation, file.origins)
+    picture = present_picture(file.pixels, tagged)
     is_new = not os.path.isfile(target)  # noqa: PTH113
     own = Source(kind) if is_new else xmp.read_packet(kind, content_of(target), file.orientation)
     # An erased name is not copied out again.
@@ -205,9 +175,7 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     stale: list[tuple[str, Placed]] = []
     with database.reading() as connection:
         for source in (source for source in (own, *others) if source.regions):
-            for each in place_regions(
-                connection, file.photo_id, str(photo), source.regions or (), file.origins
-            ):
+            for each in place_regions(connection, tagged, source):
                 stale += [(source.kind, each)] * (each.fit in ("moved", "other", "void"))
                 kept += [(source.kind, _in_place(each, sidecar.size, picture))] * (
                     each.fit not in ("other", "void")
@@ -254,7 +222,10 @@ def _first_packet(sources: Sequence[Source], tags: Tags, file: Row[Any]) -> byte
 
 def _notes(sidecar: _Sidecar, disputed: Sequence[int]) -> str | None:
     named = [face for face in sidecar.faces if face.person and not face.provisional]
-    notes = [f"face {i} has another name in the file; see `facefolio name --conflicts`" for i in disputed]
+    notes = [
+        f"face {i} is named otherwise in the file, or no longer; see `facefolio name --conflicts`"
+        for i in disputed
+    ]
     if any(face.page > 1 for face in named):
         notes.append("XMP has no place for names after the first page")
     if doubtful := sum(sureness(face.certainty) < SURE for face in named):
@@ -313,8 +284,6 @@ def _changed(photo: Path, file: Row[Any]) -> str | None:
     if file.orientation is None:  # It has other pixels than its photo has now.
         return "the photo has changed; run `facefolio add` on it first"
     status = photo.stat()
-    if (status.st_size, status.st_mtime_ns) != (file.size, file.mtime_ns):
-        with photo.open("rb") as stream:
-            if hashlib.file_digest(stream, "sha256").hexdigest() != file.sha256:
-                return "the photo has changed; run `facefolio add` on it first"
+    if (status.st_size, status.st_mtime_ns) != (file.size, file.mtime_ns) and sha256_of(photo) != file.sha256:
+        return "the photo has changed; run `facefolio add` on it first"
     return None

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from facefolio.errors import NotFound, WrongCall
 from facefolio.faces.face import Box
-from facefolio.gallery.db.tables import claims
+from facefolio.gallery.db.tables import changes, claims, names, steps
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with, write_row
 from facefolio.gallery.records.listing import face_records
 from facefolio.gallery.records.naming import (
@@ -25,6 +25,12 @@ from facefolio.gallery.records.people import create_person, find_person, formerl
 
 Outcome: TypeAlias = Literal["named", "agreed", "conflict", "overruled"]
 NOT_FROM_FILES = "sheet", "tree", "add"  # The other origins of a claim are the kinds of `regions.Source`.
+_TAKEN_OFF = (
+    select(changes.c.before)
+    .join(steps)
+    .where(changes.c.face_id == bindparam("id"), changes.c.table_name == names.name)
+    .where(changes.c.after.is_(None), ~steps.c.undone)
+)
 
 
 def claim_name(
@@ -65,6 +71,7 @@ def claim_name(
         return "overruled"
     contested = (
         repeated
+        or (origin != "add" and _was_taken_off(connection, face_id, name, fitting))
         or (current and current["confirmed"])
         or any(is_ruled_out(connection, face_id, p) for p in fitting)
     )
@@ -74,6 +81,12 @@ def claim_name(
     put_name(step, face_id, fitting[0] if fitting else create_person(step, name), grounds)
     step.put(claims, **claim, state="agreed")
     return "named"
+
+
+def _was_taken_off(connection: Connection, face_id: int, name: str, fitting: list[int]) -> bool:
+    """Whether a person has taken this name off the face before. The file may well date from then."""
+    once = [row["person_id"] for row in connection.scalars(_TAKEN_OFF, {"id": face_id}) if row["confirmed"]]
+    return not set(once).isdisjoint(fitting) or bool(formerly_called(connection, name, once))
 
 
 def _another_file_said(connection: Connection, face_id: int, name: str) -> bool:

@@ -26,7 +26,7 @@ _WITH_TEXT = (
     claims,
     steps,
 )
-_TEXTS = "value", "source", "decided_by", "certainty", "remark"
+_TEXTS = "value", "field", "source", "decided_by", "certainty", "remark"
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Traces:
             del texts["value"]  # May 1880 is a date.
         if texts.get("value") not in (None, row.get("value")):
             # Without a source it counts as typed, so that the photo's tags do not bring the name back.
-            return row | searchable(texts["value"]) | {"source": None}
+            return row | texts | searchable(texts["value"]) | {"source": None}
         return row | texts
 
 
@@ -68,7 +68,11 @@ def traces_of(connection: Connection, person_id: int, own_photos: Collection[int
     others = _similar_names(connection, called | former, selves)
     own_faces = {row.id for row in rows_among(connection, select(faces.c.id), faces.c.photo_id, own_photos)}
     return Traces(
-        selves, Mentions(tuple(sole), others), Mentions((*called, *former), others), own_photos, own_faces
+        selves,
+        Mentions(tuple(sole), others, strict=True),
+        Mentions((*called, *former), others),
+        own_photos,
+        own_faces,
     )
 
 

@@ -16,6 +16,7 @@ from sqlalchemy import (
     bindparam,
     except_,
     exists,
+    func,
     or_,
     select,
     true,
@@ -63,12 +64,15 @@ _OTHER_WORDS = {"year": "date", "name": "person", "aliases": "alias"}
 _PERSON = "person", "alias", "person_id"
 
 _face, _name = faces.alias(), names.alias()
-# For a row of `appearances`. It shows only while none of the photo's faces is confirmed as that person.
+# For a row of `appearances`. It shows only while none of the photo's faces has that name as surely.
 WITHOUT_A_FACE = ~exists().where(
     _face.c.photo_id == appearances.c.photo_id,
     _name.c.face_id == _face.c.id,
     _name.c.person_id == appearances.c.person_id,
     _name.c.confirmed,
+    func.lower(func.coalesce(_name.c.certainty, "certain")).in_(
+        ["certain", "sure", func.lower(appearances.c.certainty)]
+    ),
 ).correlate(appearances)
 
 Ids: TypeAlias = Select[Any]

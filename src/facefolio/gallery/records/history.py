@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from textwrap import shorten
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, exists, func, or_, select
@@ -21,6 +22,15 @@ _NAMING = tables.names, tables.ruled_out, tables.statements
 # `add` keeps these up to date outside the history, so a step takes them as it finds them.
 _UPDATED_BY_ADD = faces, tables.crops, tables.points, photos, tables.versions
 _DESCRIBED_FROM = faces, tables.entered_points, tables.entered_traits
+_EDITS = (
+    select(changes)
+    .where(
+        changes.c.table_name.in_((tables.photo_fields.name, tables.person_fields.name))
+        | ((changes.c.table_name == people.name) & changes.c.before.is_not(None))
+    )
+    .order_by(changes.c.id)
+    .limit(3)
+)
 PEOPLE_SHOWN = 5
 
 
@@ -40,6 +50,7 @@ class Decision:
     source: str | None  # Of the first name that it gave or ruled out.
     certainty: str | None
     undone: bool
+    edits: tuple[str, ...]  # The first few fields and names of people that it changed, in words.
 
 
 def decisions(
@@ -75,8 +86,19 @@ def decision(connection: Connection, step_id: int) -> Decision:
         people=tuple(named),
         source=grounds.get("source"),
         certainty=grounds.get("certainty"),
+        edits=tuple(map(_in_words, connection.execute(_EDITS.where(own)))),
         **{name: step[name] for name in ("action", "decided_at", "decided_by", "undone")},
     )
+
+
+def _in_words(change: Any) -> str:
+    row, key = change.after or change.before, "name" if change.table_name == people.name else "value"
+    owner = f"photo {change.photo_id}" if change.photo_id else f"#{change.person_id}"
+    before, after = (
+        repr(shorten(side[key], 40, placeholder="...")) if side else "nothing"
+        for side in (change.before, change.after)
+    )
+    return f"{row.get('field', key)} of {owner}: {before} to {after}"
 
 
 def undo(connection: Connection, step_id: int | None = None) -> Decision:
@@ -134,7 +156,7 @@ def _changes_of(connection: Connection, step_id: int) -> Sequence[Any]:
 
 def _named(connection: Connection, step_ids: list[int]) -> str:
     step = decision(connection, step_ids[0])
-    about = "".join(f", {mention.person}" for mention in step.people[:2])
+    about = "".join(f", {text}" for text in step.edits[:1] or [mention.person for mention in step.people[:2]])
     more = f", like {len(step_ids) - 1} more," if len(step_ids) > 1 else ""
     return f"step {step.step} ({step.action}{about}){more}"
 

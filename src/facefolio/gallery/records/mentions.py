@@ -25,6 +25,7 @@ class Mentions:
 
     names: tuple[str, ...]
     others: tuple[str, ...] = ()
+    strict: bool = False  # For text about anyone: the surname comes first only as in a list of names.
 
     def within(self, text: str | None) -> bool:
         return bool(text and self._spans(text))
@@ -47,11 +48,11 @@ class Mentions:
         if not any(all(word in searchable for word in words) for words in self.words):
             return []
         tokens = list(_tokens(text))
-        spared = [span for other in self.others for span in _find(text, tokens, other)]
+        spared = [span for other in self.others for span in _find(text, tokens, other, self.strict)]
         return [
             (start, end)
             for name in self.names
-            for start, end in _find(text, tokens, name)
+            for start, end in _find(text, tokens, name, self.strict)
             if not any(a < end and start < b and not start <= a < b <= end for a, b in spared)
         ]
 
@@ -62,15 +63,17 @@ def is_distinctive(name: str) -> bool:
     return len(words) > 1 or len(UNSPACED.findall(name)) > 2
 
 
-def _find(text: str, tokens: list[_Token], name: str) -> Iterator[tuple[int, int]]:
-    words = words_of(name).split()
+def _find(text: str, tokens: list[_Token], name: str, strict: bool) -> Iterator[tuple[int, int]]:
+    surname, comma, given = name.partition(",")
+    words = words_of(f"{given} {surname}" if comma else name).split()
     for turn in range(len(words)):
         for first, last in _runs(tokens, "".join(words[turn:] + words[:turn])):
-            before, after = text[: tokens[first].start], text[tokens[last].end :]
+            start, end = tokens[first].start, tokens[last].end
             # In "Bob Lee, Ann Day", two other people's names meet.
-            is_seam = turn and re.search(r"\b[A-Z]\w+ $", before) and re.match(r" [A-Z]\w", after)
-            if not is_seam:
-                yield tokens[first].start, tokens[last].end
+            neighbours = re.search(r"\b[A-Z]\w*\.? $", text[:start]), re.match(r" [A-Z]\w", text[end:])
+            is_listed = "," in text[start:end] and not any(neighbours)
+            if turn == 0 or is_listed or not (strict or all(neighbours)):
+                yield start, end
 
 
 def _runs(tokens: list[_Token], letters: str) -> Iterable[tuple[int, int]]:

@@ -38,7 +38,9 @@ def present_place(connection: Connection, version: Row[Any], place: Place) -> Pl
     page, box = moved = Move.from_json(version.to_present).place(place)
     sizes = rows_with(connection, thumbnails, photo_id=version.photo_id, page=page)
     gone = map(place_of, rows_with(connection, faces, photo_id=version.photo_id, page=page, gone=True))
-    is_inside = any(Box(0, 0, size["width"], size["height"]).overlap(box) > 0.5 for size in sizes)
+    is_inside = page > 0 and any(
+        Box(0, 0, size["width"], size["height"]).overlap(box) > 0.5 for size in sizes
+    )
     return moved if is_inside and not any(box.overlap(other.box) > 0.5 for other in gone) else None
 
 
@@ -81,9 +83,13 @@ def note_appearance(
 ) -> None:
     """State that someone is in a photo. It is offered while naming, and outlasts any naming of a face."""
     key = {"photo_id": photo_id, "person_id": person_id}
-    known = read_row(step.connection, appearances, key)
+    known = before = read_row(step.connection, appearances, key)
     if known is None or sureness(grounds.certainty) > sureness(known["certainty"]):
         known = key | grounds.columns() | {"decided_at": step.at}
+    sources = [
+        source for row in (before, grounds.columns()) if row for source in (row["source"] or "").split("; ")
+    ]
+    known = known | {"source": "; ".join(dict.fromkeys(filter(None, sources)))}
     step.put(appearances, **known | (place.columns if place else {}))
 
 

@@ -1,6 +1,6 @@
 """Whether a region in XMP was made for the picture that it now lies beside, and where it belongs on it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -8,13 +8,17 @@ from sqlalchemy import ColumnElement, Connection, Row, select
 
 from facefolio.faces.face import Box
 from facefolio.gallery.db.packing import Place
-from facefolio.gallery.db.tables import photos, versions
-from facefolio.gallery.records.left_out import are_noted, forgotten_names
-from facefolio.gallery.records.places import face_places, is_forgotten, pair_up, present_place
+from facefolio.gallery.db.tables import photo_links, photos, versions
+from facefolio.gallery.records.journal import rows_with
+from facefolio.gallery.records.left_out import are_noted, forgotten_names, photo_key
+from facefolio.gallery.records.naming import name_row
+from facefolio.gallery.records.people import is_called
+from facefolio.gallery.records.places import face_places, is_forgotten, pair_up, people_in, present_place
 from facefolio.gallery.records.text import is_name
-from facefolio.pictures.regions import Region, picture_of, read_origins
+from facefolio.pictures.regions import Region, Source, picture_of, read_origins
 
 UNKNOWN = ("unknown",)
+_TURN = "orientation-"
 
 
 class Placed(NamedTuple):
@@ -29,29 +33,64 @@ class Placed(NamedTuple):
     face_id: int | None = None
 
 
-def place_regions(
-    connection: Connection, photo_id: int, path: str, regions: Iterable[Region], origins: str
-) -> list[Placed]:
-    """The regions that bear a real name. `origins` is what was noted when the file's XMP was last read."""
-    photo = connection.execute(select(photos).filter_by(id=photo_id)).one()
-    found, noted = face_places(connection, photo_id), read_origins(origins)
-    named = [replace(r, picture=r.picture or picture_of(r, noted)) for r in regions if is_name(r.name)]
-    size = photo.width, photo.height
-    # XMP knows only a file's first page.
-    given = {region: Place(1, Box(*region.box(size))) for region in named}
-    fits_frame = _fit_frame({r: place for r, place in given.items() if not r.picture}, photo, found)
-    erased = forgotten_names(connection, path, (region.name for region in named))
-    placed = []
-    for region, place in given.items():
-        if region.name in erased:
-            placed.append(Placed(region, "void", place))
-        elif region.picture:
-            placed.append(_by_origin(connection, photo, region, place))
-        elif fits_frame:
-            placed.append(Placed(replace(region, picture=hashes_of(photo)), "present", place))
-        else:
-            placed.append(Placed(replace(region, picture=UNKNOWN), "unknown", place))
-    return _with_faces(placed, found)
+class TaggedFile(NamedTuple):
+    """A file of a photo, as far as it decides what its regions mean."""
+
+    photo_id: int
+    path: str
+    sha256: str
+    orientation: int
+    origins: str  # As noted when its XMP was last read.
+    former: str | None = None  # The hash of what its path held until now, if that was another picture.
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """What `forget` may have noted names under."""
+        return photo_key(self.photo_id), self.path, self.sha256
+
+
+def place_regions(connection: Connection, file: TaggedFile, source: Source) -> list[Placed]:
+    """Those of a source's regions that bear a real name."""
+    photo = connection.execute(select(photos).filter_by(id=file.photo_id)).one()
+    found, noted = face_places(connection, photo.id), read_origins(file.origins)
+    named = [
+        replace(region, picture=region.picture or picture_of(region.as_stored(file.orientation), noted))
+        for region in source.regions or ()
+        if is_name(region.name)
+    ]
+    keys = {*file.keys, *(key for region in named for key in region.picture)}
+    erased = erased_names(connection, photo.id, keys, [region.name for region in named])
+
+    def placed_as(picture: tuple[str, ...]) -> list[Placed]:
+        """With this picture for the regions whose own is not known."""
+        regions = (replace(region, picture=region.picture or picture) for region in named)
+        placed = (_by_origin(connection, photo, region, file.orientation) for region in regions)
+        return _with_faces([p._replace(fit="void") if p.region.name in erased else p for p in placed], found)
+
+    unread = {region: _as_given(region, photo) for region in named if not region.picture}
+    now = placed_as(present_picture(photo.pixels, file) if _fit_frame(unread, photo, found) else UNKNOWN)
+    if not unread or file.former is None or source.is_newer_than_the_photo:
+        return now
+    # The picture has changed, and nothing says whether these regions were made before or after.
+    former = connection.execute(select(versions).filter_by(sha256=file.former)).first()
+    if former and former.photo_id == photo.id:
+        return _likelier(connection, now, placed_as((file.former,))) or placed_as(UNKNOWN)
+    is_a_version = former and rows_with(connection, photo_links, photo_id=photo.id, other_id=former.photo_id)
+    return now if source.is_in_the_photo and not is_a_version else placed_as(UNKNOWN)
+
+
+def erased_names(
+    connection: Connection, photo_id: int | None, keys: Collection[str], names: Iterable[str]
+) -> set[str]:
+    """The forgotten ones among these names, unless someone in the photo has been given that name since."""
+    erased = forgotten_names(connection, keys, names)
+    present = people_in(connection, photo_id) if erased and photo_id else []
+    return {name for name in erased if not any(is_called(connection, person, name) for person in present)}
+
+
+def present_picture(pixels: str | None, file: TaggedFile) -> tuple[str, ...]:
+    """Both hashes, since another release may decode to other pixels; and the turn that regions refer to."""
+    return (*filter(None, (pixels, file.sha256)), f"{_TURN}{file.orientation}")
 
 
 def is_for_another_picture(connection: Connection, photo_id: int, picture: tuple[str, ...]) -> bool:
@@ -64,24 +103,48 @@ def _has(picture: tuple[str, ...]) -> ColumnElement[bool]:
     return versions.c.pixels.in_(picture) | versions.c.sha256.in_(picture)
 
 
-def hashes_of(photo: Row[Any]) -> tuple[str, ...]:
-    """Both, since another release may decode the same bytes to slightly other pixels."""
-    return tuple(filter(None, (photo.pixels, photo.sha256)))
+def _as_given(region: Region, picture: Row[Any]) -> Place:
+    """XMP knows only a file's first page."""
+    return Place(1, Box(*region.box((picture.width, picture.height))))
 
 
-def _by_origin(connection: Connection, photo: Row[Any], region: Region, place: Place) -> Placed:
-    if not set(hashes_of(photo)).isdisjoint(region.picture):
-        return Placed(region, "present", place)
+def _by_origin(connection: Connection, photo: Row[Any], region: Region, orientation: int) -> Placed:
+    place = _as_given(region, photo)
     known = select(versions).where(_has(region.picture))
-    version = connection.execute(known.order_by(versions.c.photo_id != photo.id)).first()
+    version = connection.execute(
+        known.order_by(versions.c.photo_id != photo.id, versions.c.sha256.not_in(region.picture))
+    ).first()
     if version is None:
         return Placed(region, "void" if are_noted(connection, region.picture) else "unknown", place)
     if version.photo_id != photo.id:
         return Placed(region, "other", place)
-    moved = present_place(connection, version, Place(1, Box(*region.box((version.width, version.height)))))
+    # A region refers to the stored pixels, and the tag that turns those may have changed too.
+    turn = next((turn for turn in range(1, 9) if f"{_TURN}{turn}" in region.picture), version.orientation)
+    moved = present_place(
+        connection, version, _as_given(region.as_stored(orientation).as_displayed(turn), version)
+    )
     if moved is None or moved.page != 1:
         return Placed(region, "void", place)
-    return Placed(region, "present" if version.to_present is None else "moved", moved)
+    return Placed(region, "present" if version.to_present is None and turn == orientation else "moved", moved)
+
+
+def _likelier(connection: Connection, *readings: list[Placed]) -> list[Placed] | None:
+    """Of two readings, the one that the gallery's names bear out, or else the only one that meets faces."""
+
+    def support(placed: list[Placed]) -> tuple[int, bool]:
+        named = [(name_row(connection, p.face_id), p.region.name) for p in placed if p.face_id]
+        agreeing = [is_called(connection, row["person_id"], name) for row, name in named if row]
+        return 2 * sum(agreeing) - len(agreeing), bool(named)
+
+    first, second = readings
+    if [p.face_id for p in first] == [p.face_id for p in second]:
+        return first if first and first[0].fit != "unknown" else second
+    worse, better = sorted(readings, key=support)
+    is_clear = support(better)[0] > max(support(worse)[0], 0) or (support(worse), support(better)) == (
+        (0, False),
+        (0, True),
+    )
+    return better if is_clear else None
 
 
 def _fit_frame(given: Mapping[Region, Place], photo: Row[Any], found: Mapping[int, Place]) -> bool:

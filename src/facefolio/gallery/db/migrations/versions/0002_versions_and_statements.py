@@ -79,6 +79,7 @@ def _create_tables() -> None:
         _link("photo_id", "photos", index=True),
         *_required(sa.Integer, "page", "width", "height"),
         *_required(sa.LargeBinary, "jpeg"),
+        *_required(sa.Text, "pixels"),
         sqlite_autoincrement=True,
     )
     op.create_table(

@@ -36,7 +36,7 @@ export function historyTab() {
 }
 
 /** @param {Decision} decision */
-function stepRow({ step, action, people, faces, photos, decided_at, decided_by, undone }) {
+function stepRow({ step, action, people, faces, photos, decided_at, decided_by, undone, edits }) {
   const when = new Date(decided_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const what = dotted(
     people.map(({ person }) => person).join(", "),
@@ -51,7 +51,7 @@ function stepRow({ step, action, people, faces, photos, decided_at, decided_by, 
       h("strong", {}, capitalised(action)),
       " ",
       what,
-      h("p", { class: "soft small" }, dotted(when, decided_by)),
+      h("p", { class: "soft small" }, dotted(when, decided_by, ...edits)),
     ),
     undone && badge("undone"),
     undone

@@ -21,7 +21,7 @@
  * @typedef {{id: number, path: string, person: string | null, claimed: string | null, source: string}}
  *   Conflict
  * @typedef {{step: number, action: string, decided_at: string, decided_by: string | null, faces: number,
- *   photos: number, people: Mention[], undone: boolean}} Decision
+ *   photos: number, people: Mention[], undone: boolean, edits: string[]}} Decision
  * @typedef {{faces: number, photos: string[], kept_photos: string[], beyond_reach: string,
  *   spelling_paths: string[], texts: {record: string, before: string, after: string}[]}} Forgotten
  *
