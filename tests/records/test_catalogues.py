@@ -33,7 +33,8 @@ def test_doubts_and_descriptions_are_no_facts(local, sheet):
         )
     )
     assert [(f.person, f.certainty) for f in local.list(["person!="])] == [("Jean Roy", "possibly")]
-    assert [row["certainty"] for row in rows_of(local)["appearances"]] == ["possibly", "possible", "possible"]
+    face = face_in(local, "ann2")
+    assert [m.certainty for m in (*face.appears, *local.photo(face.photo_id).appears)] == ["possible"] * 4
     assert [name for name, _ in records(local)] == ["Jean Roy", "Ann Lee", "Bo Day"]
     assert rows[2].reason == "'Man in hat' is not a name, and was left out"
 
@@ -67,6 +68,7 @@ def test_an_id_covers_every_scan_of_its_print(gallery, sheet, master, access, ba
     assert rows_of(gallery)["photo_links"] == [
         {"photo_id": front, "other_id": back_id, "kind": "back"} for front in sorted(fronts)
     ]
+    assert (gallery.photo(back_id).other_side, gallery.photo(back_id).copies) == (tuple(sorted(fronts)), ())
     assert [row.status for row in gallery.import_file(file)] == ["unchanged"]
     gallery.undo()
     assert state_of(gallery) == before

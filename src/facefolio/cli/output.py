@@ -126,7 +126,7 @@ def show_photos(photos: Sequence["PhotoRecord"]) -> None:
             p.photo_id,
             f"{p.path}{' (missing)' * p.missing}{' (drawing)' * p.drawing}",
             " ".join(str(face.id) for face in p.faces),
-            "; ".join(map(called, p.appears)),
+            "; ".join(map(_mentioned, p.appears)),
             _fields(p.fields),
         )
         for p in photos
@@ -134,10 +134,14 @@ def show_photos(photos: Sequence["PhotoRecord"]) -> None:
     print_table(("Id", "Photo", "Faces", "Also appears", "Record"), rows)
 
 
+def _mentioned(mention: "Mention") -> str:
+    return f"{called(mention)} ({mention.certainty})" if mention.certainty else called(mention)
+
+
 def _who(face: "FaceRecord") -> str:
     if face.person:
         return ", ".join(filter(None, (called(face), "provisional" * face.provisional, face.certainty)))
-    offered = [called(mention) for mention in face.appears if mention not in face.ruled_out]
+    offered = [_mentioned(mention) for mention in face.appears if mention not in face.ruled_out]
     return f"unnamed; in this photo: {', '.join(offered)}" if offered else "unnamed"
 
 

@@ -117,7 +117,7 @@ photo_links = Table(
     metadata,
     owner("photo_id", "photos", primary_key=True),
     owner("other_id", "photos", primary_key=True, index=True),
-    Column("kind", Text, nullable=False),  # copy
+    Column("kind", Text, nullable=False),  # copy, or back: the other shows this one's back.
 )
 
 files = numbered(

@@ -73,7 +73,8 @@ def value_fits(table: Table, condition: Condition) -> ColumnElement[bool]:
         tests.append(table.c.number == number)
     elif span and span.ambiguous:
         log.warning(
-            f"{condition.value} could be day/month or month/day, so only that very text is looked for."
+            f"{condition.value} could be day/month or month/day, or two years, "
+            "so only that very text is looked for."
         )
     elif words.strip():
         tests.append(table.c.words == words)
@@ -111,7 +112,10 @@ def _as_dates(table: Table, bounds: list[tuple[str, str]]) -> list[ColumnElement
         if (span := parse_date(text)) is None:
             return []
         if span.ambiguous:
-            raise WrongCall(f"{text} could be day/month or month/day. Spell out the month, as in 3 Apr 1863.")
+            raise WrongCall(
+                f"{text} could be day/month or month/day, or two years. "
+                "Spell out the month or both years, as in 3 Apr 1863 or 1910-1911."
+            )
         spans.append(span)
     if spans[0].first > spans[-1].last:
         raise _backwards(bounds)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import permutations
 from pathlib import Path
 from typing import Any
@@ -49,6 +49,7 @@ from facefolio.gallery.records.people import HAS_PHOTOS, IN_USE, OTHER_SIDE
 class Mention:
     person: str
     person_id: int
+    certainty: str | None = field(default=None, compare=False)  # Of "appears in this photo".
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ class PhotoRecord:
     drawing: bool
     former_faces: tuple[FaceRecord, ...]  # Cropped or painted out since.
     copies: tuple[int, ...]  # The ids of other photos of the same print.
+    other_side: tuple[int, ...]  # The ids of the scans of its back or, for a back, of its front.
 
 
 def _detail(kind: str, key: Any, value: Any) -> Select[Any]:
@@ -154,6 +156,9 @@ _DETAILS = union_all(
     .join_from(faces, appearances, appearances.c.photo_id == faces.c.photo_id)
     .join(people)
     .where(WITHOUT_A_FACE),
+    _detail("doubts", cast(appearances.c.person_id, Text), appearances.c.certainty)
+    .join_from(faces, appearances, appearances.c.photo_id == faces.c.photo_id)
+    .where(appearances.c.certainty.is_not(None)),
     _detail("ruled_out", cast(people.c.id, Text), people.c.name).select_from(
         faces.join(ruled_out).join(people)
     ),
@@ -191,7 +196,7 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
                 source=row.source,
                 decided_by=row.decided_by,
                 certainty=row.certainty,
-                appears=_mentions(known.get("appears")),
+                appears=_mentions(known.get("appears"), known.get("doubts")),
                 ruled_out=_mentions(known.get("ruled_out")),
                 decided_at=row.decided_at,
                 statements=tuple(others[row.id]),
@@ -262,14 +267,19 @@ def photo_records(connection: Connection, ids: Iterable[int]) -> dict[int, Photo
         shown[face.photo_id, is_gone[face.id]].append(face)
     appearing: dict[int, list[Mention]] = defaultdict(list)
     mentioned = (
-        select(appearances.c.photo_id, people).join(people).where(WITHOUT_A_FACE).order_by(people.c.id)
+        select(appearances.c.photo_id, appearances.c.certainty, people)
+        .join(people)
+        .where(WITHOUT_A_FACE)
+        .order_by(people.c.id)
     )
     for row in rows_among(connection, mentioned, appearances.c.photo_id, ids):
-        appearing[row.photo_id].append(Mention(row.name, row.id))
-    copies: dict[int, set[int]] = defaultdict(set)
+        appearing[row.photo_id].append(Mention(row.name, row.id, row.certainty))
+    linked: dict[tuple[int, str], set[int]] = defaultdict(set)
     for one, other in permutations(photo_links.c["photo_id", "other_id"]):
-        for photo_id, copy in rows_among(connection, select(one, other), one, ids):
-            copies[photo_id].add(copy)
+        for photo_id, other_id, kind in rows_among(
+            connection, select(one, other, photo_links.c.kind), one, ids
+        ):
+            linked[photo_id, kind].add(other_id)
     paths, fields = paths_of(connection, ids), _fields(connection, photo_fields, ids)
     return {
         row.id: PhotoRecord(
@@ -283,7 +293,8 @@ def photo_records(connection: Connection, ids: Iterable[int]) -> dict[int, Photo
             missing=paths[row.id][1],
             drawing=row.drawing,
             former_faces=tuple(shown[row.id, True]),
-            copies=tuple(sorted(copies[row.id])),
+            copies=tuple(sorted(linked[row.id, "copy"])),
+            other_side=tuple(sorted(linked[row.id, "back"])),
         )
         for row in rows_among(connection, select(photos), photos.c.id, ids)
     }
@@ -308,8 +319,8 @@ def _profile(known: dict[str, dict[str, str]]) -> dict[str, str]:
     return profile
 
 
-def _mentions(by_id: dict[str, str] | None) -> tuple[Mention, ...]:
-    return tuple(Mention(name, int(key)) for key, name in by_id.items()) if by_id else ()
+def _mentions(by_id: dict[str, str] | None, doubts: dict[str, str] | None = None) -> tuple[Mention, ...]:
+    return tuple(Mention(name, int(key), (doubts or {}).get(key)) for key, name in (by_id or {}).items())
 
 
 @dataclass(frozen=True)
