@@ -65,10 +65,14 @@ class Vector(bytes):
 
 
 def contents(gallery):
-    """Every row, but for counters and the history, which tell how many runs it took."""
+    """Every row, but for counters, times and the history, which tell how many runs it took."""
     with gallery.database.reading() as connection:
         rows = {
-            name: connection.execute(select(table).order_by(*table.primary_key)).all()
+            name: connection.execute(
+                select(*(column for column in table.c if column.name != "decided_at")).order_by(
+                    *table.primary_key
+                )
+            ).all()
             for name, table in metadata.tables.items()
             if name not in ("settings", "steps", "changes")
         }

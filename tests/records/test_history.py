@@ -102,6 +102,14 @@ def test_a_person_entered_by_mistake_is_removed_and_can_come_back(gallery, sheet
     assert state_of(gallery) == before
 
 
+def test_the_name_that_a_removed_person_had_replaced_stands_again(local):
+    local.name(1, "Ann Lee", source="inscription")
+    before = local.records([1])
+    local.name(1, "Oops")
+    local.remove_person("Oops")
+    assert local.records([1]) == before
+
+
 def test_the_commands(run, local):
     def command(*arguments):
         return run(*arguments, "--gallery", local.location)

@@ -160,6 +160,24 @@ def test_a_name_that_is_changed_in_one_row_renames_nobody(misspelt, tmp_path, na
     assert [person.person for person in misspelt.people()] == ["Ann Lea"]
 
 
+def test_a_correction_of_case_counts_and_one_in_a_part_of_the_rows_does_not(misspelt, tmp_path):
+    def one_row(rows):
+        rows[:] = [next(row for row in rows if row["person"] == "Ann Lea") | {"person": "Amy Lea"}]
+
+    assert [row.status for row in misspelt.import_file(edited(misspelt, tmp_path, one_row))] == ["failed"]
+    misspelt.import_file(edited(misspelt, tmp_path, lambda rows: respell(rows, "Ann LEA")))
+    assert [person.person for person in misspelt.people()] == ["Ann LEA"]
+
+
+def test_another_gallerys_sheet_renames_nobody(local, album_archive, tmp_path):
+    local.name(1, "Ann Lee")
+    with Gallery(tmp_path / "cousin.db") as cousin:
+        cousin.import_file(album_archive)
+        cousin.name(1, "Robert Stone")
+        local.import_file(edited(cousin, tmp_path, list))
+    assert [(c.person, c.claimed) for c in local.conflicts()] == [("Ann Lee", "Robert Stone")]
+
+
 def test_a_sheets_hash_wins_over_its_file_name(local, tmp_path):
     def change(rows):
         ann, bob = (next(row for row in rows if row["file"].endswith(f)) for f in ("ann1.jpg", "bob.jpg"))

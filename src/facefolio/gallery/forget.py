@@ -11,9 +11,9 @@ from sqlalchemy import Connection, and_, delete, exists, false, insert, or_, sel
 
 from facefolio.errors import GalleryError
 from facefolio.gallery.add.changed import renew_thumbnails
+from facefolio.gallery.db.added_folders import UPLOADS, drop_empty_folders
 from facefolio.gallery.db.database import Database, count_up, drop_backed_up_tables
 from facefolio.gallery.db.files import find_photo, located, path_of, paths_of
-from facefolio.gallery.db.folders import UPLOADS, drop_empty_folders
 from facefolio.gallery.db.packing import place_of
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import (

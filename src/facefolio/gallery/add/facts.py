@@ -20,15 +20,7 @@ from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
 from facefolio.gallery.records.left_out import has_forgotten_names
 from facefolio.gallery.records.naming import Grounds, name_row
-from facefolio.gallery.records.people import (
-    create_person,
-    former_names,
-    formerly_called,
-    names_of,
-    people_called,
-)
-from facefolio.gallery.records.places import note_appearance, people_in
-from facefolio.gallery.records.regions import (
+from facefolio.gallery.records.origins import (
     UNKNOWN,
     Placed,
     TaggedFile,
@@ -37,6 +29,14 @@ from facefolio.gallery.records.regions import (
     place_regions,
     present_picture,
 )
+from facefolio.gallery.records.people import (
+    create_person,
+    former_names,
+    formerly_called,
+    names_of,
+    people_called,
+)
+from facefolio.gallery.records.places import note_appearance, people_in
 from facefolio.gallery.records.text import LONGEST_VALUE, clean_name, is_name, same_name, without_doubt
 from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins
 from facefolio.pictures.tags import FILE_SOURCES, fields_of

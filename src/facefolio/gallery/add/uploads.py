@@ -11,10 +11,10 @@ from sqlalchemy import select
 from facefolio.errors import GalleryError
 from facefolio.gallery.add.run import add_files
 from facefolio.gallery.add.scan import Added, Request
+from facefolio.gallery.db.added_folders import UPLOADS, folder_id
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.faces import count_faces
 from facefolio.gallery.db.files import located, path_of
-from facefolio.gallery.db.folders import UPLOADS, folder_id
 from facefolio.gallery.db.tables import files, versions
 from facefolio.progress import silent
 

@@ -11,15 +11,15 @@ from facefolio.gallery.add.identify import Identifier, Outcome
 from facefolio.gallery.add.names import Attached, NamesFromFiles
 from facefolio.gallery.add.read import FileRead
 from facefolio.gallery.add.scan import FORGOTTEN, Added, Request, Task
+from facefolio.gallery.db.added_folders import drop_empty_folders, folder_id
 from facefolio.gallery.db.face_writer import FaceWriter
 from facefolio.gallery.db.faces import count_faces
 from facefolio.gallery.db.files import relative
-from facefolio.gallery.db.folders import drop_empty_folders, folder_id
 from facefolio.gallery.db.packing import Place, Values
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import files, left_out, versions
 from facefolio.gallery.records.left_out import noted_for, take_back, take_back_names
-from facefolio.gallery.records.regions import TaggedFile
+from facefolio.gallery.records.origins import TaggedFile
 from facefolio.gallery.records.text import words_of
 from facefolio.pictures.regions import write_origins
 

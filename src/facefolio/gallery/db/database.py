@@ -31,7 +31,7 @@ from sqlalchemy import (
 
 from facefolio.errors import GalleryError, NotFound
 from facefolio.gallery.db import engines
-from facefolio.gallery.db.folders import UPLOADS, folder_id, move_files, upload_folders
+from facefolio.gallery.db.added_folders import UPLOADS, folder_id, move_files, upload_folders
 from facefolio.gallery.db.tables import files, metadata, settings
 from facefolio.gallery.db.views import create_views
 

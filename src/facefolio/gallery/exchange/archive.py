@@ -16,10 +16,10 @@ from sqlalchemy.exc import DataError, IntegrityError
 
 from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.db import dumps, engines
+from facefolio.gallery.db.added_folders import UPLOADS, folder_id, move_files, upload_folders
 from facefolio.gallery.db.copying import steady_reading
 from facefolio.gallery.db.database import SCRATCH, VERSION, VERSIONS, Database, count_up
 from facefolio.gallery.db.files import located, path_of
-from facefolio.gallery.db.folders import UPLOADS, folder_id, move_files, upload_folders
 from facefolio.gallery.db.tables import files, left_out, metadata, people, photos, settings
 from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.progress import Progress

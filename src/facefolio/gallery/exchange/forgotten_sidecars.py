@@ -17,7 +17,7 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.records.left_out import has_forgotten_names, photo_key
-from facefolio.gallery.records.regions import erased_names
+from facefolio.gallery.records.origins import erased_names
 from facefolio.pictures import xmp
 from facefolio.pictures.companions import content_of, sidecars_of
 from facefolio.pictures.folders import walk

@@ -97,7 +97,8 @@ def _encoding_of(path: Path) -> str:
         if (name := other["encoding"] or "") in _CLOSE
         and other["confidence"] >= _CLOSE[name] * best["confidence"]
     ]
-    if best["confidence"] < _GUESSWORK:
+    # One or two names say too little: the Irène of Windows-1252 passes for an Irčne.
+    if best["confidence"] < _GUESSWORK or (encoding == "cp1250" and len(phrases) < 3):
         rivals.append("cp1252")
     if readings := _disagreement(phrases, [encoding, *rivals]):
         choices = ", ".join(f"{text!r} with --encoding {name}" for text, name in readings.items())

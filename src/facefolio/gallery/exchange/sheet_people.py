@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from sqlalchemy import func, select
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.db.tables import names, person_fields, sheet_ids
+from facefolio.gallery.db.tables import faces, names, person_fields, sheet_ids
 from facefolio.gallery.exchange.sheet_names import SheetPerson, turned_round
 from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.records.dates import Span, parse_date
@@ -15,12 +15,13 @@ from facefolio.gallery.records.people import (
     TREE_ID,
     create_person,
     current_id,
+    former_names,
     formerly_called,
     names_of,
     people_called,
     rename_person,
 )
-from facefolio.gallery.records.text import as_id, plain
+from facefolio.gallery.records.text import as_id, plain, same_name
 
 _ALIKE = 0.7  # Two spellings of a name share this much.
 _SLIP = 5 * 366  # Days. A birth that is off by less than this was corrected, and is no namesake's.
@@ -68,21 +69,28 @@ class PersonFinder:
         connection, person_id = self._step.connection, self._own(given.sheet_id or "")
         if not (given.name and given.sheet_id and person_id) or person_id not in present:
             return None
-        if people_called(connection, given.name) or formerly_called(connection, given.name, [person_id]):
-            return None
         old, rows = names_of(connection, person_id)[0], self._names_of_id[given.sheet_id]
-        is_alike = SequenceMatcher(None, plain(old), given.key[0]).ratio() >= _ALIKE
-        if len(rows.keys() - {""}) > 1:
-            if is_alike:  # A spelling, or a sister?
-                raise WrongCall(
-                    f"other rows give #{person_id} another name; correct it in all of them, "
-                    "or empty the person_id of a row that means someone else"
+        if given.name in (old, *former_names(connection, person_id)) or given.certainty:
+            return None
+        if not same_name(old, given.name):
+            # Quite another name is for these faces alone, or comes from another gallery's sheet.
+            is_alike = SequenceMatcher(None, plain(old), given.key[0]).ratio() >= _ALIKE
+            if (
+                not is_alike
+                or people_called(connection, given.name)
+                or formerly_called(connection, given.name, [person_id])
+            ):
+                return None
+            shown = (
+                select(func.count())
+                .join_from(names, faces)
+                .where(names.c.person_id == person_id, ~faces.c.gone)
+            )
+            if len(rows.keys() - {""}) > 1 or rows.total() < connection.execute(shown).scalar_one():
+                raise WrongCall(  # A spelling, or a sister?
+                    f"#{person_id} is {old!r} on other faces. To correct the name, do so in all their rows "
+                    "or with `facefolio edit --person`; for someone else, empty the person_id"
                 )
-            return None
-        # Quite another name may be meant for these faces alone.
-        named = connection.execute(select(func.count()).where(names.c.person_id == person_id)).scalar_one()
-        if not is_alike and rows.total() < named:
-            return None
         rename_person(self._step, person_id, given.name)
         return old
 
@@ -97,7 +105,7 @@ class PersonFinder:
             )
 
     def settle(self, given: SheetPerson, person_id: int | None) -> int:
-        """Note who a given turned out to be, making the person if they are new."""
+        """Note who a sheet's person turned out to be, making the person if they are new."""
         person_id = person_id or create_person(self._step, given.name or "")
         if given.sheet_id and given.key not in self._settled:
             self._settled[given.key] = person_id

@@ -33,8 +33,8 @@ from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
 from facefolio.gallery.records.listing import FaceRecord, photo_records
+from facefolio.gallery.records.origins import Placed, TaggedFile, place_regions, present_picture
 from facefolio.gallery.records.people import formerly_called
-from facefolio.gallery.records.regions import Placed, TaggedFile, place_regions, present_picture
 from facefolio.gallery.records.text import SURE, same_name, sureness, without_doubt
 from facefolio.pictures import xmp
 from facefolio.pictures.companions import content_of, is_shared, sidecars_of

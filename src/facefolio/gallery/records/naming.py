@@ -144,8 +144,26 @@ def rule_out_faces(step: Step, face_ids: Iterable[int], person_id: int, grounds:
 def remove_person(step: Step, person_id: int) -> None:
     """Take someone off every face and photo, and out of their family, and empty their record."""
     remove_relations(step, person_id)
-    for table in (names, statements, ruled_out, appearances, person_fields, aliases, sheet_ids):
+    for table in (statements, ruled_out, appearances, person_fields, aliases, sheet_ids):
         step.remove(table, person_id=person_id)
+    for name in step.remove(names, person_id=person_id):
+        # The name that the mistake replaced stands again.
+        said = [
+            row
+            for row in rows_with(step.connection, statements, face_id=name["face_id"])
+            if row["status"] != "alternative"
+        ]
+        if (
+            said
+            and said[-1]["status"] == "replaced"
+            and not is_ruled_out(step.connection, name["face_id"], said[-1]["person_id"])
+        ):
+            step.remove(statements, id=said[-1]["id"])
+            step.put(
+                names,
+                confirmed=True,
+                **{column: said[-1][column] for column in ("face_id", "person_id", *GROUNDS)},
+            )
 
 
 def overrule_claims(step: Step, face_id: int) -> None:
