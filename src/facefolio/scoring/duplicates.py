@@ -14,7 +14,7 @@ import numpy as np
 
 from facefolio.arrays import Bools, Floats
 from facefolio.faces.alignment import CROP, transform
-from facefolio.faces.face import Face
+from facefolio.faces.face import PROFILE, Face
 from facefolio.parameters import load_parameters
 from facefolio.scoring.fusion import Probe
 
@@ -22,6 +22,7 @@ _SIDE = 128
 _LEFT, _TOP, _BLOCK, _BLOCKS = 28, 35, 12, 6
 _WINDOW = np.s_[_TOP : _TOP + _BLOCK * _BLOCKS, _LEFT : _LEFT + _BLOCK * _BLOCKS]  # Brows to mouth.
 _AFFINE_TERMS = 1, *(np.indices((_SIDE, _SIDE), np.float32) / _SIDE - 0.5)
+_BLACK = 3  # Grey levels, after JPEG.
 LIMITS = Path(__file__).with_name("duplicates.npz")  # Made by fitting/duplicates.py.
 
 
@@ -48,7 +49,7 @@ def same_picture(a: Face, b: Face) -> bool:
 
 def misfits(a: Face, b: Face, most_uncorrelated: float = 1) -> Iterator[Misfit]:
     """With each face as the original in turn. Nothing if they are too unlike to be laid on each other."""
-    first, second = (cv2.resize(face.grey, (_SIDE, _SIDE)).astype(np.float32) for face in (a, b))
+    first, second = _reduced(a), _reduced(b)
     inside = _inside_box(b)
     pattern, detail = _detail(first)[_WINDOW], _detail(second)
     plain, mirrored = (_correlation(pattern, side) for side in (detail, detail[:, ::-1]))
@@ -60,6 +61,16 @@ def misfits(a: Face, b: Face, most_uncorrelated: float = 1) -> Iterator[Misfit]:
     if inside.any() and (aligned := _aligned(second, detail, pattern)) is not None:
         yield Misfit(uncorrelated, *_unexplained(first, aligned, inside))
         yield Misfit(uncorrelated, *_unexplained(aligned, first, inside))
+
+
+def _reduced(face: Face) -> Floats:
+    """A profile's crop is black where the picture ends. It is filled in, or its edge outweighs the face."""
+    grey = cv2.resize(face.grey, (_SIDE, _SIDE)).astype(np.float32)
+    if abs(face.pose.yaw) <= PROFILE:
+        return grey
+    picture = cv2.erode(cv2.dilate(grey, np.ones((5, 5))), np.ones((9, 9))) > _BLACK
+    around = _blur(grey * picture, 8) / (_blur(picture.astype(np.float32), 8) + 1e-9)
+    return np.where(picture, grey, around)
 
 
 def _blur(grey: Floats, sigma: float) -> Floats:
