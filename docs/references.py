@@ -101,7 +101,7 @@ class PythonReference:
     def __init__(self, public):
         self.public = public
         owners = [value for value in public.values() if inspect.isclass(value) or inspect.ismodule(value)]
-        functions = [value for value in public.values() if inspect.isfunction(value)]
+        functions = [value for value in public.values() if inspect.isroutine(value)]
         functions += [member for owner in owners for member in public_members(owner).values()]
         self.records = set()
         for annotation in [*owners, *map(returned_by, functions)]:
@@ -143,7 +143,7 @@ class PythonReference:
         return {name: value for name, value in self.public.items() if test(value)}
 
     def sections(self):
-        yield "Functions", self.entries(self.having(inspect.isfunction))
+        yield "Functions", self.entries(self.having(inspect.isroutine))
         for name, kind in self.having(inspect.isclass).items():
             if not is_record(kind) and not is_error(kind):
                 is_protocol = typing.Protocol in kind.__bases__

@@ -90,7 +90,7 @@ def moment(rows: Floats) -> Floats:
     return rows.T @ rows / len(rows)
 
 
-def steadied(matrix: Floats, share: float) -> Floats:
+def with_ridge(matrix: Floats, share: float) -> Floats:
     """A ridge of this share of the mean variance."""
     return matrix + np.eye(len(matrix), dtype=np.float32) * share * np.trace(matrix) / len(matrix)
 
@@ -107,12 +107,12 @@ def for_photos(known: Examples, within: Floats) -> Projection:
     noise = (
         within + HALVES_WEIGHT * moment(known.asymmetry) + FADING_WEIGHT * moment(known.faded - known.photos)
     )
-    root = linalg.cholesky(steadied(noise, 0.4))
+    root = linalg.cholesky(with_ridge(noise, 0.4))
     white = linalg.solve_triangular(root, (known.photos - mean).T, trans="T").T
 
     # There are fewer photos than features, so both steps work on the photos' inner products.
     inner = white @ white.T
-    lessons = linalg.solve(steadied(inner, 1.2), known.teacher - known.teacher.mean(axis=0), assume_a="pos")
+    lessons = linalg.solve(with_ridge(inner, 1.2), known.teacher - known.teacher.mean(axis=0), assume_a="pos")
     lessons *= TEACHER_WEIGHT * np.linalg.norm(white) / np.linalg.norm(inner @ lessons)
     taught = inner @ lessons
     strongest = len(inner) - LENGTH, len(inner) - 1
@@ -133,7 +133,7 @@ def for_drawings(known: Examples, within: Floats, photo: Projection) -> Projecti
     sitters = descriptors[known.sat_for_artist]
     unexplained = by_artist - (sitters - sitters.mean(axis=0)) @ looks
     noise = within + moment(drawn - descriptors @ looks) + ARTIST_WEIGHT * moment(unexplained)
-    matched = linalg.solve(steadied(noise, 1.0), looks.T, assume_a="pos")
+    matched = linalg.solve(with_ridge(noise, 1.0), looks.T, assume_a="pos")
     gains, axes = linalg.eigh(looks @ matched)
     mean = (known.drawn.mean(axis=(0, 1)) + known.by_artist.mean(axis=(0, 1))) / 2
     return Projection(mean, (axes / np.sqrt(gains)) @ axes.T @ matched.T)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from sqlalchemy import text
 from benchmarks.search import agreement, exact_leaders, passing
 from benchmarks.synthetic import grow
 from facefolio import Gallery
+from facefolio.gallery.search.index import postgres
 from facefolio.gallery.search.index.local import projections
 from facefolio.gallery.search.index.space import EXACT_UP_TO
 from facefolio.gallery.search.index.updates import FOLDER, IN_MEMORY
@@ -166,6 +167,23 @@ def test_no_index_file_keeps_a_forgotten_descriptor(large, probes, sitters):
         other.forget(person=name)
     assert record.id not in leaders(large, probes[0])
     assert traces() == 0
+
+
+def test_writers_go_on_while_the_server_builds_its_graph(postgres_url, sitters, spread, probes, monkeypatch):
+    monkeypatch.setattr(postgres, "EXACT_UP_TO", 10)
+    building = text("SELECT count(*) FROM pg_stat_progress_create_index WHERE datname = current_database()")
+    with with_synthetic(postgres_url, sitters, 100, spread) as gallery, ThreadPoolExecutor() as threads:
+        with gallery.database.reading() as export:  # The build waits for this older transaction.
+            export.execute(text("SELECT count(*) FROM faces"))
+            search = threads.submit(leaders, gallery, probes[0])
+            while not search.done():
+                with gallery.database.reading() as connection:
+                    if connection.scalar(building):
+                        break
+                wait([search], 0.05)
+            gallery.name(1, "Ann Lee")
+            assert not search.done()
+        assert search.result()
 
 
 def test_the_server_searches_by_its_graph_and_filters_never_shorten_the_list(

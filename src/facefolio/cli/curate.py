@@ -160,6 +160,8 @@ def _chosen(
         raise WrongCall("Say which faces, with --face ID, --group N or --where FIELD=VALUE.")
     bulk = [] if group is None else gallery.group_faces(group)
     if where:
+        if any(condition.partition("=")[0].strip().casefold() == "prefer" for condition in where):
+            raise WrongCall("prefer= leaves nobody out, so it cannot choose the faces to name.")
         fitting = gallery.list(where)
         if group is not None:
             bulk = sorted({record.id for record in fitting}.intersection(bulk))

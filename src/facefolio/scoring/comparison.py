@@ -83,7 +83,8 @@ def pair_warnings(a: Face, b: Face) -> tuple[str, ...]:
             "than people differ."
         )
     for which, face in (("first", a), ("second", b)):
-        if face.quality.marks:
-            marks = " and ".join(f"a {m}" if m in ("drawing", "negative") else m for m in face.quality.marks)
-            warnings.append(f"The {which} face is {marks}, so scores say less.")
+        if "negative" in face.quality.marks:
+            warnings.append(f"The {which} face is a negative, and was compared as its positive.")
+        if marks := ["a drawing" if m == "drawing" else m for m in face.quality.marks if m != "negative"]:
+            warnings.append(f"The {which} face is {' and '.join(marks)}, so scores say less.")
     return tuple(warnings)

@@ -18,6 +18,7 @@ from facefolio.progress import Progress
 
 WIDEST_GRAPH = 2_000  # pgvector's limit for an HNSW index.
 MOST_FROM_GRAPH = 1_000  # The most rows that it gives from one walk of that graph.
+_IS_BUILT = "SELECT indisvalid FROM pg_index WHERE indexrelid = to_regclass(%s)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,8 @@ def server_index(database: Database, space: Space, progress: Progress) -> Server
     graph = f"{table.name}_graph"
     with database.reading() as connection:
         face_ids = all_face_ids(connection)
-        has_table, has_graph = _exists(connection, table.name), _exists(connection, graph)
+        has_table = _exists(connection, table.name)
+        has_graph = connection.exec_driver_sql(_IS_BUILT, (graph,)).scalar()
         lacking = ids_in(connection, _lacking(space)) if has_table else face_ids
     if not has_table:
         with database.writing() as connection:
@@ -76,10 +78,20 @@ def server_index(database: Database, space: Space, progress: Progress) -> Server
             _fill(connection, space, lacking[span])
         progress("Indexing", span.stop, len(lacking))
     if len(face_ids) > EXACT_UP_TO and space.width <= WIDEST_GRAPH and not has_graph:
-        with database.writing() as connection:
-            definition = f"{graph} ON {table.name} USING hnsw (vector vector_ip_ops)"
-            connection.execute(text(f"CREATE INDEX IF NOT EXISTS {definition}"))
+        _build_graph(database, table, graph)
     return ServerIndex(database, space, face_ids)
+
+
+def _build_graph(database: Database, table: Table, name: str) -> None:
+    """Others go on writing meanwhile. If another program is building it, this one does without."""
+    with database.outside_transaction() as connection:
+        if not connection.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [name]).fetchone()[0]:
+            return
+        connection.execute("SET lock_timeout = 0")  # It waits for older transactions, such as an export.
+        if connection.execute(_IS_BUILT, [name]).fetchone() == (False,):
+            connection.execute(f"DROP INDEX CONCURRENTLY {name}")  # What an interrupted build left.
+        definition = f"{name} ON {table.name} USING hnsw (vector vector_ip_ops)"
+        connection.execute(f"CREATE INDEX CONCURRENTLY IF NOT EXISTS {definition}")
 
 
 @cache
