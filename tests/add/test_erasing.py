@@ -246,3 +246,17 @@ def test_a_folder_that_is_renamed_as_advised_leaves_no_trace(local, tmp_path, or
     local.forget(person=NAME)
     local.add(folder.rename(tmp_path / "renamed"))
     assert b"uarrie" not in own_bytes(local)
+
+
+def test_short_forms_of_the_name_and_the_back_of_the_print_go_too(local, album, orl, tmp_path):
+    put(album / "PH-1_r.jpg", orl["s1"][0])
+    put(album / "PH-2.jpg", orl["s1"][1], orl["s2"][0])
+    Image.linear_gradient("L").save(album / "PH-1_v.jpg")
+    local.add(album)
+    (tmp_path / "c.csv").write_text(
+        "file,person,caption\nPH-1,Zelda Mary Quill,In the asylum\n"
+        "PH-2,Zelda Mary Quill; Tom Marsh,Zelda Quill or Zelda M. Quill and Tom\n"
+    )
+    local.import_file(tmp_path / "c.csv")
+    local.forget(person="Zelda Mary Quill")
+    assert [photo.fields for photo in local.photos()] == [{"caption": "[erased] or [erased] and Tom"}]

@@ -41,5 +41,5 @@ def rows_of(gallery, *left_out):
 
 
 def state_of(gallery):
-    """All but the history, and the people whom only it remembers."""
-    return rows_of(gallery, "steps", "changes", "people") | {"people": gallery.people()}
+    """All but the history and its bindings, and the people whom only it remembers."""
+    return rows_of(gallery, "steps", "changes", "bindings", "people") | {"people": gallery.people()}

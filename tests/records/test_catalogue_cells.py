@@ -162,7 +162,6 @@ def test_ditto_repeats_the_cell_above(sheet):
 
 NAMES = {
     "cp1252": ["José García; María Muñoz", "Søren Kjær", "François Lefèvre", "Mary O’Hara", "SOULÉ, Pierre"],
-    "cp1250": ["Łukasz Wałęsa", "Antonín Dvořák", "Erdős Pál"],
     "cp1251": ["Иван Петров", "Тарас Шевченко"],
     "mac_roman": ["François Lefèvre", "Jürgen Müller", "Søren Kjær"],
 }
@@ -173,6 +172,15 @@ def test_one_accented_name_in_a_long_file_is_read_right(sheet, caplog, encoding,
     file = sheet(f'file,person\r\na,"{name}"\r\n' + "b.jpg,John Smith\r\n" * 100, encoding=encoding)
     assert cells_of(file)[0]["person"] == name
     assert "--encoding" in caplog.text
+
+
+def test_central_european_names_are_read_right_if_several_and_else_asked_about(sheet):
+    names = ["Łukasz Wałęsa", "Antonín Dvořák", "Erdős Pál"]
+    file = sheet("file,person\n" + "".join(f"a,{name}\n" for name in names), encoding="cp1250")
+    assert [cells["person"] for cells in cells_of(file)] == names
+    for name in names:
+        with pytest.raises(BadInput, match=f"'{name}' with --encoding cp1250"):
+            cells_of(sheet(f"file,person\na,{name}\n", encoding="cp1250"))
 
 
 def test_an_unclear_encoding_is_asked_for_with_a_name_that_differs(sheet):

@@ -26,6 +26,7 @@ from facefolio.gallery.db.tables import (
     left_out,
     names,
     people,
+    photo_links,
     photos,
     statements,
     steps,
@@ -95,6 +96,11 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
         shown = {row.photo_id for row in (*theirs, *said_in)}
         rivals = [said for face in theirs for said in _rival_statements(connection, face, person_id)]
         shared = _with_others(connection, shown, person_id) | {said["photo_id"] for said in rivals}
+        backs = _backs_of(connection, shown)
+        # A print's back has the same row of the catalogue, and goes or stays with it.
+        shared |= _with_others(connection, set(backs), person_id)
+        shared |= {back for back, front in backs.items() if front in shared}
+        shown |= backs.keys()
         alone, face_ids = shown - shared, {face.id for face in theirs}
         ever = select(changes.c.face_id).where(
             changes.c.person_id == person_id, changes.c.table_name == names.name
@@ -221,6 +227,14 @@ def _with_others(connection: Connection, photo_ids: set[int], person_id: int) ->
     }
 
 
+def _backs_of(connection: Connection, photo_ids: set[int]) -> dict[int, int]:
+    """The front of each."""
+    links = rows_among(
+        connection, select(photo_links).filter_by(kind="back"), photo_links.c.photo_id, photo_ids
+    )
+    return {link.other_id: link.photo_id for link in links if link.other_id not in photo_ids}
+
+
 def _files_of(connection: Connection, photo_ids: Iterable[int]) -> list[Any]:
     return list(rows_among(connection, located, files.c.photo_id, photo_ids))
 
@@ -251,7 +265,7 @@ def _changed_texts(
         else:
             record = names_of(connection, before["person_id"])[0] if "person_id" in before else "history"
         for column in ("field", "value", "source", "decided_by", "certainty", "remark"):
-            if before.get(column) != after.get(column):
+            if after.get(column) not in (None, before.get(column)):
                 yield ChangedText(
                     record, before["field"] if column == "value" else column, before[column], after[column]
                 )

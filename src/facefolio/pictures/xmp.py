@@ -207,6 +207,15 @@ def with_fields(packet: bytes | None, fields: Mapping[str, str]) -> bytes:
     return _written(root)
 
 
+def without_fields(packet: bytes) -> bytes:
+    """The packet without what it says of one picture: its date, caption, place, keywords and turn."""
+    root = rdf.parse(packet)
+    keys = (_REPEATED[name][0] for name in ("date", "caption", "keywords", "orientation"))
+    for key in (*keys, "photoshop:DateCreated", *_PLACE):
+        rdf.remove_value(root, key)
+    return _written(root)
+
+
 def _written(root: Element) -> bytes:
     return etree.tostring(root.getroottree(), encoding="utf-8")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from sqlalchemy import Table, bindparam, select
 
@@ -25,6 +26,7 @@ from facefolio.gallery.records.origins import (
     Placed,
     TaggedFile,
     erased_names,
+    first_picture,
     is_for_another_picture,
     place_regions,
     present_picture,
@@ -38,8 +40,8 @@ from facefolio.gallery.records.people import (
 )
 from facefolio.gallery.records.places import note_appearance, people_in
 from facefolio.gallery.records.text import LONGEST_VALUE, clean_name, is_name, same_name, without_doubt
-from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins
-from facefolio.pictures.tags import FILE_SOURCES, fields_of
+from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins, write_origins
+from facefolio.pictures.tags import CAMERA, FILE_SOURCES, fields_of
 
 _CLAIMS = select(claims).join(faces).where(faces.c.photo_id == bindparam("id"), claims.c.name.is_not(None))
 _REMOVED_BY_HAND = (
@@ -60,20 +62,29 @@ class Facts:
     own: list[Source] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)  # To be kept with the file.
     are_all_own: bool = True
+    namesakes: list[str] = field(default_factory=list)  # Names without a face that could be several people.
 
     @property
     def photo_id(self) -> int:
         return self.file.photo_id
 
     def sort(self, sources: Sequence[Source]) -> None:
+        connection = self.step.connection
         for source in sources:
-            placed = place_regions(self.step.connection, self.file, source) if source.regions else []
+            file, says_something = self.file, source.regions or source.people or source.fields
+            if (
+                says_something
+                and not source.is_in_the_photo
+                and (first := first_picture(connection, file, source))
+            ):
+                file = file._replace(origins=f"{file.origins};{write_origins([Origin(first)])}")
+            placed = place_regions(connection, file, source) if source.regions else []
             self.placed[source.kind] = placed
             stored = (each.region.as_stored(self.file.orientation) for each in placed)
             self.origins += [Origin.of(region, region.picture) for region in stored]
             self.are_all_own &= not any(each.fit in ("other", "unknown") for each in placed)
             # Tags travel with their photo. A file beside it stays behind when the photo is renamed.
-            if source.is_in_the_photo or not self._was_left_behind(source, placed):
+            if source.is_in_the_photo or not self._was_left_behind(file, source, placed):
                 self.own.append(source)
             else:
                 self.are_all_own = False
@@ -140,6 +151,8 @@ class Facts:
             for row in rows_with(self.step.connection, photo_fields, photo_id=self.photo_id)
         }
         closed = {name for name, source in stored.items() if only_new or source not in FILE_SOURCES}
+        if "date" in stored and said.get("date", ("", ""))[1] == CAMERA != stored["date"]:
+            closed.add("date")  # The print has been photographed anew.
         closed |= {row["field"] for row in self._removed_by_hand(photo_fields)}
         if self._shows_someone_forgotten() or has_forgotten_names(self.step.connection, self.file.keys):
             closed |= {"caption", "keywords"}
@@ -151,25 +164,30 @@ class Facts:
             taken += [name] * (self.step.changed > before)
         return taken
 
-    def _was_left_behind(self, source: Source, placed: Sequence[Placed]) -> bool:
+    def _was_left_behind(self, file: TaggedFile, source: Source, placed: Sequence[Placed]) -> bool:
         """Told by its regions, or else by its saying the same as it did beside another picture."""
-        connection = self.step.connection
-        pictures = [each.region.picture for each in placed if each.region.picture != UNKNOWN]
+        is_another = partial(is_for_another_picture, self.step.connection, self.photo_id)
+        pictures = dict.fromkeys(each.region.picture for each in placed if each.region.picture != UNKNOWN)
+        others = [*filter(is_another, pictures)]
         told = [source.fields.get(name) for name in ("date", "caption", "place")]
         if source.people or any(told):
+            # Noted apart from the regions, since an export mends those.
             whole = Region(repr((source.kind, told if any(told) else source.people)), 0, 0, 0, 0)
-            pictures.append(
-                picture_of(whole, read_origins(self.file.origins)) or present_picture(None, self.file)
+            picture = picture_of(whole, read_origins(file.origins)) or next(
+                iter(others), present_picture(None, file)
             )
-            self.origins.append(Origin.of(whole, pictures[-1]))
-        return any(is_for_another_picture(connection, self.photo_id, picture) for picture in set(pictures))
+            self.origins.append(Origin.of(whole, picture))
+            others += filter(is_another, [picture])
+        return bool(others)
 
     def _note_appearance(self, name: str, grounds: Grounds, place: Place | None) -> Iterator[Outcome]:
         connection = self.step.connection
         fitting = formerly_called(connection, name, people_in(connection, self.photo_id))
         fitting = fitting or people_called(connection, name)
         removed = {row["person_id"] for row in self._removed_by_hand(appearances)}
-        if len(fitting) < 2 and removed.isdisjoint(fitting):  # Namesakes cannot be told apart here.
+        if len(fitting) > 1:
+            self.namesakes.append(name)
+        elif removed.isdisjoint(fitting):
             person_id = fitting[0] if fitting else create_person(self.step, name)
             note_appearance(self.step, self.photo_id, person_id, grounds, place)
             yield "named"

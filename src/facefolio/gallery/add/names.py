@@ -85,6 +85,9 @@ class NamesFromFiles:
             # "Ann Lee (2)" is how a file manager names a second file.
             name = path.parent.name if self.source == "folder" else re.sub(r" \(\d+\)$", "", path.stem)
             outcomes += _name_provisionally(step, photo_id, name, self.source)
+        notes += [
+            f"several people are called {name}, so say yourself who appears" for name in facts.namesakes
+        ]
         if conflicts := outcomes.count("conflict"):
             notes.append("a name conflicts with the gallery; see `facefolio name --conflicts`")
         fields = facts.take_fields(only_new=is_copy)

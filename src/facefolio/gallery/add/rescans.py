@@ -37,6 +37,7 @@ from facefolio.gallery.records.naming import is_ruled_out, keep_statement, name_
 from facefolio.gallery.records.places import face_places
 from facefolio.gallery.records.points import delete_face, enter_points, insert_face, remove_face
 from facefolio.pictures import read_pages
+from facefolio.pictures.tags import CAMERA, FILE_SOURCES
 from facefolio.pictures.thumbnails import thumbnail_of
 
 _LEAST_SCORE, _LEAST_LEAD = 0.5, 0.1  # For faces that only their descriptors pair up.
@@ -173,7 +174,13 @@ def _carry_face(step: Step, old: int, new: int) -> None:
 
 
 def _carry_row(step: Step, table: Table, row: Row, suffix: str) -> None:
-    if (own := read_row(step.connection, table, row)) is None:
+    """The old photo's field wins over what only the new file's tags say."""
+    own = read_row(step.connection, table, row)
+    if own is None or (
+        "field" in row
+        and own["source"] in FILE_SOURCES
+        and (row["source"] not in FILE_SOURCES or own["source"] == CAMERA)
+    ):
         step.put(table, **row)
     elif "field" in row and own["value"] != row["value"]:
         step.put(table, **row | {"field": f"{row['field']} {suffix}"})

@@ -26,6 +26,10 @@ from facefolio.pictures.regions import write_origins
 _NEW_FILE = insert(files)
 _CHANGE_FILE = update(files).where(files.c.id == bindparam("file_id"))
 _FILE_AT = select(files).filter_by(folder_id=bindparam("folder_id"), path=bindparam("path"), replaced=0)
+# A backup has the regions of the file that it was made from. A picture may have thousands of copies.
+_ORIGINS_OF_COPIES = (
+    select(files.c.origins).where(files.c.photo_id == bindparam("photo_id"), files.c.origins != "").limit(8)
+)
 _ANY_LEFT_OUT = select(left_out.c.id).limit(1)
 _VERSIONS = select(versions).where(
     (versions.c.sha256 == bindparam("sha256")) | (versions.c.pixels == bindparam("pixels"))
@@ -103,8 +107,12 @@ class Recorder:
     ) -> tuple[Attached, str]:
         """Also returns which picture each of the file's regions is for."""
         connection, sources = self._connection, read.tags.sources
-        noted = (entry for row in (before, outcome.file) if row for entry in row.origins.split(";") if entry)
-        origins = ";".join(dict.fromkeys(noted))
+        noted = [row.origins for row in (before, outcome.file) if row]
+        if outcome.status != "added" and any(
+            source.regions or not source.is_in_the_photo for source in sources
+        ):
+            noted += connection.scalars(_ORIGINS_OF_COPIES, {"photo_id": outcome.photo_id})
+        origins = ";".join(dict.fromkeys(entry for text in noted for entry in text.split(";") if entry))
         is_present = (
             select(versions).filter_by(photo_id=outcome.photo_id).where(versions.c.to_present.is_(None))
         )
@@ -113,7 +121,13 @@ class Recorder:
         )
         former = before.sha256 if before and has_changed else None
         file = TaggedFile(
-            outcome.photo_id, read.task.path, read.sha256, read.tags.orientation, origins, former
+            outcome.photo_id,
+            read.task.path,
+            read.sha256,
+            read.tags.orientation,
+            origins,
+            former,
+            read.task.sidecars,
         )
         if self._request.bring_back:
             regions = [region for source in sources for region in source.regions or ()]

@@ -333,6 +333,15 @@ steps = numbered(
     *(Column(name, Integer) for name in ("undone_order", "undone_after")),
 )
 
+# The picture that a file name meant when a catalogue, a tree or a sidecar first said something of it.
+bindings = numbered(
+    "bindings",
+    *required(Text, "said", "file"),  # Hashes of what was said, and of the file's name.
+    Column("sha256", Text, ForeignKey("versions.sha256", ondelete="CASCADE"), nullable=False, index=True),
+    Column("step_id", Integer, ForeignKey("steps.id", ondelete="SET NULL"), index=True),  # Void while undone.
+    Index(None, "file", "said"),
+)
+
 changes = numbered(
     "changes",
     owner("step_id", "steps", index=True),

@@ -2,19 +2,21 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
-from facefolio.errors import BadInput, WrongCall
-from facefolio.gallery.db.files import located
-from facefolio.gallery.db.tables import files, versions
+from facefolio.errors import BadInput, NotFound, WrongCall
+from facefolio.gallery.db.tables import versions
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_headers import RESERVED
-from facefolio.gallery.exchange.sheet_matching import PhotoFinder, Scan, scan_of
+from facefolio.gallery.exchange.sheet_matching import PhotoFinder, Scan, first_scan
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, entry_of
+from facefolio.gallery.records.bindings import Saying, bound_versions, was_said_of
 from facefolio.gallery.records.people import is_called
 from facefolio.gallery.records.places import present_place
 from facefolio.gallery.records.text import as_id, is_name
@@ -30,6 +32,8 @@ class Located(NamedTuple):
 
     scans: list[Scan]
     entries: list[Entry]
+    unbound: Sequence[tuple[Saying, int]] = ()  # What the row says of each photo for the first time.
+    was_renamed: bool = False  # Its `file` is the name of another picture by now.
 
 
 def locate(connection: Connection, finder: PhotoFinder, row: SheetRow) -> Located | Imported:
@@ -39,7 +43,10 @@ def locate(connection: Connection, finder: PhotoFinder, row: SheetRow) -> Locate
     try:
         if _SHA256.fullmatch(sha256):
             return _by_content(connection, row, sha256, bool(finder.scans_for(file).scans))
-        return _by_name(finder, row, file)
+        by_name = _by_name(finder, row, file)
+        return _as_before(connection, row, by_name) if isinstance(by_name, Located) else by_name
+    except NotFound as error:
+        return _refused(row, "unmatched", str(error))
     except WrongCall as error:
         return _refused(row, "failed", str(error))
 
@@ -89,14 +96,57 @@ def _by_name(finder: PhotoFinder, row: SheetRow, file: str) -> Located | Importe
     several = ", ".join(scan.label for scan in scans[:5])
     if not is_one_print:
         return _refused(row, "ambiguous", f"it matches several files: {several}")
-    fronts = [scan for scan in scans if not scan.is_back] or scans
     entry = entry_of(row, 0)
-    if entry.place and len(fronts) > 1:
+    if entry.place and len(_fronts(scans)) > 1:
         return _refused(row, "ambiguous", f"a box is in one file's pixels, and it matches {several}")
-    back = replace(entry, place=None, people=(), is_back=True)
-    return Located(
-        scans, [replace(entry if scan in fronts else back, photo_id=scan.photo_id) for scan in scans]
+    return Located(scans, _entries(entry, scans))
+
+
+def _fronts(scans: list[Scan]) -> list[Scan]:
+    return [scan for scan in scans if not scan.is_back] or scans
+
+
+def _entries(entry: Entry, scans: list[Scan]) -> list[Entry]:
+    back, fronts = replace(entry, place=None, people=(), is_back=True), _fronts(scans)
+    return [replace(entry if scan in fronts else back, photo_id=scan.photo_id) for scan in scans]
+
+
+def _as_before(connection: Connection, row: SheetRow, now: Located) -> Located | Imported:
+    """A row that was imported before keeps its picture, however the files have changed since."""
+    entry, photo_ids = entry_of(row, 0), [scan.photo_id for scan in now.scans]
+    file = entry.cells["file"]
+    named = [Saying.of(file, given.key, entry.place) for given in entry.people if given.known]
+    rest = sorted((column, cell) for column, cell in entry.cells.items() if column not in RESERVED)
+    told = [Saying.of(file, part) for part in (entry.cells.get("caption"), rest) if part]
+    bound = {saying: bound_versions(connection, saying) for saying in (*named, *told)}
+    old, new = (
+        [saying for saying in bound if bound[saying]],
+        [saying for saying in bound if not bound[saying]],
     )
+    earlier = {version.photo_id: version for saying in old for version in bound[saying]}
+    # In a sheet that has followed the renaming, the same name may well be in the row of another picture.
+    has_followed = new and all(was_said_of(connection, saying, photo_ids[0]) for saying in old)
+    if not old or has_followed or earlier.keys() & photo_ids:
+        then = next((v for saying in named for v in bound[saying] if v.photo_id in photo_ids), None)
+        entries = [_moved(connection, each, then) if then else each for each in now.entries]
+        return Located(now.scans, entries, list(product(new, photo_ids)))
+    scans = [first_scan(connection, photo_id) for photo_id in earlier]
+    if new:
+        reason = (
+            f"some of this was imported for the picture that is now {scans[0].label}, and the file is "
+            "another picture today. Correct the `file`, or undo that import"
+        )
+        return _refused(row, "ambiguous", reason)
+    entries = [_moved(connection, each, earlier[each.photo_id]) for each in _entries(entry, scans)]
+    return Located(scans, entries, was_renamed=True)
+
+
+def _moved(connection: Connection, entry: Entry, version: Row[Any]) -> Entry:
+    """With its box moved as the picture has since that version."""
+    place = entry.place and present_place(connection, version, entry.place)
+    if entry.place and not place:
+        raise NotFound("the photo no longer shows what was in that box")
+    return replace(entry, place=place)
 
 
 def _by_content(connection: Connection, row: SheetRow, sha256: str, has_file: bool) -> Located | Imported:
@@ -113,11 +163,7 @@ def _by_content(connection: Connection, row: SheetRow, sha256: str, has_file: bo
     if person_id and is_name(name) and is_called(connection, person_id, name):
         # A tree may call someone "Mary ?", and that is no doubt about the face.
         entry = replace(entry, people=(SheetPerson(name, str(person_id)),))
-    place = entry.place and present_place(connection, version, entry.place)
-    if entry.place and not place:
-        return _refused(row, "unmatched", "the photo no longer shows what was in that box")
-    first_file = located.where(files.c.photo_id == version.photo_id).order_by(files.c.missing, files.c.id)
-    return Located(list(map(scan_of, connection.execute(first_file.limit(1)))), [replace(entry, place=place)])
+    return Located([first_scan(connection, version.photo_id)], [_moved(connection, entry, version)])
 
 
 def _refused(row: SheetRow, status: ImportStatus, reason: str) -> Imported:

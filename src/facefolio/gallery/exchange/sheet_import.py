@@ -20,9 +20,10 @@ from facefolio.gallery.exchange.sheet_matching import PhotoFinder
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_people import PersonFinder
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, personal_columns
+from facefolio.gallery.records.bindings import bind
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.fields import doubts, set_fields
-from facefolio.gallery.records.journal import Step, read_row
+from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.naming import Grounds, name_row, put_name
 from facefolio.gallery.records.people import IN_USE, add_aliases, names_of
 from facefolio.gallery.records.places import (
@@ -57,10 +58,16 @@ def import_rows(step: Step, rows: list[SheetRow], source: str, progress: Progres
         for entry, outcome in zip(same_photo, writer.write_photo(same_photo), strict=True):
             written[entry.number].append(outcome)
         progress("Importing", done, len(by_photo))
-    return [
+    outcomes = [
         _finish_row(step, row, written[number]) if isinstance(row, Located) else row
         for number, row in located.items()
     ]
+    bind(
+        step.connection,
+        (new for row in located.values() if isinstance(row, Located) for new in row.unbound),
+        step.id,
+    )
+    return outcomes
 
 
 def _finish_row(step: Step, row: Located, outcomes: list[Imported]) -> Imported:
@@ -75,6 +82,8 @@ def _finish_row(step: Step, row: Located, outcomes: list[Imported]) -> Imported:
         if not read_row(step.connection, photo_links, link):
             step.put(photo_links, **link, kind="back")
     notes = [f"it covers {', '.join(scan.label for scan in row.scans)}"] if len(row.scans) > 1 else []
+    if row.was_renamed:
+        notes.append(f"it stays with the picture that it was first imported for, now {row.scans[0].label}")
     notes += dict.fromkeys(other.reason for other in outcomes if other.reason)
     return replace(
         outcome,
@@ -239,7 +248,13 @@ class _Writer:
             if first != value:
                 self.notes.append(f"{field} {value[:40]!r} was left out: row {number} says {first[:40]!r}")
         table = person_fields if owner == "person" else photo_fields
-        replaced = set_fields(self.step, table, {f"{owner}_id": owner_id}, fields, self.source)
+        key = {f"{owner}_id": owner_id}
+        if (
+            "sha256" in entry.cells
+        ):  # In a sheet that `export` wrote, only what was changed is somebody's word.
+            stored = {row["field"]: row["value"] for row in rows_with(self.step.connection, table, **key)}
+            fields = {field: value for field, value in fields.items() if stored.get(field) != value}
+        replaced = set_fields(self.step, table, key, fields, self.source)
         self.notes += [f"{field} was {old[:40]!r} before" for field, old in replaced.items()]
         self.notes += doubts(fields)
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from sqlalchemy import Connection, Row, select
 
 from facefolio.gallery.db.files import located
-from facefolio.gallery.db.tables import photo_links
+from facefolio.gallery.db.tables import files, photo_links
 from facefolio.gallery.records.text import plain
 
 Parts: TypeAlias = tuple[str, ...]
@@ -120,6 +120,11 @@ class PhotoFinder:
 def scan_of(file: Row[Any]) -> Scan:
     """For a row of `located`."""
     return Scan(file.photo_id, Path(file.folder, file.path), file.path.count("/") + 1, not file.replaced)
+
+
+def first_scan(connection: Connection, photo_id: int) -> Scan:
+    first = located.where(files.c.photo_id == photo_id).order_by(files.c.missing, files.c.id).limit(1)
+    return scan_of(connection.execute(first).one())
 
 
 def _forms(parts: Parts) -> Iterator[Parts]:

@@ -25,6 +25,7 @@ from facefolio.gallery.db.tables import (
     left_out,
     names,
     people,
+    photo_fields,
     photos,
     versions,
 )
@@ -33,14 +34,20 @@ from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
 from facefolio.gallery.records.listing import FaceRecord, photo_records
-from facefolio.gallery.records.origins import Placed, TaggedFile, place_regions, present_picture
+from facefolio.gallery.records.origins import (
+    Placed,
+    TaggedFile,
+    is_version_of,
+    place_regions,
+    present_picture,
+)
 from facefolio.gallery.records.people import formerly_called
 from facefolio.gallery.records.text import SURE, same_name, sureness, without_doubt
 from facefolio.pictures import xmp
 from facefolio.pictures.companions import content_of, is_shared, sidecars_of
 from facefolio.pictures.folders import is_in_apple_library
 from facefolio.pictures.regions import Region, Source
-from facefolio.pictures.tags import Tags, read_sources, repeated_fields
+from facefolio.pictures.tags import Tags, fields_of, read_sources, repeated_fields
 from facefolio.progress import Progress
 
 
@@ -181,6 +188,8 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
                     each.fit not in ("other", "void")
                 )
         regions, disputed = _regions(connection, sidecar, kind, kept)
+        left = [each for at, each in stale if at == kind and each.fit == "other"]
+        is_safe_to_clear = bool(left) and _is_kept_elsewhere(connection, own, left[0].region.picture)
     held = [each.region for _, each in kept]
     wanted = [replace(region, picture=picture) for region in regions]
     for region in (*held, *(replace(region, picture=picture) for region in sidecar.unplaced)):
@@ -190,6 +199,11 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     unchanged = not regions if is_new else is_current
     if not unchanged:
         packet = own.packet or _first_packet(others, tags, file)
+        if is_safe_to_clear:
+            its_own = xmp.read_packet(kind, _first_packet(others, tags, file), file.orientation)
+            packet = xmp.with_fields(
+                xmp.without_fields(packet), {**its_own.fields, "orientation": str(file.orientation)}
+            )
         content = xmp.with_regions(
             packet, wanted, sidecar.size, file.orientation, [each.region for _, each in stale]
         )
@@ -202,6 +216,13 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         "conflict" if disputed else "unchanged" if unchanged else "written"
     )
     return Exported(target, status, sum(bool(region.name) for region in regions), _notes(sidecar, disputed))
+
+
+def _is_kept_elsewhere(connection: Connection, left: Source, picture: tuple[str, ...]) -> bool:
+    """Whether the photo that a sidecar was made for has all its fields, so that they can make way."""
+    theirs = select(photo_fields.c.value).join(versions, versions.c.photo_id == photo_fields.c.photo_id)
+    kept = set(connection.scalars(theirs.where(is_version_of(picture))))
+    return all(value in kept for value, _ in fields_of([left]).values())
 
 
 def _is_in(region: Region, listed: Sequence[Region]) -> bool:

@@ -3,17 +3,25 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from facefolio.faces.face import Box
 from facefolio.gallery.db.packing import Place
-from facefolio.gallery.db.tables import photos
+from facefolio.gallery.db.tables import photos, versions
 from facefolio.gallery.exchange.gedcom import TreePerson
-from facefolio.gallery.exchange.sheet_matching import PhotoFinder
+from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan
+from facefolio.gallery.records.bindings import Saying, bind, bound_versions
 from facefolio.gallery.records.conflicts import claim_name
-from facefolio.gallery.records.journal import Step, rows_with
+from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.naming import Grounds
-from facefolio.gallery.records.places import face_places, is_forgotten, note_appearance, pair_up, people_in
+from facefolio.gallery.records.places import (
+    face_places,
+    is_forgotten,
+    note_appearance,
+    pair_up,
+    people_in,
+    present_place,
+)
 
 
 class TreePictures:
@@ -23,6 +31,7 @@ class TreePictures:
         self.notes: dict[TreePerson, list[str]] = defaultdict(list)
         self._connection = connection
         self._shown: dict[int, dict[TreePerson, Place | None]] = defaultdict(dict)  # By photo.
+        self._unbound: list[tuple[Saying, int]] = []
         if files := {picture.file for person in tree for picture in person.pictures}:
             finder = PhotoFinder(connection, files)
             for person in tree:
@@ -64,19 +73,34 @@ class TreePictures:
                     note_appearance(step, photo_id, ids[person], grounds, place)
                 if step.changed > before or outcome == "conflict":
                     yield person, outcome == "conflict"
+        bind(step.connection, self._unbound, step.id)
 
     def _locate(self, finder: PhotoFinder, person: TreePerson) -> None:
         for picture in person.pictures:
             found = finder.photos_for(picture.file)
             if len(found) == 1:
-                (photo_id,) = found
-                self._shown[photo_id][person] = self._place(photo_id, *picture.crop) if picture.crop else None
+                self._show(person, picture.file, picture.crop, *found)
             elif found:
                 self.notes[person].append(f"{picture.file} fits {len(found)} photos, and was left out")
             else:
                 hint = f"; the nearest is {nearest}" if (nearest := finder.nearest(picture.file)) else ""
                 self.notes[person].append(f"{picture.file} is not in the gallery{hint}")
 
-    def _place(self, photo_id: int, x: int, y: int, w: int, h: int) -> Place:
-        (photo,) = rows_with(self._connection, photos, id=photo_id)
-        return Place(1, Box(x, y, w or max(photo["width"] - x, 1), h or max(photo["height"] - y, 1)))
+    def _show(self, person: TreePerson, file: str, crop: tuple[int, ...] | None, photo_id: int) -> None:
+        """A link that was imported before keeps its picture, however the files have changed since."""
+        connection, saying = self._connection, Saying.of(file, person.name, crop)
+        if not (bound := bound_versions(connection, saying)):
+            self._unbound.append((saying, photo_id))
+            present = versions.c.sha256 == photos.c.sha256
+            bound = [connection.execute(select(versions).join(photos, present).filter_by(id=photo_id)).one()]
+        version, place = bound[0], None
+        if version.photo_id != photo_id:
+            now = first_scan(connection, version.photo_id).label
+            self.notes[person].append(f"{file} stays the picture that it was at first, now {now}")
+        if crop:
+            x, y, w, h = crop
+            box = Box(x, y, w or max(version.width - x, 1), h or max(version.height - y, 1))
+            if not (place := present_place(connection, version, Place(1, box))):
+                self.notes[person].append(f"{file} no longer shows what was in that box")
+                return
+        self._shown[version.photo_id][person] = place

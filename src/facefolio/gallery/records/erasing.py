@@ -11,7 +11,7 @@ from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import aliases, changes, claims, faces, merges, people, photos, steps
 from facefolio.gallery.records.fields import searchable
 from facefolio.gallery.records.journal import Row, rewrite_history, write_row
-from facefolio.gallery.records.mentions import Mentions, is_distinctive
+from facefolio.gallery.records.mentions import Mentions, is_distinctive, short_forms
 from facefolio.gallery.records.people import IN_USE, names_of, people_called
 from facefolio.gallery.records.text import words_of
 
@@ -70,7 +70,7 @@ def traces_of(connection: Connection, person_id: int, own_photos: Collection[int
     return Traces(
         selves,
         Mentions(tuple(sole), others, strict=True),
-        Mentions((*called, *former), others),
+        Mentions(tuple({form: None for name in (*called, *former) for form in short_forms(name)}), others),
         own_photos,
         own_faces,
     )

@@ -7,7 +7,9 @@ from sqlalchemy import Table
 from facefolio.errors import WrongCall
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.journal import Row, Step, read_row
+from facefolio.gallery.records.people import is_tree_name
 from facefolio.gallery.records.text import as_number, clean_value, field_name, words_of
+from facefolio.pictures.tags import FILE_SOURCES
 
 PERSON_FIELDS = ("born", "died")
 PHOTO_FIELDS = ("date", "place", "caption")
@@ -30,9 +32,14 @@ def set_fields(
             replaced[name] = old["value"]
         if not value:
             step.remove(table, **owner, field=name)
-        elif old is None or name in replaced:
+        elif old is None or name in replaced or follows_a_file(old["source"]) > follows_a_file(source):
             step.put(table, **owner, field=name, source=source, **searchable(value))
     return replaced
+
+
+def follows_a_file(source: str | None) -> bool:
+    """Whether a value from this source changes when its photo's tags or its tree do."""
+    return source in FILE_SOURCES or is_tree_name(source)
 
 
 def searchable(value: str) -> Row:

@@ -63,6 +63,16 @@ def is_distinctive(name: str) -> bool:
     return len(words) > 1 or len(UNSPACED.findall(name)) > 2
 
 
+def short_forms(name: str) -> list[str]:
+    """Also without a catalogue's years, and with the middle names as initials or left out."""
+    surname, _, given = re.sub(r"[,( ]+(?:\w{1,4}\. ?)?\d{4}.*", "", name).partition(",")
+    words = f"{given} {surname}".split()
+    if len(words) < 2:
+        return [name]
+    first, *middle, last = words
+    return [name, *(" ".join([first, *between, last]) for between in (middle, [m[0] for m in middle], []))]
+
+
 def _find(text: str, tokens: list[_Token], name: str, strict: bool) -> Iterator[tuple[int, int]]:
     surname, comma, given = name.partition(",")
     words = words_of(f"{given} {surname}" if comma else name).split()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, select
@@ -9,13 +10,15 @@ from sqlalchemy import ColumnElement, Connection, Row, select
 from facefolio.faces.face import Box
 from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import photo_links, photos, versions
+from facefolio.gallery.records.bindings import Saying, bind, bound_versions
 from facefolio.gallery.records.journal import rows_with
-from facefolio.gallery.records.left_out import are_noted, forgotten_names, photo_key
+from facefolio.gallery.records.left_out import are_noted, forgotten_names, photo_key, stored_thumbnails
 from facefolio.gallery.records.naming import name_row
 from facefolio.gallery.records.people import is_called
 from facefolio.gallery.records.places import face_places, is_forgotten, pair_up, people_in, present_place
 from facefolio.gallery.records.text import is_name
 from facefolio.pictures.regions import Region, Source, picture_of, read_origins
+from facefolio.pictures.thumbnails import same_outline
 
 UNKNOWN = ("unknown",)
 _TURN = "orientation-"
@@ -42,6 +45,7 @@ class TaggedFile(NamedTuple):
     orientation: int
     origins: str  # As noted when its XMP was last read.
     former: str | None = None  # The hash of what its path held until now, if that was another picture.
+    sidecars: str = ""  # Their sizes and times.
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -79,6 +83,27 @@ def place_regions(connection: Connection, file: TaggedFile, source: Source) -> l
     return now if source.is_in_the_photo and not is_a_version else placed_as(UNKNOWN)
 
 
+def first_picture(connection: Connection, file: TaggedFile, source: Source) -> tuple[str, ...]:
+    """The other picture that a companion file lay beside when it was first read, in whichever folder.
+
+    Boxes are as good as unique. A caption is not, so without boxes the file's size and time must agree too.
+    """
+    boxes = [(region.name, region.as_stored(file.orientation).area) for region in source.regions or ()]
+    said = boxes or (source.people, sorted(source.fields.items()), file.sidecars)
+    saying = Saying.of(Path(file.path).name, source.kind, said)
+    if not (bound := bound_versions(connection, saying)):
+        bind(connection, [(saying, file.photo_id)])
+    elif bound[0].photo_id != file.photo_id and not _is_resized(connection, bound[0].photo_id, file.photo_id):
+        return (bound[0].sha256,)
+    return ()
+
+
+def _is_resized(connection: Connection, *photo_ids: int) -> bool:
+    """Portraits from one studio may have one outline, but they also have one size."""
+    a, b = (next(iter(stored_thumbnails(connection, photo_id)), None) for photo_id in photo_ids)
+    return bool(a and b and a.width != b.width and same_outline(a.outline, b.outline))
+
+
 def erased_names(
     connection: Connection, photo_id: int | None, keys: Collection[str], names: Iterable[str]
 ) -> set[str]:
@@ -95,11 +120,11 @@ def present_picture(pixels: str | None, file: TaggedFile) -> tuple[str, ...]:
 
 def is_for_another_picture(connection: Connection, photo_id: int, picture: tuple[str, ...]) -> bool:
     """Whether these hashes are not those of any version of the photo."""
-    own = select(versions).filter_by(photo_id=photo_id).where(_has(picture))
+    own = select(versions).filter_by(photo_id=photo_id).where(is_version_of(picture))
     return connection.execute(own.limit(1)).first() is None
 
 
-def _has(picture: tuple[str, ...]) -> ColumnElement[bool]:
+def is_version_of(picture: tuple[str, ...]) -> ColumnElement[bool]:
     return versions.c.pixels.in_(picture) | versions.c.sha256.in_(picture)
 
 
@@ -110,7 +135,7 @@ def _as_given(region: Region, picture: Row[Any]) -> Place:
 
 def _by_origin(connection: Connection, photo: Row[Any], region: Region, orientation: int) -> Placed:
     place = _as_given(region, photo)
-    known = select(versions).where(_has(region.picture))
+    known = select(versions).where(is_version_of(region.picture))
     version = connection.execute(
         known.order_by(versions.c.photo_id != photo.id, versions.c.sha256.not_in(region.picture))
     ).first()

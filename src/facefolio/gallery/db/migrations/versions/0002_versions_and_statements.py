@@ -83,6 +83,21 @@ def _create_tables() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "bindings",
+        sa.Column("id", sa.Integer, primary_key=True),
+        *_required(sa.Text, "said", "file"),
+        sa.Column(
+            "sha256",
+            sa.Text,
+            sa.ForeignKey("versions.sha256", ondelete="CASCADE"),
+            nullable=False,
+            index=True,
+        ),
+        sa.Column("step_id", sa.Integer, sa.ForeignKey("steps.id", ondelete="SET NULL"), index=True),
+        sa.Index(None, "file", "said"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "photo_links",
         _link("photo_id", "photos", primary_key=True),
         _link("other_id", "photos", primary_key=True, index=True),
