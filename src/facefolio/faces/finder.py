@@ -30,15 +30,11 @@ from facefolio.pictures import Picture
 MIN_FACE, MIN_FACE_MONOCHROME = 20, 14  # Pixels.
 MIN_SHARE = 0.02  # Of the long side.
 _WIDEST = 1.8  # A panorama's faces are no larger than an ordinary picture's of the same height.
-_SMOOTHED_SIZE, _SMOOTHED_BLUR = (
-    1.6,
-    1.1,
-)  # A smoothed scan starts at larger faces, and blurs by so many pixels.
+# A smoothed scan starts at larger faces, and blurs by so many pixels.
+_SMOOTHED_SIZE, _SMOOTHED_BLUR = 1.6, 1.1
 _QUICK_TO_SCAN = 0.1  # Faces this large, as a share of the long side, take little time to scan for.
-_UNUSUAL_SCORE, _UNUSUAL_PRESENCE = (
-    0.82,
-    0.95,
-)  # What a face needs if it is sideways, negative or an ear's size.
+# What a face needs if it is sideways, negative or an ear's size.
+_UNUSUAL_SCORE, _UNUSUAL_PRESENCE = 0.82, 0.95
 _CLEAR_SCORE = 0.85  # What nearly every clear face has.
 _POSITIVE_SCORE = 0.92  # More than a face scores in a negative.
 _AS_GOOD = 0.02  # Scores this close tell nothing apart.

@@ -22,10 +22,8 @@ _SIDE = 112
 _FIVE_POINTS = np.array([(38.29, 51.70), (73.53, 51.50), (56.03, 71.74), (41.55, 92.37), (70.73, 92.20)])
 _FACE_IN_CROP = [Detection(127.5 + 135j, size, size, 1, 1) for size in (170, 220)]
 _MIRROR_ORDER = [1, 0, 2, 4, 3]
-_YAWS, _TILTS = (
-    (-45, -30, 30, 45),
-    (-7, 0, 0, 7),
-)  # Degrees by which the mesh tilts a turned face. Set on CFP.
+# Degrees by which the mesh tilts a turned face. Set on CFP.
+_YAWS, _TILTS = (-45, -30, 30, 45), (-7, 0, 0, 7)
 _NOSE = 127, 146
 
 _load_own = cache(OwnEmbedding)
