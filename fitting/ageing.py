@@ -35,6 +35,17 @@ def thumbnail(pixels: Pixels) -> Pixels:
     return decode_jpeg(encode_jpeg(small, quality=60))
 
 
+def halftone(pixels: Pixels) -> Pixels:
+    """Twice the size, in a newspaper's coarse dots."""
+    levels = cv2.resize(_levels(pixels), None, fx=2, fy=2)
+    return _as_rgb(255.0 * (levels > 127 + 63 * np.sin(1.1 * np.indices(levels.shape)).sum(axis=0)))
+
+
+def photocopy(pixels: Pixels) -> Pixels:
+    levels = _levels(pixels)
+    return _as_rgb(255.0 * (levels > 0.9 * cv2.medianBlur(levels.astype(np.uint8), 151)))
+
+
 def pencil_sketch(pixels: Pixels, rng: np.random.Generator) -> Pixels:
     """Whatever is darker than its surroundings, on white, with the darkest parts shaded."""
     levels = cv2.GaussianBlur(_levels(pixels), (0, 0), 1.2) + 8

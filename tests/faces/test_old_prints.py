@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.finding import grey_scenes, is_among
+from facefolio.faces.contrast import FEATURES
 from facefolio.faces.entered import face_from_points, with_points
 from facefolio.faces.finder import find
 from facefolio.matchers import computed_at_add, matcher_named
@@ -62,6 +63,17 @@ def test_a_panorama_yields_its_faces(london):
     faces = faces_in(page)
     assert [len(faces_at(faces, centre)) for centre in centres] == [1] * 21
     assert len(faces) == 21
+
+
+def test_small_faces_on_a_wide_plain_ground_keep_their_tones(london):
+    page, _ = page_of([print_of(portrait, 150) for portrait in london], (20_000, 2000), columns=len(london))
+    page[(page == page[0, 0]).all(axis=2)] = 255
+    faces = faces_in(page)
+    assert len(faces) == len(london)
+    alone = [faces_in(print_of(portrait, 150))[0].crop[FEATURES].mean() for portrait in london]
+    assert [f.crop[FEATURES].mean() for f in sorted(faces, key=lambda f: f.box.x)] == pytest.approx(
+        alone, abs=10
+    )
 
 
 def test_both_curies_are_found(data):

@@ -21,6 +21,7 @@ from facefolio.scoring import (
     wording,
 )
 from facefolio.scoring.calibration import PARAMETERS, Strangers
+from facefolio.scoring.comparison import compare_faces
 from fitting import ageing
 
 LOOK_ALIKES_MAY_PASS = 0.02  # The promise for strangers of one studio, age or kind of print.
@@ -188,3 +189,31 @@ def test_verdicts(values, people, expected):
 )
 def test_odds_in_words(chance, words):
     assert wording.odds(chance) == words
+
+
+@pytest.mark.parametrize(
+    ("style", "pattern", "mark"),
+    [
+        (ageing.halftone, "lfw/[A-F]*/*_0001.jpg", "grainy"),
+        (ageing.photocopy, "lfw/[A-F]*/*_0001.jpg", "toneless"),
+        (np.copy, "cufs/sketches/*", "toneless"),  # Read as photos, as `add` does.
+    ],
+)
+def test_strangers_in_one_style_of_printing_do_not_pass(data, style, pattern, mark):
+    pictures = (style(read_picture(path).resized(250)) for path in sorted(data.glob(pattern))[:16])
+    faces = [face for picture in pictures for face in read_query(picture)]
+    assert sum(mark in face.quality.marks for face in faces) >= 12
+    verdicts = [
+        compare_faces(a, b).verdict
+        for a, b in zip(faces * 4, np.repeat(faces[:4], len(faces)), strict=True)
+        if a is not b
+    ]
+    assert verdicts.count("strong") <= LOOK_ALIKES_MAY_PASS * len(verdicts)
+
+
+def test_a_halftone_is_nearest_to_the_photo_that_it_was_printed_from(data):
+    photos = [read_picture(path).resized(250) for path in sorted(data.glob("lfw/A*/*_0001.jpg"))[:6]]
+    faces = [read_query(pixels)[0] for pixels in photos]
+    for place, pixels in enumerate(photos):
+        probe = Probe(read_query(ageing.halftone(pixels))[0], "best")
+        assert probe.score(cohort_of(probe, faces).descriptors).argmax() == place

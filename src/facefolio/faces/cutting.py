@@ -2,12 +2,18 @@
 
 import math
 
-import cv2
-
-from facefolio.arrays import Floats, Pixels
+from facefolio.arrays import Floats
 from facefolio.faces import head
 from facefolio.faces.alignment import CORNERS, CROP, EYES, invert, scale_of, to_crop, transform
-from facefolio.faces.contrast import FAINT, FEATURES, contrast, stretch_if_faint
+from facefolio.faces.contrast import (
+    FAINT,
+    GRAINY,
+    contrast,
+    descreened,
+    is_toneless,
+    sharpness,
+    stretch_if_faint,
+)
 from facefolio.faces.detectors import Detection
 from facefolio.faces.face import PROFILE, SEEN, Box, Face, Mark, Pose, Quality
 from facefolio.faces.landmarks import DETAIL, Landmarks, find_corners, moved
@@ -32,15 +38,19 @@ def cut_face(
 
     left_eye, right_eye = head.mean_head()[EYES, 0].mean(axis=1)
     eye_distance = float(right_eye - left_eye) * placement.scale * scale_of(to_picture)
-    sharpness = _sharpness(crop)
+    detail, is_faint = sharpness(crop), contrast(crop) < FAINT
+    if is_grainy := detail > GRAINY and not is_faint:
+        crop = descreened(crop)
     features = landmarks.mesh[CORNERS, :2]
     cut_off = bool((features < 0).any() or (features >= picture.size).any())
     faults: dict[Mark, bool] = {
         "small": eye_distance < SMALL,
-        "blurred": sharpness < BLURRED,
+        "blurred": detail < BLURRED,
         "turned": max(abs(yaw), abs(pitch)) > TURNED,
         "hidden": landmarks.presence < SEEN or cut_off,
-        "faint": contrast(crop) < FAINT,
+        "faint": is_faint,
+        "grainy": is_grainy,
+        "toneless": not is_faint and is_toneless(crop),
         "negative": negative,
     }
     marks = tuple(mark for mark, holds in faults.items() if holds)
@@ -53,7 +63,7 @@ def cut_face(
         corners=find_corners(crop, mesh) if points is None else transform(into_crop, points),
         to_picture=to_picture,
         pose=Pose(round(yaw, 1), round(pitch, 1), roll_in_picture(roll, to_picture)),
-        quality=Quality(marks, round(eye_distance, 1), round(sharpness, 3), round(landmarks.presence, 3)),
+        quality=Quality(marks, round(eye_distance, 1), round(detail, 3), round(landmarks.presence, 3)),
         entered=points is not None,
     )
 
@@ -62,12 +72,6 @@ def roll_in_picture(roll: float, to_picture: Floats) -> float:
     """A roll within a crop as it shows in the picture, from -180 to 180 degrees."""
     turn = math.degrees(math.atan2(to_picture[1, 0], to_picture[0, 0]))
     return round((roll + turn + 180) % 360 - 180, 1)
-
-
-def _sharpness(crop: Pixels) -> float:
-    grey = cv2.resize(cv2.cvtColor(crop[FEATURES], cv2.COLOR_RGB2GRAY), (64, 64))
-    detail = cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_16S))[1].item()
-    return float(detail / (cv2.meanStdDev(grey)[1].item() + 1))
 
 
 def box_of(detection: Detection, size: tuple[int, int]) -> Box:

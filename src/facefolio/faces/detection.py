@@ -65,9 +65,8 @@ def _scan_at(
             found = in_tile.moved(1j**turns, shift)
             x, y, reach = found.centre.real, found.centre.imag, 0.6 * found.size
             if _crosses(x, reach, columns, width) or _crosses(y, reach, rows, height):
-                found = replace(
-                    found, score=min(found.score, detector.doubtful_score)
-                )  # It may be cut short.
+                # It may be cut short.
+                found = replace(found, score=min(found.score, detector.doubtful_score))
             yield found.moved(1 / scale, -0.5 - 0.5j)
 
 

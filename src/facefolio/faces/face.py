@@ -12,7 +12,9 @@ from facefolio.arrays import Floats, Pixels
 from facefolio.faces import head
 from facefolio.faces.alignment import CROP, flip, transform
 
-Mark: TypeAlias = Literal["small", "blurred", "turned", "hidden", "faint", "negative", "drawing"]
+Mark: TypeAlias = Literal[
+    "small", "blurred", "turned", "hidden", "faint", "grainy", "toneless", "negative", "drawing"
+]
 PROFILE = 37  # The yaw, in degrees as the mesh reads it, beyond which a face is seen from the side.
 SEEN = 0.5  # The presence below which the landmark network saw no face, and the mesh is a guess.
 CLEAR = 0.98  # The presence of nearly every clear face.

@@ -8,21 +8,21 @@ Three things show how high such strangers score, and each can only raise the est
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
 
 from facefolio.arrays import Bools, Floats, evenly, spans
-from facefolio.faces.face import SEEN, Quality
+from facefolio.faces.face import SEEN, Face, Quality
 from facefolio.matchers import METHODS
 from facefolio.scoring.calibration import DEVIATES, Strangers
 from facefolio.scoring.fusion import Descriptors, Fusion, Probe
 from facefolio.scoring.normalisation import Cohort, unbounded
 
 STRONG = 0.01  # The highest chance that still counts as strong.
-POOR = {"small", "blurred", "hidden", "faint"}
+POOR = {"small", "blurred", "hidden", "faint", "grainy"}
 NEAREST = 40  # The faces among which a query's nearest other people are looked for.
 NEIGHBOURS = 10  # How many of those people count.
 # If the next few look-alikes of a crowd stand out, its best one stands out further.
@@ -38,8 +38,15 @@ class Chance:
     extrapolated: bool  # Beyond the gallery sizes, or the models, that the calibration has measured.
 
 
-# For a stored drawing. Drawings score by the hand that drew them, and nobody has checked the likeness.
 NO_EVIDENCE = Chance(1.0, extrapolated=False)
+
+
+def scores_by_style(query: Face, marks: Collection[str]) -> bool:
+    """Whether a score against a face with these marks is no evidence.
+
+    Drawings score by the hand that drew them, and any two photocopies by their lack of tones.
+    """
+    return "drawing" in marks or ("toneless" in marks and (query.sketch or "toneless" in query.quality.marks))
 
 
 class ChanceModel:

@@ -7,7 +7,7 @@ import numpy as np
 from facefolio.faces.face import Box, Face
 from facefolio.matchers import Evidence, Matcher, computed_at_add
 from facefolio.scoring import wording
-from facefolio.scoring.chance import NO_EVIDENCE, ChanceModel
+from facefolio.scoring.chance import NO_EVIDENCE, ChanceModel, scores_by_style
 from facefolio.scoring.duplicates import same_picture
 from facefolio.scoring.fusion import Probe
 from facefolio.scoring.normalisation import UNNAMED, Cohort
@@ -42,7 +42,7 @@ def compare_faces(a: Face, b: Face, method: str | Matcher = "best") -> Compariso
     scores, models = zip(*(_against(*direction) for direction in directions), strict=True)
     score = sum(scores) / len(scores)
     chance = max((model.chances([score])[0] for model in models), key=lambda chance: chance.value)
-    if other.sketch:
+    if other.sketch or scores_by_style(query, other.quality.marks):
         chance = NO_EVIDENCE
     outcome = verdict([chance], [None])
     copies = same_picture(a, b)
@@ -76,7 +76,9 @@ def pair_warnings(a: Face, b: Face) -> tuple[str, ...]:
         "up and down": abs(a.pose.pitch - b.pose.pitch),
     }
     turns = " and ".join(f"{gap:.0f}° {way}" for way, gap in gaps.items() if gap >= POSE_GAP)
-    warnings = [wording.TWO_DRAWINGS] if a.sketch and b.sketch else []
+    warnings = (
+        [wording.TWO_DRAWINGS] if all(f.sketch or "toneless" in f.quality.marks for f in (a, b)) else []
+    )
     if turns:
         warnings.append(
             f"The poses differ, by about {turns}. A turn of the head moves measurements and curves more "

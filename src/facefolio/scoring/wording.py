@@ -21,15 +21,18 @@ _OF_PAIR: dict[Verdict, str] = {
     "no_face": "Nothing to compare: no face was found in one picture, or in both.",
 }
 SAME_PICTURE = "These are copies of one picture, which says nothing new about who is in it."
-DRAWING = "Weak. This is a drawing, and a score against a drawing shows nothing about who it is."
-TWO_DRAWINGS = "Both are drawings. Drawings score by their style, which shows nothing about who they are."
+DRAWING = "Weak. This is a drawing, or as toneless as the query, so its score shows nothing about who it is."
+TWO_DRAWINGS = (
+    "Both are drawings or toneless. They score by their style, which shows nothing of who they are."
+)
 
 
-def of_scope(searched: int, gallery_size: int, where: Sequence[str], text: str | None) -> str:
+def of_scope(searched: int, gallery_size: int, where: Sequence[str], text: str | None, ruled_out: int) -> str:
     """What was searched, for every result and report."""
     filters = [*where, *([f'the words "{text}"'] if text else [])]
     faces = f"{searched:,}" if searched == gallery_size else f"{searched:,} of {gallery_size:,}"
     limits = f"Filters: {'; '.join(filters)}." if filters else "No filters."
+    limits += f" Left out, as decided earlier: {ruled_out}." * bool(ruled_out)
     return f"Searched {faces} face{'s' * (gallery_size != 1)}. {limits}"
 
 

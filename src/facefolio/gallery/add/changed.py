@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection, Table, delete, exists, insert, or_, select, update
 
 from facefolio.faces.face import Box
@@ -11,7 +12,7 @@ from facefolio.gallery.add.same_photo import Match, StoredPhoto
 from facefolio.gallery.db.face_writer import FaceWriter
 from facefolio.gallery.db.faces import damaged_crops, load_packed
 from facefolio.gallery.db.moves import Move
-from facefolio.gallery.db.packing import NewFace, Place, Values, place_of
+from facefolio.gallery.db.packing import NewFace, PackedFace, Place, Values, place_of
 from facefolio.gallery.db.tables import (
     ENTERED_FOR_A_FACE,
     appearances,
@@ -30,6 +31,7 @@ from facefolio.gallery.db.tables import (
 from facefolio.gallery.records.journal import rewrite_history, rows_with, write_row
 from facefolio.gallery.records.left_out import left_out_places, stored_thumbnails
 from facefolio.gallery.records.places import face_places
+from facefolio.pictures import decode_jpeg
 from facefolio.pictures.thumbnails import Thumbnail
 
 _PLACED_IN_A_PHOTO = faces, appearances, left_out, page_fields
@@ -97,16 +99,25 @@ def add_missed(writer: FaceWriter, photo_id: int, found: Sequence[NewFace]) -> l
 
 
 def renew_faces(writer: FaceWriter, photo_id: int, found: Sequence[NewFace]) -> bool:
-    """Replace crops that are damaged, or that a second look marks otherwise. Returns whether it did."""
+    """Replace crops that are damaged, or that a second look sees otherwise. Returns whether it did."""
     stored = rows_with(writer.connection, faces, photo_id=photo_id, gone=False)
     damaged, renewed = damaged_crops(writer.connection, [row["id"] for row in stored]), False
     for row in stored:
         new = next((new for new in found if new.packed.place.is_among([place_of(row)])), None)
         is_as_found = not row["marked"] and "drawing" not in row["marks"]
-        if new and (row["id"] in damaged or (is_as_found and new.packed.face["marks"] != row["marks"])):
+        if new and (
+            row["id"] in damaged or (is_as_found and _differs(writer.connection, row["id"], new.packed))
+        ):
             writer.replace(row["id"], new._replace(main=row["main"]))
             renewed = True
     return renewed
+
+
+def _differs(connection: Connection, face_id: int, new: PackedFace) -> bool:
+    """By its marks, or by its brightness if the file used to be decoded otherwise."""
+    old = load_packed(connection, [face_id])[face_id]
+    brightness = [decode_jpeg(face.crop["jpeg"]).mean() for face in (old, new)]
+    return bool(old.face["marks"] != new.face["marks"] or np.ptp(brightness) > 30)
 
 
 def revise(writer: FaceWriter, photo_id: int, sha256: str, analysis: Analysis, match: Match) -> int:

@@ -19,6 +19,7 @@ from facefolio.gallery.search.shortlist import SPARE, Exclusions, Hit, shortlist
 from facefolio.gallery.search.snapshot import Snapshot, cohort_of, stored_codes
 from facefolio.progress import Progress
 from facefolio.scoring import NEAREST, NO_EVIDENCE, STRONG, Chance, ChanceModel, Probe, verdict, wording
+from facefolio.scoring.chance import scores_by_style
 
 DEEPEST_JUDGED = 4_000  # Strong faces that a verdict looks through for a second named person.
 COPY_MISSES = 10  # The search for duplicates ends when so many of the closest faces were none.
@@ -58,7 +59,7 @@ def answer_picture(
 def scoped(result: SearchResult, options: SearchOptions, gallery_size: int) -> SearchResult:
     """The result with a statement of what was searched."""
     where, text = options.conditions, options.text or None
-    scope = wording.of_scope(result.searched, gallery_size, where, text)
+    scope = wording.of_scope(result.searched, gallery_size, where, text, len(result.ruled_out))
     return replace(result, gallery_size=gallery_size, where=where, text=text, scope=scope)
 
 
@@ -109,7 +110,8 @@ class _PictureSearch:
 
     def _chances(self, hits: list[Hit], among: int | None = None) -> list[Chance]:
         odds = self._model.chances([self.picture_scores[hit.face_id] for hit in hits], among)
-        return [NO_EVIDENCE if hit.drawing else chance for hit, chance in zip(hits, odds, strict=True)]
+        by_style = (scores_by_style(self.probe.face, hit.marks.split()) for hit in hits)
+        return [NO_EVIDENCE if is_void else chance for is_void, chance in zip(by_style, odds, strict=True)]
 
     def _rank(self, pool: Pool | None, wanted: int) -> Ranking:
         ranking = self._unfiltered

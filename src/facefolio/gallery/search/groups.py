@@ -110,7 +110,10 @@ def _clustered(database: Database, space: Space, progress: Progress) -> tuple[In
             ).all()
         pages[span] = [photo_id << 32 | page for photo_id, page, _, _ in rows]
         poor[span] = [not POOR.isdisjoint(marks.split()) for *_, marks, _ in rows]
-        usable[span] = [presence >= SEEN and "drawing" not in marks for *_, marks, presence in rows]
+        usable[span] = [
+            presence >= SEEN and {"drawing", "toneless"}.isdisjoint(marks.split())
+            for *_, marks, presence in rows
+        ]
         progress("Reading faces", span.stop, len(face_ids))
 
     scale_for_joining(Fusion(space.names[0]), vectors, poor, usable)

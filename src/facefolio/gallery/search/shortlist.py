@@ -16,6 +16,7 @@ from facefolio.gallery.search.ranking import Ranking
 from facefolio.gallery.search.request import Candidate, SearchOptions
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.scoring import Chance, Probe, may_be_copy, same_picture, wording
+from facefolio.scoring.chance import NO_EVIDENCE
 
 # Built once: building a statement takes longer than running it.
 _IDS = bindparam("ids", expanding=True, type_=Integer)
@@ -129,7 +130,7 @@ class Shortlist:
                 chance=odds[place].value if odds else None,
                 chance_within=within[place].value if within else None,
                 extrapolated=bool(odds) and odds[place].extrapolated,
-                summary=wording.of_chance(odds[place].value, hit.drawing) if odds else "",
+                summary=wording.of_chance(odds[place].value, odds[place] is NO_EVIDENCE) if odds else "",
             )
             for place, hit in enumerate(self.shown)
         )
