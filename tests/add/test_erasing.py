@@ -248,6 +248,15 @@ def test_a_folder_that_is_renamed_as_advised_leaves_no_trace(local, tmp_path, or
     assert b"uarrie" not in own_bytes(local)
 
 
+def test_a_short_form_that_is_someone_elses_name_stays(local, album, orl):
+    local.add(put(album / "pair.jpg", orl["s1"][1], orl["s2"][0]))
+    local.name(1, "John Henry Smith")
+    local.name(2, "John Smith")
+    local.edit_photo(1, fields={"caption": "John Henry Smith with John Smith"})
+    local.forget(person="John Henry Smith")
+    assert local.photo(1).fields == {"caption": "[erased] with John Smith"}
+
+
 def test_short_forms_of_the_name_and_the_back_of_the_print_go_too(local, album, orl, tmp_path):
     put(album / "PH-1_r.jpg", orl["s1"][0])
     put(album / "PH-2.jpg", orl["s1"][1], orl["s2"][0])

@@ -1,6 +1,7 @@
 """A sidecar, catalogue or tree that is read again after the files have changed keeps to its picture."""
 
 import shutil
+import subprocess
 
 import pytest
 from PIL import Image
@@ -28,6 +29,12 @@ def gallery(tmp_path):
 
 def fields(gallery, name):
     return {photo.path.name: photo.fields.get(name) for photo in gallery.photos(["missing=no"])}
+
+
+def exiftool(path, *changes):
+    if not shutil.which("exiftool"):
+        pytest.skip("exiftool is not installed")
+    subprocess.run(["exiftool", "-q", "-overwrite_original", *changes, path], check=True)
 
 
 def imported(gallery, path, text):
@@ -120,6 +127,70 @@ def test_a_sheet_may_follow_the_renaming_but_not_by_halves(gallery, folder, tmp_
     swap(folder)
     gallery.add(folder)
     assert imported(gallery, sheet, header + "a.jpg,Bea,1903\n") == ["ambiguous"]
+
+
+@pytest.mark.parametrize("corrected", ["file,person\na.jpg,Anne\n", "file,person,donor\na.jpg,Ann,Lee\n"])
+def test_a_row_that_is_corrected_after_a_renaming_is_asked_about(gallery, folder, tmp_path, corrected):
+    gallery.add(folder)
+    imported(gallery, tmp_path / "c.csv", "file,person\na.jpg,Ann\n")
+    swap(folder)
+    gallery.add(folder)
+    assert imported(gallery, tmp_path / "c.csv", corrected) == ["ambiguous"]
+    assert imported(gallery, tmp_path / "next batch.csv", "file,person\na.jpg,Di\n") == ["appears"]
+    assert {p.path.name: [a.person for a in p.appears] for p in gallery.photos()} == {
+        "a.jpg": ["Di"],
+        "b.jpg": ["Ann"],
+    }
+
+
+def test_another_programs_sidecar_stays_whole_and_stale_though_it_is_edited(gallery, folder):
+    for file in NAMES:
+        tag(folder / file, NAMES[file])
+        exiftool(
+            folder / f"{file}.xmp",
+            f"-Description=Was {file}",
+            "-Description-de=War",
+            f"-PersonInImage=Kin of {file}",
+        )
+    gallery.add(folder)
+    swap(folder)
+    for edit in ("-Rating=3", "-Country=USA", "-Rating=4"):
+        gallery.add(folder)
+        gallery.export("xmp")
+        exiftool(folder / "a.jpg.xmp", edit)
+    gallery.add(folder)
+    assert fields(gallery, "caption") == {"a.jpg": "Was b.jpg", "b.jpg": "Was a.jpg"}
+    assert [a.person for a in gallery.photo(folder / "a.jpg").appears] == ["Kin of b.jpg"]
+    assert b">War<" in (folder / "a.jpg.xmp").read_bytes()
+
+
+def test_a_caption_that_is_corrected_in_the_photo_shows_through_our_sidecar(gallery, folder):
+    exiftool(folder / "a.jpg", "-Description=In Salem")
+    gallery.add(folder)
+    gallery.name(1, "Ann")
+    gallery.export("xmp")
+    exiftool(folder / "a.jpg", "-Description=In Boston")
+    gallery.add(folder)
+    assert fields(gallery, "caption")["a.jpg"] == "In Boston"
+
+
+def test_who_appears_outlasts_a_new_scan_whose_tags_do_not_say(gallery, folder):
+    exiftool(folder / "a.jpg", "-PersonInImage=Bo Day")
+    gallery.add(folder)
+    Image.open(folder / "a.jpg").resize((1170, 600)).save(
+        folder / "a.jpg", xmp=with_fields(None, {"caption": "Scan"})
+    )
+    gallery.add(folder)
+    assert [said.person for said in gallery.photo(folder / "a.jpg").appears] == ["Bo Day"]
+
+
+def test_two_folders_may_have_the_same_sidecar_for_the_same_name(gallery, folder):
+    (folder / "a.jpg.xmp").write_bytes(with_fields(None, {"caption": "Wedding"}))
+    (folder / "other").mkdir()
+    shutil.copy2(folder / "a.jpg.xmp", folder / "other")
+    (folder / "b.jpg").rename(folder / "other" / "a.jpg")
+    gallery.add(folder)
+    assert [photo.fields for photo in gallery.photos()] == [{"caption": "Wedding"}] * 2
 
 
 @pytest.mark.parametrize("entry", ["typed", "imported"])

@@ -47,6 +47,15 @@ class Thumbnail(NamedTuple):
         small = cv2.resize(self.grey, _OUTLINE, interpolation=cv2.INTER_AREA)
         return np.packbits(small > small.mean()).tobytes().hex()
 
+    def likeness(self, other: "Thumbnail") -> float:
+        """The correlation of their details. That of tones would be high for any two studio portraits."""
+        small = [
+            cv2.resize(t.grey, (64, 64), interpolation=cv2.INTER_AREA).astype(np.float32)
+            for t in (self, other)
+        ]
+        a, b = (each - cv2.GaussianBlur(each, (0, 0), 2) for each in small)
+        return float((a * b).sum() / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-6))
+
 
 def same_outline(a: str, b: str) -> bool:
     return (int(a, 16) ^ int(b, 16)).bit_count() <= 4

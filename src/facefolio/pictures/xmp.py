@@ -1,6 +1,7 @@
 """Reading and writing XMP. Face regions come in the Metadata Working Group's form and in Microsoft's."""
 
 import re
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ _EMPTY = (
     f'<x:xmpmeta xmlns:x="{rdf.NAMESPACES["x"]}"><rdf:RDF xmlns:rdf="{rdf.NAMESPACES["rdf"]}"/></x:xmpmeta>'
 ).encode()
 _ORIGINS = "facefolio:RegionOrigins"
+_SEAL, _UNSEALED = "facefolio:Checksum", b"crc32-00000000"
 _PLACE = "Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country"
 _TAG_LISTS = "digiKam:TagsList", "lr:hierarchicalSubject", "MicrosoftPhoto:LastKeywordXMP", "dc:subject"
 _PERSON_TAG = re.compile(r"(?:people|persons|personen|personnes|personas)[/|](?:.*[/|])?(.+)", re.IGNORECASE)
@@ -207,13 +209,19 @@ def with_fields(packet: bytes | None, fields: Mapping[str, str]) -> bytes:
     return _written(root)
 
 
-def without_fields(packet: bytes) -> bytes:
-    """The packet without what it says of one picture: its date, caption, place, keywords and turn."""
+def sealed(packet: bytes) -> bytes:
+    """With a checksum of itself, which shows later that no other program has written to it."""
     root = rdf.parse(packet)
-    keys = (_REPEATED[name][0] for name in ("date", "caption", "keywords", "orientation"))
-    for key in (*keys, "photoshop:DateCreated", *_PLACE):
-        rdf.remove_value(root, key)
-    return _written(root)
+    if (seal := rdf.first(root, _SEAL)) is None:
+        seal = rdf.add(rdf.descriptions(root)[-1], _SEAL)
+    seal.text = _UNSEALED.decode()
+    blank = _written(root)
+    return blank.replace(_UNSEALED, b"crc32-%08x" % zlib.crc32(blank))
+
+
+def is_sealed(packet: bytes | None) -> bool:
+    found = re.search(rb"(?<=>)crc32-([0-9a-f]{8})", packet or b"")
+    return bool(found and int(found[1], 16) == zlib.crc32(found.string.replace(found[0], _UNSEALED)))
 
 
 def _written(root: Element) -> bytes:

@@ -1,8 +1,8 @@
 """Taking in what a photo's tags and companion files say: names on faces, who appears, and fields."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from sqlalchemy import Table, bindparam, select
 
@@ -15,6 +15,7 @@ from facefolio.gallery.db.tables import (
     left_out,
     photo_fields,
     steps,
+    versions,
 )
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
@@ -28,6 +29,7 @@ from facefolio.gallery.records.origins import (
     erased_names,
     first_picture,
     is_for_another_picture,
+    is_version_of,
     place_regions,
     present_picture,
 )
@@ -43,6 +45,7 @@ from facefolio.gallery.records.text import LONGEST_VALUE, clean_name, is_name, s
 from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins, write_origins
 from facefolio.pictures.tags import CAMERA, FILE_SOURCES, fields_of
 
+_TYPED, _LISTS = ("date", "caption"), ("place", "keywords")  # A list is changed by adding to what it had.
 _CLAIMS = select(claims).join(faces).where(faces.c.photo_id == bindparam("id"), claims.c.name.is_not(None))
 _REMOVED_BY_HAND = (
     select(changes.c.before)
@@ -50,6 +53,15 @@ _REMOVED_BY_HAND = (
     .where(changes.c.photo_id == bindparam("id"), changes.c.table_name == bindparam("table"))
     .where(changes.c.after.is_(None), steps.c.action != "add", ~steps.c.undone)
 )
+
+
+def _note(*said: str) -> Region:
+    """What is said without a box, in the form in which a region's picture is noted."""
+    return Region(repr(said), 0, 0, 0, 0)
+
+
+def _listing(name: str) -> Region:
+    return Region(without_doubt(clean_name(name))[0], 0, 0, 0, 0)
 
 
 @dataclass
@@ -84,10 +96,10 @@ class Facts:
             self.origins += [Origin.of(region, region.picture) for region in stored]
             self.are_all_own &= not any(each.fit in ("other", "unknown") for each in placed)
             # Tags travel with their photo. A file beside it stays behind when the photo is renamed.
-            if source.is_in_the_photo or not self._was_left_behind(file, source, placed):
-                self.own.append(source)
-            else:
-                self.are_all_own = False
+            if own := source if source.is_in_the_photo else self._own_part(file, source, placed):
+                self.own.append(own)
+                self.origins += [Origin.of(_listing(name), (file.sha256,)) for name in own.people]
+            self.are_all_own &= own == source
 
     def name_faces(self, *, only_untouched: bool) -> Iterator[Outcome]:
         connection = self.step.connection
@@ -127,9 +139,8 @@ class Facts:
         listed, labels = [without_doubt(name)[0] for name in given], {source.label for source in self.own}
         for row in rows_with(connection, appearances, photo_id=self.photo_id):
             called = [*names_of(connection, row["person_id"]), *former_names(connection, row["person_id"])]
-            if row["source"] in labels and not any(
-                same_name(name, known) for name in listed for known in called
-            ):
+            is_listed = any(same_name(name, known) for name in listed for known in called)
+            if row["source"] in labels and not is_listed and self._has_listed(called):
                 self.step.remove(appearances, photo_id=self.photo_id, person_id=row["person_id"])
         named = {kind: {each.face_id for each in placed} for kind, placed in self.placed.items()}
         by_kind = {source.kind: source for source in self.own}
@@ -164,21 +175,39 @@ class Facts:
             taken += [name] * (self.step.changed > before)
         return taken
 
-    def _was_left_behind(self, file: TaggedFile, source: Source, placed: Sequence[Placed]) -> bool:
-        """Told by its regions, or else by its saying the same as it did beside another picture."""
-        is_another = partial(is_for_another_picture, self.step.connection, self.photo_id)
-        pictures = dict.fromkeys(each.region.picture for each in placed if each.region.picture != UNKNOWN)
-        others = [*filter(is_another, pictures)]
-        told = [source.fields.get(name) for name in ("date", "caption", "place")]
-        if source.people or any(told):
-            # Noted apart from the regions, since an export mends those.
-            whole = Region(repr((source.kind, told if any(told) else source.people)), 0, 0, 0, 0)
-            picture = picture_of(whole, read_origins(file.origins)) or next(
-                iter(others), present_picture(None, file)
-            )
-            self.origins.append(Origin.of(whole, picture))
-            others += filter(is_another, [picture])
-        return bool(others)
+    def _own_part(self, file: TaggedFile, source: Source, placed: Sequence[Placed]) -> Source | None:
+        """What a companion file does not say of another picture.
+
+        Each field and name is noted apart, since a sidecar that stayed behind may still be edited.
+        """
+        is_another = cache(partial(is_for_another_picture, self.step.connection, self.photo_id))
+        told = [(name, source.fields[name]) for name in (*_TYPED, *_LISTS) if name in source.fields]
+        keys = {item: _note(source.kind, *item) for item in (*told, *(("", name) for name in source.people))}
+        noted = read_origins(file.origins)
+        pictures = {item: picture_of(key, noted) for item, key in keys.items()}
+        if file.former and any(not picture for (name, _), picture in pictures.items() if name not in _LISTS):
+            pictures = dict.fromkeys(keys, ())  # The picture is new, and so is what is said of it.
+        of_regions = (each.region.picture for each in placed if each.region.picture != UNKNOWN)
+        left = next(filter(is_another, of_regions), ())
+        partly_left = next(filter(is_another, filter(None, pictures.values())), ())
+        for item, key in keys.items():
+            inherited = left or (partly_left if item[0] in _LISTS else ())
+            pictures[item] = pictures[item] or inherited or present_picture(None, file)
+            self.origins.append(Origin.of(key, pictures[item]))
+        stale = {item for item in keys if is_another(pictures[item])}
+        fields = dict(item for item in source.fields.items() if item not in stale)
+        people = tuple(name for name in source.people if ("", name) not in stale)
+        return None if left else replace(source, fields=fields, people=people)
+
+    def _has_listed(self, names: Sequence[str]) -> bool:
+        """Whether a file with the photo's present pixels has had one of these names."""
+        noted, checksums = (
+            read_origins(self.file.origins),
+            {Origin.of(_listing(name), ()).name for name in names},
+        )
+        pictures = [key for origin in noted if origin.name in checksums for key in origin.picture]
+        present = select(versions).where(is_version_of(tuple(pictures)), versions.c.to_present.is_(None))
+        return self.step.connection.execute(present.filter_by(photo_id=self.photo_id)).first() is not None
 
     def _note_appearance(self, name: str, grounds: Grounds, place: Place | None) -> Iterator[Outcome]:
         connection = self.step.connection

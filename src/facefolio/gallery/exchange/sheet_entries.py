@@ -2,9 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, select
@@ -16,7 +14,7 @@ from facefolio.gallery.exchange.sheet_headers import RESERVED
 from facefolio.gallery.exchange.sheet_matching import PhotoFinder, Scan, first_scan
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, entry_of
-from facefolio.gallery.records.bindings import Saying, bound_versions, was_said_of
+from facefolio.gallery.records.bindings import Link, Links, Meant
 from facefolio.gallery.records.people import is_called
 from facefolio.gallery.records.places import present_place
 from facefolio.gallery.records.text import as_id, is_name
@@ -32,19 +30,38 @@ class Located(NamedTuple):
 
     scans: list[Scan]
     entries: list[Entry]
-    unbound: Sequence[tuple[Saying, int]] = ()  # What the row says of each photo for the first time.
     was_renamed: bool = False  # Its `file` is the name of another picture by now.
 
 
-def locate(connection: Connection, finder: PhotoFinder, row: SheetRow) -> Located | Imported:
-    file, sha256 = row.cells.get("file", ""), row.cells.get("sha256", "").strip().lower()
+def locate_all(
+    connection: Connection, rows: list[SheetRow], source: str
+) -> tuple[dict[int, Located | Imported], Links]:
+    """By row number. A row that was imported before keeps its picture, however the files have changed."""
+    finder = PhotoFinder(connection, (row.cells.get("file", "") for row in rows))
+    located = {row.number: _locate(connection, finder, row) for row in rows}
+    by_name = [
+        (row, found, _link_of(row, found))
+        for row in rows
+        if isinstance(found := located[row.number], Located) and not _SHA256.fullmatch(_sha256_in(row))
+    ]
+    links = Links(connection, [link for *_, link in by_name], source)
+    return located | {
+        row.number: _as_before(connection, row, found, links.meant(link)) for row, found, link in by_name
+    }, links
+
+
+def _sha256_in(row: SheetRow) -> str:
+    return row.cells.get("sha256", "").strip().lower()
+
+
+def _locate(connection: Connection, finder: PhotoFinder, row: SheetRow) -> Located | Imported:
+    file, sha256 = row.cells.get("file", ""), _sha256_in(row)
     if row.fault or not file:
         return _refused(row, "failed", row.fault or "the row names no file")
     try:
         if _SHA256.fullmatch(sha256):
             return _by_content(connection, row, sha256, bool(finder.scans_for(file).scans))
-        by_name = _by_name(finder, row, file)
-        return _as_before(connection, row, by_name) if isinstance(by_name, Located) else by_name
+        return _by_name(finder, row, file)
     except NotFound as error:
         return _refused(row, "unmatched", str(error))
     except WrongCall as error:
@@ -111,34 +128,28 @@ def _entries(entry: Entry, scans: list[Scan]) -> list[Entry]:
     return [replace(entry if scan in fronts else back, photo_id=scan.photo_id) for scan in scans]
 
 
-def _as_before(connection: Connection, row: SheetRow, now: Located) -> Located | Imported:
-    """A row that was imported before keeps its picture, however the files have changed since."""
-    entry, photo_ids = entry_of(row, 0), [scan.photo_id for scan in now.scans]
-    file = entry.cells["file"]
-    named = [Saying.of(file, given.key, entry.place) for given in entry.people if given.known]
-    rest = sorted((column, cell) for column, cell in entry.cells.items() if column not in RESERVED)
-    told = [Saying.of(file, part) for part in (entry.cells.get("caption"), rest) if part]
-    bound = {saying: bound_versions(connection, saying) for saying in (*named, *told)}
-    old, new = (
-        [saying for saying in bound if bound[saying]],
-        [saying for saying in bound if not bound[saying]],
-    )
-    earlier = {version.photo_id: version for saying in old for version in bound[saying]}
-    # In a sheet that has followed the renaming, the same name may well be in the row of another picture.
-    has_followed = new and all(was_said_of(connection, saying, photo_ids[0]) for saying in old)
-    if not old or has_followed or earlier.keys() & photo_ids:
-        then = next((v for saying in named for v in bound[saying] if v.photo_id in photo_ids), None)
-        entries = [_moved(connection, each, then) if then else each for each in now.entries]
-        return Located(now.scans, entries, list(product(new, photo_ids)))
-    scans = [first_scan(connection, photo_id) for photo_id in earlier]
-    if new:
-        reason = (
-            f"some of this was imported for the picture that is now {scans[0].label}, and the file is "
-            "another picture today. Correct the `file`, or undo that import"
-        )
-        return _refused(row, "ambiguous", reason)
-    entries = [_moved(connection, each, earlier[each.photo_id]) for each in _entries(entry, scans)]
-    return Located(scans, entries, was_renamed=True)
+def _link_of(row: SheetRow, found: Located) -> Link:
+    entry, photo_ids = entry_of(row, 0), tuple(scan.photo_id for scan in found.scans)
+    named, caption = [given.key for given in entry.people if given.known], entry.cells.get("caption")
+    whole = sorted(item for item in entry.cells.items() if item[0] != "file")
+    return Link(entry.cells["file"], photo_ids, whole, (named or caption) and (named, caption), entry.place)
+
+
+def _as_before(connection: Connection, row: SheetRow, now: Located, meant: Meant) -> Located | Imported:
+    if meant.which != "today":
+        scans = [first_scan(connection, photo_id) for photo_id in meant.photo_ids]
+        if meant.which == "unclear":
+            reason = (
+                f"this name meant the picture that is now {scans[0].label} at an earlier import. If the row "
+                "is for that one, correct its `file`; if for today's, import it in a new sheet of its own"
+            )
+            return _refused(row, "ambiguous", reason)
+        now = Located(scans, _entries(entry_of(row, 0), scans), was_renamed=True)
+    try:
+        then = meant.boxed_in
+        return now._replace(entries=[_moved(connection, e, then) for e in now.entries]) if then else now
+    except NotFound as error:
+        return _refused(row, "unmatched", str(error))
 
 
 def _moved(connection: Connection, entry: Entry, version: Row[Any]) -> Entry:

@@ -15,12 +15,10 @@ from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import people as people_table
 from facefolio.gallery.db.tables import person_fields, photo_fields, photo_links
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
-from facefolio.gallery.exchange.sheet_entries import Located, locate, person_entry, refuse_if_about_photos
-from facefolio.gallery.exchange.sheet_matching import PhotoFinder
+from facefolio.gallery.exchange.sheet_entries import Located, locate_all, person_entry, refuse_if_about_photos
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_people import PersonFinder
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, personal_columns
-from facefolio.gallery.records.bindings import bind
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.fields import doubts, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
@@ -47,8 +45,7 @@ def import_rows(step: Step, rows: list[SheetRow], source: str, progress: Progres
     """What became of each row. `source` is what the names are credited to, unless a row says otherwise."""
     if rows and rows[0].about_people:
         return _import_people(step, rows, source, progress)
-    finder = PhotoFinder(step.connection, (row.cells.get("file", "") for row in rows))
-    located = {row.number: locate(step.connection, finder, row) for row in rows}
+    located, links = locate_all(step.connection, rows, source)
     by_photo: dict[int, list[Entry]] = defaultdict(list)
     for entry in (entry for row in located.values() if isinstance(row, Located) for entry in row.entries):
         by_photo[entry.photo_id].append(entry)
@@ -62,11 +59,7 @@ def import_rows(step: Step, rows: list[SheetRow], source: str, progress: Progres
         _finish_row(step, row, written[number]) if isinstance(row, Located) else row
         for number, row in located.items()
     ]
-    bind(
-        step.connection,
-        (new for row in located.values() if isinstance(row, Located) for new in row.unbound),
-        step.id,
-    )
+    links.bind(step.id)
     return outcomes
 
 

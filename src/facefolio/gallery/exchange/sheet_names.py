@@ -179,9 +179,8 @@ def _person(text: str) -> SheetPerson:
 def _names_someone(text: str) -> bool:
     if not is_name(text) or re.search(r":|\w['’]s \w", text):  # "Studio: Brady", "Ann Lee's mother"
         return False
-    return "," in text or not _DESCRIPTION.fullmatch(
-        words_of(text.replace("A.", "X."))
-    )  # A. Child is a name.
+    # A. Child is a name.
+    return "," in text or not _DESCRIPTION.fullmatch(words_of(text.replace("A.", "X.")))
 
 
 def _is_lone_word(text: str) -> bool:

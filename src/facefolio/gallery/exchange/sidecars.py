@@ -25,7 +25,6 @@ from facefolio.gallery.db.tables import (
     left_out,
     names,
     people,
-    photo_fields,
     photos,
     versions,
 )
@@ -37,7 +36,6 @@ from facefolio.gallery.records.listing import FaceRecord, photo_records
 from facefolio.gallery.records.origins import (
     Placed,
     TaggedFile,
-    is_version_of,
     place_regions,
     present_picture,
 )
@@ -47,7 +45,7 @@ from facefolio.pictures import xmp
 from facefolio.pictures.companions import content_of, is_shared, sidecars_of
 from facefolio.pictures.folders import is_in_apple_library
 from facefolio.pictures.regions import Region, Source
-from facefolio.pictures.tags import Tags, fields_of, read_sources, repeated_fields
+from facefolio.pictures.tags import Tags, read_sources, repeated_fields
 from facefolio.progress import Progress
 
 
@@ -188,8 +186,6 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
                     each.fit not in ("other", "void")
                 )
         regions, disputed = _regions(connection, sidecar, kind, kept)
-        left = [each for at, each in stale if at == kind and each.fit == "other"]
-        is_safe_to_clear = bool(left) and _is_kept_elsewhere(connection, own, left[0].region.picture)
     held = [each.region for _, each in kept]
     wanted = [replace(region, picture=picture) for region in regions]
     for region in (*held, *(replace(region, picture=picture) for region in sidecar.unplaced)):
@@ -198,31 +194,25 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     is_current = not any(at == kind for at, _ in stale) and all(_is_in(r, own.regions or ()) for r in wanted)
     unchanged = not regions if is_new else is_current
     if not unchanged:
-        packet = own.packet or _first_packet(others, tags, file)
-        if is_safe_to_clear:
-            its_own = xmp.read_packet(kind, _first_packet(others, tags, file), file.orientation)
-            packet = xmp.with_fields(
-                xmp.without_fields(packet), {**its_own.fields, "orientation": str(file.orientation)}
-            )
+        # One that only repeats the tags of another photo is made anew. Any other may hold somebody's work.
+        is_ours = is_new or xmp.is_sealed(own.packet)
+        was_left = any(at == kind and each.fit == "other" for at, each in stale)
+        packet = (
+            own.packet if own.packet and not (is_ours and was_left) else _first_packet(others, tags, file)
+        )
         content = xmp.with_regions(
             packet, wanted, sidecar.size, file.orientation, [each.region for _, each in stale]
         )
         now = {old.name: new.name for old in held for new in regions if new.covers(old)}
         now |= {each.region.name: "" for _, each in stale}
         in_use = {region.name for region in wanted}
+        content = xmp.with_names(content, {old: new for old, new in now.items() if old not in in_use})
         with replacing(target) as stream:
-            stream.write(xmp.with_names(content, {old: new for old, new in now.items() if old not in in_use}))
+            stream.write(xmp.sealed(content) if is_ours else content)
     status: Literal["conflict", "unchanged", "written"] = (
         "conflict" if disputed else "unchanged" if unchanged else "written"
     )
     return Exported(target, status, sum(bool(region.name) for region in regions), _notes(sidecar, disputed))
-
-
-def _is_kept_elsewhere(connection: Connection, left: Source, picture: tuple[str, ...]) -> bool:
-    """Whether the photo that a sidecar was made for has all its fields, so that they can make way."""
-    theirs = select(photo_fields.c.value).join(versions, versions.c.photo_id == photo_fields.c.photo_id)
-    kept = set(connection.scalars(theirs.where(is_version_of(picture))))
-    return all(value in kept for value, _ in fields_of([left]).values())
 
 
 def _is_in(region: Region, listed: Sequence[Region]) -> bool:

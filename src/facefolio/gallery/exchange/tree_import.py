@@ -62,7 +62,7 @@ class _TreeWriter:
         self.source = file if is_tree_name(file) else f"{file}.ged"  # Its ending marks a value as a tree's.
         self.records = {person: record_of(person, self.source) for person in tree}
         self.known = known_people(step.connection)
-        self.pictures = TreePictures(step.connection, tree)
+        self.pictures = TreePictures(step.connection, tree, self.source)
         self.matcher = TreeMatcher(self.records, self.known, self.pictures.present())
         self.removed = _removed_by_hand(step.connection)
         self.ids: dict[TreePerson, int] = {}

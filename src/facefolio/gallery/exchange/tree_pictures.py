@@ -8,9 +8,9 @@ from sqlalchemy import Connection, select
 from facefolio.faces.face import Box
 from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import photos, versions
-from facefolio.gallery.exchange.gedcom import TreePerson
+from facefolio.gallery.exchange.gedcom import LinkedPicture, TreePerson
 from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan
-from facefolio.gallery.records.bindings import Saying, bind, bound_versions
+from facefolio.gallery.records.bindings import Link, Links, Meant
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.naming import Grounds
@@ -27,15 +27,16 @@ from facefolio.gallery.records.places import (
 class TreePictures:
     """A path is looked up among the gallery's files, and never opened."""
 
-    def __init__(self, connection: Connection, tree: list[TreePerson]) -> None:
+    def __init__(self, connection: Connection, tree: list[TreePerson], source: str) -> None:
         self.notes: dict[TreePerson, list[str]] = defaultdict(list)
         self._connection = connection
         self._shown: dict[int, dict[TreePerson, Place | None]] = defaultdict(dict)  # By photo.
-        self._unbound: list[tuple[Saying, int]] = []
-        if files := {picture.file for person in tree for picture in person.pictures}:
-            finder = PhotoFinder(connection, files)
-            for person in tree:
-                self._locate(finder, person)
+        files = {picture.file for person in tree for picture in person.pictures}
+        finder = PhotoFinder(connection, files) if files else None
+        links = [(person, *found) for person in tree if finder for found in self._locate(finder, person)]
+        self._links = Links(connection, [link for *_, link in links], source)
+        for person, picture, link in links:
+            self._show(person, picture, self._links.meant(link))
 
     def present(self) -> dict[TreePerson, set[int]]:
         """For each of the tree's people, whom the gallery has in their pictures."""
@@ -73,34 +74,44 @@ class TreePictures:
                     note_appearance(step, photo_id, ids[person], grounds, place)
                 if step.changed > before or outcome == "conflict":
                     yield person, outcome == "conflict"
-        bind(step.connection, self._unbound, step.id)
+        self._links.bind(step.id)
 
-    def _locate(self, finder: PhotoFinder, person: TreePerson) -> None:
+    def _locate(self, finder: PhotoFinder, person: TreePerson) -> Iterator[tuple[LinkedPicture, Link]]:
         for picture in person.pictures:
             found = finder.photos_for(picture.file)
             if len(found) == 1:
-                self._show(person, picture.file, picture.crop, *found)
+                yield (
+                    picture,
+                    Link(
+                        picture.file,
+                        (*found,),
+                        (person.name, picture.crop),
+                        (person.name, person.xref),
+                        picture.crop,
+                    ),
+                )
             elif found:
                 self.notes[person].append(f"{picture.file} fits {len(found)} photos, and was left out")
             else:
                 hint = f"; the nearest is {nearest}" if (nearest := finder.nearest(picture.file)) else ""
                 self.notes[person].append(f"{picture.file} is not in the gallery{hint}")
 
-    def _show(self, person: TreePerson, file: str, crop: tuple[int, ...] | None, photo_id: int) -> None:
+    def _show(self, person: TreePerson, picture: LinkedPicture, meant: Meant) -> None:
         """A link that was imported before keeps its picture, however the files have changed since."""
-        connection, saying = self._connection, Saying.of(file, person.name, crop)
-        if not (bound := bound_versions(connection, saying)):
-            self._unbound.append((saying, photo_id))
-            present = versions.c.sha256 == photos.c.sha256
-            bound = [connection.execute(select(versions).join(photos, present).filter_by(id=photo_id)).one()]
-        version, place = bound[0], None
-        if version.photo_id != photo_id:
-            now = first_scan(connection, version.photo_id).label
-            self.notes[person].append(f"{file} stays the picture that it was at first, now {now}")
-        if crop:
-            x, y, w, h = crop
+        connection, photo_id, place = self._connection, meant.photo_ids[0], None
+        if meant.which != "today":
+            then = f"{picture.file} meant the picture that is now {first_scan(connection, photo_id).label}"
+            if meant.which == "unclear":
+                self.notes[person].append(f"{then}; this link is new or changed, and was left out")
+                return
+            self.notes[person].append(f"{then}, and stays with that")
+        if picture.crop:
+            present = (
+                select(versions).join(photos, versions.c.sha256 == photos.c.sha256).filter_by(id=photo_id)
+            )
+            version, (x, y, w, h) = meant.boxed_in or connection.execute(present).one(), picture.crop
             box = Box(x, y, w or max(version.width - x, 1), h or max(version.height - y, 1))
             if not (place := present_place(connection, version, Place(1, box))):
-                self.notes[person].append(f"{file} no longer shows what was in that box")
+                self.notes[person].append(f"{picture.file} no longer shows what was in that box")
                 return
-        self._shown[version.photo_id][person] = place
+        self._shown[photo_id][person] = place

@@ -3,30 +3,32 @@
 Catalogues, trees and sidecars name a photo by its file. They are read again after files are renumbered.
 """
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, insert, select
 
-from facefolio.gallery.db.tables import bindings, photos, steps, versions
+from facefolio.gallery.db.rows import rows_among
+from facefolio.gallery.db.tables import bindings, photo_links, photos, steps, versions
+from facefolio.gallery.records.journal import read_row
 from facefolio.gallery.records.left_out import keyed_hash
 from facefolio.gallery.records.text import plain
 
 _IN_FORCE = (
-    select(versions)
+    select(versions, *bindings.c["file", "said"])
     .select_from(versions.join(bindings).outerjoin(steps))
-    .where(steps.c.undone.is_not(True), bindings.c.said == bindparam("said"))
+    .where(steps.c.undone.is_not(True))
     .order_by(bindings.c.id)
 )
-_OF_FILE = _IN_FORCE.where(bindings.c.file == bindparam("file"))
-_OF_PHOTO = _IN_FORCE.where(versions.c.photo_id == bindparam("photo_id"))
+_BOUND = _IN_FORCE.where(bindings.c.file == bindparam("file"), bindings.c.said == bindparam("said"))
 _BIND = insert(bindings).values(
     sha256=select(photos.c.sha256).filter_by(id=bindparam("photo_id")).scalar_subquery()
 )
 
 
 class Saying(NamedTuple):
-    """One thing that is said of a file, such as a name with its box, or a caption."""
+    """The hashes of a file's name, and of something that is said of it."""
 
     file: str
     said: str
@@ -36,21 +38,90 @@ class Saying(NamedTuple):
         return cls(keyed_hash(plain(file)), keyed_hash(repr(parts)))
 
 
-def bound_versions(connection: Connection, saying: Saying) -> list[Row[Any]]:
-    """Several where one row covers a print's master and its copies."""
-    return list(connection.execute(_OF_FILE, saying._asdict()))
-
-
-def was_said_of(connection: Connection, saying: Saying, photo_id: int) -> bool:
-    """Under whichever file name."""
-    return connection.execute(_OF_PHOTO, {"said": saying.said, "photo_id": photo_id}).first() is not None
+def bound_version(connection: Connection, saying: Saying) -> Row[Any] | None:
+    return connection.execute(_BOUND, saying._asdict()).first()
 
 
 def bind(connection: Connection, new: Iterable[tuple[Saying, int]], step_id: int | None = None) -> None:
     """Each saying to the present picture of a photo. Undoing the step lifts it."""
-    rows = [
-        saying._asdict() | {"photo_id": photo_id, "step_id": step_id}
-        for saying, photo_id in dict.fromkeys(new)
-    ]
+    rows = [s._asdict() | {"photo_id": photo_id, "step_id": step_id} for s, photo_id in dict.fromkeys(new)]
     if rows:
         connection.execute(_BIND, rows)
+
+
+class Link(NamedTuple):
+    """A catalogue's row, or a tree's link to a picture."""
+
+    file: str
+    photo_ids: tuple[int, ...]  # Those that `file` means today.
+    whole: object  # All that it says.
+    gist: object  # What is likely to outlast a correction, and to differ from other links; or nothing.
+    box: object
+
+
+class Meant(NamedTuple):
+    """The photos of today, or the `earlier` ones that the file's name meant; or it is `unclear` which."""
+
+    which: Literal["today", "earlier", "unclear"]
+    photo_ids: tuple[int, ...]
+    boxed_in: Row[Any] | None  # The version in whose pixels the box was first given.
+
+
+class Links:
+    """Those of one catalogue or tree, compared with what was imported before."""
+
+    def __init__(self, connection: Connection, links: Sequence[Link], source: str) -> None:
+        self._connection, self._source = connection, source
+        self._unbound: list[tuple[Saying, int]] = []
+        self._of_file: dict[str, list[Row[Any]]] = defaultdict(list)
+        for row in rows_among(
+            connection, _IN_FORCE, bindings.c.file, {Saying.of(k.file).file for k in links}
+        ):
+            self._of_file[row.file].append(row)
+        photo_ids = {photo_id for link in links for photo_id in link.photo_ids}
+        rows = rows_among(connection, _IN_FORCE, versions.c.photo_id, photo_ids)
+        self._said_of = {(row.said, row.photo_id) for row in rows}
+        # The photos that this source still tells of as it did, under their present names.
+        self._followed = {
+            photo_id for link in links if self._has_followed(link) for photo_id in link.photo_ids
+        }
+        self._is_known = any(
+            self._bound(saying) for link in links for saying in self._sayings(link)[:2] if saying
+        )
+
+    def meant(self, link: Link) -> Meant:
+        whole, _, source, box = sayings = self._sayings(link)
+        latest = [row.photo_id for row in self._of_file[source.file][-1:]]
+        is_the_same = set(latest) <= set(link.photo_ids)
+        if not (is_the_same or self._has_followed(link) or self._followed.issuperset(latest)):
+            if earlier := tuple(dict.fromkeys(row.photo_id for row in self._bound(whole))):
+                return Meant("earlier", earlier, self._boxed_in(box, earlier))
+            is_a_copy = read_row(
+                self._connection, photo_links, {"photo_id": link.photo_ids[0], "other_id": latest[0]}
+            )
+            if (self._is_known or self._bound(source)) and (box or not is_a_copy):
+                return Meant("unclear", tuple(latest), None)
+        for saying in filter(None, sayings):
+            bound = {row.photo_id for row in self._bound(saying) if is_the_same}
+            self._unbound += [(saying, photo_id) for photo_id in link.photo_ids if photo_id not in bound]
+        return Meant("today", link.photo_ids, self._boxed_in(box, link.photo_ids))
+
+    def bind(self, step_id: int | None) -> None:
+        bind(self._connection, self._unbound, step_id)
+
+    def _sayings(self, link: Link) -> tuple[Saying, Saying | None, Saying, Saying | None]:
+        gist, box = (Saying.of(link.file, part) if part else None for part in (link.gist, link.box))
+        return Saying.of(link.file, "all", link.whole), gist, Saying.of(link.file, "in", self._source), box
+
+    def _bound(self, saying: Saying) -> list[Row[Any]]:
+        return [row for row in self._of_file[saying.file] if row.said == saying.said]
+
+    def _boxed_in(self, box: Saying | None, photo_ids: Sequence[int]) -> Row[Any] | None:
+        return next((row for row in self._bound(box) if row.photo_id in photo_ids), None) if box else None
+
+    def _has_followed(self, link: Link) -> bool:
+        """Whether it says of today's photo what was said of that before."""
+        whole, gist, *_ = self._sayings(link)
+        if gist and not self._bound(gist) and (gist.said, link.photo_ids[0]) in self._said_of:
+            return True
+        return (whole.said, link.photo_ids[0]) in self._said_of

@@ -65,9 +65,8 @@ def claim_name(
     if earlier and repeated and earlier["state"] != "open":
         return "overruled"
     if origin not in NOT_FROM_FILES and not repeated and _another_file_said(connection, face_id, name):
-        note_claim(
-            connection, face_id, origin, name, "overruled"
-        )  # It is settled, or up for review, already.
+        # It is settled, or up for review, already.
+        note_claim(connection, face_id, origin, name, "overruled")
         return "overruled"
     contested = (
         repeated

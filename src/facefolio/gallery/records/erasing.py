@@ -65,12 +65,15 @@ def traces_of(connection: Connection, person_id: int, own_photos: Collection[int
     former = {row.get("name") or row["alias"] for row in connection.scalars(earlier) if row}
     # A namesake's name, or one that was corrected, means this person only on their own photos.
     sole = [n for n in called if is_distinctive(n) and set(people_called(connection, n)) <= set(selves)]
-    others = _similar_names(connection, called | former, selves)
+    shorter = {
+        form for name in called | former for form in short_forms(name) if not people_called(connection, form)
+    }
+    others = _similar_names(connection, called | former | shorter, selves)
     own_faces = {row.id for row in rows_among(connection, select(faces.c.id), faces.c.photo_id, own_photos)}
     return Traces(
         selves,
         Mentions(tuple(sole), others, strict=True),
-        Mentions(tuple({form: None for name in (*called, *former) for form in short_forms(name)}), others),
+        Mentions((*called, *former, *shorter), others),
         own_photos,
         own_faces,
     )

@@ -64,13 +64,13 @@ def is_distinctive(name: str) -> bool:
 
 
 def short_forms(name: str) -> list[str]:
-    """Also without a catalogue's years, and with the middle names as initials or left out."""
+    """The name without a catalogue's years, and with the middle names as initials or left out."""
     surname, _, given = re.sub(r"[,( ]+(?:\w{1,4}\. ?)?\d{4}.*", "", name).partition(",")
     words = f"{given} {surname}".split()
     if len(words) < 2:
-        return [name]
+        return []
     first, *middle, last = words
-    return [name, *(" ".join([first, *between, last]) for between in (middle, [m[0] for m in middle], []))]
+    return [" ".join([first, *between, last]) for between in (middle, [m[0] for m in middle], [])]
 
 
 def _find(text: str, tokens: list[_Token], name: str, strict: bool) -> Iterator[tuple[int, int]]:

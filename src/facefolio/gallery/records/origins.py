@@ -8,9 +8,10 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Row, select
 
 from facefolio.faces.face import Box
+from facefolio.gallery.db.files import copies_of
 from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import photo_links, photos, versions
-from facefolio.gallery.records.bindings import Saying, bind, bound_versions
+from facefolio.gallery.records.bindings import Saying, bind, bound_version
 from facefolio.gallery.records.journal import rows_with
 from facefolio.gallery.records.left_out import are_noted, forgotten_names, photo_key, stored_thumbnails
 from facefolio.gallery.records.naming import name_row
@@ -18,10 +19,10 @@ from facefolio.gallery.records.people import is_called
 from facefolio.gallery.records.places import face_places, is_forgotten, pair_up, people_in, present_place
 from facefolio.gallery.records.text import is_name
 from facefolio.pictures.regions import Region, Source, picture_of, read_origins
-from facefolio.pictures.thumbnails import same_outline
 
 UNKNOWN = ("unknown",)
 _TURN = "orientation-"
+_ONE_PICTURE = 0.9
 
 
 class Placed(NamedTuple):
@@ -86,22 +87,32 @@ def place_regions(connection: Connection, file: TaggedFile, source: Source) -> l
 def first_picture(connection: Connection, file: TaggedFile, source: Source) -> tuple[str, ...]:
     """The other picture that a companion file lay beside when it was first read, in whichever folder.
 
-    Boxes are as good as unique. A caption is not, so without boxes the file's size and time must agree too.
+    Boxes are as good as unique. A caption is not, so without boxes the file's size and time must agree too,
+    and that picture must have left.
     """
+    name = Path(file.path).name
     boxes = [(region.name, region.as_stored(file.orientation).area) for region in source.regions or ()]
-    said = boxes or (source.people, sorted(source.fields.items()), file.sidecars)
-    saying = Saying.of(Path(file.path).name, source.kind, said)
-    if not (bound := bound_versions(connection, saying)):
+    saying = Saying.of(
+        name, source.kind, boxes or (source.people, sorted(source.fields.items()), file.sidecars)
+    )
+    if not (first := bound_version(connection, saying)):
         bind(connection, [(saying, file.photo_id)])
-    elif bound[0].photo_id != file.photo_id and not _is_resized(connection, bound[0].photo_id, file.photo_id):
-        return (bound[0].sha256,)
-    return ()
+    if (
+        not first
+        or first.photo_id == file.photo_id
+        or _look_the_same(connection, first.photo_id, file.photo_id)
+    ):
+        return ()
+    paths = [] if boxes else copies_of(connection, [first.photo_id])[first.photo_id]
+    return (
+        () if any(p.name == name and str(p) != file.path and p.exists() for p in paths) else (first.sha256,)
+    )
 
 
-def _is_resized(connection: Connection, *photo_ids: int) -> bool:
-    """Portraits from one studio may have one outline, but they also have one size."""
+def _look_the_same(connection: Connection, *photo_ids: int) -> bool:
+    """As a resized or retouched copy does, on which the same regions are right."""
     a, b = (next(iter(stored_thumbnails(connection, photo_id)), None) for photo_id in photo_ids)
-    return bool(a and b and a.width != b.width and same_outline(a.outline, b.outline))
+    return bool(a and b and a.likeness(b) > _ONE_PICTURE)
 
 
 def erased_names(
