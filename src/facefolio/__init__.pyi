@@ -26,7 +26,7 @@ from .faces.face import Box, Face, Pose, Quality
 from .gallery.add.scan import Added, AddStatus
 from .gallery.add.uploads import safe_file_name
 from .gallery.exchange.outcomes import Exported, Imported
-from .gallery.forget import ChangedText, Forgotten
+from .gallery.forget.photos_and_people import ChangedText, Forgotten
 from .gallery.gallery import Gallery, Search
 from .gallery.maintenance import Checked, Rebuilt
 from .gallery.records.conflicts import Conflict

@@ -9,7 +9,7 @@ from facefolio.description import codes
 from facefolio.gallery import stats
 from facefolio.gallery.records.fields import searchable
 from facefolio.scoring import read_query
-from facefolio.statistics.attributes import Entry, recorded
+from facefolio.statistics.attributes import FieldValue, recorded
 from facefolio.statistics.overview import FaceSet, summarise
 
 RECORDS = [
@@ -95,8 +95,8 @@ def test_answers_raise_the_right_person_and_the_best_questions_do_so_sooner(peop
 def test_records_that_go_together_are_shown_first():
     studio = np.arange(60) % 2
     fields = {
-        "place": [Entry(**searchable(["Leeds", "York"][one])) for one in studio],
-        "date": [Entry(**searchable(["1865", "1895"][one])) for one in studio],
+        "place": [FieldValue(**searchable(["Leeds", "York"][one])) for one in studio],
+        "date": [FieldValue(**searchable(["1865", "1895"][one])) for one in studio],
     }
     ids, levels = np.arange(1, 61), np.full((60, len(codes.ATTRIBUTES)), codes.UNKNOWN)
     (found,) = summarise(FaceSet(ids, ids, ids, ids - 1, levels, Counter(), fields), ()).dependencies
@@ -105,7 +105,7 @@ def test_records_that_go_together_are_shown_first():
 
 
 def test_many_numbers_are_cut_into_ranges():
-    attribute = recorded("shelf", [Entry(**searchable(str(number))) for number in range(1, 41)])
+    attribute = recorded("shelf", [FieldValue(**searchable(str(number))) for number in range(1, 41)])
     assert [value.where for value in attribute.values] == [
         "shelf=1..9",
         "shelf=10..19",

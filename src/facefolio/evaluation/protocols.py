@@ -69,7 +69,7 @@ class Scorer:
         return self._described[key]
 
 
-class Hit(NamedTuple):
+class BestPicture(NamedTuple):
     """The best-scoring picture among some."""
 
     sample: Sample
@@ -78,14 +78,14 @@ class Hit(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class Trial:
     """One probe against the gallery. Left without its own person, it is also a stranger's search."""
 
     probe: Sample
     member: bool  # The gallery holds another picture of this person.
     rank: float  # Infinite if a face was missed, or for someone who is not a member.
-    own: Hit | None
-    rival: Hit | None  # The best of everybody else.
+    own: BestPicture | None
+    rival: BestPicture | None  # The best of everybody else.
 
 
 class PairScores(NamedTuple):
@@ -97,13 +97,13 @@ class PairScores(NamedTuple):
 class Trials:
     method: str
     methods: tuple[str, ...]  # Those that `method` used.
-    searches: Sequence[Search]
+    searches: Sequence[Trial]
     same: PairScores  # Two pictures of one person. A missed face scores minus infinity.
     different: PairScores
     copies: int  # Pictures whose own copy was kept from them.
 
     @property
-    def members(self) -> list[Search]:
+    def members(self) -> list[Trial]:
         return [search for search in self.searches if search.member]
 
     @property
@@ -151,7 +151,7 @@ def gallery_probes(
         scores[hidden[row]] = -np.inf
         rank = rank_of(scores, enrolled.people, person, by_person=by == "person")
         best = enrolled.best(probe, scores, own, own | others), enrolled.best(probe, scores, others, others)
-        searches.append(Search(sample, bool(own.any()), rank, *best))
+        searches.append(Trial(sample, bool(own.any()), rank, *best))
         same.append((scores[own], person))
         different.append((random.permutation(scores[others & np.isfinite(scores)])[:quota].copy(), person))
         with_copies += any(copy.path != sample.path for copy in compress(gallery, hidden[row].tolist()))
@@ -182,7 +182,7 @@ class _Enrolled:
         scores[self.found] = self.scorer.score(probe, self._described(probe)[0])
         return probe, scores
 
-    def best(self, probe: Probe | None, scores: Floats, among: Bools, searched: Bools) -> Hit | None:
+    def best(self, probe: Probe | None, scores: Floats, among: Bools, searched: Bools) -> BestPicture | None:
         column = int(np.where(among, scores, -np.inf).argmax())
         if probe is None or not among[column] or not self.found[column]:
             return None
@@ -193,7 +193,7 @@ class _Enrolled:
             nearest = Cohort(stored, self.people[self.found]).rows(leading[searched[self.found][leading]])
             (chance,) = ChanceModel(probe, int(searched.sum()), cohort, nearest).chances([score])
             strong = bool(chance.value <= STRONG)
-        return Hit(self.samples[column], score, strong)
+        return BestPicture(self.samples[column], score, strong)
 
     def _described(self, probe: Probe) -> tuple[dict[str, Floats], Cohort]:
         if probe.methods not in self._stored:

@@ -9,7 +9,15 @@ from facefolio.arrays import Floats
 from facefolio.errors import BadInput
 from facefolio.evaluation.metrics import equal_error_threshold, rate, threshold_at
 from facefolio.evaluation.pairs import ListedPair, decided_rightly, score_pairs
-from facefolio.evaluation.protocols import Hit, Method, PairScores, Scorer, Search, Trials, gallery_probes
+from facefolio.evaluation.protocols import (
+    BestPicture,
+    Method,
+    PairScores,
+    Scorer,
+    Trial,
+    Trials,
+    gallery_probes,
+)
 from facefolio.evaluation.results import Evaluation, Mistake, OpenSet, PairErrors, Protocol, RankRate
 from facefolio.evaluation.samples import Sample, copies, is_copy
 from facefolio.progress import Progress
@@ -105,16 +113,16 @@ def _missed(samples: Sequence[Sample]) -> list[Mistake]:
     return [Mistake("missed face", s.person, s.path) for s in samples if s.face is None][:_WORST]
 
 
-def _outscored(search: Search) -> bool:
+def _outscored(search: Trial) -> bool:
     return 1 < search.rank < np.inf
 
 
-def _how_wrong(search: Search) -> tuple[float, float]:
+def _how_wrong(search: Trial) -> tuple[float, float]:
     assert search.own and search.rival
     return search.rank, search.rival.score - search.own.score
 
 
-def _wrong_first(search: Search) -> Mistake:
+def _wrong_first(search: Trial) -> Mistake:
     probe, own, rival = search.probe, search.own, search.rival
     assert own and rival
     found = own.sample.path, own.score, rival.sample.person, rival.sample.path, rival.score
@@ -174,7 +182,7 @@ def _errors(same: PairScores, different: PairScores, threshold: float) -> PairEr
     return PairErrors(threshold, false_match, rate(same.scores <= threshold, same.people))
 
 
-def _open_set(trials: Trials, passes: Callable[[Hit], bool], threshold: float | None) -> OpenSet:
+def _open_set(trials: Trials, passes: Callable[[BestPicture], bool], threshold: float | None) -> OpenSet:
     strangers = [(passes(search.rival), search.probe.person) for search in trials.searches if search.rival]
     members = [
         (search.rank == 1 and search.own is not None and passes(search.own), search.probe.person)

@@ -23,7 +23,7 @@ from facefolio.gallery.db.files import find_photo
 from facefolio.gallery.db.rows import chunks, is_id
 from facefolio.gallery.db.tables import appearances, faces, person_fields, photo_fields
 from facefolio.gallery.exchange.outcomes import Exported, Imported
-from facefolio.gallery.forget import Forgotten
+from facefolio.gallery.forget.photos_and_people import Forgotten
 from facefolio.gallery.maintenance import Checked, Rebuilt, complete_descriptors
 from facefolio.gallery.records import history, naming, people
 from facefolio.gallery.records.conflicts import Conflict, open_conflicts, resolve_conflict
@@ -272,13 +272,13 @@ class Gallery:
 
     def search_report(self, answers: Iterable[Search]) -> str:
         """One self-contained, printable HTML page of the short lists that `ask` gave."""
-        from facefolio.reports.search_report import Entry, ShortList, shortlist_report
+        from facefolio.reports.search_report import ListedFace, ShortList, shortlist_report
 
-        def entries(records: Sequence[FaceRecord]) -> builtins.list[Entry]:
+        def entries(records: Sequence[FaceRecord]) -> builtins.list[ListedFace]:
             with self.database.reading() as connection:
                 faces = load_faces(connection, [record.id for record in records])
             return [
-                Entry(
+                ListedFace(
                     faces[r.id],
                     r.person,
                     r.provisional,
@@ -796,7 +796,7 @@ class Gallery:
 
         A `dry_run` only says what would go.
         """
-        from facefolio.gallery.forget import forget_missing, forget_person, forget_photo
+        from facefolio.gallery.forget.photos_and_people import forget_missing, forget_person, forget_photo
 
         if (person is not None) + (photo is not None) + missing != 1:
             raise WrongCall("Say what to forget: a person, a photo, or the missing photos.")

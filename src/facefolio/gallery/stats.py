@@ -15,7 +15,7 @@ from facefolio.description.meaning import FIELD, Description, combined
 from facefolio.gallery.db.rows import rows_among
 from facefolio.gallery.db.tables import faces, measurements, names, person_fields, photo_fields
 from facefolio.gallery.records.shape_filters import described, preferred
-from facefolio.statistics.attributes import Entry
+from facefolio.statistics.attributes import FieldValue
 from facefolio.statistics.overview import FEW, UNNAMED, FaceSet, Statistics, summarise
 
 SAMPLE = 4000  # A share of that many faces is right to within 1.6 points, 95 times in 100.
@@ -57,15 +57,15 @@ def _read(connection: Connection, matching: Select[Any]) -> FaceSet:
     )
 
 
-def _fields(connection: Connection, photos: Ints, people: Ints) -> dict[str, list[Entry | None]]:
+def _fields(connection: Connection, photos: Ints, people: Ints) -> dict[str, list[FieldValue | None]]:
     """For each free field, each face's entry: its photo's, or else its person's."""
-    fields: dict[str, list[Entry | None]] = defaultdict(lambda: [None] * len(photos))
+    fields: dict[str, list[FieldValue | None]] = defaultdict(lambda: [None] * len(photos))
     for table, owners in ((person_fields, people), (photo_fields, photos)):
         places = defaultdict(list)
         for place, owner in enumerate(owners.tolist()):
             places[owner].append(place)
-        query = select(table.c[0], table.c.field, *(table.c[name] for name in Entry._fields))
+        query = select(table.c[0], table.c.field, *(table.c[name] for name in FieldValue._fields))
         for row in rows_among(connection, query, table.c[0], places):
             for place in places[row[0]]:
-                fields[row.field][place] = Entry._make(row[2:])
+                fields[row.field][place] = FieldValue._make(row[2:])
     return dict(fields)

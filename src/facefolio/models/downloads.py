@@ -40,6 +40,8 @@ def from_wheel(wheel: Wheel) -> zipfile.ZipFile:
 def from_hub(model: ModelFile) -> bytes:
     """Download a file with the user's hub settings, in one try. `hf_hub_download` would retry for minutes."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    if not os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "0").strip().isdecimal():
+        raise ModelError("HF_HUB_DOWNLOAD_TIMEOUT must be a whole number of seconds")
     from huggingface_hub import constants, get_session, hf_hub_url
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 

@@ -31,7 +31,7 @@ _CACHE = re.compile(
 _APPLE_LIBRARY = ".photoslibrary"
 
 
-class Listing(NamedTuple):
+class FolderContent(NamedTuple):
     """What one folder holds."""
 
     folder: str
@@ -41,7 +41,7 @@ class Listing(NamedTuple):
     failed: list[tuple[str, str]]
 
 
-def walk(top: Path, leave: Collection[str] = ()) -> Iterator[Listing]:
+def walk(top: Path, leave: Collection[str] = ()) -> Iterator[FolderContent]:
     """A folder and all below it, but for the paths in `leave`. Links to somewhere new are followed."""
     entered = [top.resolve()]
     waiting = [str(top)]
@@ -67,17 +67,17 @@ def walk(top: Path, leave: Collection[str] = ()) -> Iterator[Listing]:
         yield listing
 
 
-def list_files(folder: Path, names: Collection[str], leave: Collection[str] = ()) -> Listing:
+def list_files(folder: Path, names: Collection[str], leave: Collection[str] = ()) -> FolderContent:
     """Some files of one folder. The folder is not listed, since it may hold very many others."""
-    listing = Listing(str(folder), [], {}, [], [])
+    listing = FolderContent(str(folder), [], {}, [], [])
     sidecars = {path.name: path for name in names for path in companions_of(folder / name)}
     _sort_into(listing, [path for name in names if str(path := folder / name) not in leave])
     _stamp_sidecars(listing, sidecars)
     return listing
 
 
-def _list(folder: str, leave: Collection[str]) -> tuple[Listing, list[os.DirEntry[str]]]:
-    listing = Listing(folder, [], {}, [], [])
+def _list(folder: str, leave: Collection[str]) -> tuple[FolderContent, list[os.DirEntry[str]]]:
+    listing = FolderContent(folder, [], {}, [], [])
     try:
         with os.scandir(folder) as scan:
             entries = sorted((entry for entry in scan if entry.path not in leave), key=attrgetter("name"))
@@ -89,7 +89,7 @@ def _list(folder: str, leave: Collection[str]) -> tuple[Listing, list[os.DirEntr
     return listing, subfolders
 
 
-def _sort_into(listing: Listing, entries: Iterable[Entry]) -> list[Entry]:
+def _sort_into(listing: FolderContent, entries: Iterable[Entry]) -> list[Entry]:
     """Note each entry under its heading, and return those that are folders."""
     subfolders = []
     for entry in entries:
@@ -118,7 +118,7 @@ def _sort_into(listing: Listing, entries: Iterable[Entry]) -> list[Entry]:
     return subfolders
 
 
-def _stamp_sidecars(listing: Listing, sidecars: Mapping[str, Entry]) -> None:
+def _stamp_sidecars(listing: FolderContent, sidecars: Mapping[str, Entry]) -> None:
     """An XMP sidecar is named after its photo, with or without the photo's extension."""
     stamps: dict[str, str] = {}
     for name, entry in sorted(sidecars.items()):

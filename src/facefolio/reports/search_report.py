@@ -12,7 +12,7 @@ IN_DETAIL = 10  # Candidates. The rest appear in the overview only.
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedFace:
     face: Face
     person: str | None
     provisional: bool
@@ -29,8 +29,8 @@ class ShortList:
     verdict: Verdict
     summary: str
     methods: Sequence[str]
-    entries: Sequence[Entry]
-    copies: Sequence[Entry]
+    entries: Sequence[ListedFace]
+    copies: Sequence[ListedFace]
     extrapolated: bool
     scope: str  # What was searched.
 

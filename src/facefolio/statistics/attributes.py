@@ -38,7 +38,7 @@ class Attribute:
     held: Ints  # (n,): each face's place in `values`; -1 if it is unknown or too rare to list.
 
 
-class Entry(NamedTuple):
+class FieldValue(NamedTuple):
     """A free field's value as typed, and in the forms that filters see."""
 
     value: str
@@ -83,7 +83,7 @@ def classed(levels: codes.Levels) -> Iterator[Attribute]:
         yield _exact(name, allowed, held, [held == place for place in range(len(allowed))])
 
 
-def recorded(name: str, entries: Sequence[Entry | None]) -> Attribute:
+def recorded(name: str, entries: Sequence[FieldValue | None]) -> Attribute:
     """A free field: dates by period, many numbers by range, and anything else by its commonest values."""
     known = [entry for entry in entries if entry]
     if 2 * sum(entry.first_day is not None for entry in known) > len(known) and not _has_plain_numbers(known):
@@ -98,13 +98,13 @@ def recorded(name: str, entries: Sequence[Entry | None]) -> Attribute:
     return _exact(name, [as_typed[words] for words in places], held, [held == p for p in places.values()])
 
 
-def _has_plain_numbers(known: Sequence[Entry]) -> bool:
+def _has_plain_numbers(known: Sequence[FieldValue]) -> bool:
     """Catalogue numbers of four digits can be read as years, but their neighbours cannot."""
     return any(entry.number is not None and entry.first_day is None for entry in known)
 
 
-def _by_period(name: str, entries: Sequence[Entry | None]) -> Attribute:
-    def years(entry: Entry | None) -> tuple[float, float]:
+def _by_period(name: str, entries: Sequence[FieldValue | None]) -> Attribute:
+    def years(entry: FieldValue | None) -> tuple[float, float]:
         if not entry or not entry.first_day or not entry.last_day:
             return np.nan, np.nan
         return date.fromordinal(entry.first_day).year, date.fromordinal(entry.last_day).year
@@ -140,7 +140,7 @@ def _exact(name: str, labels: Sequence[str], held: Ints, kept: Sequence[Bools]) 
     return Attribute(name, values, held)
 
 
-def recorded_fields(fields: Mapping[str, Sequence[Entry | None]]) -> Iterator[Attribute]:
+def recorded_fields(fields: Mapping[str, Sequence[FieldValue | None]]) -> Iterator[Attribute]:
     """Those of the free fields whose names a filter can spell."""
     return (
         recorded(name, entries) for name, entries in sorted(fields.items()) if not re.search("[=<>]", name)

@@ -76,7 +76,7 @@ def _indicators(data: Ints, sizes: Ints) -> tuple[Floats, Ints]:
 
 
 @dataclass(frozen=True, eq=False)
-class Clusters:
+class ClusterRules:
     """Probabilistic rules: each event's weight of evidence for each cluster."""
 
     sizes: Ints  # Values per attribute.
@@ -92,7 +92,7 @@ class Clusters:
         return np.concatenate([self.evidence(block).argmax(axis=1) for block in blocks])
 
 
-def cluster(data: Ints, count: int) -> Clusters:
+def cluster(data: Ints, count: int) -> ClusterRules:
     """Cluster without labels, by the covered events alone: regroup by the rules, and renew the rules."""
     random = np.random.default_rng(0)
     sizes = data.max(axis=0, initial=0) + 1
@@ -106,6 +106,6 @@ def cluster(data: Ints, count: int) -> Clusters:
     for _ in range(_ROUNDS):
         within = (events.T @ members + overall) / (members.sum(axis=0) + 1)
         absent = covered[:, None] * np.log((1 - within) / (1 - overall))
-        rules = Clusters(sizes, covered[:, None] * np.log(within / overall) - absent, absent.sum(axis=0))
+        rules = ClusterRules(sizes, covered[:, None] * np.log(within / overall) - absent, absent.sum(axis=0))
         members = np.eye(count, dtype=np.float32)[rules.assign(sample)]
     return rules

@@ -11,7 +11,7 @@ from facefolio.description import codes
 from facefolio.description.likelihood import Claim
 from facefolio.matchers.geometry import MEASUREMENTS, norms
 from facefolio.statistics import attributes
-from facefolio.statistics.attributes import Attribute, Entry, best_question
+from facefolio.statistics.attributes import Attribute, FieldValue, best_question
 from facefolio.statistics.events import associations
 
 FEW = 10  # Up to this many faces are listed by id.
@@ -30,7 +30,7 @@ class FaceSet:
     sample: Ints  # Places in those. The rest is known of the sample alone.
     levels: codes.Levels
     marks: Counter[str]
-    fields: dict[str, list[Entry | None]]
+    fields: dict[str, list[FieldValue | None]]
 
 
 @dataclass(frozen=True)

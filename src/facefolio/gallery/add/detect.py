@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from facefolio.faces.finder import find, main_face
-from facefolio.gallery.add.same_photo import Comparison, Match, StoredPhoto
+from facefolio.gallery.add.same_photo import Match, PageMatcher, StoredPhoto
 from facefolio.gallery.db.packing import NewFace, Values, new_faces
 from facefolio.pictures import read_pages
 from facefolio.pictures.thumbnails import Thumbnail, thumbnail_of
@@ -24,7 +24,7 @@ def analyse(
 ) -> Analysis:
     """Hash a file's pixels, `detect` its faces, and compare it with `stored` if its pixels differ."""
     pixels, thumbnails, faces = hashlib.sha256(), [], []
-    comparison = Comparison(stored) if stored else None
+    comparison = PageMatcher(stored) if stored else None
     for picture in read_pages(content, name):
         thumbnail = thumbnail_of(picture)
         thumbnails.append(thumbnail)

@@ -11,7 +11,7 @@ from facefolio.arrays import Floats
 from facefolio.errors import WrongCall
 from facefolio.faces.alignment import invert, transform
 from facefolio.gallery.add.changed import is_worked_on, load_stored, moved_version
-from facefolio.gallery.add.same_photo import Comparison, Match, StoredPhoto, recogniser
+from facefolio.gallery.add.same_photo import Match, PageMatcher, StoredPhoto, recogniser
 from facefolio.gallery.db import tables
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.face_writer import FaceWriter
@@ -57,7 +57,7 @@ def link_rescan(database: Database, new_id: int, old_id: int, by: str | None, *,
             "A rescan takes the place of a photo that is missing, and must be there itself. "
             "Run `add` on both folders first."
         )
-    comparison = Comparison(old)
+    comparison = PageMatcher(old)
     for picture in read_pages(photo_content(database, new_id)):
         found = [_as_new(packed) for packed in new.faces.values() if packed.page == picture.page]
         comparison.add_page(picture, thumbnail_of(picture), found)

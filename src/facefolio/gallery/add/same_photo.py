@@ -47,7 +47,7 @@ class Match:
 
 
 @dataclass
-class Comparison:
+class PageMatcher:
     """Takes the new picture a page at a time, since pages may have been added, dropped or reordered."""
 
     stored: StoredPhoto

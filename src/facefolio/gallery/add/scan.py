@@ -14,7 +14,7 @@ from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.files import as_folder, folders_holding, relative
 from facefolio.gallery.db.rows import rows_among
 from facefolio.gallery.db.tables import faces, files, folders, photos
-from facefolio.pictures.folders import Listing, list_files, real_place, walk
+from facefolio.pictures.folders import FolderContent, list_files, real_place, walk
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ def _below(path: ColumnElement[str], folder: str, separator: str) -> ColumnEleme
     return (path > stem + separator) & (path < stem + chr(ord(separator) + 1))
 
 
-def _compare(listing: Listing, folder: str, known: _Known, request: Request, result: Scan) -> None:
+def _compare(listing: FolderContent, folder: str, known: _Known, request: Request, result: Scan) -> None:
     """Takes the files that it meets out of `known`."""
     start, note = as_folder(listing.folder), result.files.append
     reads_all = request.looks_again or request.person is not None

@@ -11,7 +11,7 @@ from facefolio.errors import BadInput, NotFound, WrongCall
 from facefolio.gallery.db.tables import versions
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_headers import RESERVED
-from facefolio.gallery.exchange.sheet_matching import PhotoFinder, Scan, first_scan
+from facefolio.gallery.exchange.sheet_matching import PhotoFile, PhotoFinder, first_scan
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, entry_of
 from facefolio.gallery.records.bindings import Link, Links, Meant
@@ -28,7 +28,7 @@ _SAMPLE = 100  # Rows that are looked at to tell what a sheet is about.
 class Located(NamedTuple):
     """A row's files, and an entry for each."""
 
-    scans: list[Scan]
+    scans: list[PhotoFile]
     entries: list[Entry]
     was_renamed: bool = False  # Its `file` is the name of another picture by now.
 
@@ -119,11 +119,11 @@ def _by_name(finder: PhotoFinder, row: SheetRow, file: str) -> Located | Importe
     return Located(scans, _entries(entry, scans))
 
 
-def _fronts(scans: list[Scan]) -> list[Scan]:
+def _fronts(scans: list[PhotoFile]) -> list[PhotoFile]:
     return [scan for scan in scans if not scan.is_back] or scans
 
 
-def _entries(entry: Entry, scans: list[Scan]) -> list[Entry]:
+def _entries(entry: Entry, scans: list[PhotoFile]) -> list[Entry]:
     back, fronts = replace(entry, place=None, people=(), is_back=True), _fronts(scans)
     return [replace(entry if scan in fronts else back, photo_id=scan.photo_id) for scan in scans]
 

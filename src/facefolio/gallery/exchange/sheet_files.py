@@ -32,7 +32,7 @@ _ADVICE = "Save it as xlsx or as CSV UTF-8, or give its encoding"
 Rows: TypeAlias = Iterator[list[str]]
 
 
-class Table(NamedTuple):
+class Worksheet(NamedTuple):
     title: str | None  # Of a worksheet.
     rows: Rows
 
@@ -45,7 +45,7 @@ class _Merged(NamedTuple):
     bottom: int
 
 
-def tables_in(path: Path, encoding: str | None, sheet: str | None) -> Iterator[Table]:
+def tables_in(path: Path, encoding: str | None, sheet: str | None) -> Iterator[Worksheet]:
     """A workbook's sheets, or a text as each common separator would cut it, the likeliest first."""
     _check_size(path, path.stat().st_size)
     suffix = path.suffix.lower()
@@ -64,7 +64,7 @@ def _check_size(path: Path, size: int) -> None:
         raise BadInput(f"{path.name} holds more than {LARGEST // 2**20} MiB. Import it in parts.")
 
 
-def _delimited(path: Path, encoding: str | None) -> Iterator[Table]:
+def _delimited(path: Path, encoding: str | None) -> Iterator[Worksheet]:
     encoding = encoding or _encoding_of(path)
     try:
         text = path.read_text(encoding).removeprefix("\ufeff")
@@ -73,7 +73,7 @@ def _delimited(path: Path, encoding: str | None) -> Iterator[Table]:
     except UnicodeError as error:
         raise BadInput(f"{path.name} is not {encoding} text. {_ADVICE} with --encoding.") from error
     for separator in sorted(",;\t|", key=text[:4000].count, reverse=True):
-        yield Table(None, _cut(path, text, separator))
+        yield Worksheet(None, _cut(path, text, separator))
 
 
 def _encoding_of(path: Path) -> str:
@@ -140,7 +140,7 @@ def _cut(path: Path, text: str, separator: str) -> Rows:
         ) from error
 
 
-def _xlsx_sheets(path: Path, wanted: str | None) -> Iterator[Table]:
+def _xlsx_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:
     """openpyxl streams, and unlike calamine it gives a cell's format, and dates before 1900."""
     from openpyxl import load_workbook
 
@@ -148,7 +148,7 @@ def _xlsx_sheets(path: Path, wanted: str | None) -> Iterator[Table]:
         book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True, keep_links=False)
     visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
     for title in _chosen(path, visible, wanted):
-        yield Table(title, _xlsx_rows(path, book[title]))
+        yield Worksheet(title, _xlsx_rows(path, book[title]))
 
 
 def _xlsx_rows(path: Path, sheet: Any) -> Rows:
@@ -165,7 +165,7 @@ def _xlsx_rows(path: Path, sheet: Any) -> Rows:
         yield from _unmerged(rows, merged)
 
 
-def _other_sheets(path: Path, wanted: str | None) -> Iterator[Table]:
+def _other_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with _reading(path):
@@ -180,7 +180,7 @@ def _other_sheets(path: Path, wanted: str | None) -> Iterator[Table]:
         # calamine gives midnight for an xls date before 1900.
         rows = ([LOST_DATE if value == time() else _text(value) for value in row] for row in values)
         merged = [_Merged(column, top, bottom) for (top, column), (bottom, _) in ranges]
-        yield Table(title, _unmerged(rows, merged))
+        yield Worksheet(title, _unmerged(rows, merged))
 
 
 @contextmanager

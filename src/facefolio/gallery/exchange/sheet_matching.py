@@ -23,7 +23,7 @@ _SCAN = re.compile(rf"(.*?)(?:(?:^|[ _.-]+|(?<=\d))({_SIDE}))?(?:[ _.-]+(?:{_USE
 _SORTING_FOLDER = re.compile(rf"(?:{_USE}|{_SIDE}|fronts|backs)(?:[ _-](?:copies|files|scans))?")
 
 
-class Scan(NamedTuple):
+class PhotoFile(NamedTuple):
     """A file of the gallery."""
 
     photo_id: int
@@ -41,7 +41,7 @@ class Scan(NamedTuple):
 
 
 class Found(NamedTuple):
-    scans: list[Scan]  # One for each photo, by path.
+    scans: list[PhotoFile]  # One for each photo, by path.
     is_one_print: bool  # They are its front and back, or its master and copies.
 
 
@@ -53,8 +53,8 @@ class PhotoFinder:
         paths = {_plain(parts) for text in set(wanted) if (parts := _parts(text))}
         last_parts = {path[-1] for path in paths}
         self._alike: dict[str, str | None] = dict.fromkeys(map(_bare, last_parts))
-        self._by_ending: dict[Parts, list[Scan]] = defaultdict(list)
-        self._by_whole: dict[Parts, list[Scan]] = defaultdict(list)  # From the added folder's name down.
+        self._by_ending: dict[Parts, list[PhotoFile]] = defaultdict(list)
+        self._by_whole: dict[Parts, list[PhotoFile]] = defaultdict(list)  # From the added folder's name down.
         self._found: dict[str, Found] = {}
         for row in connection.execute(located, execution_options={"yield_per": 10_000}):
             parts = _plain(tuple(row.path.split("/")))
@@ -86,7 +86,7 @@ class PhotoFinder:
         scans = self._by_ending.get(wanted) or [
             scan for ending in _endings(wanted) for scan in self._by_whole.get(ending, [])
         ]
-        fits: dict[tuple[bool, ...], dict[int, Scan]] = defaultdict(dict)
+        fits: dict[tuple[bool, ...], dict[int, PhotoFile]] = defaultdict(dict)
         for scan in scans:
             parts = _parts(str(scan.path))
             whole_name = wanted[-1] == plain(parts[-1])
@@ -98,7 +98,7 @@ class PhotoFinder:
         is_file_name = max(fits)[0]
         return Found(best, len(best) == 1 or (not is_file_name and self._is_one_print(best)))
 
-    def _is_one_print(self, scans: list[Scan]) -> bool:
+    def _is_one_print(self, scans: list[PhotoFile]) -> bool:
         """Folders use the same numbers for other prints, so scans must lie together or be known as copies."""
         folders = {
             scan.photo_id: [
@@ -117,12 +117,12 @@ class PhotoFinder:
         return all(folder in homes for folder in folders.values())
 
 
-def scan_of(file: Row[Any]) -> Scan:
+def scan_of(file: Row[Any]) -> PhotoFile:
     """For a row of `located`."""
-    return Scan(file.photo_id, Path(file.folder, file.path), file.path.count("/") + 1, not file.replaced)
+    return PhotoFile(file.photo_id, Path(file.folder, file.path), file.path.count("/") + 1, not file.replaced)
 
 
-def first_scan(connection: Connection, photo_id: int) -> Scan:
+def first_scan(connection: Connection, photo_id: int) -> PhotoFile:
     first = located.where(files.c.photo_id == photo_id).order_by(files.c.missing, files.c.id).limit(1)
     return scan_of(connection.execute(first).one())
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from facefolio.errors import BadInput, WrongCall
-from facefolio.gallery.exchange.sheet_files import LOST_DATE, Rows, Table, tables_in
+from facefolio.gallery.exchange.sheet_files import LOST_DATE, Rows, Worksheet, tables_in
 from facefolio.gallery.exchange.sheet_headers import (
     IGNORED,
     continues_header,
@@ -80,7 +80,7 @@ def _no_header(path: Path, seen: list[str]) -> BadInput:
     )
 
 
-def _header(table: Table, mapping: Mapping[str, str], seen: list[str]) -> _Header | None:
+def _header(table: Worksheet, mapping: Mapping[str, str], seen: list[str]) -> _Header | None:
     """`seen` keeps the fullest row that was no header."""
     top = list(islice(table.rows, HEADER_WITHIN + 1))
     rows = [[field_name(unescape_formula(cell.strip())[:LONGEST_NAME]) for cell in cells] for cells in top]

@@ -28,8 +28,8 @@ from facefolio.gallery.db.tables import (
     photos,
     versions,
 )
-from facefolio.gallery.exchange.forgotten_sidecars import clear_forgotten
 from facefolio.gallery.exchange.outcomes import Exported, replacing
+from facefolio.gallery.forget.in_sidecars import clear_forgotten
 from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
 from facefolio.gallery.records.listing import FaceRecord, photo_records

@@ -26,7 +26,7 @@ _SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 _span = lru_cache(maxsize=2**16)(parse_date)
 
 
-class Match(NamedTuple):
+class PersonMatch(NamedTuple):
     known: Known
     record: TreeRecord | None  # The earlier state of the same record, if that is how they were found.
     why: str = ""  # Otherwise.
@@ -44,7 +44,7 @@ class TreeMatcher:
         known: Mapping[int, Known],
         pictured: Mapping[TreePerson, set[int]],
     ) -> None:
-        self.matches: dict[TreePerson, Match] = {}
+        self.matches: dict[TreePerson, PersonMatch] = {}
         self._records, self._known = records, known
         self._taken: set[Known] = set()
         # The records of earlier imports that are still free. Merged people have several.
@@ -206,7 +206,7 @@ class TreeMatcher:
                 self._take(person, one, None, "name and dates")
 
     def _take(self, person: TreePerson, one: Known, record: TreeRecord | None, why: str = "") -> None:
-        self.matches[person] = Match(one, record, why)
+        self.matches[person] = PersonMatch(one, record, why)
         self._taken.add(one)
         if record:
             self._earlier.pop((one, record.sheet_id), None)

@@ -1,4 +1,4 @@
-"""The part of `forget` that reaches into text and into the history."""
+"""A person's traces in text and in the history."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, fu
 from facefolio.gallery.db import tables
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import aliases, changes, claims, faces, merges, people, photos, steps
+from facefolio.gallery.forget.mentions import Mentions, is_distinctive, short_forms
 from facefolio.gallery.records.fields import searchable
 from facefolio.gallery.records.journal import Row, rewrite_history, write_row
-from facefolio.gallery.records.mentions import Mentions, is_distinctive, short_forms
 from facefolio.gallery.records.people import IN_USE, names_of, people_called
 from facefolio.gallery.records.text import words_of
 

@@ -31,7 +31,8 @@ from facefolio.gallery.db.tables import (
     statements,
     steps,
 )
-from facefolio.gallery.records.erasing import (
+from facefolio.gallery.forget.mentions import Mentions
+from facefolio.gallery.forget.traces import (
     Traces,
     erase_family_links,
     erase_history,
@@ -48,7 +49,6 @@ from facefolio.gallery.records.left_out import (
     left_out_face,
     stored_thumbnails,
 )
-from facefolio.gallery.records.mentions import Mentions
 from facefolio.gallery.records.naming import name_row, photo_of
 from facefolio.gallery.records.people import IN_USE, names_of, resolve_person
 from facefolio.gallery.records.text import SURE, sureness
