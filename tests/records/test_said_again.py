@@ -1,5 +1,6 @@
 """A sidecar, catalogue or tree that is read again after the files have changed keeps to its picture."""
 
+import random
 import shutil
 import subprocess
 
@@ -172,6 +173,39 @@ def test_a_caption_that_is_corrected_in_the_photo_shows_through_our_sidecar(gall
     exiftool(folder / "a.jpg", "-Description=In Boston")
     gallery.add(folder)
     assert fields(gallery, "caption")["a.jpg"] == "In Boston"
+    gallery.export("xmp")
+    assert b"In Boston" in (folder / "a.jpg.xmp").read_bytes()
+    exiftool(folder / "a.jpg", "-Description=In Rome")
+    exiftool(folder / "a.jpg.xmp", "-Rating=3")
+    gallery.add(folder)
+    assert fields(gallery, "caption")["a.jpg"] == "In Rome"
+
+
+def test_a_sidecar_that_stayed_behind_may_be_edited_before_the_next_add(gallery, folder):
+    for file in NAMES:
+        (folder / f"{file}.xmp").write_bytes(with_fields(None, {"caption": f"Was {file}"}))
+    gallery.add(folder)
+    swap(folder)
+    exiftool(folder / "a.jpg.xmp", "-XMP-photoshop:DateCreated=1900")
+    gallery.add(folder)
+    assert fields(gallery, "caption") == {"a.jpg": "Was b.jpg", "b.jpg": "Was a.jpg"}
+
+
+@pytest.mark.parametrize("between", ["", "file,date\na.jpg,1950\n"])
+def test_neither_a_twin_row_nor_another_sheet_gives_an_old_row_to_a_new_picture(
+    gallery, folder, orl, tmp_path, between
+):
+    sheet = "file,person\na.jpg,Ann\nb.jpg,Ann\n"
+    gallery.add(folder)
+    imported(gallery, tmp_path / "c.csv", sheet)
+    (folder / "b.jpg").rename(folder / "c.jpg")
+    (folder / "a.jpg").rename(folder / "b.jpg")
+    save(folder / "a.jpg", orl["s1"][0])
+    gallery.add(folder)
+    if between:
+        assert imported(gallery, tmp_path / "dates.csv", between) == ["updated"]
+    assert imported(gallery, tmp_path / "c.csv", sheet) == ["unchanged"] * 2
+    assert shown(gallery)["a.jpg"] == [None]
 
 
 def test_who_appears_outlasts_a_new_scan_whose_tags_do_not_say(gallery, folder):
@@ -222,3 +256,29 @@ def test_the_date_of_a_print_outlasts_a_phone_copy_of_it(gallery, folder, saved_
         assert gallery.photo(new).fields == {"date": "2024-05-06"}
         gallery.link_rescan(new, first)
     assert gallery.photo(new).fields == {"date": "1880"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_old_catalogues_keep_to_their_pictures_however_the_files_are_renumbered(gallery, tmp_path, orl, seed):
+    """Rows repeat each other, three catalogues date from different times, and some rows get corrected."""
+    rng, folder = random.Random(seed), tmp_path / "scans"
+    contents = [save(folder / f"{n}.jpg", orl[f"s{n + 1}"][0]).read_bytes() for n in range(5)]
+    gallery.add(folder)
+    sheets, expected = {}, {photo.photo_id: {} for photo in gallery.photos()}
+    for turn in range(12):
+        if (column := rng.choice(["place", "caption", "shelf"])) not in sheets:
+            sheets[column] = [
+                [p.path.name, f"{column} {rng.choice('AB')}", p.photo_id] for p in gallery.photos()
+            ]
+        elif rng.random() < 0.4:
+            rng.choice(sheets[column])[1] += f" corrected {turn}"
+        text = f"file,{column}\n" + "".join(f"{file},{value}\n" for file, value, _ in sheets[column])
+        for (_, value, photo_id), status in zip(
+            sheets[column], imported(gallery, tmp_path / f"{column}.csv", text), strict=True
+        ):
+            if status != "ambiguous":
+                expected[photo_id][column] = value
+        assert {photo.photo_id: photo.fields for photo in gallery.photos()} == expected
+        for n, content in enumerate(rng.sample(contents, len(contents))):
+            (folder / f"{n}.jpg").write_bytes(content)
+        gallery.add(folder)

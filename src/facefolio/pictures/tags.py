@@ -130,15 +130,17 @@ def _read_companion(companion: Path, photo: Path, orientation: int) -> Source | 
         return read_picasa(companion, photo.name, orientation)
     if companion.suffix == ".json":
         return read_takeout(companion)
-    from facefolio.pictures.xmp import is_sealed, read_packet  # Most photos never need lxml.
+    from facefolio.pictures.xmp import read_packet, without_repeats  # Most photos never need lxml.
 
     is_short = companion.stem != photo.name
     source = read_packet("xmp short" if is_short else "xmp", content_of(companion), orientation)
-    if is_sealed(source.packet):  # It only repeats the photo's own tags, which may have been corrected since.
-        source = replace(source, people=(), fields={})
     # A raw file's sidecar has the same short name.
     owner = source.fields.get("sidecar for", photo.suffix[1:]).casefold().replace("jpeg", "jpg")
-    return None if is_short and owner != photo.suffix[1:].casefold().replace("jpeg", "jpg") else source
+    return (
+        None
+        if is_short and owner != photo.suffix[1:].casefold().replace("jpeg", "jpg")
+        else without_repeats(source)
+    )
 
 
 def _from_embedded_xmp(

@@ -16,6 +16,7 @@ _EMPTY = (
     f'<x:xmpmeta xmlns:x="{rdf.NAMESPACES["x"]}"><rdf:RDF xmlns:rdf="{rdf.NAMESPACES["rdf"]}"/></x:xmpmeta>'
 ).encode()
 _ORIGINS = "facefolio:RegionOrigins"
+_REPEATS = "facefolio:RepeatedValues"
 _SEAL, _UNSEALED = "facefolio:Checksum", b"crc32-00000000"
 _PLACE = "Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country"
 _TAG_LISTS = "digiKam:TagsList", "lr:hierarchicalSubject", "MicrosoftPhoto:LastKeywordXMP", "dc:subject"
@@ -210,13 +211,31 @@ def with_fields(packet: bytes | None, fields: Mapping[str, str]) -> bytes:
 
 
 def sealed(packet: bytes) -> bytes:
-    """With a checksum of itself, which shows later that no other program has written to it."""
-    root = rdf.parse(packet)
-    if (seal := rdf.first(root, _SEAL)) is None:
-        seal = rdf.add(rdf.descriptions(root)[-1], _SEAL)
-    seal.text = _UNSEALED.decode()
+    """For a sidecar that is all facefolio's work.
+
+    A checksum of the whole shows later that no other program has written to it. Those of its fields and
+    names show that they only repeat the photo's own tags, which may be corrected afterwards.
+    """
+    root, said = rdf.parse(packet), read_packet("xmp", packet, 1)
+    repeated = " ".join(map(_checksum, (*said.fields.values(), *said.people)))
+    for name, text in ((_REPEATS, repeated), (_SEAL, _UNSEALED.decode())):
+        holder = rdf.first(root, name)
+        (rdf.add(rdf.descriptions(root)[-1], name) if holder is None else holder).text = text
     blank = _written(root)
     return blank.replace(_UNSEALED, b"crc32-%08x" % zlib.crc32(blank))
+
+
+def without_repeats(sidecar: Source) -> Source:
+    if not sidecar.packet or b"RepeatedValues" not in sidecar.packet:
+        return sidecar
+    repeated = " ".join(rdf.value(holder, _REPEATS) for holder in rdf.descriptions(rdf.parse(sidecar.packet)))
+    people = tuple(name for name in sidecar.people if _checksum(name) not in repeated)
+    fields = {name: value for name, value in sidecar.fields.items() if _checksum(value) not in repeated}
+    return replace(sidecar, people=people, fields=fields)
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"
 
 
 def is_sealed(packet: bytes | None) -> bool:

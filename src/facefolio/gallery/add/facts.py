@@ -183,9 +183,13 @@ class Facts:
         is_another = cache(partial(is_for_another_picture, self.step.connection, self.photo_id))
         told = [(name, source.fields[name]) for name in (*_TYPED, *_LISTS) if name in source.fields]
         keys = {item: _note(source.kind, *item) for item in (*told, *(("", name) for name in source.people))}
-        noted = read_origins(file.origins)
+        # What was ever said beside this very picture is its own, as the caption of a whole roll is.
+        noted = sorted(
+            read_origins(file.origins), key=lambda origin: not origin.name or is_another(origin.picture)
+        )
         pictures = {item: picture_of(key, noted) for item, key in keys.items()}
-        if file.former and any(not picture for (name, _), picture in pictures.items() if name not in _LISTS):
+        telling = [picture for (name, _), picture in pictures.items() if name not in _LISTS]
+        if file.former and telling and not any(telling):
             pictures = dict.fromkeys(keys, ())  # The picture is new, and so is what is said of it.
         of_regions = (each.region.picture for each in placed if each.region.picture != UNKNOWN)
         left = next(filter(is_another, of_regions), ())

@@ -73,7 +73,11 @@ class NamesFromFiles:
         """
         step, path, photo_id = facts.step, Path(facts.file.path), facts.photo_id
         outcomes: list[Outcome] = []
-        notes = [] if facts.are_all_own else ["some of what its sidecars or tags say is for another picture"]
+        notes = (
+            []
+            if facts.are_all_own
+            else ["some of what its sidecars or tags say is for another picture, and was not taken"]
+        )
         if self.person is not None:
             outcomes += _name_main_face(step, photo_id, self.person)
         if self.source == "xmp" and facts.placed:

@@ -31,6 +31,7 @@ from facefolio.gallery.db.tables import (
 from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.forget.in_sidecars import clear_forgotten
 from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
+from facefolio.gallery.records.fields import PHOTO_FIELDS
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
 from facefolio.gallery.records.listing import FaceRecord, photo_records
 from facefolio.gallery.records.origins import (
@@ -192,14 +193,15 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         if region.w > 0 < region.h and not any(map(region.covers, wanted)):
             wanted.append(region)
     is_current = not any(at == kind for at, _ in stale) and all(_is_in(r, own.regions or ()) for r in wanted)
+    # One that only repeats what some photo's tags once said is made anew. Any other may hold somebody's work.
+    is_ours, packet = is_new or xmp.is_sealed(own.packet), own.packet
+    if is_ours and (regions or not is_new):
+        fresh = _first_packet(others, tags, file)
+        was_left = any(at == kind and each.fit == "other" for at, each in stale)
+        if is_new or was_left or _told(xmp.read_packet(kind, fresh, 1)) != _told(own):
+            packet, is_current = fresh, False
     unchanged = not regions if is_new else is_current
     if not unchanged:
-        # One that only repeats the tags of another photo is made anew. Any other may hold somebody's work.
-        is_ours = is_new or xmp.is_sealed(own.packet)
-        was_left = any(at == kind and each.fit == "other" for at, each in stale)
-        packet = (
-            own.packet if own.packet and not (is_ours and was_left) else _first_packet(others, tags, file)
-        )
         content = xmp.with_regions(
             packet, wanted, sidecar.size, file.orientation, [each.region for _, each in stale]
         )
@@ -213,6 +215,10 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         "conflict" if disputed else "unchanged" if unchanged else "written"
     )
     return Exported(target, status, sum(bool(region.name) for region in regions), _notes(sidecar, disputed))
+
+
+def _told(sidecar: Source) -> list[str | None]:
+    return [sidecar.fields.get(name) for name in PHOTO_FIELDS]
 
 
 def _is_in(region: Region, listed: Sequence[Region]) -> bool:

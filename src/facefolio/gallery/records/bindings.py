@@ -4,7 +4,7 @@ Catalogues, trees and sidecars name a photo by its file. They are read again aft
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, insert, select
@@ -90,20 +90,23 @@ class Links:
         )
 
     def meant(self, link: Link) -> Meant:
-        whole, _, source, box = sayings = self._sayings(link)
-        latest = [row.photo_id for row in self._of_file[source.file][-1:]]
-        is_the_same = set(latest) <= set(link.photo_ids)
-        if not (is_the_same or self._has_followed(link) or self._followed.issuperset(latest)):
-            if earlier := tuple(dict.fromkeys(row.photo_id for row in self._bound(whole))):
-                return Meant("earlier", earlier, self._boxed_in(box, earlier))
-            is_a_copy = read_row(
-                self._connection, photo_links, {"photo_id": link.photo_ids[0], "other_id": latest[0]}
-            )
-            if (self._is_known or self._bound(source)) and (box or not is_a_copy):
-                return Meant("unclear", tuple(latest), None)
+        whole, gist, source, box = sayings = self._sayings(link)
+        # An unchanged link may be meant for a new photo, but not for one of which the source said otherwise.
+        says_otherwise = self._was_said(source, link) and not self._was_said(whole, link)
+        if earlier := self._left(link, self._bound(whole), () if says_otherwise else self._followed):
+            return Meant("earlier", earlier, self._boxed_in(box, earlier))
+        # Other catalogues may have used the name for other pictures, so this one's own word comes first.
+        own = self._bound(source)[-1:] or (self._bound(gist) if gist else [])
+        known = own or [
+            row for row in self._of_file[source.file] if self._is_known and row.photo_id not in link.photo_ids
+        ]
+        if (earlier := self._left(link, known, self._followed)) and not self._has_followed(link):
+            copy = {"photo_id": link.photo_ids[0], "other_id": earlier[-1]}
+            if box or not read_row(self._connection, photo_links, copy):
+                return Meant("unclear", earlier[-1:], None)
         for saying in filter(None, sayings):
-            bound = {row.photo_id for row in self._bound(saying) if is_the_same}
-            self._unbound += [(saying, photo_id) for photo_id in link.photo_ids if photo_id not in bound]
+            latest = {row.photo_id for row in self._bound(saying)[-len(link.photo_ids) :]}
+            self._unbound += [(saying, photo_id) for photo_id in link.photo_ids if photo_id not in latest]
         return Meant("today", link.photo_ids, self._boxed_in(box, link.photo_ids))
 
     def bind(self, step_id: int | None) -> None:
@@ -116,12 +119,24 @@ class Links:
     def _bound(self, saying: Saying) -> list[Row[Any]]:
         return [row for row in self._of_file[saying.file] if row.said == saying.said]
 
+    def _was_said(self, saying: Saying, link: Link) -> bool:
+        """Of today's photo, under whichever name."""
+        return (saying.said, link.photo_ids[0]) in self._said_of
+
     def _boxed_in(self, box: Saying | None, photo_ids: Sequence[int]) -> Row[Any] | None:
         return next((row for row in self._bound(box) if row.photo_id in photo_ids), None) if box else None
 
+    def _left(self, link: Link, bound: Sequence[Row[Any]], followed: Collection[int]) -> tuple[int, ...]:
+        """Their photos, unless today's is among them or the source tells of them under their new names."""
+        photo_ids = tuple(dict.fromkeys(row.photo_id for row in bound))
+        is_settled = not set(photo_ids).isdisjoint(link.photo_ids) or all(i in followed for i in photo_ids)
+        return () if is_settled else photo_ids
+
     def _has_followed(self, link: Link) -> bool:
-        """Whether it says of today's photo what was said of that before."""
-        whole, gist, *_ = self._sayings(link)
-        if gist and not self._bound(gist) and (gist.said, link.photo_ids[0]) in self._said_of:
-            return True
-        return (whole.said, link.photo_ids[0]) in self._said_of
+        """Whether it says of today's photo what was said of that before, and is not just an old link."""
+        for saying in filter(None, self._sayings(link)[:2]):
+            if bound := {row.photo_id for row in self._bound(saying)}:
+                return not bound.isdisjoint(link.photo_ids)
+            if self._was_said(saying, link):
+                return True
+        return False
