@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from PIL import Image
 
-from facefolio import Gallery
+from facefolio import Gallery, NotFound, WrongCall
 from facefolio.pictures.xmp import read_packet, with_fields
 from tests.records.collection import picture, save
 from tests.records.test_stale_regions import NAMES, mirror, shown, swap, tag
@@ -282,3 +282,51 @@ def test_old_catalogues_keep_to_their_pictures_however_the_files_are_renumbered(
         for n, content in enumerate(rng.sample(contents, len(contents))):
             (folder / f"{n}.jpg").write_bytes(content)
         gallery.add(folder)
+
+
+@pytest.mark.parametrize(("file", "text"), [("c.csv", SHEET), ("t.ged", TREE)], ids=["sheet", "tree"])
+@pytest.mark.parametrize("history", ["not added yet", "its photo is forgotten"])
+def test_a_name_that_is_another_pictures_by_now_names_nobody(gallery, folder, tmp_path, file, text, history):
+    gallery.add(folder)
+    if history == "its photo is forgotten":
+        imported(gallery, tmp_path / file, text)
+    (folder / "b.jpg").replace(folder / "a.jpg")
+    if history == "its photo is forgotten":
+        gallery.add(folder)
+        gallery.forget(missing=True)
+    imported(gallery, tmp_path / file, text)
+    assert not any(face.person for face in gallery.list())
+
+
+def test_a_path_means_the_picture_that_is_there_now_even_before_the_next_add(gallery, folder, orl):
+    gallery.add(folder)
+    was_b = gallery.photo(folder / "b.jpg").photo_id
+    swap(folder)
+    assert gallery.edit_photo(folder / "a.jpg", fields={"date": "1900"}).photo_id == was_b
+    save(folder / "a.jpg", orl["s1"][3])
+    with pytest.raises(NotFound, match="has changed"):
+        gallery.forget(photo=folder / "a.jpg")
+    with pytest.raises(WrongCall):
+        gallery.export("csv", folder / "a.jpg")
+
+
+def test_a_catalogue_is_known_under_a_new_name_and_with_new_captions(gallery, folder, tmp_path):
+    gallery.add(folder)
+    imported(gallery, tmp_path / "c.csv", "file,person\na.jpg,Ann\n")
+    swap(folder)
+    gallery.add(folder)
+    assert imported(gallery, tmp_path / "c2.csv", "file,person,caption\na.jpg,Ann,At home\n") == ["ambiguous"]
+
+
+def test_our_sidecar_keeps_what_the_photo_has_lost(gallery, folder, tmp_path):
+    exiftool(folder / "a.jpg", "-Description=At home", "-Title=Ann")
+    gallery.add(folder)
+    gallery.name(1, "Ann")
+    gallery.export("xmp")
+    exiftool(folder / "a.jpg", "-XMP:all=")
+    gallery.add(folder)
+    gallery.export("xmp")
+    assert b"dc:title" in (folder / "a.jpg.xmp").read_bytes()
+    with Gallery(tmp_path / "fresh.db") as fresh:
+        fresh.add(folder)
+        assert fields(fresh, "caption")["a.jpg"] == "At home"

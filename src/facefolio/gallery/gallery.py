@@ -813,7 +813,7 @@ class Gallery:
 
     def _safe_target(self, path: Path) -> Path:
         with self.database.reading() as connection, suppress(NotFound):
-            if path.resolve() == Path(self.database.label) or find_photo(connection, path):
+            if path.resolve() == Path(self.database.label) or find_photo(connection, path, former=True):
                 raise WrongCall(f"{path} is the gallery or one of its photos, and is not overwritten.")
         return path
 

@@ -67,6 +67,11 @@ def read_sources(path: Path, content: bytes | mmap, *, beside: bool = True) -> T
     for read_older in (_from_iptc, _from_exif):
         with suppress(Exception):  # Pillow raises all kinds for damaged tags, which are common in old files.
             tags.sources += filter(None, [read_older(image)])
+    if any(source.packet and not source.is_in_the_photo for source in tags.sources):
+        from facefolio.pictures.xmp import without_repeats
+
+        in_photo = {name for source in tags.sources if source.is_in_the_photo for name in source.fields}
+        tags.sources = [without_repeats(source, in_photo) for source in tags.sources]
     return tags
 
 
@@ -130,17 +135,13 @@ def _read_companion(companion: Path, photo: Path, orientation: int) -> Source | 
         return read_picasa(companion, photo.name, orientation)
     if companion.suffix == ".json":
         return read_takeout(companion)
-    from facefolio.pictures.xmp import read_packet, without_repeats  # Most photos never need lxml.
+    from facefolio.pictures.xmp import read_packet  # Most photos never need lxml.
 
     is_short = companion.stem != photo.name
     source = read_packet("xmp short" if is_short else "xmp", content_of(companion), orientation)
     # A raw file's sidecar has the same short name.
     owner = source.fields.get("sidecar for", photo.suffix[1:]).casefold().replace("jpeg", "jpg")
-    return (
-        None
-        if is_short and owner != photo.suffix[1:].casefold().replace("jpeg", "jpg")
-        else without_repeats(source)
-    )
+    return None if is_short and owner != photo.suffix[1:].casefold().replace("jpeg", "jpg") else source
 
 
 def _from_embedded_xmp(

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from lxml import etree
@@ -225,12 +225,27 @@ def sealed(packet: bytes) -> bytes:
     return blank.replace(_UNSEALED, b"crc32-%08x" % zlib.crc32(blank))
 
 
-def without_repeats(sidecar: Source) -> Source:
-    if not sidecar.packet or b"RepeatedValues" not in sidecar.packet:
+def properties(packet: bytes) -> set[str]:
+    """The names of what it holds, besides regions and facefolio's notes."""
+    names = {
+        str(key)
+        for holder in rdf.descriptions(rdf.parse(packet))
+        for key in (*holder.attrib, *(child.tag for child in holder))
+    }
+    return names - set(map(rdf.tag, ("mwg-rs:Regions", _ORIGINS, _REPEATS, _SEAL)))
+
+
+def without_repeats(sidecar: Source, in_photo: Collection[str]) -> Source:
+    """Fields that the photo has lost stay, provided that regions show which picture they are for."""
+    if sidecar.is_in_the_photo or not sidecar.packet or b"RepeatedValues" not in sidecar.packet:
         return sidecar
     repeated = " ".join(rdf.value(holder, _REPEATS) for holder in rdf.descriptions(rdf.parse(sidecar.packet)))
     people = tuple(name for name in sidecar.people if _checksum(name) not in repeated)
-    fields = {name: value for name, value in sidecar.fields.items() if _checksum(value) not in repeated}
+    fields = {
+        name: value
+        for name, value in sidecar.fields.items()
+        if _checksum(value) not in repeated or (sidecar.regions and name not in in_photo)
+    }
     return replace(sidecar, people=people, fields=fields)
 
 

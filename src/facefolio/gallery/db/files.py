@@ -83,26 +83,38 @@ def find_photo(connection: Connection, photo: int | str | os.PathLike[str], *, f
         found = connection.scalar(select(photos.c.id).filter_by(id=photo)) if is_id(photo) else None
     else:
         path = real_place(as_typed(photo))
-        found = _photo_at(connection, path, former) or _photo_like(connection, path)
+        file = _file_at(connection, path, former)
+        is_stale = file is not None and not former and has_changed(file)
+        found = file.photo_id if file and not is_stale else _photo_like(connection, path)
+        if is_stale and found is None:
+            raise NotFound(f"{photo} has changed. Run `facefolio add` on it first, or give the photo's id.")
     if found is None:
         raise NotFound(f"The gallery has no photo {photo}.")
     return int(found)
 
 
-def _photo_at(connection: Connection, path: Path, former: bool) -> int | None:
+def _file_at(connection: Connection, path: Path, former: bool) -> Row[Any] | None:
+    order = files.c.replaced == 0 if former else files.c.replaced > 0, files.c.id.desc()
     for form in dict.fromkeys((str(path), normalize("NFC", str(path)), normalize("NFD", str(path)))):
         for folder in folders_holding(connection, Path(form)):
-            query = select(files.c.photo_id).filter_by(folder_id=folder.id, path=relative(form, folder.path))
-            if photo_id := connection.scalar(
-                query.order_by(files.c.replaced == 0 if former else files.c.replaced > 0, files.c.id.desc())
-            ):
-                return int(photo_id)
+            query = located.where(files.c.folder_id == folder.id, files.c.path == relative(form, folder.path))
+            if file := connection.execute(query.order_by(*order)).first():
+                return file
     return None
 
 
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def has_changed(file: Row[Any]) -> bool:
+    """Whether a file, given as a row of `located`, is there with other bytes than at the last `add`."""
+    with suppress(OSError):
+        status = (path := Path(path_of(file))).stat()
+        is_touched = (status.st_size, status.st_mtime_ns) != (file.size, file.mtime_ns)
+        return is_touched and not file.replaced and sha256_of(path) != file.sha256
+    return False
 
 
 def _photo_like(connection: Connection, path: Path) -> int | None:

@@ -337,7 +337,7 @@ steps = numbered(
 bindings = numbered(
     "bindings",
     *required(Text, "said", "file"),  # Hashes of what was said, and of the file's name.
-    Column("sha256", Text, ForeignKey("versions.sha256", ondelete="CASCADE"), nullable=False, index=True),
+    Column("sha256", Text, nullable=False, index=True),  # A version. It outlasts a photo that is forgotten.
     Column("step_id", Integer, ForeignKey("steps.id", ondelete="SET NULL"), index=True),  # Void while undone.
     Index(None, "file", "said"),
 )

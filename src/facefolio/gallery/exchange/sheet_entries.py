@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, select
 
 from facefolio.errors import BadInput, NotFound, WrongCall
+from facefolio.gallery.db.files import has_changed
 from facefolio.gallery.db.tables import versions
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_headers import RESERVED
-from facefolio.gallery.exchange.sheet_matching import PhotoFile, PhotoFinder, first_scan
+from facefolio.gallery.exchange.sheet_matching import PhotoFile, PhotoFinder, first_scan, present_name
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, entry_of
 from facefolio.gallery.records.bindings import Link, Links, Meant
@@ -110,6 +111,8 @@ def _by_name(finder: PhotoFinder, row: SheetRow, file: str) -> Located | Importe
     if not scans:
         hint = f"; the nearest is {nearest}" if (nearest := finder.nearest(file)) else ""
         return _refused(row, "unmatched", f"no file in the gallery fits{hint}")
+    if changed := next((scan for scan in scans if has_changed(scan.row)), None):
+        return _refused(row, "unmatched", f"{changed.label} has changed; run `facefolio add` on it first")
     several = ", ".join(scan.label for scan in scans[:5])
     if not is_one_print:
         return _refused(row, "ambiguous", f"it matches several files: {several}")
@@ -132,15 +135,21 @@ def _link_of(row: SheetRow, found: Located) -> Link:
     entry, photo_ids = entry_of(row, 0), tuple(scan.photo_id for scan in found.scans)
     named, caption = [given.key for given in entry.people if given.known], entry.cells.get("caption")
     whole = sorted(item for item in entry.cells.items() if item[0] != "file")
-    return Link(entry.cells["file"], photo_ids, whole, (named or caption) and (named, caption), entry.place)
+    return Link(entry.cells["file"], photo_ids, whole, (named, caption), entry.place)
 
 
 def _as_before(connection: Connection, row: SheetRow, now: Located, meant: Meant) -> Located | Imported:
+    if meant.which == "gone":
+        reason = (
+            "this name meant a picture that has left the gallery since an earlier import. "
+            "If the row is for today's, import it in a new sheet of its own"
+        )
+        return _refused(row, "ambiguous", reason)
     if meant.which != "today":
         scans = [first_scan(connection, photo_id) for photo_id in meant.photo_ids]
         if meant.which == "unclear":
             reason = (
-                f"this name meant the picture that is now {scans[0].label} at an earlier import. If the row "
+                f"this name meant {present_name(scans[0])}, at an earlier import. If the row "
                 "is for that one, correct its `file`; if for today's, import it in a new sheet of its own"
             )
             return _refused(row, "ambiguous", reason)

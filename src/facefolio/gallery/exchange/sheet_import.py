@@ -16,6 +16,7 @@ from facefolio.gallery.db.tables import people as people_table
 from facefolio.gallery.db.tables import person_fields, photo_fields, photo_links
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_entries import Located, locate_all, person_entry, refuse_if_about_photos
+from facefolio.gallery.exchange.sheet_matching import present_name
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_people import PersonFinder
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, personal_columns
@@ -76,7 +77,7 @@ def _finish_row(step: Step, row: Located, outcomes: list[Imported]) -> Imported:
             step.put(photo_links, **link, kind="back")
     notes = [f"it covers {', '.join(scan.label for scan in row.scans)}"] if len(row.scans) > 1 else []
     if row.was_renamed:
-        notes.append(f"it stays with the picture that it was first imported for, now {row.scans[0].label}")
+        notes.append(f"it stays with the picture of its first import: {present_name(row.scans[0])}")
     notes += dict.fromkeys(other.reason for other in outcomes if other.reason)
     return replace(
         outcome,

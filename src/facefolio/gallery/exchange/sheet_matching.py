@@ -29,7 +29,12 @@ class PhotoFile(NamedTuple):
     photo_id: int
     path: Path
     depth: int  # Of its path below the folder that was added.
-    has_path: bool  # No other picture has taken its place.
+    row: Row[Any]  # Of `located`.
+
+    @property
+    def has_path(self) -> bool:
+        """Whether no other picture has taken its place."""
+        return not self.row.replaced
 
     @property
     def label(self) -> str:
@@ -119,7 +124,11 @@ class PhotoFinder:
 
 def scan_of(file: Row[Any]) -> PhotoFile:
     """For a row of `located`."""
-    return PhotoFile(file.photo_id, Path(file.folder, file.path), file.path.count("/") + 1, not file.replaced)
+    return PhotoFile(file.photo_id, Path(file.folder, file.path), file.path.count("/") + 1, file)
+
+
+def present_name(file: PhotoFile) -> str:
+    return f"photo {file.photo_id}, " + ("which is missing" if file.row.missing else f"now {file.label}")
 
 
 def first_scan(connection: Connection, photo_id: int) -> PhotoFile:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, exists, func, select, union
 
 from facefolio.errors import BadInput
 from facefolio.gallery.db.database import Database
-from facefolio.gallery.db.files import IS_PRESENT, located, path_of, sha256_of
+from facefolio.gallery.db.files import IS_PRESENT, has_changed, located, path_of
 from facefolio.gallery.db.packing import place_of
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import (
@@ -198,7 +198,8 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     if is_ours and (regions or not is_new):
         fresh = _first_packet(others, tags, file)
         was_left = any(at == kind and each.fit == "other" for at, each in stale)
-        if is_new or was_left or _told(xmp.read_packet(kind, fresh, 1)) != _told(own):
+        is_corrected = _told(xmp.read_packet(kind, fresh, 1)) != _told(own)
+        if not packet or was_left or (is_corrected and xmp.properties(packet) <= xmp.properties(fresh)):
             packet, is_current = fresh, False
     unchanged = not regions if is_new else is_current
     if not unchanged:
@@ -298,9 +299,6 @@ def _changed(photo: Path, file: Row[Any]) -> str | None:
     """Names must not land on a picture that is no longer the one they were given for."""
     if not photo.is_file():
         return "the photo is not there"
-    if file.orientation is None:  # It has other pixels than its photo has now.
-        return "the photo has changed; run `facefolio add` on it first"
-    status = photo.stat()
-    if (status.st_size, status.st_mtime_ns) != (file.size, file.mtime_ns) and sha256_of(photo) != file.sha256:
+    if file.orientation is None or has_changed(file):  # The former: it has other pixels than its photo now.
         return "the photo has changed; run `facefolio add` on it first"
     return None

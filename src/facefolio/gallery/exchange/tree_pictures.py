@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator, Mapping
 from sqlalchemy import Connection, select
 
 from facefolio.faces.face import Box
+from facefolio.gallery.db.files import has_changed
 from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import photos, versions
 from facefolio.gallery.exchange.gedcom import LinkedPicture, TreePerson
-from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan
+from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan, present_name
 from facefolio.gallery.records.bindings import Link, Links, Meant
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.journal import Step
@@ -25,7 +26,7 @@ from facefolio.gallery.records.places import (
 
 
 class TreePictures:
-    """A path is looked up among the gallery's files, and never opened."""
+    """A path is only looked up among the gallery's files."""
 
     def __init__(self, connection: Connection, tree: list[TreePerson], source: str) -> None:
         self.notes: dict[TreePerson, list[str]] = defaultdict(list)
@@ -78,15 +79,17 @@ class TreePictures:
 
     def _locate(self, finder: PhotoFinder, person: TreePerson) -> Iterator[tuple[LinkedPicture, Link]]:
         for picture in person.pictures:
-            found = finder.photos_for(picture.file)
-            if len(found) == 1:
+            found = finder.scans_for(picture.file).scans
+            if any(has_changed(file.row) for file in found):
+                self.notes[person].append(f"{picture.file} has changed; run `facefolio add` on it first")
+            elif len(found) == 1:
                 yield (
                     picture,
                     Link(
                         picture.file,
-                        (*found,),
+                        (found[0].photo_id,),
                         (person.name, picture.crop),
-                        (person.name, person.xref),
+                        (person.name,),
                         picture.crop,
                     ),
                 )
@@ -98,9 +101,12 @@ class TreePictures:
 
     def _show(self, person: TreePerson, picture: LinkedPicture, meant: Meant) -> None:
         """A link that was imported before keeps its picture, however the files have changed since."""
+        if meant.which == "gone":
+            self.notes[person].append(f"{picture.file} meant a picture that has left the gallery")
+            return
         connection, photo_id, place = self._connection, meant.photo_ids[0], None
         if meant.which != "today":
-            then = f"{picture.file} meant the picture that is now {first_scan(connection, photo_id).label}"
+            then = f"{picture.file} meant {present_name(first_scan(connection, photo_id))}"
             if meant.which == "unclear":
                 self.notes[person].append(f"{then}; this link is new or changed, and was left out")
                 return

@@ -5,6 +5,7 @@ Catalogues, trees and sidecars name a photo by its file. They are read again aft
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, insert, select
@@ -17,11 +18,15 @@ from facefolio.gallery.records.text import plain
 
 _IN_FORCE = (
     select(versions, *bindings.c["file", "said"])
-    .select_from(versions.join(bindings).outerjoin(steps))
+    .select_from(bindings.outerjoin(versions, versions.c.sha256 == bindings.c.sha256).outerjoin(steps))
     .where(steps.c.undone.is_not(True))
     .order_by(bindings.c.id)
 )
-_BOUND = _IN_FORCE.where(bindings.c.file == bindparam("file"), bindings.c.said == bindparam("said"))
+_BOUND = _IN_FORCE.where(
+    bindings.c.file == bindparam("file"),
+    bindings.c.said == bindparam("said"),
+    versions.c.photo_id.is_not(None),
+)
 _BIND = insert(bindings).values(
     sha256=select(photos.c.sha256).filter_by(id=bindparam("photo_id")).scalar_subquery()
 )
@@ -55,14 +60,14 @@ class Link(NamedTuple):
     file: str
     photo_ids: tuple[int, ...]  # Those that `file` means today.
     whole: object  # All that it says.
-    gist: object  # What is likely to outlast a correction, and to differ from other links; or nothing.
+    gists: tuple[object, ...]  # Its names and its caption, which differ between links and outlast most edits.
     box: object
 
 
 class Meant(NamedTuple):
-    """The photos of today, or the `earlier` ones that the file's name meant; or it is `unclear` which."""
+    """Today's photos or the `earlier` ones of that name, unless it is `unclear` or those are `gone`."""
 
-    which: Literal["today", "earlier", "unclear"]
+    which: Literal["today", "earlier", "unclear", "gone"]
     photo_ids: tuple[int, ...]
     boxed_in: Row[Any] | None  # The version in whose pixels the box was first given.
 
@@ -85,18 +90,18 @@ class Links:
         self._followed = {
             photo_id for link in links if self._has_followed(link) for photo_id in link.photo_ids
         }
-        self._is_known = any(
-            self._bound(saying) for link in links for saying in self._sayings(link)[:2] if saying
-        )
+        self._is_known = any(self._bound(saying) for link in links for saying in self._telling(link))
 
     def meant(self, link: Link) -> Meant:
-        whole, gist, source, box = sayings = self._sayings(link)
+        whole, gists, source, box = self._sayings(link)
+        if [row.photo_id for row in self._bound(source)[-1:]] == [None] and not self._has_followed(link):
+            return Meant("gone", (), None)
         # An unchanged link may be meant for a new photo, but not for one of which the source said otherwise.
         says_otherwise = self._was_said(source, link) and not self._was_said(whole, link)
         if earlier := self._left(link, self._bound(whole), () if says_otherwise else self._followed):
             return Meant("earlier", earlier, self._boxed_in(box, earlier))
         # Other catalogues may have used the name for other pictures, so this one's own word comes first.
-        own = self._bound(source)[-1:] or (self._bound(gist) if gist else [])
+        own = self._bound(source)[-1:] or [row for gist in gists for row in self._bound(gist)]
         known = own or [
             row for row in self._of_file[source.file] if self._is_known and row.photo_id not in link.photo_ids
         ]
@@ -104,7 +109,7 @@ class Links:
             copy = {"photo_id": link.photo_ids[0], "other_id": earlier[-1]}
             if box or not read_row(self._connection, photo_links, copy):
                 return Meant("unclear", earlier[-1:], None)
-        for saying in filter(None, sayings):
+        for saying in filter(None, (whole, *gists, source, box)):
             latest = {row.photo_id for row in self._bound(saying)[-len(link.photo_ids) :]}
             self._unbound += [(saying, photo_id) for photo_id in link.photo_ids if photo_id not in latest]
         return Meant("today", link.photo_ids, self._boxed_in(box, link.photo_ids))
@@ -112,9 +117,14 @@ class Links:
     def bind(self, step_id: int | None) -> None:
         bind(self._connection, self._unbound, step_id)
 
-    def _sayings(self, link: Link) -> tuple[Saying, Saying | None, Saying, Saying | None]:
-        gist, box = (Saying.of(link.file, part) if part else None for part in (link.gist, link.box))
-        return Saying.of(link.file, "all", link.whole), gist, Saying.of(link.file, "in", self._source), box
+    def _sayings(self, link: Link) -> tuple[Saying, list[Saying], Saying, Saying | None]:
+        of = partial(Saying.of, link.file)
+        gists = [of(gist) for gist in link.gists if gist]
+        return of("all", link.whole), gists, of("in", self._source), of(link.box) if link.box else None
+
+    def _telling(self, link: Link) -> list[Saying]:
+        whole, gists, *_ = self._sayings(link)
+        return [whole, *gists]
 
     def _bound(self, saying: Saying) -> list[Row[Any]]:
         return [row for row in self._of_file[saying.file] if row.said == saying.said]
@@ -128,13 +138,13 @@ class Links:
 
     def _left(self, link: Link, bound: Sequence[Row[Any]], followed: Collection[int]) -> tuple[int, ...]:
         """Their photos, unless today's is among them or the source tells of them under their new names."""
-        photo_ids = tuple(dict.fromkeys(row.photo_id for row in bound))
+        photo_ids = tuple(dict.fromkeys(row.photo_id for row in bound if row.photo_id))
         is_settled = not set(photo_ids).isdisjoint(link.photo_ids) or all(i in followed for i in photo_ids)
         return () if is_settled else photo_ids
 
     def _has_followed(self, link: Link) -> bool:
         """Whether it says of today's photo what was said of that before, and is not just an old link."""
-        for saying in filter(None, self._sayings(link)[:2]):
+        for saying in self._telling(link):
             if bound := {row.photo_id for row in self._bound(saying)}:
                 return not bound.isdisjoint(link.photo_ids)
             if self._was_said(saying, link):
