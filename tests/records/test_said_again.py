@@ -179,6 +179,9 @@ def test_a_caption_that_is_corrected_in_the_photo_shows_through_our_sidecar(gall
     exiftool(folder / "a.jpg.xmp", "-Rating=3")
     gallery.add(folder)
     assert fields(gallery, "caption")["a.jpg"] == "In Rome"
+    exiftool(folder / "a.jpg", "-XMP:all=")
+    gallery.add(folder)
+    assert fields(gallery, "caption")["a.jpg"] == "In Rome"
 
 
 def test_a_sidecar_that_stayed_behind_may_be_edited_before_the_next_add(gallery, folder):
@@ -295,6 +298,7 @@ def test_a_name_that_is_another_pictures_by_now_names_nobody(gallery, folder, tm
         gallery.add(folder)
         gallery.forget(missing=True)
     imported(gallery, tmp_path / file, text)
+    imported(gallery, tmp_path / f"copy of {file}", text)
     assert not any(face.person for face in gallery.list())
 
 

@@ -68,6 +68,7 @@ class Source:
     people: tuple[str, ...] = ()  # Named without a box.
     fields: Mapping[str, str] = field(default_factory=dict)  # date is as in ISO 8601; see `tags.fields_of`.
     packet: bytes | None = None
+    repeats: frozenset[str] = frozenset()  # The fields that facefolio copied into it from the photo.
     is_newer_than_the_photo: bool = False  # It was written or renamed after the photo last was.
 
     @property

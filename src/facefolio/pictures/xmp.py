@@ -241,12 +241,10 @@ def without_repeats(sidecar: Source, in_photo: Collection[str]) -> Source:
         return sidecar
     repeated = " ".join(rdf.value(holder, _REPEATS) for holder in rdf.descriptions(rdf.parse(sidecar.packet)))
     people = tuple(name for name in sidecar.people if _checksum(name) not in repeated)
-    fields = {
-        name: value
-        for name, value in sidecar.fields.items()
-        if _checksum(value) not in repeated or (sidecar.regions and name not in in_photo)
-    }
-    return replace(sidecar, people=people, fields=fields)
+    repeats = frozenset(name for name, value in sidecar.fields.items() if _checksum(value) in repeated)
+    dropped = repeats.intersection(in_photo) if sidecar.regions else repeats
+    fields = {name: value for name, value in sidecar.fields.items() if name not in dropped}
+    return replace(sidecar, people=people, fields=fields, repeats=repeats - dropped)
 
 
 def _checksum(text: str) -> str:

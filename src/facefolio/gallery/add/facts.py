@@ -162,6 +162,7 @@ class Facts:
             for row in rows_with(self.step.connection, photo_fields, photo_id=self.photo_id)
         }
         closed = {name for name, source in stored.items() if only_new or source not in FILE_SOURCES}
+        closed |= {name for source in self.own for name in source.repeats if name in stored}
         if "date" in stored and said.get("date", ("", ""))[1] == CAMERA != stored["date"]:
             closed.add("date")  # The print has been photographed anew.
         closed |= {row["field"] for row in self._removed_by_hand(photo_fields)}

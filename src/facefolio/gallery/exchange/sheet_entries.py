@@ -142,7 +142,7 @@ def _as_before(connection: Connection, row: SheetRow, now: Located, meant: Meant
     if meant.which == "gone":
         reason = (
             "this name meant a picture that has left the gallery since an earlier import. "
-            "If the row is for today's, import it in a new sheet of its own"
+            "If the row is for today's, write its `file` in another way, such as with its folder"
         )
         return _refused(row, "ambiguous", reason)
     if meant.which != "today":
@@ -150,7 +150,8 @@ def _as_before(connection: Connection, row: SheetRow, now: Located, meant: Meant
         if meant.which == "unclear":
             reason = (
                 f"this name meant {present_name(scans[0])}, at an earlier import. If the row "
-                "is for that one, correct its `file`; if for today's, import it in a new sheet of its own"
+                "is for that one, correct its `file`; "
+                "if for today's, write it in another way, such as with its folder"
             )
             return _refused(row, "ambiguous", reason)
         now = Located(scans, _entries(entry_of(row, 0), scans), was_renamed=True)
