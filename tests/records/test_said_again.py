@@ -334,3 +334,37 @@ def test_our_sidecar_keeps_what_the_photo_has_lost(gallery, folder, tmp_path):
     with Gallery(tmp_path / "fresh.db") as fresh:
         fresh.add(folder)
         assert fields(fresh, "caption")["a.jpg"] == "At home"
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("c.csv", "file,person\na.jpg,Ann\n"),
+        ("t.ged", "0 HEAD\n0 @I1@ INDI\n1 NAME Ann\n1 OBJE\n2 FILE a.jpg\n0 TRLR\n"),
+    ],
+    ids=["sheet", "tree"],
+)
+def test_a_name_without_a_box_does_not_fall_to_whoever_is_left_after_a_crop(
+    gallery, folder, tmp_path, file, text
+):
+    gallery.add(folder)
+    Image.open(folder / "a.jpg").crop((480, 0, 780, 400)).save(folder / "a.jpg")
+    gallery.add(folder)
+    imported(gallery, tmp_path / file, text)
+    assert shown(gallery)["a.jpg"] == [None]
+    assert [said.person for said in gallery.photo(folder / "a.jpg").appears] == ["Ann"]
+
+
+def test_names_that_a_rescan_left_to_its_copy_cannot_be_undone_away(gallery, folder):
+    shutil.copy(folder / "a.jpg", folder / "backup.jpg")
+    gallery.add(folder)
+    gallery.name(1, "Ann")
+    Image.open(folder / "a.jpg").resize((1170, 600)).save(folder / "a.jpg")
+    gallery.add(folder)
+    (copy,) = (step for step in gallery.history() if step.action == "copy")
+    (folder / "backup.jpg").unlink()
+    gallery.add(folder)
+    gallery.link_rescan(folder / "a.jpg", 1)
+    with pytest.raises(WrongCall, match="rescan"):
+        gallery.undo(copy.step)
+    assert len(gallery.list(["person=Ann"])) == 1

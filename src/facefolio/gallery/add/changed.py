@@ -141,8 +141,10 @@ def revise(writer: FaceWriter, photo_id: int, sha256: str, analysis: Analysis, m
     connection.execute(update(files).filter_by(photo_id=photo_id).values(mtime_ns=-1))
     renew_thumbnails(connection, photo_id, [*analysis.thumbnails, *dropped.values()])
     frames = {page.page: Box(0, 0, page.width, page.height) for page in analysis.thumbnails}
-    lost = 0
-    for face in rows_with(connection, faces, photo_id=photo_id):
+    lost, before = 0, rows_with(connection, faces, photo_id=photo_id)
+    if len(before) > len(match.faces):
+        connection.execute(update(photos).filter_by(id=photo_id).values(lost_faces=True))
+    for face in before:
         page, box = place_of(face)
         if new := match.faces.get(face["id"]):
             writer.replace(

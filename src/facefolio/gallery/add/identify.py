@@ -19,7 +19,7 @@ from facefolio.gallery.db.face_writer import FaceWriter
 from facefolio.gallery.db.files import located, path_of
 from facefolio.gallery.db.packing import Place, Values, place_of
 from facefolio.gallery.db.rows import insert_row
-from facefolio.gallery.db.tables import changes, files, left_out, photo_links, photos, steps, versions
+from facefolio.gallery.db.tables import changes, faces, files, left_out, photo_links, photos, steps, versions
 from facefolio.gallery.records.history import undo
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.left_out import left_out_face
@@ -149,7 +149,9 @@ class Identifier:
     def _copy(self, sha256: str, analysis: Analysis, match: Match, original: Values, was_seen: bool) -> int:
         """Another file still has the original's pixels, so these become a photo of their own."""
         connection, photo_id = self._connection, self._insert_photo(sha256, analysis, was_seen)
-        connection.execute(update(photos).filter_by(id=photo_id).values(drawing=original["drawing"]))
+        is_part = len(rows_with(connection, faces, photo_id=original["id"])) > len(match.faces)
+        inherited = {"drawing": original["drawing"], "lost_faces": original["lost_faces"] or is_part}
+        connection.execute(update(photos).filter_by(id=photo_id).values(**inherited))
         connection.execute(
             insert(photo_links), {"photo_id": photo_id, "other_id": original["id"], "kind": "copy"}
         )

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from sqlalchemy import Connection, Table, insert, update
@@ -70,8 +71,18 @@ def link_rescan(database: Database, new_id: int, old_id: int, by: str | None, *,
     with database.writing() as connection:
         if (load_stored(connection, old_id), load_stored(connection, new_id)) != (old, new):
             raise WrongCall("One of the two photos was changed meanwhile. Try again.")
-        step = Step(connection, "rescan", by)
-        carry_records(step, FaceWriter(connection), old_id, new_id, match, alike)
+        step, writer = Step(connection, "rescan", by), FaceWriter(connection)
+        if rows_with(connection, photos, id=old_id, drawing=True):
+            writer.mark_as_drawing(new_id)
+        # What both photos have is not carried, and is about to be held by the new one alone.
+        for face, table in product(
+            rows_with(connection, faces, photo_id=new_id),
+            (names, statements, ruled_out, entered_points, tables.entered_traits),
+        ):
+            step.rely_on(table, face_id=face["id"])
+        for table in tables.ENTERED_FOR_A_PHOTO:
+            step.rely_on(table, photo_id=new_id)
+        carry_records(step, writer, old_id, new_id, match, alike)
         _hand_over(step, old_id, new_id, match.move)
 
 

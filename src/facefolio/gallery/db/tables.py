@@ -89,6 +89,7 @@ photos = numbered(
     *required(Integer, "width", "height", "pages", "orientation"),
     Column("pixels", Text, index=True),  # Their hash. NULL until a photo of format 1 is read again.
     Column("drawing", Boolean, nullable=False, default=False),
+    Column("lost_faces", Boolean, nullable=False, default=False),  # An earlier version showed more people.
 )
 
 # Every content that a photo's files have had. New tags make a version, and so does a crop.

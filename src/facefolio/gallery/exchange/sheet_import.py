@@ -31,6 +31,7 @@ from facefolio.gallery.records.places import (
     note_appearance,
     pair_up,
     people_in,
+    sole_face,
 )
 from facefolio.gallery.records.text import SURE, is_name, listed, sureness
 from facefolio.progress import Progress
@@ -115,7 +116,7 @@ class _Writer:
 
     def write_photo(self, entries: list[Entry]) -> Iterator[Imported]:
         found = face_places(self.step.connection, entries[0].photo_id)
-        faces = _faces_meant(entries, found)
+        faces = _faces_meant(entries, found, sole_face(self.step.connection, entries[0].photo_id, found))
         for entry in entries:
             forgotten = entry.place and entry not in faces and is_forgotten(entry.place, found)
             names_nobody = bool(forgotten) or entry.is_back
@@ -261,11 +262,11 @@ def _stated(entry: Entry, given: SheetPerson) -> dict[str, str]:
     return stated
 
 
-def _faces_meant(entries: list[Entry], found: dict[int, Place]) -> dict[Entry, int]:
+def _faces_meant(entries: list[Entry], found: dict[int, Place], sole: int | None) -> dict[Entry, int]:
     """The rows that clearly mean one face of their photo: by a box, or as its one name and one face."""
     pairs = pair_up({entry.place: entry.place for entry in entries if entry.place}, found)
-    if len(found) == 1 and not any(entry.place for entry in entries):
-        faces = dict.fromkeys(entries, *found)
+    if sole and not any(entry.place for entry in entries):
+        faces = dict.fromkeys(entries, sole)
     else:
         faces = {entry: pairs[entry.place] for entry in entries if entry.place in pairs}
     called: dict[int, set[tuple[str, str]]] = defaultdict(set)

@@ -56,6 +56,7 @@ class _Sidecar:
 
     file: Row[Any]
     faces: Sequence[FaceRecord]
+    former_faces: Sequence[FaceRecord]
     unplaced: list[Region]  # Named boxes in which no face was found.
     claims: Mapping[int, Sequence[Row[Any]]]  # What each source said of each face when it was last seen.
     # What a source says now, by face and source: the name, and the claim's state.
@@ -137,7 +138,13 @@ def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar
             and Path(file.folder).is_absolute()
             and Path(file.folder, file.path) == records[file.photo_id].path
         ):
-            yield _Sidecar(file, records[file.photo_id].faces, unplaced[file.photo_id], claimed)
+            yield _Sidecar(
+                file,
+                records[file.photo_id].faces,
+                records[file.photo_id].former_faces,
+                unplaced[file.photo_id],
+                claimed,
+            )
 
 
 def _export(database: Database, sidecar: _Sidecar, target: Path, *, beside: bool) -> Iterator[Exported]:
@@ -210,6 +217,9 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         now |= {each.region.name: "" for _, each in stale}
         in_use = {region.name for region in wanted}
         content = xmp.with_names(content, {old: new for old, new in now.items() if old not in in_use})
+        # A face that is cropped away loses its region. Should it return, that is not the file's doing.
+        gone = (face.id for face in sidecar.former_faces if face.id in sidecar.claims)
+        sidecar.now_says |= {(face_id, kind): (None, "agreed") for face_id in gone}
         with replacing(target) as stream:
             stream.write(xmp.sealed(content) if is_ours else content)
     status: Literal["conflict", "unchanged", "written"] = (

@@ -22,6 +22,7 @@ from facefolio.gallery.records.places import (
     pair_up,
     people_in,
     present_place,
+    sole_face,
 )
 
 
@@ -59,8 +60,8 @@ class TreePictures:
         for photo_id, shown in self._shown.items():
             found = face_places(step.connection, photo_id)
             faces = pair_up({person: place for person, place in shown.items() if place}, found)
-            if len(found) == len(shown) == 1 and not any(shown.values()):
-                faces = dict.fromkeys(shown, *found)
+            if list(shown.values()) == [None] and (sole := sole_face(step.connection, photo_id, found)):
+                faces = dict.fromkeys(shown, sole)
             for person, place in shown.items():
                 face_id, before, outcome = faces.get(person), step.changed, None
                 if (ids[person], photo_id) in absent or (face_id or 0) < 0:

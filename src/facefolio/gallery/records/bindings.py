@@ -94,8 +94,10 @@ class Links:
 
     def meant(self, link: Link) -> Meant:
         whole, gists, source, box = self._sayings(link)
-        latest = [row.photo_id for saying in (whole, *gists, source) for row in self._bound(saying)[-1:]]
-        if None in latest and not self._has_followed(link):
+        meant_before = [
+            row.photo_id for saying in (whole, *gists, source) for row in self._bound(saying)[-1:]
+        ]
+        if None in meant_before and not self._has_followed(link):
             return Meant("gone", (), None)
         # An unchanged link may be meant for a new photo, but not for one of which the source said otherwise.
         says_otherwise = self._was_said(source, link) and not self._was_said(whole, link)

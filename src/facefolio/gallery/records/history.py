@@ -86,7 +86,7 @@ def decision(connection: Connection, step_id: int) -> Decision:
         people=tuple(named),
         source=grounds.get("source"),
         certainty=grounds.get("certainty"),
-        edits=tuple(map(_in_words, connection.execute(_EDITS.where(own)))),
+        edits=tuple(_in_words(c) for c in connection.execute(_EDITS.where(own)) if c.before != c.after),
         **{name: step[name] for name in ("action", "decided_at", "decided_by", "undone")},
     )
 

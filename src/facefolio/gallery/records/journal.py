@@ -75,6 +75,10 @@ class Step:
         for row in rows_with(self.connection, table, **match):
             self._note(table, None, row)
 
+    def rely_on(self, table: Table, **match: Any) -> None:
+        """Note these rows as they are, so that the steps which made them cannot be undone before this one."""
+        self._note_all(table, [(row, row) for row in rows_with(self.connection, table, **match)])
+
     def _note(self, table: Table, before: Row | None, after: Row | None) -> None:
         self._note_all(table, [(before, after)])
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 from facefolio.faces.face import Box
 from facefolio.gallery.db.moves import Move
 from facefolio.gallery.db.packing import Place, place_of
-from facefolio.gallery.db.tables import appearances, faces, left_out, names, thumbnails
+from facefolio.gallery.db.tables import appearances, faces, left_out, names, photos, thumbnails
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.naming import Grounds, name_row, put_name
 from facefolio.gallery.records.text import sureness
@@ -42,6 +42,12 @@ def present_place(connection: Connection, version: Row[Any], place: Place) -> Pl
         Box(0, 0, size["width"], size["height"]).overlap(box) > 0.5 for size in sizes
     )
     return moved if is_inside and not any(box.overlap(other.box) > 0.5 for other in gone) else None
+
+
+def sole_face(connection: Connection, photo_id: int, found: Mapping[int, Place]) -> int | None:
+    """The face that a name without a box must mean. A group that was cropped to one face has none."""
+    is_sole = len(found) == 1 and not rows_with(connection, photos, id=photo_id, lost_faces=True)
+    return next(iter(found)) if is_sole else None
 
 
 def pair_up(given: Mapping[Key, Place], found: Mapping[int, Place]) -> dict[Key, int]:

@@ -32,7 +32,7 @@ def upgrade() -> None:
     for column in ("undone_order", "undone_after"):
         op.add_column("steps", sa.Column(column, sa.Integer))
     op.create_index("ix_photos_pixels", "photos", ["pixels"])
-    _add_filled("photos", drawing=(sa.Boolean, "false"))
+    _add_filled("photos", drawing=(sa.Boolean, "false"), lost_faces=(sa.Boolean, "false"))
     _add_filled("faces", gone=(sa.Boolean, "false"))
     _add_filled(
         "files",
