@@ -368,3 +368,17 @@ def test_names_that_a_rescan_left_to_its_copy_cannot_be_undone_away(gallery, fol
     with pytest.raises(WrongCall, match="rescan"):
         gallery.undo(copy.step)
     assert len(gallery.list(["person=Ann"])) == 1
+
+
+@pytest.mark.parametrize("detail_is", ["a derivative", "a rescan"])
+def test_nor_does_it_fall_to_the_face_in_a_detail_with_a_file_of_its_own(
+    gallery, folder, tmp_path, detail_is
+):
+    Image.open(folder / "a.jpg").crop((480, 0, 780, 400)).save(folder / "a.png")
+    gallery.add(folder)
+    if detail_is == "a rescan":
+        (folder / "a.jpg").unlink()
+        gallery.add(folder)
+        gallery.link_rescan(folder / "a.png", folder / "a.jpg")
+    assert imported(gallery, tmp_path / "c.csv", "file,person\na,Ann\n") == ["appears"]
+    assert shown(gallery)["a.png"] == [None]

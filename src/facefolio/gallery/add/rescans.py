@@ -72,6 +72,8 @@ def link_rescan(database: Database, new_id: int, old_id: int, by: str | None, *,
         if (load_stored(connection, old_id), load_stored(connection, new_id)) != (old, new):
             raise WrongCall("One of the two photos was changed meanwhile. Try again.")
         step, writer = Step(connection, "rescan", by), FaceWriter(connection)
+        if len(old.faces) > len(new.faces) or rows_with(connection, photos, id=old_id, lost_faces=True):
+            connection.execute(update(photos).filter_by(id=new_id).values(lost_faces=True))
         if rows_with(connection, photos, id=old_id, drawing=True):
             writer.mark_as_drawing(new_id)
         # What both photos have is not carried, and is about to be held by the new one alone.

@@ -110,17 +110,27 @@ class _Writer:
         self.in_gallery = set(step.connection.scalars(select(people_table.c.id).where(IN_USE)))
         # The first row and value that each field of each person or photo had.
         self.given: dict[tuple[str, int, str], tuple[int, str]] = {}
+        self.fronts: dict[int, list[int]] = defaultdict(list)  # The photos of each row.
+        for entry in (entry for entry in entries if not entry.is_back):
+            self.fronts[entry.number].append(entry.photo_id)
         # About the row in hand:
         self.notes: list[str] = []
         self.settled: dict[SheetPerson, int] = {}
 
     def write_photo(self, entries: list[Entry]) -> Iterator[Imported]:
         found = face_places(self.step.connection, entries[0].photo_id)
-        faces = _faces_meant(entries, found, sole_face(self.step.connection, entries[0].photo_id, found))
+        faces = _faces_meant(entries, found, self._sole_face(entries, found))
         for entry in entries:
             forgotten = entry.place and entry not in faces and is_forgotten(entry.place, found)
             names_nobody = bool(forgotten) or entry.is_back
             yield self._outcome(entry, partial(self._write_entry, entry, faces.get(entry), names_nobody))
+
+    def _sole_face(self, entries: list[Entry], found: dict[int, Place]) -> int | None:
+        """There is none if another scan of the same print shows a group, as the master of a detail does."""
+        connection, photo_id = self.step.connection, entries[0].photo_id
+        others = {other for entry in entries for other in self.fronts[entry.number]} - {photo_id}
+        is_detail = any(len(face_places(connection, other)) > 1 for other in others)
+        return None if is_detail else sole_face(connection, photo_id, found)
 
     def write_person(self, entry: Entry) -> Imported:
         outcome = self._outcome(entry, partial(self._write_record, entry))
