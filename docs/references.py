@@ -13,6 +13,7 @@ import typer
 import facefolio
 from facefolio.cli import build_app
 
+PUBLIC = {name: getattr(facefolio, name) for name in facefolio.__all__}
 MARKER = "<!-- From here on, `python -m docs.references` writes this page. -->\n"
 
 
@@ -75,7 +76,7 @@ def function_of(member):
 
 
 def returned_by(member):
-    return typing.get_type_hints(function_of(member)).get("return")
+    return typing.get_type_hints(function_of(member), localns=PUBLIC).get("return")
 
 
 def fields_of(record):
@@ -198,7 +199,7 @@ def table(headings, rows):
 
 
 def python():
-    return str(PythonReference({name: getattr(facefolio, name) for name in facefolio.__all__}))
+    return str(PythonReference(PUBLIC))
 
 
 PAGES = {"command-line.md": command_line, "python.md": python}

@@ -29,7 +29,7 @@ from .gallery.captions import CaptionName
 from .gallery.exchange.outcomes import Exported, Imported
 from .gallery.exchange.tree_review import TreeMatch
 from .gallery.forget.photos_and_people import ChangedText, Forgotten
-from .gallery.gallery import Gallery, Search
+from .gallery.gallery import Gallery
 from .gallery.maintenance import Checked, Rebuilt
 from .gallery.records.conflicts import Conflict
 from .gallery.records.copies import PossibleRescan
@@ -49,6 +49,7 @@ from .gallery.records.listing import (
 from .gallery.records.proposals import Proposal
 from .gallery.records.statements import PersonStatement
 from .gallery.search.groups import Group, RelatedGroup
+from .gallery.search.queries import Search
 from .gallery.search.request import MAX_CANDIDATES, Candidate, ScreeningReport, SearchOptions, SearchResult
 from .gallery.search.suggestions.reasons import SuggestedFace, SuggestedPerson, Suggestion
 from .gallery.workers import use_one_thread

@@ -1,5 +1,7 @@
 """The command line. Commands import the heavy parts only when they run."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -83,6 +85,9 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 def main() -> None:
     """Exit with 0 when done, 1 when some input failed, and 2 on a wrong call."""
+    # Imports make many objects and no garbage. Looking for some took a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logging.getLogger("facefolio").addHandler(logging.StreamHandler())
     warnings.filterwarnings("ignore", module=r"PIL\.")  # Its remarks on damaged tags name no file.
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe has a code page, which lacks most names.

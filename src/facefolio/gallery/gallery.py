@@ -1,15 +1,16 @@
 """The `Gallery` class: everything that a program can do with a gallery."""
 
+from __future__ import annotations
+
 import builtins
 import io
 import logging
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Self, TextIO
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,16 +21,14 @@ from facefolio.faces.face import Face
 from facefolio.gallery.add.scan import Added, Request
 from facefolio.gallery.captions import CaptionName
 from facefolio.gallery.db.database import Database
-from facefolio.gallery.db.faces import count_all_faces, first_face, load_face, load_faces, thumbnail
+from facefolio.gallery.db.faces import count_all_faces, first_face, load_face, thumbnail
 from facefolio.gallery.db.files import find_photo
 from facefolio.gallery.db.rows import chunks, is_id
 from facefolio.gallery.db.tables import appearances, declined_rescans, faces, person_fields
 from facefolio.gallery.exchange.outcomes import Exported, Imported
 from facefolio.gallery.exchange.tree_review import TreeMatch, decline_match, open_matches
-from facefolio.gallery.forget.photos_and_people import Forgotten
 from facefolio.gallery.maintenance import Checked, Rebuilt, complete_descriptors
 from facefolio.gallery.records import history, naming, people, proposals
-from facefolio.gallery.records.anachronisms import tagged_date
 from facefolio.gallery.records.conflicts import Conflict, open_conflicts, resolve_conflict
 from facefolio.gallery.records.copies import PossibleRescan, possible_rescans, unlink_copies
 from facefolio.gallery.records.coverage import Companion, Coverage, coverage_of, seen_with
@@ -55,21 +54,21 @@ from facefolio.gallery.records.proposals import Proposal
 from facefolio.gallery.records.sorting import page_of
 from facefolio.gallery.records.statements import PersonStatement, statements_about
 from facefolio.gallery.records.text import without_doubt
-from facefolio.gallery.search.answers import answer_picture, answer_words
-from facefolio.gallery.search.groups import Group, groups_of
 from facefolio.gallery.search.index.updates import IN_MEMORY
-from facefolio.gallery.search.request import SearchOptions, SearchResult
 from facefolio.gallery.search.snapshot import Snapshot, Snapshots
-from facefolio.gallery.search.suggestions import suggestions_of
-from facefolio.gallery.search.suggestions.graph import last_graph
-from facefolio.gallery.search.suggestions.reasons import SuggestedFace, SuggestedPerson
-from facefolio.gallery.stats import statistics_of
 from facefolio.matchers import Matcher, matcher_named
 from facefolio.pictures import ImageLike, Picture
 from facefolio.pictures.folders import as_typed
 from facefolio.progress import Progress, silent
-from facefolio.scoring import Probe, methods_for, path_of, read_query, wording
-from facefolio.statistics.overview import Statistics
+from facefolio.scoring import Probe
+
+if TYPE_CHECKING:  # What is slow to import waits for the methods that use it.
+    from facefolio.gallery.forget.photos_and_people import Forgotten
+    from facefolio.gallery.search.groups import Group
+    from facefolio.gallery.search.queries import Search
+    from facefolio.gallery.search.request import SearchOptions, SearchResult
+    from facefolio.gallery.search.suggestions.reasons import SuggestedFace, SuggestedPerson
+    from facefolio.statistics.overview import Statistics
 
 PathLike = str | os.PathLike[str]
 
@@ -84,14 +83,6 @@ DEFAULT_NAMES = {
 _SAME_FACE = 0.5  # Least overlap of two boxes round one face.
 
 log = logging.getLogger("facefolio")
-
-
-@dataclass(frozen=True)
-class Search:
-    """A search's result together with its query face, which a report shows."""
-
-    result: SearchResult
-    face: Face | None = None
 
 
 class Gallery:
@@ -262,6 +253,8 @@ class Gallery:
         graphs: for geometry and curves, score a named person by all their photos, not by the nearest.
         date: when the picture was taken. By default, what its record in the gallery, or else its tags, say.
         """
+        from facefolio.gallery.search.request import SearchOptions
+
         options = SearchOptions(
             method=method,
             sketch=sketch,
@@ -289,72 +282,15 @@ class Gallery:
         progress: Progress = silent,
     ) -> builtins.list[Search]:
         """`search`, keeping the query faces for `search_report`."""
-        if isinstance(image, Probe) and len(image.methods) == 1:
-            options = replace(options, method=image.methods[0])
-        understood = description.phrases if (description := options.description) else ()
-        # A wrong gallery or filter is reported before any picture is read.
-        if options.filters or options.text or not self.database.exists:
-            self._snapshots.use(lambda now: now.pool(options.filters, options.text))
-        query = path_of(image)
-        if face_id is not None:
-            if image is not None:
-                raise WrongCall("Search for a picture or for a stored face, not for both.")
-            with self.database.reading() as connection:
-                image = load_face(connection, face_id)
-        if image is None:
-            options.check_without_picture()
-            result = self._snapshots.use(lambda now: answer_words(now, options, progress))
-            return [Search(replace(result, understood=understood))]
+        from facefolio.gallery.search.queries import ask
 
-        tagged = tagged_date(image)
-
-        def answer(probe: Probe) -> Search:
-            found = self._snapshots.use(
-                lambda now: answer_picture(now, options, probe, face_id, tagged, progress)
-            )
-            return Search(replace(found, query=query, understood=understood), probe.face)
-
-        return [answer(probe) for probe in _probes(image, options)] or [Search(_no_face(query, options))]
+        return ask(self._snapshots, self.database, options, image, face_id, progress)
 
     def search_report(self, answers: Iterable[Search]) -> str:
         """One self-contained, printable HTML page of the short lists that `ask` gave."""
-        from facefolio.reports.search_report import ListedFace, ShortList, shortlist_report
+        from facefolio.gallery.search.queries import report_of
 
-        def entries(records: Sequence[FaceRecord]) -> builtins.list[ListedFace]:
-            with self.database.reading() as connection:
-                faces = load_faces(connection, [record.id for record in records])
-            return [
-                ListedFace(
-                    faces[r.id],
-                    r.person,
-                    r.provisional,
-                    r.certainty,
-                    str(r.path),
-                    getattr(r, "score", 1.0),
-                    getattr(r, "chance", None),
-                    r.profile,
-                    getattr(r, "forbidden", None),
-                    len(getattr(r, "more", ())),
-                )
-                for r in records
-                if r.id in faces
-            ]
-
-        lists = [
-            ShortList(
-                query=(result := answer.result).query or "",
-                face=answer.face,
-                verdict=result.verdict,
-                methods=result.methods,
-                entries=entries(result.candidates),
-                copies=entries(result.same_picture),
-                extrapolated=result.extrapolated,
-                summary=result.summary,
-                scope=result.scope,
-            )
-            for answer in answers
-        ]
-        return shortlist_report(lists)
+        return report_of(self.database, answers)
 
     def group(
         self, *, min_size: int = 2, limit: int | None = None, offset: int = 0, progress: Progress = silent
@@ -363,6 +299,8 @@ class Gallery:
 
         A group smaller than `min_size` is listed only if it has a suggestion.
         """
+        from facefolio.gallery.search.groups import groups_of
+
         _check_page(limit, offset)
 
         def page(now: Snapshot) -> builtins.list[Group]:
@@ -375,6 +313,9 @@ class Gallery:
 
     def group_faces(self, group: int) -> builtins.list[int]:
         """The ids of a group's faces as it was last shown, less those that were named since."""
+        from facefolio.gallery.search.groups import groups_of
+        from facefolio.gallery.search.suggestions.graph import last_graph
+
         groups = self._snapshots.use(lambda now: groups_of(now, silent, last_graph(now)))
         if not (groups and is_id(group) and (face_ids := groups.faces_of(group))):
             raise NotFound(f"There is no group {group}, or it has been named. `facefolio group` lists them.")
@@ -396,8 +337,10 @@ class Gallery:
         `person` keeps the faces whose first suggestion that is, and `faces` those with these ids. The filters
         choose which faces are listed; the evidence is always the whole gallery.
         """
+        from facefolio.gallery.search.suggestions import suggestions_of
+
         _check_page(limit, offset)
-        person_id = None if person is None else self.person(person).person_id
+        person_id = None if person is None else self._id_of(person)
         wanted = None if faces is None else np.array([*filter(is_id, faces)], np.int64)
         filters = (where,) if isinstance(where, str) else tuple(where)
 
@@ -415,6 +358,8 @@ class Gallery:
         self, limit: int | None = None, *, progress: Progress = silent
     ) -> builtins.list[SuggestedPerson]:
         """Those who are likely to be on unnamed faces, the one with the most `sure` suggestions first."""
+        from facefolio.gallery.search.suggestions import suggestions_of
+
         _check_page(limit)
         suggestions = self._snapshots.use(lambda now: suggestions_of(now, progress))
         with self.database.reading() as connection:
@@ -433,7 +378,9 @@ class Gallery:
         It is one step of the history. A face that was named or ruled out meanwhile is left as it is. Returns
         the ids of those that it named.
         """
-        person_id, refused = self.person(person).person_id, set(refuse)
+        from facefolio.gallery.search.suggestions import suggestions_of
+
+        person_id, refused = self._id_of(person), set(refuse)
         if faces is None:
             suggestions = self._snapshots.use(lambda now: suggestions_of(now, silent))
             faces = suggestions.sure_of(person_id) if suggestions else ()
@@ -464,6 +411,8 @@ class Gallery:
         `face_ids` limits it to a result, such as a search's candidates. To answer the question, add the
         answer's `where` to `where`. To pass over it, add its `about` to `skip`.
         """
+        from facefolio.gallery.stats import statistics_of
+
         where = [where] if isinstance(where, str) else where
         complete_descriptors(self.database, [matcher_named("geometry")])  # Codes are renewed with these.
         with self.database.reading() as connection:
@@ -899,31 +848,14 @@ class Gallery:
         `columns` says what other headers mean, as in {"Image": "file"}. The files that a sheet names are
         looked up in the gallery, never opened. An archive brings its own folders; `archives` allows that.
         """
-        from facefolio.gallery.exchange import archive, gedcom, sheet_import, sheets, tree_import
-        from facefolio.gallery.sharing import answer_files
+        from facefolio.gallery.importing import import_file
 
-        path = as_typed(path)
-        try:
-            if archive.is_archive(path):
-                if dry_run or not archives:
-                    raise WrongCall(
-                        f"{path.name} is an archive. `facefolio import` restores it into a new gallery."
-                    )
-                rows = archive.restore_archive(self.database, path, progress)
-                self.prepare_search(progress)
-                return [
-                    Imported(None, path.name, "restored", f"{rows['photos']} photos, {rows['faces']} faces")
-                ]
-            if answer_files.is_answers(path):
-                return answer_files.import_answers(self.database, path, dry_run, by)
-            if gedcom.is_tree(path):
-                return tree_import.import_tree(self.database, path, encoding, dry_run, by, progress)
-            table = sheets.read_sheet(path, columns or {}, encoding, sheet)
-        except OSError as error:
-            raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
-        about_people = any(row.about_people for row in table)
-        with sheet_import.importing(self.database, dry_run, by, may_start=about_people) as step:
-            return sheet_import.import_rows(step, table, path.name, progress)
+        results = import_file(
+            self.database, as_typed(path), columns or {}, encoding, sheet, dry_run, archives, by, progress
+        )
+        if results and results[0].status == "restored":
+            self.prepare_search(progress)
+        return results
 
     def export(
         self,
@@ -1114,6 +1046,10 @@ class Gallery:
         with self.database.writing() as connection:
             yield Step(connection, action, by)
 
+    def _id_of(self, person: str | int) -> int:
+        with self.database.reading() as connection:
+            return resolve_person(connection, person)
+
     def _safe_target(self, path: Path) -> Path:
         with self.database.reading() as connection, suppress(NotFound):
             if path.resolve() == Path(self.database.label) or find_photo(connection, path, former=True):
@@ -1135,25 +1071,3 @@ def _ids(faces: int | Iterable[int]) -> list[int]:
     if not ids:
         raise WrongCall("No face was given.")
     return ids
-
-
-def _probes(image: ImageLike | Face | Probe, options: SearchOptions) -> list[Probe]:
-    if isinstance(image, Probe):
-        return [image]
-    faces = read_query(
-        image, sketch=options.sketch, face=options.face, points=options.points, traits=options.traits
-    )
-    return [Probe(face, options.method) for face in faces]
-
-
-def _no_face(query: str | None, options: SearchOptions) -> SearchResult:
-    methods = tuple(methods_for(options.method, options.sketch))
-    summary = wording.of_search("no_face")
-    return SearchResult(
-        query=query,
-        methods=methods,
-        verdict="no_face",
-        summary=summary,
-        where=options.conditions,
-        text=options.text,
-    )
