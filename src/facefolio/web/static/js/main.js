@@ -12,6 +12,7 @@ import { photosPage } from "./photos/page.js";
 import { reviewPage } from "./review/page.js";
 import { addFiles, showAdding } from "./shell/adding.js";
 import { historyPage } from "./shell/history.js";
+import { isImportable } from "./shell/importing.js";
 import { markPage, showMasthead } from "./shell/masthead.js";
 import { studyPage } from "./study/page.js";
 
@@ -64,6 +65,6 @@ addEventListener("redraw", draw);
 showMasthead();
 showAdding();
 listenForShortcuts();
-listenForFiles(addFiles);
+listenForFiles(addFiles, isImportable);
 watchStatus();
 draw();

@@ -15,6 +15,7 @@ import {
   recordList,
   thumbnail,
 } from "../parts/records.js";
+import { doubtOf } from "../parts/naming.js";
 import { keyOf } from "../parts/subject.js";
 import { confirm, ruleOut } from "./deciding.js";
 
@@ -49,7 +50,9 @@ export function candidateList(candidates, query) {
 /** @param {Candidate} candidate @param {Query} query */
 function candidateRow(candidate, query) {
   const { subject, own } = query;
-  const settled = Boolean(own?.person_id) && own?.person_id === candidate.person_id && !own?.provisional;
+  const isSame = own?.person_id && own.person_id === candidate.person_id && !own.provisional;
+  const isSure = isSame && !doubtOf(own);
+  const settled = Boolean(isSure || (isSame && doubtOf(candidate)));
   const [standing, ...rest] = candidate.summary.split(". ");
   const more = candidate.more.slice(0, MORE_SHOWN);
   const actions = div(
@@ -84,7 +87,7 @@ function candidateRow(candidate, query) {
         standing && badge(standing, candidate.strong ? "strong" : ""),
         candidate.resembles &&
           h("span", { class: "soft small" }, "perhaps ", personLink(candidate.resembles)),
-        settled && badge("Confirmed", "strong"),
+        Boolean(isSure) && badge("Confirmed", "strong"),
         nameBadges(candidate),
         candidate.marks.map((mark) => badge(mark, "outlined")),
         div("small clipped file", photoLink(candidate)),

@@ -6,7 +6,7 @@ import { photosAreComing, refreshStatus, status } from "../lib/status.js";
 import { fileName } from "../lib/words.js";
 import { decide, takeBack } from "../parts/deciding.js";
 import { labelled } from "../parts/filters.js";
-import { askName, mayRename } from "../parts/naming.js";
+import { askName, doubtOf, mayRename, namingNotice } from "../parts/naming.js";
 import { fieldsOf } from "../parts/subject.js";
 import { question, revise, ruledOut } from "./state.js";
 
@@ -72,13 +72,15 @@ export async function keepPhoto(subject) {
 export async function confirm(query, candidate) {
   /** @type {Face | undefined} */
   let face;
-  const person = candidate.person_id ?? query.own?.person_id;
-  const isDecided = person
+  const named = candidate.person_id ? candidate : query.own;
+  const isDecided = named?.person_id
     ? await decide(async (write, alsoUndo) => {
         face = await stored(query, write, alsoUndo);
-        if (candidate.person && !(await mayRename(face, candidate))) return undefined;
-        const faces = candidate.person_id ? [face.id] : [candidate.id];
-        return `Confirmed as ${(await write("/names", { faces, person, source: SOURCE })).person}.`;
+        const id = named === candidate ? face.id : candidate.id;
+        if (!(await mayRename(id, named))) return undefined;
+        // That two faces are one person makes the name no surer than it was.
+        const naming = { faces: [id], person: named.person_id, source: SOURCE, certainty: doubtOf(named) };
+        return namingNotice([id], await write("/names", naming), "Confirmed as");
       })
     : await askName({
         title: "Who is in both photos?",
@@ -101,7 +103,7 @@ export async function ruleOut(query, candidate, faces) {
     return revise({ out: [...question().out, labelled(where, `Not ${who}`)] });
   }
   const isOwnName = own.person && own.person_id === candidate.person_id;
-  if (isOwnName && !(await mayRename(own, { person: null }))) return;
+  if (isOwnName && !(await mayRename(own.id, { person: null }))) return;
   const isDecided = await decide(async (write, alsoUndo) => {
     await stored(query, write, alsoUndo);
     if (candidate.person_id)

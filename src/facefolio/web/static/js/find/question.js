@@ -10,7 +10,7 @@ import { amended, go, param, whileShown } from "../lib/navigation.js";
 import { live, status } from "../lib/status.js";
 import { dropzone } from "../parts/files.js";
 import { filterForm } from "../parts/filters.js";
-import { faceMenu, framedPhoto, nameBadges, personLink, photoLink, thumbnail } from "../parts/records.js";
+import { faceMenu, framedPhoto, namedLink, photoLink, thumbnail } from "../parts/records.js";
 import { facePicker, facesBeside, keyOf, pictureOf } from "../parts/subject.js";
 import { methodField } from "../parts/verdict.js";
 import { keepPhoto } from "./deciding.js";
@@ -95,7 +95,7 @@ async function subjectPanel(subject) {
       () => facesBeside(subject),
       (faces) => {
         const now = faces.find(({ chosen }) => chosen)?.subject.record ?? record;
-        const who = div("grow", personLink(now), " ", nameBadges(now), div("small clipped", photoLink(now)));
+        const who = div("grow", namedLink(now), div("small clipped", photoLink(now)));
         const shown = picture
           ? withFrames(picture, faces, record.page)
           : div("stored", thumbnail(record.id, "The face searched for"));

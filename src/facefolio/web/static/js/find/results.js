@@ -4,11 +4,10 @@ import { button } from "../lib/controls.js";
 import { div, h } from "../lib/dom.js";
 import { emptyState } from "../lib/feedback.js";
 import { download } from "../lib/http.js";
-import { address, go } from "../lib/navigation.js";
 import { photosAreComing } from "../lib/status.js";
 import { counted, dotted } from "../lib/words.js";
-import { personLink, photoLink, recordList, thumbnail } from "../parts/records.js";
-import { keyOf } from "../parts/subject.js";
+import { namedLink, photoLink, recordList, thumbnail } from "../parts/records.js";
+import { markButton } from "../parts/subject.js";
 import { methodName, verdictPanel } from "../parts/verdict.js";
 import { candidateList } from "./candidates.js";
 import { nextQuestion } from "./narrowing.js";
@@ -21,12 +20,11 @@ import { FIRST_TEN, question, revise, searchForm } from "./state.js";
 export async function resultsOf(result, subject) {
   const { candidates, screening } = result;
   if (result.verdict === "no_face") {
-    const mark = () => go(address("study/points", { face: keyOf(subject), back: location.hash }));
     return emptyState(
       "points",
       "No face was found",
       "Faded prints and drawings can hide one. Place seven points on it, and it becomes searchable.",
-      button("Mark the face", mark, { look: "primary", icon: "points" }),
+      markButton(subject),
     );
   }
   const copies = aside("The same picture is in the collection", result.same_picture);
@@ -88,7 +86,7 @@ function aside(title, faces) {
       "li",
       { class: "row" },
       thumbnail(face.id),
-      h("div", {}, personLink(face), div("small", photoLink(face))),
+      h("div", {}, namedLink(face), div("small", photoLink(face))),
     ),
   );
   return (

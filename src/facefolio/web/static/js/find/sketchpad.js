@@ -67,7 +67,7 @@ export function drawSketch() {
     "row",
     segments("Tool", { pen: "Pen", shade: "Shade", eraser: "Eraser" }, "pen", (name) => (tool = TOOLS[name])),
     div("grow"),
-    button("Undo", () => takeBack(1), { icon: "undo", look: "quiet" }),
+    button("Undo", () => takeBack(1), { icon: "undo", look: "quiet", repeats: true }),
     button("Clear", () => takeBack(strokes.length), { look: "quiet" }),
   );
   return ask({

@@ -75,7 +75,7 @@ export function menu(label, items, options = { icon: "more", iconOnly: true, loo
       opacity: Number(isOpen),
     });
   });
-  return div("menu-place", opener, list);
+  return div("", opener, list);
 }
 
 /** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} [changed] */

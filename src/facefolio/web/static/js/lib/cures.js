@@ -17,7 +17,7 @@ const CURES = [
   [/give --base-url/g, "export it again and say where it will be on the web"],
   [/--sheet\b/g, "The Sheet setting"],
   [/Give the id, as in '#\d+'/g, "Choose one from the list"],
-  [/ \(face \d+\)/g, ""],
+  [/ \(face \d+\)|, such as \d+,/g, ""],
   [/`add` or `forget`/g, "adding or forgetting"],
   [/ Use the command line for larger files\./g, ""],
   // Any other clause that holds a command or a flag has no counterpart here.

@@ -39,7 +39,8 @@ export function listenForShortcuts() {
     if (!isShortcut(event)) return;
     const focused = within(event, PRESSED_BY_ENTER);
     if (event.key === "Enter" && focused && focused !== clicked) return;
-    const named = [...document.querySelectorAll("[aria-keyshortcuts]")].find(
+    // Of two with one key, the later belongs to a part of the page, such as a selection.
+    const named = [...document.querySelectorAll("[aria-keyshortcuts]")].findLast(
       (control) =>
         control.getAttribute("aria-keyshortcuts")?.toLowerCase() === event.key.toLowerCase() &&
         control.checkVisibility(),

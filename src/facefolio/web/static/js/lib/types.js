@@ -3,7 +3,7 @@
 /**
  * @typedef {[number, number]} XY
  * @typedef {[number, number, number, number]} Box
- * @typedef {{person: string, person_id: number}} Mention
+ * @typedef {{person: string, person_id: number, certainty?: string | null}} Mention
  *
  * @typedef {{
  *   id: number, photo_id: number, path: string, page: number, box: Box,

@@ -29,8 +29,16 @@ export function byStatus(outcomes) {
 export const dateAndTime = (moment) =>
   new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** @param {{person: string | null}[]} people */
-export const namesOf = (people) => people.map(({ person }) => person).join("; ");
+/** @typedef {{person: string | null, provisional?: boolean, certainty?: string | null}} Named */
+
+/** "Ann Lee (possible)": a name never stands without its doubt. @param {Named} named */
+export function nameOf({ person, provisional, certainty }) {
+  const doubt = [provisional && "provisional", certainty].filter(Boolean).join(", ");
+  return person && doubt ? `${person} (${doubt})` : person;
+}
+
+/** @param {Named[]} people */
+export const namesOf = (people) => people.map(nameOf).filter(Boolean).join("; ");
 
 /** "1840 – 1902", "born 1840". @param {Record<string, string | undefined>} fields */
 export const lifespan = ({ born, died }) =>

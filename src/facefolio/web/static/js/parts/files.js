@@ -58,8 +58,11 @@ export function takesAPicture(element, received) {
   return element;
 }
 
-/** The whole window takes drops. @param {(files: File[]) => unknown} otherwise for what no element takes */
-export function listenForFiles(otherwise) {
+/**
+ * The whole window takes drops.
+ * @param {(files: File[]) => unknown} otherwise for what no element takes @param {(file: File) => boolean} isNoPicture
+ */
+export function listenForFiles(otherwise, isNoPicture) {
   /** @param {boolean} on */
   const highlight = (on) => document.body.classList.toggle("dropping", on);
 
@@ -68,7 +71,7 @@ export function listenForFiles(otherwise) {
     const taker = (target instanceof Element && target.closest(".taker")) || document.querySelector(".taker");
     const files = (await Promise.all([...(transfer?.items ?? [])].map(filesOf))).flat();
     if (!files.length || document.querySelector("dialog")) return;
-    await (taker && files.length === 1 && !files[0].name.includes("/")
+    await (taker && files.length === 1 && !files[0].name.includes("/") && !isNoPicture(files[0])
       ? takers.get(taker)?.(files[0])
       : otherwise(files));
   }

@@ -6,11 +6,12 @@ import { ask } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { icon } from "../lib/icons.js";
 import { clearDraft, drafted } from "../lib/memory.js";
-import { counted, dotted, lifespan } from "../lib/words.js";
+import { counted, dotted, lifespan, nameOf } from "../lib/words.js";
 import { decide, decideBy } from "./deciding.js";
 import { portrait } from "./records.js";
 
-/** @import { Mention, Person } from "../lib/types.js" */
+/** @import { Face, Mention, Person } from "../lib/types.js" */
+/** @import { Named } from "../lib/words.js" */
 /** @import { AlsoUndo, Write } from "./deciding.js" */
 /** @typedef {{person: number | string, new?: boolean}} Chosen */
 
@@ -175,26 +176,57 @@ export function personPicker({ label = "Name", offered = [], except, allowNew, i
   };
 }
 
+/** @param {Named} named */
+export const doubtOf = ({ certainty }) => (certainty === "certain" ? null : certainty);
+
 /**
- * Whether a face may get another name, or none. If it has a confirmed one, the user is asked.
- * @param {import("../lib/types.js").Face} face @param {{person: string | null, person_id?: number | null}} instead
+ * Whether a face may get another name, or none. If it has a confirmed one by now, the user is asked.
+ * @param {number} faceId @param {Named & {person_id?: number | null}} instead
  */
-export async function mayRename({ person, person_id, provisional }, instead) {
+export async function mayRename(faceId, instead) {
+  /** @type {Face} */
+  const face = await get(`/faces/${faceId}`);
+  const { person, person_id, provisional } = face;
   if (!person_id || provisional || person_id === instead.person_id) return true;
-  const [title, outcome, confirm] = instead.person
-    ? [`Replace the name ${person}?`, `become ${instead.person}`, "Replace the name"]
-    : [`Take the name ${person} off?`, "have no name", "Take the name off"];
+  const [title, outcome, confirm] = !instead.person
+    ? [`Take the name ${person} off?`, "It would have no name.", "Take the name off"]
+    : doubtOf(instead) && !doubtOf(face)
+      ? [
+          `Note another name beside ${person}?`,
+          `That stays, with ${nameOf(instead)} as an alternative.`,
+          "Note it",
+        ]
+      : [`Replace the name ${person}?`, `It would become ${nameOf(instead)}.`, "Replace the name"];
   return ask({
     title,
-    body: [h("p", {}, `This face is confirmed as ${person}. It would ${outcome}.`)],
+    body: [h("p", {}, `This face is confirmed as ${nameOf(face)}. ${outcome}`)],
     confirm,
     submit: () => true,
   });
 }
 
+/**
+ * The words for a naming, from what was stored: a doubt may have been typed with the name, and a surer name stays.
+ * @param {number[]} faces @param {Person} given
+ */
+export async function namingNotice(faces, { person, person_id }, verb = "Named") {
+  /** @type {Face} */
+  const face = await get(`/faces/${faces[0]}`);
+  if (face.person_id !== person_id) return `Noted ${person} as an alternative to ${nameOf(face)}.`;
+  const many = faces.length > 1 ? `${counted(faces.length, "face")} ` : "";
+  return `${doubtOf(face) ? "Named" : verb} ${many}${nameOf(face)}.`;
+}
+
 /** @param {number[]} faces @param {string} person */
 export const confirmName = (faces, person) =>
-  decideBy(`Confirmed as ${person}.`, "/names/confirm", { faces });
+  decide(async (write) => {
+    const count = await write("/names/confirm", { faces });
+    if (!count)
+      throw new Error(
+        "None of these is provisional. To lift a doubt, give the name again with Change the name.",
+      );
+    return `Confirmed as ${person}: ${counted(count, "face")}.`;
+  });
 
 /** @param {number[]} faces */
 export const takeNameOff = (faces) =>
@@ -203,6 +235,10 @@ export const takeNameOff = (faces) =>
 /** @param {number[]} faces @param {{person: string | null, person_id: number | null}} who */
 export const ruleOutName = (faces, { person, person_id }) =>
   decideBy(`Recorded: not ${person}.`, "/names/rule-out", { faces, person: person_id });
+
+/** @param {number} id */
+export const removeFace = (id) =>
+  decideBy("The false face was removed.", `/faces/${id}`, undefined, "DELETE");
 
 /** Why a name is believed. @param {string} [draft] the key under which that is remembered */
 export function groundsFields(draft) {
@@ -234,19 +270,25 @@ export function askName({ title, faces, offered, replace = false, alsoFace }) {
     confirm: "Save the name",
     submit: () =>
       decide(async (write, alsoUndo) => {
-        const { certainty } = grounds.values();
         /** @type {Person} */
-        const { person, person_id } = await write("/names", {
+        const given = await write("/names", {
           faces,
           replace,
           ...(await picker.choice()),
           ...grounds.values(),
         });
         const further = await alsoFace?.(write, alsoUndo);
-        if (further) await write("/names", { faces: [further], person: person_id, ...grounds.values() });
-        return certainty && certainty !== "certain"
-          ? `Noted as ${certainty}: ${person}.`
-          : `Named ${person}.`;
+        if (further) {
+          const { certainty } = await get(`/faces/${faces[0]}`); // It may have been typed with the name.
+          if (!(await mayRename(further, { ...given, certainty }))) return undefined;
+          await write("/names", {
+            faces: [further],
+            person: given.person_id,
+            ...grounds.values(),
+            certainty,
+          });
+        }
+        return namingNotice(faces, given);
       }),
   });
 }

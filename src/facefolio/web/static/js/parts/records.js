@@ -60,7 +60,7 @@ export const faceMenu = (face, ...more) => menu("More for this face", [...more, 
 /** @param {string} text */
 export const badge = (text, look = "") => h("span", { class: `badge ${look}` }, text);
 
-/** How far a name can be trusted. @param {{provisional: boolean, certainty?: string | null}} named */
+/** How far a name can be trusted. @param {{provisional?: boolean, certainty?: string | null}} named */
 export const nameBadges = ({ provisional, certainty }) => [
   provisional &&
     h(
@@ -76,6 +76,15 @@ export const personLink = ({ person, person_id }) =>
   person_id
     ? h("a", { href: address(`people/${person_id}`) }, person)
     : h("span", { class: "soft" }, "Unnamed");
+
+/** The same with its doubts. @param {Parameters<typeof personLink>[0] & Parameters<typeof nameBadges>[0]} named */
+export const namedLink = (named) =>
+  h(
+    "span",
+    {},
+    personLink(named),
+    nameBadges(named).flatMap((each) => (each ? [" ", each] : [])),
+  );
 
 /** @param {Place} face */
 export const photoLink = (face) =>

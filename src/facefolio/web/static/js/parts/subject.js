@@ -1,12 +1,12 @@
 /** The face that a page is about: a stored one, or one in a file that only the browser holds. */
 
-import { select } from "../lib/controls.js";
+import { button, select } from "../lib/controls.js";
 import { set } from "../lib/dom.js";
 import { notify } from "../lib/feedback.js";
 import { form, get, post, Refusal, send, unlessMissing, url } from "../lib/http.js";
-import { amend, leaving, param } from "../lib/navigation.js";
+import { address, amend, go, leaving, param } from "../lib/navigation.js";
 import { status } from "../lib/status.js";
-import { dotted, fileName } from "../lib/words.js";
+import { dotted, fileName, nameOf } from "../lib/words.js";
 
 /** @import { Box, Face, FoundFace, Photo, Portrait, XY } from "../lib/types.js" */
 /**
@@ -113,7 +113,7 @@ export async function facesBeside({ record, file, face, sketch, points }) {
   return faces.map((each, index) => ({
     box: each.box,
     page: each.page,
-    label: dotted(`Face ${index + 1}`, each.page > 1 && `page ${each.page}`, each.person),
+    label: dotted(`Face ${index + 1}`, each.page > 1 && `page ${each.page}`, nameOf(each)),
     subject: { record: each },
     chosen: each.id === record?.id,
   }));
@@ -127,6 +127,13 @@ export function facePicker(faces, picked) {
   return faces.length > Number(chosen >= 0) && set(list, { "aria-label": "Which face" });
 }
 
+/** The way to Points and back, for a picture in which no face was found. @param {Subject | undefined} subject */
+export const markButton = (subject) =>
+  button("Mark the face", () => go(address("study/points", { face: keyOf(subject), back: location.hash })), {
+    look: "primary",
+    icon: "points",
+  });
+
 /** @param {Subject} subject @returns {Promise<Portrait>} */
 export async function portraitOf(subject) {
   if (subject.file) await facesIn(subject.file);
@@ -134,7 +141,8 @@ export async function portraitOf(subject) {
 }
 
 /** @param {Subject} subject */
-export const titleOf = ({ file, record }) => file?.name ?? record?.person ?? fileName(record?.path ?? "");
+export const titleOf = ({ file, record }) =>
+  file?.name ?? (record && nameOf(record)) ?? fileName(record?.path ?? "");
 
 /**
  * A page of a file, or of a stored photo, in a form that every browser shows.

@@ -48,12 +48,15 @@ export async function personPage(id, tab) {
         record,
       ),
     said: () =>
-      photoGrid({ where: `appears=#${person_id}`, sort: "date" }, () =>
-        emptyState(
-          "photo",
-          "No such photo",
-          "A photo shows here while a catalogue or a caption puts them in it, and none of its faces has their name.",
-        ),
+      photoGrid(
+        { where: `appears=#${person_id}`, sort: "date" },
+        () =>
+          emptyState(
+            "photo",
+            "No such photo",
+            "A photo shows here while a catalogue or a caption puts them in it, and none of its faces has their name.",
+          ),
+        person_id,
       ),
     statements: () =>
       ledger({

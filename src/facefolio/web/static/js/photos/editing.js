@@ -4,7 +4,7 @@ import { checkbox, field, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { ask } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
-import { dotted, fileName } from "../lib/words.js";
+import { dotted, fileName, nameOf, namesOf } from "../lib/words.js";
 import { captionEditor } from "../parts/caption.js";
 import { decide, decideBy } from "../parts/deciding.js";
 import { checkUnchanged, fieldsEditor, PHOTO_FIELDS } from "../parts/editing.js";
@@ -25,7 +25,7 @@ export function askEdit(photo, page) {
       editor: fieldsEditor(fieldsOf(photo), PHOTO_FIELDS),
     };
   });
-  const boxes = appears.map(({ person }) => checkbox(`${person} appears in this photo`, true));
+  const boxes = appears.map((one) => checkbox(`${nameOf(one)} appears in this photo`, true));
   const heading = (/** @type {number | null} */ number) =>
     pages > 1 && h("h3", {}, number ? `Page ${number} alone` : "All pages");
   return ask({
@@ -64,8 +64,7 @@ export async function askRescan({ photo_id, path }) {
   const missing = await get("/photos", { where: "missing=yes", limit: 1000 });
   if (!missing.length) throw new Error("No photo is missing, so there is none that this one could replace.");
   /** @param {Photo} old */
-  const label = (old) =>
-    dotted(fileName(old.path), old.fields.caption, ...old.faces.map(({ person }) => person));
+  const label = (old) => dotted(fileName(old.path), old.fields.caption, namesOf(old.faces));
   const likeliest = missing.findLast((old) => old.path === path) ?? missing[0];
   const chosen = select(
     Object.fromEntries(missing.map((old) => [old.photo_id, label(old)])),

@@ -8,7 +8,14 @@ import { leaving } from "../lib/navigation.js";
 import { dotted, namesOf } from "../lib/words.js";
 import { decide, decideBy } from "../parts/deciding.js";
 import { ageOf } from "../parts/faces.js";
-import { askName, confirmName, personPicker, ruleOutName, takeNameOff } from "../parts/naming.js";
+import {
+  askName,
+  confirmName,
+  namingNotice,
+  personPicker,
+  ruleOutName,
+  takeNameOff,
+} from "../parts/naming.js";
 import { faceMenu, nameBadges, personLink, recordList, thumbnail } from "../parts/records.js";
 
 /** @import { Face, Photo, SuggestedFace } from "../lib/types.js" */
@@ -72,7 +79,7 @@ function faceRow(face, number, hints, chosen) {
     person && provisional && button("Confirm the name", () => confirmName(faces, person), { icon: "check" }),
     person && button("Take the name off", () => takeNameOff(faces), { icon: "minus" }),
     person && button("Not this person", () => ruleOutName(faces, face), { icon: "close" }),
-    button("Not a face", () => decideBy("The false face was removed.", `/faces/${id}`, undefined, "DELETE"), {
+    button("Not a face", () => removeFace(id), {
       icon: "trash",
     }),
   ];
@@ -117,9 +124,9 @@ function nameForm({ id, appears }, number) {
   }
   /** @param {import("../parts/deciding.js").Write} write */
   async function store(write) {
-    const { person } = await write("/names", { faces: [id], replace: false, ...(await picker.choice()) });
+    const given = await write("/names", { faces: [id], replace: false, ...(await picker.choice()) });
     picker.clear();
-    return `Named ${person}.`;
+    return namingNotice([id], given);
   }
   return form;
 }

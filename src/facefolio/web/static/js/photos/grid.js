@@ -6,7 +6,7 @@ import { ask } from "../lib/feedback.js";
 import { listState, tileLink, virtualGrid } from "../lib/grid.js";
 import { get } from "../lib/http.js";
 import { remembered } from "../lib/memory.js";
-import { counted, dotted, fileName } from "../lib/words.js";
+import { counted, dotted, fileName, nameOf } from "../lib/words.js";
 import { decideBy } from "../parts/deciding.js";
 import { fieldsEditor, PHOTO_FIELDS } from "../parts/editing.js";
 import { photoAddress, photoThumbnail } from "../parts/records.js";
@@ -29,19 +29,20 @@ export function inferredDate({ date_bounds }) {
         : "";
 }
 
-/** @param {Fields} query @param {() => HTMLElement} empty */
-export function photoGrid(query, empty) {
+/** @param {Fields} query @param {() => HTMLElement} empty @param {number} [said] who is said to be in them */
+export function photoGrid(query, empty, said) {
   browsed().query = query;
   return virtualGrid({
     path: "/photos",
     query,
     idOf: (/** @type {Photo} */ photo) => photo.photo_id,
     tile(photo) {
-      const { path, faces, fields, missing } = photo;
+      const { path, faces, fields, missing, appears } = photo;
+      const doubt = appears.find(({ person_id }) => person_id === said)?.certainty;
       const named = faces.filter(({ person }) => person).length;
       const who =
         faces.length === 1
-          ? (faces[0].person ?? "unnamed")
+          ? (nameOf(faces[0]) ?? "unnamed")
           : faces.length
             ? `${named} of ${faces.length} named`
             : "no face";
@@ -49,7 +50,7 @@ export function photoGrid(query, empty) {
         photoAddress(photo),
         photoThumbnail(photo),
         fileName(path),
-        dotted(missing && "missing", fields.date, who),
+        dotted(doubt, missing && "missing", fields.date, who),
       );
     },
     empty,

@@ -6,10 +6,10 @@ import { emptyState, load, messageOf } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { address, amend, go, goInstead, param } from "../lib/navigation.js";
 import { live } from "../lib/status.js";
-import { dotted, fileName } from "../lib/words.js";
+import { dotted, fileName, nameOf } from "../lib/words.js";
 import { decideBy } from "../parts/deciding.js";
 import { askForget, sourcedRecord } from "../parts/editing.js";
-import { personLink, photoLink, pictureLink, recordList } from "../parts/records.js";
+import { namedLink, photoLink, pictureLink, recordList } from "../parts/records.js";
 import { image } from "../parts/scene.js";
 import { pictureOf } from "../parts/subject.js";
 import { View, viewer, within, zoomButtons } from "../parts/viewer.js";
@@ -98,11 +98,16 @@ export async function photoPage(id) {
 }
 
 /** @param {Face} face @param {number} index */
-function frameOf({ id, person, box: [x, y, width, height] }, index) {
+function frameOf(face, index) {
+  const {
+    id,
+    person,
+    box: [x, y, width, height],
+  } = face;
   return svg(
     "g",
     { "data-face": id, class: person ? "named" : "" },
-    svg("title", {}, person ?? "Unnamed"),
+    svg("title", {}, nameOf(face) ?? "Unnamed"),
     svg("rect", { x, y, width, height, rx: width / 20 }),
     svg("text", { x: x + width / 2, y: y + height }, String(index + 1)),
   );
@@ -176,7 +181,7 @@ function recordCard(photo, page) {
     h(
       "span",
       {},
-      people.flatMap((one, at) => [at > 0 && "; ", personLink(one)]),
+      people.flatMap((one, at) => [at > 0 && "; ", namedLink(one)]),
     );
   const parts = [
     sourcedRecord(fields, sources),

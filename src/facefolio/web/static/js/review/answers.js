@@ -5,10 +5,10 @@ import { div, fill, h } from "../lib/dom.js";
 import { ask, emptyState, messageOf } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { clearDraft, drafted, remembered } from "../lib/memory.js";
-import { dateAndTime, dotted } from "../lib/words.js";
+import { dateAndTime, dotted, nameOf } from "../lib/words.js";
 import { decide, decideBy } from "../parts/deciding.js";
 import { ledger } from "../parts/ledger.js";
-import { CERTAINTIES, mayRename, personPicker } from "../parts/naming.js";
+import { CERTAINTIES, mayRename, namingNotice, personPicker } from "../parts/naming.js";
 import { badge, faceMenu, personLink, photoLink, pictureLink, thumbnail } from "../parts/records.js";
 import { askExport } from "../shell/exporting.js";
 import { chooseImport } from "../shell/importing.js";
@@ -44,11 +44,10 @@ function proposalRow(proposal, before) {
   const accept = (whom) =>
     decide(async (write) => {
       const faces = choice.namesAll ? shown_with.map((each) => each.id) : [];
-      const { person } = await write(`/proposals/${id}/accept`, { ...(await whom()), faces });
-      return `Named ${person}.`;
+      return namingNotice([face.id], await write(`/proposals/${id}/accept`, { ...(await whom()), faces }));
     });
   const acceptAsGiven = async () =>
-    (await mayRename(face, people[0] ?? { person: name })) && accept(() => ({}));
+    (await mayRename(face.id, { ...(people[0] ?? { person: name }), certainty })) && accept(() => ({}));
   const further = checkbox(
     "Name these too, as the question showed them",
     choice.namesAll,
@@ -68,7 +67,7 @@ function proposalRow(proposal, before) {
       h(
         "p",
         { class: "soft small" },
-        dotted(answered_by, dateAndTime(received_at), face.person && `now named ${face.person}`),
+        dotted(answered_by, dateAndTime(received_at), face.person && `now named ${nameOf(face)}`),
         " · ",
         photoLink(face),
       ),
@@ -92,7 +91,7 @@ function askMeaning({ face, name, remark, people }, accept) {
   const picker = personPicker({ offered: people, allowNew: true });
   return ask({
     title: `Who is meant by “${name ?? remark}”?`,
-    body: [face.person && h("p", {}, `This face is now named ${face.person}.`), picker.element],
+    body: [face.person && h("p", {}, `This face is now named ${nameOf(face)}.`), picker.element],
     confirm: "Accept",
     submit: () => accept(picker.choice),
   });

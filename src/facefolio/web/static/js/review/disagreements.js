@@ -99,11 +99,7 @@ const photoSide = (state, photo) =>
       "grow",
       h("p", { class: "eyebrow" }, state),
       photoLink(photo),
-      h(
-        "p",
-        { class: "soft small" },
-        dotted(photo.fields.caption, namesOf(photo.faces.filter(({ person }) => person))),
-      ),
+      h("p", { class: "soft small" }, dotted(photo.fields.caption, namesOf(photo.faces))),
     ),
   );
 

@@ -2,14 +2,14 @@
 
 import { button, folded, formOf } from "../lib/controls.js";
 import { div, fill, h } from "../lib/dom.js";
-import { emptyState } from "../lib/feedback.js";
+import { ask, emptyState } from "../lib/feedback.js";
 import { get, unlessMissing } from "../lib/http.js";
 import { remembered } from "../lib/memory.js";
 import { amend, redraw } from "../lib/navigation.js";
 import { photosAreComing, status } from "../lib/status.js";
-import { counted, dotted } from "../lib/words.js";
+import { counted, dotted, fileName, namesOf } from "../lib/words.js";
 import { decide } from "../parts/deciding.js";
-import { groundsFields, personPicker } from "../parts/naming.js";
+import { groundsFields, namingNotice, peopleCalled, personPicker } from "../parts/naming.js";
 import {
   faceMenu,
   photoAddress,
@@ -79,6 +79,7 @@ function draw({ group, related }, groups, place) {
     div("row"),
     h("aside", { class: "card stack evidence", "aria-label": "The face" }),
   ];
+  const shown = [...group.faces, ...related.flatMap((faces) => faces ?? [])];
   let [ticked, struck] = /** @type {number[][]} */ ([[], []]);
 
   /** So that they stay out of this group, whatever becomes of its name. @param {Write} write */
@@ -90,18 +91,21 @@ function draw({ group, related }, groups, place) {
   const name = () =>
     decide(async (write) => {
       if (!ticked.length) throw new Error("Tick at least one face to name.");
+      const [faces, others, chosen] = [ticked, struck, await picker.choice()];
+      if (
+        !(await mayOverrule(
+          shown.filter(({ id }) => faces.includes(id)),
+          chosen,
+        ))
+      )
+        return undefined;
       /** @type {Person} */
-      const { person, person_id } = await write("/names", {
-        faces: ticked,
-        replace: false,
-        ...(await picker.choice()),
-        ...grounds.values(),
-      });
-      if (struck.length) await write("/names/rule-out", { faces: struck, person: person_id });
+      const given = await write("/names", { faces, replace: false, ...chosen, ...grounds.values() });
+      if (others.length) await write("/names/rule-out", { faces: others, person: given.person_id });
       picker.clear();
       grounds.clear();
       place.advance();
-      return `Named ${counted(ticked.length, "face")} ${person}.`;
+      return namingNotice(faces, given);
     }, place.comeBack);
 
   /** @param {number[]} yes @param {number[]} no */
@@ -154,7 +158,7 @@ function draw({ group, related }, groups, place) {
     actions,
   );
   const shortcut = button("Type the name", () => picker.input.focus(), { look: "quiet", key: "N" });
-  const ask = button("Ask someone who knows", () => askExport({ format: "questions" }), { look: "quiet" });
+  const asking = button("Ask someone who knows", () => askExport({ format: "questions" }), { look: "quiet" });
   return div(
     "queue with-evidence",
     rail(
@@ -163,8 +167,34 @@ function draw({ group, related }, groups, place) {
       entries,
       groups.length === listed().limit && button("Show more", more, { look: "quiet" }),
     ),
-    div("stack", form, sheet, folded("Source and certainty", grounds.element), div("row", shortcut, ask)),
+    div("stack", form, sheet, folded("Source and certainty", grounds.element), div("row", shortcut, asking)),
     evidence,
+  );
+}
+
+/**
+ * A name lifts an earlier "not this person", which is easily overlooked in a group. So the user is asked.
+ * @param {Face[]} faces @param {import("../parts/naming.js").Chosen} chosen
+ */
+async function mayOverrule(faces, { person, new: isNew }) {
+  if (isNew || !faces.some(({ ruled_out }) => ruled_out.length)) return true;
+  const meant = typeof person === "number" ? person : (await peopleCalled(person))[0]?.person_id;
+  const refused = faces.filter(({ ruled_out }) => ruled_out.some(({ person_id }) => person_id === meant));
+  const files = refused.map(({ path }) => fileName(path)).join(", ");
+  return (
+    !refused.length ||
+    ask({
+      title: `${counted(refused.length, "face")} had been ruled out for this person`,
+      body: [
+        div(
+          "row strip",
+          refused.map(({ id }) => thumbnail(id)),
+        ),
+        h("p", {}, `In ${files}. To let that stand, cancel and strike them.`),
+      ],
+      confirm: "Name them all the same",
+      submit: () => true,
+    })
   );
 }
 
@@ -177,6 +207,6 @@ function inItsPhoto(face) {
       photoThumbnail(face),
     ),
     div("row", div("grow clipped small", photoLink(face)), faceMenu(face.id)),
-    recordList(face.profile),
+    recordList({ ...face.profile, "ruled out": namesOf(face.ruled_out) }),
   ];
 }

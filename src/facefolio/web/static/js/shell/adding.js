@@ -12,12 +12,16 @@ import { takeBack, undoButton } from "../parts/deciding.js";
 import { chooseFiles } from "../parts/files.js";
 import { report } from "../parts/outcomes.js";
 import { checkSize } from "../parts/subject.js";
-import { askImport, chooseImport, isImportable } from "./importing.js";
+import { askImports, chooseImport, isImportable } from "./importing.js";
 
 /** @import { FileOutcome } from "../lib/types.js" */
 
-const SIDECAR = /(\.xmp|\.json|(^|\/)\.?picasa\.ini)$/i;
-const HIDDEN = /(^|\/)(\.|@eaDir\/|Thumbs\.db$|desktop\.ini$)/i;
+const SIDECAR = /(\.xmp|\.json|(^|\/)(\.?picasa\.ini|contacts\.xml))$/i;
+// What `add` passes over in a folder, as pictures/folders.py has it. Not sending it saves the time.
+const CACHE =
+  /\/(\.[^/]*|@eaDir|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|RECYCLE[DR]|System Volume Information|[^/]*\.lrdata)\/|\.photoslibrary\/(?!(originals|Masters)\/)/i;
+const NO_PHOTO =
+  /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$|(_original|\.(3gp|aac|avi|flac|m2?ts|m4[av]|mkv|mov|mp[34]|mpe?g|ogg|vob|wav|webm|wmv))$/i;
 
 /** How far an upload has come, so that a reload can say where it stopped. */
 const unfinished = remembered("upload", { done: 0, total: 0 });
@@ -36,7 +40,7 @@ export const addButtons = () => [
 
 /** What was dropped. @param {File[]} files */
 export const addFiles = (files) =>
-  files.length === 1 && isImportable(files[0]) ? askImport(files[0]) : upload(files);
+  files.every((file) => isImportable(file) && !file.name.includes("/")) ? askImports(files) : upload(files);
 
 /** A strip under the masthead. @param {() => unknown} cancel */
 function taskStrip(cancel) {
@@ -92,23 +96,24 @@ function sidecarsOf({ name }, sidecars) {
   const own = fileName(name);
   const start = own.replace(/(-edited)?(\(\d+\))?\.[^.]*$/, "").slice(0, 40);
   const folder = name.slice(0, -own.length);
-  return sidecars.filter((file) => {
+  return sidecars.flatMap((file) => {
     const other = fileName(file.name);
-    return (
-      file.name === folder + other &&
-      (other.endsWith(".ini") || [".", "(", own[start.length]].some((next) => other.startsWith(start + next)))
-    );
+    const above = file.name.slice(0, -other.length);
+    if (!folder.startsWith(above)) return [];
+    // Picasa may keep its names in any folder above.
+    const up = folder.slice(above.length).replace(/[^/]+/g, "..");
+    if (/\.(ini|xml)$/i.test(other)) return [new File([file], up + other)];
+    return !up && [".", "(", own[start.length]].some((next) => other.startsWith(start + next)) ? [file] : [];
   });
 }
 
-/** One by one, so that Cancel keeps what is finished. @param {File[]} files */
-async function upload(files, bring_back = false) {
-  if (!files.length) return;
+/** One by one, so that Cancel keeps what is finished. @param {File[]} given */
+async function upload(given, bring_back = false) {
+  if (!given.length) return;
+  const files = given.filter(({ name }) => !CACHE.test(name) && !NO_PHOTO.test(name));
   const sidecars = files.filter(({ name }) => SIDECAR.test(name));
-  const lists = files.filter((file) => isImportable(file) && !SIDECAR.test(file.name));
-  const photos = files.filter(
-    (file) => !SIDECAR.test(file.name) && !HIDDEN.test(file.name) && !isImportable(file),
-  );
+  const others = files.filter(({ name }) => !SIDECAR.test(name));
+  const [lists, photos] = [others.filter(isImportable), others.filter((file) => !isImportable(file))];
   let isCancelled = false;
   const strip = taskStrip(() => (isCancelled = true));
   /** @type {FileOutcome[]} */
@@ -137,11 +142,13 @@ async function upload(files, bring_back = false) {
   const added = outcomes.flatMap(({ status, photo_id }) =>
     status === "added" && photo_id ? [photo_id] : [],
   );
+  const passed = given.length - files.length;
   const opening = isCancelled
     ? `Cancelled after ${counted(outcomes.length, "photo")}`
     : counted(photos.length, "photo");
   report(
-    `${opening}: ${tally(byStatus(outcomes)) || "none added"}.`,
+    `${opening}: ${tally(byStatus(outcomes)) || "none added"}.` +
+      (passed ? ` Passed over ${counted(passed, "file")}, such as videos, previews and backups.` : ""),
     outcomes.filter((each) => each.reason && each.status !== "duplicate"),
     [],
     added.length > 0 && undoButton(() => takeBack(added), false),
@@ -149,8 +156,11 @@ async function upload(files, bring_back = false) {
       button("Add the forgotten ones again", () => upload([...forgotten, ...sidecars], true), {
         look: "quiet",
       }),
-    ...lists
-      .slice(0, 2)
-      .map((file) => button(`Import ${fileName(file.name)}`, () => askImport(file), { look: "quiet" })),
+    lists.length > 0 &&
+      button(
+        `Import ${lists.length > 1 ? `${lists.length} files` : fileName(lists[0].name)}`,
+        () => askImports(lists),
+        { look: "quiet" },
+      ),
   );
 }

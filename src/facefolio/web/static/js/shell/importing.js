@@ -39,14 +39,17 @@ const kindOf = ({ name }) =>
 export const isImportable = (file) => Boolean(kindOf(file));
 
 export async function chooseImport() {
-  const [file] = await chooseFiles({
-    accept: String(Object.values(KINDS).flatMap(({ endings }) => endings)),
-  });
-  if (file) await askImport(file);
+  const accept = String(Object.values(KINDS).flatMap(({ endings }) => endings));
+  await askImports(await chooseFiles({ accept, multiple: true }));
+}
+
+/** One after the other, until one is cancelled. @param {File[]} files */
+export async function askImports(files) {
+  for (const file of files) if (!(await askImport(file))) return;
 }
 
 /** A trial run comes first, and again whenever a setting changes. @param {File} file */
-export function askImport(file) {
+function askImport(file) {
   const [kind, preview] = [kindOf(file) ?? KINDS.sheet, div("stack")];
   /** @param {boolean} isAllowed */
   const allow = (isAllowed) =>

@@ -4,9 +4,9 @@ import { button, toggle } from "../../lib/controls.js";
 import { div, h } from "../../lib/dom.js";
 import { emptyState, load, messageOf } from "../../lib/feedback.js";
 import { download, form, post } from "../../lib/http.js";
-import { address, amend, amended, go, goInstead, param } from "../../lib/navigation.js";
+import { amend, amended, goInstead, param } from "../../lib/navigation.js";
 import { uprightFace } from "../../parts/scene.js";
-import { fieldsOf, keyOf } from "../../parts/subject.js";
+import { fieldsOf, markButton } from "../../parts/subject.js";
 import { methodField } from "../../parts/verdict.js";
 import { promptFor, subjectHead } from "../subject.js";
 import { evidenceOf } from "./evidence.js";
@@ -72,8 +72,7 @@ async function side(subject, place, mirror = false) {
     const face = await uprightFace({ ...subject, mirror });
     return { face, head, body: loneFace(face) };
   } catch (error) {
-    const mark = () => go(address("study/points", { face: keyOf(subject), back: location.hash }));
-    const cure = subject.file && button("Mark the face", mark, { icon: "points" });
+    const cure = subject.file && markButton(subject);
     return {
       head,
       body: div("card", emptyState("alert", "This one cannot be compared", messageOf(error), cure)),

@@ -28,7 +28,10 @@ export function pointCanvas(entry, view, { toScene, draw }) {
   const [mark, toPicture] = [pen(toScene), toScene.inverse()];
   const [marks, lensMarks] = [svg("g", { class: "marks" }), svg("g", { class: "marks" })];
   /** @param {{x: number, y: number}} screen @returns {XY} */
-  const inScene = (screen) => [within(frame, screen).x, within(frame, screen).y];
+  function inScene(screen) {
+    const { x, y } = within(frame, screen);
+    return [x, y];
+  }
   const frame = viewer(view, LABEL, [draw(), marks], (tap) => entry.fix(moved(toPicture, inScene(tap))));
   const lens = svg("svg", { class: "lens", role: "img", "aria-label": "Magnifier" }, draw(), lensMarks);
   let linesShown = true;

@@ -6,6 +6,7 @@ import { address, amended, go, goInstead, param, redraw, whileShown } from "../.
 import { news } from "../../lib/status.js";
 import { fileName } from "../../lib/words.js";
 import { decide, decideBy } from "../../parts/deciding.js";
+import { removeFace } from "../../parts/naming.js";
 import { photoAddress } from "../../parts/records.js";
 import { FACE_VIEW, image, uprightFace } from "../../parts/scene.js";
 import { facesIn, keyOf, meant, pictureOf } from "../../parts/subject.js";
@@ -60,8 +61,7 @@ export async function storedTarget(record) {
   const scene = await closeUp({ record });
   const { id, photo_id, page } = record;
   async function remove() {
-    if (await decideBy("The false face was removed.", `/faces/${id}`, undefined, "DELETE"))
-      goInstead(address(`photos/${photo_id}`, { page }));
+    if (await removeFace(id)) goInstead(address(`photos/${photo_id}`, { page }));
   }
   const revert = () => decideBy("The found points are back.", `/faces/${id}`, { points: null }, "PATCH");
   const removal = button("Not a face", remove, { icon: "trash", look: "quiet danger" });
