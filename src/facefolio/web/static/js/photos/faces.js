@@ -13,6 +13,7 @@ import {
   confirmName,
   namingNotice,
   personPicker,
+  removeFace,
   ruleOutName,
   takeNameOff,
 } from "../parts/naming.js";
