@@ -91,6 +91,22 @@ def test_colour_modes(plain, kind, mode):
     assert difference(saved(plain, kind, mode), plain) < 16
 
 
+@settings(max_examples=60)
+@given(
+    st.sampled_from([(37, 50), (37, 50, 3)]),
+    st.sampled_from([None, "lzw", "zlib", "packbits"]),
+    st.sampled_from([None, (16, 16)]),
+    st.sampled_from("<>"),
+    st.booleans(),
+)
+def test_a_scanners_tiff_has_exactly_its_pixels_however_it_is_stored(shape, compression, tile, order, deep):
+    """A photo is known again by their hash."""
+    pixels, file = np.random.default_rng(0).integers(0, 256, shape, np.uint8), io.BytesIO()
+    samples = pixels.astype(np.uint16) * 257 if deep else pixels
+    tifffile.imwrite(file, samples, compression=compression, tile=tile, byteorder=order)
+    assert difference(file.getvalue(), pixels) == 0
+
+
 def test_one_bit_fax(plain):
     ink = plain.mean(axis=2) > 128
     assert difference(saved(ink, "TIFF", compression="group4"), ink * 255) == 0

@@ -17,7 +17,6 @@ TOOLING = ("benchmarks", "docs", "fitting", "tests")
 
 USED_WITHOUT_IMPORT = {
     "httptools": "uvicorn parses HTTP with it",
-    "imagecodecs": "tifffile unpacks and decompresses samples with it",
     "pip": "it downloads the base models, as a subprocess",
     "psutil": "loky stops its workers with it",
     "psycopg": "SQLAlchemy connects to PostgreSQL with it",

@@ -32,6 +32,7 @@ _WORKER_ENVIRONMENT = {
 }
 _THREADS_PER_WORKER = 2  # So that a worker's next job is queued while it runs the current one.
 _RESULTS_PER_THREAD = 32  # How many finished results may wait behind a slow one.
+_LOADED_AHEAD = 2  # Files. So the wait for a network drive is spent on the photo before.
 
 _changing_environment = threading.Lock()
 
@@ -60,6 +61,11 @@ class Workers:
         """`job(item)` for each item, in order. The job runs here, and passes its heavy part to `submit`."""
         return map(job, items)
 
+    def ahead(self, load: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, Callable[[], R]]]:
+        """Each item with a function that gives `load(item)`. A thread loads the next ones meanwhile."""
+        with ThreadPoolExecutor(_LOADED_AHEAD, thread_name_prefix="facefolio") as threads:
+            yield from _ahead(((item, threads.submit(load, item).result) for item in items), _LOADED_AHEAD)
+
     def close(self) -> None:
         """Stop at once. Unfinished jobs are cancelled."""
         if self._separate:
@@ -77,17 +83,26 @@ class ThreadedWorkers(Workers):
         return self
 
     def map(self, job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        running: deque[Future[R]] = deque()
-        for item in items:
-            running.append(self._threads.submit(job, item))
-            if len(running) >= self.count * _THREADS_PER_WORKER * _RESULTS_PER_THREAD:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        running = (self._threads.submit(job, item) for item in items)
+        return map(Future.result, _ahead(running, self.count * _THREADS_PER_WORKER * _RESULTS_PER_THREAD))
+
+    def ahead(self, load: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, Callable[[], R]]]:
+        return ((item, partial(load, item)) for item in items)  # The threads of `map` overlap as it is.
 
     def close(self) -> None:
         self.closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _ahead(items: Iterable[T], count: int) -> Iterator[T]:
+    """The items, each once the `count` after it have been asked for."""
+    waiting: deque[T] = deque()
+    for item in items:
+        waiting.append(item)
+        if len(waiting) > count:
+            yield waiting.popleft()
+    while waiting:
+        yield waiting.popleft()
 
 
 class Processes(ThreadedWorkers):
@@ -161,7 +176,11 @@ class _Worker:
         """Shut it down, unless another thread already has."""
         with self._lock:
             if executor and executor is self._executor:
+                queue = executor._call_queue
                 executor.shutdown(kill_workers=True)
+                # If the queue's thread frees its semaphores while Python exits, they are reported as leaked.
+                if queue and queue._thread:
+                    queue._thread.join(1)
                 self._executor = None
 
 

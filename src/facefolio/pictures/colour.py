@@ -6,6 +6,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from facefolio.arrays import Floats, Pixels
@@ -30,7 +31,17 @@ def load_rgb(image: Image.Image, reopen: Callable[[], Image.Image]) -> Pixels:
     deep = np.asarray(image)[..., :3].astype(np.uint16)
     deep <<= 8
     deep |= np.asarray(low)[..., :3]
-    return np.asarray(cv2.convertScaleAbs(deep, alpha=255 / white_level(deep.max())), np.uint8)
+    return eight_bit(deep)
+
+
+def eight_bit(samples: NDArray[Any]) -> Pixels:
+    """Grey or colour of 8 or 16 bits. Colour that uses all 16 keeps its high bytes, as in Pillow."""
+    if samples.dtype == np.uint8:
+        return samples
+    white = white_level(samples.max())
+    if samples.ndim == 3 and white == _WHITE_LEVELS[-1]:
+        return np.asarray(np.right_shift(samples, 8, np.empty(samples.shape, np.uint8), casting="unsafe"))
+    return np.asarray(cv2.convertScaleAbs(samples, alpha=255 / white), np.uint8)
 
 
 def _mend_deep_tiles(image: Any) -> None:

@@ -23,10 +23,11 @@ from facefolio.pictures.formats import (
     orientation_of,
     read_tags,
     room_for,
+    whole,
 )
 from facefolio.pictures.jpeg import decode_whole_jpeg
 from facefolio.pictures.picture import Level, Picture
-from facefolio.pictures.tiff import AnyTiff, rare_pixels
+from facefolio.pictures.tiff import AnyTiff, rare_pixels, usual_pixels
 
 ImageLike: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
 
@@ -78,8 +79,7 @@ def _content_of(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             format_of(file, path.name)  # A video is refused before it is read whole.
-            file.seek(0)
-            return file.read()
+            return whole(file)
     except OSError as error:
         raise BadInput(f"cannot be read ({error.strerror})") from error
 
@@ -134,9 +134,10 @@ def _page_frames(image: Any) -> list[int]:
 
 def _decode(content: bytes, reopen: Callable[[], Image.Image], turn: int, reduction: int) -> Level:
     image = reopen()
-    if isinstance(image, AnyTiff) and image.is_rare:
+    if isinstance(image, AnyTiff) and (image.is_rare or image.is_usual):
+        read = rare_pixels if image.is_rare else usual_pixels
         with decoding(image.format):
-            return Level(_upright(rare_pixels(content, image.tell()), orientation_of(image)))
+            return Level(_upright(read(content, image.tell()), orientation_of(image)))
     width, height = image.size
     is_jpeg = image.format in ("JPEG", "MPO")
     reduction = min(reduction, 8) if is_jpeg and width * height > _WORTH_REDUCING else 1

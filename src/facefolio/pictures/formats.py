@@ -86,6 +86,12 @@ def open_image(file: IO[bytes], kind: str, name: str | None) -> Image.Image:
     return image
 
 
+def whole(file: "io.BufferedReader[io.FileIO]") -> bytes:
+    """From its start, and past the buffer, which would copy it all once more."""
+    file.raw.seek(0)
+    return file.raw.readall()
+
+
 def _suffix(name: str | None) -> str:
     return PurePath(name or "").suffix.lower()
 
@@ -107,7 +113,9 @@ def decoding(kind: str | None) -> Iterator[None]:
         raise BadInput("there is not enough memory to decode it") from error
     except Exception as error:
         cause = " ".join(str(error).split())
-        raise BadInput(f"a damaged or cut-off {kind or 'picture'} file ({cause})") from error
+        raise BadInput(
+            f"a damaged or cut-off {kind or 'picture'} file" + f" ({cause})" * bool(cause)
+        ) from error
 
 
 @contextmanager

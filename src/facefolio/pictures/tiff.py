@@ -1,20 +1,23 @@
-"""What only looks like a TIFF, and the kinds of TIFF whose samples Pillow cannot read."""
+"""What only looks like a TIFF, and the kinds of TIFF that Pillow reads slowly or not at all."""
 
 from collections.abc import Iterator
 from io import BytesIO
 from typing import IO, Any
 
+import cv2
 import numpy as np
 from PIL import ExifTags
 from PIL.TiffImagePlugin import ImageFileDirectory_v2, TiffImageFile
 
 from facefolio.arrays import Pixels, spans
 from facefolio.errors import BadInput
-from facefolio.pictures.colour import STRIP, white_level
+from facefolio.pictures.colour import STRIP, eight_bit, white_level
 
 _SENSOR_DATA = 32803, 34892  # As photometric interpretations: a mosaic of colours, and linear raw.
 _WHITE_IS_ZERO, _BLACK_IS_ZERO, _RGB = 0, 1, 2
 _PREMULTIPLIED, _ALPHA = 1, 2
+_LOSSLESS = "raw", "tiff_lzw", "tiff_adobe_deflate", "tiff_deflate", "packbits"
+_USUAL = {(kind, (bits,) * count) for kind, count in ((_BLACK_IS_ZERO, 1), (_RGB, 3)) for bits in (8, 16)}
 
 
 class AnyTiff(TiffImageFile):
@@ -28,6 +31,18 @@ class AnyTiff(TiffImageFile):
             if str(error) != "unknown pixel mode":
                 raise
             self.is_rare, self._mode, self.tile = True, "RGB", []
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether the page is as scanners write it: lossless grey or RGB, of 8 or 16 bits."""
+        tags, names = self.tag_v2, ExifTags.Base
+        layout = names.PlanarConfiguration, names.FillOrder, names.SampleFormat
+        return (
+            (tags.get(names.PhotometricInterpretation), tags.get(names.BitsPerSample)) in _USUAL
+            and tags.get(names.SamplesPerPixel, 1) == len(tags[names.BitsPerSample])
+            and self.info.get("compression") in _LOSSLESS
+            and all(np.all(np.equal(tags.get(name, 1), 1)) for name in layout)
+        )
 
 
 def is_camera_raw(file: IO[bytes]) -> bool:
@@ -53,6 +68,14 @@ def _first_directories(file: IO[bytes]) -> Iterator[ImageFileDirectory_v2]:
 
     yield (first := at(None))
     yield from map(at, np.ravel(first.get(ExifTags.Base.SubIFDs, ()))[:8].tolist())
+
+
+def usual_pixels(content: bytes, frame: int) -> Pixels:
+    """The pixels that Pillow would give, without its copies. Not yet turned."""
+    import imagecodecs
+
+    pixels = eight_bit(imagecodecs.tiff_decode(content, index=frame))
+    return pixels if pixels.ndim == 3 else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB), np.uint8)
 
 
 def rare_pixels(content: bytes, frame: int) -> Pixels:

@@ -1,11 +1,12 @@
 """Reading a file once, for its hash and, if the gallery has not seen that, for its faces."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from sqlalchemy import bindparam, select
 
@@ -18,7 +19,7 @@ from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.rows import rows_among
 from facefolio.gallery.db.tables import files, left_out, versions
 from facefolio.gallery.workers import ORDINARY, PixelBudget, WorkerDied, Workers, once_more_if_killed
-from facefolio.pictures.formats import ONLY_TEXT, format_of, open_image
+from facefolio.pictures.formats import ONLY_TEXT, format_of, open_image, whole
 from facefolio.pictures.tags import Tags, read_sources
 
 _SMALL_FILE = 150_000  # Bytes. A PNG this small may still hold a huge scan; a JPEG cannot.
@@ -35,6 +36,12 @@ class FileRead:
     sha256: str
     analysis: Analysis | None  # None if the gallery knows these bytes.
     tags: Tags
+
+
+class _Opened(NamedTuple):
+    pixels: int
+    kind: str
+    content: tuple[bytes, str] | None  # With its hash. A very large file is read once there is room for it.
 
 
 class Reader:
@@ -54,10 +61,14 @@ class Reader:
             forgotten = select(left_out.c.sha256).where(left_out.c.page == 0)
             self._forgotten = set(() if request.bring_back else connection.scalars(forgotten))
 
-    def __call__(self, task: Task) -> FileRead | Added:
-        """What is to be stored, or why nothing is. Only errors that every file would meet are raised."""
+    def read(self, tasks: Iterable[Task]) -> Iterator[FileRead | Added]:
+        """For each file what is to be stored, or why nothing is."""
+        return self._workers.map(lambda each: self._outcome(*each), self._workers.ahead(_opened, tasks))
+
+    def _outcome(self, task: Task, opened: Callable[[], _Opened]) -> FileRead | Added:
+        """Only errors that every file would meet are raised."""
         try:
-            return once_more_if_killed(self._read, task)
+            return once_more_if_killed(partial(self._read, task), opened())
         except NotAPicture as error:
             if str(error) == ONLY_TEXT:
                 self.texts.add((task.size, task.mtime_ns))
@@ -71,19 +82,16 @@ class Reader:
         except Exception as error:
             return Added(task.path, "failed", reason=f"an unexpected error: {error!r}")
 
-    def _read(self, task: Task) -> FileRead | Added:
-        with Path(task.path).open("rb") as file:
-            pixels, kind = _pixels_and_format(file, task)
-            workers = self._workers.apart() if pixels > ORDINARY or kind in _FRAGILE else self._workers
-            with self._budget.holding(pixels):
-                if workers.closed:
-                    raise CancelledError
-                return self._read_whole(file, task, workers)
+    def _read(self, task: Task, opened: _Opened) -> FileRead:
+        is_risky = opened.pixels > ORDINARY or opened.kind in _FRAGILE
+        workers = self._workers.apart() if is_risky else self._workers
+        with self._budget.holding(opened.pixels):
+            if workers.closed:
+                raise CancelledError
+            return self._analysed(task, opened.content or _hashed(Path(task.path).read_bytes()), workers)
 
-    def _read_whole(self, file: IO[bytes], task: Task, workers: Workers) -> FileRead | Added:
-        file.seek(0)
-        content, name = file.read(), Path(task.path).name
-        sha256 = hashlib.sha256(content).hexdigest()
+    def _analysed(self, task: Task, hashed: tuple[bytes, str], workers: Workers) -> FileRead:
+        (content, sha256), name = hashed, Path(task.path).name
         if sha256 in self._forgotten and task.compare_with is None:
             return FileRead(task, sha256, None, Tags())
         version, stored = self._look_up(task, sha256)
@@ -109,6 +117,16 @@ class Reader:
             stored = load_stored(connection, photo_id) if photo_id else None
         # Without its hash, the faces are looked for even if only the tags have changed.
         return version, replace(stored, pixels=None) if stored and self._request.looks_again else stored
+
+
+def _opened(task: Task) -> _Opened:
+    with Path(task.path).open("rb") as file:
+        pixels, kind = _pixels_and_format(file, task)
+        return _Opened(pixels, kind, None if pixels > ORDINARY else _hashed(whole(file)))
+
+
+def _hashed(content: bytes) -> tuple[bytes, str]:
+    return content, hashlib.sha256(content).hexdigest()
 
 
 def _pixels_and_format(file: IO[bytes], task: Task) -> tuple[int, str]:

@@ -53,7 +53,7 @@ def add_files(
             store = _Store(database, request, names, _unhashed_faces(connection, found, tasks))
         with closing(_workers_for(tasks, request)) as workers:
             reader = Reader(database, workers, request, tasks)
-            yield from _read_and_store(found.files, reader, workers, store, progress)
+            yield from _read_and_store(found.files, reader, store, progress)
         if reader.texts and not request.dry_run:
             with database.writing() as connection:
                 note_texts(connection, reader.texts)
@@ -143,12 +143,12 @@ class _Store:
 
 
 def _read_and_store(
-    waiting: Sequence[Added | Task], reader: Reader, workers: Workers, store: _Store, progress: Progress
+    waiting: Sequence[Added | Task], reader: Reader, store: _Store, progress: Progress
 ) -> Iterator[Added]:
     """A file is read again if storing others has changed which photo it must be compared with."""
     for _ in range(_ROUNDS):
         tasks, again = [file for file in waiting if isinstance(file, Task)], []
-        reads = _counted(workers.map(reader, tasks), len(tasks), progress)
+        reads = _counted(reader.read(tasks), len(tasks), progress)
         for result in _in_batches((next(reads) if isinstance(f, Task) else f for f in waiting), store):
             if isinstance(result, Task):
                 again.append(result)
