@@ -125,10 +125,10 @@ def test_faces_are_numbered_alike_everywhere(school):
     assert [face.box for face in found if face.main] == [read_query(photo.path)[0].box]
 
 
-def test_words_that_may_hide_a_name_are_shown(school):
-    *_, unread = school.lay(CAPTION.replace("Bo Day", "old Bo Day"))
-    assert (unread.person, unread.status) == ("old Bo Day", "skipped")
-    assert school.names() == [None if name == "Bo Day" else name for name in BACK + FRONT]
+def test_words_that_are_not_understood_are_shown_and_hold_their_row_back(school):
+    *_, unread = school.lay(CAPTION.replace("Bo Day", "skip a bit"))
+    assert (unread.person, unread.status) == ("skip a bit", "skipped")
+    assert school.names() == [None] * 4 + FRONT
 
 
 def test_a_caption_is_one_step_and_a_dry_run_none(school):

@@ -37,7 +37,7 @@ def test_doubts_and_descriptions_are_no_facts(local, sheet):
     face = face_in(local, "ann2")
     assert [m.certainty for m in (*face.appears, *local.photo(face.photo_id).appears)] == ["possible"] * 4
     assert [name for name, _ in records(local)] == ["Jean Roy", "Ann Lee", "Bo Day"]
-    assert rows[2].reason == "'Man in hat' is not a name, and was left out"
+    assert rows[2].reason == "'Man in hat' is not taken for a name, and is kept under `names as written`"
 
 
 def test_two_names_with_one_birth_are_not_guessed(local, sheet):

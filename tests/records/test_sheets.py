@@ -162,7 +162,7 @@ def test_other_headers_and_encodings_are_asked_for(local, sheet):
         ("Ann Lee (?)", "Ann Lee", []),
         ("Unknown young woman", None, []),
         ("Sitter not known", None, []),
-        ("Mr. and Mrs. John Lee", None, ["Mr. and Mrs. John Lee"]),
+        ("Mr. and Mrs. John Lee", None, ["Mr. John Lee", "Mrs. John Lee"]),
         ("Ann Lee & unknown", None, ["Ann Lee"]),
         ("Ann Lee, Bo Day, and Cy Fox", None, ["Ann Lee", "Bo Day", "Cy Fox"]),
     ],

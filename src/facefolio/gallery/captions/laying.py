@@ -29,6 +29,7 @@ from facefolio.gallery.records.places import face_places, note_appearance, peopl
 SOURCE = "caption"
 _MOST_FACES = 600
 _WORDS_OF_ORDER = "row", "left", "l r", "l to r", "r l", "r to l"
+_UNREAD = "Not understood. Write the name alone, or ? for a face, or put a remark in brackets."
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
 
@@ -141,9 +142,7 @@ class _CaptionedPage:
                 self._result(entries[place], meaning, None if isinstance(face, str) else face, why)
             )
         results += (
-            CaptionName(
-                one.unread, None, "Taken for a gap. If it is someone, give the name alone.", "skipped"
-            )
+            CaptionName(one.unread, None, _UNREAD, "skipped")
             for one in entries
             if one.unread and caption.gives_order
         )

@@ -8,17 +8,21 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select, union
 
-from facefolio.gallery.captions.titles import is_married_name, split_titles
 from facefolio.gallery.db.tables import aliases, people
-from facefolio.gallery.exchange.sheet_names import plain_forms, turned_round
 from facefolio.gallery.records.anachronisms import anachronism
 from facefolio.gallery.records.lifetimes import Days, lives_of
+from facefolio.gallery.records.name_words import (
+    NICKNAME,
+    is_married_name,
+    plain_forms,
+    split_titles,
+    turned_round,
+)
 from facefolio.gallery.records.people import IN_USE, names_of
 from facefolio.gallery.records.text import words_of
 
 _GENERATIONS = {"jr", "sr", "ii", "iii", "iv"}
 _INITIALS_LAST = re.compile(r"([^.]*\w\w) ((?:[A-Z]\. ?){0,3}[A-Z]\.?)")  # Lee A.M.
-_NICKNAME = re.compile(r"(?<=\w) ['‘\"“(](\w+)['’\"”)](?= \w)")
 _NAMES = select(people.c.id, people.c.name, aliases.c.alias).outerjoin(aliases)
 
 
@@ -43,7 +47,7 @@ class NameParts(NamedTuple):
         rest = name.partition(", ")[2]
         if rest and not _GENERATIONS.issuperset(words_of(rest).split()):
             name = turned_round(name)
-        titles, others = split_titles(_NICKNAME.sub("", name))
+        titles, others = split_titles(NICKNAME.sub("", name))
         if found := _INITIALS_LAST.fullmatch(" ".join(others)):
             others = [*re.findall(r"\w", found[2]), found[1]]
         words = words_of(" ".join(others)).split()
@@ -69,7 +73,7 @@ def names_within(name: str) -> list[str]:
     """William Lee and Bill Lee, where a tree has 'William "Bill" Lee' or 'William (Bill) Lee'."""
     if is_married_name(name) or " of " in name:  # The nickname may be her husband's, or her son's.
         return []
-    return plain_forms(_NICKNAME.sub(r' "\1"', name))
+    return plain_forms(NICKNAME.sub(r' "\1"', name))
 
 
 @dataclass

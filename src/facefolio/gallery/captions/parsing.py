@@ -3,21 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.captions.lists import (
-    ABSENT,
-    NUMBER,
-    ORDINAL,
-    Entry,
-    ListReader,
-    as_number,
-    is_list,
-    sentences,
-)
-from facefolio.gallery.captions.titles import is_role, is_title, with_plain_ranks
+from facefolio.gallery.captions.lists import Entry, ListReader, is_list, is_names, with_plain_ranks
+from facefolio.gallery.records.name_lists import ABSENT, NUMBER, ORDINAL, as_number, sentences
+from facefolio.gallery.records.name_words import SEVERAL, SOMEONE, is_title
 from facefolio.gallery.records.text import clean_value
 
 MOST_NAMES = 500
@@ -99,19 +91,25 @@ def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) ->
     text = with_plain_ranks(re.sub(" +", " ", clean_value(text).translate(_TYPESET)))
     sections = list(_sections(text))
     places = [label for kind, label, _ in sections if kind == "place"]
-    reader = ListReader(in_lower_case=bool(places) and _LABEL.sub("", text).islower(), of_one=of_one)
+    unlabelled = _LABEL.sub("", text)
+    reader = ListReader(
+        caseless=unlabelled.isupper() or (bool(places) and unlabelled.islower()), of_one=of_one
+    )
     directions = [label for label in places if _has(f"{_LEFTWARDS}|{_RIGHTWARDS}", label)]
     # A direction holds until another is given. One that stands by itself holds for all, even at the end.
     direction = directions[0] if len(directions) == 1 and not _row_name(directions[0]) else ""
     rows: list[Row] = []
     for kind, label, following in sections:
-        listed = sentences(following)[0]  # The next is a date, a place or a credit.
+        first, *others = sentences(following)  # What follows the names is a date, a place or a credit.
+        listed = (
+            ", ".join([first.rstrip(". \n"), *more]) if (more := [*takewhile(is_names, others)]) else first
+        )
         if kind == "place":
             direction = label if label in directions else direction
             rows += _rows(reader, _row_name(label), listed, _has(_LEFTWARDS, direction))
         elif kind == "absent":
             reader.absent += reader.names(listed)
-        elif is_title(label.removesuffix("s")) or is_role(label) or _has("^(inset|also)$", label):
+        elif is_title(label.removesuffix("s")) or label.lower() in {*SOMEONE, *SEVERAL, "inset", "also"}:
             reader.unplaced += reader.names(listed)
     opening = sentences(sections[0].text)[-1]
     if len(rows) == 1 and (rows[0].depth or 0) > MIDDLE and _has("; ?$", opening) and is_list(opening):

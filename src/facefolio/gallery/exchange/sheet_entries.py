@@ -82,7 +82,8 @@ def person_entry(row: SheetRow) -> Entry | Imported:
     except WrongCall as error:
         return _refused(row, "failed", row.fault or str(error))
     if row.fault or len(entry.people) != 1 or not entry.people[0].known:
-        return _refused(row, "failed", row.fault or "the row must name one person")
+        reason = "the row must name one person; beside a person_id, any text is taken for the name"
+        return _refused(row, "failed", row.fault or reason)
     return entry
 
 

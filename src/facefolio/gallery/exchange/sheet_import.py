@@ -22,7 +22,7 @@ from facefolio.gallery.exchange.forgotten import LEFT_OUT, has_forgotten, hash_o
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_entries import Located, locate_all, person_entry, refuse_if_about_photos
 from facefolio.gallery.exchange.sheet_matching import present_name
-from facefolio.gallery.exchange.sheet_names import SheetPerson, turned_round
+from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_people import PersonFinder
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, personal_columns
 from facefolio.gallery.records.conflicts import claim_name
@@ -30,6 +30,7 @@ from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import check_page, corrected_values, doubts, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.left_out import are_noted, keys_of
+from facefolio.gallery.records.name_words import turned_round
 from facefolio.gallery.records.naming import Grounds, name_row, put_name
 from facefolio.gallery.records.origins import erased_names
 from facefolio.gallery.records.people import IN_USE, add_aliases, is_called, names_of
@@ -41,12 +42,13 @@ from facefolio.gallery.records.places import (
     people_in,
     sole_face,
 )
-from facefolio.gallery.records.text import SURE, is_name, listed, sureness
+from facefolio.gallery.records.text import LONGEST_VALUE, SURE, is_name, listed, sureness
 from facefolio.progress import Progress
 
 log = logging.getLogger("facefolio")
 
 _SAYS_NOTHING = re.compile(r"\W*|unknown|unidentified|n/a|nan|none|null", re.IGNORECASE)  # Not worth a note.
+AS_WRITTEN = "names as written"
 _WEIGHTIEST_FIRST = "failed", "conflict", "named", "appears", "updated", "unchanged"
 _FIELDS = {"person": person_fields, "photo": photo_fields, "page": page_fields}
 _GROUNDS = {"name_source": "source", "named_by": "decided_by", "certainty": "certainty"}
@@ -140,6 +142,7 @@ class _Writer:
         self.fronts: dict[int, list[int]] = defaultdict(list)  # The photos of each row.
         for entry in (entry for entry in entries if not entry.is_back):
             self.fronts[entry.number].append(entry.photo_id)
+        self.as_written = ""  # The cells of the photo in hand that say more than names.
         # About the row in hand:
         self.notes: list[str] = []
         self.settled: dict[SheetPerson, int] = {}
@@ -149,6 +152,9 @@ class _Writer:
         found, page = face_places(self.step.connection, entries[0].photo_id), entries[0].page
         found = {face_id: place for face_id, place in found.items() if page in (None, place.page)}
         faces = _faces_meant(entries, found, self._sole_face(entries, found))
+        kept = map(self._without_forgotten, entries) if self.knows_forgotten else entries
+        cells = (entry.cells.get("person") for entry in kept if _with_other_words(entry))
+        self.as_written = "; ".join(dict.fromkeys(filter(None, cells)))[:LONGEST_VALUE]
         for entry in entries:
             forgotten = entry.place and entry not in faces and is_forgotten(entry.place, found)
             names_nobody = bool(forgotten) or entry.is_back
@@ -207,6 +213,9 @@ class _Writer:
                 self.notes.append(LEFT_OUT)
                 return "unchanged"
         person_id = self._settle(entry, given, found)
+        if given.text:
+            self._note_other_words(entry)
+            entry = replace(entry, cells=entry.cells | {f"person.{AS_WRITTEN}": given.text})
         self._write_details(person_id, entry)
         if person_id in self.in_gallery:
             return "updated"
@@ -221,6 +230,9 @@ class _Writer:
             check_page(self.step.connection, entry.photo_id, entry.page)
         entry = self._without_forgotten(entry) if self.knows_forgotten else entry
         status = "updated" if names_nobody else self._write_people(entry, face_id)
+        if self.as_written and "person" in entry.cells:
+            column = f"{'page' if entry.page else 'photo'}.{AS_WRITTEN}"
+            entry = replace(entry, cells=entry.cells | {column: self.as_written})
         self._write_fields("photo", {"photo_id": entry.photo_id}, entry)
         if entry.page:
             self._write_fields("page", {"photo_id": entry.photo_id, "page": entry.page}, entry)
@@ -251,9 +263,7 @@ class _Writer:
         known = [given for given in entry.people if given.known]
         if len(known) == 1:
             self.finder.check_birth(known[0], entry)
-        for said in (given.description for given in entry.people if given.description):
-            if not _SAYS_NOTHING.fullmatch(said):
-                self.notes.append(f"{said[:60]!r} is not a name, and was left out")
+        self._note_other_words(entry)
         status, people = (
             self._name_face(entry, face_id, *known)
             if face_id and known
@@ -264,6 +274,11 @@ class _Writer:
         elif entry.fields_of("person", self.personal) or "aliases" in entry.cells:
             self.notes.append("the columns about a person were left out, since it is not clear who is meant")
         return status
+
+    def _note_other_words(self, entry: Entry) -> None:
+        for given in _with_other_words(entry):
+            what = f"is read as {given.name!r}" if given.name else "is not taken for a name"
+            self.notes.append(f"{str(given.text)[:60]!r} {what}, and is kept under `{AS_WRITTEN}`")
 
     def _write_details(self, person_id: int, entry: Entry) -> None:
         add_aliases(self.step, person_id, filter(is_name, listed(entry.cells.get("aliases", ""))))
@@ -351,6 +366,10 @@ class _Writer:
         replaced = set_fields(self.step, table, key, fields, self.source)
         self.notes += [f"{field} was {old[:40]!r} before" for field, old in replaced.items()]
         self.notes += doubts(fields)
+
+
+def _with_other_words(entry: Entry) -> list[SheetPerson]:
+    return [given for given in entry.people if given.text and not _SAYS_NOTHING.fullmatch(given.text)]
 
 
 def _is_vaguer(field: str, value: str, known: str) -> bool:

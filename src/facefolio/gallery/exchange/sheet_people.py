@@ -7,10 +7,11 @@ from sqlalchemy import func, select
 
 from facefolio.errors import WrongCall
 from facefolio.gallery.db.tables import faces, names, person_fields, sheet_ids
-from facefolio.gallery.exchange.sheet_names import SheetPerson, plain_forms, turned_round
+from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.records.dates import Span, parse_date
 from facefolio.gallery.records.journal import Step, read_row
+from facefolio.gallery.records.name_words import plain_forms, turned_round
 from facefolio.gallery.records.people import (
     TREE_ID,
     add_aliases,

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -68,7 +68,9 @@ def read_sheet(
         for row in rows:  # It is the archive's box, in which the print lies.
             if "box" in row.cells:
                 row.cells["photo.box"] = row.cells.pop("box")
-    return rows
+    in_lower_case = [row.cells["person"].islower() for row in rows if "person" in row.cells]
+    among_capitals = 2 * sum(in_lower_case) < len(in_lower_case)
+    return [replace(row, among_capitals=among_capitals) for row in rows]
 
 
 def _no_header(path: Path, seen: list[str]) -> BadInput:

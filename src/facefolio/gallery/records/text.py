@@ -17,16 +17,18 @@ _SOMEONE = "name|person|people|sitter|man|men|woman|women|male|female|child|boy|
 _UNKNOWN = "unknown|unidentified|unnamed|not known|not identified|not recorded|illegible|unreadable"
 _NOBODY = re.compile(
     rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})"
-    r"|unk|anon|anonymous|n a|n n|none|null|no name|ditto|unbekannt|inconnue?"
+    r"|unk|anon|anonymous|n a|n n|none|null|no name|ditto|unbekannt|inconnue?|onbekend"
+    r"|desconocid[oa]|sconosciut[oa]|okand|ukjent|ukendt|nieznan[ya]|неизвест\w+|不明|不详"
     r"|(i )?(don t|dont|do not|can t|cannot) (know|remember|recall|tell)|no idea|not sure|) "
 )
-_DOUBT = (
+DOUBT = (
     r"possibly|probably|perhaps|maybe|presumably|apparently|reportedly|(?:most |very )?likely|uncertain"
     r"|unconfirmed|possible|probable|poss\.|prob\.|(?:believed|thought|said) to be|(?:may|might|could) be"
+    r"|looks like|i (?:think|believe)(?: (?:this is|it is|it's))?"
 )
-DOUBT_BEFORE = re.compile(rf"[(\[]?({_DOUBT})[)\]:]? (?=\S)", re.IGNORECASE)
+DOUBT_BEFORE = re.compile(rf"[(\[]?({DOUBT})[)\]:]? (?=\S)", re.IGNORECASE)
 _DOUBT_AFTER = re.compile(
-    rf"(?:, | ?[(\[]| [-–—] )({_DOUBT}|not sure|not certain|unsure|unverified)[)\]]?$", re.IGNORECASE
+    rf"(?:, | ?[(\[]| [-–—] )({DOUBT}|not sure|not certain|unsure|unverified)[)\]]?$", re.IGNORECASE
 )
 _QUESTION_MARKS = re.compile(r" ?[(\[]\?+[)\]]| ?\?+")
 _SURE = re.compile(

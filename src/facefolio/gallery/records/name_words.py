@@ -1,0 +1,230 @@
+"""The words that names are made of or stand among, and the forms that one name takes."""
+
+import re
+
+from facefolio.gallery.records.text import words_of
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# With one of these, the name that follows may be her husband's.
+_MARRIED = _set("mrs lady mme madame frau")
+RANKS = _MARRIED | _set(
+    """mr miss ms messrs master sir lord herr mlle dr doctor prof professor rev revd reverend fr father sr
+    pastor rabbi sister hon pvt pte private pfc cpl lcpl lance corporal sgt ssgt msgt sergt sergeant staff
+    cadet ens ensign lt lieut lieutenant 1st 2nd 2d capt cpt captain maj major col colonel brig brigadier gen
+    general adm admiral cdr cmdr commander gnr gunner spr sapper tpr trooper seaman officer chief judge
+    mayor gov governor sen senator rep rfn rifleman fus fusilier gdsm guardsman dmr drummer bugler piper bdr
+    bombardier dvr sigmn signalman cfn pnr rct sjt serjeant csm rsm bsm ssm cqms rqms qms wo wo1 wo2 woi woii
+    2lt 1lt adjt adjutant qm quartermaster bandmaster bandsman chaplain padre surgeon surg midshipman cpo
+    cdre commodore lac aircraftman ldr leader marshal rt revs canon archdeacon cllr councillor coun ald
+    alderman dame insp inspector"""
+)
+# After a name, one of these is a remark on it.
+OFFICES = _set(
+    """teacher schoolteacher principal headmaster headmistress supt superintendent coach manager mgr trainer
+    asst assistant president pres vice chairman secretary sec treasurer treas nurse matron astronaut cosmonaut
+    pilot engineer scorer umpire referee bursar groundsman mascot organist choirmaster choirmistress conductor
+    accompanist soloist poet author artist actor actress singer lawyer attorney dentist physician midwife
+    blacksmith shopkeeper postmaster postman librarian director founder labourer laborer seamstress
+    dressmaker housekeeper goalkeeper pitcher catcher veteran"""
+)
+# With a lone name these stay, as a rank does: Aunt Mary, Baby Lee.
+FAMILIAR = _set("aunt auntie aunty uncle cousin baby grandma grandpa granny grandad nana mom mum dad")
+# These only begin a title, as in Wing Commander.
+_QUALIFIERS = _set(
+    """the first second sub acting commanding company regimental colour clr warrant petty leading able
+    ordinary air field drum pipe flight flt flying fg plt wing wg group gp squadron sqn very right deputy
+    great police fire"""
+)
+KIN = _set(
+    """mother father parent brother sister son daughter dau child wife husband widow widower spouse fiance
+    fiancee aunt uncle cousin niece nephew twin grandmother grandfather grandson granddaughter grandchild
+    stepmother stepfather stepson stepdaughter godmother godfather friend neighbour neighbor relative"""
+)
+SOMEONE = KIN | _set(
+    """man woman male female lady gentleman boy girl kid baby infant toddler person someone somebody soldier
+    sailor student pupil classmate worker servant maid nanny guest visitor stranger driver priest nun bride
+    groom bridegroom bridesmaid groomsman honour honor flowergirl pageboy usher vicar rector curate minister
+    verger churchwarden chorister foreman forewoman gardener clerk me myself self"""
+)
+SEVERAL = {f"{word}s" for word in SOMEONE | OFFICES | {"officer"}} | _set(
+    """men women ladies gentlemen children grandchildren grandparents siblings babies wives people others rest
+    remainder several some various many everyone unknowns couple group crowd family families familie famille
+    staff class team band crew choir party members etc"""
+)
+# They may stand before a word for someone.
+WHAT_KIND = _set(
+    """a an the his her their my our one young younger youngest old older oldest elder eldest elderly little
+    small tall bearded other same late best head chief great grand step half first second third only adopted
+    maternal paternal future flower unidentified unknown unnamed seated standing"""
+)
+# After a name, one of these begins a remark on that person.
+LINKS = _set(
+    """of in at on as to from near by for with without before after during about around circa ca c aged age
+    the his her their who is are was were has had all both born died married taken wearing holding carrying
+    standing seated sitting kneeling lying smiling reading playing riding driving working looking dressed
+    left right centre center middle front back rear top bottom far behind beside next between outside inside
+    under when while later formerly deceased w/ abt"""
+)
+# Words of a scene or of a cataloguer's note.
+THINGS = _set(
+    """portrait photo photos photograph picture image snapshot postcard negative tintype print copy scan
+    album page view scene landscape studio photographer wedding marriage funeral christening baptism birthday
+    anniversary graduation reunion picnic christmas xmas thanksgiving holiday vacation trip outing parade
+    ceremony celebration meeting dinner gathering school college university academy hospital hotel church
+    chapel cemetery grave gravestone headstone tombstone memorial monument statue house home homestead farm
+    ranch barn cabin cottage building store shop factory office station street road avenue bridge river falls
+    mountain mountains island beach harbor harbour garden yard porch city town village county township main
+    central company co inc ltd bros club society association regiment infantry cavalry artillery battalion
+    army navy baseball football basketball car truck tractor boat ship train wagon horse horses dog dogs cat
+    cats pet pets cow cattle flowers bible doll hat uniform dress map letter document certificate newspaper
+    blank empty blurry blurred damaged faded torn duplicate missing absent none nobody no not yes see ask
+    check need needs research todo tbd tba pending unsure unclear unlabeled unlabelled unmarked misc
+    miscellaneous unsorted ignored above below previous reverse verso caption label note notes name names
+    written says too this that these those it they we she you and or but if be been can cannot could would
+    very just also again here there two three four five six seven eight nine ten row new true false residence
+    works mill bay springs rapids creek valley heights point fort painting drawing"""
+)
+REGIONS = _set(
+    """alabama alaska arizona arkansas california colorado connecticut delaware hawaii idaho illinois iowa
+    kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi missouri nebraska
+    nevada hampshire jersey ohio oklahoma oregon pennsylvania tennessee texas utah vermont wisconsin wyoming
+    usa ontario quebec canada england scotland wales germany sweden norway italy australia"""
+)
+# With a capital and beside another name, these are names.
+ALSO_NAMES = _set(
+    """a c an to her my me man child son kid friend self male bride groom usher rector priest foreman
+    gardener clerk driver sailor nurse singer pitcher honor young younger old elder little small best head
+    grand late flower flowers left right back top bottom standing near born page church chapel house home
+    street bridge beach garden yard main bible doll christmas blank row can be you she ten train falls
+    mountain island town cousins parent parents brothers childs sons friends rest band true bay mill fort
+    england wales"""
+)
+COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
+# A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".
+ONLY_GIVEN = _set(
+    """ada adam adele agatha agnes al alice alma alvin amanda amelia amos amy andre andrew angela anita ann
+    anna anne annie anton antonio archie audrey barbara beatrice ben bernice bert bertha bess bessie beth
+    betsy betty beverly bill billy blanche bo bob bobby brenda brian bridget bud calvin carl carlos carmen
+    carol caroline carrie catherine cecil charlie charlotte chester christina christine claire clara clarence
+    claude clifford clyde connie cora cy daisy dan debbie deborah di diana diane dick dolly don donald donna
+    dora doris dorothy earl ed eddie edith edmund edna edward effie eileen elaine eleanor elijah elisabeth
+    eliza elizabeth ella ellen elmer elsa elsie emil emily emma eric erik erna ernest esther ethel eugene
+    eunice eva evelyn everett fanny flo florence floyd frances francisco franz fred freda frederick frieda
+    friedrich gail gary gene georg gerald gertrude giovanni giuseppe gladys glenn greta grete gus gustav
+    hannah hans harold harriet harry hattie hazel heinrich helen henrietta herman hermann hilda hiram homer
+    horace hugh ian ida ingrid irene irma isabel isabella ivan ivy jack jacob jan jane janet janice jean jeff
+    jennie jennifer jenny jerry jesse jessie jill jim jimmy joan joe johann johanna johannes john johnny jose
+    josef josephine joshua joyce juan judith judy julia julius karen karl kate katherine kathleen kathryn
+    katie ken kenneth kevin larry lars laura lena leo leonard leroy lester lillian lillie lily linda lisa
+    lizzie lois lottie louisa louise lucille lucy luis lula luther lydia lyle mabel mae maggie mamie manuel
+    margaret maria marian marie marilyn marion marjorie martha marvin mary matilda maud maude maurice melvin
+    michel mike mildred minna minnie miriam molly muriel myra myrtle nancy naomi nathan nathaniel ned nell
+    nellie nettie nicholas nils nora norma norman ole olga olive orville oscar otto pam pat patricia pauline
+    pearl pedro peggy pete phoebe phyllis pierre polly priscilla rachel ralph raymond rebecca reuben rita
+    robert roger ronald rosa rosie ruby rufus ruth sadie sally sam sandra sara sarah sharon shirley sidney
+    silas sophia sophie stan stella steve steven sue susan susanna susie sylvia ted teresa thelma theodore
+    theresa tillie tim timothy tom tommy tony vera vernon victor viola violet virgil vivian walt wanda wilbur
+    wilhelm wilhelmina will willard william willie wilma winifred"""
+)
+GIVEN = ONLY_GIVEN | _set(
+    """albert alexander alfred anthony arthur benjamin bernard bruce charles christopher daniel david dennis
+    douglas edgar edwin francis frank george gilbert gordon grace harvey henry herbert howard isaac james
+    joseph lawrence leslie lewis louis mark martin matthew michael oliver patrick paul peter philip richard
+    rose roy russell samuel simon stanley stephen thomas vincent walter warren wayne"""
+)
+_HONOURS = _set(
+    """vc gc dso mc mm dcm dfc dfm afc dsc dsm msm bem obe mbe cbe kbe kcb cb cmg td rn ra re ramc raf cf
+    ma ba bsc jp md phd dd esq"""
+)
+GENERATION = r"(?i:[js]n?r|jun|sen|junior|senior|i{2,3}|iv|the (?:elder|younger))\.?"
+SUFFIX = re.compile(  # What follows a comma and belongs to the name.
+    rf"(?:(?:{GENERATION}|\d(?:st|nd|rd|th|d)|esq|mrs?|ms|miss|dr|rev|hon|prof|sir|m\.?d|ph\.?d|d\.?d|r\.?n"
+    r"|u\.?s\.?[an]|lt|lieut|col|capt|gen|maj|brig|sgt|cpl|pvt|adm|cdr|ret|[bd]\.\s\d{4}"
+    r"|(?:ca?\.\s)?\d{4}\??[-–](?:\d{4})?\??|(?:n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias)\s.+)\.?(?: |$))+",
+    re.I,
+)
+PARTICLE = re.compile(  # A small word that begins a surname.
+    r"(?:van|von|vom|der|den|de|del|della|degli|dei|di|des|du|da|das|do|dos|la|le|los|las|ten|ter|te|zu|zur"
+    r"|af|av|ap|ab|al|el|bin|binti|bint|ibn|ben|bat|st\.?|mc|mac|o'|'t)",
+    re.I,
+)
+SURNAME = re.compile(rf"(?:{PARTICLE.pattern} )*\S+", re.I)
+NICKNAME = re.compile(r"(?<=[\w.]) ['‘\"“(]([\w ]+)['’\"”)](?= \w)")
+BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
+_BIRTH_NAME = re.compile(r"(.+ )(\S+?),? \(?(?:n[ée]e|geb\.|geborene) ([^()]+)\)?", re.I)
+_ALSO_KNOWN = re.compile(r"(.+?),? \(?(?:aka|a\.k\.a\.|alias) ([^()]+)\)?", re.I)
+_QUOTED = re.compile(r"(.+?) [\"“]([^\"“”]+)[\"”] (.+)")
+_LONGEST_TITLE = 8  # Words.
+_TITLES = RANKS | OFFICES | FAMILIAR
+
+
+def is_title(text: str) -> bool:
+    """Whether it is nothing but titles, as "Lt. Col." is."""
+    text = re.sub(r"\b(?:[FPW]/O|[FS]/L|[GW]/C)\b", "officer", text)
+    words = words_of(re.sub(r"\b\w/|['’]d\b", "", text)).split()  # L/Cpl. and Rev'd
+    return bool(words) and words[-1] in _TITLES and all(w in _TITLES or w in _QUALIFIERS for w in words)
+
+
+def is_honour(text: str) -> bool:
+    """As "M.C." and "DSO" are. Ma and Re are surnames."""
+    words = text.replace(".", "").split()
+    return bool(words) and all(w.lower() in _HONOURS and (w == "Esq" or w[:2].isupper()) for w in words)
+
+
+def count_titles(words: list[str]) -> int:
+    """How many of the first words are titles. The last is a name, even Major, and "Major F." is F. Major."""
+    ends = range(min(len(words) - 1, _LONGEST_TITLE), 0, -1)
+    end = next((at for at in ends if is_title(" ".join(words[:at]))), 0)
+    return 0 if end == 1 and re.fullmatch(r"(?:[A-Z]\.)+", "".join(words[1:])) else end
+
+
+def split_titles(name: str) -> tuple[list[str], list[str]]:
+    """The words that are titles, and those of the name, without honours."""
+    end = count_titles(words := name.split())
+    titles, words = words[:end], words[end:]
+    # After a surname alone, as in "Lee M.C.", they are initials.
+    shortest = (1 if titles else 2) + sum(
+        bool(PARTICLE.fullmatch(word)) for word in words[:-2] if not word.isupper()
+    )
+    while len(words) > shortest and is_honour(words[-1]):
+        words.pop()
+    return titles, words
+
+
+def is_married_name(name: str) -> bool:
+    return not _MARRIED.isdisjoint(words_of(" ".join(split_titles(name)[0])).split())
+
+
+def as_spoken(name: str) -> str:
+    """'Ann Lee Jr.' for 'Lee, Capt. Ann, Jr.'. "Capt. Lee" and "Mrs. Al Lee" need their titles."""
+    name = re.sub(r",? (?:n[ée]e|geb\.|aka|a\.k\.a\.|alias) .*", "", BRACKETS.sub("", name))
+    first, *others = name.split(", ")
+    before = [part for part in others if is_title(part) and not re.fullmatch(GENERATION, part)]
+    given = [part for part in others if not SUFFIX.fullmatch(part)]
+    words = " ".join([*before, *given, first]).split()
+    generations = [w for w in (*words[1:], *others) if re.fullmatch(GENERATION, w) and w not in before]
+    titles, words = split_titles(name := " ".join(word for word in words if word not in generations))
+    return " ".join((titles if len(words) < 2 or is_married_name(name) else []) + words + generations)
+
+
+def turned_round(name: str) -> str:
+    """'Lee, Ann' for 'Ann Lee', and the reverse."""
+    surname, comma, given = name.partition(", ")
+    if comma:
+        return f"{given} {surname}"
+    words = name.split()
+    start = next((at for at in range(1, len(words)) if SURNAME.fullmatch(" ".join(words[at:]))), 0)
+    return f"{' '.join(words[start:])}, {' '.join(words[:start])}" if start else name
+
+
+def plain_forms(name: str) -> list[str]:
+    """Ann Lee and Ann Gray for 'Ann Lee (née Gray)', and likewise for an alias or a nickname. Else none."""
+    if other := _ALSO_KNOWN.fullmatch(name):
+        return [other[1], other[2]]
+    if born := _BIRTH_NAME.fullmatch(name):
+        return [born[1] + born[2], born[1] + born[3]]
+    return [f"{nick[1]} {nick[3]}", f"{nick[2]} {nick[3]}"] if (nick := _QUOTED.fullmatch(name)) else []
