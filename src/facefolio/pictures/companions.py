@@ -13,7 +13,8 @@ from facefolio.errors import BadInput
 from facefolio.pictures.regions import Region, Source
 
 PICASA = ".picasa.ini", "Picasa.ini"
-SUFFIXES = ".xmp", ".XMP", ".json", *PICASA
+CONTACT_LISTS = *PICASA, "contacts.xml"  # Picasa's names may be in any folder above the photo.
+SUFFIXES = ".xmp", ".XMP", ".json", *CONTACT_LISTS
 
 _EXTENSIONS = (
     "jpg",
@@ -116,7 +117,7 @@ def _beside(path: Path, names: tuple[str, ...]) -> list[Path]:
 
 def _contacts(folder: Path) -> Iterator[Mapping[str, str]]:
     for above in (folder, *folder.parents):
-        for listing in _beside(above / "contacts.xml", (*PICASA, "contacts.xml")):
+        for listing in _beside(above / "contacts.xml", CONTACT_LISTS):
             if listing.suffix == ".xml":
                 yield _contacts_file(listing, listing.stat().st_mtime_ns)
             else:

@@ -18,7 +18,7 @@ from facefolio.gallery.db.faces import count_faces
 from facefolio.gallery.db.files import located, path_of
 from facefolio.gallery.db.tables import files, versions
 from facefolio.gallery.exchange.outcomes import replacing
-from facefolio.pictures.companions import PICASA, sidecar_names, takeout_names
+from facefolio.pictures.companions import CONTACT_LISTS, sidecar_names, takeout_names
 from facefolio.progress import silent
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
@@ -51,12 +51,7 @@ def upload(
                 str(copy), "duplicate", count, f"the gallery already has it as {copy.name}", photo_id
             )
         path = copy or _keep_picture(uploads, name, sha256[:12], content)
-        own = {*sidecar_names(path.name), *takeout_names(path.name), *PICASA}
-        beside = {
-            path.with_name(each): sidecars[given]
-            for given in sidecars
-            if (each := _sidecar_name(given)) in own
-        }
+        beside = {place: text for given, text in sidecars.items() if (place := _place(given, path, uploads))}
         new = [sidecar for sidecar in beside if not sidecar.exists()]
         for sidecar, text in beside.items():
             if sidecar in new or sidecar.read_bytes() != text:
@@ -81,8 +76,14 @@ def safe_file_name(name: str) -> str:
     return plain.encode()[-_LONGEST_NAME:].decode(errors="ignore").strip(". ") or "upload"
 
 
-def _sidecar_name(name: str) -> str:
-    return name if name in PICASA else safe_file_name(name)
+def _place(given: str, photo: Path, uploads: Path) -> Path | None:
+    """Where a sidecar belongs, if it speaks of this photo. Picasa's may be given as "../.picasa.ini"."""
+    sidecar = PureWindowsPath(given)
+    if sidecar.name in CONTACT_LISTS:
+        folders = [folder for folder in photo.parents if folder.is_relative_to(uploads)]
+        return folders[min(sidecar.parts.count(".."), len(folders) - 1)] / sidecar.name
+    name = safe_file_name(given)
+    return photo.with_name(name) if name in (*sidecar_names(photo.name), *takeout_names(photo.name)) else None
 
 
 def _keep_picture(uploads: Path, name: str, spare_folder: str, content: bytes) -> Path:
