@@ -19,7 +19,7 @@ from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.files import find_photo
 from facefolio.gallery.db.rows import checked_number
 from facefolio.gallery.db.tables import appearances, faces, names, page_fields, photo_fields, photos
-from facefolio.gallery.records.fields import check_page, set_fields
+from facefolio.gallery.records.fields import FOR_PAGE, check_page, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.lifetimes import dates_of
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
@@ -157,7 +157,8 @@ class _CaptionedPage:
             person_id, grounds = result.person_id, Grounds(SOURCE, step.by, result.certainty)
             if result.status in ("named", "appears"):
                 person_id = person_id or create_person(step, result.person)
-                note_appearance(step, self.photo_id, person_id, grounds)
+                page = f"{FOR_PAGE}{self.page}" if self.photo["pages"] > 1 else ""
+                note_appearance(step, self.photo_id, person_id, replace(grounds, source=SOURCE + page))
                 if result.face:
                     name_faces(step, [result.face], person_id, grounds)
             stored.append(replace(result, person_id=person_id))

@@ -27,7 +27,7 @@ from facefolio.gallery.exchange.sheet_people import PersonFinder
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, personal_columns
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.fields import check_page, corrected_values, doubts, set_fields
+from facefolio.gallery.records.fields import FOR_PAGE, check_page, corrected_values, doubts, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.left_out import are_noted, keys_of
 from facefolio.gallery.records.name_words import turned_round
@@ -323,8 +323,8 @@ class _Writer:
         before = self.step.changed
         for given, person in zip(known, people, strict=True):
             grounds = replace(Grounds(self.source, self.step.by), **_stated(entry, given))
-            if entry.page and not entry.place:  # Someone appears in the whole file, so this keeps the page.
-                grounds = replace(grounds, source=f"{grounds.source}, for page {entry.page}")
+            if entry.page and not entry.place:
+                grounds = replace(grounds, source=f"{grounds.source}{FOR_PAGE}{entry.page}")
             note_appearance(self.step, entry.photo_id, person, grounds, entry.place)
         if self.step.changed == before:
             return "updated", people

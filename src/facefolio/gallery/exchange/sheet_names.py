@@ -61,10 +61,12 @@ def people_in_cell(text: str, among_capitals: bool = False) -> tuple[SheetPerson
     parts = [part.strip(" ,") for line in lines for part in _PLACE_LABEL.split(line)]
     people: dict[object, SheetPerson] = {}
     for given in (given for part in parts if part for given in _people(part, among_capitals)):
-        if people.setdefault(given.key if given.known else given.text, given).text != given.text:
+        key = given.key if given.known else given.text
+        if people.get(key, given).text != given.text:
             raise WrongCall(
                 f"{given.name!r} stands twice in the cell; give namesakes a row and a person_id each"
             )
+        people[key] = given
     return tuple(people.values())
 
 

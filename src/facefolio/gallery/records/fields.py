@@ -2,10 +2,19 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, Table, Text, cast, func, or_, select
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.db.tables import changes, page_fields, person_fields, photo_fields, photos, steps
+from facefolio.gallery.db.tables import (
+    appearances,
+    changes,
+    faces,
+    page_fields,
+    person_fields,
+    photo_fields,
+    photos,
+    steps,
+)
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.journal import Row, Step, read_row
 from facefolio.gallery.records.people import is_tree_name
@@ -14,6 +23,12 @@ from facefolio.pictures.tags import FILE_SOURCES
 
 PERSON_FIELDS = ("born", "died")
 PHOTO_FIELDS = ("date", "place", "caption")
+FOR_PAGE = ", for page "  # Someone appears in the whole file, so their source keeps the page.
+# That an appearance is for the page of a face, or for no one page.
+FOR_ITS_PAGE = or_(
+    ~func.coalesce(appearances.c.source, "").contains(FOR_PAGE),
+    (appearances.c.source + ";").contains(FOR_PAGE + cast(faces.c.page, Text) + ";"),
+)
 
 
 def set_fields(
