@@ -1,6 +1,7 @@
 import base64
 import io
 import os
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -197,6 +198,7 @@ def test_forgetting_harms_nobody_else(gallery, album, tmp_path, orl):
         ("Ann Lee", "Bob Lee, Ann Day", None),
         ("Al Young", "A. Young, a young boy; Young A., Day B.", "[erased], a young boy; [erased]., Day B."),
         ("Ann Lee", "Bob Lee, A. Day", None),
+        ("Jürgen Müller", "Juergen Mueller, or Herr Muller", "[erased], or Herr [erased]"),
         ("May", "May at Mayfair", "[erased] at Mayfair"),
     ],
 )
@@ -271,3 +273,24 @@ def test_short_forms_of_the_name_and_the_back_of_the_print_go_too(local, album, 
     local.import_file(tmp_path / "c.csv")
     local.forget(person="Zelda Mary Quill")
     assert [photo.fields for photo in local.photos()] == [{"caption": "[erased] or [erased] and Tom"}]
+
+
+def test_other_forms_of_the_name_go_from_their_own_photos_and_the_history(local, album, orl):
+    local.add([put(album / "a.jpg", orl["s1"][1], orl["s2"][0]), put(album / "b.jpg", orl["s3"][0])])
+    local.name(local.photo(album / "a.jpg").faces[0].id, "Robert Quill")
+    local.name(local.photo(album / "a.jpg").faces[1].id, "Bobby Day", source="told by Bob Quill")
+    texts = {
+        "Bob Quill at the fair": "[erased] at the fair",
+        "Quill, Rob, in Leeds": "[erased], in Leeds",
+        "Picnic with Robert Quil": "Picnic with [erased]",
+        "Robert's dog, with Mr Quill, in Robert Street": "[erased]'s dog, with Mr [erased], in Robert Street",
+        "Robert Quill with Roberta Quill, Bobby and Pip": "[erased] with Roberta Quill, Bobby and Pip",
+    }
+    fields = {f"note {number}": text for number, text in enumerate(texts)}
+    local.edit_photo(album / "a.jpg", fields={"note 0": "Robby Quill"})
+    local.edit_photo(album / "a.jpg", fields=fields)
+    local.edit_photo(album / "b.jpg", fields={"caption": "Robert and Mr Quill"})
+    local.forget(person="Robert Quill")
+    assert list(local.photo(album / "a.jpg").fields.values()) == list(texts.values())
+    assert local.photo(album / "b.jpg").fields == {"caption": "Robert and Mr Quill"}
+    assert not re.search(b"(Bob|Robby) Quill", own_bytes(local))

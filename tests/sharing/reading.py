@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 from lxml import html
 
@@ -35,3 +36,10 @@ def answer_file(path, page, by, *answers):
     saved = {"facefolio_answers": 1, "gallery": page.body.get("data-gallery"), "by": by, "answers": rows}
     path.write_text(json.dumps(saved))
     return path
+
+
+def all_text(folder):
+    """Of every file but the pictures."""
+    files = [path for path in folder.rglob("*.*") if path.suffix != ".jpg"]
+    texts = [f"{path.name} {path.read_text(encoding='utf-8')}" for path in files]
+    return re.sub(r"base64,[^\"]*", "", "".join(texts))

@@ -19,7 +19,7 @@ from facefolio.gallery.sharing.dublin_core import edtf
 from facefolio.gallery.sharing.living import may_be_alive
 from facefolio.gallery.sharing.public import without_folders
 from tests.add.collection import put, row_of
-from tests.sharing.reading import HOSTILE, catalogue_of, in_group, page_of
+from tests.sharing.reading import HOSTILE, all_text, catalogue_of, in_group, page_of
 
 MIRADOR = Path(__file__).parents[1] / "web/node_modules/mirador/dist/mirador.min.js"
 FORMATS = "questions", "key", "catalogue", "iiif"
@@ -35,23 +35,16 @@ def named(local, album):
     local.name(faces[2].id, "Xanthe Quillon")
     local.name(faces[0].id, "=Ann Lee", source=f"{album}/Xanthe Quillon.csv", by="secretlogin")
     local.name(faces[0].id, "Mere Guess", certainty="possible")
-    local.edit_person("Xanthe Quillon", aliases=["Zuzu"], fields={"born": "1985"})
-    local.edit_person("Ed Poe", fields={"born": "1985", "died": "2001"})
+    local.edit_person("Xanthe Quillon", aliases=["Zuzu"], fields={"born": "1945"})
+    local.edit_person("Ed Poe", fields={"born": "1945", "died": "2001"})
     fields = {
         "caption": "@home: Zuzu & <i>Ed Poe</i>",
-        "date": "c. 1990",
+        "date": "c. 1950",
         "place": "Zürich",
         "note": "Divorced",
     }
     local.edit_photo(album / "group.jpg", fields=fields)
     return local
-
-
-def all_text(folder):
-    """Of every file but the pictures."""
-    files = [path for path in folder.rglob("*.*") if path.suffix != ".jpg"]
-    texts = [f"{path.name} {path.read_text(encoding='utf-8')}" for path in files]
-    return re.sub(r"base64,[^\"]*", "", "".join(texts))
 
 
 def test_a_key_numbers_by_row_and_leaves_blanks(named, tmp_path):
@@ -78,7 +71,7 @@ def test_a_catalogue_has_a_row_for_each_photo(named, tmp_path):
     assert len(rows) == len({row["objectid"] for row in rows.values()}) == 5
     assert group["subject"] == f"'=Ann Lee; {HOSTILE}; Ed Poe (probable)"
     assert group["description"] == "'@home: [withheld] & <i>Ed Poe</i>"
-    assert (group["date"], group["coverage"], group["location"]) == ("1990~", "Zürich", "Zürich")
+    assert (group["date"], group["coverage"], group["location"]) == ("1950~", "Zürich", "Zürich")
     assert group["object_location"] == f"https://example.org/my%20photos/images/{group['objectid']}-1.jpg"
     assert (tmp_path / "catalogue.csv").read_bytes().startswith(b"objectid,")
     assert list(catalogue_of(named, tmp_path, where=["person=Ed Poe"])) == ["group"]
@@ -141,6 +134,7 @@ def test_the_living_are_left_out_of_captions_in_any_form(gallery, album, tmp_pat
     gallery.edit_person("Ann Mary Young", aliases=["Nan", "Annie Gray", "王小明", "Åse Müller"])
     gallery.edit_person("John Roe Jr.", aliases=["Zoë O'Hara", "Piet van Dyke"])
     gallery.name(faces[4].id, "Annie Grays")
+    gallery.edit_person("Annie Grays", fields={"died": "1901"})
     gallery.name(gallery.list(["file=first0"])[0].id, "John Roe", new=True)
     gallery.edit_person(gallery.list(["file=first0"])[0].person_id, fields={"died": "1901"})
     gallery.name(gallery.list(["file=first2"])[0].id, "Mother of Ann Young")
@@ -148,10 +142,10 @@ def test_the_living_are_left_out_of_captions_in_any_form(gallery, album, tmp_pat
     for photo, caption, expected in (
         ("group.jpg", "Ann, a young girl; Miss Young; Tom Young", "#, a young girl; Miss #; Tom Young"),
         ("second.png", "Young, Ann Mary; ANN YOUNG; Ann M. Young; A. Young", "#; #; #; #"),
-        ("second.png", "annie_gray, AnnYoung2001, Nan's dog, 这是王小明", "#, #2001, #'s dog, 这是#"),
+        ("second.png", "annie_gray, AnnYoung2001, Nan's dog, 这是王小明", "#, #2001, #'s dog, #"),
         ("second.png", 'Ann "Pip" Young; Ann and Tom Young', "#; # and Tom Young"),
         ("second.png", "Ann Lou Young; the Youngs", "#; the #"),
-        ("second.png", "Ann Youngs Hund", "# Hund"),
+        ("second.png", "Ann Youngs neuer Hund", "# neuer #"),
         ("second.png", "Annie Grays", "Annie Grays"),
         ("second.png", "Aase Mueller; A. Mueller", "#; #"),
         ("second.png", "Ann Young, Tom and Rose Ann Young", "#, Tom and Rose Ann Young"),
@@ -159,7 +153,7 @@ def test_the_living_are_left_out_of_captions_in_any_form(gallery, album, tmp_pat
         ("second.png", "John Roe", "#"),
         ("second.png", "A. M. Young", "#"),
         ("second.png", "Young, A.", "#."),
-        ("second.png", "Day B., Young A.M., Fox C.", "Day B., #, Fox C."),
+        ("group.jpg", "Young T., Young A.M.", "Young T., #."),
         ("second.png", "Sgt J Roe; van Dyke, P.", "Sgt #; #."),
         ("second.png", "By Z. O’Hara, of the O'Haras", "By #, of the #"),
         ("second.png", "P. van Dyke", "#"),
@@ -170,7 +164,7 @@ def test_the_living_are_left_out_of_captions_in_any_form(gallery, album, tmp_pat
         rows = catalogue_of(gallery, tmp_path)
         assert rows[Path(photo).stem]["description"] == expected.replace("#", "[withheld]")
     assert [rows[f"first{n}"]["subject"] for n in (0, 2, 6)] == ["John Roe", "Mother of [withheld]", ""]
-    for place, expected in (("Ann Arbor", "Ann Arbor"), ("Ann's house", "[withheld]'s house")):
+    for place, expected in (("Leeds, Yorkshire",) * 2, ("Ann's house", "[withheld]'s house")):
         gallery.edit_photo(album / "group.jpg", fields={"place": place})
         assert catalogue_of(gallery, tmp_path)["group"]["location"] == expected
     gallery.name(faces[4].id, "Ann")

@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
+from anyascii import anyascii
+
+from facefolio.gallery.mentions.names import Likeness, Names
+from facefolio.gallery.mentions.runs import Word, blanked, is_cased, runs_in, words_in
+from facefolio.gallery.mentions.words import Token, tokens_of
 from facefolio.gallery.records.text import UNSPACED, words_of
 
 ERASED = "[erased]"
@@ -14,13 +18,6 @@ ERASED = "[erased]"
 _BESIDE_A_NAME = re.compile(
     r"[,( ]+(?:\w{1,4}\. ?)?\d{4}.*| \(.*?\)| [\"“].*?[\"”]|,? n[ée]e .*|,? (?:[JS]r\.?|I{2,3}|IV)(?!\w)"
 )
-
-
-class _Token(NamedTuple):
-    start: int
-    end: int
-    letters: str  # Without case and accents.
-    word: int  # Tokens of one word share this, as in AnnLee.
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ class Mentions:
         searchable = words_of(text)
         if not any(all(word in searchable for word in words) for words in self.words):
             return []
-        tokens = list(_tokens(text))
+        tokens = list(tokens_of(text))
         spared = [span for other in self.others for span in _find(text, tokens, other, self.strict)]
 
         def needs_capitals(name: str) -> bool:
@@ -68,6 +65,52 @@ class Mentions:
             if not any(a < end and start < b and not start <= a < b <= end for a, b in spared)
             and not (needs_capitals(name) and _lacks_a_capital(text[start:end]))
         ]
+
+
+@dataclass(frozen=True)
+class Likenesses:
+    """On Ann Lee's own photos, she is also "Ann", "Mrs Lee", "Annie Lee" and "Ann Lea"."""
+
+    person_id: int
+    names: Names  # Theirs.
+    others: Names  # Of everyone who shares a word with them, or is in one of their photos.
+    company: Mapping[int, set[int]]  # The others in each of their photos.
+
+    def blanked(self, text: str, photo_id: int) -> str:
+        words, names = words_in(text), self.names
+        cased = is_cased(text, words)
+
+        def is_theirs(word: Word) -> bool:
+            return names.could_be_called(self.person_id, word)
+
+        parts, alike = [], []
+        for run in runs_in(text, words, lambda word: not word.kind and is_theirs(word), cased=cased):
+            own = [at for at, word in enumerate(run.members) if not word.kind or is_theirs(word)]
+            if not own or run.stands_as_a_place or self.others.called(names.readings(run)):
+                continue
+            if len(own) > 1 or not cased:  # Ann Day is someone else.
+                run = replace(run, members=run.members[own[0] : own[-1] + 1])
+            # "Mr Lee" may be any Lee in the gallery, and "Ann" any Ann in the photo.
+            rivals = self.others if names.is_surname(run.words[0]) else self.company.get(photo_id, ())
+            if self.others.fitted_by([run.words], rivals) and not run.beside:
+                continue
+            if run.beside or len(run.words) > 1:
+                if names.meant_by(run).get(self.person_id, 0) >= Likeness.LIKE:
+                    alike.append(run)
+            elif names.fitted_by([run.words], names) and (cased or run.has_a_title or not run.is_ordinary):
+                parts.append(run)
+            elif self.person_id in names.with_given_name(run.words[0]):
+                alike.append(run)
+        # Beside their very name, or one of several, a similar name is someone else's.
+        called = {run.beside[-1] if run.beside else run.words for run in alike}
+        going = parts + alike * (len(called) == 1 and ERASED not in text)
+        return blanked(text, sorted(going, key=lambda run: run.members[0].start), ERASED)
+
+
+def in_latin_letters(name: str) -> set[str]:
+    """Jürgen as Juergen, and Анна as Anna."""
+    spelt_out = re.sub("(?<=[aouAOU])\u0308", "e", unicodedata.normalize("NFD", name))
+    return {anyascii(name), anyascii(spelt_out)} if not name.isascii() else set()
 
 
 def is_distinctive(name: str) -> bool:
@@ -103,18 +146,13 @@ def words_in_order(name: str) -> list[str]:
     return words_of(f"{given} {surname}").split()
 
 
-def pieces_of(text: str) -> list[str]:
-    """The parts of a text from which `spellings` are put together."""
-    return [token.letters for token in _tokens(text)]
-
-
 def _lacks_a_capital(name: str) -> bool:
     """Only at its ends, since "A. van Dyke" lacks none."""
     words = name.split()
     return words[0].islower() or words[-1].islower()
 
 
-def _find(text: str, tokens: list[_Token], name: str, strict: bool) -> Iterator[tuple[int, int]]:
+def _find(text: str, tokens: list[Token], name: str, strict: bool) -> Iterator[tuple[int, int]]:
     for turn, letters in enumerate(spellings(name)):
         for first, last in _runs(tokens, letters):
             start, end = tokens[first].start, tokens[last].end
@@ -126,7 +164,7 @@ def _find(text: str, tokens: list[_Token], name: str, strict: bool) -> Iterator[
                 yield start, end
 
 
-def _runs(tokens: list[_Token], letters: str) -> Iterable[tuple[int, int]]:
+def _runs(tokens: list[Token], letters: str) -> Iterable[tuple[int, int]]:
     """The runs of tokens that spell these letters: whole words, or a part of one word."""
     for first in range(len(tokens)):
         spelt, last = tokens[first].letters, first
@@ -138,18 +176,3 @@ def _runs(tokens: list[_Token], letters: str) -> Iterable[tuple[int, int]]:
             ends = last + 1 == len(tokens) or tokens[last + 1].word != tokens[last].word
             if (begins and ends) or (first < last and tokens[first].word == tokens[last].word):
                 yield first, last
-
-
-def _tokens(text: str) -> Iterator[_Token]:
-    """Words, parted again where the case rises. A number is a word, as is each Chinese character."""
-    start, word, kind = 0, 0, ""
-    for at, sign in enumerate(text + " "):
-        category = unicodedata.category(sign)[0]
-        if category == "M":
-            continue
-        new = "sign" if UNSPACED.match(sign) else category if category in "LNS" else ""
-        ends_word = new != kind or new == "sign"
-        if ends_word or (sign.isupper() and text[at - 1].islower()):
-            if kind:
-                yield _Token(start, at, "".join(words_of(text[start:at]).split()), word)
-            start, word, kind = at, word + ends_word, new

@@ -1,15 +1,25 @@
 """A person's traces in text and in the history."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, exists, false, func, or_, select
 
 from facefolio.gallery.db import tables
 from facefolio.gallery.db.rows import chunks, rows_among
 from facefolio.gallery.db.tables import aliases, changes, claims, faces, merges, people, photos, steps
-from facefolio.gallery.forget.mentions import ERASED, Mentions, is_distinctive, short_forms, with_initial
+from facefolio.gallery.forget.mentions import (
+    ERASED,
+    Likenesses,
+    Mentions,
+    in_latin_letters,
+    is_distinctive,
+    short_forms,
+    with_initial,
+)
+from facefolio.gallery.mentions.names import Names
 from facefolio.gallery.records.fields import searchable
 from facefolio.gallery.records.journal import Row, rewrite_history, write_row
 from facefolio.gallery.records.people import IN_USE, IS_PROVISIONAL, names_of, people_called
@@ -30,6 +40,7 @@ _WITH_TEXT = (
     steps,
 )
 _TEXTS = "value", "field", "source", "decided_by", "certainty", "remark", "name"
+_PROSE = {"value", "source", "certainty", "remark"}
 
 
 @dataclass(frozen=True)
@@ -40,12 +51,17 @@ class Traces:
     everywhere: Mentions  # The names that can mean nobody else.
     in_own: Mentions  # All their names, past and present, in the records of their own photos.
     own_photos: Collection[int]
-    own_faces: Collection[int]  # Every face in those photos.
+    own_faces: Mapping[int, int]  # Every face in those photos, and its photo.
     unshared: Mentions  # Their names that nobody else has, however short.
     in_own_texts: Mentions  # Also "A. Lee", which is too common to know them by anywhere else.
+    likenesses: Likenesses
+
+    def own_photo_of(self, row: Row) -> int | None:
+        photo_id = row.get("photo_id") or self.own_faces.get(row.get("face_id", 0))
+        return photo_id if photo_id in self.own_photos else None
 
     def mentions_for(self, row: Row) -> Mentions:
-        is_own = row.get("photo_id") in self.own_photos or row.get("face_id") in self.own_faces
+        is_own = self.own_photo_of(row) is not None
         # An answer is their own if it gives their name, or if they gave it.
         if row.get("source") == QUESTIONNAIRE:
             is_own |= self.unshared.within(row.get("name")) or self.unshared.within(row["decided_by"])
@@ -56,6 +72,9 @@ class Traces:
         texts = {
             name: mentions.blanked(row[name]) for name in _TEXTS if row.get(name) and table is not claims
         }
+        if photo_id := self.own_photo_of(row):
+            prose = texts.keys() & _PROSE if row.get("field") != "place" else ()
+            texts |= {name: self.likenesses.blanked(texts[name], photo_id) for name in prose}
         if table in _FIELDS and row["first_day"] is not None:
             del texts["value"]  # May 1880 is a date.
         if texts.get("name") not in (None, row.get("name")):  # The whole answer is about them.
@@ -69,6 +88,7 @@ class Traces:
 def traces_of(connection: Connection, person_id: int, own_photos: Collection[int]) -> Traces:
     selves = _with_merged(connection, [person_id])
     called = {name for self_id in selves for name in names_of(connection, self_id)}
+    called |= {form for name in called for form in in_latin_letters(name)}
     earlier = select(changes.c.before).where(
         changes.c.person_id.in_(selves), changes.c.table_name.in_((people.name, aliases.name))
     )
@@ -83,7 +103,7 @@ def traces_of(connection: Connection, person_id: int, own_photos: Collection[int
         form for name in called for form in with_initial(name) if not people_called(connection, form)
     }
     others = _similar_names(connection, called | former | shorter | initialled, selves)
-    own_faces = {row.id for row in rows_among(connection, select(faces.c.id), faces.c.photo_id, own_photos)}
+    own_faces = dict(rows_among(connection, select(*faces.c["id", "photo_id"]), faces.c.photo_id, own_photos))
     return Traces(
         selves,
         Mentions(tuple(filter(is_distinctive, unshared)), others, strict=True),
@@ -92,6 +112,7 @@ def traces_of(connection: Connection, person_id: int, own_photos: Collection[int
         own_faces,
         Mentions((*unshared, *shorter), others, strict=True),
         Mentions((*called, *former, *shorter, *initialled), others),
+        _likenesses(connection, selves, called, own_photos, others),
     )
 
 
@@ -111,6 +132,9 @@ def texts_to_blank(connection: Connection, traces: Traces) -> Iterator[tuple[Tab
         ]
         if table in _FIELDS:
             tests += [and_(*map(table.c.words.contains, words)) for words in traces.in_own_texts.words]
+        for link, ids in (("photo_id", traces.own_photos), ("face_id", traces.own_faces)):
+            if link in table.c:
+                tests.append(table.c[link].in_(bindparam(link, sorted(ids), literal_execute=True)))
         for row in map(dict, connection.execute(select(table).where(or_(false(), *tests))).mappings().all()):
             is_theirs = row.get("person_id") in traces.selves or row.get("relative_id") in traces.selves
             if not is_theirs and (after := traces.blanked(table, row)) != row:
@@ -137,7 +161,8 @@ def erase_person(connection: Connection, traces: Traces) -> None:
     mentioning = [
         change
         for change in connection.execute(past, execution_options={"yield_per": 5000})
-        if any(traces.in_own_texts.within(row.get(name)) for row in _sides(change) for name in _TEXTS)
+        if any(map(traces.own_photo_of, _sides(change)))
+        or any(traces.in_own_texts.within(row.get(name)) for row in _sides(change) for name in _TEXTS)
     ]
     for change in mentioning:
         if change.table_name != claims.name:
@@ -223,6 +248,27 @@ def _answered_as(connection: Connection, selves: list[int]) -> set[str]:
         ).all()
         if name and not connection.scalar(in_use.where(people.c.id.in_(people_called(connection, name))))
     }
+
+
+def _likenesses(
+    connection: Connection,
+    selves: list[int],
+    called: set[str],
+    own_photos: Collection[int],
+    similar: Iterable[str],
+) -> Likenesses:
+    on_faces = select(faces.c.photo_id, *people.c["id", "name"]).select_from(
+        faces.join(tables.names).join(people)
+    )
+    appearing = select(tables.appearances.c.photo_id, *people.c["id", "name"]).join(people)
+    company: dict[int, set[int]] = defaultdict(set)
+    others = [(-number, name) for number, name in enumerate(similar, 1)]
+    for shown in (on_faces, appearing):
+        for photo_id, other, name in rows_among(connection, shown, shown.selected_columns[0], own_photos):
+            if other not in selves:
+                company[photo_id].add(other)
+                others.append((other, name))
+    return Likenesses(selves[0], Names((selves[0], name) for name in called), Names(others), company)
 
 
 def _similar_names(connection: Connection, own: Iterable[str], selves: list[int]) -> tuple[str, ...]:

@@ -1,32 +1,37 @@
-"""Who may be alive by their dates, and taking their names out of text that is published."""
+"""Who may be alive: by their own dates or, failing those, by their photos' and their relatives'."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date
-from itertools import accumulate, chain, permutations, product
+from itertools import permutations
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, union_all
 
-from facefolio.gallery.captions.meanings import NameParts, names_within
-from facefolio.gallery.captions.titles import without_role
-from facefolio.gallery.db.tables import aliases, changes, people, person_fields, relations
-from facefolio.gallery.exchange.sheet_names import PARTICLE
-from facefolio.gallery.forget.mentions import (
-    Mentions,
-    is_distinctive,
-    pieces_of,
-    short_forms,
-    spellings,
-    with_initial,
-    words_in_order,
+from facefolio.gallery.db.tables import (
+    aliases,
+    appearances,
+    changes,
+    faces,
+    names,
+    page_fields,
+    people,
+    person_fields,
+    photo_fields,
+    relations,
 )
-from facefolio.gallery.records.dates import parse_date
+from facefolio.gallery.mentions.names import OF_SOMEONE, Likeness, Names, name_words
+from facefolio.gallery.records.dates import EARLIEST, parse_date
+from facefolio.gallery.records.filters import ITS_PAGE
+from facefolio.gallery.records.lifetimes import has_date
 from facefolio.gallery.records.people import IN_USE, IS_PROVISIONAL
-from facefolio.gallery.records.text import UNSPACED, is_name, words_of
+from facefolio.gallery.records.text import SURE, is_name, sureness, words_of
 
-LONGEST_LIFE = 110  # Years.
-WITHHELD = "[withheld]"
+# In years.
+LONGEST_LIFE = 110
+RECENT = 70  # Whoever is in a photo of these last years may well be alive.
+_GENERATION = 30
+_USUAL_LIFE = 75
 
 _BIRTH = (
     "born",
@@ -44,23 +49,6 @@ _DEATH = "died", "buried", "death", "death date", "death year", "date of death"
 _PLACES_OF_DEATH = "place of death", "place of burial"
 _LIFE = (*_LEAST_AGE, *_DEATH, *_PLACES_OF_DEATH, "living")
 _YES = {"y", "yes", "true", "dead", "deceased"}
-_NO_NAMES = {"the", "and", "mr", "mrs", "ms", "miss", "dr", "jr", "sr", "aunt", "uncle", "nee"}
-_LONGEST_NAME = 8  # Pieces.
-OF_SOMEONE = re.compile(r"\bof\b|['’]s\b")  # As in "Mother of Ann Lee", which names Ann Lee.
-_WITH_INITIAL = re.compile(r"(?=\b((?:\w\.|[B-HJ-Z] [A-Z]|(?<=[,;:] )[AI] [A-Z]).{1,60}))")
-_INITIAL_LAST = re.compile(r"(?<![\w'’-])([\w'’-]+)(?:, (?=\w\.)|,? (?=[A-Z]{1,3}\b(?![ '’]?\w)))(\w)")
-# What is left of "de la Mare, P." once the surname is out.
-_REST_OF_NAME = re.compile(
-    rf"(?:\b(?i:{PARTICLE.pattern}) ){{0,3}}(\[withheld\])"
-    r"(?:,? (?:[A-Z]\.){1,3}(?! ?\w)| [A-Z](?=[,;\n]|$))?"
-)
-# Between a given name and a surname may stand a middle name or a nickname.
-_WITHHELD_AGAIN = re.compile(
-    r"(\[withheld\])(?:(?: (?:\([A-Z]\w*\)|[\"“]?[A-Z]\w*\.?[\"”]?)(?= ))?[ \"“”-]+\[withheld\])+"
-)
-# Müller is Mueller too.
-_SPELT_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "æ": "ae", "ø": "oe", "ł": "l"}
-_TRANSLITERATED = str.maketrans(_SPELT_OUT | {a.upper(): b.title() for a, b in _SPELT_OUT.items()})
 
 
 def may_be_alive(fields: Mapping[str, str]) -> bool | None:
@@ -68,175 +56,148 @@ def may_be_alive(fields: Mapping[str, str]) -> bool | None:
     said = {name: words_of(value).strip() for name, value in fields.items()}
     if said.get("living") in ("y", "yes", "true") or said.get("died") in ("living", "alive"):
         return True
-    has_died = any(said.get(name) in _YES or _last_year(fields.get(name, "")) for name in _DEATH)
+    has_died = any(said.get(name) in _YES or last_year(fields.get(name, "")) for name in _DEATH)
     has_died |= said.get("living") in ("n", "no", "false")
     if has_died or any(is_name(fields.get(name, "")) for name in _PLACES_OF_DEATH):
         return False
-    born = [last - age for name, age in _LEAST_AGE.items() if (last := _last_year(fields.get(name, "")))]
-    return date.today().year - min(born) <= LONGEST_LIFE if born else None
+    return None if (born := _born_by(fields)) is None else date.today().year - born <= LONGEST_LIFE
 
 
-def _last_year(text: str) -> int | None:
+def last_year(text: str) -> int | None:
     """The latest year that a date allows, or that any other text holds."""
-    if span := parse_date(text):
+    if text and (span := parse_date(text)):
         return date.fromordinal(span.last).year
     return max(map(int, re.findall(r"(?<!\d)[12]\d{3}(?!\d)", text)), default=None)
 
 
+def is_recent(day: int) -> bool:
+    return date.today().year - date.fromordinal(day).year <= RECENT
+
+
 class Living:
-    """The gallery's people who may be alive, with every form of their names. With `publish`, nobody is."""
+    """The gallery's people who may be alive, and the others. With `publish`, nobody is."""
 
     def __init__(self, connection: Connection, publish: bool) -> None:
-        lives: dict[int, dict[str, str]] = defaultdict(dict)
-        dates = select(*person_fields.c["person_id", "field", "value"]).where(
-            person_fields.c.field.in_(_LIFE)
-        )
-        for person_id, field, value in connection.execute(dates):
-            lives[person_id][field] = value
-        alive = {person_id: may_be_alive(fields) for person_id, fields in lives.items()}
+        self._lives: dict[int, dict[str, str]] = defaultdict(dict)
+        dates = select(*person_fields.c["person_id", "field", "value"])
+        for person_id, field, value in connection.execute(dates.where(person_fields.c.field.in_(_LIFE))):
+            self._lives[person_id][field] = value
+        alive = {person_id: may_be_alive(fields) for person_id, fields in self._lives.items()}
         self.dated = {person_id for person_id, verdict in alive.items() if verdict is not None}
-        self.ids = set() if publish else {person_id for person_id, verdict in alive.items() if verdict}
         self.provisional = set(connection.scalars(select(people.c.id).where(IS_PROVISIONAL)))
-        self.left_out: set[int] = set()  # Those whose name has been taken out of something.
-        self._names: dict[int, set[str]] = defaultdict(set)
-        self._spelt: dict[str, set[int]] = defaultdict(set)  # Whom each of the names' `spellings` may mean.
-        if self.ids:
-            self._read_names(connection)
-
-    def blanked(self, text: str, present: Collection[int], *, parts: bool = True) -> str:
-        """`present` are the people of the text's photo. With `parts`, a given name or a surname counts."""
-        if not self.ids or not text:
-            return text
-        meant = {*present, *(i for letters in _spelt_in(text) for i in self._spelt.get(letters, ()))}
-        others = tuple(name for person_id in meant - self.ids for name in self._names.get(person_id, ()))
-        # On the photo of someone who has died, their name does not mean a namesake who is not in it.
-        dead = self.dated.intersection(present) - self.ids
-        taken = {letters_of(name) for person_id in dead for name in self._names.get(person_id, ())}
-        in_full, parted = {}, {}
-        for person_id in sorted(meant & self.ids):
-            names = {n for n in self._names[person_id] if person_id in present or letters_of(n) not in taken}
-            in_full[person_id] = set(filter(is_distinctive, names))
-            parted[person_id] = names - in_full[person_id] | {
-                form for name in names for form in with_initial(name)
-            }
-            if parts and names == self._names[person_id]:
-                parted[person_id].update(part for name in names for part in _parts(name))
-        # Whole names first, since one person's surname may be part of another's name. Last come "the Lees".
-        known = set(map(letters_of, others))
-        for ending, forms in product(("", "s"), (in_full, parted)):
-            for person_id, names in forms.items():
-                sought = tuple(n + ending for n in names if not (ending and letters_of(n + ending) in known))
-                mentions = Mentions(sought, others, strict=True, capitals=forms is parted)
-                if (blanked := mentions.blanked(text, WITHHELD)) != text:
-                    self.left_out.add(person_id)
-                    text = blanked
-        return _REST_OF_NAME.sub(r"\1", _WITHHELD_AGAIN.sub(r"\1", text))
-
-    def is_in_label(self, label: str, present: Collection[int]) -> bool:
-        """For file names and identifiers, where names are cut short, turned round and run together."""
-        letters = "".join(words_of(label).split())
-        parts = {
-            part for i in self.ids.intersection(present) for name in self._names[i] for part in _parts(name)
-        }
-        return (
-            self.blanked(label, present) != label
-            or any(len(part) > 2 and part in letters for part in parts)
-            or any(self.ids.intersection(self._spelt.get(run, ())) for run in runs_in(label))
-        )
-
-    def _read_names(self, connection: Connection) -> None:
-        """Other people's too, since Mary Ann Lee is not Ann Lee."""
+        self.ids: set[int] = set()
+        self.spouses: dict[int, set[int]] = defaultdict(set)
+        self.names = self.others = Names(())
+        if publish:
+            return
         named: dict[int, str] = dict(connection.execute(select(*people.c["id", "name"]).where(IN_USE)).all())
-        known_as = [(i, alias) for i, alias in connection.execute(select(*aliases.c["person_id", "alias"]))]
-        known_as += [(i, form) for i, name in (*named.items(), *known_as) for form in names_within(name)]
-        married = _married_names(connection, named, self.ids)
-        self.ids |= _entered_twice(
-            [name for person_id, name in (*named.items(), *known_as, *married) if person_id in self.ids],
-            {person_id: name for person_id, name in named.items() if person_id not in self.dated},
-        )
+        undated = named.keys() - self.dated
+        born_by, in_recent = _seen_in_photos(connection)
+        guessed, oldest = self._births_by_relatives(connection), date.today().year - LONGEST_LIFE
+        self.ids = {person_id for person_id, verdict in alive.items() if verdict} | {
+            person_id
+            for person_id in undated
+            if born_by.get(person_id, oldest) >= oldest
+            and (person_id in in_recent or guessed.get(person_id, 0) >= oldest)
+        }
+        if self.ids:
+            self._read_names(
+                connection, named, {i: born_by.get(i, guessed.get(i)) for i in undated - self.ids}
+            )
+
+    def was_unborn(self, person_id: int, year: int | None) -> bool:
+        born = parse_date(self._lives[person_id].get("born", ""))
+        first = date.fromordinal(born.first if born else EARLIEST).year
+        return year is not None and year < max(first, date.today().year - LONGEST_LIFE)
+
+    def _read_names(
+        self, connection: Connection, named: Mapping[int, str], undated: Mapping[int, int | None]
+    ) -> None:
+        """`undated` has the others without dates, each with a year by which they seem to have been born."""
+        known_as = [*named.items(), *map(tuple, connection.execute(select(*aliases.c["person_id", "alias"])))]
         renamed = select(*changes.c["person_id", "before"]).where(
             changes.c.table_name == people.name, changes.c.before.is_not(None)
         )
-        former = [(i, row["name"]) for i, row in connection.execute(renamed) if i in self.ids]
-        for person_id, name in (*named.items(), *former, *known_as, *married):
-            forms = {name, *short_forms(name)}
-            if person_id in self.ids:
-                forms |= {form.translate(_TRANSLITERATED) for form in forms}
-                for short in chain.from_iterable(map(with_initial, forms)):
-                    self._spelt["." + letters_of(short)].add(person_id)
-            elif person_id in self.provisional or OF_SOMEONE.search(name):
-                continue
-            for form in filter(is_name, forms):
-                self._names[person_id].add(form)
-                for letters in (*spellings(form), letters_of(form) + "s"):
-                    self._spelt[letters].add(person_id)
+        former = [(person_id, row["name"]) for person_id, row in connection.execute(renamed)]
+
+        def of_the_living() -> Iterator[tuple[int, str]]:
+            for person_id, name in (*known_as, *former):
+                if person_id in self.ids and not OF_SOMEONE.search(name):
+                    yield person_id, name
+                    # A tree has a wife under the name of her birth, and a caption under her husband's.
+                    for spouse in self.spouses.get(person_id, ()):
+                        if len(own := name_words(name)) > 1 and (theirs := name_words(named.get(spouse, ""))):
+                            yield person_id, " ".join((*own[:-1], theirs[-1]))
+
+        self.names = Names(of_the_living())
+        entered_twice = {
+            person_id
+            for person_id, year in undated.items()
+            if len(words := name_words(named[person_id])) > 1 and not OF_SOMEONE.search(named[person_id])
+            for other, likeness in self.names.like(words).items()
+            if likeness >= Likeness.LIKE and not self.was_unborn(other, year)
+        }
+        if entered_twice:
+            self.ids |= entered_twice
+            self.names = Names(of_the_living())
+        withheld = self.ids | self.provisional
+        self.others = Names(
+            (person_id, name)
+            for person_id, name in known_as
+            if person_id in named and person_id not in withheld and not OF_SOMEONE.search(name)
+            if person_id in self.dated or len(name_words(named[person_id])) > 1
+        )
+
+    def _births_by_relatives(self, connection: Connection) -> dict[int, int]:
+        """Each year of birth, guessed where need be from the nearest relatives who have dates."""
+        later: dict[int, list[tuple[int, int]]] = defaultdict(list)  # Relatives, and how much later born.
+        for person_id, relative, kind in connection.execute(
+            select(*relations.c["person_id", "relative_id", "kind"])
+        ):
+            years = _GENERATION if kind == "parent" else 0
+            later[relative].append((person_id, years))
+            later[person_id].append((relative, -years))
+            if kind == "spouse":
+                for one, other in permutations((person_id, relative)):
+                    self.spouses[one].add(other)
+        born, newest = dict[int, int](), dict[int, int]()
+        for person_id in later.keys() & self._lives.keys():
+            died = last_year(self._lives[person_id].get("died", ""))
+            year = _born_by(self._lives[person_id]) or (died and died - _USUAL_LIFE)
+            if year and year <= date.today().year:  # "After 1850" tells nothing of the relatives.
+                newest[person_id] = year
+        while newest:
+            born |= newest
+            reached = ((kin, year + years) for one, year in newest.items() for kin, years in later[one])
+            newest = dict(
+                sorted(pair for pair in reached if pair[0] not in born)
+            )  # The latest of each stays.
+        return born
 
 
-def _married_names(
-    connection: Connection, named: Mapping[int, str], living: set[int]
-) -> list[tuple[int, str]]:
-    """A tree has a wife under the name of her birth, and a caption under her husband's surname."""
-    couples = select(*relations.c["person_id", "relative_id"]).where(relations.c.kind == "spouse")
-    return [
-        (one, f"{own[0].rpartition(' ')[0]} {theirs[0].rpartition(' ')[2]}")
-        for couple in connection.execute(couples)
-        for one, spouse in permutations(couple)
-        if one in living
-        and (own := short_forms(named.get(one, "")))
-        and (theirs := short_forms(named.get(spouse, "")))
-    ]
+def _born_by(fields: Mapping[str, str]) -> int | None:
+    years = (last - age for name, age in _LEAST_AGE.items() if (last := last_year(fields.get(name, ""))))
+    return min(years, default=None)
 
 
-def _entered_twice(living: list[str], undated: Mapping[int, str]) -> set[int]:
-    """Those who may be one of the living, as "Lee A.", "Mrs Ann Lee" and "Ann M. Lee" may be Ann Lee."""
-
-    def parts_of(name: str) -> NameParts:
-        parts = NameParts.of(without_role(name))
-        return parts._replace(kind=parts.kind[1:])  # Married or not.
-
-    letters = set(map(letters_of, living))
-    by_surname = defaultdict(set)
-    for theirs in map(parts_of, living):
-        if len(theirs.words) > 1:
-            by_surname[theirs.words[-1]].add(theirs)
-
-    def may_be_theirs(name: NameParts) -> bool:
-        return len(name.words) > 1 and any(map(name.fits, by_surname[name.words[-1]]))
-
-    return {i for i, name in undated.items() if letters_of(name) in letters or may_be_theirs(parts_of(name))}
-
-
-def letters_of(name: str) -> str:
-    return "".join(words_in_order(name))
-
-
-def runs_in(text: str) -> Iterator[str]:
-    """The letters of each run of words that is short enough for a name."""
-    pieces = pieces_of(text)
-    for at in range(len(pieces)):
-        yield from accumulate(pieces[at : at + _LONGEST_NAME])
-
-
-def _spelt_in(text: str) -> Iterator[str]:
-    """All that may be a name's letters: "A. Lee", each run of words, and both ends of "Ann and Bob Lee"."""
-    turned = (f"{initial} {surname}" for surname, initial in _INITIAL_LAST.findall(text))
-    for short in (*_WITH_INITIAL.findall(text), *turned):  # The full stop tells "A. Young" from "a young".
-        yield from accumulate(pieces_of(short)[:_LONGEST_NAME], initial=".")
-    yield from runs_in(text)
-    for clause in map(pieces_of, re.split(r"[,;:\n]", text)):
-        for at, given in enumerate(clause):
-            for end in range(at + 2, min(at + 5, len(clause))):
-                if "and" not in clause[at + 2 : end]:
-                    yield given + clause[end]
-
-
-def _parts(name: str) -> Iterable[str]:
-    """Its words, but for initials, years, titles, and particles such as van. O'Hara is one word too."""
-    particles = set() if name.islower() else {word for word in name.split() if word.islower()}
-    return (
-        word
-        for word in (*words_in_order(name), *(words_of(w).strip() for w in re.findall(r"\w+['’]\w+", name)))
-        if (len(word) > 1 or UNSPACED.match(word))
-        and not word.isdigit()
-        and word not in _NO_NAMES | particles
+def _seen_in_photos(connection: Connection) -> tuple[dict[int, int], set[int]]:
+    """The year of each person's earliest sure photo, and those who are in a recent one."""
+    on_faces = select(*names.c["person_id", "certainty"]).join_from(names, faces).where(names.c.confirmed)
+    appearing = select(*appearances.c["person_id", "certainty"])
+    dated = (
+        said.join(table, where & has_date(table)).add_columns(*table.c["first_day", "last_day"])
+        for said, table, where in (
+            (on_faces, photo_fields, photo_fields.c.photo_id == faces.c.photo_id),
+            (on_faces, page_fields, ITS_PAGE),
+            (appearing, photo_fields, photo_fields.c.photo_id == appearances.c.photo_id),
+        )
     )
+    earliest: dict[int, int] = {}
+    recent = set()
+    for person_id, certainty, first, last in connection.execute(union_all(*dated)):
+        if sureness(certainty) == SURE:
+            year = date.fromordinal(last).year
+            earliest[person_id] = min(year, earliest.get(person_id, year))
+        if is_recent(first):
+            recent.add(person_id)
+    return earliest, recent

@@ -1,0 +1,1 @@
+"""Finding names in free text, for what is published and what is forgotten."""
