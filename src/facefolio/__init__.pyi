@@ -18,7 +18,16 @@ from .analysis import (
 from .demo import DEMO_CREDIT, demo_photos
 from .description.meaning import Phrase, parse_description
 from .drawing.construction import Figure
-from .errors import BadInput, FacefolioError, GalleryError, ModelError, NotFound, TooFewFaces, WrongCall
+from .errors import (
+    AlreadyNamed,
+    BadInput,
+    FacefolioError,
+    GalleryError,
+    ModelError,
+    NotFound,
+    TooFewFaces,
+    WrongCall,
+)
 from .evaluation import evaluate, repeat_paper
 from .evaluation.metrics import Rate
 from .evaluation.results import Evaluation, Table, evaluation_overview, evaluation_tables
@@ -76,6 +85,7 @@ __all__ = [
     "STRONG",
     "AddStatus",
     "Added",
+    "AlreadyNamed",
     "Answer",
     "BadInput",
     "Box",

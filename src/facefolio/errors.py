@@ -13,6 +13,10 @@ class NotFound(WrongCall):
     """The request names a gallery, face, photo or person that does not exist."""
 
 
+class AlreadyNamed(WrongCall):
+    """A face has a confirmed name, and the caller asked to replace none."""
+
+
 class TooFewFaces(WrongCall):
     """A face was chosen by its number, and the picture does not show so many."""
 

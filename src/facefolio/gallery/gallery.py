@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sqlalchemy import BindParameter, bindparam
 
-from facefolio.errors import BadInput, GalleryError, NotFound, WrongCall
+from facefolio.errors import AlreadyNamed, BadInput, GalleryError, NotFound, WrongCall
 from facefolio.faces.face import Face
 from facefolio.gallery.add.scan import Added, Request
 from facefolio.gallery.captions import CaptionName
@@ -396,7 +396,8 @@ class Gallery:
                 )
             ]
             naming.name_faces(step, named, person_id, grounds)
-            naming.rule_out_faces(step, refused, person_id, _grounds(step, None, None))
+            unnamed = [face for face in refused if not (is_id(face) and naming.name_row(connection, face))]
+            naming.rule_out_faces(step, unnamed, person_id, _grounds(step, None, None))
         return named
 
     def stats(
@@ -564,6 +565,7 @@ class Gallery:
         person: str | int,
         *,
         new: bool = False,
+        replace: bool = True,
         source: str | None = None,
         certainty: str | None = None,
         by: str | None = None,
@@ -571,14 +573,20 @@ class Gallery:
         """Name or confirm faces. An unknown name makes a new person; with `new`, so does a known one.
 
         A name whose `certainty` expresses doubt does not replace a surer one, and is kept as its alternative.
+        Without `replace`, nothing is named if one of the faces has a confirmed name: that is AlreadyNamed.
         """
+        face_ids = _ids(faces)
         with self._step("name", by) as step:
+            for face in [] if replace else filter(is_id, face_ids):
+                if (name := naming.name_row(step.connection, face)) and name["confirmed"]:
+                    called = people.names_of(step.connection, name["person_id"])[0]
+                    raise AlreadyNamed(f"Nothing was named: a face has been named {called} meanwhile.")
             if isinstance(person, str) and not people.people_called(step.connection, person):
                 person, doubt = without_doubt(person)
                 certainty = certainty or doubt
             known = None if new else people.find_person(step.connection, person)
             person_id = known or people.create_person(step, str(person))
-            naming.name_faces(step, _ids(faces), person_id, _grounds(step, source, certainty))
+            naming.name_faces(step, face_ids, person_id, _grounds(step, source, certainty))
         return self.person(person_id)
 
     def lay_caption(
