@@ -6,6 +6,7 @@ time; Python, the server and the page stay open. The page is timed until it has 
 """
 
 import argparse
+import io
 import subprocess
 import sys
 import time
@@ -48,8 +49,12 @@ class Bench:
         return self.server.client.request(method, f"/api/{route}", **options).raise_for_status()
 
     def send(self, route, data=None, **files):
+        """As streams: given 140 MB of bytes, httpx spends 0.8 s on copying them."""
         return self.ask(
-            "POST", route, data=data, files={k: (p.name, p.read_bytes()) for k, p in files.items()}
+            "POST",
+            route,
+            data=data,
+            files={k: (p.name, io.BytesIO(p.read_bytes())) for k, p in files.items()},
         )
 
     def visit(self, address, ready=None):
