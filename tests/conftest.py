@@ -1,20 +1,19 @@
 """Real parts for every test: models, faces, the command line, and both databases."""
 
-import json
+import gc
 import os
 import signal
-import subprocess
-import sys
 import uuid
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from facefolio import use_one_thread
 from facefolio.demo import demo_photos
 from facefolio.models.catalogue import HUB_PACK, Wheel, cache_folder, locate, make_once
 from facefolio.models.downloads import from_wheel
+from tests.commands import run_command
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,6 +38,8 @@ def pytest_configure(config):
         signal.signal(signal.SIGINT, signal.default_int_handler)
     for setting in ("FACEFOLIO_GALLERY", "FACEFOLIO_PACK", "FACEFOLIO_EMBEDDING", "FACEFOLIO_TOKEN"):
         os.environ.pop(setting, None)
+    use_one_thread()  # The tests themselves fill the cores.
+    gc.set_threshold(100_000)  # As in the command line.
     provide_hub_pack()
 
 
@@ -69,33 +70,13 @@ def astronaut():
     return astronaut()
 
 
-@dataclass(frozen=True)
-class Outcome:
-    code: int
-    out: str
-    err: str
-
-    @property
-    def lines(self):
-        return [json.loads(line) for line in self.out.splitlines()]
-
-
 @pytest.fixture(scope="session")
 def run(tmp_path_factory):
     """The real command line. Its default gallery is never the developer's own."""
     unused = str(tmp_path_factory.mktemp("default") / "gallery.db")
 
-    def run(*arguments, env=None, cwd=None, input=""):
-        done = subprocess.run(
-            [sys.executable, "-m", "facefolio", *map(str, arguments)],
-            env={**os.environ, "FACEFOLIO_GALLERY": unused, "PYTHONUTF8": "1", **(env or {})},
-            cwd=cwd,
-            input=input,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=600,
-        )
-        return Outcome(done.returncode, done.stdout, done.stderr)
+    def run(*arguments, env=None, **options):
+        return run_command(*arguments, env={"FACEFOLIO_GALLERY": unused, **(env or {})}, **options)
 
     return run
 

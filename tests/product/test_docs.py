@@ -23,9 +23,9 @@ BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # Examples of one page share a process, as they would share a notebook.
 RUN_COMMAND = """
 def _run(*arguments):
-    import subprocess, sys
-    done = subprocess.run([sys.executable, "-m", "facefolio", *arguments], capture_output=True, text=True)
-    assert done.returncode == 0, (arguments, done.stderr)
+    from tests.commands import run_command
+    done = run_command(*arguments)
+    assert done.code == 0, (arguments, done.err)
 """
 
 
@@ -39,17 +39,31 @@ def examples(page):
                 yield f"_run(*{shlex.split(line, comments=True)[1:]!r})"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name)
-def test_examples_run(page, orl, tmp_path):
+@pytest.fixture(scope="module")
+def added(orl, tmp_path_factory):
+    """A folder with photos and their gallery, and a copy of it as it was."""
+    folder = tmp_path_factory.mktemp("examples")
     for number in range(1, 9):
-        shutil.copytree(orl[f"s{number}"][0].parent, tmp_path / "photos" / f"s{number}")
-    (tmp_path / "photos" / "s1" / orl["s1"][-1].name).rename(tmp_path / "unknown.pgm")
-    with facefolio.Gallery(tmp_path / "gallery.db") as gallery:
-        gallery.add(tmp_path / "photos", names="folder")
+        shutil.copytree(orl[f"s{number}"][0].parent, folder / "photos" / f"s{number}")
+    (folder / "photos" / "s1" / orl["s1"][-1].name).rename(folder / "unknown.pgm")
+    with facefolio.Gallery(folder / "gallery.db") as gallery:
+        gallery.add(folder / "photos", names="folder", jobs=1)
+    return folder, shutil.copytree(folder, tmp_path_factory.mktemp("untouched") / "examples")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name)
+def test_examples_run(page, added):
+    folder, untouched = added
+    shutil.rmtree(folder)
+    shutil.copytree(untouched, folder)
     done = subprocess.run(
         [sys.executable, "-c", "\n".join([RUN_COMMAND, *examples(page)])],
-        cwd=tmp_path,
-        env={**os.environ, "FACEFOLIO_GALLERY": str(tmp_path / "gallery.db")},
+        cwd=folder,
+        env={
+            **os.environ,
+            "FACEFOLIO_GALLERY": str(folder / "gallery.db"),
+            "PYTHONPATH": os.pathsep.join(sys.path),
+        },
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -11,7 +11,7 @@ from facefolio.faces.contrast import stretch_if_faint
 from facefolio.faces.detection import close_up
 from facefolio.faces.detectors import Detection, YuNet
 from facefolio.faces.face import PROFILE, SEEN, Face
-from facefolio.matchers.protocol import CosineMatcher, Evidence
+from facefolio.matchers.protocol import CosineMatcher, Evidence, once_per_face
 from facefolio.models.catalogue import SFACE, YUNET
 from facefolio.models.packs import embedding_name, has, own_embedding
 from facefolio.models.runtime import OwnEmbedding, network
@@ -36,6 +36,7 @@ class Embedding(CosineMatcher):
     def version(self) -> str:
         return f"3-{embedding_name()}"
 
+    @once_per_face
     def describe(self, face: Face) -> Floats:
         crop = stretch_if_faint(face.crop)  # Older galleries hold faint crops as they were cut.
         yaw = face.pose.yaw

@@ -1,8 +1,10 @@
 """What a method is. Anything with these members can be searched with, or handed to `evaluate`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from functools import wraps
+from typing import Protocol, TypeVar
+from weakref import WeakKeyDictionary
 
 from facefolio.arrays import Floats
 from facefolio.faces.face import Face
@@ -38,8 +40,25 @@ class Matcher(Protocol):
     def explain(self, query: Face, stored: Face) -> Evidence: ...
 
 
+M = TypeVar("M", bound=Matcher)
+
+
 class CosineMatcher:
     """Base of the methods whose descriptors have length 1. These can be fused and indexed."""
 
     def score(self, query: Floats, stored: Floats) -> Floats:
         return stored @ query
+
+
+def once_per_face(describe: Callable[[M, Face], Floats]) -> Callable[[M, Face], Floats]:
+    """For a slow `describe`. A comparison asks for each face's descriptor three times."""
+    made: WeakKeyDictionary[Face, dict[tuple[M, str], Floats]] = WeakKeyDictionary()
+
+    @wraps(describe)
+    def remembered(matcher: M, face: Face) -> Floats:
+        known, key = made.setdefault(face, {}), (matcher, matcher.version)
+        if key not in known:
+            known[key] = describe(matcher, face)
+        return known[key].copy()
+
+    return remembered

@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import PurePath
 from threading import Lock
-from typing import IO
+from typing import IO, Any
 
 from PIL import ExifTags, Image, PngImagePlugin
 
@@ -86,10 +86,10 @@ def open_image(file: IO[bytes], kind: str, name: str | None) -> Image.Image:
     return image
 
 
-def whole(file: "io.BufferedReader[io.FileIO]") -> bytes:
+def whole(file: "io.BufferedReader[Any]") -> bytes:
     """From its start, and past the buffer, which would copy it all once more."""
     file.raw.seek(0)
-    return file.raw.readall()
+    return bytes(file.raw.readall())
 
 
 def _suffix(name: str | None) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from facefolio.arrays import Floats, unit
 from facefolio.faces.face import Face
 from facefolio.matchers.edges.features import features, part_masks
-from facefolio.matchers.protocol import CosineMatcher, Evidence
+from facefolio.matchers.protocol import CosineMatcher, Evidence, once_per_face
 from facefolio.parameters import load_parameters
 
 FILES = {False: Path(__file__).with_name("photo.npz"), True: Path(__file__).with_name("sketch.npz")}
@@ -41,6 +41,7 @@ class Edges(CosineMatcher):
     def version(self) -> str:
         return f"1-{load_parameters(FILES[False]).digest}"
 
+    @once_per_face
     def describe(self, face: Face) -> Floats:
         projection = self._projection(face.sketch)
         return unit(projection.matrix @ (features(face) - projection.mean))
