@@ -155,6 +155,16 @@ def test_a_name_without_a_box_appears(local, album, orl, tag, said):
     assert (names_by_file(local), appearing(local)) == ({"a.jpg": ["Ann Lee", None]}, ["Bo Day"])
 
 
+def test_a_tag_that_names_nobody_is_a_keyword(local, album, orl, tag):
+    people = "Lee family", "Grandma", "John Lee (uncle)", "Ann Lee and Bo Day"
+    tag(put(album / "a.jpg", orl["s1"][0]), *(f"-TagsList=People/{one}" for one in people))
+    for again in (False, True):
+        (added,) = local.add(album, again=again)
+        assert sorted(appearing(local)) == ["Ann Lee", "Bo Day", "Grandma", "John Lee (uncle)"]
+        assert local.photos()[0].fields == {"keywords": "Lee family; Ann Lee and Bo Day"}
+        assert "'Lee family' is not taken for a name" in added.reason
+
+
 def test_extended_xmp_is_read(local, album, orl, tag):
     tag(photo := put(album / "a.jpg", orl["s1"][0], orl["s2"][0]), regions(*[("Ann Lee", 0.25)] * 220))
     assert b"xmp/extension" in photo.read_bytes()

@@ -17,6 +17,7 @@ from facefolio.gallery.db.tables import (
     steps,
     versions,
 )
+from facefolio.gallery.exchange.sheet_names import names_in_tag
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
@@ -88,6 +89,7 @@ class Facts:
     origins: list[Origin] = field(default_factory=list)  # To be kept with the file.
     are_all_own: bool = True
     namesakes: list[str] = field(default_factory=list)  # Names without a face that could be several people.
+    not_names: list[str] = field(default_factory=list)  # Tags for people that name nobody.
 
     @property
     def photo_id(self) -> int:
@@ -95,7 +97,7 @@ class Facts:
 
     def sort(self, sources: Sequence[Source]) -> None:
         connection = self.step.connection
-        for source in sources:
+        for source in map(self._with_names_alone, sources):
             file, says_something = self.file, source.regions or source.people or source.fields
             if (
                 says_something
@@ -190,6 +192,20 @@ class Facts:
                 set_fields(self.step, photo_fields, {"photo_id": self.photo_id}, {kept_as: value}, source)
             taken += [kept_as] * (self.step.changed > before)
         return taken
+
+    def _with_names_alone(self, source: Source) -> Source:
+        """A tag that is not one person's name, such as "Lee family", is kept among the keywords."""
+        read = {tag: names_in_tag(tag) for tag in filter(is_name, source.people)}
+        connection = self.step.connection
+        others = [tag for tag, names in read.items() if names != [tag] and not people_called(connection, tag)]
+        if not others:
+            return source
+        self.not_names += [tag for tag in others if not read[tag]]
+        people = (name for tag in source.people for name in (read[tag] if tag in others else [tag]))
+        keywords = dict.fromkeys(filter(None, [*source.fields.get("keywords", "").split("; "), *others]))
+        return replace(
+            source, people=tuple(people), fields={**source.fields, "keywords": "; ".join(keywords)}
+        )
 
     def _own_part(self, file: TaggedFile, source: Source, placed: Sequence[Placed]) -> Source | None:
         """What a companion file does not say of another picture.

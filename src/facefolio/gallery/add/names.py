@@ -93,6 +93,9 @@ class NamesFromFiles:
         notes += [
             f"several people are called {name}, so say yourself who appears" for name in facts.namesakes
         ]
+        notes += [
+            f"{tag[:60]!r} is not taken for a name, and is kept as a keyword" for tag in facts.not_names
+        ]
         if conflicts := outcomes.count("conflict"):
             notes.append("a name conflicts with the gallery; see `facefolio name --conflicts`")
         fields = facts.take_fields(is_copy=is_copy)

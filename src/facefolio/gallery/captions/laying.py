@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from sqlalchemy import Connection, exists, func, or_, select, union_all
+from sqlalchemy import Connection, Text, cast, exists, func, literal, or_, select, union_all
 
 from facefolio.errors import WrongCall
 from facefolio.faces.reading_order import Layout
@@ -278,7 +278,7 @@ def captioned_photos(connection: Connection, limit: int | None, after: int | Non
     """The photos, by id, whose caption gives an order and more names than they have on their faces."""
     captions = union_all(
         *(
-            select(table.c.photo_id, table.c.value).where(
+            select(table.c.photo_id, table.c.value, table.c.get("page", literal(0)).label("page")).where(
                 table.c.field == "caption",
                 or_(
                     *(table.c.words.like(f"% {words} %") for words in _WORDS_OF_ORDER),
@@ -290,14 +290,25 @@ def captioned_photos(connection: Connection, limit: int | None, after: int | Non
         )
     ).subquery()
     its_faces = (
-        select(faces.c.id).outerjoin(names).where(faces.c.photo_id == captions.c.photo_id, ~faces.c.gone)
+        select(faces.c.id)
+        .outerjoin(names)
+        .where(
+            faces.c.photo_id == captions.c.photo_id,
+            ~faces.c.gone,
+            or_(captions.c.page == 0, captions.c.page == faces.c.page),
+        )
     )
     named = its_faces.with_only_columns(func.count()).where(names.c.confirmed).scalar_subquery()
     was_laid = exists().where(
-        appearances.c.photo_id == captions.c.photo_id, appearances.c.source.contains(SOURCE)
+        appearances.c.photo_id == captions.c.photo_id,
+        or_(
+            captions.c.page == 0,
+            (appearances.c.source + ";").contains(SOURCE + FOR_PAGE + cast(captions.c.page, Text) + ";"),
+        ),
+        appearances.c.source.contains(SOURCE),
     )
     waiting = (
-        select(captions, named)
+        select(*captions.c["photo_id", "value"], named)
         .where(its_faces.where(names.c.confirmed.is_not(True)).exists(), ~was_laid)
         .order_by(captions.c.photo_id)
     )

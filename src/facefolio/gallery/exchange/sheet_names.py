@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from facefolio.errors import WrongCall
 from facefolio.gallery.records.name_lists import Listed, is_stray_word, read_list, sentences
-from facefolio.gallery.records.name_words import GIVEN
+from facefolio.gallery.records.name_words import FAMILIAR, GIVEN
 from facefolio.gallery.records.name_words import PARTICLE as PARTICLE
 from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
 
@@ -68,6 +68,17 @@ def people_in_cell(text: str, among_capitals: bool = False) -> tuple[SheetPerson
             )
         people[key] = given
     return tuple(people.values())
+
+
+def names_in_tag(tag: str) -> list[str]:
+    """A tag for one person stays whole, since "John Lee (uncle)" is how its owner tells namesakes apart."""
+    try:
+        people = people_in_cell(tag)
+    except WrongCall:
+        return []
+    if len(people) == 1 and (people[0].name or tag.partition(" ")[0].lower() in FAMILIAR):
+        return [tag]
+    return [one.name + "?" * bool(one.certainty) for one in people if one.name]
 
 
 def person_with_id(text: str, sheet_id: str) -> SheetPerson:
