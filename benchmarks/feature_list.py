@@ -3,8 +3,11 @@
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 import facefolio
+from benchmarks import inputs
+from benchmarks.tree import tree
 from facefolio.analysis import comparison_report
 
 WORDS = "long face, wide-set eyes, thin lips"
@@ -22,12 +25,12 @@ class Feature:
 
 def adding(kind, name):
     def given(bench):
-        bench.visit("collection")
+        bench.visit("photos")
         return bench.unseen(kind)
 
     def page(bench, path):
         with bench.visitor.page.expect_response(lambda answer: answer.request.method == "POST"):
-            bench.visitor.choose("Add photos", path)
+            bench.visitor.drop(path)
 
     return Feature(
         name,
@@ -43,7 +46,7 @@ def searching(kind, name, method="best"):
     sketch = kind == "sketch"
 
     def given(bench):
-        bench.visit("search").page.get_by_label("Method").select_option(method)
+        bench.unfolded("Method").select_option(method)
         return bench.pictures[kind]
 
     def page(bench, path):
@@ -60,8 +63,8 @@ def searching(kind, name, method="best"):
     )
 
 
-def describing_on_page(bench, _):
-    bench.visitor.page.get_by_label("Describe the face").fill(WORDS)
+def describing_on_page(bench, field):
+    field.fill(WORDS)
     bench.visitor.page.keyboard.press("Enter")
     bench.settle(".candidates > li")
 
@@ -81,6 +84,24 @@ def a_sheet(bench):
         "file,caption\n" + "".join(f"{photo.name},{caption}\n" for photo in bench.photos)
     )
     return path
+
+
+def a_tree(bench):
+    (path := bench.folder / "tree.ged").write_text(tree(len(bench.photos), 1))
+    return path
+
+
+def a_group(bench):
+    """A group photo's id, and a caption with a name for each face."""
+    (added,) = bench.gallery.add(inputs.groups()[0])
+    photo = bench.gallery.photo(added.path)
+    return photo.photo_id, ", ".join(f"Ann {ascii_uppercase[n]}. Lee" for n in range(len(photo.faces)))
+
+
+def most_suggested(bench):
+    if bench.gallery.history(1)[0].action == "accept":
+        bench.gallery.undo()
+    return bench.gallery.suggested_people(1)[0].person_id
 
 
 def someone(bench):
@@ -123,7 +144,7 @@ FEATURES = [
     ),
     Feature(
         "search by description",
-        lambda b: b.visit("search"),
+        lambda b: b.unfolded("What the face looks like"),
         lambda b, _: b.command("search", "--describe", WORDS),
         lambda b, _: b.gallery.search(describe=WORDS),
         lambda b, _: b.ask("POST", "search", files={"describe": (None, WORDS)}),
@@ -141,7 +162,7 @@ FEATURES = [
         lambda b: b.pictures["JPEG"],
         lambda b, path: b.command("faces", path, "--draw", "drawn", gallery=False),
         http=lambda b, path: b.send("stages", image=path),
-        page=lambda b, _: b.visit("how-it-works", "figure img"),
+        page=lambda b, _: b.visit("study/how?face=1", "figure img"),
     ),
     Feature(
         "compare",
@@ -149,7 +170,7 @@ FEATURES = [
         lambda b, both: b.command("compare", *both, gallery=False),
         lambda b, both: facefolio.compare(*both),
         lambda b, both: b.send("compare", a=both[0], b=both[1]),
-        lambda b, _: b.visit("compare/1/2", ".viewer"),
+        lambda b, _: b.visit("study/compare?face=1&other=2", ".viewer"),
     ),
     Feature(
         "comparison report",
@@ -163,7 +184,7 @@ FEATURES = [
         cli=lambda b, _: b.command("list"),
         python=lambda b, _: b.gallery.list(),
         http=lambda b, _: b.ask("GET", "faces"),
-        page=lambda b, _: b.visit("collection", ".tile"),
+        page=lambda b, _: b.visit("review/unnamed", ".tile"),
     ),
     Feature(
         "stats",
@@ -176,7 +197,38 @@ FEATURES = [
         cli=lambda b, _: b.command("group"),
         python=lambda b, _: b.gallery.group(),
         http=lambda b, _: b.ask("GET", "groups"),
-        page=lambda b, _: b.visit("collection/groups"),
+        page=lambda b, _: b.visit("review/strangers"),
+    ),
+    Feature(
+        "suggest, after a decision",
+        lambda b: b.gallery.name([2], f"Sitter {next(b.serial)}"),
+        lambda b, _: b.command("suggest"),
+        lambda b, _: b.gallery.suggest(limit=100),
+        lambda b, _: b.ask("GET", "suggestions"),
+        lambda b, _: b.visit("review/suggestions"),
+    ),
+    Feature(
+        "accept a person's suggestions",
+        most_suggested,
+        lambda b, person: b.command("suggest", "--person", f"#{person}", "--accept"),
+        lambda b, person: b.gallery.accept(person),
+        lambda b, person: b.ask("POST", "suggestions/accept", json={"person": person}),
+    ),
+    Feature(
+        "lay a caption on a group photo",
+        a_group,
+        lambda b, given: b.command("name", "--photo", given[0], "--caption", given[1], "--dry-run"),
+        lambda b, given: b.gallery.lay_caption(*given, dry_run=True),
+        lambda b, given: b.ask(
+            "POST", f"photos/{given[0]}/caption", json={"caption": given[1], "dry_run": True}
+        ),
+    ),
+    Feature(
+        "photos by date, one screen",
+        cli=lambda b, _: b.command("list", "--photos", "--sort", "date"),
+        python=lambda b, _: b.gallery.photos(limit=100, sort="date"),
+        http=lambda b, _: b.ask("GET", "photos?sort=date"),
+        page=lambda b, _: b.visit("photos?sort=date", ".tile"),
     ),
     Feature(
         "name",
@@ -198,7 +250,7 @@ FEATURES = [
         lambda b, points: b.command("edit", "--face", 1, "--points", " ".join(f"{x},{y}" for x, y in points)),
         lambda b, points: b.gallery.set_points(1, points),
         lambda b, points: b.ask("PATCH", "faces/1", json={"points": points}),
-        lambda b, _: b.visit("points/1", ".viewer"),
+        lambda b, _: b.visit("study/points?face=1", ".viewer"),
     ),
     Feature(
         "import a row per photo",
@@ -207,7 +259,14 @@ FEATURES = [
         lambda b, sheet: b.gallery.import_file(sheet),
         lambda b, sheet: b.send("import", file=sheet),
     ),
-    *map(exporting, ("csv", "xmp", "archive")),
+    Feature(
+        "import a tree again, a person per photo",
+        a_tree,
+        lambda b, path: b.command("import", path),
+        lambda b, path: b.gallery.import_file(path),
+        lambda b, path: b.send("import", file=path),
+    ),
+    *map(exporting, ("csv", "xmp", "archive", "questions", "key", "catalogue", "iiif")),
     Feature("check", cli=lambda b, _: b.command("check"), python=lambda b, _: b.gallery.check()),
     Feature("rebuild", cli=lambda b, _: b.command("rebuild"), python=lambda b, _: b.gallery.rebuild()),
     Feature(
@@ -219,6 +278,7 @@ FEATURES = [
     adding("JPEG", "add a photo"),
     adding("TIFF", "add, 48 MP TIFF"),
     adding("HEIC", "add, 12 MP HEIC"),
+    adding("PDF", "add, 12 MP PDF"),
     Feature(
         "forget a person",
         someone,

@@ -62,6 +62,12 @@ class Bench:
         self.visitor.open(address)
         return self.settle(ready)
 
+    def unfolded(self, label):
+        """A field of Find, with the fold that holds it opened."""
+        field = self.visit("find").page.get_by_label(label)
+        field.evaluate("field => field.closest('details').open = true")
+        return field
+
     def settle(self, ready):
         waiting = (
             f"document.querySelector({ready or 'main *'!r}) && !document.querySelector('.loading, .stale')"
@@ -71,7 +77,7 @@ class Bench:
         return self.visitor
 
     def unseen(self, kind):
-        """A picture that the gallery has not met: the same pixels, with other bytes after them."""
+        """A file that `add` must read and search for faces: the same pixels, with other bytes after them."""
         source, number = self.pictures[kind], next(self.serial)
         path = self.folder / f"new-{number}{source.suffix}"
         path.write_bytes(source.read_bytes() + b"\0\0\0\x0cfree" + number.to_bytes(4))
@@ -114,6 +120,7 @@ def main():
             "JPEG": inputs.portraits(made, 1)[0],
             "TIFF": inputs.scans(made, 1)[0],
             "HEIC": inputs.phone_photos(made, 1)[0],
+            "PDF": inputs.resaved(inputs.portraits(made, 1)[0], made / "scan.pdf"),
             "sketch": inputs.resaved(sketch, made / "large-sketch.png", (2400, 3000)),
         }
         small = {kind: inputs.resaved(lfw[-1], made / f"small{path.suffix}") for kind, path in large.items()}
