@@ -151,7 +151,7 @@ def name_command(
         elif rule_out:
             gallery.rule_out(faces, str(person), **grounds)
         else:
-            gallery.name(faces, str(person), new=new, **grounds)
+            gallery.name(faces, str(person), new=new, replace=True, **grounds)
         records, changed = gallery.records(faces), gallery.history(limit=1) != steps
     if json:
         return print_json(records)
