@@ -29,7 +29,7 @@ from facefolio.gallery.records.places import face_places, note_appearance, peopl
 SOURCE = "caption"
 _MOST_FACES = 600
 _WORDS_OF_ORDER = "row", "left", "l r", "l to r", "r l", "r to l"
-_UNREAD = "Not understood. Write the name alone, or ? for a face, or put a remark in brackets."
+_UNREAD = "It is not clear how many people this is. Write each name alone, and ? for any other face."
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
 
@@ -157,8 +157,8 @@ class _CaptionedPage:
             person_id, grounds = result.person_id, Grounds(SOURCE, step.by, result.certainty)
             if result.status in ("named", "appears"):
                 person_id = person_id or create_person(step, result.person)
-                page = f"{FOR_PAGE}{self.page}" if self.photo["pages"] > 1 else ""
-                note_appearance(step, self.photo_id, person_id, replace(grounds, source=SOURCE + page))
+                where = f"{FOR_PAGE}{self.page}" if self.photo["pages"] > 1 else ""
+                note_appearance(step, self.photo_id, person_id, replace(grounds, source=SOURCE + where))
                 if result.face:
                     name_faces(step, [result.face], person_id, grounds)
             stored.append(replace(result, person_id=person_id))
@@ -308,7 +308,7 @@ def captioned_photos(connection: Connection, limit: int | None, after: int | Non
         appearances.c.source.contains(SOURCE),
     )
     waiting = (
-        select(*captions.c["photo_id", "value"], named)
+        select(captions.c.photo_id, captions.c.value, named)
         .where(its_faces.where(names.c.confirmed.is_not(True)).exists(), ~was_laid)
         .order_by(captions.c.photo_id)
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.name_lists import NEAR, ORDINAL, Listed, as_number, read_list
-from facefolio.gallery.records.name_words import BRACKETS, as_spoken, is_title
+from facefolio.gallery.records.name_words import BRACKETS, GIVEN, as_spoken, is_title
 
 _SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"
 _SIDE_BEFORE = re.compile(rf"\b{_SIDE}(?::| is) ([^,;.]*)", re.I)
@@ -120,9 +120,10 @@ def is_list(text: str) -> bool:
 
 
 def is_names(text: str) -> bool:
-    """Whether it is several whole names and nothing else."""
+    """Whether it is whole names and nothing else."""
     listed = [one for group in read_list(_trimmed(text), alone=False, caseless=False) for one in group]
-    return len(listed) > 1 and all(" " in (one.name or "") and not one.has_remark for one in listed)
+    is_likely = len(listed) > 1 or text.partition(" ")[0].lower() in GIVEN
+    return is_likely and all(" " in (one.name or "") and not one.has_remark for one in listed)
 
 
 def _side(text: str) -> int:

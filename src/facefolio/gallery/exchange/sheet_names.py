@@ -25,7 +25,7 @@ _LINK = _any_of(
 )
 _PLACE = rf"(?:{_LINK}[ ,-]+){{0,4}}{_WHERE}(?:[ ,(-]+(?:{_WHERE}|{_LINK})){{0,8}}\)?"
 _PLACE_LABEL = re.compile(
-    rf"(?:\. )?\(?\b{_PLACE} ?(?::|[-–—] )"
+    rf"(?:\. )?\(?\b{_PLACE} ?(?::|[-–—] |\b(?:is|are) )"
     rf"|(?:\b{_PLACE}[ ,]+)?\(?\b(?:from )?(?:left to right|l-r)\b\)?"
     r"|(?:^|(?<= ))\(?\d\d?[.)] ",  # Numbered as in a key to the picture.
     re.IGNORECASE,
@@ -101,7 +101,10 @@ def _people(text: str, among_capitals: bool) -> list[SheetPerson]:
     # "Cy Fox, Ann Lee or Bo Day" and "possibly Ann Lee and Bo Day" doubt all.
     is_choice = any(one.is_choice for one in listed)
     doubt = "possible" if is_choice else without_doubt(text)[1] if DOUBT_BEFORE.match(text) else None
-    return [_person(replace(one, certainty=doubt or one.certainty), len(listed) > 1) for one in listed]
+    others = [SheetPerson(None)] * any(one.name and one.is_uncounted for one in listed)
+    return others + [
+        _person(replace(one, certainty=doubt or one.certainty), len(listed) > 1) for one in listed
+    ]
 
 
 def _person(one: Listed, has_company: bool) -> SheetPerson:

@@ -17,7 +17,7 @@ from facefolio.gallery.records.text import (
 )
 
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
-_LIFE_DATES = re.compile(r"(.+?)(, | \()((?:ca?\. )?(\d{4})\??)[-–]((\d{4})\??)?\)?\.?")
+_LIFE_DATES = re.compile(r"(.+?)(, | \(?)((?:ca?\. ?)?(\d{4})\??)[-–]((\d{4})\??)?\)?\.?")
 _LONGEST_OFFICE = 30  # Fewer years in brackets may be those of a mayor's term.
 
 
@@ -65,10 +65,11 @@ class Entry:
 
     def with_life_dates(self, given: SheetPerson) -> "Entry | None":
         """For 'Lee, Ann, 1840-1912', as libraries write it: a row with her bare name, `born` and `died`."""
-        if given.sheet_id or not (found := _LIFE_DATES.fullmatch(given.name or "")):
+        text, births = re.subn(r"\b(?:b\.|born) ?(\d{4})", r"\1-", given.name or "")
+        if given.sheet_id or not (found := _LIFE_DATES.fullmatch(text)):
             return None
         name, joint, born, first, died, last = found.groups("")
-        if "(" in joint and int(last or 0) - int(first) < _LONGEST_OFFICE:
+        if "," not in joint and not births and int(last or 0) - int(first) < _LONGEST_OFFICE:
             return None
         cells = {"person.born": born} | ({"person.died": died} if died else {})
         return replace(self, people=(replace(given, name=name),), cells=cells)

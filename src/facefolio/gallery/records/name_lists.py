@@ -25,19 +25,28 @@ NEAR = (
 )
 
 _MOST_WORDS = 8  # In a name.
-_WORD = re.compile(r"[(\[][^()\[\]]*[)\]],?|[^\s(\[]+|\S")
+_WORD = re.compile(r"[(\[][^()\[\]]*[)\]],?|(?:[bd]\.|born|died) \d{4}\b|[^\s(\[]+|\S")
 _LETTERS = re.compile(r"[\"“'‘]?[^\W\d_][^\d_:;=<>@#$%&*+!(){}\[\]\\|~^]*")
 _LABEL = re.compile(r"(?:sitter|subject) (?:\d+|[a-z])\b.*|[a-z]\d+", re.I)  # Researchers number people.
 _EPITHET = re.compile(r"\S+ (?:of|the) [A-Z]\w+")  # Catherine of Aragon
 _VERB = re.compile(r"[a-z]+(?:ing|ed| the| an?| his| her)\b")
 _OPENING = re.compile(
     r"^(?:[*†+] ?|-+ |\d{4}s?(?: -|:)? |\d\d? (?=[A-Z]\.|[A-Z]\S* [A-Z]\.)"
-    r"|(?i:either |this is |(?:an? |the )?(?:\w+ )?"
+    r"|(?i:either |then |this is |(?:an? |the )?(?:\w+ )?"
     r"(?:portrait|photo(?:graph)?|picture|wedding|marriage|engagement|christening|baptism|birthday) of ))"
 )
 # Without brackets it needs lower case, since Missing is a surname too.
 _NOT_THERE = re.compile(
-    rf"(?i:(?:[(\[]| - )(?:{ABSENT}|photographer|donor|took |behind the camera))| (?:is |was )?(?:{ABSENT})\b"
+    rf"(?:(?i:(?:[(\[]| - )(?:{ABSENT}|(?:the )?photographer|donor|took [\w ]+))|^ (?:is |was )?(?:{ABSENT}))"
+    r"(?: today| that day)?(?:[)\]]|$)"
+)
+_NO_PERSON = re.compile(
+    r"(?:[(\[]| - )(?:(?:the|an?|our|his|her) )?(?:dog|cat|horse|pony|pet|house|home|farm|grave\w*|headstone"
+    r"|tombstone|obituary|funeral|letter|signature|certificate)(?:[)\]]|$)",
+    re.I,
+)
+_ABOUT_ANOTHER = re.compile(
+    r"(?:\b(?:(?<!front )of|by|per|to|at|later|married|mrs?|m|st)\b|\w/o|['’]s [a-z]+ )[^()]*", re.I
 )
 _HEDGE = re.compile(
     rf"\b(?:{DOUBT}|or|not|no|think|thinks|believe|guess|unsure|unverified|doubtful|according|wrong|check"
@@ -47,7 +56,7 @@ _HEDGE = re.compile(
 _GAP = re.compile(
     r"[?_*…-][?_.*…-]*|\.{2,}|x+|blank|unid(ent)?\.?|(name )?forgotten|n[./]k\.?|a\. ?n\. other", re.I
 )
-_COUNTED = re.compile(rf"[(\[]?({NUMBER})[)\]]? (?:x )?(.+)|(.+?) [x×] ?(\d\d?)", re.I)
+_COUNTED = re.compile(rf"[(\[]?({NUMBER})[)\]]? (?:x )?(.+)|(.+?) (?:[x×] ?|\()(\d\d?)\)?", re.I)
 _AND = re.compile(
     r"(?:^|,? )(?:and|AND|And|&|\+|und|et(?! al)|och|og) | (?=et al\b|etc\b)"
     r"|(?<=\w) [ye] (?=[A-Z]\S+ [A-Z])"
@@ -58,18 +67,27 @@ _BELONGING = "|".join(sorted(known.KIN - {"wife", "husband", "widow"} | {"childr
 # An "and" within these joins nobody to the list.
 _WHOLE = re.compile(
     rf"{BRACKETS.pattern}|(?:^|(?<=, ))\S+ (?:and|&) [^,]*['’]s |\b\w+\.? (?:and|&) Mrs\b"
-    rf"|\b(?:{_BELONGING})s? of (?!the )[^,()]*",
+    rf"|\b(?:(?:{_BELONGING})s? of (?!the )|[sd]/o )[^,()]*",
     re.I,
 )
 _COMMA = re.compile(",")
 _AGES = {"old", "young", "little", "late"}
 _BUILDING = re.compile(r"\b(?:Hall|Park|Lake|Mount|Mt|Castle|Mill|Hill|Fort)\b")
+_ROLES = known.SOMEONE | known.OFFICES | known.FAMILIAR
+_ROLE_AND_NAME = re.compile(r"((?:[a-z]+ )?\S+) \(([A-Z][^()]*)\)")  # Mother (Ann Lee)
 _COUPLE = re.compile(r"(\w+\.?) (?:and|&) (Mrs\.?) (.+)", re.I)
 _INITIALS = r"(?:[A-Z]\. ?){1,5}"
 # A mount has its names side by side: "A. Lee B. Day (Capt.) C. Fox".
 _BEFORE_NEXT_NAME = re.compile(rf"(\b{_INITIALS}[A-Z][\w'’-]+(?: \([^()]*\))?) (?={_INITIALS}[A-Z]\w)")
-# Ann Lee/Bo Day, but not Ann Lee/Gray or Ann/Anne Lee.
-_SLASH = re.compile(r"(\w\.? [^\W\d][\w'’-]+) ?/ ?(?=[^\W\d][\w.'’-]* \w)")
+_PLAINER = {
+    r"(?<= )/([^/]+)/(?!\w)": r"\1",  # A family tree's Ann /Lee/.
+    r"(\w\.? [^\W\d][\w'’-]+) ?/ ?(?=[^\W\d][\w.'’-]* \w)": r"\1 / ",  # Ann Lee/Bo Day, not Ann Lee/Gray.
+    r"^\[([A-Z]\w+)\](?= [A-Z])|(?<=[^\W\d])\[([a-z]+)\]": r"\1\2",  # What a cataloguer has supplied.
+    r"(?<=\d{4}) [-–] (?=\d{4})": "-",
+    r" ?— ?| – |(?<=\w) ?-- ?(?=\w)": " - ",
+    r"\(((?:with|holding|carrying) [^(),]*)\)": r"\1",
+    r"(?<=,) ?(?=,)": " ?",
+}
 _WITHIN_A_NAME = re.compile(  # "Smith minor" is a younger brother at school.
     rf"{PARTICLE.pattern}|[yei]|(?:d|l|al|el)['’-]\w+|n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias"
     rf"|{GENERATION}|(?:ma|mi|min|major|minor|minimus)\.?"
@@ -102,8 +120,8 @@ def read_list(text: str, *, alone: bool, caseless: bool) -> list[list[Listed]]:
     `alone` says that the text is likely to be one person, and `caseless` that capitals do not mark names.
     """
     reader = _Reader(caseless)
-    text = re.sub(r" ?— ?| – | -- ", " - ", _SLASH.sub(r"\1 / ", text))
-    text = re.sub(r"\(((?:with|holding|carrying) [^(),]*)\)", r"\1", re.sub(r"(?<=,) ?(?=,)", " ?", text))
+    for pattern, plainer in _PLAINER.items():
+        text = re.sub(pattern, plainer, text)
     text = re.sub(r"(?<=\w) - (?=(\w+) [A-Z])", lambda m: "; " if _starts_name(m) else m[0], text)
     if "," in text:  # A line break beside a lone word lies within a name.
         text = re.sub(r"(?<=,)( ?[^\s,]+) ?\n(?=[^\s,]+ ?(?:,|$))|(?<=\w)\n(?=[^\s,\d]+$)", r"\1 ", text)
@@ -132,11 +150,19 @@ def without_role(text: str) -> str:
 def sentences(text: str) -> list[str]:
     """At least one. Names that each end in a full stop are one sentence."""
     stops = re.finditer(r"(?<!\w)(\w*)(?:([)\]?]*)\.\s+(?!and |& |\()|\n\n)", text)
-    cuts = [s.end() for s in stops if s[2] != "" or not (_SHORT_FORM.fullmatch(s[1]) or is_title(s[1]))]
+    cuts = [s.end() for s in stops if s[2] != "" or not _is_short_form(s)]
     parts = [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
     parts = [part for part in parts if part.strip(" .,:;\n")] or [""]
     is_one_list = len(parts) > 2 and "," not in text and all(len(part.split()) < 4 for part in parts)
     return [";".join(part.strip(" .\n") for part in parts)] if is_one_list else parts
+
+
+def _is_short_form(stop: re.Match[str]) -> bool:
+    """Whether a full stop ends a word and no sentence, as it does in "Ann Lee, Alph. Day"."""
+    before, after = stop.string[max(stop.start() - 2, 0) : stop.start()], stop.string[stop.end() :][:30]
+    is_cut = before in (", ", ": ") and len(stop[1]) < 5 and _key(stop[1]) not in known.GIVEN
+    is_cut &= stop[1].istitle() and after[:1].isupper() and _first(after) not in known.COMMON
+    return bool(is_cut or _SHORT_FORM.fullmatch(stop[1]) or is_title(stop[1]))
 
 
 def is_stray_word(name: str) -> bool:
@@ -241,6 +267,10 @@ class _Reader:
             r"(?:[A-Za-z]{1,2}\.){1,5}[A-Z]?", text
         ):  # An order, a corps, or a player's position.
             return True
+        if first in known.LINKS and not known.GIVEN.isdisjoint(
+            words_of(_ABOUT_ANOTHER.sub("", text)).split()
+        ):
+            return False
         if one.name:
             is_placed = any(
                 re.search(r"\d{4}", each) or _key(each) in known.REGIONS for each in following[:2]
@@ -265,7 +295,7 @@ class _Reader:
             others = self._without_company(text[joint.end() : end])
             name = others[0].name or ""
             is_building = joint[1] and _BUILDING.search(name) and _first(name) not in known.GIVEN
-            if not (others[0].is_unread or is_building):
+            if not ((others[0].is_unread and not name) or is_building):
                 end, found = joint.start(), others + found
         return self._without_company(text[:end]) + found
 
@@ -292,6 +322,8 @@ class _Reader:
         text = re.sub(r"^[(\[\"“]([^()\[\]\"“”]*)[)\]\"”]$", r"\1", typed).rstrip("*†")
         text, certainty = without_doubt(re.sub(rf" \(, ({DOUBT})\)", r" (\1)", text))
         typed = re.sub(r" \(, ([^()]*)\)", r", \1", typed)
+        if (role := _ROLE_AND_NAME.fullmatch(text)) and _key(role[1].split()[-1]) in _ROLES:
+            text = f"{role[1]}: {role[2]}"
         if _LABEL.fullmatch(text):
             return Listed(typed, text, certainty)
         words = _WORD.findall(bare := _OPENING.sub("", text))
@@ -302,12 +334,17 @@ class _Reader:
             return Listed(typed)
         if re.search(r"[a-z]{2}\.$", name) and not SUFFIX.fullmatch(name.split()[-1]):
             name = name[:-1]  # The end of a sentence.
-        remark = " ".join(["", *words[: found.start], *words[found.stop :]]).replace("(, ", "(")
-        if re.search(r"\((?:the |a |our )?(?:dog|cat|horse|pony|pet)\)| - (?:dog|cat|horse)", remark, re.I):
+        after = " ".join(["", *words[found.stop :]]).replace("(, ", "(")
+        remark = " ".join(words[: found.start]) + after
+        if _NO_PERSON.search(remark):
             return Listed(typed, is_uncounted=True, is_unread=True)
         is_absent = bool(_NOT_THERE.search(remark))
         certainty = certainty or ("uncertain" if _HEDGE.search(remark) and not is_absent else None)
-        return Listed(typed, name, certainty, bool(remark) or bare != text, is_absent=is_absent)
+        # "Ann Lee, on her lap is Bo" has a second face. "Ann Lee, wife of Bo" has none.
+        said = words_of(re.sub(r"\S+['’]s (?!lap|knee|arm)", "", _ABOUT_ANOTHER.sub("", after))).split()
+        has_more = not (known.GIVEN | {"lap", "knee", "arms"}).isdisjoint(said)
+        has_remark = bool(remark) or bare != text
+        return Listed(typed, name, certainty, has_remark, has_more, is_unread=has_more, is_absent=is_absent)
 
     def _name_among(self, words: list[str]) -> slice | None:
         start = self._after_role(words)
@@ -322,12 +359,20 @@ class _Reader:
         own, rest = [word for word in words[titled:end] if word[0] not in "(["], words[end:]
         keys, name = [*map(_key, own)], " ".join(words[start:end])
         is_common = all(key in known.COMMON for key in keys) and not (titled > start and keys)
-        if (is_common and keys not in (["young"], ["page"])) or is_title(name) or _GAP.fullmatch(name):
+        if (is_common and keys != ["young"]) or is_title(name) or _GAP.fullmatch(name):
             return None
         given = "".join("g" if key in known.GIVEN else "s" for key in keys)
-        is_two = given == "gsgs" and "," not in name and all(len(k) > 2 for k in keys[1::2])
+        is_two = (
+            given == "gsgs"
+            and keys[2] in known.ONLY_GIVEN
+            and "," not in name
+            and all(len(k) > 2 for k in keys[1::2])
+        )
         is_two &= not any(map(PARTICLE.fullmatch, keys[1::2])) and not SUFFIX.fullmatch(keys[-1])
-        if is_two or len(own) > _MOST_WORDS or not is_name(name):
+        # Church and Park are surnames beside a given name, a title or an initial.
+        is_scene = not known.THINGS.isdisjoint(keys) and name.isascii() and titled == start
+        is_scene &= not ("g" in given or "," in name or any(len(key.rstrip(".")) == 1 for key in keys))
+        if is_two or is_scene or len(own) > _MOST_WORDS or not is_name(name):
             return None
         if not rest or rest[0][0] in "([" or rest[0] == "-":
             return slice(start, end)
@@ -341,7 +386,7 @@ class _Reader:
         is_remark = (
             _key(rest[0]) in known.LINKS
             or (_key(rest[0]) in known.OFFICES | {"bride", "groom"} and keys[0] in known.GIVEN)
-            or re.match(rf"\d|(?:[bd]|ca?)\.|{ORDINAL} |{ABSENT}", " ".join(rest))
+            or re.match(rf"\d|(?:[bdfm]|ca?)\.|{ORDINAL} |{ABSENT}", " ".join(rest))
             or (keys[0] in known.GIVEN and _key(rest[0]) not in known.COMMON and _VERB.match(" ".join(rest)))
             or own[-1].endswith(":")
         )
@@ -350,15 +395,15 @@ class _Reader:
     def _after_role(self, words: list[str]) -> int:
         """Where the name begins in "the bride Ann Lee", "Ann's son Bo" or "Soviet pilot Ann Lee"."""
         keys = [*map(_key, words[:_MOST_WORDS])]
-        roles = known.SOMEONE | known.OFFICES | known.FAMILIAR
         for at in range(len(keys) - 1, 0, -1):
             last = at - 1 - (at > 1 and keys[at - 1] == "-")
             is_marked = words[at - 1][-1] in ":-" or (words[last].islower() and not self.caseless)
-            if keys[last] not in roles and not (is_marked and keys[last] in known.SEVERAL | _AGES):
+            is_plain = is_marked or keys[at] in known.GIVEN
+            if keys[last] not in _ROLES and not (is_plain and keys[last] in known.SEVERAL | _AGES):
                 continue
             owner = max((n + 1 for n in range(last) if re.search("['’]s$", keys[n])), default=0)
             before = re.sub(r" of (?=the\b|$)", " ", " ".join(keys[owner:last])).split()
-            strange = [key for key in before if key not in roles | known.WHAT_KIND]
+            strange = [key for key in before if key not in _ROLES | known.WHAT_KIND]
             is_described = is_marked and len(strange) == 1 and strange[0] not in known.COMMON | known.GIVEN
             if "of" in keys[last - 1 : last] and not keys[last].startswith("hono"):
                 continue
@@ -378,10 +423,10 @@ class _Reader:
         if word[0] in "([":  # A nickname, a birth name or years stay, since they tell namesakes apart.
             inner = word.strip("()[],")
             is_word = all(w[0].isupper() and _key(w) not in known.COMMON for w in inner.split())
-            is_own = inner and is_word and not (is_title(inner) or _HEDGE.search(inner))
+            is_own = inner and is_word and not (is_title(_first(inner)) or _HEDGE.search(inner))
             return bool(name and word[1:2] != "," and (is_own or SUFFIX.fullmatch(inner)))
         if name and SUFFIX.fullmatch(" ".join([word, *after]).partition(" (")[0].replace(",", "")):
-            return name[-1].endswith(",") or not re.match(r"\d{4}|[bd]\.", word)
+            return True
         if not _LETTERS.fullmatch(word.rstrip(":")) or re.search("['’]s$|s['’]$", key):
             return False
         if name and (name[-1].endswith(":") or (not word.endswith(",") and key in ("the", "of"))):

@@ -15,12 +15,12 @@ RANKS = _MARRIED | _set(
     """mr miss ms messrs master sir lord herr mlle dr doctor prof professor rev revd reverend fr father sr
     pastor rabbi sister hon pvt pte private pfc cpl lcpl lance corporal sgt ssgt msgt sergt sergeant staff
     cadet ens ensign lt lieut lieutenant 1st 2nd 2d capt cpt captain maj major col colonel brig brigadier gen
-    general adm admiral cdr cmdr commander gnr gunner spr sapper tpr trooper seaman officer chief judge
-    mayor gov governor sen senator rep rfn rifleman fus fusilier gdsm guardsman dmr drummer bugler piper bdr
+    general adm admiral cdr cmdr commander gnr gunner spr sapper tpr trooper seaman officer chief judge mayor
+    gov governor sen senator rep rfn rifleman fus fusilier gdsm guardsman dmr drummer bugler piper bdr
     bombardier dvr sigmn signalman cfn pnr rct sjt serjeant csm rsm bsm ssm cqms rqms qms wo wo1 wo2 woi woii
     2lt 1lt adjt adjutant qm quartermaster bandmaster bandsman chaplain padre surgeon surg midshipman cpo
     cdre commodore lac aircraftman ldr leader marshal rt revs canon archdeacon cllr councillor coun ald
-    alderman dame insp inspector"""
+    alderman dame insp inspector bro deacon"""
 )
 # After a name, one of these is a remark on it.
 OFFICES = _set(
@@ -67,7 +67,7 @@ LINKS = _set(
     the his her their who is are was were has had all both born died married taken wearing holding carrying
     standing seated sitting kneeling lying smiling reading playing riding driving working looking dressed
     left right centre center middle front back rear top bottom far behind beside next between outside inside
-    under when while later formerly deceased w/ abt"""
+    under when while later formerly deceased w/ abt s/o d/o w/o"""
 )
 # Words of a scene or of a cataloguer's note.
 THINGS = _set(
@@ -86,7 +86,18 @@ THINGS = _set(
     miscellaneous unsorted ignored above below previous reverse verso caption label note notes name names
     written says too this that these those it they we she you and or but if be been can cannot could would
     very just also again here there two three four five six seven eight nine ten row new true false residence
-    works mill bay springs rapids creek valley heights point fort painting drawing"""
+    works mill bay springs rapids creek valley heights point fort painting drawing park lake lodge mount camp
+    castle temple north south east west upper lower easter summer winter spring sunday fair field grove
+    hardware grocery bakery bank bar saloon restaurant theatre theater library museum courthouse depot
+    railroad railway mine quarry dam canal canyon tower square lighthouse orchard kitchen parlor parlour room
+    interior exterior aerial panorama war civil world battle soldiers model automobile airplane bicycle buggy
+    machine steamer uss hms union league committee council board department division squad platoon unit troop
+    orchestra chorus congregation methodist baptist lutheran catholic presbyterian episcopal national
+    american royal state grade kindergarten confirmation communion festival carnival concert dance game race
+    harvest flood storm snow sunset tree trees obituary clipping article census record card envelope book
+    cover frame slide detail crop cropped enlargement original version restored sample test generations
+    generation january february september october november december monday tuesday wednesday thursday friday
+    saturday unk fnu lnu info id item box folder file"""
 )
 REGIONS = _set(
     """alabama alaska arizona arkansas california colorado connecticut delaware hawaii idaho illinois iowa
@@ -101,7 +112,8 @@ ALSO_NAMES = _set(
     grand late flower flowers left right back top bottom standing near born page church chapel house home
     street bridge beach garden yard main bible doll christmas blank row can be you she ten train falls
     mountain island town cousins parent parents brothers childs sons friends rest band true bay mill fort
-    england wales"""
+    england wales park lake lodge mount camp castle temple north south east west upper lower easter summer
+    winter spring sunday fair field grove box"""
 )
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
 # A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".
@@ -143,8 +155,8 @@ _HONOURS = _set(
 GENERATION = r"(?i:[js]n?r|jun|sen|junior|senior|i{2,3}|iv|the (?:elder|younger))\.?"
 SUFFIX = re.compile(  # What follows a comma and belongs to the name.
     rf"(?:(?:{GENERATION}|\d(?:st|nd|rd|th|d)|esq|mrs?|ms|miss|dr|rev|hon|prof|sir|m\.?d|ph\.?d|d\.?d|r\.?n"
-    r"|u\.?s\.?[an]|lt|lieut|col|capt|gen|maj|brig|sgt|cpl|pvt|adm|cdr|ret|[bd]\.\s\d{4}"
-    r"|(?:ca?\.\s)?\d{4}\??[-–](?:\d{4})?\??|(?:n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias)\s.+)\.?(?: |$))+",
+    r"|u\.?s\.?[an]|lt|lieut|col|capt|gen|maj|brig|sgt|cpl|pvt|adm|cdr|ret|#\d+|(?:[bd]\.|born|died)\s?\d{4}"
+    r"|(?:ca?\.\s?)?\d{4}\??[-–](?:\d{4})?\??|(?:n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias)\s.+)\.?(?: |$))+",
     re.I,
 )
 PARTICLE = re.compile(  # A small word that begins a surname.
@@ -201,7 +213,11 @@ def is_married_name(name: str) -> bool:
 
 def as_spoken(name: str) -> str:
     """'Ann Lee Jr.' for 'Lee, Capt. Ann, Jr.'. "Capt. Lee" and "Mrs. Al Lee" need their titles."""
-    name = re.sub(r",? (?:n[ée]e|geb\.|aka|a\.k\.a\.|alias) .*", "", BRACKETS.sub("", name))
+    name = re.sub(
+        r",? (?:n[ée]e|geb\.|aka|a\.k\.a\.|alias) .*|,? (?:[bd]\. ?|born |died |ca?\. ?|#)?\d+(?:[-–]\d*)?$",
+        "",
+        BRACKETS.sub("", name),
+    )
     first, *others = name.split(", ")
     before = [part for part in others if is_title(part) and not re.fullmatch(GENERATION, part)]
     given = [part for part in others if not SUFFIX.fullmatch(part)]
