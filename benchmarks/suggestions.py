@@ -17,9 +17,9 @@ from facefolio.cli.output import print_table
 from facefolio.gallery.records.lifetimes import Days
 from facefolio.gallery.search.suggestions.evidence import Context, Evidence
 from facefolio.gallery.search.suggestions.graph import link_faces
-from facefolio.gallery.search.suggestions.keys import distinct, pair_keys
 from facefolio.gallery.search.suggestions.weighing import Weighing
 from facefolio.scoring import COHORT_SIZE, Fusion
+from facefolio.scoring.keys import distinct, pair_keys
 from facefolio.scoring.linking import Linker, can_link, is_poor
 from fitting.data import age_of
 from fitting.held_out import FOLDS, fold_of

@@ -11,6 +11,7 @@ import numpy as np
 
 from facefolio.arrays import Bools, Floats, Ints, spans, unit
 from facefolio.progress import Progress, silent
+from facefolio.scoring.keys import RowsByLabel
 
 ONE_CELL = 15_000  # Up to this many vectors, every pair is looked at.
 PROBES = 12  # The cells that each vector is compared with.
@@ -76,19 +77,11 @@ def _cells(vectors: Floats, progress: Progress) -> Iterator[tuple[Ints, Ints]]:
     for span in spans(count, BLOCK // len(centres)):
         nearness = vectors[span] @ centres.T
         homes[span], probed[span] = nearness.argmax(axis=1), np.argpartition(nearness, -PROBES)[:, -PROBES:]
-    cells = zip(
-        places_by_label(homes, len(centres)), places_by_label(probed.ravel(), len(centres)), strict=True
-    )
-    for done, (members, probes) in enumerate(cells, 1):
-        if len(members):
-            yield members, probes // PROBES
-        progress("Comparing faces", done, len(centres))
-
-
-def places_by_label(labels: Ints, count: int) -> list[Ints]:
-    """For each label from 0 to count - 1, where it occurs."""
-    ends = np.cumsum(np.bincount(labels, minlength=count))
-    return np.split(np.argsort(labels, kind="stable"), ends[:-1])
+    members, probes = RowsByLabel(homes), RowsByLabel(probed.ravel())
+    for cell in range(len(centres)):
+        if len(members[cell]):
+            yield members[cell], probes[cell] // PROBES
+        progress("Comparing faces", cell + 1, len(centres))
 
 
 def _centres(vectors: Floats, count: int) -> Floats:
@@ -99,7 +92,8 @@ def _centres(vectors: Floats, count: int) -> Floats:
     for _ in range(4):
         blocks = spans(len(sample), BLOCK // count)
         nearest = np.concatenate([(sample[span] @ centres.T).argmax(axis=1) for span in blocks])
-        centres = unit(np.array([sample[places].sum(axis=0) for places in places_by_label(nearest, count)]))
+        members = RowsByLabel(nearest)
+        centres = unit(np.array([sample[members[cell]].sum(axis=0) for cell in range(count)]))
     return centres
 
 

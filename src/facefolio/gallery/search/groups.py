@@ -11,9 +11,9 @@ from facefolio.gallery.records.listing import FaceRecord, face_records
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.gallery.search.suggestions import Suggestions, suggestions_of
 from facefolio.gallery.search.suggestions.graph import Graph
-from facefolio.gallery.search.suggestions.keys import RowsByLabel, among, pair_keys
 from facefolio.gallery.search.suggestions.reasons import Suggestion
 from facefolio.progress import Progress
+from facefolio.scoring.keys import RowsByLabel, among, pair_keys
 
 RELATED = 1.25  # The least likeness of two clusters at which one is offered for the other.
 MOST_RELATED = 3

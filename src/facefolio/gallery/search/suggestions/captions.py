@@ -12,7 +12,8 @@ import numpy as np
 
 from facefolio.arrays import Bools, Floats, Ints
 from facefolio.gallery.search.suggestions.evidence import Evidence
-from facefolio.gallery.search.suggestions.keys import (
+from facefolio.gallery.search.suggestions.looks import weights_for
+from facefolio.scoring.keys import (
     among,
     distinct,
     highest_by,
@@ -21,7 +22,6 @@ from facefolio.gallery.search.suggestions.keys import (
     split_keys,
     sums_by,
 )
-from facefolio.gallery.search.suggestions.looks import weights_for
 
 MISSED = 0.01  # The odds that someone who is said to be in a photo is none of its faces.
 LONGEST = 150  # Names in a photo. The work grows with its names times its faces.

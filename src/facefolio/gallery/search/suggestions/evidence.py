@@ -27,7 +27,7 @@ from facefolio.gallery.records.lifetimes import LIFESPANS, Days, picture_dates
 from facefolio.gallery.records.text import SURE, sureness
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.gallery.search.suggestions.graph import Graph
-from facefolio.gallery.search.suggestions.keys import (
+from facefolio.scoring.keys import (
     RowsByLabel,
     among,
     distinct,

@@ -16,11 +16,11 @@ from facefolio.gallery.search.index.space import Space
 from facefolio.gallery.search.index.storage import read_arrays, write_arrays
 from facefolio.gallery.search.index.updates import FOLDER
 from facefolio.gallery.search.snapshot import Snapshot
-from facefolio.gallery.search.suggestions.keys import means_by, pair_keys
 from facefolio.parameters import load_parameters
 from facefolio.progress import Progress, silent
 from facefolio.scoring import COHORT_SIZE, Fusion
 from facefolio.scoring.clustering import cluster, link_scales, nearest
+from facefolio.scoring.keys import means_by, pair_keys
 from facefolio.scoring.linking import PARAMETERS, Linker, can_link, is_poor, linking_matcher
 
 FILE = "clusters.npz"

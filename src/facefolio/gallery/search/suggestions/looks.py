@@ -4,7 +4,7 @@ import numpy as np
 
 from facefolio.arrays import Floats, Ints, spans
 from facefolio.gallery.search.suggestions.evidence import Evidence
-from facefolio.gallery.search.suggestions.keys import highest_by, matches, means_by, pair_keys, split_keys
+from facefolio.scoring.keys import highest_by, matches, means_by, pair_keys, split_keys
 
 # A logistic fit on FG-NET, LFW and the old portraits, each with half of its people unnamed.
 PER_LIKENESS, NO_LIKENESS = 4.7, -4.2

@@ -19,9 +19,9 @@ from facefolio.gallery.records.lifetimes import Days, Life, lives_of
 from facefolio.gallery.records.listing import FaceRecord, face_records
 from facefolio.gallery.search.suggestions.chains import Chains
 from facefolio.gallery.search.suggestions.evidence import NOBODY
-from facefolio.gallery.search.suggestions.keys import among, first_highest, pair_keys
 from facefolio.gallery.search.suggestions.looks import AS_ALIKE
 from facefolio.gallery.search.suggestions.weighing import Against, Weighing
+from facefolio.scoring.keys import among, first_highest, pair_keys
 
 LISTED, RELATIVES_LISTED = 3, 4  # People for each face: by their weight, and as relatives of the first.
 

@@ -11,7 +11,7 @@ from facefolio.gallery.records.lifetimes import Days
 from facefolio.gallery.search.suggestions import looks
 from facefolio.gallery.search.suggestions.captions import solve_captions
 from facefolio.gallery.search.suggestions.evidence import Evidence
-from facefolio.gallery.search.suggestions.keys import (
+from facefolio.scoring.keys import (
     among,
     first_highest,
     highest_by,

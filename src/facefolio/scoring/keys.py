@@ -71,9 +71,13 @@ def highest_other(keys: Ints, values: Floats) -> Floats:
 
 
 class RowsByLabel:
-    def __init__(self, labels: Ints, rows: Ints) -> None:
-        self._rows = rows[np.argsort(labels[rows], kind="stable")]
-        self._ends = np.cumsum(np.bincount(labels[rows], minlength=labels.max() + 1))
+    """Where each label occurs: among some ascending `rows`, or else among all."""
+
+    def __init__(self, labels: Ints, rows: Ints | None = None) -> None:
+        theirs = labels if rows is None else labels[rows]
+        order = np.argsort(theirs, kind="stable")
+        self._rows = order if rows is None else rows[order]
+        self._ends = np.cumsum(np.bincount(theirs))
 
     def __getitem__(self, label: int) -> Ints:
         """Ascending."""
