@@ -12,13 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.search import seconds
+from benchmarks.search import described, seconds
 from benchmarks.synthetic import NOTE, real_gallery, synthetic_gallery
 from facefolio import Gallery
 from facefolio.cli.output import print_table
 from facefolio.gallery.search.index.updates import FOLDER
 from facefolio.gallery.search.suggestions.graph import FILE
-from facefolio.scoring import Probe
 
 ADDED = 20
 
@@ -89,9 +88,7 @@ def main():
         folder = options.keep or Path(temporary)
         real = real_gallery(folder)
         records = real.list()
-        probes = [Probe(real.face(record.id)) for record in records[:: len(records) // 30]]
-        for probe in probes:
-            probe.vectors = probe.describe(probe.face)  # Before any clock starts.
+        probes = described([real.face(record.id) for record in records[:: len(records) // 30]], "best")
         photos = sorted({record.path for record in records})[-ADDED:]
         columns = [measure(synthetic_gallery(folder, real, count), probes, photos) for count in options.faces]
         per_face = 1000 * megabytes(Path(real.database.label)) / len(records)

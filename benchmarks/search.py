@@ -1,13 +1,18 @@
-"""Search in a large gallery: its speed beside a bare FAISS flat scan, and its agreement with exact search.
+"""Search in a large gallery: its speed beside two bare FAISS indexes, and its agreement with exact search.
 
-    python -m benchmarks.search --faces 1000000 [--json] [--keep FOLDER]
+    python -m benchmarks.search --faces 1000000 [--json] [--keep FOLDER] [--postgres URL]
 
-Ours is the whole of `Gallery.search`, from a described face to ten records, on one core. The peer is
-`IndexFlatIP` over the embeddings alone, whichever method ours uses. A million faces take about 10 GB of disk.
+Ours is the whole of `Gallery.search`, from a described face to ten records with their verdict, on one core.
+The peers hold the embeddings alone, whichever method ours uses, and know no filter. Every time is a median
+over queries that were never asked before, taken in turn. A million faces take about 10 GB of disk.
 
-The peer is in memory, so `ms` and `ratio` are for files in the system's cache: they come from a second run
-of the same queries. `first_run_ms` includes whatever had to come from the disk. `after_change_ms` is one
-search just after the gallery was written to, which also works out its filter.
+ms, first_run_ms   ours
+again_ms           ours, when the same queries are asked a second time
+after_change_ms    one search just after the gallery was written to, which also works out its filter
+faiss_ms, ratio    the exact `IndexFlatIP`, and how many times as fast ours is
+fast_scan_ms       the fastest of several 4-bit fast scans with exact refinement that finds as much of its
+                   exact top ten as ours does; `fast_scan` names it
+of_fast_scan       how many times as long ours takes
 """
 
 import argparse
@@ -16,6 +21,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import faiss
@@ -31,10 +37,12 @@ from facefolio.gallery.db.tables import faces as faces_table
 from facefolio.gallery.db.tables import photo_fields
 from facefolio.gallery.search.index.space import space_of
 from facefolio.matchers import CosineMatcher, installed_methods, matcher_named
-from facefolio.scoring import Probe
+from facefolio.scoring import Fusion, Probe
 
 FILTERS = {"none": None, "1%": 1, "50%": SHELVES // 2}  # How many shelves pass.
-TIMED = 30  # Queries that are timed in turn with the peer's.
+TIMED = 100  # Queries for each filter that are kept for the race.
+FAST_SCANS = "PQ64x4fs", "PQ128x4fs", "RR128,PQ64x4fs", "OPQ32,PQ32x4fs"
+MOST_REFINED = 4_000
 DEPTH = 40  # Faces that the exact search keeps, of which copies of the query are then dropped.
 
 
@@ -53,13 +61,39 @@ def stored_blocks(gallery, matchers):
             yield face_ids[span], space, space.load(connection, face_ids[span])
 
 
-def flat_peer(gallery):
-    matcher = matcher_named(installed_methods()[0])
-    peer = None
-    for _, space, rows in stored_blocks(gallery, [matcher]):
-        peer = peer or faiss.IndexFlatIP(space.width)
-        peer.add(rows)
-    return peer
+class Peers:
+    """FAISS's indexes of the gallery's embeddings. `faces` are the queries that recall is measured on."""
+
+    def __init__(self, gallery, faces):
+        self.matcher, self.flat = matcher_named(installed_methods()[0]), None
+        for _, space, rows in stored_blocks(gallery, [self.matcher]):
+            self.flat = self.flat or faiss.IndexFlatIP(space.width)
+            self.flat.add(rows)
+        self._queries = np.array([self.matcher.describe(face) for face in faces])
+        self._exact = self.flat.search(self._queries, 10)[1]
+        self._scans = {name: self._fast_scan(name) for name in FAST_SCANS}
+
+    def _fast_scan(self, name):
+        """The index, and for each length of its short list, the share of the exact top ten that is in it."""
+        print(f"Building FAISS's {name}", file=sys.stderr)
+        count, width = self.flat.ntotal, self.flat.d
+        rows = faiss.rev_swig_ptr(self.flat.get_xb(), count * width).reshape(count, width)
+        scan = faiss.index_factory(width, name, faiss.METRIC_INNER_PRODUCT)
+        scan.train(rows[evenly(np.arange(count), 10_000)])
+        scan.add(rows)
+        found = scan.search(self._queries, MOST_REFINED)[1]
+        is_right = [np.isin(listed, exact) for listed, exact in zip(found, self._exact, strict=True)]
+        return faiss.IndexRefine(scan, self.flat), np.mean(is_right, axis=0).cumsum() / 10
+
+    def fast_scan(self, recall):
+        """The name and search of the fastest with this recall, or with the best that any of them has."""
+        recall, searches = min(recall, max(shares[-1] for _, shares in self._scans.values())), {}
+        for name, (index, shares) in self._scans.items():
+            if (refined := int(shares.searchsorted(recall - 1e-9)) + 1) <= MOST_REFINED:
+                depth = faiss.IndexRefineSearchParameters(k_factor=max(refined, 10) / 10 + 1e-3)
+                searches[f"{name}, refining {max(refined, 10)}"] = partial(index.search, k=10, params=depth)
+        turns = [[seconds(each, query[None]) for each in searches.values()] for query in self._queries[:30]]
+        return list(searches.items())[np.median(turns, axis=0).argmin()]
 
 
 def passing(gallery, shelves):
@@ -100,48 +134,60 @@ def agreement(gallery, probes, where, leaders):
     return float(np.mean(first)), float(np.mean(shared))
 
 
-def race(gallery, peer, probes, where):
-    """Median milliseconds, ours and the peer's, taking turns so that neither finds its data in the cache."""
-    queries = peer.reconstruct_n(0, len(probes))
-    turns = [
-        (seconds(gallery.search, probe, where=where), seconds(peer.search, query[None], 10))
-        for probe, query in zip(probes, queries, strict=True)
-    ]
+def race(gallery, peers, fast_scan, probes, where):
+    """Median milliseconds: ours, the flat scan's and the fast scan's.
+
+    Ours and the fast scan each follow a flat scan, so that neither finds anything in the processor's cache.
+    """
+    turns = []
+    for probe in probes:
+        query = peers.matcher.describe(probe.face)[None]
+        flat = seconds(peers.flat.search, query, 10)
+        fast = seconds(fast_scan, query)
+        peers.flat.search(query, 10)
+        turns.append((seconds(gallery.search, probe, where=where), flat, fast))
     return (1000 * np.median(turns, axis=0)).tolist()
 
 
-def method_lines(gallery, peer, faces, method):
-    print(f"Measuring {method}", file=sys.stderr)
+def described(faces, method):
     probes = [Probe(face, method) for face in faces]
-    indexed = all(isinstance(matcher, CosineMatcher) for matcher in probes[0].matchers)
-    if not indexed:
-        probes = probes[:3]
     for probe in probes:
         probe.vectors = probe.describe(probe.face)  # Before any clock starts.
+    return probes
+
+
+def method_lines(gallery, peers, checked, unseen, method):
+    """The `checked` faces are compared with exact search, and the `unseen` ones are timed."""
+    print(f"Measuring {method}", file=sys.stderr)
+    indexed = all(isinstance(matcher, CosineMatcher) for matcher in Fusion(method).matchers)
+    probes = described(checked if indexed else checked[:1], method)
     indexing = seconds(gallery.search, probes[0])
     filters = FILTERS if indexed else {"none": None}
     pools = {name: passing(gallery, shelves) for name, shelves in filters.items()}
     leaders = exact_leaders(gallery, probes, pools) if indexed else {}
-    for name, shelves in filters.items():
+    for place, (name, shelves) in enumerate(filters.items()):
         where = [f"shelf=0..{shelves - 1}"] if shelves else []
-        gallery.edit_photo(
-            1, fields={"note": f"{method} {name}"}
-        )  # A change, after which no filter is remembered.
-        after_change = seconds(gallery.search, probes[0], where=where)
-        timed = evenly(np.array(probes), TIMED)
-        first_run, _ = race(gallery, peer, timed, where)
-        ours, flat = race(gallery, peer, timed, where)
+        first, *timed = described(unseen[place :: len(FILTERS)][: None if indexed else 4], method)
+        gallery.edit_photo(gallery.list(limit=1)[0].photo_id, fields={"note": f"{method} {name}"})
+        after_change = seconds(gallery.search, first, where=where)
         first_place, top_ten = agreement(gallery, probes, where, leaders[name]) if indexed else (None, None)
+        peer, fast_scan = peers.fast_scan(top_ten or 1)
+        ours, flat, fast = race(gallery, peers, fast_scan, timed, where)
+        again, _, _ = race(gallery, peers, fast_scan, timed[:30], where)
         yield {
             "method": method,
             "filter": name,
             "queries": len(probes),
             "indexing_s": round(indexing, 1),
             "after_change_ms": round(1000 * after_change, 1),
-            "first_run_ms": round(first_run, 2),
+            "first_run_ms": round(ours, 2),
+            "again_ms": round(again, 2),
             "ms": round(ours, 2),
             "faiss_ms": round(flat, 2),
             "ratio": round(flat / ours, 2),
+            "fast_scan": peer,
+            "fast_scan_ms": round(fast, 2),
+            "of_fast_scan": round(ours / fast, 2),
             "first_place": first_place and round(first_place, 4),
             "top_ten": top_ten and round(top_ten, 4),
         }
@@ -157,22 +203,28 @@ print(time.perf_counter() - start, peak)
 """
 
 
-def command_line(gallery, photo):
+def command_line(location, photo):
     """The least seconds, and the peak megabytes, of `facefolio search` in a new process."""
-    search = [sys.executable, "-m", "facefolio", "search", photo, "--gallery", gallery.database.label]
+    search = [sys.executable, "-m", "facefolio", "search", photo, "--gallery", location]
     runs = [subprocess.check_output([sys.executable, "-c", _MEASURED, *search]).split() for _ in range(4)]
     return np.array(runs, float)[1:].min(axis=0).tolist()
 
 
-def measure(folder, count, methods, queries):
+def measure(folder, count, methods, queries, server=None):
     real = real_gallery(folder)
-    gallery = synthetic_gallery(folder, real, count)
-    faces = [real.face(face_id) for face_id in evenly(np.array(split_real(real)[1]), queries).tolist()]
-    peer = flat_peer(gallery)
-    lines = [line for method in methods for line in method_lines(gallery, peer, faces, method)]
+    gallery = synthetic_gallery(folder, real, count, server)
+    gallery.prepare_search()  # As `add` does at its end.
+    asked = np.array(split_real(real)[1])
+    timed = evenly(asked, min((TIMED + 1) * len(FILTERS), len(asked) // 2))
+    checked, unseen = (
+        [real.face(face_id) for face_id in some.tolist()]
+        for some in (evenly(np.setdiff1d(asked, timed), queries), timed)
+    )
+    peers = Peers(gallery, checked)
+    lines = [line for method in methods for line in method_lines(gallery, peers, checked, unseen, method)]
     photo = real.list(limit=1)[0].path
-    small, _ = command_line(synthetic_gallery(folder, real, 1_000), photo)
-    large, megabytes = command_line(gallery, photo)
+    small, _ = command_line(synthetic_gallery(folder, real, 1_000).database.label, photo)
+    large, megabytes = command_line(server or gallery.database.label, photo)
     summary = {
         "faces": count,
         "note": NOTE,
@@ -180,7 +232,8 @@ def measure(folder, count, methods, queries):
         "command_on_1000_s": round(small, 2),
         "command_peak_mb": round(megabytes),
     }
-    return lines, summary | {key: lines[0][key] for key in ("method", "ratio", "first_place", "top_ten")}
+    summed_up = "method", "of_fast_scan", "ratio", "first_place", "top_ten"
+    return lines, summary | {key: lines[0][key] for key in summed_up}
 
 
 def main():
@@ -191,12 +244,15 @@ def main():
     )
     parser.add_argument("--queries", type=int, default=1_000)
     parser.add_argument("--keep", type=Path, help="a folder in which the galleries stay for the next run")
+    parser.add_argument(
+        "--postgres", metavar="URL", help="an empty database, or one that an earlier run filled"
+    )
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     faiss.omp_set_num_threads(1)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         folder = options.keep or Path(temporary)
-        lines, summary = measure(folder, options.faces, options.methods, options.queries)
+        lines, summary = measure(folder, options.faces, options.methods, options.queries, options.postgres)
     if options.json:
         print("\n".join(map(json.dumps, [*lines, summary])))
     else:

@@ -162,18 +162,29 @@ def split_real(real):
     return sorted(kept.values()), sorted({record.id for record in named} - set(kept.values()))
 
 
-def synthetic_gallery(folder, real, count):
-    """A gallery of `count` faces in all. One that an earlier run left in the folder is used again."""
+def synthetic_gallery(folder, real, count, server=None):
+    """A gallery of `count` faces, in the folder or on a server. One left by an earlier run is used again."""
+    if server:
+        if not (gallery := Gallery(server)).database.exists:
+            gallery.import_file(real.export("archive", folder / "real.zip")[0].path)
+            _fill(gallery, real, count)
+        return gallery
     path = folder / f"synthetic-{count}.db"
     if not path.exists():
-        spread = Spread.of(real, installed_methods())
+        complete_descriptors(real.database, [*map(matcher_named, installed_methods())])
         draft = shutil.copyfile(real.database.label, folder / "draft.db")
         shutil.rmtree(f"{path}-files", ignore_errors=True)
         with Gallery(draft) as gallery:
-            with gallery.database.writing() as connection:
-                kept = split_real(real)[0][: count // 2]
-                connection.execute(delete(tables.faces).where(tables.faces.c.id.not_in(kept)))
-                lacking = count - count_all_faces(connection)
-            grow(gallery, lacking, spread)
+            _fill(gallery, real, count)
         Path(draft).replace(path)
     return Gallery(path)
+
+
+def _fill(copy, real, count):
+    """Drop the faces that will be searched for from a copy of the real gallery, and add synthetic ones."""
+    spread = Spread.of(copy, installed_methods())
+    with copy.database.writing() as connection:
+        kept = split_real(real)[0][: count // 2]
+        connection.execute(delete(tables.faces).where(tables.faces.c.id.not_in(kept)))
+        lacking = count - count_all_faces(connection)
+    grow(copy, lacking, spread)
