@@ -16,7 +16,7 @@ from benchmarks.search import described, seconds
 from benchmarks.synthetic import NOTE, real_gallery, synthetic_gallery
 from facefolio import Gallery
 from facefolio.cli.output import print_table
-from facefolio.gallery.search.index.updates import FOLDER
+from facefolio.gallery.search.index.storage import FOLDER
 from facefolio.gallery.search.suggestions.graph import FILE
 
 ADDED = 20

@@ -16,7 +16,8 @@ from facefolio import Gallery
 from facefolio.gallery.search.index import postgres
 from facefolio.gallery.search.index.local import projections
 from facefolio.gallery.search.index.space import EXACT_UP_TO
-from facefolio.gallery.search.index.updates import FOLDER, IN_MEMORY
+from facefolio.gallery.search.index.storage import FOLDER
+from facefolio.gallery.search.index.updates import IN_MEMORY
 from facefolio.scoring import Probe, read_query
 
 
@@ -197,4 +198,4 @@ def test_the_server_searches_by_its_graph_and_filters_never_shorten_the_list(
         with gallery.database.reading() as connection:
             graphs = connection.scalars(text("SELECT indexdef FROM pg_indexes WHERE indexdef LIKE '%hnsw%'"))
             assert len(graphs.all()) == 1
-        assert not (gallery.database.folder / FOLDER).exists()
+        assert not any((gallery.database.folder / FOLDER).glob("*.rows"))

@@ -103,6 +103,9 @@ ROUNDS = 3  # Later rounds compare clusters, which joins what the short lists of
 NOISE_ALLOWANCE = 0.7
 CLOSE = 1.25  # A link this strong is seldom one between relatives.
 REPEATED = 1.1  # The least link between two faces of a picture that hints at an album page.
+# Set on FG-NET and LFW: a person's other photos seldom reach less than this share of a core's own scores.
+DETACHED = 2 / 3
+NEAR_COPY = 0.9  # Faces that score more do not show how their person varies.
 
 
 class Clusters(NamedTuple):
@@ -191,3 +194,20 @@ def cluster(
         forest.join(roots[similar_pairs(vectors[roots], 1, progress)], 1)
         count = len(roots)
     return Clusters(forest.labels(), cores, in_album)
+
+
+def detached_cores(vectors: Floats, labels: Ints, cores: Ints) -> Bools:
+    """For each face: its core's faces are far more like each other than like any other of their cluster.
+
+    That is how the photos of a relative look, beside a single one of the person whom they resemble.
+    """
+    sizes, members = np.bincount(cores), RowsByLabel(labels)
+    detached = np.zeros(len(sizes), bool)
+    for core in np.flatnonzero((sizes > 1) & (sizes < np.bincount(labels)[labels[: len(sizes)]])).tolist():
+        rows = members[labels[core]]
+        inside = rows[cores[rows] == core]
+        own = vectors[inside[:: 1 + len(inside) // 50]].astype(np.float32)
+        within = (scores := own @ own.T)[np.tri(len(own), k=-1, dtype=bool) & (scores < NEAR_COPY)]
+        link = (vectors[rows[cores[rows] != core]] @ own.mean(axis=0)).max()
+        detached[core] = len(within) > 0 and link < DETACHED * within.mean()
+    return detached[cores]

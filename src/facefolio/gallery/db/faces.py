@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable
 from operator import itemgetter
+from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+import numpy as np
+from sqlalchemy import Connection, bindparam, exists, func, select
 
-from facefolio.arrays import Ints
+from facefolio.arrays import Bools, Ints
 from facefolio.errors import BadInput, NotFound
 from facefolio.faces.face import Face
 from facefolio.gallery.db.packing import CROP_COLUMNS, FACE_COLUMNS, PackedFace
 from facefolio.gallery.db.rows import ids_in, is_id, rows_among
 from facefolio.gallery.db.tables import (
     POINT_COLUMNS,
+    changes,
     crops,
+    descriptors,
     entered_points,
     entered_traits,
     faces,
@@ -26,6 +30,11 @@ _FOUND = select(faces, crops, *(points.c[name] for name in POINT_COLUMNS)).selec
 _ENTERED, _TRAITS = select(entered_points), select(entered_traits)
 _CROPS = select(crops.c.face_id, crops.c.jpeg)
 _COUNT = select(func.count()).where(faces.c.photo_id == bindparam("photo_id"), ~faces.c.gone)
+_LATELY_REMOVED = select(changes.c.face_id).where(
+    changes.c.id > select(func.max(changes.c.id) - 1000).correlate(None).scalar_subquery(),
+    changes.c.table_name == faces.name,
+    ~exists().where(faces.c.id == changes.c.face_id),
+)
 _points_in = itemgetter(*POINT_COLUMNS)
 
 
@@ -99,3 +108,27 @@ def first_face(connection: Connection) -> int | None:
 
 def count_all_faces(connection: Connection) -> int:
     return connection.execute(select(func.count()).select_from(faces)).scalar_one()
+
+
+class Stamp(NamedTuple):
+    """Differs once any face was added, removed or described anew."""
+
+    size: int
+    newest: int  # The last descriptor id.
+
+
+def stamp_of(connection: Connection) -> Stamp:
+    return Stamp(count_all_faces(connection), connection.scalar(select(func.max(descriptors.c.id))) or 0)
+
+
+def differences(connection: Connection, known: Ints, renewed: Ints, size: int) -> tuple[Bools, Ints]:
+    """Which of a copy's `known` faces are outdated, as any 0 is, and the ids that it then lacks.
+
+    `renewed` are the faces that were described since. Every id is read only if the count does not add up.
+    """
+    outdated = np.isin(known, np.r_[0, renewed, ids_in(connection, _LATELY_REMOVED)])
+    if np.count_nonzero(~outdated) + len(renewed) == size:
+        return outdated, renewed
+    existing = all_face_ids(connection)
+    outdated |= ~np.isin(known, existing)
+    return outdated, existing[~np.isin(existing, known[~outdated])]

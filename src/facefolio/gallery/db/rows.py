@@ -57,7 +57,8 @@ def is_id(number: int) -> bool:
 
 def ids_in(connection: Connection, query: Select[Any] | CompoundSelect[Any]) -> Ints:
     """The numbers in a query's first column, ascending."""
-    return np.sort(np.array(connection.scalars(query).all(), np.int32))
+    ids = numbers_in(connection.execute(select(joined(query.subquery().c[0]))).scalar_one())
+    return np.sort(ids.astype(np.int32))
 
 
 def number_columns(connection: Connection, query: Query) -> list[Ints]:

@@ -93,6 +93,12 @@ class Hits:
     pages: list[ColumnElement[bool]] = field(default_factory=list)  # Tests on a row of `page_fields`.
     overridden: str | None = None  # A field of the photos that does not hold on pages that have their own.
     negated: bool = False
+    of_field: str | None = None  # The field that the first of `photos` tests, in `photo_fields`.
+
+    @property
+    def only_field(self) -> str | None:
+        """The field of photos, if nothing else counts."""
+        return None if self.faces or self.pages or len(self.photos) > 1 else self.of_field
 
     def on_faces(self) -> ColumnElement[bool]:
         own = [~exists().where(ITS_PAGE, page_fields.c.field == self.overridden)] if self.overridden else []
@@ -113,15 +119,28 @@ class Hits:
         )
 
 
+class _Named(Hits):
+    """Asked so often that it is read straight off the index, face by face."""
+
+    def on_faces(self) -> ColumnElement[bool]:
+        named = exists().where(names.c.face_id == faces.c.id).correlate(faces)
+        return ~named if self.negated else named
+
+
 def matching_faces(connection: Connection, where: Sequence[str] = (), text: str | None = None) -> Ids:
     """The ids of the faces that fit every condition and every word."""
-    tests = []
-    for condition in _conditions(where):
-        if condition.field == "person" and condition.sign in ("=", "!=") and not condition.value:
-            tests.append(_is_named(condition))
-        else:
-            tests.append(_condition_hits(connection, condition).on_faces())
-    return select(faces.c.id).where(*tests, *(hits.on_faces() for hits in _text_hits(connection, text)))
+    return select(faces.c.id).where(*(hits.on_faces() for hits in face_hits(connection, where, text)))
+
+
+def face_hits(connection: Connection, where: Sequence[str], text: str | None) -> list[Hits]:
+    """One for each condition and each word."""
+    found = [
+        _Named(negated=condition.negated)
+        if condition.field == "person" and condition.sign in ("=", "!=") and not condition.value
+        else _condition_hits(connection, condition)
+        for condition in _conditions(where)
+    ]
+    return [*found, *_text_hits(connection, text)]
 
 
 def matching_photos(connection: Connection, where: Sequence[str] = (), text: str | None = None) -> Ids:
@@ -167,15 +186,17 @@ def patterns_of(text: str | None) -> list[str]:
     return patterns
 
 
-def fields_in_use(connection: Connection) -> list[str]:
+def fields_in_use(
+    connection: Connection, tables: Sequence[Table] = (person_fields, photo_fields, page_fields)
+) -> list[str]:
     """The names of the free fields that some person, photo or page has."""
-    return sorted(
-        {
-            name
-            for t in (person_fields, photo_fields, page_fields)
-            for name in connection.scalars(select(t.c.field).distinct())
-        }
-    )
+    found = set()
+    for table in tables:
+        # Each name is looked up in the index. DISTINCT would read every row.
+        following, name = select(func.min(table.c.field)), ""
+        while name := connection.scalar(following.where(table.c.field > name)) or "":
+            found.add(name)
+    return sorted(found)
 
 
 def _conditions(where: Sequence[str]) -> list[Condition]:
@@ -183,12 +204,6 @@ def _conditions(where: Sequence[str]) -> list[Condition]:
     if len(texts) > MOST_TERMS:
         raise WrongCall(f"At most {MOST_TERMS} filters can be combined.")
     return [parse_condition(text) for text in texts]
-
-
-def _is_named(condition: Condition) -> ColumnElement[bool]:
-    """Asked so often that it is read straight off the index, face by face."""
-    named = exists().where(names.c.face_id == faces.c.id).correlate(faces)
-    return ~named if condition.negated else named
 
 
 def _text_hits(connection: Connection, text: str | None) -> Iterator[Hits]:
@@ -217,6 +232,7 @@ def _condition_hits(connection: Connection, condition: Condition) -> Hits:
                 hits.faces.append(select(names.c.face_id).where(names.c.person_id.in_(fitting)))
             else:
                 hits.photos.append(fitting)
+                hits.of_field = condition.field
     if connection.scalar(select(exists().where(has_field := page_fields.c.field == condition.field))):
         hits.pages.append(has_field & value_fits(page_fields, condition))
         hits.overridden = condition.field

@@ -20,7 +20,7 @@ from facefolio.gallery.search.large_gallery.pooling import POOLED_DEPTH, pooled
 from facefolio.gallery.search.ranking import Ranking, by_picture, leading, screened
 from facefolio.gallery.search.request import SearchOptions, SearchResult
 from facefolio.gallery.search.shortlist import SPARE, Exclusions, Hit, Shortlist, grouped, hits_of, shortlist
-from facefolio.gallery.search.snapshot import Snapshot, cohort_of, stored_codes
+from facefolio.gallery.search.snapshot import Snapshot, cohort_of, people_of
 from facefolio.progress import Progress
 from facefolio.scoring import (
     NEAREST,
@@ -170,8 +170,8 @@ class _PictureSearch:
             rows = {**ranking.nearest, **dict(zip(rest, space.load(connection, rest), strict=True))}
             return space.split(np.array([rows[face_id] for face_id in face_ids]))[name]
 
-        linker = self.snapshot.remember(
-            ("linker", space), lambda: Linker(Fusion(name), cohort.descriptors[name], size)
+        linker = self.snapshot.keep(
+            ("linker", space), cohort, lambda: Linker(Fusion(name), cohort.descriptors[name], size)
         )
         return grouped(connection, hits, linker, load)
 
@@ -185,7 +185,7 @@ class _PictureSearch:
         ranking = self._unfiltered
         others = {i: row for i, row in ranking.nearest.items() if i not in self.exclusions.itself}
         with self.snapshot.database.reading() as connection:
-            nearest = cohort_of(connection, self.index.space, others)
+            nearest = cohort_of(self.index.space, others, people_of(connection, others))
         return ChanceModel(self.probe, ranking.searched, self.snapshot.cohort(self.index), nearest)
 
     def _chances(self, hits: list[Hit], among: int | None = None) -> list[Chance]:
@@ -206,7 +206,7 @@ class _PictureSearch:
         if self.description is None:
             return ranking
         singly = self._model.chances(ranking.scores.tolist(), among=1)
-        return reordered(ranking, singly, self.description, stored_codes(self.snapshot, self.progress))
+        return reordered(ranking, singly, self.description, self.snapshot.codes(self.progress))
 
     def _nearest(self, pool: Pool | None, wanted: int) -> Ranking:
         """Enough faces for about `wanted` candidates. Duplicates among them are noted."""
@@ -240,7 +240,7 @@ def answer_words(snapshot: Snapshot, options: SearchOptions, progress: Progress)
 
     def rank(wanted: int) -> Ranking:
         if description:
-            return by_description(description, stored_codes(snapshot, progress), pool, SPARE * wanted)
+            return by_description(description, snapshot.codes(progress), pool, SPARE * wanted)
         assert isinstance(pool, Pool)
         return leading(pool.face_ids, np.ones(len(pool.face_ids)), SPARE * wanted, len(pool.face_ids))
 

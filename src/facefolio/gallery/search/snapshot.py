@@ -3,30 +3,41 @@
 import logging
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from sqlalchemy import Connection, select
 
-from facefolio.arrays import Floats, Ints, evenly
-from facefolio.description import codes
+from facefolio.arrays import Floats, Ints
+from facefolio.description.codes import Codes
 from facefolio.errors import GalleryError, NotFound
 from facefolio.gallery.db.database import Database, state_of
-from facefolio.gallery.db.faces import count_all_faces, first_face
+from facefolio.gallery.db.descriptors import incomplete
+from facefolio.gallery.db.faces import Stamp, first_face, stamp_of
 from facefolio.gallery.db.rows import ids_in, rows_among
-from facefolio.gallery.db.tables import faces, measurements, names
+from facefolio.gallery.db.tables import faces, names, photo_fields
 from facefolio.gallery.maintenance import complete_descriptors
-from facefolio.gallery.records.filters import matching_faces
+from facefolio.gallery.records.filters import face_hits, fields_in_use
+from facefolio.gallery.search.index.columns import (
+    FaceColumn,
+    FieldColumn,
+    Reader,
+    current_column,
+    file_of_field,
+    read_codes,
+    read_photo_ids,
+)
 from facefolio.gallery.search.index.local import LocalIndex
 from facefolio.gallery.search.index.postgres import ServerIndex, server_index
-from facefolio.gallery.search.index.space import Pool, Space, space_of
-from facefolio.gallery.search.index.storage import DamagedIndex
+from facefolio.gallery.search.index.space import EXACT_UP_TO, Pool, Space, space_of
+from facefolio.gallery.search.index.storage import DamagedIndex, SavedArrays
 from facefolio.gallery.search.index.updates import current_index, discard
 from facefolio.matchers import Matcher, matcher_named
 from facefolio.progress import Progress
-from facefolio.scoring import COHORT_SIZE, UNNAMED, Cohort
+from facefolio.scoring import COHORT_SIZE, UNNAMED, Cohort, Probe
 
 T = TypeVar("T")
 
@@ -51,8 +62,8 @@ class Snapshot:
         self.lineage = state[0]
         # The latest of each space, from any revision: a start for catching up.
         self.indexes: dict[Space, LocalIndex] = earlier.indexes if earlier else {}
-        self.kept: dict[str, tuple[Any, Any]] = earlier.kept if earlier else {}
-        self._keeping: dict[str, threading.Lock] = earlier._keeping if earlier else {}
+        self.kept: dict[Hashable, tuple[Any, Any]] = earlier.kept if earlier else {}
+        self._keeping: dict[Hashable, threading.Lock] = earlier._keeping if earlier else {}
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -68,7 +79,7 @@ class Snapshot:
         made: T = entry.made[0]
         return made
 
-    def keep(self, name: str, made_from: Hashable, make: Callable[[], T]) -> T:
+    def keep(self, name: Hashable, made_from: Hashable, make: Callable[[], T]) -> T:
         """`remember`, for a thing that later revisions can use for as long as `made_from` is the same."""
         with self._keeping.setdefault(name, threading.Lock()):
             if name not in self.kept or self.kept[name][0] != made_from:
@@ -82,7 +93,7 @@ class Snapshot:
         """These methods' space, once every face has their descriptors. None if there is no face."""
 
         def make() -> Space | None:
-            complete_descriptors(self.database, matchers, progress)
+            self._complete(matchers, progress)
             with self.database.reading() as connection:
                 face_id = first_face(connection)
                 return space_of(connection, matchers, weights, face_id) if face_id else None
@@ -91,7 +102,8 @@ class Snapshot:
 
     def local_index(self, space: Space, progress: Progress) -> LocalIndex:
         def make() -> LocalIndex:
-            self.indexes[space] = current_index(self.database, space, self.indexes.get(space), progress)
+            known = self.indexes.get(space)
+            self.indexes[space] = current_index(self.database, space, known, self.stamp(), progress)
             return self.indexes[space]
 
         return self.remember(("local", space), make)
@@ -101,7 +113,7 @@ class Snapshot:
 
         def make() -> LocalIndex | ServerIndex:
             try:
-                return server_index(self.database, space, progress)
+                return self.keep(space, self.stamp(), partial(server_index, self.database, space, progress))
             except GalleryError as error:
                 log.warning(f"{error} Its vectors are searched on this machine instead of in the server.")
                 return self.local_index(space, progress)
@@ -115,41 +127,121 @@ class Snapshot:
 
         def make() -> Pool:
             with self.database.reading() as connection:
-                return Pool(ids_in(connection, matching_faces(connection, where, text)))
+                found = face_hits(connection, where, text)
+                others = [hits.on_faces() for hits in found if not hits.only_field]
+                listed = ids_in(connection, select(faces.c.id).where(*others)) if others else None
+            if listed is not None and len(others) == len(found):
+                return Pool(listed)
+            face_ids, photo_ids, _ = self._column("photos", read_photo_ids)
+            passes = np.ones(len(face_ids), bool) if listed is None else np.isin(face_ids, listed)
+            for hits in found:
+                if hits.only_field:
+                    column, changed = self._field(hits.only_field)
+                    with self.database.reading() as connection:
+                        passes &= (
+                            column.fitting(connection, changed, hits.photos[0], photo_ids) != hits.negated
+                        )
+            return Pool(face_ids.compress(passes))
 
         return self.remember(("pool", where, text), make) if where or text else None
+
+    def codes(self, progress: Progress) -> tuple[Ints, Codes]:
+        """Every face's id, ascending, and its mixed-mode code."""
+        self.remember("measured", partial(self._complete, [matcher_named("geometry")], progress))
+        return self._column("codes", read_codes)[:2]
 
     def cohort(self, index: LocalIndex | ServerIndex) -> Cohort:
         """An even sample of the gallery's faces."""
 
         def make() -> Cohort:
-            sample: Ints = evenly(np.sort(index.face_ids[index.face_ids > 0]), COHORT_SIZE)
+            rows = self.keep(("sample", index.space), index, partial(index.sample, COHORT_SIZE))
             with self.database.reading() as connection:
-                rows = dict(zip(sample.tolist(), index.space.load(connection, sample), strict=True))
-                return cohort_of(connection, index.space, rows)
+                people = people_of(connection, rows)
+            return self.keep(
+                ("cohort", index.space),
+                (index, *people.items()),
+                lambda: cohort_of(index.space, rows, people),
+            )
 
         return self.remember(("cohort", index.space), make)
 
+    def prepare(self, probe: Probe, progress: Progress) -> None:
+        """Make and save what a search with such a probe would, and what its filters and words would."""
+        if space := self.space(probe.matchers, probe.weights, progress):
+            self.index(space, progress)
+        if self.size() > EXACT_UP_TO:
+            with self.database.reading() as connection:
+                fields = fields_in_use(connection, [photo_fields])
+                is_measured = not incomplete(connection, [matcher_named("geometry")])
+            self._column("photos", read_photo_ids)
+            for name in fields:
+                self._field(name)
+            if is_measured:
+                self.codes(progress)
+
+    def stamp(self) -> Stamp:
+        def read() -> Stamp:
+            with self.database.reading() as connection:
+                return stamp_of(connection)
+
+        return self.remember("stamp", read)
+
     def size(self) -> int:
         """How many faces the gallery holds."""
+        return self.stamp().size
 
-        def count() -> int:
+    def file(self, name: str) -> SavedArrays:
+        return SavedArrays(self.database, self.lineage, name)
+
+    def _complete(self, matchers: Sequence[Matcher], progress: Progress) -> None:
+        if complete_descriptors(self.database, matchers, progress):
+            with self._lock:
+                self._entries.pop("stamp", None)
+
+    def _column(self, name: str, read: Reader) -> FaceColumn:
+        file, stamp = self.file(f"{name}.npz"), self.stamp()
+
+        def make() -> FaceColumn:
+            known = self.kept[name][1] if name in self.kept else file.read(FaceColumn)
             with self.database.reading() as connection:
-                return count_all_faces(connection)
+                column, is_new = current_column(connection, read, known, stamp)
+            if is_new and stamp.size > EXACT_UP_TO:
+                file.write(column._asdict())
+            return column
 
-        return self.remember("size", count)
+        return self.keep(name, stamp, make)
+
+    def _field(self, name: str) -> tuple[FieldColumn, Ints]:
+        """With the photos that changed since it was read."""
+        key, file, is_large = ("field", name), self.file(file_of_field(name)), self.size() > EXACT_UP_TO
+
+        def make() -> tuple[FieldColumn, Ints]:
+            column = self.kept[key][1][0] if key in self.kept else file.read(FieldColumn)
+            with self.database.reading() as connection:
+                if column and (changed := column.changed(connection)) is not None:
+                    return column, changed
+                column = FieldColumn.read(connection, name)
+            if is_large:
+                file.write(column._asdict())
+            return column, np.empty(0, np.int32)
+
+        return self.keep(key, self.state, make)
 
 
 _PEOPLE = select(faces.c.id, faces.c.marks, names.c.person_id).select_from(faces.outerjoin(names))
 
 
-def cohort_of(connection: Connection, space: Space, rows: Mapping[int, Floats]) -> Cohort:
-    """These faces with their people, in the order given. Drawings do not show how strangers score."""
-    people = {
+def people_of(connection: Connection, face_ids: Iterable[int]) -> dict[int, int]:
+    """Drawings are left out, as they do not show how strangers score."""
+    return {
         face_id: person_id or UNNAMED
-        for face_id, marks, person_id in rows_among(connection, _PEOPLE, faces.c.id, rows)
+        for face_id, marks, person_id in rows_among(connection, _PEOPLE, faces.c.id, face_ids)
         if "drawing" not in marks
     }
+
+
+def cohort_of(space: Space, rows: Mapping[int, Floats], people: Mapping[int, int]) -> Cohort:
+    """Those of these faces that are among `people`, in the order given."""
     kept = [face_id for face_id in rows if face_id in people]
     descriptors = np.array([rows[face_id] for face_id in kept], np.float32).reshape(len(kept), space.width)
     return Cohort(space.split(descriptors), np.array([people[face_id] for face_id in kept], np.int64))
@@ -182,19 +274,3 @@ class Snapshots:
             earlier = latest if state[0] == latest.lineage else None
             latest = self._latest = Snapshot(latest.database, state, earlier)
         return latest
-
-
-def stored_codes(snapshot: Snapshot, progress: Progress) -> tuple[Ints, codes.Codes]:
-    """Every face's id, ascending, and its mixed-mode code."""
-
-    def read() -> tuple[Ints, codes.Codes]:
-        complete_descriptors(snapshot.database, [matcher_named("geometry")], progress)
-        query = select(measurements.c.face_id, measurements.c.code).order_by(measurements.c.face_id)
-        ids, packed = [np.empty(0, np.int32)], [codes.stack([])]
-        with snapshot.database.reading() as connection:
-            for rows in connection.execute(query).partitions(10_000):
-                ids.append(np.array([row[0] for row in rows], np.int32))
-                packed.append(codes.stack([row[1] for row in rows]))
-        return np.concatenate(ids), np.concatenate(packed)
-
-    return snapshot.remember("codes", read)

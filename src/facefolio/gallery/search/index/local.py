@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from facefolio.arrays import Bools, Floats, Ints
+from facefolio.arrays import Bools, Floats, Ints, evenly
 from facefolio.gallery.search.index.space import Pool, Space
 from facefolio.gallery.search.index.storage import RowFile
 
@@ -128,6 +128,13 @@ class LocalIndex:
             return recent
         saved = self.saved.read(rows[:cut])
         return np.concatenate([saved, recent]) if len(recent) else saved
+
+    def sample(self, count: int) -> dict[int, Floats]:
+        """By id, ascending, the descriptors of faces from all over the gallery."""
+        wanted = evenly(np.sort(self.face_ids)[len(self.face_ids) - self._size :], count)
+        rows = np.flatnonzero(np.isin(self.face_ids, wanted))
+        found = dict(zip(self.face_ids[rows].tolist(), self.read(rows), strict=True))
+        return {face_id: found[face_id] for face_id in wanted.tolist()}
 
     def allowed(self, pool: Pool | None) -> Bools:
         if pool is None:

@@ -8,7 +8,7 @@ import numpy as np
 import sqlalchemy as sql
 from sqlalchemy import Column, Connection, ForeignKey, Integer, Select, Table, func, select, text
 
-from facefolio.arrays import Floats, Ints, spans
+from facefolio.arrays import Floats, Ints, evenly, spans
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.faces import all_face_ids
 from facefolio.gallery.db.rows import ids_in
@@ -29,6 +29,11 @@ class ServerIndex:
 
     def count(self, pool: Pool | None) -> int:
         return len(self.face_ids if pool is None else pool.face_ids)
+
+    def sample(self, count: int) -> dict[int, Floats]:
+        wanted = evenly(self.face_ids, count).tolist()
+        with self.database.reading() as connection:
+            return dict(zip(wanted, self.space.load(connection, wanted), strict=True))
 
     def nearest(self, query: Floats, depth: int, pool: Pool | None) -> tuple[Ints, Floats]:
         """The ids and rows of the `depth` faces that the server finds nearest."""

@@ -5,18 +5,24 @@ The header says how many rows count, so a reader needs no lock and a killed writ
 
 import secrets
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from inspect import signature
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facefolio.arrays import Floats, Ints, spans
 from facefolio.errors import GalleryError
+from facefolio.gallery.db.database import Database, lineage
 
+T = TypeVar("T")
 Arrays = dict[str, NDArray[Any]]
+
+FOLDER = "index"  # In the gallery's own folder, from where `forget` deletes it.
 
 
 class DamagedIndex(GalleryError):
@@ -100,3 +106,27 @@ def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class SavedArrays:
+    """A file beside the index, which counts only for the lineage that it was made from."""
+
+    database: Database
+    lineage: str
+    name: str
+
+    def read(self, kind: Callable[..., T]) -> T | None:
+        """`kind` takes the arrays by their names."""
+        arrays = read_arrays(self.database.folder / FOLDER / self.name) or {}
+        if str(arrays.pop("lineage", "")) != self.lineage or set(arrays) != set(signature(kind).parameters):
+            return None
+        return kind(**{name: array if array.ndim else array.item() for name, array in arrays.items()})
+
+    def write(self, arrays: Mapping[str, Any]) -> None:
+        with suppress(OSError):  # A gallery that cannot be written can still be looked at.
+            write_arrays(
+                path := self.database.own_folder(FOLDER) / self.name, {"lineage": self.lineage, **arrays}
+            )
+            if lineage(self.database) != self.lineage:  # Someone was forgotten meanwhile.
+                path.unlink()

@@ -12,15 +12,14 @@ from sqlalchemy import Connection, func, select
 
 from facefolio.arrays import Floats, Ints, evenly, spans
 from facefolio.gallery.db.database import Database, lineage
-from facefolio.gallery.db.faces import all_face_ids, count_all_faces
+from facefolio.gallery.db.faces import Stamp, all_face_ids, differences, stamp_of
 from facefolio.gallery.db.rows import ids_in
 from facefolio.gallery.db.tables import descriptors, faces
 from facefolio.gallery.search.index.local import GONE, Codes, LocalIndex
 from facefolio.gallery.search.index.space import EXACT_UP_TO, Space
-from facefolio.gallery.search.index.storage import DamagedIndex, RowFile, read_arrays, write_arrays
+from facefolio.gallery.search.index.storage import FOLDER, DamagedIndex, RowFile, read_arrays, write_arrays
 from facefolio.progress import Progress
 
-FOLDER = "index"  # In the gallery's own folder, from where `forget` deletes it.
 IN_MEMORY = 2_000  # Rows that may wait to be saved.
 FITTED_ON = 8_000  # Rows that the codes are fitted to.
 
@@ -28,15 +27,16 @@ log = logging.getLogger("facefolio")
 
 
 def current_index(
-    database: Database, space: Space, known: LocalIndex | None, progress: Progress
+    database: Database, space: Space, known: LocalIndex | None, stamp: Stamp, progress: Progress
 ) -> LocalIndex:
     """The index of the gallery as it is now. `known` is an earlier one, which spares reading the disk."""
+    if known and stamp == (known.count(None), known.newest):
+        return known
     start = known or _read(database, space)
-    index, fresh = _compared(database, start)
-    lost = np.count_nonzero(start.present & ~index.present[: len(start.face_ids)]) if index.saved else 0
+    index, fresh = _compared(database, start, stamp)
+    # Saving also spares every later process from looking so far back.
     far_behind = index.saved and index.newest - start.newest > 10 * IN_MEMORY
-    # Saving also spares every later process from finding the same losses, and from looking so far back.
-    if len(index.recent) + len(fresh) > IN_MEMORY or lost or far_behind:
+    if len(index.recent) + len(fresh) > IN_MEMORY or far_behind:
         try:
             return _saved(database, space, progress)
         except OSError as error:
@@ -52,19 +52,16 @@ def discard(path: Path) -> None:
         path.unlink()
 
 
-def _compared(database: Database, index: LocalIndex) -> tuple[LocalIndex, Ints]:
+def _compared(database: Database, index: LocalIndex, stamp: Stamp | None = None) -> tuple[LocalIndex, Ints]:
     """The index with its outdated rows struck out, and the ids of the faces that it then lacks."""
     with database.reading() as connection:
-        newest = connection.execute(select(func.max(descriptors.c.id))).scalar() or 0
+        size, newest = stamp or stamp_of(connection)
         if len(index.face_ids):
-            fresh = _described_anew(connection, index)
-            face_ids = np.where(np.isin(index.face_ids, fresh), GONE, index.face_ids)
-            if np.count_nonzero(face_ids) + len(fresh) != count_all_faces(connection):
-                existing = all_face_ids(connection)
-                face_ids[~np.isin(face_ids, existing)] = GONE
-                fresh = existing[~np.isin(existing, face_ids)]
-            kept = replace(index, face_ids=face_ids, newest=newest)
-            if kept.present.mean() > 0.5 and _agrees(connection, kept):
+            outdated, fresh = differences(
+                connection, index.face_ids, _described_anew(connection, index), size
+            )
+            kept = replace(index, face_ids=np.where(outdated, GONE, index.face_ids), newest=newest)
+            if kept.count(None) > len(outdated) / 2 and _agrees(connection, kept):
                 return kept, fresh
         return replace(LocalIndex.empty(index.space), newest=newest), all_face_ids(connection)
 

@@ -11,7 +11,7 @@ from facefolio.gallery.db.tables import names
 from facefolio.gallery.search.index.space import Pool, Space
 from facefolio.gallery.search.large_gallery.graphs import RandomGraphs, descend, grow
 from facefolio.gallery.search.large_gallery.pooling import axes_of
-from facefolio.gallery.search.snapshot import Snapshot, stored_codes
+from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.matchers.geometry import MEASUREMENTS, measure, norms, traits_of
 from facefolio.progress import Progress
 from facefolio.scoring import Probe
@@ -92,7 +92,7 @@ def narrowed(
     progress: Progress,
 ) -> Pool:
     """The faces of the pool that are worth scoring: at least `least`, if it has so many."""
-    face_ids, stored = stored_codes(snapshot, progress)
+    face_ids, stored = snapshot.codes(progress)
     rows: Ints = (
         np.arange(len(face_ids)) if pool is None else np.flatnonzero(np.isin(face_ids, pool.face_ids))
     )

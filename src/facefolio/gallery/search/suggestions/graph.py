@@ -3,28 +3,25 @@
 It is made from the faces alone, so it is saved, and outlasts any naming.
 """
 
-from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from facefolio.arrays import Bools, Floats, Ints, evenly, spans, unit
-from facefolio.gallery.db.faces import all_face_ids, count_all_faces
-from facefolio.gallery.db.tables import descriptors, faces
+from facefolio.gallery.db.faces import all_face_ids
+from facefolio.gallery.db.tables import faces
 from facefolio.gallery.search.index.space import Space
-from facefolio.gallery.search.index.storage import read_arrays, write_arrays
-from facefolio.gallery.search.index.updates import FOLDER
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.parameters import load_parameters
 from facefolio.progress import Progress, silent
 from facefolio.scoring import COHORT_SIZE, Fusion
-from facefolio.scoring.clustering import cluster, link_scales, nearest
+from facefolio.scoring.clustering import cluster, detached_cores, link_scales, nearest
 from facefolio.scoring.keys import means_by, pair_keys
 from facefolio.scoring.linking import PARAMETERS, Linker, can_link, is_poor, linking_matcher
 
 FILE = "clusters.npz"
-RULES = 3  # Raise this when the graph is made by other rules, so that a saved one is made again.
+RULES = 4  # Raise this when the graph is made by other rules, so that a saved one is made again.
 CANDIDATES = 24  # The most alike clusters that each keeps.
 # Set on FG-NET among old portraits. A neighbour weighs 1 if it could join, and 1/e of that SOFTNESS lower.
 NEIGHBOURS, SOFTNESS, OWN_WEIGHT, STEPS = 8, 0.15, 0.4, 3
@@ -39,6 +36,7 @@ class Graph:
     linkable: Bools
     clusters: Ints  # Its row below.
     cores: Ints
+    detached: Bools  # Its core is far more alike within than it is like any other face of the cluster.
     in_album: Bools
     # One row per cluster.
     profiles: Floats  # Blended with their neighbours. An inner product is a likeness, 1 at the threshold.
@@ -57,34 +55,24 @@ def last_graph(snapshot: Snapshot) -> Graph | None:
     if kept := snapshot.kept.get("graph"):
         graph: Graph = kept[1]
         return graph
-    return _saved(snapshot)
+    return snapshot.file(FILE).read(Graph)
 
 
 def current_graph(snapshot: Snapshot, progress: Progress = silent) -> Graph | None:
     """None if the gallery has no face."""
-    database, matcher = snapshot.database, linking_matcher(snapshot.size())
+    matcher = linking_matcher(snapshot.size())
     if (space := snapshot.space([matcher], {matcher.name: 1}, progress)) is None:
         return None
-    with database.reading() as connection:
-        newest, count = connection.scalar(select(func.max(descriptors.c.id))), count_all_faces(connection)
-    made_from = f"{RULES} {load_parameters(PARAMETERS).digest} {matcher.version} {count} {newest}"
+    made_from = f"{RULES} {load_parameters(PARAMETERS).digest} {matcher.version} {snapshot.stamp()}"
 
     def make() -> Graph:
-        if (saved := _saved(snapshot)) and saved.made_from == made_from:
+        if (saved := snapshot.file(FILE).read(Graph)) and saved.made_from == made_from:
             return saved
         graph = _graph_of(snapshot, space, made_from, progress)
-        with suppress(OSError):  # A gallery that cannot be written can still be looked at.
-            write_arrays(database.own_folder(FOLDER) / FILE, {"lineage": snapshot.lineage, **vars(graph)})
+        snapshot.file(FILE).write(vars(graph))
         return graph
 
     return snapshot.keep("graph", made_from, make)
-
-
-def _saved(snapshot: Snapshot) -> Graph | None:
-    saved = read_arrays(snapshot.database.folder / FOLDER / FILE) or {}
-    if str(saved.pop("lineage", "")) != snapshot.lineage or set(saved) != {f.name for f in fields(Graph)}:
-        return None
-    return Graph(str(saved.pop("made_from")), **saved)
 
 
 def _graph_of(snapshot: Snapshot, space: Space, made_from: str, progress: Progress) -> Graph:
@@ -139,8 +127,10 @@ def link_faces(
     rows, columns = np.nonzero(links >= 1)  # They would have joined, but that they share a picture.
     places, columns = np.nonzero(alike[rows] == neighbours[rows, columns, None])
     likeness[rows[places], columns] = np.inf
-    clusters = clusters.astype(np.int32)
-    return Graph(made_from, face_ids, kept, linkable, clusters, cores, in_album, profiles, alike, likeness)
+    clusters, detached = clusters.astype(np.int32), detached_cores(kept, labels, cores)
+    return Graph(
+        made_from, face_ids, kept, linkable, clusters, cores, detached, in_album, profiles, alike, likeness
+    )
 
 
 def _blended(means: Floats, neighbours: Ints, links: Floats) -> Floats:

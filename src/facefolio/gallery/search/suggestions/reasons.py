@@ -34,6 +34,7 @@ _AGAINST = {
     Against.LIKE_RULED_OUT: "It is more like a face that cannot be {name}, by a decision or by its date.",
     Against.DOUBTED: "The name on that face is itself in doubt.",
     Against.RELATIVES: "The likeness is no closer than a relative's can be, and a relative fits the dates.",
+    Against.DETACHED: "Other faces are far more like this one than {name} is. They may be a relative's.",
 }
 
 

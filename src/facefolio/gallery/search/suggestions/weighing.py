@@ -38,6 +38,7 @@ class Against(IntFlag):
     LIKE_RULED_OUT = auto()  # The face is nearer to ones that cannot be them.
     DOUBTED = auto()  # Their name in the cluster is itself in doubt.
     RELATIVES = auto()  # A close relative fits as well.
+    DETACHED = auto()  # The face is one of several that are far more like each other than like them.
 
 
 _COSTS = {Against.TOO_LATE: 6, Against.NEVER_MET: 6, Against.APART: 6, Against.UNMENTIONED: 4}
@@ -214,15 +215,16 @@ class Weighing:
         return first, last
 
     def _weigh_relatives(self, pairs: Weighed, first: Ints) -> None:
-        """Where a relative fits, a face must be linked to a named one more closely than relatives are."""
-        if len(self.evidence.context.parents):
-            cores, sure = self.evidence.graph.cores, first[pairs.sure[first]]
-            in_core = among(
-                pair_keys(cores[pairs.rows[sure]], pairs.people[sure]), self.evidence.named_in(cores)
-            )
-            loose = sure[~in_core]
-            places, _ = self.fitting_relatives(pairs.rows[loose], pairs.people[loose])
-            pairs.against[loose[places]] |= Against.RELATIVES
+        """Where it could be a relative, a face must be linked to a named one more closely than those are."""
+        graph, sure = self.evidence.graph, first[pairs.sure[first]]
+        if not len(self.evidence.context.parents):
+            sure = sure[graph.detached[pairs.rows[sure]]]
+        rows, people = pairs.rows[sure], pairs.people[sure]
+        is_loose = ~among(pair_keys(graph.cores[rows], people), self.evidence.named_in(graph.cores))
+        loose, rows, people = sure[is_loose], rows[is_loose], people[is_loose]
+        pairs.against[loose[self.fitting_relatives(rows, people)[0]]] |= Against.RELATIVES
+        by_captions = among(pair_keys(rows, people), self.captions.faces)
+        pairs.against[loose[graph.detached[rows] & ~by_captions]] |= Against.DETACHED
 
     @cached_property
     def _named_profiles(self) -> Floats:

@@ -1,0 +1,142 @@
+"""Copies of single columns as arrays, since reading a million rows takes longer than a search.
+
+Each is saved beside the index of a large gallery, and then needs only the rows that changed since.
+"""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, Select, func, select, true
+
+from facefolio.arrays import Bools, Ints, evenly
+from facefolio.description import codes
+from facefolio.gallery.db.faces import Stamp, differences
+from facefolio.gallery.db.rows import ids_in, joined, number_columns, numbers_in
+from facefolio.gallery.db.tables import changes, descriptors, faces, measurements, photo_fields, photos, steps
+
+MOST_LISTED = 5_000  # Ids in one statement. Beyond that, all rows are read.
+
+Reader: TypeAlias = Callable[[Connection, Ints | None], tuple[Ints, NDArray[Any]]]  # None reads every face.
+
+
+class FaceColumn(NamedTuple):
+    """Something that changes only when its face is described anew."""
+
+    face_ids: Ints  # Ascending.
+    values: NDArray[Any]
+    newest: int  # The last descriptor id that it has seen.
+
+
+def read_photo_ids(connection: Connection, face_ids: Ints | None) -> tuple[Ints, Ints]:
+    query = select(faces.c.id, faces.c.photo_id).where(_among(faces.c.id, face_ids))
+    found, photo_ids = number_columns(connection, query)
+    return found, photo_ids.astype(np.int32)
+
+
+def read_codes(connection: Connection, face_ids: Ints | None) -> tuple[Ints, codes.Codes]:
+    face_id, code = measurements.c["face_id", "code"]
+    digits = func.hex(code) if connection.dialect.name == "sqlite" else func.encode(code, "hex")
+    query = select(joined(face_id), joined(digits, "")).where(_among(face_id, face_ids))
+    found, packed = connection.execute(query).one()
+    return numbers_in(found), np.frombuffer(bytes.fromhex(packed), np.uint8).reshape(-1, codes.size())
+
+
+def _among(column: ColumnElement[int], ids: Ints | None) -> ColumnElement[bool]:
+    return true() if ids is None else column.in_(ids.tolist())
+
+
+def current_column(
+    connection: Connection, read: Reader, known: FaceColumn | None, stamp: Stamp
+) -> tuple[FaceColumn, bool]:
+    """As the gallery is now, and whether it all had to be read."""
+    if known and 0 <= stamp.newest - known.newest <= 4 * MOST_LISTED:
+        since = select(descriptors.c.face_id).where(descriptors.c.id > known.newest)
+        outdated, fresh = differences(
+            connection, known.face_ids, np.unique(ids_in(connection, since)), stamp.size
+        )
+        face_ids, values = known.face_ids, known.values
+        if outdated.any():
+            face_ids, values = face_ids[~outdated], values.compress(~outdated, axis=0)
+        # A spot check, which catches a gallery that was restored from a backup and changed since.
+        spots = evenly(np.arange(len(face_ids)), 8)
+        agrees = np.array_equal(_in_order(*read(connection, face_ids[spots]))[1], values[spots])
+        if agrees and len(fresh) <= MOST_LISTED:
+            if len(fresh):
+                fresh, theirs = _in_order(*read(connection, fresh))
+                places = face_ids.searchsorted(fresh)
+                face_ids, values = (
+                    np.insert(face_ids, places, fresh),
+                    np.insert(values, places, theirs, axis=0),
+                )
+            return FaceColumn(face_ids, values, stamp.newest), False
+    return FaceColumn(*_in_order(*read(connection, None)), stamp.newest), True
+
+
+def _in_order(face_ids: Ints, values: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
+    order = np.argsort(face_ids, kind="stable")
+    return face_ids[order].astype(np.int32), values.take(order, axis=0)
+
+
+class FieldColumn(NamedTuple):
+    """Which photos had the same value in one field, at one point of the history. It holds no value itself."""
+
+    kinds: Ints  # By photo id, a number for its value, or 0 if it had none.
+    last_change: int
+    digest: str  # Of that change. It differs in a gallery that was restored from a backup.
+    undone: Ints  # The steps that were undone then.
+
+    @classmethod
+    def read(cls, connection: Connection, field: str) -> "FieldColumn":
+        kinds = np.zeros((connection.scalar(select(func.max(photos.c.id))) or 0) + 1, np.int32)
+        alike = select(joined(photo_fields.c.photo_id).label("ids"), func.count()).filter_by(field=field)
+        by_value = alike.group_by(*photo_fields.c["value", "first_day", "last_day"]).subquery()
+        photo_ids, sizes = map(numbers_in, connection.execute(select(*map(joined, by_value.c))).one())
+        kinds[photo_ids] = np.repeat(np.arange(1, len(sizes) + 1), sizes)
+        last = connection.scalar(select(func.max(changes.c.id))) or 0
+        return cls(kinds, last, _digest(connection, last), ids_in(connection, _UNDONE))
+
+    def changed(self, connection: Connection) -> Ints | None:
+        """The photos whose fields may differ by now. None if they are too many, or unknown."""
+        flipped = np.setxor1d(self.undone, ids_in(connection, _UNDONE))
+        if len(flipped) > MOST_LISTED or _digest(connection, self.last_change) != self.digest:
+            return None
+        if (connection.scalar(select(func.max(changes.c.id))) or 0) - self.last_change > 10 * MOST_LISTED:
+            return None
+        of_fields = select(changes.c.photo_id).where(changes.c.table_name == photo_fields.name)
+        since = (
+            of_fields.where(changes.c.id > self.last_change),
+            of_fields.where(changes.c.step_id.in_(flipped.tolist())),
+            select(photos.c.id).where(photos.c.id >= len(self.kinds)),
+        )
+        changed = np.unique(np.concatenate([ids_in(connection, query) for query in since]))
+        return changed if len(changed) <= MOST_LISTED else None
+
+    def fitting(self, connection: Connection, changed: Ints, query: Select[Any], photo_ids: Ints) -> Bools:
+        """Which of these photos the query finds. Of those that have one value, it is asked about one."""
+        kinds = np.zeros(
+            max(len(self.kinds), photo_ids.max(initial=0) + 1, changed.max(initial=0) + 1), np.int32
+        )
+        kinds[: len(self.kinds)] = self.kinds
+        kinds[changed] = kinds.max() + 1 + np.arange(len(changed))
+        examples = np.zeros(kinds.max() + 1, np.int32)
+        examples[kinds] = np.arange(len(kinds), dtype=np.int32)
+        asked = examples[1:] if len(examples) <= 3 * MOST_LISTED else None
+        found = ids_in(connection, query.where(_among(photo_fields.c.photo_id, asked)))
+        fits = np.zeros(len(examples), bool)
+        fits[kinds[found[found < len(kinds)]]] = True
+        return fits.take(kinds.take(photo_ids))
+
+
+_UNDONE = select(steps.c.id).where(steps.c.undone)
+
+
+def _digest(connection: Connection, change_id: int) -> str:
+    change = select(steps.c.decided_at, changes).join(steps).where(changes.c.id == change_id)
+    return hashlib.sha256(repr(connection.execute(change).first()).encode()).hexdigest()
+
+
+def file_of_field(field: str) -> str:
+    return f"field-{hashlib.sha256(field.encode()).hexdigest()[:16]}.npz"
