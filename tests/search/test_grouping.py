@@ -52,6 +52,17 @@ def test_twins_who_are_photographed_together_stay_apart(photos):
     assert len(set(zip(labels, pictures, strict=True))) == 2 * photos
 
 
+@pytest.mark.parametrize(
+    ("within", "link", "detached"), [(0.8, 0.45, True), (0.6, 0.45, False), (0.97, 0.45, False)]
+)
+def test_a_core_is_detached_if_far_more_alike_within_but_copies_do_not_count(within, link, detached):
+    scores = np.full((4, 4), within)
+    scores[0, :] = scores[:, 0] = link
+    np.fill_diagonal(scores, 1)
+    found = clustering.detached_cores(np.linalg.cholesky(scores), np.zeros(4, int), np.array([0, 1, 1, 1]))
+    assert found.tolist() == [False, *[detached] * 3]
+
+
 def test_an_album_page_that_repeats_people_does_not_split_them():
     person = np.array([0, 0, 1, 1, 2, 0, 1])
     assert cluster(planted(person, 0.3), np.array([0, 0, 0, 0, 0, 1, 2]), 0.5).tolist() == [

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from facefolio import Gallery, SearchOptions, WrongCall
-from facefolio.gallery.search.suggestions import keys
+from facefolio.scoring import keys
 from fitting.data import age_of
 from tests.search.test_searching import ids_of, one, side_by_side
 

@@ -5,13 +5,14 @@ The average score between two clusters is the inner product of their means, so a
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from facefolio.arrays import Bools, Floats, Ints, spans, unit
 from facefolio.progress import Progress, silent
-from facefolio.scoring.keys import RowsByLabel
+from facefolio.scoring.keys import RowsByLabel, pair_keys, split_keys
 
 ONE_CELL = 15_000  # Up to this many vectors, every pair is looked at.
 PROBES = 12  # The cells that each vector is compared with.
@@ -27,43 +28,34 @@ def similar_pairs(vectors: Floats, threshold: float, progress: Progress = silent
         inside = vectors[members]
         for span in spans(len(compared), BLOCK // len(members) + 1):
             block = vectors[compared[span]] @ inside.T
-            rows, columns = _strongest(block, threshold)
-            first, second = compared[span][rows], members[columns]
-            keys.append(np.minimum(first, second) * len(vectors) + np.maximum(first, second))
-            scores.append(block[rows, columns])
+            rows, columns = np.divmod(np.flatnonzero(block >= threshold), len(members))
+            first, second, found = compared[span][rows], members[columns], block[rows, columns]
+            order = np.lexsort((-found, rows))
+            kept = order[(np.arange(len(rows)) - rows.searchsorted(rows) < LINKS) & (first != second)[order]]
+            keys.append(pair_keys(np.minimum(first, second), np.maximum(first, second))[kept])
+            scores.append(found[kept])
     distinct, at = np.unique(np.concatenate(keys), return_index=True)
-    pairs = np.stack(
-        np.divmod(distinct[np.argsort(-np.concatenate(scores)[at], kind="stable")], len(vectors)), 1
-    )
-    return np.asarray(pairs[pairs[:, 0] != pairs[:, 1]])
+    return np.stack(split_keys(distinct[np.argsort(-np.concatenate(scores)[at], kind="stable")]), 1)
 
 
 def nearest(vectors: Floats, count: int, progress: Progress = silent) -> tuple[Ints, Floats]:
     """For each vector, the rows of at most `count` others with the greatest inner products, and those."""
-    count = min(count, len(vectors) - 1)
-    rows = np.arange(len(vectors), dtype=np.int32)[:, None].repeat(count, axis=1)
-    scores = np.full(rows.shape, -np.inf, np.float32)
+    best = _heaps(len(vectors), count := min(count, len(vectors) - 1))
     for members, compared in _cells(vectors, progress) if count else ():
         inside = vectors[members]
         for span in spans(len(compared), BLOCK // len(members) + 1):
             some = compared[span]
             block = vectors[some] @ inside.T
-            block[some[:, None] == members] = -np.inf
-            block = np.hstack([scores[some], block])
-            best = np.argpartition(block, -count)[:, -count:]
-            earlier = np.take_along_axis(rows[some], best.clip(max=count - 1), 1)
-            rows[some] = np.where(best < count, earlier, members[(best - count).clip(0)])
-            scores[some] = np.take_along_axis(block, best, 1)
-    order = np.argsort(-scores, kind="stable")
-    return np.take_along_axis(rows, order, 1), np.take_along_axis(scores, order, 1)
+            block[np.intersect1d(some, members, assume_unique=True, return_indices=True)[1:]] = -np.inf
+            best.add_result_subset(some, block, members)
+    best.finalize()
+    found, itself = best.I >= 0, np.arange(len(vectors))[:, None]
+    return np.where(found, best.I, itself).astype(np.int32), np.where(found, best.D, -np.inf)
 
 
-def _strongest(block: Floats, threshold: float) -> tuple[Ints, Ints]:
-    """Where a block reaches the threshold: at most `LINKS` places in each row, the greatest."""
-    rows, columns = np.divmod(np.flatnonzero(block >= threshold), block.shape[1])
-    order = np.lexsort((-block[rows, columns], rows))
-    kept = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < LINKS]
-    return rows[kept], columns[kept]
+def _heaps(rows: int, count: int) -> Any:
+    """They keep each row's `count` highest scores, several times as fast as `np.argpartition` finds them."""
+    return import_module("faiss").ResultHeap(rows, count, keep_max=True)
 
 
 def _cells(vectors: Floats, progress: Progress) -> Iterator[tuple[Ints, Ints]]:
@@ -73,11 +65,13 @@ def _cells(vectors: Floats, progress: Progress) -> Iterator[tuple[Ints, Ints]]:
         yield np.arange(count), np.arange(count)
         return
     centres = _centres(vectors, 2 * math.isqrt(count))
-    homes, probed = np.empty(count, np.int32), np.empty((count, PROBES), np.int32)
+    probed = np.empty((count, PROBES), np.int32)
     for span in spans(count, BLOCK // len(centres)):
-        nearness = vectors[span] @ centres.T
-        homes[span], probed[span] = nearness.argmax(axis=1), np.argpartition(nearness, -PROBES)[:, -PROBES:]
-    members, probes = RowsByLabel(homes), RowsByLabel(probed.ravel())
+        best = _heaps(len(nearness := vectors[span] @ centres.T), PROBES)
+        best.add_result_subset(np.arange(len(nearness)), nearness, np.arange(len(centres)))
+        best.finalize()
+        probed[span] = best.I
+    members, probes = RowsByLabel(probed[:, 0]), RowsByLabel(probed.ravel())
     for cell in range(len(centres)):
         if len(members[cell]):
             yield members[cell], probes[cell] // PROBES
@@ -118,17 +112,20 @@ class Clusters(NamedTuple):
 
 def link_scales(means: Floats, thresholds: Floats) -> Floats:
     """What to multiply clusters' means by, so that an inner product of 1 is a link strong enough to join."""
-    squares = np.maximum(np.einsum("...d,...d", means, means), 1e-6)
-    return np.asarray(squares ** (-NOISE_ALLOWANCE / 2) / np.sqrt(thresholds), np.float32)
+    return np.asarray(_scale(np.einsum("nd,nd->n", means, means), thresholds), np.float32)
+
+
+def _scale(squared_length: Any, threshold: Any) -> Any:
+    return (squared_length + 1e-6) ** (-NOISE_ALLOWANCE / 2) * threshold**-0.5
 
 
 class _Forest:
     """Union-find. A cluster's root is its first row, and holds its scaled mean."""
 
     def __init__(self, vectors: Floats, thresholds: Floats, margins: Floats) -> None:
-        self.margins = margins
-        self.scales, self.thresholds = link_scales(vectors, thresholds), thresholds.tolist()
-        self.vectors = np.multiply(vectors, self.scales[:, None], out=vectors)
+        scales = link_scales(vectors, thresholds)
+        self.vectors = np.multiply(vectors, scales[:, None], out=vectors)
+        self.margins, self.scales, self.thresholds = margins, scales.tolist(), thresholds.tolist()
         self.parents = list(range(len(vectors)))
         self.sizes = [1] * len(vectors)
         self.pictures: dict[int, set[int]] = {}  # Of the faces that stand beside other people.
@@ -138,20 +135,24 @@ class _Forest:
             self.parents[row], row = self.parents[parent], parent
         return row
 
-    def labels(self) -> Ints:
-        return np.array([self.root(row) for row in range(len(self.parents))], np.int32)
-
-    def join(self, pairs: Ints, least: float) -> None:
-        for first, second in pairs.tolist():
-            a, b = sorted((self.root(first), self.root(second)))
-            if a != b and (link := self.vectors[a] @ self.vectors[b]) >= least and self._may_join(a, b, link):
-                self._merge(a, b)
+    def join(self, pairs: Ints, least: float) -> Ints:
+        """In the order given. Returns each row's root."""
+        for span in spans(len(pairs)):
+            for first, second in pairs[span].tolist():
+                if (a := self.root(first)) != (b := self.root(second)):
+                    link = float(self.vectors[a].dot(self.vectors[b]))
+                    if link >= least and self._may_join(a, b, link):
+                        self._merge(min(a, b), max(a, b))
+        roots = np.array(self.parents, np.int32)
+        while ((higher := roots[roots]) != roots).any():
+            roots = higher
+        return roots
 
     def _may_join(self, a: int, b: int, link: float) -> bool:
         """Those who stand side by side are two people, unless they do so rarely and are very alike."""
         if self.sizes[a] + self.sizes[b] == 2 and link < min(self.margins[a], self.margins[b]):
             return False
-        together = len(self.pictures.get(a, set()) & self.pictures.get(b, set()))
+        together = a in self.pictures and len(self.pictures[a] & self.pictures.get(b, set()))
         return not together or (link >= CLOSE and 4 * together <= min(self.sizes[a], self.sizes[b]))
 
     def _merge(self, a: int, b: int) -> None:
@@ -160,10 +161,12 @@ class _Forest:
         self.parents[b] = a
         self.sizes[a] += self.sizes[b]
         share = self.sizes[b] / self.sizes[a]
-        mean = self.vectors[a] * ((1 - share) / self.scales[a]) + self.vectors[b] * (share / self.scales[b])
+        mean = self.vectors[a]
+        mean *= (1 - share) / self.scales[a]
+        mean += self.vectors[b] * (share / self.scales[b])
         self.thresholds[a] += share * (self.thresholds[b] - self.thresholds[a])
-        self.scales[a] = link_scales(mean, self.thresholds[a])
-        self.vectors[a] = mean * self.scales[a]
+        self.scales[a] = _scale(float(mean.dot(mean)), self.thresholds[a])
+        mean *= self.scales[a]
 
 
 def cluster(
@@ -184,16 +187,13 @@ def cluster(
     crowded = np.flatnonzero((crowds[pictures] > 1) & ~in_album)
     forest.pictures = {row: {int(pictures[row])} for row in crowded.tolist()}
 
-    forest.join(pairs, CLOSE)
-    cores = forest.labels()
-    forest.join(pairs, 1)
-    count = len(vectors)
+    cores = forest.join(pairs, CLOSE)
+    labels, count = forest.join(pairs[cores[pairs[:, 0]] != cores[pairs[:, 1]]], 1), len(vectors)
     for _ in range(ROUNDS - 1):
-        if len(roots := np.unique(forest.labels())) == count:
+        if len(roots := np.flatnonzero(labels == np.arange(len(labels)))) == count:
             break
-        forest.join(roots[similar_pairs(vectors[roots], 1, progress)], 1)
-        count = len(roots)
-    return Clusters(forest.labels(), cores, in_album)
+        labels, count = forest.join(roots[similar_pairs(vectors[roots], 1, progress)], 1), len(roots)
+    return Clusters(labels, cores, in_album)
 
 
 def detached_cores(vectors: Floats, labels: Ints, cores: Ints) -> Bools:

@@ -57,10 +57,7 @@ def register_kind(connection: Connection, method: str, version: str) -> int:
 def load_vectors(connection: Connection, kind: int, face_ids: Iterable[int]) -> Floats:
     """(n, d), in the order of `face_ids`."""
     wanted = [int(face_id) for face_id in face_ids]
-    blobs = {
-        row.face_id: row.vector
-        for row in rows_among(connection, _VECTORS, descriptors.c.face_id, wanted, kind=kind)
-    }
+    blobs = dict(rows_among(connection, _VECTORS, descriptors.c.face_id, wanted, kind=kind))
     try:
         return from_blobs([blobs[face_id] for face_id in wanted])
     except KeyError as error:

@@ -6,10 +6,11 @@ It is made from the faces alone, so it is saved, and outlasts any naming.
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from facefolio.arrays import Bools, Floats, Ints, evenly, spans, unit
-from facefolio.gallery.db.faces import all_face_ids
+from facefolio.faces.face import SEEN
+from facefolio.gallery.db.rows import number_columns
 from facefolio.gallery.db.tables import faces
 from facefolio.gallery.search.index.space import Space
 from facefolio.gallery.search.snapshot import Snapshot
@@ -76,21 +77,22 @@ def current_graph(snapshot: Snapshot, progress: Progress = silent) -> Graph | No
 
 
 def _graph_of(snapshot: Snapshot, space: Space, made_from: str, progress: Progress) -> Graph:
+    places = select(faces.c.id, faces.c.photo_id, func.abs(faces.c.page))
+    flawed = select(*faces.c["id", "marks", "presence"]).where(
+        (faces.c.marks != "") | (faces.c.presence < SEEN)
+    )
     with snapshot.database.reading() as connection:
-        face_ids = all_face_ids(connection)
+        face_ids, photo_ids, pages = number_columns(connection, places)
+        order = np.argsort(face_ids, kind="stable")
+        face_ids, pictures = face_ids[order].astype(np.int32), pair_keys(photo_ids, pages)[order]
+        poor, linkable = np.zeros(len(face_ids), bool), np.ones(len(face_ids), bool)
+        for face_id, marks, presence in connection.execute(flawed):
+            row = face_ids.searchsorted(np.int32(face_id))
+            poor[row], linkable[row] = is_poor(marks.split()), can_link(marks.split(), presence)
     vectors = np.empty((len(face_ids), space.width), np.float32)
-    pictures = np.empty(len(face_ids), np.int64)
-    poor, linkable = np.empty((2, len(face_ids)), bool)
-    query = select(faces.c.photo_id, faces.c.page, faces.c.marks, faces.c.presence).order_by(faces.c.id)
     for span in spans(len(face_ids)):
         with snapshot.database.reading() as connection:
             vectors[span] = space.load(connection, face_ids[span])
-            rows = connection.execute(
-                query.where(faces.c.id.between(*face_ids[span][[0, -1]].tolist()))
-            ).all()
-        pictures[span] = pair_keys(*np.abs([row[:2] for row in rows]).T)
-        poor[span] = [is_poor(marks.split()) for *_, marks, _ in rows]
-        linkable[span] = [can_link(marks.split(), presence) for *_, marks, presence in rows]
         progress("Reading faces", span.stop, len(face_ids))
     sample = vectors[evenly(np.flatnonzero(linkable), COHORT_SIZE)] if linkable.any() else vectors[:1]
     linker = Linker(Fusion(space.names[0]), sample, len(vectors))
