@@ -1017,13 +1017,8 @@ class Gallery:
             if not (face_id := first_face(connection)) or count_all_faces(connection) <= IN_MEMORY:
                 return
             probe = Probe(load_face(connection, face_id))
-
-        def prepare(now: Snapshot) -> None:
-            if space := now.space(probe.matchers, probe.weights, progress):
-                now.index(space, progress)
-
         try:
-            self._snapshots.use(prepare)
+            self._snapshots.use(lambda now: now.prepare(probe, progress))
         except GalleryError as error:
             log.warning(f"The search index was not brought up to date. {error}")
 
