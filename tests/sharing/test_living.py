@@ -97,7 +97,7 @@ def test_elsewhere_a_name_goes_if_it_could_be_theirs(local, album, tmp_path):
     local.import_file(tree(tmp_path / "t.ged", *people))
     doubtful = "Bob Lee; Lee, R. J.; Pip Lee; Robert Lea; Anya Ivanova; Mrs Young"
     others = "Tom Lee, Jo Bloggs and a young girl at Lee Hall"
-    captions, photo = (doubtful, others, "Robert Lee", "Lent by Bob Lee"), album / "second.png"
+    captions, photo = (doubtful, others, "Robert Lee", "Lent by Pip Lee"), album / "second.png"
     assert list(published(local, photo, tmp_path, captions)) == [
         "#; #; #; #; #; Mrs #",
         others,
@@ -110,6 +110,9 @@ def test_elsewhere_a_name_goes_if_it_could_be_theirs(local, album, tmp_path):
         "#",
         "Lent by #",
     ]
+    lent = "Jo Bloggs. Lent by {}; {} has the print"
+    captions = [lent.format("Robert Lee", "Robert")]
+    assert list(published(local, photo, tmp_path, captions)) == [lent.format("#", "#")]
 
 
 def test_an_answer_says_who_may_be_in_a_photo(local, album, tmp_path):

@@ -16,11 +16,12 @@ from facefolio.gallery.mentions.words import (
     is_initial,
     is_near,
     key_of,
+    kind_of,
     may_stand_for,
     nicknames_of,
     slips_of,
 )
-from facefolio.gallery.records.text import UNSPACED, is_name
+from facefolio.gallery.records.text import UNSPACED, is_name, unaccented
 
 OF_SOMEONE = re.compile(r"\bof\b|['’]s\b")  # "Mother of Ann Lee" names Ann Lee.
 _ASIDE = re.compile(r"[,( ]+(?:\w{1,4}\. ?)?\d{4}.*| \(.*?\)")
@@ -39,6 +40,7 @@ class Names:
 
     def __init__(self, names: Iterable[tuple[int, str]]) -> None:
         self._names: dict[int, list[str]] = defaultdict(list)
+        self._words: dict[int, set[str]] = defaultdict(set)
         self._given: dict[int, set[str]] = defaultdict(set)
         self._surnames: dict[str, set[int]] = defaultdict(set)
         self._spelt: dict[str, set[int]] = defaultdict(set)  # Names of several words, without their gaps.
@@ -46,10 +48,10 @@ class Names:
         for person_id, name in names:
             if is_name(name):
                 self._names[person_id].append(name)
-                for form in dict.fromkeys((name, *names_within(name))):
+                for form in [name] if _is_plain(name) else dict.fromkeys((name, *names_within(name))):
                     self._add(person_id, form)
         self.words_of = lru_cache(maxsize=4096)(self._words_of)
-        self.like = lru_cache(maxsize=4096)(self._like)
+        self.like = lru_cache(maxsize=256)(self._like)
 
     def __contains__(self, person_id: int) -> bool:
         return person_id in self._names
@@ -122,6 +124,7 @@ class Names:
         if not words:
             return
         *given, surname = words
+        self._words[person_id].update(words)
         self._given[person_id].update(
             word for at, word in enumerate(given or words) if not (at and PARTICLE.fullmatch(word))
         )
@@ -145,7 +148,7 @@ class Names:
         found = dict.fromkeys(self._short.get(words, ()), Likeness.LIKE)
         last = max((at for at, word in enumerate(words) if not is_initial(word)), default=0)
         for at, word in enumerate(words):
-            exact, rest = self._surnames_in(word), words[:at] + words[at + 1 :]
+            exact, rest = self._surnames_in(word), words[max(at - 5, 0) : at] + words[at + 1 : at + 6]
             # George Bloggs is not one of the Georges.
             stands_as_one = at == last or not nicknames_of(word)
             for surname in exact.union(*(self._by_slip.get(slip, ()) for slip in slips_of(word))):
@@ -158,7 +161,7 @@ class Names:
                         found.setdefault(person_id, Likeness.SURNAME)
         if len(words) > 1:  # María García, for María García López.
             for person_id in self._by_given.get(words[0], ()):
-                if self.words_of(person_id).issuperset(words) and not all(map(is_initial, words[1:])):
+                if self._words[person_id].issuperset(words) and not all(map(is_initial, words[1:])):
                     found[person_id] = Likeness.LIKE
         return found | dict.fromkeys(self._spelt.get(_joined(words), ()), Likeness.SAME)
 
@@ -171,7 +174,7 @@ class Names:
 
     def _words_of(self, person_id: int) -> frozenset[str]:
         written = (word for name in self._names.get(person_id, ()) for word in words_in(name))
-        parts = (word for name in self._names.get(person_id, ()) for word in name_words(name))
+        parts = self._words.get(person_id, ())
         return frozenset((*(word.key for word in written if word.kind not in ("links", "titles")), *parts))
 
     @cached_property
@@ -193,8 +196,17 @@ class Names:
 
 def name_words(name: str) -> Words:
     """Without titles, years and asides, and with the surname last."""
+    if _is_plain(name):  # As most of a large tree's are.
+        return tuple(map(key_of, unaccented(name).split()))
     words = NameParts.of(without_role(_ASIDE.sub("", name))).words
     return tuple(key for word in words if (key := key_of(word))[:1].isalpha())
+
+
+def _is_plain(name: str) -> bool:
+    """Given names and a surname, with nothing to take apart."""
+    *given, surname = words = name.lower().split() or [""]
+    is_bare = all(word.isalpha() and len(word) > 2 for word in words) and surname not in ("iii", "esq")
+    return is_bare and (name.istitle() or name.islower()) and not any(map(kind_of, given))
 
 
 def _joined(words: Iterable[str]) -> str:

@@ -89,8 +89,8 @@ def may_stand_for(called: str, given: str) -> bool:
     short, long = sorted((called, given), key=len)
     return (
         (len(short) != 2 and long.startswith(short[:4]))
-        or (short[:1] == long[:1] and is_near(short, long))
-        or (len(short) > 3 and is_near(short, long))
+        or ((short[:1] == long[:1] or len(short) > 3) and is_near(short, long))
+        or (len(short) > 3 and long.endswith(short[-4:] if short[0] == long[0] else short))  # Beth, Pippa
         or called in nicknames_of(given)
     )
 

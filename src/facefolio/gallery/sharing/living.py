@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date
+from functools import cache
 from itertools import permutations
 
 from sqlalchemy import Connection, select, union_all
@@ -85,6 +86,7 @@ class Living:
         alive = {person_id: may_be_alive(fields) for person_id, fields in self._lives.items()}
         self.dated = {person_id for person_id, verdict in alive.items() if verdict is not None}
         self.provisional = set(connection.scalars(select(people.c.id).where(IS_PROVISIONAL)))
+        self._born_from = cache(self._earliest_birth)
         self.ids: set[int] = set()
         self.spouses: dict[int, set[int]] = defaultdict(set)
         self.names = self.others = Names(())
@@ -106,9 +108,12 @@ class Living:
             )
 
     def was_unborn(self, person_id: int, year: int | None) -> bool:
+        return year is not None and year < self._born_from(person_id)
+
+    def _earliest_birth(self, person_id: int) -> int:
         born = parse_date(self._lives[person_id].get("born", ""))
         first = date.fromordinal(born.first if born else EARLIEST).year
-        return year is not None and year < max(first, date.today().year - LONGEST_LIFE)
+        return max(first, date.today().year - LONGEST_LIFE)
 
     def _read_names(
         self, connection: Connection, named: Mapping[int, str], undated: Mapping[int, int | None]
@@ -121,7 +126,8 @@ class Living:
         former = [(person_id, row["name"]) for person_id, row in connection.execute(renamed)]
 
         def of_the_living() -> Iterator[tuple[int, str]]:
-            for person_id, name in (*known_as, *former):
+            for person_id, whole in (*known_as, *former):
+                name = whole.partition(" of ")[0]
                 if person_id in self.ids and not OF_SOMEONE.search(name):
                     yield person_id, name
                     # A tree has a wife under the name of her birth, and a caption under her husband's.
@@ -130,9 +136,11 @@ class Living:
                             yield person_id, " ".join((*own[:-1], theirs[-1]))
 
         self.names = Names(of_the_living())
+        oldest = date.today().year - LONGEST_LIFE
         entered_twice = {
             person_id
             for person_id, year in undated.items()
+            if (year or oldest) >= oldest
             if len(words := name_words(named[person_id])) > 1 and not OF_SOMEONE.search(named[person_id])
             for other, likeness in self.names.like(words).items()
             if likeness >= Likeness.LIKE and not self.was_unborn(other, year)

@@ -25,6 +25,7 @@ Channel: TypeAlias = Literal["text", "place", "creator", "credit", "label", "num
 _LABELS = "label", "number"
 
 _BEFORE_A_BUILDING = re.compile(r"(?:\b(?:on|of|from|to|the|by|along|behind|opposite)|\d) $", re.IGNORECASE)
+_DESCENDED = re.compile(r"['’]s? (?:great|grand[fmpd]|ancestor|album|collection)")
 _CREDITED = re.compile(
     r"(?:\b(?:by|from|courtesy of|gift of|thanks to|per|says|source:|\w*(?:father|mother|ancestor) of)|©) $",
     re.IGNORECASE,
@@ -50,17 +51,24 @@ class Withholder:
         """The scene with those of the living whom these texts name."""
         if not self._living.ids:
             return scene
-        named = (self._named(self._suspects(text, words_in(text), scene, "text")) for text in texts)
-        return replace(scene, present=scene.present.union(*named))
+        named = {
+            i for text in texts for i in self._named(self._suspects(text, words_in(text), scene, "text"))
+        }
+        return replace(scene, present=scene.present | self._born_by_then(named, scene))
 
     def blanked(self, text: str, scene: Scene, channel: Channel = "text") -> str:
         if not self._living.ids or not (words := words_in(text)):
             return text
         suspects = self._suspects(text, words, scene, channel)
-        if near := self._named(suspects) | self._living.ids.intersection(scene.present):
+        named = self._named(suspects)
+        # The rest of an old photo's caption is about its own people, whoever lent it.
+        near = named if channel == "credit" else self._born_by_then(named, scene)
+        if near := near | self._living.ids.intersection(scene.present):
             suspects = self._suspects(text, words, scene, channel, near)
         going = []
         for run, meant in suspects:
+            if not meant and not self._others.fitted_by([run.words], scene.present):
+                meant = dict.fromkeys(self._names.fitted_by([run.words], named - near), Likeness.LIKE)
             if meant or (near and not self._is_something_else(run, scene, channel, near)):
                 going.append(run)
                 # One name is one person, however many it could mean.
@@ -93,6 +101,9 @@ class Withholder:
             found.append((run, meant and self._not_ruled_out(run, meant, scene, channel)))
         return found
 
+    def _born_by_then(self, people: set[int], scene: Scene) -> set[int]:
+        return {i for i in people if not self._living.was_unborn(i, scene.last_year)}
+
     @staticmethod
     def _named(suspects: list[tuple[Run, dict[int, Likeness]]]) -> set[int]:
         return {i for _, meant in suspects for i, likeness in meant.items() if likeness >= Likeness.LIKE}
@@ -122,7 +133,8 @@ class Withholder:
         is_hers = not HER_TITLES.isdisjoint(run.titles)
         wives = {wife for one in known for wife in self._living.spouses.get(one, ()) if is_hers}
         is_theirs = not is_hers and self._others.fitted_by(readings, scene.present)
-        is_of_today = channel == "credit" or _CREDITED.search(run.before) or run.is_possessive
+        is_credited = _CREDITED.search(run.before) and (len(run.words) > 1 or run.has_a_title)
+        is_of_today = channel == "credit" or is_credited or _DESCENDED.match(run.after)
         is_place = self._is_place(run, channel)
 
         def may_mean(person_id: int, likeness: Likeness) -> bool:
@@ -134,8 +146,8 @@ class Withholder:
             if likeness == Likeness.SAME:
                 return not (known & scene.present or (known and was_unborn and not is_of_today))
             if likeness == Likeness.LIKE:
-                return not is_theirs and bool(is_of_today or not was_unborn)
-            return not (is_theirs or is_place or (was_unborn and channel != "credit"))
+                return not is_theirs and bool(is_of_today or run.is_possessive or not was_unborn)
+            return not (is_theirs or is_place or (was_unborn and not is_of_today))
 
         return {person_id: likeness for person_id, likeness in meant.items() if may_mean(person_id, likeness)}
 
