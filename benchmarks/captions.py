@@ -70,7 +70,7 @@ class Group:
 
 
 def name_of(row, number):
-    return f"{chr(65 + number)}{'aeiou'[row]}n {('Abbot', 'Brook', 'Clark', 'Drake')[row]}"
+    return f"{chr(65 + number)}{'aeiou'[row]}ra {('Abbot', 'Brook', 'Clark', 'Drake')[row]}"
 
 
 def made_up_group(kind, random):

@@ -130,6 +130,8 @@ def test_two_rows(text):
             "L-R: Ann Lee, Mrs ?, Best Man, The Vicar, Usher J., Al Groom",
             "Ann Lee, ?, ?, ?, Usher J., Al Groom",
         ),
+        ("L-R: Ann Lee - teacher, Bo Day (missing in action), me, Dad", "Ann Lee, Bo Day, ?, ?"),
+        ("L-R: Ann Lee (with baby), Alph. Day,, Cy Fox. Di Orr", "Ann Lee, ?, Alph. Day, ?, Cy Fox, Di Orr"),
         ("Right: Bo Day; left: Ann Lee", "Ann Lee, Bo Day"),
         ("L to R - Ann Lee - Bo Day - Cy Fox", "Ann Lee, Bo Day, Cy Fox"),
         ("Class of 1932: Ann Lee, Bo Day", "Ann Lee, Bo Day"),
@@ -218,6 +220,22 @@ def test_prose_says_who_appears_but_not_where(text, expected):
     named = [entry for entry in parse_caption(text, in_order=True).entries if entry.name]
     assert ", ".join(entry.name for entry in named) == expected
     assert all(entry.unordered is not None for entry in named)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "(skip one)",
+        "next two unknown",
+        "wife of Al Poe",
+        "Rex (dog)",
+        "Bo Day (Ruth on his knee)",
+        "Ann Day Bo Day",
+    ],
+)
+def test_words_that_may_be_any_number_of_people_are_not_counted(words):
+    first, middle, last = parse_caption(f"L-R: Ann Lee, {words}, Cy Fox").entries
+    assert (first.name, middle.is_uncounted, last.name) == ("Ann Lee", True, "Cy Fox")
 
 
 def test_any_text_is_read_or_refused():

@@ -36,6 +36,8 @@ def understood(cell):
         *("GARCÍA MÁRQUEZ, Gabriel José", "Lee, Ann, 1840-1910", "Ann Lee, née Gray", "Ann Lee, M.D."),
         *("Child, Julia", "Lydia Child", "Man Ray", "Young, Ann", "Row, Ann", "George Back", "Do, Minh"),
         *("John S. Child", "A. Nurse", "Sitter 3 in album B"),
+        *("Máire Ní Bhriain", "Jeanne d'Arc", "Nguyễn Thị An", "محمد بن علي", "सीता देवी", "wojciech nowak"),
+        *("Frederick Church", "Aunt Tillie", "Sr. Agnes", "John Lee (Boston)", "John Lee 1840-1912"),
         *("Catherine of Aragon", "Alexander the Great", "Sitter A", "May Lee", "John Smith Jr.", "김민수"),
     ],
 )
@@ -97,6 +99,26 @@ def test_one_name_stays_as_typed(cell):
         ("Smith, John, farmer", "Smith, John"),
         ("Ann Lee with flowers", "Ann Lee"),
         ("Ann or Mary Lee", "Ann Lee? + Mary Lee?"),
+        ("Ann Lee - teacher", "Ann Lee"),
+        ("Ann Lee wife of Bo Day", "Ann Lee"),
+        ("Ann Lee, daughter of John and Mary Lee", "Ann Lee"),
+        ("Ann Lee d/o John and Mary Lee", "Ann Lee"),
+        ("Ann Lee holding baby Bo", "Ann Lee + Bo"),
+        ("my great aunt Ann Lee", "Ann Lee"),
+        ("Mother (Ann Lee)", "Ann Lee"),
+        ("Bride: Ann Lee; Groom: Bo Day", "Ann Lee + Bo Day"),
+        ("Mr. & Mrs. John Lee", "Mr. John Lee + Mrs. John Lee"),
+        ("Elmer, Vernon and Lyle Haas", "Elmer Haas + Vernon Haas + Lyle Haas"),
+        ("Lee, John & Mary", "Lee, John + Lee, Mary"),
+        ("Ann Lee, Green Bay, Wisconsin", "Ann Lee"),
+        ("Ann Lee, Boston", "Ann Lee"),
+        ("Ann Lee – Bo Day", "Ann Lee + Bo Day"),
+        ("Ann Lee (not sure it is her)", "Ann Lee?"),
+        ("I think this is Ann Lee", "Ann Lee?"),
+        ("ann lee at the mill", "ann lee"),
+        ("ANN LEE WIFE OF BO DAY", "ANN LEE"),
+        ("Hans Müller und Grete Müller", "Hans Müller + Grete Müller"),
+        ("王小明、李华", "王小明 + 李华"),
     ],
 )
 def test_a_cell_means_what_a_reader_understands(cell, meaning):
@@ -120,6 +142,15 @@ def test_a_cell_means_what_a_reader_understands(cell, meaning):
         *("Photographer: Mathew Brady", "not Ann Lee", "Name illegible", "Man, seated"),
         *("Unknown man, possibly a soldier", "Front row", "Boy, about 5", "see above"),
         *("Two unidentified boys", "Several unknown men in uniform", "Wedding party", "The Lees", "TBD"),
+        *(
+            "Niagara Falls",
+            "Kowalski farm, Stevens Point",
+            "too faded to tell",
+            "IMG_0042.jpg",
+            "Lee, infant",
+        ),
+        *("Ann Lee (gravestone)", "Ann Lee (not pictured)", "Ann and Bo Lee's house", "Ann Lee Bo Day"),
+        *("Hans Müller mit Familie", "неизвестный мужчина"),
     ],
 )
 def test_a_description_names_nobody(cell):
@@ -129,6 +160,11 @@ def test_a_description_names_nobody(cell):
 def test_a_list_that_cannot_be_parted_is_refused():
     with pytest.raises(WrongCall, match="semicolons"):
         people_in_cell("Lee, Ann, Day, Bo")
+
+
+def test_one_name_with_two_remarks_may_be_two_people():
+    with pytest.raises(WrongCall, match="namesakes"):
+        people_in_cell("John Lee (father), John Lee (son)")
 
 
 def test_a_real_catalogue_has_one_person_in_each_row(data):

@@ -40,6 +40,30 @@ def test_doubts_and_descriptions_are_no_facts(local, sheet):
     assert rows[2].reason == "'Man in hat' is not taken for a name, and is kept under `names as written`"
 
 
+def test_what_a_cell_says_besides_names_is_kept(local, sheet):
+    file = sheet(
+        "file,person\nann1,Ann Lee - teacher\nann2,ann lee\npair,Bo Day (groom)\npair,Man in hat\n"
+        "bob,double exposure\n"
+    )
+    local.import_file(file)
+    assert [name for name, _ in records(local)] == ["Ann Lee", "Bo Day"]
+    assert [face_in(local, name).person for name in ("ann1", "ann2", "bob")] == ["Ann Lee", "Ann Lee", None]
+    assert {p.path.stem: p.fields["names as written"] for p in local.photos() if p.fields} == {
+        "ann1": "Ann Lee - teacher",
+        "pair": "Bo Day (groom); Man in hat",
+        "bob": "double exposure",
+    }
+    assert {row.status for row in local.import_file(file)} == {"unchanged"}
+    local.forget(person="Bo Day")
+    local.import_file(file)
+    assert "Bo Day" not in str(state_of(local))
+
+
+def test_columns_for_the_parts_of_a_name_hold_a_name(local, sheet):
+    local.import_file(sheet("file,first name,last name\nann1,Jisoo,Park\nbob,Unknown,Lee\n"))
+    assert [name for name, _ in records(local)] == ["Jisoo Park"]
+
+
 def test_two_names_with_one_birth_are_not_guessed(local, sheet):
     (row,) = local.import_file(sheet('file,person,born\nann1,"García Márquez, Gabriel José",1927\n'))
     assert (row.status, "person_id" in row.reason, local.people()) == ("failed", True, [])

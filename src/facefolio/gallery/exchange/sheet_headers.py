@@ -33,7 +33,8 @@ _MEANINGS = {name.replace("_", " "): name for name in RESERVED} | {
 }
 _NUMBER = r"(?: ?#?(\d\d?))?"
 _PERSON = re.compile(
-    rf"((people|persons?|person\(s\)|sitters?)( (names?|shown|pictured|depicted))?|full ?name|who){_NUMBER}"
+    rf"((people|persons?|person\(s\)|sitters?)( (names?|shown|pictured|depicted|in (the )?(photo|picture)))?"
+    rf"|full ?name|who){_NUMBER}"
     r"|name ?#?\d\d?"
 )
 _PERSONAL = re.compile(

@@ -105,7 +105,8 @@ def _finish_row(step: Step, row: Located, outcomes: list[Imported]) -> Imported:
     notes = [f"it covers {', '.join(scan.label for scan in row.scans)}"] if len(row.scans) > 1 else []
     if row.was_renamed:
         notes.append(f"it stays with the picture of its first import: {present_name(row.scans[0])}")
-    notes += dict.fromkeys(other.reason for other in outcomes if other.reason)
+    for reason in sorted((other.reason or "" for other in outcomes), key=len, reverse=True):
+        notes += [reason] * (reason not in "; ".join(notes))
     return replace(
         outcome,
         status="updated" if outcome.status == "unchanged" and step.changed > before else outcome.status,

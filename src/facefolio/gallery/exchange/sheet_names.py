@@ -41,6 +41,7 @@ class SheetPerson:
     sheet_id: str | None = None
     certainty: str | None = None  # If the cell doubts the name.
     text: str | None = None  # Their words in the cell, if those say more than the name.
+    is_unread: bool = False  # Those words may yet be a name.
 
     @property
     def key(self) -> tuple[str, str]:
@@ -81,7 +82,7 @@ def names_in_tag(tag: str) -> list[str]:
     return [one.name + "?" * bool(one.certainty) for one in people if one.name]
 
 
-def person_with_id(text: str, sheet_id: str) -> SheetPerson:
+def person_with_id(text: str, sheet_id: str | None) -> SheetPerson:
     """Beside an id, a cell is one person's name, whatever it looks like."""
     name, certainty = without_doubt(clean_name(text))
     return SheetPerson(name if is_name(name) else None, sheet_id, certainty)
@@ -92,7 +93,7 @@ def _people(text: str, among_capitals: bool) -> list[SheetPerson]:
         return [SheetPerson(None, text=text)]
     if len(parts := sentences(text)) > 1 and all(" " in part.strip() for part in parts):
         return [given for part in parts for given in _people(part.strip(), among_capitals)]
-    is_like_a_name = not among_capitals or not text.isascii() or not GIVEN.isdisjoint(words_of(text).split())
+    is_like_a_name = not among_capitals or not GIVEN.isdisjoint(words_of(text).split())
     caseless = text.isupper() or (text.islower() and is_like_a_name)
     groups = read_list(text, alone=True, caseless=caseless)
     listed = [one for group in groups for one in group]
@@ -109,5 +110,5 @@ def _people(text: str, among_capitals: bool) -> list[SheetPerson]:
 
 def _person(one: Listed, has_company: bool) -> SheetPerson:
     if not one.name or one.is_absent or (has_company and is_stray_word(one.name) and not one.has_remark):
-        return SheetPerson(None, text=one.text)
+        return SheetPerson(None, text=one.text, is_unread=one.is_unread)
     return SheetPerson(clean_name(one.name), None, one.certainty, one.text if one.has_remark else None)

@@ -36,6 +36,7 @@ class SheetRow:
     cells: dict[str, str]  # By meaning, without the empty ones.
     fault: str | None = None
     about_people: bool = False  # Its sheet has no `file` column.
+    in_name_columns: bool = False  # Such as First name and Last name.
     among_capitals: bool = False  # Most of its sheet's names have them.
 
 
@@ -89,7 +90,7 @@ def entry_of(row: SheetRow) -> Entry:
     """Raises WrongCall for a cell that cannot be what its column says."""
     cells = {column: value for column, cell in row.cells.items() if (value := clean_value(cell))}
     place = Place(_page(cells), _box(cells["box"])) if "box" in cells else None
-    return Entry(row.number, 0, place, _people(cells, row.among_capitals), cells)
+    return Entry(row.number, 0, place, _people(cells, row), cells)
 
 
 def personal_columns(entries: list[Entry]) -> set[str]:
@@ -108,13 +109,20 @@ def personal_columns(entries: list[Entry]) -> set[str]:
     return varying[0] - varying[1]
 
 
-def _people(cells: dict[str, str], among_capitals: bool) -> tuple[SheetPerson, ...]:
+def _people(cells: dict[str, str], row: SheetRow) -> tuple[SheetPerson, ...]:
     text, sheet_id = cells.get("person", ""), _whole(cells.get("person_id", "")).removeprefix("#")
     if is_name(sheet_id):
         if ";" in text and "sha256" not in cells:
             raise WrongCall(f"one person_id cannot stand for {text[:60]!r}; give each person a row")
         return (person_with_id(text, sheet_id),)
-    people = people_in_cell(text, among_capitals)
+    people = people_in_cell(text, row.among_capitals)
+    if (
+        (row.about_people or row.in_name_columns)
+        and len(people) == 1
+        and people[0].is_unread
+        and text.istitle()
+    ):
+        return (person_with_id(text, None),)  # The columns say that "Sitting Bull" is a name.
     is_pair = len(people) == 2 and ", ".join(given.name or "" for given in people) == text
     if is_pair and cells.keys() & {"person.born", "person.died"}:  # García Márquez, Gabriel José
         raise WrongCall(

@@ -28,6 +28,10 @@ _NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 _DITTO = re.compile(
     r"""(?i:(?:ditto|dito|idem|ibid|(?:same )?as above)\.?|do\.)|do|[-– ]*(?:["”„〃]|'')[-– ]*"""
 )
+_MAY_BE_MEANT = {
+    "person": (r"\b((sur)?names?|people|persons?|subjects?|who)\b", "names people"),
+    "date": (r"\b(dates?|year|when|taken)\b", "says when the photo was taken"),
+}
 _PIXELS = re.compile(r"\d[,; ]+-?[\d.]+[,; ]+-?\d")
 
 
@@ -117,11 +121,15 @@ def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
             raise BadInput(
                 f"Columns {which} of {path.name} both mean {meaning!r}. Rename one, or map it with --column."
             )
-    if not name_columns(meanings) and (names := [m for m in meanings if re.search(r"\b(sur)?names?\b", m)]):
-        log.warning(
-            f"The column `{names[0]}` is kept as a field. "
-            f"If it names people, undo and add --column '{names[0]}=person'."
+    for meaning, (words, purpose) in _MAY_BE_MEANT.items():
+        is_there = (
+            name_columns(meanings) if meaning == "person" else meaning in meanings or header.about_people
         )
+        if not is_there and (alike := [m for m in meanings if re.search(words, m) and "." not in m]):
+            log.warning(
+                f"The column `{alike[0]}` is kept as a field. "
+                f"If it {purpose}, undo and add --column '{alike[0]}={meaning}'."
+            )
 
 
 def _rows(header: _Header) -> Iterator[SheetRow]:
@@ -159,7 +167,8 @@ def _row(
 ) -> SheetRow:
     by_column = {at: cell for at, cell in enumerate(cells) if cell and cell not in _NO_VALUE}
     people = [[by_column.pop(at) for at in columns if at in by_column] for columns in names]
-    person = "; ".join(" ".join([*filter(is_name, parts)] or parts[:1]) for parts in people if parts)
+    # "Unknown Lee" stays so, or all of that family would be one person.
+    person = "; ".join(" ".join([parts[0], *filter(is_name, parts[1:])]) for parts in people if parts)
     values = {"person": person} if person else {}
     for at, cell in by_column.items():
         if at >= len(header.meanings):
@@ -170,4 +179,4 @@ def _row(
             values[meaning] = f"{values[meaning]}; {cell}" if meaning in values else cell
             if cell == LOST_DATE:
                 fault = f"an xls file gives no date before 1900, as in column {at + 1}; save it as xlsx"
-    return SheetRow(number, values, fault, header.about_people)
+    return SheetRow(number, values, fault, header.about_people, any(len(parts) > 1 for parts in people))

@@ -75,6 +75,7 @@ _AGES = {"old", "young", "little", "late"}
 _BUILDING = re.compile(r"\b(?:Hall|Park|Lake|Mount|Mt|Castle|Mill|Hill|Fort)\b")
 _ROLES = known.SOMEONE | known.OFFICES | known.FAMILIAR
 _ROLE_AND_NAME = re.compile(r"((?:[a-z]+ )?\S+) \(([A-Z][^()]*)\)")  # Mother (Ann Lee)
+_NEVER_NAMES = known.COMMON - known.ALSO_NAMES
 _COUPLE = re.compile(r"(\w+\.?) (?:and|&) (Mrs\.?) (.+)", re.I)
 _INITIALS = r"(?:[A-Z]\. ?){1,5}"
 # A mount has its names side by side: "A. Lee B. Day (Capt.) C. Fox".
@@ -370,10 +371,14 @@ class _Reader:
         )
         is_two &= not any(map(PARTICLE.fullmatch, keys[1::2])) and not SUFFIX.fullmatch(keys[-1])
         # Church and Park are surnames beside a given name, a title or an initial.
-        is_scene = not known.THINGS.isdisjoint(keys) and name.isascii() and titled == start
+        is_scene = (
+            any(len(key) > 3 and key in known.THINGS for key in keys) and name.isascii() and titled == start
+        )
         is_scene &= not ("g" in given or "," in name or any(len(key.rstrip(".")) == 1 for key in keys))
         if is_two or is_scene or len(own) > _MOST_WORDS or not is_name(name):
             return None
+        if is_stray_word(name) and rest and _key(rest[0].strip("(,) ")) in known.SOMEONE - {"bride", "groom"}:
+            return None  # "Lee, infant" is not called Lee alone.
         if not rest or rest[0][0] in "([" or rest[0] == "-":
             return slice(start, end)
         if len(own) == 1 and _EPITHET.fullmatch(" ".join(words)):
@@ -438,7 +443,7 @@ class _Reader:
             return (
                 key not in known.LINKS
             )  # As in "JEWETT, Joshua Husband", a catalogue's form leaves no doubt.
-        if not {key, *key.split("-")[1:]}.isdisjoint(known.COMMON - known.ALSO_NAMES):
+        if not {key, *key.split("-")[1:]}.isdisjoint(_NEVER_NAMES):
             return False
         return not (self.caseless and len(name) > 1 and len(key) > 1 and key in known.LINKS | known.KIN)
 

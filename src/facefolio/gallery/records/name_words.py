@@ -111,9 +111,9 @@ ALSO_NAMES = _set(
     gardener clerk driver sailor nurse singer pitcher honor young younger old elder little small best head
     grand late flower flowers left right back top bottom standing near born page church chapel house home
     street bridge beach garden yard main bible doll christmas blank row can be you she ten train falls
-    mountain island town cousins parent parents brothers childs sons friends rest band true bay mill fort
-    england wales park lake lodge mount camp castle temple north south east west upper lower easter summer
-    winter spring sunday fair field grove box"""
+    mountain island town cousins parent parents brothers childs sons friends rest band true mill fort england
+    wales park lake lodge mount camp castle temple north south east west upper lower easter summer winter
+    spring sunday fair field grove"""
 )
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
 # A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".

@@ -14,11 +14,13 @@ _UNSTORABLE = re.compile("[\x01-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _INVISIBLE = str.maketrans({"\0": None, "\u200b": None, "\ufeff": None, "\u00a0": " "})
 _TYPESET = str.maketrans("’‘“”–—", "''\"\"--")
 _SOMEONE = "name|person|people|sitter|man|men|woman|women|male|female|child|boy|girl|soldier"
-_UNKNOWN = "unknown|unidentified|unnamed|not known|not identified|not recorded|illegible|unreadable"
+_UNKNOWN = (
+    r"unknown|unidentified|unnamed|not known|not identified|not recorded|illegible|unreadable|unbekannte?r?"
+    r"|inconnue?|onbekende?|desconocid[oa]|sconosciut[oa]|okand|ukjent|ukendt|nieznan[ya]|неизвест\w+|不明|不详"
+)
 _NOBODY = re.compile(
     rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})"
-    r"|unk|anon|anonymous|n a|n n|none|null|no name|ditto|unbekannt|inconnue?|onbekend"
-    r"|desconocid[oa]|sconosciut[oa]|okand|ukjent|ukendt|nieznan[ya]|неизвест\w+|不明|不详"
+    r"|unk|anon|anonymous|n a|n n|none|null|no name|ditto"
     r"|(i )?(don t|dont|do not|can t|cannot) (know|remember|recall|tell)|no idea|not sure|) "
 )
 DOUBT = (
