@@ -138,3 +138,13 @@ def test_a_name_without_a_face_keeps_its_pages(book, tmp_path):
     }
     for again in (sheet, exported.path):
         assert {row.status for row in book.import_file(again)} == {"unchanged"}
+
+
+def test_a_name_for_one_page_is_offered_on_that_page_alone(book, tmp_path):
+    (sheet := tmp_path / "index.csv").write_text("file,page,person\nbook.pdf,2,Ann Lee; ?\n")
+    book.import_file(sheet)
+    book.lay_caption(1, "L-R: Bo Day, ?", page=1)
+    pages = {face.id: face.page for face in book.list(["file=book"])}
+    offered = {face.page: [one.person for one in face.appears] for face in book.list(["file=book"])}
+    suggested = {pages[f.id]: [one.person for one in f.suggestions] for f in book.suggest() if f.id in pages}
+    assert offered == suggested == {1: ["Bo Day"], 2: ["Ann Lee"]}

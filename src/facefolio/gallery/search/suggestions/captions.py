@@ -59,6 +59,7 @@ def solve_captions(evidence: Evidence, resembled: Ints, weights: Floats) -> Capt
     clusters = graph.clusters[captioned]
     faces, mentions = matches(context.photos[captioned], photos)
     allowed = evidence.allows(captioned[faces], people[mentions])
+    allowed &= context.on_its_page(captioned[faces], people[mentions])
     faces, mentions = faces[allowed], mentions[allowed]
     keys, pairs = np.unique(pair_keys(clusters[faces], people[mentions]), return_inverse=True)
 

@@ -1,6 +1,7 @@
 """What people have entered that bears on suggestions, as arrays beside the rows of the graph."""
 
 import math
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +24,7 @@ from facefolio.gallery.db.tables import (
     ruled_out,
     steps,
 )
+from facefolio.gallery.records.fields import FOR_PAGE
 from facefolio.gallery.records.lifetimes import LIFESPANS, Days, picture_dates
 from facefolio.gallery.records.text import SURE, sureness
 from facefolio.gallery.search.snapshot import Snapshot
@@ -54,6 +56,8 @@ class Context:
     lives: Ints  # (n, 2) `Days`, by person id. The last row stands for those added since.
     mentions: Ints  # Ascending keys of a print and someone who is said to appear in it ...
     doubted: Bools  # ... and whether that was said with doubt.
+    paged: Ints  # Ascending keys of a photo and someone who is said to be on certain of its pages ...
+    on_pages: Ints  # ... and of each such picture and that person.
     parents: Ints  # Ascending keys of a child and a parent.
 
     def lives_of(self, person_ids: Ints) -> Ints:
@@ -61,6 +65,10 @@ class Context:
 
     def born_in_time(self, rows: Ints, person_ids: Ints) -> Bools:
         return np.asarray(self.lives_of(person_ids)[:, 0] <= self.taken[rows, 1])
+
+    def on_its_page(self, rows: Ints, person_ids: Ints) -> Bools:
+        is_paged = among(pair_keys(self.photos[rows], person_ids), self.paged)
+        return ~is_paged | among(pair_keys(self.pictures[rows], person_ids), self.on_pages)
 
     def relatives_of(self, person_ids: Ints) -> Ints:
         """Ascending keys of each of these people and a parent, child or sibling."""
@@ -166,15 +174,29 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
     surest_first = np.argsort(doubted)
     mentions, first = np.unique(pair_keys(print_of[photo_ids], person_ids)[surest_first], return_index=True)
 
+    places, pictures = np.unique(pair_keys(photos, np.abs(pages)), return_inverse=True)
+    for_pages = select(*appearances.c["photo_id", "person_id", "source"])
+    listed = [
+        (photo_id, person_id, int(page))
+        for photo_id, person_id, source in connection.execute(
+            for_pages.where(appearances.c.source.contains(FOR_PAGE))
+        )
+        for page in re.findall(rf"{FOR_PAGE}(\d{{1,6}})", source)
+    ]
+    photo_ids, person_ids, numbers = np.array(listed, np.int64).reshape(-1, 3).T
+    has_faces = among(meant := pair_keys(photo_ids, numbers), places)
+
     parents = select(*relations.c["person_id", "relative_id"]).where(relations.c.kind == "parent")
     return Context(
         photos=photos,
-        pictures=np.unique(pair_keys(photos, np.abs(pages)), return_inverse=True)[1],
+        pictures=pictures,
         prints=print_of[photos],
         taken=taken,
         lives=lives,
         mentions=mentions,
         doubted=doubted[surest_first][first] > 0,
+        paged=np.unique(pair_keys(photo_ids, person_ids)),
+        on_pages=np.unique(pair_keys(np.searchsorted(places, meant), person_ids)[has_faces]),
         parents=np.sort(pair_keys(*number_columns(connection, parents))),
     )
 
