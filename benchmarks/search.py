@@ -6,7 +6,8 @@ Ours is the whole of `Gallery.search`, from a described face to ten records with
 The peers hold the embeddings alone, whichever method ours uses, and know no filter. Every time is a median
 over queries that were never asked before, taken in turn. A million faces take about 10 GB of disk.
 
-ms, first_run_ms   ours
+ms                 ours. As the peers are in memory, the gallery's files are read through once beforehand
+first_run_ms       ours before that, and on Linux with the files dropped from the system's cache
 again_ms           ours, when the same queries are asked a second time
 after_change_ms    one search just after the gallery was written to, which also works out its filter
 faiss_ms, ratio    the exact `IndexFlatIP`, and how many times as fast ours is
@@ -17,6 +18,7 @@ of_fast_scan       how many times as long ours takes
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -36,6 +38,7 @@ from facefolio.gallery.db.rows import ids_in
 from facefolio.gallery.db.tables import faces as faces_table
 from facefolio.gallery.db.tables import photo_fields
 from facefolio.gallery.search.index.space import space_of
+from facefolio.gallery.search.index.storage import FOLDER
 from facefolio.matchers import CosineMatcher, installed_methods, matcher_named
 from facefolio.scoring import Fusion, Probe
 
@@ -149,6 +152,24 @@ def race(gallery, peers, fast_scan, probes, where):
     return (1000 * np.median(turns, axis=0)).tolist()
 
 
+def files_of(gallery):
+    database = gallery.database
+    return [*(database.folder / FOLDER).glob("*"), *([] if database.is_postgres else [Path(database.label)])]
+
+
+def read_through(gallery):
+    for path in files_of(gallery):
+        with path.open("rb", buffering=0) as file:
+            while file.read(2**20):
+                pass
+
+
+def drop_from_cache(gallery):
+    for path in files_of(gallery) if sys.platform == "linux" else ():
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def described(faces, method):
     probes = [Probe(face, method) for face in faces]
     for probe in probes:
@@ -167,11 +188,16 @@ def method_lines(gallery, peers, checked, unseen, method):
     leaders = exact_leaders(gallery, probes, pools) if indexed else {}
     for place, (name, shelves) in enumerate(filters.items()):
         where = [f"shelf=0..{shelves - 1}"] if shelves else []
-        first, *timed = described(unseen[place :: len(FILTERS)][: None if indexed else 4], method)
+        first, *timed = described(unseen[place :: len(FILTERS)][: None if indexed else 6], method)
+        from_disk, timed = timed[::5], [probe for at, probe in enumerate(timed) if at % 5]
+        read_through(gallery)
         gallery.edit_photo(gallery.list(limit=1)[0].photo_id, fields={"note": f"{method} {name}"})
         after_change = seconds(gallery.search, first, where=where)
         first_place, top_ten = agreement(gallery, probes, where, leaders[name]) if indexed else (None, None)
         peer, fast_scan = peers.fast_scan(top_ten or 1)
+        drop_from_cache(gallery)
+        first_run = 1000 * np.median([seconds(gallery.search, probe, where=where) for probe in from_disk])
+        read_through(gallery)
         ours, flat, fast = race(gallery, peers, fast_scan, timed, where)
         again, _, _ = race(gallery, peers, fast_scan, timed[:30], where)
         yield {
@@ -180,7 +206,7 @@ def method_lines(gallery, peers, checked, unseen, method):
             "queries": len(probes),
             "indexing_s": round(indexing, 1),
             "after_change_ms": round(1000 * after_change, 1),
-            "first_run_ms": round(ours, 2),
+            "first_run_ms": round(first_run, 2),
             "again_ms": round(again, 2),
             "ms": round(ours, 2),
             "faiss_ms": round(flat, 2),

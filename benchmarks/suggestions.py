@@ -67,6 +67,8 @@ class Collection:
             lives=np.array([Days()]) if lives is None else lives,
             mentions=mentions,
             doubted=np.zeros(len(mentions), bool),
+            paged=NONE,
+            on_pages=NONE,
             parents=NONE,
         )
         members = {*known.tolist(), *(mentions & 0xFFFFFFFF).tolist()}

@@ -6,6 +6,7 @@ So the few directions in which growing up and the kind of picture move SFace's d
 """
 
 from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -71,12 +72,17 @@ class Linker:
         """For each vector, the score that one stranger in a hundred reaches with some face of the gallery."""
         if self._nuisance is None:
             return strong_scores(self._fusion, vectors, poor, self._cohort, self._size)
-        tail, people = self._fusion.calibration.tail, self._people
-        ranks = CROWD[: max(len(people) - CROWD.start + 1, 0)]
-        usual = SPREAD * usual_highest(ranks, len(people), tail).sum()
-        levels = np.where(poor, POOR_SPREAD, SPREAD) * strong_deviation(self._size, tail)
+        ranks, usual, deviation = self._usual
+        levels = np.where(poor, POOR_SPREAD, SPREAD) * deviation
         for span in spans(len(vectors), 4096):
-            crowd = np.sort(vectors[span] @ people.T)[:, [-rank for rank in ranks]]
+            crowd = np.sort(vectors[span] @ self._people.T)[:, [-rank for rank in ranks]]
             excess = (np.arctanh(crowd.clip(-0.99, 0.99)).sum(axis=1) - usual) / len(CROWD)
             levels[span] += CROWD_GAIN * np.maximum(excess - USUAL_CROWD, 0)
         return np.asarray(np.tanh(levels), np.float32)
+
+    @cached_property
+    def _usual(self) -> tuple[range, float, float]:
+        """The ranks that show a crowd, the sum of strangers' scores there, and the strong deviation."""
+        tail, count = self._fusion.calibration.tail, len(self._people)
+        ranks = CROWD[: max(count - CROWD.start + 1, 0)]
+        return ranks, SPREAD * usual_highest(ranks, count, tail).sum(), strong_deviation(self._size, tail)

@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, bindparam, exists, func, select
+from sqlalchemy import Connection, bindparam, exists, func, or_, select
 
 from facefolio.arrays import Bools, Ints
 from facefolio.errors import BadInput, NotFound
@@ -24,7 +24,10 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.pictures import decode_jpeg
 
-_FOUND = select(faces, crops, *(points.c[name] for name in POINT_COLUMNS)).select_from(
+_IS_EDITED = or_(
+    *(exists().where(table.c.face_id == faces.c.id) for table in (entered_points, entered_traits))
+)
+_FOUND = select(faces, crops, *points.c[*POINT_COLUMNS], _IS_EDITED.label("edited")).select_from(
     faces.join(crops).join(points)
 )
 _ENTERED, _TRAITS = select(entered_points), select(entered_traits)
@@ -39,13 +42,14 @@ _points_in = itemgetter(*POINT_COLUMNS)
 
 
 def load_packed(connection: Connection, ids: Iterable[int]) -> dict[int, PackedFace]:
-    wanted = [int(face_id) for face_id in ids if is_id(face_id)]
+    rows = list(rows_among(connection, _FOUND, faces.c.id, map(int, filter(is_id, ids))))
+    edited = [row.id for row in rows if row.edited]
     entered = {
         row.face_id: _points_in(row._mapping)
-        for row in rows_among(connection, _ENTERED, entered_points.c.face_id, wanted)
+        for row in rows_among(connection, _ENTERED, entered_points.c.face_id, edited)
     }
     traits: dict[int, dict[str, str]] = {}
-    for row in rows_among(connection, _TRAITS, entered_traits.c.face_id, wanted):
+    for row in rows_among(connection, _TRAITS, entered_traits.c.face_id, edited):
         traits.setdefault(row.face_id, {})[row.trait] = row.value
     return {
         row.id: PackedFace(
@@ -55,7 +59,7 @@ def load_packed(connection: Connection, ids: Iterable[int]) -> dict[int, PackedF
             entered=entered.get(row.id),
             traits=traits.get(row.id, {}),
         )
-        for row in rows_among(connection, _FOUND, faces.c.id, wanted)
+        for row in rows
     }
 
 

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from typing import Any
 from unicodedata import normalize
 
-from sqlalchemy import Connection, Row, and_, select
+from sqlalchemy import Column, ColumnElement, Connection, Row, and_, select
 
 from facefolio.errors import BadInput, NotFound
 from facefolio.gallery.db.database import Database
@@ -25,16 +25,17 @@ IS_PRESENT = and_(
     versions.c.to_present.is_(None),
 )
 
-_copies = files.alias()
-_first_copy = (
-    select(_copies.c.id)
-    .where(_copies.c.photo_id == photos.c.id)
-    .order_by(_copies.c.missing, _copies.c.id)
-    .limit(1)
-)
+
+def is_shown_file(photo_id: Column[int]) -> ColumnElement[bool]:
+    """Joins a photo to the file whose path its record gives."""
+    copies = files.alias()
+    theirs = select(copies.c.id).where(copies.c.photo_id == photo_id).correlate(photo_id.table)
+    return files.c.id == theirs.order_by(copies.c.missing, copies.c.id).limit(1).scalar_subquery()
+
+
 _PATHS = (
     select(photos.c.id, folders.c.path, files.c.path, files.c.missing)
-    .join_from(photos, files, files.c.id == _first_copy.correlate(photos).scalar_subquery())
+    .join_from(photos, files, is_shown_file(photos.c.id))
     .join(folders)
 )
 

@@ -1,5 +1,6 @@
 """Reading and writing many rows at once."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import islice
@@ -7,18 +8,27 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Column,
     ColumnElement,
     CompoundSelect,
     Connection,
+    Dialect,
+    FunctionElement,
     Insert,
+    Integer,
     Select,
     Table,
     Text,
+    TypeDecorator,
     bindparam,
     cast,
     func,
     select,
 )
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
 
 from facefolio.arrays import Ints
 from facefolio.errors import WrongCall
@@ -47,7 +57,33 @@ def rows_among(
 
 @lru_cache(maxsize=64)  # Building a statement costs more than running it on a few rows.
 def _among(query: Query, column: ColumnElement[Any]) -> Query:
+    # SQLite would not carry the test for an array into a subquery.
+    if isinstance(column, Column) and isinstance(column.type, Integer) and isinstance(column.table, Table):
+        return query.where(is_among(column, "among"))
     return query.where(column.in_(bindparam("among", expanding=True)))
+
+
+def is_among(column: ColumnElement[int], name: str = "ids") -> ColumnElement[bool]:
+    """IN, for a parameter that is a list of ids. It goes as one array, so the statement is prepared once."""
+    return _IsAmong(column, bindparam(name, type_=_IdList)).as_comparison(1, 2)
+
+
+class _IdList(TypeDecorator[Any]):
+    impl = Text().with_variant(ARRAY(BigInteger), "postgresql")
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
+        return json.dumps(value, default=int) if dialect.name == "sqlite" else value
+
+
+class _IsAmong(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_IsAmong)
+def _is_among_as_sql(test: _IsAmong, compiler: SQLCompiler, **options: Any) -> str:
+    form = "{} IN (SELECT value FROM json_each({}))" if compiler.dialect.name == "sqlite" else "{} = ANY({})"
+    return form.format(*(compiler.process(part, **options) for part in test.clauses))
 
 
 def is_id(number: int) -> bool:

@@ -6,9 +6,9 @@ from datetime import date
 from itertools import permutations
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, case, func, null, select, union_all
+from sqlalchemy import ColumnElement, Connection, Select, and_, case, func, null, select, union_all
 
-from facefolio.gallery.db.rows import chunks, rows_among
+from facefolio.gallery.db.rows import chunks, is_among, rows_among
 from facefolio.gallery.db.tables import (
     appearances,
     faces,
@@ -112,7 +112,7 @@ def _face_count(photo_id: ColumnElement[int]) -> ColumnElement[int]:
     return select(func.count()).where(counted.c.photo_id == photo_id).correlate(photo_links).scalar_subquery()
 
 
-_DATES_OF_FACES = picture_dates(faces.c.id.in_(bindparam("ids", expanding=True)))
+_DATES_OF_FACES = picture_dates(is_among(faces.c.id))
 _DATES_OF_PHOTOS = select(photo_fields).where(has_date(photo_fields))
 _PRESENT = union_all(
     select(faces.c.photo_id, faces.c.page, *names.c["person_id", "certainty"])

@@ -12,7 +12,6 @@ from sqlalchemy import (
     Select,
     Table,
     Text,
-    bindparam,
     cast,
     exists,
     func,
@@ -24,14 +23,16 @@ from sqlalchemy import (
 
 from facefolio.faces.face import Box
 from facefolio.faces.reading_order import rows_of
-from facefolio.gallery.db.files import paths_of
-from facefolio.gallery.db.rows import checked_number, chunks, rows_among
+from facefolio.gallery.db.files import is_shown_file, paths_of
+from facefolio.gallery.db.rows import checked_number, chunks, is_among, rows_among
 from facefolio.gallery.db.tables import (
     GROUNDS,
     aliases,
     appearances,
     claims,
     faces,
+    files,
+    folders,
     names,
     page_fields,
     people,
@@ -143,12 +144,19 @@ def _detail(kind: str, key: Any, value: Any) -> Select[Any]:
 
 
 # Built once, and only two, because every search ends here.
-_WANTED = faces.c.id.in_(bindparam("ids", expanding=True))
+_WANTED = is_among(faces.c.id)
 _FACES = (
     select(
-        faces, names, people.c.name, exists().where(statements.c.face_id == faces.c.id).label("has_others")
+        *faces.c["id", "photo_id", "page", "x", "y", "w", "h", "marks", "gone"],
+        *names.c["person_id", "confirmed", *GROUNDS],
+        people.c.name,
+        folders.c.path.label("folder"),
+        *files.c["path", "missing"],
+        exists().where(statements.c.face_id == faces.c.id).label("has_others"),
     )
-    .select_from(faces.outerjoin(names).outerjoin(people))
+    .select_from(faces.join(files, is_shown_file(faces.c.photo_id)).join(folders))
+    .outerjoin(names, names.c.face_id == faces.c.id)
+    .outerjoin(people)
     .where(_WANTED)
 )
 _PLACES = select(*faces.c["photo_id", "gone", "page", "id", "roll"]).order_by(
@@ -186,9 +194,10 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
     records = {}
     for some in chunks(map(int, ids), 2000):
         rows = connection.execute(_FACES, {"ids": some}).all()
-        paths = paths_of(connection, {row.photo_id for row in rows})
         details: dict[int, dict[str, dict[str, str]]] = defaultdict(dict)
-        for face_id, kind, key, value in sorted(connection.execute(_DETAILS, {"ids": some})):
+        for face_id, kind, key, value in sorted(
+            map(tuple, connection.execute(_DETAILS, {"ids": some}).all())
+        ):
             details[face_id].setdefault(kind, {})[key] = value
         others: dict[int, list[Statement]] = defaultdict(list)
         for said in rows_among(
@@ -200,11 +209,11 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
             connection, {r.id: r.person_id for r in rows if "born" in details[r.id].get("person", ())}
         )
         for row in rows:
-            known, (path, missing), age = details[row.id], paths[row.photo_id], ages.get(row.id)
+            known, age = details[row.id], ages.get(row.id)
             records[row.id] = FaceRecord(
                 id=row.id,
                 photo_id=row.photo_id,
-                path=path,
+                path=Path(row.folder, row.path),
                 page=abs(row.page),
                 box=Box(row.x, row.y, row.w, row.h),
                 person=row.name,
@@ -219,7 +228,7 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
                 ruled_out=_mentions(known.get("ruled_out")),
                 decided_at=row.decided_at,
                 statements=tuple(others[row.id]),
-                missing=missing or row.gone,
+                missing=row.missing or row.gone,
                 age=age.years if age else None,
                 age_bounds=age.bounds if age else None,
             )

@@ -28,6 +28,7 @@ from facefolio.scoring import (
     STRONG,
     Chance,
     ChanceModel,
+    Cohort,
     Fusion,
     Probe,
     verdict,
@@ -70,7 +71,15 @@ def answer_picture(
         return scoped(nobody, options, 0)
     index = snapshot.index(space, progress)
     search = _PictureSearch(
-        snapshot, options, probe, description, index, Exclusions(own_id), tagged, progress
+        snapshot,
+        options,
+        probe,
+        description,
+        index,
+        snapshot.cohort(index),
+        Exclusions(own_id),
+        tagged,
+        progress,
     )
     return scoped(search.answer(nobody, pool), options, index.count(None))
 
@@ -89,10 +98,12 @@ class _PictureSearch:
     probe: Probe
     description: Description | None
     index: LocalIndex | ServerIndex
+    cohort: Cohort
     exclusions: Exclusions
     tagged: Days | None
     progress: Progress
     picture_scores: dict[int, float] = field(default_factory=dict)  # Before a description is added in.
+    seen: dict[int, Hit] = field(default_factory=dict)  # So that they are not read twice.
 
     def answer(self, result: SearchResult, pool: Pool | None) -> SearchResult:
         rank = partial(self._rank, pool)
@@ -160,14 +171,16 @@ class _PictureSearch:
         return {face_id: reason for face_id, reason in reasons.items() if reason}
 
     def _grouped(self, connection: Connection, ranking: Ranking, hits: list[Hit]) -> list[Hit]:
-        space, size = self.index.space, self._unfiltered.searched
+        self.seen.update((hit.face_id, hit) for hit in hits)
+        space, cohort, size = self.index.space, self.cohort, self._unfiltered.searched
         name = linking_matcher(size).name
-        if name not in space.names or not len((cohort := self.snapshot.cohort(self.index)).people):
+        if name not in space.names or not len(cohort.people):
             return hits
 
         def load(face_ids: list[int]) -> Floats:
-            rest = [face_id for face_id in face_ids if face_id not in ranking.nearest]
-            rows = {**ranking.nearest, **dict(zip(rest, space.load(connection, rest), strict=True))}
+            rows = dict(ranking.nearest)
+            if rest := [face_id for face_id in face_ids if face_id not in rows]:
+                rows.update(zip(rest, space.load(connection, rest), strict=True))
             return space.split(np.array([rows[face_id] for face_id in face_ids]))[name]
 
         linker = self.snapshot.keep(
@@ -184,9 +197,14 @@ class _PictureSearch:
     def _model(self) -> ChanceModel:
         ranking = self._unfiltered
         others = {i: row for i, row in ranking.nearest.items() if i not in self.exclusions.itself}
-        with self.snapshot.database.reading() as connection:
-            nearest = cohort_of(self.index.space, others, people_of(connection, others))
-        return ChanceModel(self.probe, ranking.searched, self.snapshot.cohort(self.index), nearest)
+        hits = [*filter(None, map(self.seen.get, others))]
+        if len(hits) < len(others):
+            with self.snapshot.database.reading() as connection:
+                hits = hits_of(connection, dict.fromkeys(others, 0.0))
+        people = people_of((hit.face_id, hit.marks, hit.person_id) for hit in hits)
+        return ChanceModel(
+            self.probe, ranking.searched, self.cohort, cohort_of(self.index.space, others, people)
+        )
 
     def _chances(self, hits: list[Hit], among: int | None = None) -> list[Chance]:
         odds = self._model.chances([self.picture_scores[hit.face_id] for hit in hits], among)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, Integer, bindparam, select
+from sqlalchemy import Connection, exists, select
 
 from facefolio.arrays import Floats
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.faces import load_faces
-from facefolio.gallery.db.rows import chunks
+from facefolio.gallery.db.rows import is_among
 from facefolio.gallery.db.tables import different_faces, faces, names, ruled_out
 from facefolio.gallery.records.listing import FaceRecord, Mention, face_records
 from facefolio.gallery.search.ranking import Ranking
@@ -23,18 +23,22 @@ from facefolio.scoring.clustering import cluster
 from facefolio.scoring.linking import Linker, can_link, is_poor
 
 # Built once: building a statement takes longer than running it.
-_IDS = bindparam("ids", expanding=True, type_=Integer)
-_NOT_THESE_FACES = select(ruled_out.c.person_id).where(ruled_out.c.face_id.in_(_IDS))
+_NOT_THESE_FACES = select(ruled_out.c.person_id).where(is_among(ruled_out.c.face_id))
 _TOLD_APART = (
     select(different_faces.c.face_id, different_faces.c.other_id, names.c.person_id)
     .outerjoin(names, names.c.face_id == different_faces.c.other_id)
-    .where(different_faces.c.face_id.in_(_IDS))
+    .where(is_among(different_faces.c.face_id))
 )
-_NOT_THESE_PEOPLE = select(ruled_out.c.face_id).where(ruled_out.c.person_id.in_(_IDS))
+_NOT_THESE_PEOPLE = select(ruled_out.c.face_id).where(is_among(ruled_out.c.person_id))
 _PLACES = (
-    select(faces.c.id, faces.c.photo_id, faces.c.page, names.c.person_id, faces.c.marks, faces.c.presence)
+    select(
+        *faces.c["id", "photo_id", "page"],
+        names.c.person_id,
+        *faces.c["marks", "presence"],
+        exists().where(different_faces.c.face_id == faces.c.id),
+    )
     .select_from(faces.outerjoin(names))
-    .where(faces.c.id.in_(_IDS))
+    .where(is_among(faces.c.id))
 )
 
 
@@ -45,6 +49,7 @@ class Hit(NamedTuple):
     person_id: int | None
     marks: str
     presence: float
+    told_apart: bool  # From some other face.
     score: float
     group: int | None = None  # The best face that seems to be the same person.
 
@@ -67,9 +72,7 @@ def each_person_once(hits: list[Hit]) -> list[Hit]:
 
 def hits_of(connection: Connection, scores: dict[int, float]) -> list[Hit]:
     """For the faces that still exist, in the order given."""
-    places = {
-        row[0]: row for ids in chunks(scores) for row in connection.execute(_PLACES, {"ids": ids}).all()
-    }
+    places = {row[0]: row for row in connection.execute(_PLACES, {"ids": list(scores)}).all()}
     return [
         Hit._make((*places[face_id], score, None)) for face_id, score in scores.items() if face_id in places
     ]
@@ -87,13 +90,12 @@ def grouped(
     thresholds = linker.thresholds(vectors, np.array([is_poor(hit.marks.split()) for hit in linkable]))
     pictures = np.array([hit.photo_id << 32 | abs(hit.page) for hit in linkable])
     labels = cluster(vectors, thresholds, linker.margins(descriptors), pictures).labels
-    groups = {face_id: ids[label] for face_id, label in zip(ids, labels, strict=True)}
-    joined = (face_id for face_id, group in groups.items() if face_id != group)
-    for some in chunks(list(joined)):
-        for face_id, other_id, _ in connection.execute(_TOLD_APART, {"ids": some}):
+    groups = {face_id: ids[label] for face_id, label in zip(ids, labels.tolist(), strict=True)}
+    if joined := [hit.face_id for hit in linkable if hit.told_apart and groups[hit.face_id] != hit.face_id]:
+        for face_id, other_id, _ in connection.execute(_TOLD_APART, {"ids": joined}):
             if groups[face_id] == groups.get(other_id):
                 groups[face_id] = face_id
-    return [hit._replace(group=groups.get(hit.face_id)) for hit in hits]
+    return [Hit._make((*hit[:-1], groups.get(hit.face_id))) for hit in hits]
 
 
 class Exclusions:
@@ -220,18 +222,20 @@ def shortlist(
                 hits = group(connection, ranking, hits)
             people = each_person_once(hits)
             shown = (people if options.by == "person" else hits)[: options.top]
-            if ranking.complete or (len(shown) == options.top and not undecided(people)):
-                lowest = shown[-1].score if len(shown) == options.top else -np.inf
-                ruled_out = [hit for hit in each_person_once(ruled_out) if hit.score >= lowest]
-                unnamed = {hit.group for hit in shown if not hit.person_id}
-                linked = {
-                    h.group: h.face_id for h in hits[::-1] if h.person_id and h.group and h.group in unnamed
-                }
-                listed = [hit.face_id for hit in shown + ruled_out]
-                records = face_records(connection, [*listed, *exclusions.copies, *linked.values()])
-                theirs = defaultdict(list)
-                for hit in hits if options.by == "person" else ():
-                    theirs[hit.who].append(hit.face_id)
-                more = {who: face_ids[1:] for who, face_ids in theirs.items()}
-                return Shortlist(ranking, shown, people, ruled_out, records, more, linked)
+            is_full = len(shown) == options.top
+            ruled_out = [
+                hit for hit in each_person_once(ruled_out) if not is_full or hit.score >= shown[-1].score
+            ]
+            unnamed = {hit.group for hit in shown if not hit.person_id}
+            linked = {
+                h.group: h.face_id for h in hits[::-1] if h.person_id and h.group and h.group in unnamed
+            }
+            listed = [*(hit.face_id for hit in shown + ruled_out), *exclusions.copies, *linked.values()]
+            records = face_records(connection, listed if is_full or ranking.complete else ())
+        if ranking.complete or (is_full and not undecided(people)):
+            theirs = defaultdict(list)
+            for hit in hits if options.by == "person" else ():
+                theirs[hit.who].append(hit.face_id)
+            more = {who: face_ids[1:] for who, face_ids in theirs.items()}
+            return Shortlist(ranking, shown, people, ruled_out, records, more, linked)
         wanted *= 2

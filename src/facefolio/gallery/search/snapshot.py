@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import select
 
 from facefolio.arrays import Floats, Ints
 from facefolio.description.codes import Codes
@@ -156,7 +156,7 @@ class Snapshot:
         def make() -> Cohort:
             rows = self.keep(("sample", index.space), index, partial(index.sample, COHORT_SIZE))
             with self.database.reading() as connection:
-                people = people_of(connection, rows)
+                people = people_of(rows_among(connection, _PEOPLE, faces.c.id, rows))
             return self.keep(
                 ("cohort", index.space),
                 (index, *people.items()),
@@ -231,13 +231,9 @@ class Snapshot:
 _PEOPLE = select(faces.c.id, faces.c.marks, names.c.person_id).select_from(faces.outerjoin(names))
 
 
-def people_of(connection: Connection, face_ids: Iterable[int]) -> dict[int, int]:
-    """Drawings are left out, as they do not show how strangers score."""
-    return {
-        face_id: person_id or UNNAMED
-        for face_id, marks, person_id in rows_among(connection, _PEOPLE, faces.c.id, face_ids)
-        if "drawing" not in marks
-    }
+def people_of(rows: Iterable[tuple[int, str, int | None]]) -> dict[int, int]:
+    """From faces' ids, marks and people. Drawings are left out, as they do not show how strangers score."""
+    return {face_id: person_id or UNNAMED for face_id, marks, person_id in rows if "drawing" not in marks}
 
 
 def cohort_of(space: Space, rows: Mapping[int, Floats], people: Mapping[int, int]) -> Cohort:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import numpy as np
 from sqlalchemy import Connection
@@ -53,7 +54,8 @@ class Space:
         return np.hstack(parts).reshape(len(face_ids), self.width)
 
     def split(self, rows: Floats) -> dict[str, Floats]:
-        return dict(zip(self.names, np.hsplit(rows, np.cumsum(self.widths[:-1], dtype=int)), strict=True))
+        parts = zip(self.names, self.widths, accumulate(self.widths), strict=True)
+        return {name: rows[..., end - width : end] for name, width, end in parts}
 
     def join(self, vectors: Mapping[str, Floats]) -> Floats:
         """One face's vectors as one row. The inverse of `split`."""

@@ -3,7 +3,9 @@
 The header says how many rows count, so a reader needs no lock and a killed writer spoils nothing.
 """
 
+import os
 import secrets
+import sys
 import zipfile
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -73,8 +75,12 @@ class RowFile:
             return
         # Touching scattered rows of a mapped file would draw up to 2 MB round each into this process.
         with self.path.open("rb", buffering=0) as file:
-            for row, place in zip(rows.tolist(), found, strict=True):
-                file.seek(row * size)
+            starts = [row * size for row in rows.tolist()]
+            if sys.platform == "linux":  # Rows that are not in memory then come from the disk together.
+                for start in starts:
+                    os.posix_fadvise(file.fileno(), start, size, os.POSIX_FADV_WILLNEED)
+            for start, place in zip(starts, found, strict=True):
+                file.seek(start)
                 file.readinto(place)
 
     def extended(self, blocks: Iterable[Floats]) -> Self:
