@@ -85,8 +85,9 @@ def test_a_caption_keeps_all_but_the_living_name(local, album, tmp_path):
         fair.format("Ann Lee"): fair.format("#"),
         fair.format("pip").lower(): fair.format("#").lower(),
         "Grandpa Tom looking at Pip, by Ben Lee's grave": "Grandpa Tom looking at #, by Ben Lee's grave",
-        "Wedding. Front row, L-R: A.L., T. Day, May": "Wedding. Front row, L-R: #, T. Day, #",
+        "Wedding. L-R: A.L., T. Day, Mrs Day, May": "Wedding. L-R: #, T. Day, Mrs #, #",
         "Feeding the ducks on Kirkgate Road": "Feeding the ducks on Kirkgate Road",
+        "At the Orrs', with pip": "At the #', with #",
         "Пип, 小明": "#",
     }
     assert list(published(local, album / "group.jpg", tmp_path, captions)) == list(captions.values())
@@ -142,7 +143,7 @@ def test_someone_without_dates_may_be_alive_by_their_photos_or_relatives(local, 
 
 def test_labels_on_their_photos_stay_if_they_are_numbers_or_ordinary_words(orl, tmp_path):
     theirs = "pip_1", "AL-2", "ELA-7", "DSC0004", "picnic 1998"
-    for number, stem in enumerate((*theirs, "ELA-8", "annielee"), 1):
+    for number, stem in enumerate((*theirs, "ELA-8", "annielee", "pip_2"), 1):
         put(tmp_path / "in" / f"{stem}.png", orl[f"s{number}"][0])
     with Gallery(tmp_path / "g.db") as gallery:
         gallery.add(tmp_path / "in", jobs=1)
@@ -150,4 +151,4 @@ def test_labels_on_their_photos_stay_if_they_are_numbers_or_ordinary_words(orl, 
         for stem in theirs:
             gallery.name(gallery.list([f"file={stem}"])[0].id, "Ann Lee")
         files = {row["filename"] for row in catalogue_of(gallery, tmp_path).values()}
-    assert files == {"", "ELA-7.png", "ELA-8.png", "DSC0004.png", "picnic 1998.png"}
+    assert files == {"", "ELA-7.png", "ELA-8.png", "pip_2.png", "DSC0004.png", "picnic 1998.png"}

@@ -38,7 +38,7 @@ _BEFORE_A_PERSON = re.compile(
     r"(?:up |down |back )?(?:at|near) $",
     re.IGNORECASE,
 )
-_POSSESSIVE = re.compile(r"(?: (?:and|&) \w+(?: \w+)?)?(?:['’]s\b|(?<=s)['’]|^['’] )", re.IGNORECASE)
+_POSSESSIVE = re.compile(r"(?: (?:and|&) \w+(?: \w+)?)?['’](?:s\b|(?!\w))", re.IGNORECASE)
 _WITHOUT_APOSTROPHE = re.compile(r"\w+s (?:\d+\w\w|birthday|party|wedding|christening|house|home|flat|place)")
 _LONGEST_NAME = 8  # Words.
 _CONTEXT = 40  # Characters.
@@ -67,8 +67,12 @@ class Run:
         return tuple(word.key for word in self.members)
 
     @property
+    def unknown(self) -> Words:
+        return tuple(word.key for word in self.members if not word.kind)
+
+    @property
     def is_ordinary(self) -> bool:
-        return all(word.kind for word in self.members)
+        return not self.unknown
 
     @property
     def has_a_title(self) -> bool:

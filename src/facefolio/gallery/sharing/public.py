@@ -282,13 +282,14 @@ def _labels_in_use(connection: Connection, living: set[int]) -> tuple[Counter[st
     )
     theirs: dict[int, set[int]] = defaultdict(set)
     for photo_id, person_id in connection.execute(shown):
-        if person_id in living:
-            theirs[photo_id].add(person_id)
+        theirs[photo_id].update(living.intersection([person_id]))
     identifiers = select(*photo_fields.c["photo_id", "value"]).filter_by(field="identifier")
     in_all: dict[str, set[int]] = {}
     for photo_id, label in chain(stems.items(), connection.execute(identifiers)):
-        if (series := _series_of(label)) != label:
-            in_all[series] = theirs[photo_id] & in_all.get(series, theirs[photo_id])
+        # A pip_2 in which nobody is named may be of Pip too.
+        if (series := _series_of(label)) != label and (photo_id in theirs or series.isupper()):
+            own = theirs.get(photo_id, set())
+            in_all[series] = own & in_all.get(series, own)
     return Counter(stems.values()), {series for series, always in in_all.items() if not always}
 
 

@@ -95,8 +95,8 @@ class Withholder:
             meant = self._names.meant_by(run)
             if channel in _LABELS:
                 meant = self._run_together(run) | meant
-            elif scene.is_recent and len(run.words) == 1 and not run.is_ordinary:
-                meant = dict.fromkeys(self._names.with_given_name(run.words[0]), Likeness.SURNAME) | meant
+            if scene.is_recent and len(run.unknown) == 1 and (not cased or len(run.words) == 1):
+                meant = dict.fromkeys(self._names.with_given_name(run.unknown[0]), Likeness.SURNAME) | meant
             meant |= {i: Likeness.SAME for word in run.members for i in spelt.get(word, ())}
             found.append((run, meant and self._not_ruled_out(run, meant, scene, channel)))
         return found
@@ -132,7 +132,7 @@ class Withholder:
         known, namesakes = self._others.called(readings), self._names.called(readings)
         is_hers = not HER_TITLES.isdisjoint(run.titles)
         wives = {wife for one in known for wife in self._living.spouses.get(one, ()) if is_hers}
-        is_theirs = not is_hers and self._others.fitted_by(readings, scene.present)
+        is_theirs = self._is_of_someone_shown(run, scene)
         is_credited = _CREDITED.search(run.before) and (len(run.words) > 1 or run.has_a_title)
         is_of_today = channel == "credit" or is_credited or _DESCENDED.match(run.after)
         is_place = self._is_place(run, channel)
@@ -146,17 +146,17 @@ class Withholder:
             if likeness == Likeness.SAME:
                 return not (known & scene.present or (known and was_unborn and not is_of_today))
             if likeness == Likeness.LIKE:
-                return not is_theirs and bool(is_of_today or run.is_possessive or not was_unborn)
+                may_be_of_today = is_of_today or run.is_possessive or channel == "creator"
+                return not is_theirs and bool(may_be_of_today or not was_unborn)
             return not (is_theirs or is_place or (was_unborn and not is_of_today))
 
         return {person_id: likeness for person_id, likeness in meant.items() if may_mean(person_id, likeness)}
 
     def _is_something_else(self, run: Run, scene: Scene, channel: Channel, near: set[int]) -> bool:
         """Whether it is known not to be the name of one of the living who are `near`."""
-        readings = self._names.readings(run)
-        known = self._others.called(readings)
+        known = self._others.called(self._names.readings(run))
         if known & scene.present or (
-            self._others.fitted_by(readings, scene.present) and not self._names.fitted_by([run.words], near)
+            self._is_of_someone_shown(run, scene) and not self._names.fitted_by([run.words], near)
         ):
             return True
         telling = run.members[:1] if known and len(run.words) > 1 else run.members  # Tom Lee is not Ann Lee.
@@ -165,9 +165,13 @@ class Withholder:
         if channel == "number":
             return True
         if channel == "label":  # One letter may number it, as in P1010023, while two may be initials.
-            unknown = [word.key for word in run.members if not word.kind]
-            return len("".join(unknown)) <= 1 and not run.has_a_title
+            return len("".join(run.unknown)) <= 1 and not run.has_a_title
         return bool(known or (run.is_ordinary and not run.has_a_title) or self._is_place(run, channel))
+
+    def _is_of_someone_shown(self, run: Run, scene: Scene) -> bool:
+        """As "Tom" and "Mr Day" are, of Tom Day in the photo. "Mrs Day" may be his wife."""
+        is_fitting = self._others.fitted_by(self._names.readings(run), scene.present)
+        return bool(is_fitting) and HER_TITLES.isdisjoint(run.titles)
 
     def _is_place(self, run: Run, channel: Channel) -> bool:
         """Or an institution."""
