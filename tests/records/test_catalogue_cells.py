@@ -37,6 +37,7 @@ def understood(cell):
         *("Child, Julia", "Lydia Child", "Man Ray", "Young, Ann", "Row, Ann", "George Back", "Do, Minh"),
         *("John S. Child", "A. Nurse", "Sitter 3 in album B"),
         *("Máire Ní Bhriain", "Jeanne d'Arc", "Nguyễn Thị An", "محمد بن علي", "सीता देवी", "wojciech nowak"),
+        *("Laurentis, Dino de", "Armstrong, Lance", "Thomas of Basing Poynings", "John Snow"),
         *("Frederick Church", "Aunt Tillie", "Sr. Agnes", "John Lee (Boston)", "John Lee 1840-1912"),
         *("Catherine of Aragon", "Alexander the Great", "Sitter A", "May Lee", "John Smith Jr.", "김민수"),
     ],
@@ -109,6 +110,7 @@ def test_one_name_stays_as_typed(cell):
         ("Bride: Ann Lee; Groom: Bo Day", "Ann Lee + Bo Day"),
         ("Mr. & Mrs. John Lee", "Mr. John Lee + Mrs. John Lee"),
         ("Elmer, Vernon and Lyle Haas", "Elmer Haas + Vernon Haas + Lyle Haas"),
+        ("Lemuel & Mary Ann Lee", "Lemuel Lee + Mary Ann Lee"),
         ("Lee, John & Mary", "Lee, John + Lee, Mary"),
         ("Ann Lee, Green Bay, Wisconsin", "Ann Lee"),
         ("Ann Lee, Boston", "Ann Lee"),
@@ -157,9 +159,10 @@ def test_a_description_names_nobody(cell):
     assert not any(person.known for person in people_in_cell(cell))
 
 
-def test_a_list_that_cannot_be_parted_is_refused():
+@pytest.mark.parametrize("cell", ["Lee, Ann, Day, Bo", "Otto, Jim"])
+def test_a_list_that_cannot_be_parted_is_refused(cell):
     with pytest.raises(WrongCall, match="semicolons"):
-        people_in_cell("Lee, Ann, Day, Bo")
+        people_in_cell(cell)
 
 
 def test_one_name_with_two_remarks_may_be_two_people():

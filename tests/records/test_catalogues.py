@@ -59,6 +59,20 @@ def test_what_a_cell_says_besides_names_is_kept(local, sheet):
     assert "Bo Day" not in str(state_of(local))
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "status"),
+    [
+        ("(father)", "- son", "failed"),
+        ("husband of Ann", "(husband of Di Orr)", "failed"),
+        ("of Salem", "of Boston", "failed"),
+        ("husband of Ann", "son of Di Lee", "named"),
+    ],
+)
+def test_remarks_that_tell_namesakes_apart_make_no_one_person(local, sheet, first, second, status):
+    rows = local.import_file(sheet(f"file,person\nann1,John Lee {first}\nbob,John Lee {second}\n"))
+    assert [row.status for row in rows] == ["named", status]
+
+
 def test_columns_for_the_parts_of_a_name_hold_a_name(local, sheet):
     local.import_file(sheet("file,first name,last name\nann1,Jisoo,Park\nbob,Unknown,Lee\n"))
     assert [name for name, _ in records(local)] == ["Jisoo Park"]

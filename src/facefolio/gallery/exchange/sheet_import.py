@@ -207,6 +207,8 @@ class _Writer:
 
     def _write_record(self, entry: Entry) -> ImportStatus:
         (given,) = entry.people
+        if "person.born" not in entry.cells:
+            self.finder.check_remark(given, entry)
         found = self._find(entry, given, [])
         if not found and self.knows_forgotten:
             key = hash_of_row(given.name or "", entry.cells.get("person.born", ""))
@@ -264,6 +266,8 @@ class _Writer:
         known = [given for given in entry.people if given.known]
         if len(known) == 1:
             self.finder.check_birth(known[0], entry)
+        for given in known:
+            self.finder.check_remark(given, entry)
         self._note_other_words(entry)
         status, people = (
             self._name_face(entry, face_id, *known)

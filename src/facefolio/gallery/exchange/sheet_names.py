@@ -97,8 +97,12 @@ def _people(text: str, among_capitals: bool) -> list[SheetPerson]:
     caseless = text.isupper() or (text.islower() and is_like_a_name)
     groups = read_list(text, alone=True, caseless=caseless)
     listed = [one for group in groups for one in group]
-    if len(groups) > 2 and is_stray_word(listed[0].name or " ") and "," in text:
-        raise WrongCall(f"it is not clear how many people {text[:60]!r} names; part them with semicolons")
+    is_pair = len(groups) == 2 and re.fullmatch(r"\w+, \w+", text) and listed[1].name  # "Otto, Jim"
+    if is_pair or (len(groups) > 2 and is_stray_word(listed[0].name or " ") and "," in text):
+        raise WrongCall(
+            f"it is not clear how many people {text[:60]!r} names; part them with semicolons, "
+            "or write one name without the comma"
+        )
     # "Cy Fox, Ann Lee or Bo Day" and "possibly Ann Lee and Bo Day" doubt all.
     is_choice = any(one.is_choice for one in listed)
     doubt = "possible" if is_choice else without_doubt(text)[1] if DOUBT_BEFORE.match(text) else None

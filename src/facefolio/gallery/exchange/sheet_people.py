@@ -1,5 +1,6 @@
 """Which of the gallery's people a sheet's `person` and `person_id` mean."""
 
+import re
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
 
@@ -11,7 +12,7 @@ from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.records.dates import Span, parse_date
 from facefolio.gallery.records.journal import Step, read_row
-from facefolio.gallery.records.name_words import plain_forms, turned_round
+from facefolio.gallery.records.name_words import KIN, plain_forms, turned_round
 from facefolio.gallery.records.people import (
     TREE_ID,
     add_aliases,
@@ -26,6 +27,7 @@ from facefolio.gallery.records.people import (
 from facefolio.gallery.records.text import as_id, plain, same_name
 
 _ALIKE = 0.7  # Two spellings of a name share this much.
+_TELLS_APART = re.compile(r"^[ ,(-]*(?:(wife |husband |)of [^(),]+|(\w+)\)?$)")
 _SLIP = 5 * 366  # Days. A birth that is off by less than this was corrected, and is no namesake's.
 
 
@@ -39,6 +41,7 @@ class PersonFinder:
         self._step = step
         self._settled: dict[tuple[str, str], int] = {}
         self._births: dict[tuple[str, str], tuple[int, Span]] = {}  # The first row that gives one.
+        self._remarks: dict[object, tuple[int, str]] = {}
         self._ids_of_name: dict[str, set[str]] = defaultdict(set)
         self._names_of_id: dict[str, Counter[str]] = defaultdict(Counter)
         self._births_of_name: dict[str, set[Span]] = defaultdict(set)
@@ -106,6 +109,18 @@ class PersonFinder:
             raise WrongCall(
                 f"row {number} gives {given.name!r} another birth; for namesakes, add a person_id column"
             )
+
+    def check_remark(self, given: SheetPerson, entry: Entry) -> None:
+        """Likewise "John Lee (father)" and "John Lee (son)", or the wives of two men."""
+        text = plain(given.text or "").replace(given.key[0], "")
+        if (found := _TELLS_APART.search(text)) and (found[1] is not None or found[2] in KIN):
+            said = found[0].strip(" ,(-)")
+            number, first = self._remarks.setdefault((given.key, found[1]), (entry.number, said))
+            if not (first.startswith(said) or said.startswith(first)):
+                raise WrongCall(
+                    f"row {number} says {first!r} of {given.name!r}. Add a person_id column, "
+                    "to say whether that is the same person"
+                )
 
     def settle(self, given: SheetPerson, person_id: int | None) -> int:
         """Note who a sheet's person turned out to be, making the person if they are new."""

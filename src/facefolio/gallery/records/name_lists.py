@@ -28,7 +28,7 @@ _MOST_WORDS = 8  # In a name.
 _WORD = re.compile(r"[(\[][^()\[\]]*[)\]],?|(?:[bd]\.|born|died) \d{4}\b|[^\s(\[]+|\S")
 _LETTERS = re.compile(r"[\"“'‘]?[^\W\d_][^\d_:;=<>@#$%&*+!(){}\[\]\\|~^]*")
 _LABEL = re.compile(r"(?:sitter|subject) (?:\d+|[a-z])\b.*|[a-z]\d+", re.I)  # Researchers number people.
-_EPITHET = re.compile(r"\S+ (?:of|the) [A-Z]\w+")  # Catherine of Aragon
+_EPITHET = re.compile(r"\S+ (?:of|the)(?: [A-Z]\S*){1,3}")  # Catherine of Aragon
 _VERB = re.compile(r"[a-z]+(?:ing|ed| the| an?| his| her)\b")
 _OPENING = re.compile(
     r"^(?:[*†+] ?|-+ |\d{4}s?(?: -|:)? |\d\d? (?=[A-Z]\.|[A-Z]\S* [A-Z]\.)"
@@ -50,7 +50,8 @@ _ABOUT_ANOTHER = re.compile(
 )
 _HEDGE = re.compile(
     rf"\b(?:{DOUBT}|or|not|no|think|thinks|believe|guess|unsure|unverified|doubtful|according|wrong|check"
-    r"|verify|attributed|supposedly|allegedly)(?!\w)",
+    r"|verify|attributed|supposedly|allegedly|tentative|sure|unclear|might|seems|resembles|assumed|presumed)"
+    r"(?!\w)",
     re.I,
 )
 _GAP = re.compile(
@@ -66,7 +67,7 @@ _OR = re.compile(r" (?:or|OR) | \((?:or|possibly|perhaps|maybe) (?=[A-Z])")
 _BELONGING = "|".join(sorted(known.KIN - {"wife", "husband", "widow"} | {"children", "home", "house"}))
 # An "and" within these joins nobody to the list.
 _WHOLE = re.compile(
-    rf"{BRACKETS.pattern}|(?:^|(?<=, ))\S+ (?:and|&) [^,]*['’]s |\b\w+\.? (?:and|&) Mrs\b"
+    rf"{BRACKETS.pattern}|(?:^|(?<=, ))\S+ (?:(?:and|&) [^,]*['’]s|[ye]) |\b\w+\.? (?:and|&) Mrs\b"
     rf"|\b(?:(?:{_BELONGING})s? of (?!the )|[sd]/o )[^,()]*",
     re.I,
 )
@@ -202,7 +203,8 @@ class _Reader:
             return [text]
         lists = [self._at_commas(part, alone) for part in _split(_AND, text, _WHOLE)]
         for one, other in pairwise(lists):
-            if all(_key(each) in known.GIVEN for each in one if " " not in each):
+            lone = [_key(each) for each in one if " " not in each]
+            if len(lone) == 1 or known.GIVEN.issuperset(lone):
                 start = max((at + 1 for at, each in enumerate(one) if " " in each), default=0)
                 one[start:] = [self._with_surname(each, other[0]) for each in one[start:]]
             surname, _, given = one[-1].partition(", ")
@@ -213,11 +215,10 @@ class _Reader:
     def _with_surname(self, text: str, after: str) -> str:
         """In "John and Mary Lee", both are called Lee."""
         name = self.person(after).name or ""
-        surname, _, given = known.turned_round(name).partition(", ")
-        is_plain = (
-            after.startswith(name) and given.isalpha() and surname[-1].isalpha() and not is_title(given)
-        )
-        return f"{text} {surname}" if is_plain and _key(text) in known.GIVEN else text
+        spoken = re.sub(rf" {GENERATION}$", "", known.as_spoken(name))
+        surname, _, given = known.turned_round(spoken).partition(", ")
+        is_plain = after.startswith(name) and given[:2].isalpha() and not is_title(_first(name))
+        return f"{text} {surname}" if is_plain and text.isalpha() and self.person(text).name else text
 
     def _at_commas(self, text: str, alone: bool) -> list[str]:
         """A remark after a comma is put as "(, remark)"."""
@@ -245,7 +246,7 @@ class _Reader:
         is_one_word = bool(SURNAME.fullmatch(surname)) and not _GAP.fullmatch(surname) and is_name(surname)
         if re.fullmatch(r"(?:[A-Z]\.? ?){1,3}", given) and given != "X" and is_name(given):
             return is_one_word
-        if following is None or SUFFIX.fullmatch(given) or is_title(given):
+        if following is None or SUFFIX.fullmatch(given) or (is_title(given) and not is_one_word):
             return False
         others = (self.person(each).name for each in following if not SUFFIX.fullmatch(each))
         if not (given := (self.person(f"{surname}, {given}").name or "").partition(", ")[2]) or any(others):
@@ -255,7 +256,7 @@ class _Reader:
         if is_one_word:  # "Di Maggio, Joe", but not "Di Orr, Ed Poe".
             return _first(surname) not in known.ONLY_GIVEN or (" " in surname and " " not in given)
         is_short = re.fullmatch(r".* \w\.?", given) or _key(given) in known.GIVEN
-        return bool(is_short) and _first(surname) not in known.GIVEN
+        return bool(is_short) and _first(surname) not in known.GIVEN and not surname.endswith(".")
 
     def _is_remark(self, last: str, text: str, following: list[str], alone: bool, goes_on: bool) -> bool:
         """Whether what follows a comma is about the last person, and is no other."""
@@ -353,9 +354,7 @@ class _Reader:
         end = titled
         while end < len(words) and self._goes_on(words[titled:end], words[end], words[end + 1 :]):
             end += 1
-        while end > titled and words[end - 1].islower() and PARTICLE.fullmatch(words[end - 1]):
-            if self.caseless:
-                break
+        while titled < end < len(words) and words[end - 1].islower() and PARTICLE.fullmatch(words[end - 1]):
             end -= 1
         own, rest = [word for word in words[titled:end] if word[0] not in "(["], words[end:]
         keys, name = [*map(_key, own)], " ".join(words[start:end])
@@ -377,13 +376,13 @@ class _Reader:
         is_scene &= not ("g" in given or "," in name or any(len(key.rstrip(".")) == 1 for key in keys))
         if is_two or is_scene or len(own) > _MOST_WORDS or not is_name(name):
             return None
-        if is_stray_word(name) and rest and _key(rest[0].strip("(,) ")) in known.SOMEONE - {"bride", "groom"}:
-            return None  # "Lee, infant" is not called Lee alone.
+        if is_stray_word(name) and rest and _key(rest[0].strip("(,) ")) in known.SOMEONE | known.REGIONS:
+            return None  # "Lee, infant" is not called Lee alone, and "Portland, Maine" is nobody.
         if not rest or rest[0][0] in "([" or rest[0] == "-":
             return slice(start, end)
-        if len(own) == 1 and _EPITHET.fullmatch(" ".join(words)):
-            return slice(0, 3)
-        if is_stray_word(name):  # "Picnic at the lake"
+        if len(own) == 1 and known.THINGS.isdisjoint(map(_key, rest)) and _EPITHET.fullmatch(" ".join(words)):
+            return slice(0, len(words))
+        if is_stray_word(name) or (" " not in name and _key(rest[0]) == "of"):  # "Picnic at the lake"
             return None
         # "John Lee daughter" may be his daughter, and "John Lee farm" is no person.
         role = [*takewhile(lambda key: key in known.WHAT_KIND | known.SOMEONE, map(_key, rest))]
@@ -428,11 +427,13 @@ class _Reader:
         if word[0] in "([":  # A nickname, a birth name or years stay, since they tell namesakes apart.
             inner = word.strip("()[],")
             is_word = all(w[0].isupper() and _key(w) not in known.COMMON for w in inner.split())
-            is_own = inner and is_word and not (is_title(_first(inner)) or _HEDGE.search(inner))
-            return bool(name and word[1:2] != "," and (is_own or SUFFIX.fullmatch(inner)))
+            is_own = len(inner) > 1 and is_word and not (is_title(_first(inner)) or _HEDGE.search(inner))
+            return bool(
+                name and word[1:2] != "," and (is_own or SUFFIX.fullmatch(inner) or inner in ("1", "2"))
+            )
         if name and SUFFIX.fullmatch(" ".join([word, *after]).partition(" (")[0].replace(",", "")):
             return True
-        if not _LETTERS.fullmatch(word.rstrip(":")) or re.search("['’]s$|s['’]$", key):
+        if not _LETTERS.fullmatch(word.rstrip(":")) or re.search("['’]s$|s['’]$|[a-z]/[a-z]", word):
             return False
         if name and (name[-1].endswith(":") or (not word.endswith(",") and key in ("the", "of"))):
             return bool(after) and bool(re.fullmatch(GENERATION, f"{word} {after[0]}"))
@@ -443,7 +444,7 @@ class _Reader:
             return (
                 key not in known.LINKS
             )  # As in "JEWETT, Joshua Husband", a catalogue's form leaves no doubt.
-        if not {key, *key.split("-")[1:]}.isdisjoint(_NEVER_NAMES):
+        if not {key, *re.split("[-/]", key)[1:]}.isdisjoint(_NEVER_NAMES):
             return False
         return not (self.caseless and len(name) > 1 and len(key) > 1 and key in known.LINKS | known.KIN)
 

@@ -32,7 +32,7 @@ OFFICES = _set(
     dressmaker housekeeper goalkeeper pitcher catcher veteran"""
 )
 # With a lone name these stay, as a rank does: Aunt Mary, Baby Lee.
-FAMILIAR = _set("aunt auntie aunty uncle cousin baby grandma grandpa granny grandad nana mom mum dad")
+FAMILIAR = _set("aunt auntie aunty uncle cousin baby grandma grandpa granny grandad nana mom mum dad widow")
 # These only begin a title, as in Wing Commander.
 _QUALIFIERS = _set(
     """the first second sub acting commanding company regimental colour clr warrant petty leading able
@@ -53,7 +53,7 @@ SOMEONE = KIN | _set(
 SEVERAL = {f"{word}s" for word in SOMEONE | OFFICES | {"officer"}} | _set(
     """men women ladies gentlemen children grandchildren grandparents siblings babies wives people others rest
     remainder several some various many everyone unknowns couple group crowd family families familie famille
-    staff class team band crew choir party members etc"""
+    misses miners staff class team band crew choir party members etc"""
 )
 # They may stand before a word for someone.
 WHAT_KIND = _set(
@@ -97,7 +97,7 @@ THINGS = _set(
     harvest flood storm snow sunset tree trees obituary clipping article census record card envelope book
     cover frame slide detail crop cropped enlargement original version restored sample test generations
     generation january february september october november december monday tuesday wednesday thursday friday
-    saturday unk fnu lnu info id item box folder file"""
+    saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers"""
 )
 REGIONS = _set(
     """alabama alaska arizona arkansas california colorado connecticut delaware hawaii idaho illinois iowa
@@ -113,7 +113,7 @@ ALSO_NAMES = _set(
     street bridge beach garden yard main bible doll christmas blank row can be you she ten train falls
     mountain island town cousins parent parents brothers childs sons friends rest band true mill fort england
     wales park lake lodge mount camp castle temple north south east west upper lower easter summer winter
-    spring sunday fair field grove"""
+    spring sunday fair field grove snow dam just during"""
 )
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
 # A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".
