@@ -114,6 +114,7 @@ class PersonRecord:
     appears_in: int  # The photos in which they are said to be, without a face.
     relatives: tuple[Relative, ...]  # Parents, then spouses, then children.
     sources: dict[str, str]  # The file that each field came from. A typed one has none.
+    certainty: str | None = None  # Of the name on the face to show. One with none is shown first.
 
 
 @dataclass(frozen=True)
@@ -235,6 +236,9 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
     return records
 
 
+_CERTAINTIES: Any = select(*names.c["face_id", "certainty"])
+
+
 def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, PersonRecord]:
     ids = set(ids)
     others: dict[int, list[str]] = defaultdict(list)
@@ -247,11 +251,14 @@ def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, Pers
         func.count().label("faces"),
         func.min(names.c.face_id).label("first"),
         func.min(names.c.face_id).filter(names.c.confirmed).label("confirmed"),
+        func.min(names.c.face_id).filter(names.c.confirmed, names.c.certainty.is_(None)).label("plain"),
     ).group_by(names.c.person_id)
     counts = {
-        row.person_id: (row.faces, row.first, row.confirmed)
+        row.person_id: (row.faces, row.first, row.plain or row.confirmed)
         for row in rows_among(connection, counting, names.c.person_id, ids)
     }
+    shown = [confirmed for *_, confirmed in counts.values() if confirmed]
+    certainties = dict(rows_among(connection, _CERTAINTIES, names.c.face_id, shown))
     appearing: Any = (
         select(appearances.c.person_id, func.count()).where(WITHOUT_A_FACE).group_by(appearances.c.person_id)
     )
@@ -271,6 +278,7 @@ def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, Pers
             appears_in.get(row.id, 0),
             tuple(relatives[row.id]),
             sources[row.id],
+            certainties.get(confirmed),
         )
     return records
 
