@@ -1,6 +1,8 @@
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -54,7 +56,7 @@ def layout_of(database):
     }
 
 
-def test_the_next_release_migrates_after_a_backup_and_this_one_then_keeps_off(run, location, tmp_path, orl):
+def test_the_next_release_migrates_after_a_backup_and_this_one_then_keeps_off(location, tmp_path, orl):
     with Gallery(location) as gallery:
         gallery.add(orl["s1"][0], person="Ann Lee")
     release = shutil.copytree(Path(facefolio.__file__).parent, tmp_path / "next" / "facefolio")
@@ -72,11 +74,15 @@ def test_the_next_release_migrates_after_a_backup_and_this_one_then_keeps_off(ru
             return [name for file in tmp_path.glob("*/backups/*") for name in names_in(file, "people")]
         return names_in(location, "facefolio_backup.people") if has_backup_schema(location) else []
 
-    assert run("list", "--json", env=settings).lines[0]["person"] == "Ann Lee"
+    def next_release(*arguments):
+        command = [sys.executable, "-m", "facefolio", *arguments]
+        return subprocess.check_output(command, env=os.environ | settings, text=True)
+
+    assert "Ann Lee" in next_release("list", "--json")
     assert backed_up_names() == ["Ann Lee"]
     with Gallery(location) as gallery, pytest.raises(GalleryError, match="newer facefolio"):
         gallery.add(orl["s1"][1])
-    assert run("forget", "--person", "Ann Lee", "--yes", env=settings).code == 0
+    next_release("forget", "--person", "Ann Lee", "--yes")
     assert backed_up_names() == []
 
 

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from PIL import Image
+from sqlalchemy import event
 
 from facefolio import Gallery, WrongCall, find_faces
 from facefolio.errors import NotFound
@@ -292,3 +293,14 @@ def test_asking_nothing_or_of_no_gallery_is_refused(enrolled, unknown, tmp_path)
     with pytest.raises(NotFound, match="no gallery"):
         Gallery(tmp_path / "absent.db").search(unknown)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_search_opens_no_transaction_within_another(gallery, unknown):
+    """On SQLite a writer that waits for the first would keep the second from starting."""
+    pool, held = gallery.database._engine.pool, []
+    event.listen(pool, "checkout", lambda *_: held.append(pool.checkedout()))
+    gallery.unname([face.id for face in gallery.list()[3:]])
+    for options in ({}, {"where": ["date="], "describe": "long face", "top": 1}, {"date": "1900"}):
+        gallery.search(unknown, **options)
+        gallery.search(face_id=1, **options)
+    assert set(held) == {1}
