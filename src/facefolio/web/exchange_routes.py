@@ -12,7 +12,7 @@ from fastapi.responses import FileResponse
 from pydantic import Field
 
 from facefolio import Exported, Imported, WrongCall, safe_file_name
-from facefolio.web.forms import MULTIPART, Fields, Filters, OpenGallery, routes
+from facefolio.web.forms import MULTIPART, Fields, Filters, OpenGallery, content_of, routes
 
 router = routes("Import and export")
 log = logging.getLogger("facefolio")
@@ -56,7 +56,7 @@ def import_sheet(
 ) -> list[Imported]:
     """Read a sheet, a tree or answers. An archive is refused, since it names folders of this machine."""
     path = scratch / safe_file_name(form.file.filename or "")  # The name is recorded as the source.
-    path.write_bytes(form.file.file.read())
+    path.write_bytes(content_of(form.file))
     columns = {header: meaning for header, _, meaning in (column.rpartition("=") for column in form.columns)}
     options = form.model_dump(include={"sheet", "encoding", "dry_run"})
     return gallery.import_file(path, columns=columns, archives=False, **options)

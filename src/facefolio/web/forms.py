@@ -1,7 +1,7 @@
 """What the routes share: the gallery, ids, filters, and how a request says which face it means."""
 
 from collections.abc import AsyncIterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from fastapi import APIRouter, Depends, Form, Request, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
@@ -73,6 +73,12 @@ def turn_at(work: str) -> list[Any]:
     return [Depends(turn, scope="function")]
 
 
+def content_of(upload: UploadFile) -> bytes:
+    """Without the copy that reading would make. Uploads are always in memory."""
+    content: bytes = cast(Any, upload.file)._file.getvalue()
+    return content
+
+
 def face_record(gallery: Gallery, face_id: int) -> FaceRecord:
     for record in gallery.records([face_id]):
         return record
@@ -109,10 +115,7 @@ class Subject(Fields):
     """Qualitative values, such as nostrils=large."""
 
     def content(self) -> bytes | None:
-        if self.image is None:
-            return None
-        self.image.file.seek(0)
-        return self.image.file.read()
+        return None if self.image is None else content_of(self.image)
 
     def options(self) -> dict[str, Any]:
         """The keywords that `read_query` and a search share."""

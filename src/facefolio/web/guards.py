@@ -1,8 +1,10 @@
 """Middleware that checks each request's origin, token and size, and limits the load on the server."""
 
+import asyncio
 import hashlib
 import hmac
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -20,6 +22,8 @@ LOOPBACK_NAMES = {"127.0.0.1", "localhost"}
 MAX_UPLOAD = 256 * 2**20
 # GET requests are many and cheap, as for thumbnails. Any other request may hold a whole picture.
 MAX_AT_ONCE = {"reading": 256, "working": 16}
+# Uploads are held in memory, so larger ones than this wait unread while so many are at work.
+LARGE_UPLOAD, LARGE_AT_ONCE = 32 * 2**20, 4
 # They hold nothing of the collection.
 _LOCKED_PAGE_FILES = {
     f"/static/{name}"
@@ -152,6 +156,7 @@ class LoadLimit:
 
     app: ASGIApp
     running: Counter[str] = field(default_factory=Counter)
+    large: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(LARGE_AT_ONCE))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         kind = "reading" if scope["method"] == "GET" else "working"
@@ -159,9 +164,12 @@ class LoadLimit:
             busy = refusal(503, "facefolio is busy. Try again in a moment.", {"Retry-After": "1"})
             await busy(scope, receive, send)
             return
+        headers = Request(scope).headers
+        is_large = "transfer-encoding" in headers or int(headers.get("content-length", 0)) > LARGE_UPLOAD
         self.running[kind] += 1
         try:
-            await self.app(scope, receive, send)
+            async with self.large if is_large else nullcontext():
+                await self.app(scope, receive, send)
         finally:
             self.running[kind] -= 1
 

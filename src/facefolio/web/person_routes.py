@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import HTTPException, Query
+from fastapi import Query
 from pydantic import Field
 
 from facefolio import Companion, Conflict, Forgotten, PersonRecord, PersonStatement
@@ -104,10 +104,7 @@ def forget_person(gallery: OpenGallery, person_id: Id, dry_run: bool = False) ->
 @router.post("/names")
 def name(gallery: OpenGallery, naming: Naming) -> PersonRecord:
     """Name faces. An unknown name makes a new person."""
-    for face in [] if naming.replace else gallery.records(naming.faces):
-        if face.person and not face.provisional:
-            raise HTTPException(409, f"Nothing was named: a face has been named {face.person} meanwhile.")
-    return gallery.name(**naming.model_dump(exclude={"replace"}))
+    return gallery.name(**naming.model_dump())
 
 
 @router.post("/names/confirm")

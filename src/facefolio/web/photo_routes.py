@@ -15,6 +15,7 @@ from facefolio.web.forms import (
     Listing,
     OpenGallery,
     SevenPoints,
+    content_of,
     face_record,
     routes,
 )
@@ -82,8 +83,8 @@ def list_photos(gallery: OpenGallery, listing: Annotated[Listing, Query()]) -> l
 @router.post("/photos", dependencies=ANALYSING)
 def upload(gallery: OpenGallery, form: Annotated[Uploading, MULTIPART]) -> Added:
     """Add a photo. The gallery keeps it in a folder of its own."""
-    sidecars = {sidecar.filename or "": sidecar.file.read() for sidecar in form.sidecars}
-    name, content = form.image.filename or "", form.image.file.read()
+    sidecars = {sidecar.filename or "": content_of(sidecar) for sidecar in form.sidecars}
+    name, content = form.image.filename or "", content_of(form.image)
     return gallery.upload(name, content, sidecars=sidecars, bring_back=form.bring_back)
 
 
@@ -142,4 +143,4 @@ def picture(gallery: OpenGallery, photo_id: Id, showing: Annotated[Showing, Quer
 @router.post("/preview", dependencies=ANALYSING, response_class=JpegResponse)
 def preview(image: UploadFile, showing: Annotated[Showing, Query()]) -> JpegResponse:
     """The same for a picture that is not kept. Browsers cannot show TIFF, HEIC or PGM themselves."""
-    return showing.of(read_picture(image.file.read(), showing.page))
+    return showing.of(read_picture(content_of(image), showing.page))

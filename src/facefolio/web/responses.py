@@ -17,10 +17,10 @@ from pydantic import TypeAdapter
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from facefolio import BadInput, FacefolioError, NotFound, WrongCall, deciding, to_json
+from facefolio import AlreadyNamed, BadInput, FacefolioError, NotFound, WrongCall, deciding, to_json
 
 # The first that fits. What is left is the gallery or a model being out of order, which no caller can mend.
-_STATUS = {NotFound: 404, WrongCall: 400, BadInput: 400, FacefolioError: 503}
+_STATUS = {NotFound: 404, AlreadyNamed: 409, WrongCall: 400, BadInput: 400, FacefolioError: 503}
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ async def explain_invalid(request: Request, error: RequestValidationError) -> Re
     return refusal(422, "; ".join(faults))
 
 
-_LONGEST = 300  # Characters. Proxies limit the size of headers.
+_LONGEST = 600  # Characters. Proxies limit the size of headers.
 _listening: ContextVar[list[str]] = ContextVar("listening")
 
 

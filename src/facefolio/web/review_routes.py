@@ -43,8 +43,13 @@ class Waiting:
     answers: int
     conflicts: int
     tree: int
-    rescans: int
-    doubts: int
+    rescans: int | None
+    doubts: int | None
+
+
+class Counting(Limited):
+    quick: bool = False
+    """Leave out the rescans and the doubts, which take a second in a large gallery."""
 
 
 class Suggesting(Filters, OffsetPaging):
@@ -104,7 +109,7 @@ class DecliningRescan(Deciding):
 
 
 @router.get("/review", dependencies=ANALYSING)
-def waiting(gallery: OpenGallery, most: Annotated[Limited, Query()]) -> Waiting:
+def waiting(gallery: OpenGallery, most: Annotated[Counting, Query()]) -> Waiting:
     return Waiting(
         suggestions=sum(one.sure + one.likely for one in gallery.suggested_people()),
         strangers=len(gallery.group(limit=most.limit)),
@@ -112,8 +117,8 @@ def waiting(gallery: OpenGallery, most: Annotated[Limited, Query()]) -> Waiting:
         answers=len(gallery.proposals(limit=most.limit)),
         conflicts=min(gallery.totals().conflicts, most.limit),
         tree=len(gallery.tree_matches(most.limit)),
-        rescans=len(gallery.possible_rescans(most.limit)),
-        doubts=min(len(gallery.doubts()), most.limit),
+        rescans=None if most.quick else len(gallery.possible_rescans(most.limit)),
+        doubts=None if most.quick else min(len(gallery.doubts()), most.limit),
     )
 
 

@@ -22,6 +22,7 @@ from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from starlette.formparsers import MultiPartParser
+from starlette.types import ASGIApp
 
 from facefolio import FacefolioError, Gallery, NotFound, WrongCall, start_runtime
 from facefolio.web import (
@@ -36,7 +37,7 @@ from facefolio.web import (
 )
 from facefolio.web.background import BackgroundAdd
 from facefolio.web.forms import TURNS
-from facefolio.web.guards import STATIC, guarded
+from facefolio.web.guards import MAX_UPLOAD, STATIC, guarded
 from facefolio.web.responses import (
     NoticeHandler,
     OwnHeaders,
@@ -50,8 +51,8 @@ DEFAULT_PORT = 8093
 
 # Windows takes this from its registry, where it may be text/plain, and browsers then refuse the modules.
 mimetypes.add_type("text/javascript", ".js")
-# A query then stays in memory. Only a larger one goes through a temporary file.
-MultiPartParser.spool_max_size = 32 * 2**20
+# No upload goes through a temporary file, which is slow and puts a query on the disk.
+MultiPartParser.spool_max_size = MAX_UPLOAD
 
 
 def create_app(gallery: Gallery, paths: Sequence[Path], sample: Path | None = None) -> FastAPI:
@@ -132,7 +133,7 @@ def serve(
             raise NotFound(f"There is no file or folder {path}.")
     token = os.environ.get("FACEFOLIO_TOKEN") or secrets.token_urlsafe(24)
     start_runtime()  # Before any thread that may write to standard error.
-    with _listen(port) as listener:
+    with listen(port) as listener:
         if gallery.create():
             logging.getLogger("facefolio").warning("Started a new gallery: %s", gallery.location)
         bound = listener.getsockname()[1]
@@ -140,16 +141,20 @@ def serve(
         announce(Address((public_origin or local_origin) + entry, bound))
         if browser:
             threading.Thread(target=webbrowser.open, args=[local_origin + entry], daemon=True).start()
-        config = uvicorn.Config(
-            guarded(create_app(gallery, paths, sample), token, public_origin),
-            log_level="warning",
-            access_log=False,  # It would hold the token and people's names.
-            server_header=False,
-            ws="none",
-            timeout_graceful_shutdown=2,
-        )
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            server_of(guarded(create_app(gallery, paths, sample), token, public_origin)).run([listener])
+
+
+def server_of(app: ASGIApp) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,  # It would hold the token and people's names.
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=2,
+    )
+    return uvicorn.Server(config)
 
 
 def _origin(url: str) -> str:
@@ -159,13 +164,13 @@ def _origin(url: str) -> str:
     return f"https://{parts.netloc.removesuffix(':443')}"
 
 
-def _listen(port: int | None) -> socket.socket:
+def listen(port: int | None) -> socket.socket:
     """Open the listening socket. A browser that connects before the server runs then waits for it."""
     try:
         listener = socket.create_server((LOOPBACK, DEFAULT_PORT if port is None else port))
     except OSError as error:
         if port is None:
-            return _listen(0)
+            return listen(0)
         raise WrongCall(f"Port {port} cannot be used ({error.strerror}). Choose another.") from error
     # Connections inherit this. Without it a response's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -30,6 +30,7 @@ from facefolio.web.forms import (
     SevenPoints,
     StudiedSubject,
     Subject,
+    content_of,
     routes,
 )
 from facefolio.web.responses import report_download
@@ -67,7 +68,7 @@ class Construction:
 @router.post("/find", dependencies=ANALYSING)
 def find_faces(image: UploadFile) -> list[FoundFace]:
     """The faces in a picture, as a caption reads."""
-    return facefolio.find_faces(image.file.read())
+    return facefolio.find_faces(content_of(image))
 
 
 @router.post("/portrait", dependencies=ANALYSING)

@@ -18,6 +18,13 @@ const CURES = [
   [/--sheet\b/g, "The Sheet setting"],
   [/Give the id, as in '#\d+'/g, "Choose one from the list"],
   [/ \(face \d+\)|, such as \d+,/g, ""],
+  [
+    /(?:There is|The gallery has) no (face|photo|person)(?: with the id)? \d+/g,
+    "That $1 is no longer in the collection",
+  ],
+  [/Face \d+ is already/g, "A face is already"],
+  [/\bFace \d+/g, "This face"],
+  [/Proposal \d+/g, "This answer"],
   [/`add` or `forget`/g, "adding or forgetting"],
   [/ Use the command line for larger files\./g, ""],
   // Any other clause that holds a command or a flag has no counterpart here.

@@ -3,6 +3,7 @@
 import { button, formOf } from "./controls.js";
 import { div, fill, fixture, h, refill, set } from "./dom.js";
 import { icon } from "./icons.js";
+import { whileShown } from "./navigation.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -123,6 +124,9 @@ export function ask({ title, body, confirm, danger, wide, submit }) {
     );
     dialog.classList.toggle("wide", Boolean(wide));
     dialog.addEventListener("cancel", (event) => cancel.disabled && event.preventDefault());
+    let isTypedIn = false;
+    dialog.addEventListener("input", () => (isTypedIn = true));
+    whileShown(dialog, window, "beforeunload", (event) => isTypedIn && event.preventDefault());
     dialog.addEventListener("close", () => resolve(undefined));
   });
 }

@@ -18,7 +18,7 @@ import { news } from "./status.js";
 const PAGE = 90;
 const LARGEST_PAGE = 1000;
 const GAP = 16;
-const CAPTION = 46; // Height under a tile's square picture.
+const [CAPTION, LINE] = [25, 21]; // Height under a tile's square picture, and for each line of its title.
 const SPARE_ROWS = 2; // Above and below the window, so that the keys always have a tile to go to.
 
 /** The ids that a list has shown, in order, and those that are selected. @param {string} path @param {Fields} query */
@@ -38,17 +38,18 @@ export const listState = (path, query) =>
  *   tile: (item: Item) => HTMLElement,
  *   empty: () => Child,
  *   width?: number,
+ *   titleLines?: number,
  *   selection?: {hint: string, actions: (ids: number[], deselect: () => void) => Child[]},
  * }} list `width` is the least width of a tile.
  */
-export function virtualGrid({ path, query, idOf, tile, empty, width = 140, selection }) {
+export function virtualGrid({ path, query, idOf, tile, empty, width = 140, titleLines = 1, selection }) {
   const state = listState(path, query);
   const selected = new Set(state.selected);
   /** @type {Map<number, Item>} As fetched since the last change. */
   let items = new Map();
   /** @type {Map<number, {cell: HTMLElement, gist: string}>} */
   const shown = new Map();
-  const [sheet, foot] = [div("grid"), div("stack")];
+  const [sheet, foot] = [styled(div("grid"), { "--lines": titleLines }), div("stack")];
   const bar = h("div", { class: "row selection", role: "group", "aria-label": "Selection" });
   let [hasEnded, fetching, columns, anchor] = [false, false, 1, 0];
 
@@ -93,7 +94,7 @@ export function virtualGrid({ path, query, idOf, tile, empty, width = 140, selec
     const { top, width: room } = sheet.getBoundingClientRect();
     columns = Math.max(2, Math.floor((room + GAP) / (width + GAP)));
     const across = (room + GAP) / columns;
-    const down = across + CAPTION;
+    const down = across + CAPTION + titleLines * LINE;
     const first = Math.max(0, Math.floor(-top / down) - SPARE_ROWS) * columns;
     const end = Math.max(first, (Math.ceil((innerHeight - top) / down) + SPARE_ROWS) * columns);
     styled(sheet, { height: `${Math.ceil(state.ids.length / columns) * down}px` });
@@ -221,6 +222,6 @@ export const tileLink = (href, picture, title, detail) =>
     "a",
     { class: "tile", href },
     picture,
-    h("span", { class: "clipped title", title }, title),
+    h("span", { class: "title", title }, title),
     h("span", { class: "clipped soft small", title: detail }, detail),
   );

@@ -46,7 +46,8 @@ export async function send(method, address, body, signal) {
   };
   const content = isJson ? JSON.stringify(body) : body;
   const response = await fetch(address, { method, signal, headers, body: content }).catch((error) => {
-    throw signal?.aborted ? error : new Error("facefolio does not answer. Is it still running?");
+    const orFile = body instanceof FormData ? " If so, the file can no longer be read: give it again." : "";
+    throw signal?.aborted ? error : new Error(`facefolio does not answer. Is it still running?${orFile}`);
   });
   const warning = response.headers.get("Facefolio-Notice");
   if (warning) notify(forThePage(decodeURIComponent(warning)), { lasting: true });

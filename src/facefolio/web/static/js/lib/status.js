@@ -2,7 +2,7 @@
 
 import { div, refill } from "./dom.js";
 import { errorState } from "./feedback.js";
-import { get } from "./http.js";
+import { get, Refusal } from "./http.js";
 import { redraw, whileShown } from "./navigation.js";
 
 /** @import { Child } from "./dom.js" */
@@ -90,7 +90,9 @@ export async function live(read, draw, region = div("page"), { isInUse, expected
       const data = await read();
       if (turn === latest && region.isConnected) show(data);
     } catch (error) {
-      if (turn === latest) refill(region, errorState(error, redraw));
+      // If what the page is about has been erased, nothing of it may stay on show.
+      if (error instanceof Refusal && error.status === 404 && region.isConnected) redraw();
+      else if (turn === latest) refill(region, errorState(error, redraw));
       shown = "";
     }
     reading--;

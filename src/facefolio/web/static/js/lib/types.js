@@ -14,7 +14,7 @@
  *   age: number | null, age_bounds: XY | null,
  * }} Face
  * @typedef {Mention & {aliases: string[], fields: Record<string, string>, faces: number, face_id: number |
- *   null, provisional: boolean, appears_in: number, relatives: (Mention & {relation: string, source: string | null})[], sources:
+ *   null, provisional: boolean, certainty: string | null, appears_in: number, relatives: (Mention & {relation: string, source: string | null})[], sources:
  *   Record<string, string>}} Person
  * @typedef {{photo_id: number, path: string, size: XY, pages: number, fields: Record<string, string>, faces:
  *   Face[], appears: Mention[], missing: boolean, drawing: boolean, former_faces: Face[],

@@ -31,11 +31,13 @@ export const dateAndTime = (moment) =>
 
 /** @typedef {{person: string | null, provisional?: boolean, certainty?: string | null}} Named */
 
+/** How far a name can be trusted. @param {Named} named */
+export const remarksOn = ({ provisional, certainty }) =>
+  [provisional && "provisional", certainty].filter(Boolean).join(", ");
+
 /** "Ann Lee (possible)": a name never stands without its doubt. @param {Named} named */
-export function nameOf({ person, provisional, certainty }) {
-  const doubt = [provisional && "provisional", certainty].filter(Boolean).join(", ");
-  return person && doubt ? `${person} (${doubt})` : person;
-}
+export const nameOf = (named) =>
+  named.person && named.person + (remarksOn(named) && ` (${remarksOn(named)})`);
 
 /** @param {Named[]} people */
 export const namesOf = (people) => people.map(nameOf).filter(Boolean).join("; ");

@@ -28,9 +28,12 @@ export function captionEditor({ photo_id, faces, fields, page_fields }, page) {
   );
   let tried = "";
 
+  /** As on the picture. @param {number | null} faceId */
+  const numberOf = (faceId) => own.findIndex(({ id }) => id === faceId) + 1;
+
   /** @param {CaptionName} name */
   function row({ person, person_id, face, status, reason, certainty }) {
-    const number = own.findIndex(({ id }) => id === face) + 1;
+    const number = numberOf(face);
     return h(
       "li",
       {},
@@ -44,7 +47,11 @@ export function captionEditor({ photo_id, faces, fields, page_fields }, page) {
           !person_id && status !== "skipped" && badge("new"),
           certainty && badge(certainty),
         ),
-        h("p", { class: "soft small" }, reason),
+        h(
+          "p",
+          { class: "soft small" },
+          reason.replace(/(?<=Face )\d+/g, (id) => String(numberOf(Number(id)))),
+        ),
       ),
     );
   }

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { ask } from "../lib/feedback.js";
 import { tileLink, virtualGrid } from "../lib/grid.js";
 import { address, go } from "../lib/navigation.js";
-import { counted, dotted, fileName } from "../lib/words.js";
+import { counted, dotted, fileName, remarksOn } from "../lib/words.js";
 import { decide } from "./deciding.js";
 import { askName, confirmName, ruleOutName, takeNameOff } from "./naming.js";
 import { faceMenu, photoAddress, thumbnail } from "./records.js";
@@ -27,13 +27,7 @@ export function faceGrid(query, empty, person) {
   /** @param {Face} face */
   function tile(face) {
     const [file, when] = [fileName(face.path), dotted(face.profile.date, ageOf(face))];
-    const detail = dotted(
-      face.provisional && "provisional",
-      face.certainty,
-      face.missing && "missing",
-      when && file,
-      ...face.marks,
-    );
+    const detail = dotted(remarksOn(face), face.missing && "missing", when && file, ...face.marks);
     return tileLink(photoAddress(face), thumbnail(face.id), when || file, detail);
   }
   return virtualGrid({

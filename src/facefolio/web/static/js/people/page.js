@@ -5,7 +5,7 @@ import { div, fill } from "../lib/dom.js";
 import { emptyState } from "../lib/feedback.js";
 import { tileLink, virtualGrid } from "../lib/grid.js";
 import { address, amend, go, param } from "../lib/navigation.js";
-import { counted, dotted, lifespan } from "../lib/words.js";
+import { counted, dotted, lifespan, remarksOn } from "../lib/words.js";
 import { portrait } from "../parts/records.js";
 import { personPage } from "./person.js";
 
@@ -25,13 +25,14 @@ function peopleGrid(text) {
   return virtualGrid({
     path: "/people",
     query: { text, with_photos: !text }, // Most people of a family tree are in no photo.
+    titleLines: 2,
     idOf: (/** @type {Person} */ one) => one.person_id,
     tile: (one) =>
       tileLink(
         address(`people/${one.person_id}`),
         portrait(one),
         one.person,
-        dotted(counted(one.faces, "face"), one.provisional && "provisional", lifespan(one.fields)),
+        dotted(remarksOn(one), counted(one.faces, "face"), lifespan(one.fields)),
       ),
     empty: () =>
       text

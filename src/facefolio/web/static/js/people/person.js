@@ -113,7 +113,7 @@ function headOf(record, view) {
           {},
           dotted(lifespan(fields), aliases.length > 0 && `also ${aliases.join("; ")}`),
           " ",
-          nameBadges({ provisional }),
+          nameBadges(record),
         ),
       ),
       div(

@@ -6,7 +6,7 @@ import { ask } from "../lib/feedback.js";
 import { listState, tileLink, virtualGrid } from "../lib/grid.js";
 import { get } from "../lib/http.js";
 import { remembered } from "../lib/memory.js";
-import { counted, dotted, fileName, nameOf } from "../lib/words.js";
+import { counted, dotted, fileName, remarksOn } from "../lib/words.js";
 import { decideBy } from "../parts/deciding.js";
 import { fieldsEditor, PHOTO_FIELDS } from "../parts/editing.js";
 import { photoAddress, photoThumbnail } from "../parts/records.js";
@@ -42,7 +42,7 @@ export function photoGrid(query, empty, said) {
       const named = faces.filter(({ person }) => person).length;
       const who =
         faces.length === 1
-          ? (nameOf(faces[0]) ?? "unnamed")
+          ? dotted(remarksOn(faces[0]), faces[0].person ?? "unnamed") // First, since a long name is cut off.
           : faces.length
             ? `${named} of ${faces.length} named`
             : "no face";

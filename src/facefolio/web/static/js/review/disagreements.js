@@ -7,7 +7,7 @@ import { address } from "../lib/navigation.js";
 import { counted, dotted, fileName, lifespan, namesOf } from "../lib/words.js";
 import { decideBy } from "../parts/deciding.js";
 import { ledger } from "../parts/ledger.js";
-import { ruleOutName } from "../parts/naming.js";
+import { askName, ruleOutName } from "../parts/naming.js";
 import { faceMenu, personLink, photoLink, pictureLink, portrait, thumbnail } from "../parts/records.js";
 import { finished } from "./queue.js";
 
@@ -31,6 +31,9 @@ export const conflictsQueue = () =>
           "row",
           choice("gallery", `Keep ours: ${person ?? "no name"}`),
           choice("file", `Take the file's: ${claimed ?? "no name"}`),
+          button("Someone else", () => askName({ title: "Who is this?", faces: [id], replace: true }), {
+            look: "quiet",
+          }),
           faceMenu(id),
         ),
       ];

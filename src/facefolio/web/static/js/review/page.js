@@ -64,13 +64,16 @@ export async function reviewPage(asked = "") {
     };
     refill(links, tabs("What there is to decide", shown.map(tabOf)));
   }
-  async function count() {
+  /** @param {boolean} quick leaves the slowest counts as they were */
+  async function count(quick = false) {
     if (visit.aborted) return;
-    known.counts = await get("/review", { limit: COUNTED_UP_TO }, visit);
+    const counts = Object.entries(await get("/review", { limit: COUNTED_UP_TO, quick }, visit));
+    Object.assign(known.counts, Object.fromEntries(counts.filter(([, count]) => count !== null)));
     showHead();
   }
-  // Counting waits for a pause, so that it never holds up the next decision.
+  // Counting waits for a pause, and is quick between two sheets, so that it holds up no decision.
   const countSoon = afterTyping(count, 1000);
+  const countAfterOwn = afterTyping(() => count(name === "suggestions" || name === "strangers"), 1000);
 
   async function openQueue() {
     if (!name) {
@@ -94,7 +97,9 @@ export async function reviewPage(asked = "") {
   );
   showHead();
   whileShown(progress, news, "status", showHead);
-  whileShown(progress, news, "change", ({ detail: own }) => (own || !photosAreComing()) && countSoon());
+  whileShown(progress, news, "change", ({ detail: own }) =>
+    own ? countAfterOwn() : !photosAreComing() && countSoon(),
+  );
   await Promise.race([opening.catch(() => {}), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
   return div(
     "page",

@@ -86,7 +86,7 @@ export function rail(name, current, entries, ...more) {
       "a",
       { href: amended({ [name]: id }), "aria-current": id === current && "true" },
       picture,
-      div("grow", div("clipped title", title), div("clipped soft small", detail)),
+      div("grow", div("title", title), div("clipped soft small", detail)),
     ),
   );
   const list = h("nav", { class: "rail", "aria-label": "The queue" }, links, more);

@@ -26,7 +26,7 @@ import { faceSheet } from "./sheet.js";
 /** @import { Write } from "../parts/deciding.js" */
 /** @import { Place } from "./queue.js" */
 
-const listed = () => remembered("strangers", { limit: 30 });
+const listed = () => remembered("strangers", { limit: 15 });
 
 export const strangersQueue = () =>
   liveQueue({

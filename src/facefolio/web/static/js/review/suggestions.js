@@ -60,7 +60,11 @@ const empty = () =>
 
 /** @param {Awaited<ReturnType<typeof open>>} opened @param {SuggestedPerson[]} people @param {Place} place */
 function draw({ faces, person, isLastSheet }, people, place) {
-  if (!faces.length) return empty();
+  if (!faces.length)
+    return finished(
+      `No unnamed face is like ${person.person}`,
+      "Each new name, date or photo may bring one.",
+    );
   const { person_id } = person;
   const [actions, evidence] = [
     div("row"),
@@ -74,14 +78,13 @@ function draw({ faces, person, isLastSheet }, people, place) {
         /** @type {number[]} */
         const named = await write("/suggestions/accept", { person: person_id, faces: yes, refuse: no });
         if (isLastSheet) place.advance();
-        return (
-          [
-            named.length > 0 && `Named ${counted(named.length, "face")} ${person.person}.`,
-            no.length > 0 && `Ruled out ${no.length}.`,
-          ]
-            .filter(Boolean)
-            .join(" ") || "These were named already."
-        );
+        return [
+          named.length > 0 && `Named ${counted(named.length, "face")} ${person.person}.`,
+          no.length > 0 && `Ruled out ${no.length}.`,
+          named.length < yes.length && `${yes.length - named.length} had been decided elsewhere meanwhile.`,
+        ]
+          .filter(Boolean)
+          .join(" ");
       }, place.comeBack);
     const label = [
       yes.length > 0 && `Accept ${yes.length}`,
