@@ -18,7 +18,7 @@ class Server:
     origin: str
     token: str
     client: httpx.Client  # Sends the token.
-    process: subprocess.Popen
+    process: subprocess.Popen | None
 
     @property
     def link(self) -> str:
@@ -32,6 +32,13 @@ class Server:
 
 
 @contextmanager
+def reaching(port: int, token: str, process: subprocess.Popen | None = None) -> Iterator[Server]:
+    origin, headers = f"http://127.0.0.1:{port}", {"Authorization": f"Bearer {token}"}
+    with httpx.Client(base_url=origin, headers=headers, timeout=300, trust_env=False) as client:
+        yield Server(origin, token, client, process)
+
+
+@contextmanager
 def serving(gallery: object, *arguments: object) -> Iterator[Server]:
     token = secrets.token_urlsafe()
     command = ["serve", *arguments, "--gallery", gallery, "--port", 0, "--no-browser", "--json"]
@@ -41,9 +48,7 @@ def serving(gallery: object, *arguments: object) -> Iterator[Server]:
         stdout=subprocess.PIPE,
     ) as process:
         try:
-            origin = f"http://127.0.0.1:{json.loads(process.stdout.readline())['port']}"
-            headers = {"Authorization": f"Bearer {token}"}
-            with httpx.Client(base_url=origin, headers=headers, timeout=300, trust_env=False) as client:
-                yield Server(origin, token, client, process)
+            with reaching(json.loads(process.stdout.readline())["port"], token, process) as server:
+                yield server
         finally:
             process.terminate()

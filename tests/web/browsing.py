@@ -1,31 +1,75 @@
-"""A person at the page."""
+"""A server for the page, and a person in front of it."""
 
+import secrets
 import shutil
+import threading
+import traceback
 from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
+from sqlalchemy import event
 
-CHROMIUM = shutil.which("chromium")
+from benchmarks.serving import reaching
+from facefolio import Gallery
+from facefolio.web.guards import guarded
+from facefolio.web.server import create_app, listen, server_of
+
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")  # The first is far lighter.
 AXE = Path(__file__).parent / "node_modules/axe-core/axe.min.js"
 PATIENCE = 60_000  # Milliseconds.
 
 expect.set_options(timeout=PATIENCE)
 
 
+@contextmanager
+def served(location, *paths):
+    """What `facefolio serve` runs, in a thread: the libraries and the models are then loaded only once."""
+    token = secrets.token_urlsafe()
+    with Gallery(location) as gallery, listen(0) as listener:
+        gallery.create()
+        nested = nested_transactions(gallery)
+        server = server_of(guarded(create_app(gallery, paths), token, None))
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        try:
+            with reaching(listener.getsockname()[1], token) as reached:
+                yield reached
+        finally:
+            server.should_exit = True
+            thread.join()
+    assert not nested, nested[0]
+
+
+def nested_transactions(gallery):
+    """Fills with where a thread began one within another. On SQLite that deadlocks once a writer waits."""
+    nested, holders = [], {}
+
+    def taken(connection, *_):
+        if threading.get_ident() in list(holders.values()):
+            nested.append("".join(traceback.format_stack()))
+        holders[connection] = threading.get_ident()
+
+    event.listen(gallery.database._engine, "checkout", taken)
+    for given_up in ("checkin", "detach"):
+        event.listen(gallery.database._engine, given_up, lambda connection, _: holders.pop(connection, None))
+    return nested
+
+
 class Visitor:
     """Opens the link. A visit fails if the console showed an error, or the page asked another server."""
 
-    def __init__(self, browser, server, decider="Tess", **settings):
+    def __init__(self, browser, server, address="", decider="Tess", **settings):
         self.origin, self.errors, self.requests = server.origin, [], []
-        self.page = browser.new_page(**{"viewport": {"width": 1360, "height": 900}, **settings})
+        usual = {"viewport": {"width": 1360, "height": 900}, "reduced_motion": "reduce"}
+        self.page = browser.new_page(**usual | settings)
         self.page.set_default_timeout(PATIENCE)
         self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.on("request", lambda request: self.requests.append(request.url))
         if decider:
             self.page.add_init_script(f"localStorage.setItem('decider', {decider!r})")
-        self.page.goto(server.link)
+        self.page.goto(server.link + (address and f"#/{address}"))
 
     def __enter__(self):
         return self
@@ -100,7 +144,8 @@ class Visitor:
 
     def finds_it_accessible(self):
         self.waits()
-        self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text(encoding="utf-8"))
         violations = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
         serious = [found for found in violations if found["impact"] in ("serious", "critical")]
-        assert [(found["id"], found["nodes"][0]["html"]) for found in serious] == []
+        assert not serious, [(found["id"], found["nodes"][0]) for found in serious]

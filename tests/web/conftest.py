@@ -7,7 +7,7 @@ from PIL import Image
 
 from benchmarks.serving import serving
 from facefolio import Gallery
-from tests.web.browsing import AXE, CHROMIUM, Visitor
+from tests.web.browsing import AXE, CHROMIUM, Visitor, served
 
 NAMED = ["s1", "s2", "s3", "s5", "s6", "s7", "s8", "s15"]
 UNNAMED = ["s10", "s11"]
@@ -30,7 +30,7 @@ def gallery_file(collection, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(gallery_file):
-    """One for each module, whose tests change different people."""
+    """The command itself. One for each module, whose tests change different people."""
     with serving(gallery_file) as running:
         yield running
 
@@ -44,8 +44,15 @@ def own_gallery(collection, tmp_path):
 
 
 @pytest.fixture
-def api(server):
-    return server.client
+def site(collection, tmp_path):
+    """For a test of the page: a copy of the collection, served."""
+    with served(shutil.copy(collection, tmp_path / "site.db")) as running:
+        yield running
+
+
+@pytest.fixture
+def api(site):
+    return site.client
 
 
 @pytest.fixture
@@ -81,8 +88,10 @@ def browser(orl, tmp_path_factory):
 
 
 @pytest.fixture
-def visitor(browser, server):
-    with Visitor(browser, server) as visiting:
+def visitor(browser, site):
+    """On Find, which asks the least of the server."""
+    with Visitor(browser, site, "find") as visiting:
+        visiting.waits()
         yield visiting
 
 

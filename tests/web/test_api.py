@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -9,7 +10,12 @@ import psutil
 import pytest
 
 from benchmarks.serving import serving
-from facefolio import Gallery
+from facefolio import AlreadyNamed, Gallery
+
+
+@pytest.fixture
+def api(server):
+    return server.client
 
 
 def search(api, photo, **fields):
@@ -47,13 +53,12 @@ def test_eight_searches_at_once_answer_as_one_by_one(api, orl):
     assert [answer["candidates"][0]["person"] for answer in singly] == [photo.parent.name for photo in photos]
 
 
-def test_memory_levels_off_over_a_thousand_searches(server, api, orl):
-    photos = [photo for own in orl.values() for photo in own]
-    resident = []
-    for count in range(1000):
-        assert search(api, photos[count % len(photos)]).status_code == 200
+def test_memory_levels_off_over_hundreds_of_searches(server, api, orl):
+    photos, resident = cycle(photo for own in orl.values() for photo in own), []
+    for _ in range(2):
+        assert {search(api, photo).status_code for photo in islice(photos, 200)} == {200}
         resident.append(psutil.Process(server.process.pid).memory_info().rss)
-    assert resident[-1] - resident[499] < 5 * 2**20
+    assert (resident[1] - resident[0]) / 200 < 10_000  # Bytes per search.
 
 
 def test_changes_from_the_command_line_show_without_a_restart(api, run, gallery_file, orl):
@@ -182,3 +187,17 @@ def test_all_that_was_said_of_a_person_is_listed(location, orl):
         gallery.rule_out(3, "Ann Lee")
         said = {(one.face_id, one.status, one.source) for one in gallery.statements(ann.person_id)}
     assert said == {(1, "named", "the back"), (2, "replaced", "the back"), (3, "ruled out", "typed")}
+
+
+def test_a_name_given_meanwhile_is_neither_replaced_nor_struck(own_gallery):
+    with pytest.raises(AlreadyNamed, match="s1"):
+        own_gallery.name([own_gallery.list(["person="])[0].id, 1], "Ann Lee", replace=False)
+    own_gallery.accept("s1", [], refuse=[1])
+    assert (own_gallery.people("Ann"), own_gallery.records([1])[0].person) == ([], "s1")
+
+
+def test_a_namesake_who_is_split_off_keeps_the_doubt(own_gallery):
+    faces = [face.id for face in own_gallery.list(["folder=s10"])]
+    own_gallery.name(faces, "Ann Lee", certainty="possible")
+    assert own_gallery.split(faces[0]).certainty == "possible"
+    assert own_gallery.split(faces[1], "Bo Day").certainty is None

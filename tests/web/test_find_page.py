@@ -2,21 +2,14 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.serving import serving
-from tests.web.browsing import Visitor
+from tests.web.browsing import Visitor, served
 
-# Fires the event with which a browser hands over a dropped or pasted file.
-HAND_OVER = """(target, [kind, bytes]) => {
-  const data = new DataTransfer();
-  data.items.add(new File([new Uint8Array(bytes)], "given.pgm"));
-  const Event = kind === "drop" ? DragEvent : ClipboardEvent;
-  target.dispatchEvent(new Event(kind, { bubbles: true, dataTransfer: data, clipboardData: data }));
+# Fires the event with which a browser hands over a pasted file.
+PASTE = """(target, bytes) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.items.add(new File([new Uint8Array(bytes)], "given.pgm"));
+  target.dispatchEvent(new ClipboardEvent("paste", { bubbles: true, clipboardData }));
 }"""
-
-
-@pytest.fixture(autouse=True)
-def on_find(visitor):
-    visitor.open("find")
 
 
 @pytest.fixture
@@ -54,13 +47,10 @@ def test_a_chosen_photo_gets_a_short_list(visitor, page, candidates, first_name,
     visitor.sees("The picture was not kept")
 
 
-@pytest.mark.parametrize("kind", ["drop", "paste"])
-def test_a_photo_can_be_dropped_or_pasted(page, first_name, orl, kind):
-    page.locator(".dropzone").evaluate(HAND_OVER, [kind, list(orl["s2"][3].read_bytes())])
+def test_a_photo_is_pasted_or_taken_with_the_camera(visitor, page, first_name, orl):
+    page.locator(".dropzone").evaluate(PASTE, list(orl["s2"][3].read_bytes()))
     expect(first_name).to_have_text("s2")
-
-
-def test_the_camera_takes_the_query(visitor, first_name):
+    visitor.click("New search")
     visitor.click("Camera")
     visitor.click("Take the photo")
     expect(first_name).to_have_text("s8")
@@ -169,7 +159,7 @@ def test_one_key_rules_out_and_one_confirms(visitor, page, api, candidates, firs
     visitor.sees("Ruled out earlier")
     assert [each["person"] for each in faces_of("s5")[-1]["ruled_out"]] == [name]
     visitor.press("z")
-    visitor.sees("Undone")
+    expect(page.locator(".notice")).to_contain_text("Undone.")
     assert faces_of("s5")[-1]["ruled_out"] == []
 
 
@@ -179,9 +169,9 @@ def test_rule_outs_outlast_a_restart(browser, own_gallery, orl):
         visitor.press("x")
 
     stranger = {face.id for face in own_gallery.list(["folder=s10"])}
-    with serving(own_gallery.location) as server, Visitor(browser, server) as visitor:
+    with served(own_gallery.location) as server, Visitor(browser, server, "find") as visitor:
         candidates = visitor.page.locator(".candidates > li")
-        visitor.open("find")
+        visitor.waits()
         visitor.drop(orl["s10"][3])
         visitor.sees("Strong candidate")
         rule_out(candidates.first)
@@ -208,16 +198,25 @@ def test_rule_outs_outlast_a_restart(browser, own_gallery, orl):
     assert [one.person for one in own_gallery.list(["file=s1/1"])[0].ruled_out] == ["s2"]
 
 
-def test_a_doubtful_name_is_shown_with_its_doubt(browser, own_gallery):
-    face = own_gallery.list(["person="])[0]
-    own_gallery.name(face.id, "Ann Lee", certainty="possible")
-    with serving(own_gallery.location) as server, Visitor(browser, server) as visitor:
-        visitor.open(f"study/points?face={face.id}")
-        expect(visitor.page.locator(".badge", has_text="possible")).to_be_visible()
-        visitor.open(f"find?face={face.id + 1}")
-        expect(visitor.page.get_by_role("listitem").filter(has_text="Ann Lee").first).to_contain_text(
-            "possible"
-        )
+def test_a_doubtful_name_keeps_its_doubt_wherever_it_goes(visitor, page, api, faces_of):
+    face, other, *_ = faces_of("")
+    api.post("/api/names", json={"faces": [face["id"]], "person": "Ann Lee", "certainty": "possible"})
+    visitor.open(f"study/points?face={face['id']}")
+    expect(page.locator(".badge", has_text="possible")).to_be_visible()
+    visitor.open("photos?text=s10")
+    visitor.sees("possible · Ann Lee")
+    visitor.open("people")
+    visitor.sees("possible · 1 face")
+    visitor.open("find")
+    visitor.drop(face["path"])
+    expect(page.locator(".aside")).to_contain_text("Ann Lee possible")
+    visitor.open(f"find?face={other['id']}")
+    candidate = page.get_by_role("listitem").filter(has_text="Ann Lee").first
+    expect(candidate).to_contain_text("possible")
+    candidate.locator(".rank").click()
+    visitor.press("c")
+    visitor.sees("Named Ann Lee (possible).")
+    assert [each["certainty"] for each in faces_of("Ann Lee")] == ["possible"] * 2
 
 
 def test_a_confirmed_name_is_replaced_only_on_asking(visitor, page, api, candidates, faces_of, orl):

@@ -1,4 +1,5 @@
 import re
+import select
 import socket
 from contextlib import ExitStack
 
@@ -6,7 +7,12 @@ import httpx
 import pytest
 
 from benchmarks.serving import serving
-from facefolio.web.guards import MAX_AT_ONCE, MAX_UPLOAD
+from facefolio.web.guards import LARGE_AT_ONCE, LARGE_UPLOAD, MAX_AT_ONCE, MAX_UPLOAD
+
+
+@pytest.fixture
+def api(server):
+    return server.client
 
 
 @pytest.fixture
@@ -99,6 +105,20 @@ def test_overload_is_refused_and_passes(server, api):
         assert (busy.status_code, busy.headers["retry-after"]) == (503, "1")
         assert api.get("/api/faces/1/thumbnail").status_code == 200
     assert any(api.post("/api/stats", json={}).status_code == 200 for _ in range(1000))
+
+
+def test_a_large_upload_waits_unread_for_its_turn(server, api):
+    large = f"Content-Length: {LARGE_UPLOAD + 1}\r\nExpect: 100-continue"
+    with ExitStack() as open_ones:
+        begun = []
+        for _ in range(LARGE_AT_ONCE):
+            begun.append(open_ones.enter_context(begin_upload(server, large)))
+            assert begun[-1].recv(4096).startswith(b"HTTP/1.1 100")
+        waiting = open_ones.enter_context(begin_upload(server, large))
+        assert api.post("/api/stats", json={}).status_code == 200
+        assert not select.select([waiting], [], [], 0)[0]
+        begun[0].close()
+        assert waiting.recv(4096).startswith(b"HTTP/1.1 100")
 
 
 def test_behind_a_proxy_the_public_name_is_served_with_a_secure_cookie(gallery_file):

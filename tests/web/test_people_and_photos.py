@@ -1,10 +1,9 @@
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.serving import serving
 from facefolio import Gallery
 from tests.add.collection import put
-from tests.web.browsing import Visitor
+from tests.web.browsing import Visitor, served
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -107,7 +106,7 @@ def test_people_are_split_merged_and_the_merge_undone(visitor, page, faces_of):
     split = page.get_by_role("listitem").filter(has_text="Split: Twin, in place of s2")
     expect(split.get_by_role("link", name=".pgm").locator("img")).to_be_visible()
     page.get_by_role("listitem").filter(has_text="Merge").get_by_role("button", name="Undo").click()
-    visitor.sees("Undone.")
+    expect(page.locator(".notice")).to_contain_text("Undone.")
     visitor.finds_it_accessible()
     assert (len(faces_of("Twin")), len(faces_of("s2"))) == (1, 2)
 
@@ -152,10 +151,17 @@ def test_a_person_is_forgotten_after_seeing_what_goes(visitor, api, faces_of):
         assert len(faces_of("s7")) == left
     visitor.sees("Forgotten.")
 
+    other = faces_of("s8")[0]
+    visitor.open(f"photos/{other['photo_id']}")
+    api.delete(f"/api/photos/{other['photo_id']}")
+    visitor.sees("That photo is no longer in the collection")
+    expect(visitor.page.locator(".viewer")).to_have_count(0)
+    visitor.expects_refusals()
+
 
 def test_a_long_list_keeps_its_place_and_selection(browser, orl, tmp_path):
     count = sum(map(len, orl.values()))
-    with serving(tmp_path / "all.db", orl["s1"][0].parents[1]) as server, Visitor(browser, server) as visitor:
+    with served(tmp_path / "all.db", orl["s1"][0].parents[1]) as server, Visitor(browser, server) as visitor:
         page, cells = visitor.page, visitor.page.locator(".cell")
         visitor.open("find")
         visitor.drop(orl["s7"][0])  # Searched for while the gallery is still filling.
@@ -214,7 +220,7 @@ def test_a_missing_photo_is_rescanned_and_a_person_removed_and_redone(browser, o
         Image.open(old).resize((240, 300)).save(new)
         old.unlink()
         gallery.add(old.parent)
-    with serving(tmp_path / "g.db") as server, Visitor(browser, server) as visitor:
+    with served(tmp_path / "g.db") as server, Visitor(browser, server) as visitor:
         visitor.open("photos/2")
         visitor.click("More for this photo")
         visitor.click("This is a rescan")

@@ -6,9 +6,8 @@ import zipfile
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.serving import serving
 from tests.add.collection import put
-from tests.web.browsing import Visitor
+from tests.web.browsing import Visitor, served
 
 
 def names(gallery, folder):
@@ -17,7 +16,7 @@ def names(gallery, folder):
 
 def test_suggestions_are_accepted_and_struck_by_key(browser, own_gallery, orl):
     own_gallery.add([photo for person in ("s1", "s2", "s5") for photo in orl[person][3:]])
-    with serving(own_gallery.location) as server, Visitor(browser, server, decider=None) as visitor:
+    with served(own_gallery.location) as server, Visitor(browser, server, decider=None) as visitor:
         page, faces = visitor.page, visitor.page.locator(".sheet button")
         visitor.sees("Is this s")
         first = page.locator(".deciding h2 a").inner_text()
@@ -70,7 +69,7 @@ def test_likely_faces_are_not_accepted_with_the_sure_ones(browser, own_gallery, 
             face["suggestions"][0] |= {"sure": face["id"] not in demoted, "likely": True}
         route.fulfill(json=faces)
 
-    with serving(own_gallery.location) as server, Visitor(browser, server) as visitor:
+    with served(own_gallery.location) as server, Visitor(browser, server) as visitor:
         visitor.page.route("**/api/suggestions?*", as_likely)
         visitor.page.reload()
         for _ in range(2):  # The second sheet was fetched ahead.
@@ -86,7 +85,7 @@ def test_likely_faces_are_not_accepted_with_the_sure_ones(browser, own_gallery, 
 
 
 def test_a_stranger_is_named_once_and_a_face_left_out_stays_out(browser, own_gallery):
-    with serving(own_gallery.location) as server, Visitor(browser, server) as visitor:
+    with served(own_gallery.location) as server, Visitor(browser, server) as visitor:
         page, faces = visitor.page, visitor.page.locator(".sheet").first.locator("button")
         visitor.open("review/strangers")
         visitor.finds_it_accessible()
@@ -123,6 +122,19 @@ def test_a_stranger_is_named_once_and_a_face_left_out_stays_out(browser, own_gal
     }
 
 
+def test_naming_a_group_lifts_no_rule_out_unasked(visitor, page, api, faces_of):
+    api.post("/api/names/rule-out", json={"faces": [faces_of("")[1]["id"]], "person": "s1"})
+    visitor.open("review/strangers")
+    page.get_by_label("Their name").fill("S1")
+    visitor.press("Enter")
+    visitor.sees("1 face had been ruled out for this person")
+    visitor.click("Cancel")
+    assert len(faces_of("s1")) == 3
+    visitor.click("Name 3 faces")
+    visitor.click("Name them all the same")
+    visitor.sees("Named 3 faces s1.")
+
+
 def test_a_caption_in_the_record_is_laid_on_the_faces(browser, own_gallery, orl, tmp_path):
     sheet = Image.new("L", (520, 280), 60)
     for left, person in ((40, "s12"), (296, "s13")):
@@ -130,7 +142,7 @@ def test_a_caption_in_the_record_is_laid_on_the_faces(browser, own_gallery, orl,
     sheet.save(path := tmp_path / "pair.png")
     own_gallery.add(path)
     own_gallery.edit_photo(path, fields={"caption": "Left to right: Ann Lee, Bo Day"})
-    with serving(own_gallery.location) as server, Visitor(browser, server) as visitor:
+    with served(own_gallery.location) as server, Visitor(browser, server) as visitor:
         visitor.page.get_by_role("link", name="Captions").click()
         expect(visitor.page.locator(".laid li")).to_have_text([re.compile("1Ann Lee"), re.compile("2Bo Day")])
         visitor.finds_it_accessible()
@@ -140,7 +152,7 @@ def test_a_caption_in_the_record_is_laid_on_the_faces(browser, own_gallery, orl,
 
 
 def test_questions_go_out_and_answers_come_back(browser, own_gallery, tmp_path):
-    with serving(own_gallery.location) as server, Visitor(browser, server) as visitor:
+    with served(own_gallery.location) as server, Visitor(browser, server) as visitor:
         page = visitor.page
         visitor.open("review/answers")
         visitor.click("Make a page of questions")
@@ -183,6 +195,12 @@ def test_questions_go_out_and_answers_come_back(browser, own_gallery, tmp_path):
         visitor.click("Accept")
         visitor.sees("Replace the name Ada?")
         visitor.click("Cancel")
+        own_gallery.name(own_gallery.face_of_code(code).id, "Cy")
+        own_gallery.answer(code, "Di?")
+        page.reload()
+        rows.filter(has_text="Di").get_by_role("button", name="Accept", exact=True).click()
+        visitor.click("Note it")
+        visitor.sees("Noted Di as an alternative to Cy.")
     assert [face.decided_by for face in own_gallery.list(["person=Ada"])] == ["Aunt May"] * 3
     assert own_gallery.people("Bea") == []
 
@@ -198,7 +216,7 @@ def test_a_conflict_a_tree_match_a_rescan_and_a_doubt_are_settled(browser, own_g
     scan = put(tmp_path / "scans" / "scan.png", orl["s12"][0])
     own_gallery.add(scan, person="Cy Fox")
     own_gallery.add(put(scan, orl["s12"][1]))
-    with serving(own_gallery.location) as server, Visitor(browser, server) as visitor:
+    with served(own_gallery.location) as server, Visitor(browser, server) as visitor:
         visitor.waits()
         for file, queue, choice, done in (
             (sheet, "Conflicts", "Take the file's: Hopper", "No conflicts"),

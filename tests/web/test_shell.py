@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 import facefolio
 from benchmarks.serving import serving
 from facefolio import Gallery
-from tests.add.collection import put, xmp_naming
-from tests.web.browsing import Visitor
+from tests.add.collection import names_by_file, put, xmp_naming
+from tests.web.browsing import Visitor, served
 
 
 def test_a_newcomer_gets_from_an_empty_gallery_to_names_and_sidecars(browser, orl, tmp_path):
@@ -27,7 +27,7 @@ def test_a_newcomer_gets_from_an_empty_gallery_to_names_and_sidecars(browser, or
     (album / "broken.jpg").write_bytes(b"\xff\xd8\xff")
     (album / "notes.csv").write_text("file,place\n1920/0.jpg,Salem\n")
     location = tmp_path / "new.db"
-    with serving(location) as server, Visitor(browser, server) as visitor:
+    with served(location) as server, Visitor(browser, server) as visitor:
         visitor.sees("Who is in your photographs?")
         visitor.finds_it_accessible()
         visitor.drop(album)
@@ -63,9 +63,40 @@ def test_a_newcomer_gets_from_an_empty_gallery_to_names_and_sidecars(browser, or
     assert not list(Path(f"{location}-files").rglob("1930"))
 
 
+def test_a_dropped_folder_gives_what_adding_it_gives(browser, orl, tmp_path):
+    album, people = tmp_path / "Album", iter(orl.values())
+    passed_over = "$RECYCLE.BIN/a.jpg", "Previews.lrdata/b.jpg", "My.photoslibrary/resources/c.jpg", "._d.jpg"
+    for name in ("1920/e.jpg", "1930/f.jpg", "My.photoslibrary/originals/g.jpg", *passed_over):
+        put(album / name, next(people)[0])
+    put(album / "1920/e.jpg_original", next(people)[0], format="JPEG")
+    (album / "film.mov").write_bytes(bytes(9))
+    (album / ".picasa.ini").write_text("[Contacts2]\n1a=Ann Lee;;\n")
+    (album / "contacts.xml").write_text('<contacts><contact id="2b" name="Bo Day"/></contacts>')
+    (album / "1920/.picasa.ini").write_text("[e.jpg]\nfaces=rect64(4ccc4cccb333c000),1a\n")
+    (album / "1930/Picasa.ini").write_text("[f.jpg]\nfaces=rect64(4ccc4cccb333c000),2b\n")
+    sheets = [tmp_path / "place.csv", tmp_path / "date.csv"]
+    for sheet, value in zip(sheets, ("Salem", 1920), strict=True):
+        sheet.write_text(f"file,{sheet.stem}\ne.jpg,{value}\n")
+    with served(tmp_path / "dropped.db") as server, Visitor(browser, server) as visitor:
+        visitor.open("find")
+        visitor.drop(album)
+        visitor.sees("3 photos: 3 added. Passed over 6 files")
+        visitor.drop(*sheets)
+        for sheet in sheets:
+            visitor.sees(f"Import {sheet.name}")
+            visitor.click("Import")
+        visitor.sees("Imported")
+        expect(visitor.page.get_by_role("dialog")).to_have_count(0)
+    with Gallery(tmp_path / "dropped.db") as dropped, Gallery(tmp_path / "added.db") as added:
+        added.add(album)
+        expected = {"e.jpg": ["Ann Lee"], "f.jpg": ["Bo Day"], "g.jpg": [None]}
+        assert names_by_file(dropped) == names_by_file(added) == expected
+        assert dropped.list(["place=Salem", "date=1920"])
+
+
 def test_an_upload_that_is_cancelled_or_cut_off_says_so(browser, orl, tmp_path):
     folder = orl["s1"][0].parents[1]
-    with serving(tmp_path / "new.db") as server, Visitor(browser, server) as visitor:
+    with served(tmp_path / "new.db") as server, Visitor(browser, server) as visitor:
         page, warned = visitor.page, []
         page.on("dialog", lambda dialog: (warned.append(dialog.type), dialog.accept()))
         visitor.choose("Choose a folder", folder)
@@ -84,7 +115,7 @@ def test_the_notes_of_a_background_add_reach_the_page_once(browser, orl, tmp_pat
         gallery.add(gone.parent)
     gone.unlink()
     put(gone.with_name("a.jpg"), orl["s1"][0]).with_name("a.jpg.xmp").write_text("<damaged")
-    with serving(tmp_path / "g.db", gone.parent) as server, Visitor(browser, server) as visitor:
+    with served(tmp_path / "g.db", gone.parent) as server, Visitor(browser, server) as visitor:
         visitor.sees(
             "Files no longer found: 1. Their faces and names stay until you forget them under Photos"
         )
@@ -95,7 +126,7 @@ def test_the_notes_of_a_background_add_reach_the_page_once(browser, orl, tmp_pat
         expect(visitor.page.locator(".notice")).to_have_count(0)
 
 
-def test_no_message_of_the_gallery_offers_a_command_or_a_flag(page):
+def test_no_message_offers_a_command_a_flag_or_validator_text(visitor, page):
     """Every text of the gallery's source that holds one, as the page would word it."""
     messages = []
     for path in Path(facefolio.__file__).with_name("gallery").rglob("*.py"):
@@ -112,18 +143,16 @@ def test_no_message_of_the_gallery_offers_a_command_or_a_flag(page):
     reword = "async (texts) => texts.map((await import('/static/js/lib/cures.js')).forThePage)"
     assert [text for text in page.evaluate(reword, offending) if command.search(text)] == []
 
-
-def test_a_wrong_address_is_explained_without_validator_text(visitor, page):
     visitor.open("photos?sort=size")
     expect(page.get_by_role("alert")).to_contain_text("The value for “sort” is missing or cannot be used")
     visitor.expects_refusals()
 
 
-def test_every_page_fits_a_phone_in_the_dark(browser, server):
+def test_every_page_fits_a_phone_in_the_dark(browser, site):
     phone = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark", "has_touch": True}
     pages = "review/strangers", "review/answers", "find?face=1", "people", "people/1", "photos", "photos/1"
     study = "study/compare?face=1&other=2", "study/points?face=2", "history"
-    with Visitor(browser, server, **phone) as visitor:
+    with Visitor(browser, site, **phone) as visitor:
         for address in (*pages, *study):
             visitor.open(address)
             visitor.finds_it_accessible()
@@ -136,12 +165,12 @@ def test_every_page_fits_a_phone_in_the_dark(browser, server):
         expect(visitor.page.locator("html")).to_have_css("color-scheme", "light")
 
 
-def test_the_locked_page_is_styled_and_says_when_a_token_is_wrong(browser, server):
+def test_the_locked_page_is_styled_and_says_when_a_token_is_wrong(browser, site):
     page = browser.new_page()
-    page.goto(server.origin)
+    page.goto(site.origin)
     expect(page.get_by_role("alert")).to_have_count(0)
     expect(page.locator(".card")).to_have_css("border-radius", "10px")
-    for token, answer in (("wrong", "That is not the token"), (server.token, "faces named")):
+    for token, answer in (("wrong", "That is not the token"), (site.token, "faces named")):
         page.get_by_label("Token").fill(token)
         page.keyboard.press("Enter")
         expect(page.get_by_text(answer)).to_be_visible()

@@ -29,7 +29,7 @@ def test_two_faces_are_compared(visitor, page, orl):
     viewers = page.locator(".viewer")
     expect(viewers).to_have_count(1)
     page.get_by_label("Find a face in the collection").fill("s1")
-    page.get_by_role("button", name="s1", exact=True).first.click()
+    page.get_by_role("button", name="s1 (provisional)").first.click()
     visitor.sees("Strong resemblance")
     visitor.sees("A stranger would score this high")
     expect(page.get_by_label("A drawing")).to_be_visible()
