@@ -17,6 +17,7 @@ _NO_NAME = re.compile(
     r"\[(?:withheld|erased)\]|(?<=\w)['’](?i:s|t|d|ll|m|re|ve)\b|(?<=\d)(?i:[a-z]|st|nd|rd|th)\b"
     r"|(?i:\b(?:l ?(?:-|–|to|/) ?r|r ?(?:-|–|to|/) ?l)\b|\b(?:c|ca|b|d|p|pp|no)\.? ?(?=\d)|\b(?:e\.g|i\.e)\.)"
     r"|https?://(?:creativecommons|rightsstatements)\.org/[\w/.-]*|(?<=[^\s.])\.(?i:jpe?g|png|tiff?)\b"
+    r"|(?i:(?:(?<=christmas )|(?<=year['’]s ))eve\b)"
     # These months are names too, unless they are part of a date.
     r"|(?i:\b(?:jan|mar|apr(?:il)?|may|june?|jul|aug(?:ust)?|dec)\b(?=\.?,? (?:of )?\d|\.?[-_]?\d)"
     r"|(?:(?<=\bin )|(?<=\d )|(?<=\d(?:st|nd|rd|th) ))(?:april|may|june|august)\b(?! [A-Z]|['’]))"

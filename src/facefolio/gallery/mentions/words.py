@@ -17,7 +17,7 @@ from facefolio.gallery.records.text import UNSPACED, words_of
 Kind: TypeAlias = Literal["links", "titles", "places", "ordinary"]
 
 _ENDINGS = (
-    (re.compile(r"(?<=...)(?:s|ly)$"), ""),
+    (re.compile(r"(?<=...)s$"), ""),
     (re.compile(r"(?<=...)ie[sd]$"), "y"),
     (re.compile(r"(?<=...)(?:(?<=[shx])es|ed|ing)$"), ""),
     (re.compile(r"(?<=..)(?:ed|ing)$"), "e"),
