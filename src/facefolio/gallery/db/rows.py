@@ -63,9 +63,11 @@ def _among(query: Query, column: ColumnElement[Any]) -> Query:
     return query.where(column.in_(bindparam("among", expanding=True)))
 
 
-def is_among(column: ColumnElement[int], name: str = "ids") -> ColumnElement[bool]:
+def is_among(
+    column: ColumnElement[int], name: str = "ids", ids: list[int] | None = None
+) -> ColumnElement[bool]:
     """IN, for a parameter that is a list of ids. It goes as one array, so the statement is prepared once."""
-    return _IsAmong(column, bindparam(name, type_=_IdList)).as_comparison(1, 2)
+    return _IsAmong(column, bindparam(name, ids, _IdList, required=ids is None)).as_comparison(1, 2)
 
 
 class _IdList(TypeDecorator[Any]):

@@ -95,11 +95,6 @@ class Hits:
     negated: bool = False
     of_field: str | None = None  # The field that the first of `photos` tests, in `photo_fields`.
 
-    @property
-    def only_field(self) -> str | None:
-        """The field of photos, if nothing else counts."""
-        return None if self.faces or self.pages or len(self.photos) > 1 else self.of_field
-
     def on_faces(self) -> ColumnElement[bool]:
         own = [~exists().where(ITS_PAGE, page_fields.c.field == self.overridden)] if self.overridden else []
         in_photos = [select(faces.c.id).where(faces.c.photo_id.in_(p), *own) for p in self.photos]
@@ -135,7 +130,7 @@ def matching_faces(connection: Connection, where: Sequence[str] = (), text: str 
 def face_hits(connection: Connection, where: Sequence[str], text: str | None) -> list[Hits]:
     """One for each condition and each word."""
     found = [
-        _Named(negated=condition.negated)
+        _Named([select(names.c.face_id)], negated=condition.negated)
         if condition.field == "person" and condition.sign in ("=", "!=") and not condition.value
         else _condition_hits(connection, condition)
         for condition in _conditions(where)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, groupby, permutations
 from pathlib import Path
 from typing import Any
@@ -192,7 +193,7 @@ _DETAILS = union_all(
 
 def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRecord]:
     """The records of those of these faces that exist."""
-    records = {}
+    records, as_path = {}, cache(Path)
     for some in chunks(map(int, ids), 2000):
         rows = connection.execute(_FACES, {"ids": some}).all()
         details: dict[int, dict[str, dict[str, str]]] = defaultdict(dict)
@@ -214,7 +215,7 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
             records[row.id] = FaceRecord(
                 id=row.id,
                 photo_id=row.photo_id,
-                path=Path(row.folder, row.path),
+                path=as_path(row.folder) / row.path,
                 page=abs(row.page),
                 box=Box(row.x, row.y, row.w, row.h),
                 person=row.name,

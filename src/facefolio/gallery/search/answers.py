@@ -35,6 +35,7 @@ from facefolio.scoring import (
     wording,
 )
 from facefolio.scoring.chance import scores_by_style
+from facefolio.scoring.keys import among_ids
 from facefolio.scoring.linking import Linker, linking_matcher
 
 DEEPEST_JUDGED = 4_000  # Strong faces that a verdict looks through for a second named person.
@@ -279,7 +280,7 @@ def by_description(
     description: Description, stored: tuple[Ints, codes.Codes], pool: Pool | None, depth: int
 ) -> Ranking:
     face_ids, packed = stored
-    kept = slice(None) if pool is None else np.isin(face_ids, pool.face_ids)
+    kept = slice(None) if pool is None else among_ids(face_ids, pool.face_ids)
     scores = description.score(packed[kept])
     return leading(face_ids[kept], scores, depth, len(scores))
 

@@ -5,13 +5,13 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, reduce
 from typing import Any, TypeVar
 
 import numpy as np
 from sqlalchemy import select
 
-from facefolio.arrays import Floats, Ints
+from facefolio.arrays import Bools, Floats, Ints
 from facefolio.description.codes import Codes
 from facefolio.errors import GalleryError, NotFound
 from facefolio.gallery.db.database import Database, state_of
@@ -20,7 +20,7 @@ from facefolio.gallery.db.faces import Stamp, first_face, stamp_of
 from facefolio.gallery.db.rows import ids_in, rows_among
 from facefolio.gallery.db.tables import faces, names, photo_fields
 from facefolio.gallery.maintenance import complete_descriptors
-from facefolio.gallery.records.filters import face_hits, fields_in_use
+from facefolio.gallery.records.filters import Hits, face_hits, fields_in_use
 from facefolio.gallery.search.index.columns import (
     FaceColumn,
     FieldColumn,
@@ -38,6 +38,7 @@ from facefolio.gallery.search.index.updates import current_index, discard
 from facefolio.matchers import Matcher, matcher_named
 from facefolio.progress import Progress
 from facefolio.scoring import COHORT_SIZE, UNNAMED, Cohort, Probe
+from facefolio.scoring.keys import among_ids
 
 T = TypeVar("T")
 
@@ -128,20 +129,11 @@ class Snapshot:
         def make() -> Pool:
             with self.database.reading() as connection:
                 found = face_hits(connection, where, text)
-                others = [hits.on_faces() for hits in found if not hits.only_field]
-                listed = ids_in(connection, select(faces.c.id).where(*others)) if others else None
-            if listed is not None and len(others) == len(found):
-                return Pool(listed)
-            face_ids, photo_ids, _ = self._column("photos", read_photo_ids)
-            passes = np.ones(len(face_ids), bool) if listed is None else np.isin(face_ids, listed)
+            column = self._column("photos", read_photo_ids)
+            passes = np.ones(len(column.face_ids), bool)
             for hits in found:
-                if hits.only_field:
-                    column, changed = self._field(hits.only_field)
-                    with self.database.reading() as connection:
-                        passes &= (
-                            column.fitting(connection, changed, hits.photos[0], photo_ids) != hits.negated
-                        )
-            return Pool(face_ids.compress(passes))
+                passes &= self._passing(hits, column)
+            return Pool(column.face_ids.compress(passes))
 
         return self.remember(("pool", where, text), make) if where or text else None
 
@@ -197,6 +189,21 @@ class Snapshot:
         if complete_descriptors(self.database, matchers, progress):
             with self._lock:
                 self._entries.pop("stamp", None)
+
+    def _passing(self, hits: Hits, photos: FaceColumn) -> Bools:
+        """For each face. The database finds each part, and is spared joining them to the faces."""
+        face_ids, photo_ids, _ = photos
+        of_field = self._field(hits.of_field) if hits.of_field else None
+        with self.database.reading() as connection:
+            if hits.pages:
+                return among_ids(face_ids, ids_in(connection, select(faces.c.id).where(hits.on_faces())))
+            parts = [among_ids(face_ids, ids_in(connection, query)) for query in hits.faces]
+            parts += [
+                among_ids(photo_ids, ids_in(connection, query)) for query in hits.photos[bool(of_field) :]
+            ]
+            if of_field:
+                parts.append(of_field[0].fitting(connection, of_field[1], hits.photos[0], photo_ids))
+        return np.asarray(reduce(np.logical_or, parts) != hits.negated)
 
     def _column(self, name: str, read: Reader) -> FaceColumn:
         file, stamp = self.file(f"{name}.npz"), self.stamp()

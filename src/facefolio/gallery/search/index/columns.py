@@ -14,8 +14,9 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select, true
 from facefolio.arrays import Bools, Ints, evenly
 from facefolio.description import codes
 from facefolio.gallery.db.faces import Stamp, differences
-from facefolio.gallery.db.rows import ids_in, joined, number_columns, numbers_in
+from facefolio.gallery.db.rows import ids_in, is_among, joined, number_columns, numbers_in
 from facefolio.gallery.db.tables import changes, descriptors, faces, measurements, photo_fields, photos, steps
+from facefolio.scoring.keys import among_ids
 
 MOST_LISTED = 5_000  # Ids in one statement. Beyond that, all rows are read.
 
@@ -45,7 +46,7 @@ def read_codes(connection: Connection, face_ids: Ints | None) -> tuple[Ints, cod
 
 
 def _among(column: ColumnElement[int], ids: Ints | None) -> ColumnElement[bool]:
-    return true() if ids is None else column.in_(ids.tolist())
+    return true() if ids is None else is_among(column, ids=ids.tolist())
 
 
 def current_column(
@@ -108,7 +109,7 @@ class FieldColumn(NamedTuple):
         of_fields = select(changes.c.photo_id).where(changes.c.table_name == photo_fields.name)
         since = (
             of_fields.where(changes.c.id > self.last_change),
-            of_fields.where(changes.c.step_id.in_(flipped.tolist())),
+            of_fields.where(_among(changes.c.step_id, flipped)),
             select(photos.c.id).where(photos.c.id >= len(self.kinds)),
         )
         changed = np.unique(np.concatenate([ids_in(connection, query) for query in since]))
@@ -116,18 +117,16 @@ class FieldColumn(NamedTuple):
 
     def fitting(self, connection: Connection, changed: Ints, query: Select[Any], photo_ids: Ints) -> Bools:
         """Which of these photos the query finds. Of those that have one value, it is asked about one."""
-        kinds = np.zeros(
-            max(len(self.kinds), photo_ids.max(initial=0) + 1, changed.max(initial=0) + 1), np.int32
-        )
-        kinds[: len(self.kinds)] = self.kinds
-        kinds[changed] = kinds.max() + 1 + np.arange(len(changed))
+        kinds = self.kinds.copy()
+        kinds[changed[changed < len(kinds)]] = 0
         examples = np.zeros(kinds.max() + 1, np.int32)
         examples[kinds] = np.arange(len(kinds), dtype=np.int32)
-        asked = examples[1:] if len(examples) <= 3 * MOST_LISTED else None
+        asked = np.r_[examples[1:], changed] if len(examples) <= 2 * MOST_LISTED else None
         found = ids_in(connection, query.where(_among(photo_fields.c.photo_id, asked)))
-        fits = np.zeros(len(examples), bool)
-        fits[kinds[found[found < len(kinds)]]] = True
-        return fits.take(kinds.take(photo_ids))
+        fits = np.zeros(max(len(kinds), photo_ids.max(initial=0) + 1, found.max(initial=0) + 1), bool)
+        fits[: len(kinds)] = among_ids(kinds, np.setdiff1d(kinds[found[found < len(kinds)]], 0))
+        fits[found] = True
+        return fits[photo_ids]
 
 
 _UNDONE = select(steps.c.id).where(steps.c.undone)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from facefolio.arrays import Bools, Floats, Ints, evenly
 from facefolio.gallery.search.index.space import Pool, Space
 from facefolio.gallery.search.index.storage import RowFile
+from facefolio.scoring.keys import among_ids
 
 MOST_CELLS = 96  # Of four bits each.
 
@@ -131,16 +132,15 @@ class LocalIndex:
 
     def sample(self, count: int) -> dict[int, Floats]:
         """By id, ascending, the descriptors of faces from all over the gallery."""
-        wanted = evenly(np.sort(self.face_ids)[len(self.face_ids) - self._size :], count)
-        rows = np.flatnonzero(np.isin(self.face_ids, wanted))
-        found = dict(zip(self.face_ids[rows].tolist(), self.read(rows), strict=True))
-        return {face_id: found[face_id] for face_id in wanted.tolist()}
+        rows = evenly(np.argsort(self.face_ids, kind="stable")[len(self.face_ids) - self._size :], count)
+        found = self.read(ascending := np.sort(rows))[ascending.searchsorted(rows)]
+        return dict(zip(self.face_ids[rows].tolist(), found, strict=True))
 
     def allowed(self, pool: Pool | None) -> Bools:
         if pool is None:
             return self.present
         if self not in pool.rows:
-            pool.rows[self] = np.isin(self.face_ids, pool.face_ids)
+            pool.rows[self] = among_ids(self.face_ids, pool.face_ids)
         return pool.rows[self]
 
     def count(self, pool: Pool | None) -> int:
