@@ -9,8 +9,6 @@ from functools import cached_property, lru_cache
 from anyascii import anyascii
 
 from facefolio.gallery.captions.meanings import NameParts, names_within
-from facefolio.gallery.captions.titles import without_role
-from facefolio.gallery.exchange.sheet_names import PARTICLE
 from facefolio.gallery.mentions.runs import Run, Word, Words, spans_in, words_in
 from facefolio.gallery.mentions.words import (
     is_initial,
@@ -21,6 +19,8 @@ from facefolio.gallery.mentions.words import (
     nicknames_of,
     slips_of,
 )
+from facefolio.gallery.records.name_lists import without_role
+from facefolio.gallery.records.name_words import PARTICLE
 from facefolio.gallery.records.text import UNSPACED, is_name, unaccented
 
 OF_SOMEONE = re.compile(r"\bof\b|['’]s\b")  # "Mother of Ann Lee" names Ann Lee.

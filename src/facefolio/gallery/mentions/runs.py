@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from facefolio.gallery.exchange.sheet_names import PARTICLE
 from facefolio.gallery.mentions.words import Kind, is_initial, key_of, kind_of, tokens_of
+from facefolio.gallery.records.name_words import PARTICLE
 
 Words: TypeAlias = tuple[str, ...]  # As `key_of` writes them.
 
