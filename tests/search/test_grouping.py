@@ -7,6 +7,7 @@ from benchmarks.grouping import pairwise
 from facefolio import Gallery
 from facefolio.arrays import unit
 from facefolio.errors import NotFound
+from facefolio.gallery.search.suggestions import graph
 from facefolio.scoring import clustering
 from facefolio.scoring.clustering import ONE_CELL
 from tests.search.test_searching import ids_of, side_by_side
@@ -111,6 +112,20 @@ def test_a_group_is_named_as_it_was_shown_whatever_came_since(gallery, sitters):
     gallery.add(photos[3], names="none")
     assert gallery.group_faces(shown.group) == ids
     assert [(group.group, len(group.faces)) for group in gallery.group()] == [(shown.group, 4)]
+
+
+def test_a_removed_face_is_left_out_without_clustering_again(gallery, sitters, monkeypatch):
+    monkeypatch.setattr(graph, "ONE_REMOVED_IN", 30)
+    named, removed, other = ids_of(gallery, next(iter(sitters)))
+    gallery.unname([removed, other])
+    assert {face.id for face in gallery.suggest()} == {removed, other}
+    gallery.remove_face(removed)
+    stages = []
+    (left,) = gallery.suggest(progress=lambda stage, *_: stages.append(stage))
+    assert (left.id, left.suggestions[0].through, stages) == (other, (named,), [])
+    assert [[face.id for face in group.faces] for group in gallery.group()] == [[other]]
+    gallery.undo()
+    assert {face.id for face in gallery.suggest()} == {removed, other}
 
 
 def test_a_known_person_is_suggested_unless_ruled_out(location, sitters):

@@ -22,7 +22,8 @@ from facefolio.scoring.keys import means_by, pair_keys
 from facefolio.scoring.linking import PARAMETERS, Linker, can_link, is_poor, linking_matcher
 
 FILE = "clusters.npz"
-RULES = 4  # Raise this when the graph is made by other rules, so that a saved one is made again.
+RULES = 5  # Raise this when the graph is made by other rules, so that a saved one is made again.
+ONE_REMOVED_IN = 1_000  # Faces. A graph is used until more than that are gone.
 CANDIDATES = 24  # The most alike clusters that each keeps.
 # Set on FG-NET among old portraits. A neighbour weighs 1 if it could join, and 1/e of that SOFTNESS lower.
 NEIGHBOURS, SOFTNESS, OWN_WEIGHT, STEPS = 8, 0.15, 0.4, 3
@@ -64,11 +65,23 @@ def current_graph(snapshot: Snapshot, progress: Progress = silent) -> Graph | No
     matcher = linking_matcher(snapshot.size())
     if (space := snapshot.space([matcher], {matcher.name: 1}, progress)) is None:
         return None
-    made_from = f"{RULES} {load_parameters(PARAMETERS).digest} {matcher.version} {snapshot.stamp()}"
+    rules, stamp = f"{RULES} {load_parameters(PARAMETERS).digest} {matcher.version}", snapshot.stamp()
+    made_from = f"{rules} {stamp.size} {stamp.newest}"
+
+    def serves(graph: Graph) -> bool:
+        """The evidence leaves out removed faces, so a few of them are not worth a large gallery's wait."""
+        if not graph.made_from.startswith(f"{rules} "):
+            return False
+        size, newest = map(int, graph.made_from.split()[-2:])
+        few_removed = 0 < size - stamp.size <= stamp.size // ONE_REMOVED_IN and stamp.newest <= newest
+        return few_removed or graph.made_from == made_from
 
     def make() -> Graph:
-        if (saved := snapshot.file(FILE).read(Graph)) and saved.made_from == made_from:
-            return saved
+        graph: Graph | None = snapshot.kept.get("graph", (None, None))[1]
+        if graph and serves(graph):
+            return graph
+        if (graph := snapshot.file(FILE).read(Graph)) and serves(graph):
+            return graph
         graph = _graph_of(snapshot, space, made_from, progress)
         snapshot.file(FILE).write(vars(graph))
         return graph
