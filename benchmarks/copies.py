@@ -11,6 +11,8 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cv2
+import numpy as np
 from PIL import Image, ImageOps
 
 from benchmarks.changed_files import DICE, EDITS, SETS, before_a_backdrop, cropped, opened
@@ -41,6 +43,15 @@ def side_by_side(a, b):
     for left, image in ((0, a), (500, b)):
         both.paste(image.resize((500, 500)), (left, 0))
     return both
+
+
+def hardly_moved(image):
+    """Two small, close shots, between which the head has turned a little."""
+    face = np.asarray(cropped(image, 0.3, 0.27, 0.7, 0.78).resize((276, 336)))
+    y, x = np.indices(face.shape[:2], np.float32)
+    turn = 3 * np.exp(-(((x - 138) / 69) ** 2) - ((y - 185) / 100) ** 2)
+    turned = cv2.remap(face, x + turn, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return [Image.fromarray(shot).resize((92, 112)) for shot in (face, turned)]
 
 
 def share_of_time(paths):
@@ -77,6 +88,8 @@ def main():
         for shots in (neutral, smiling)
     ]
     report("The same, both small and cropped to the face", zip(*close, strict=True))
+    report("One such crop, and the same with its features a pixel aside", map(hardly_moved, neutral))
+    report("One such crop, and a larger scan of it", ((one, ImageOps.scale(one, 1.4)) for one in close[0]))
     couples = (map(side_by_side, shots[::2], shots[1::2]) for shots in (neutral, smiling))
     report("The same, of two sitters", zip(*couples, strict=True))
     students = list(pairwise(map(before_a_backdrop, every("cufs/photos/*")[:40])))[::2]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from facefolio.arrays import Bools, Floats
+from facefolio.arrays import Bools, Floats, Pixels
 from facefolio.faces.alignment import CROP, transform
 from facefolio.faces.face import PROFILE, Face
 from facefolio.parameters import load_parameters
@@ -23,6 +23,7 @@ _LEFT, _TOP, _BLOCK, _BLOCKS = 28, 35, 12, 6
 _WINDOW = np.s_[_TOP : _TOP + _BLOCK * _BLOCKS, _LEFT : _LEFT + _BLOCK * _BLOCKS]  # Brows to mouth.
 _AFFINE_TERMS = 1, *(np.indices((_SIDE, _SIDE), np.float32) / _SIDE - 0.5)
 _BLACK = 3  # Grey levels, after JPEG.
+_SCRATCH, _MOST_SCRATCHED = 12, 0.2  # Grey levels, and a share of the window.
 LIMITS = Path(__file__).with_name("duplicates.npz")  # Made by fitting/duplicates.py.
 
 
@@ -43,11 +44,17 @@ def may_be_copy(probe: Probe, score: float) -> bool:
 
 def same_picture(a: Face, b: Face) -> bool:
     """Whether two faces come from one picture, also if resized, trimmed, grey, faded, grainy or mirrored."""
+    return copy_misfit(a, b) is not None
+
+
+def copy_misfit(a: Face, b: Face, *, scratched: bool = False) -> float | None:
+    """`Misfit.beyond_noise`, if they are one picture. With `scratched`, light lines on `a` do not count."""
     most = Misfit(*load_parameters(LIMITS)["most_misfit"].tolist())
-    return any(np.less_equal(misfit, most).all() for misfit in misfits(a, b, most.uncorrelated))
+    found = misfits(a, b, most.uncorrelated, scratched=scratched)
+    return min((misfit.beyond_noise for misfit in found if np.less_equal(misfit, most).all()), default=None)
 
 
-def misfits(a: Face, b: Face, most_uncorrelated: float = 1) -> Iterator[Misfit]:
+def misfits(a: Face, b: Face, most_uncorrelated: float = 1, *, scratched: bool = False) -> Iterator[Misfit]:
     """With each face as the original in turn. Nothing if they are too unlike to be laid on each other."""
     first, second = _reduced(a), _reduced(b)
     inside = _inside_box(b)
@@ -58,9 +65,18 @@ def misfits(a: Face, b: Face, most_uncorrelated: float = 1) -> Iterator[Misfit]:
     if mirrored > plain:
         second, detail, inside = second[:, ::-1], detail[:, ::-1], inside[:, ::-1]
     inside = inside & _inside_box(a)
-    if inside.any() and (aligned := _aligned(second, detail, pattern)) is not None:
-        yield Misfit(uncorrelated, *_unexplained(first, aligned, inside))
-        yield Misfit(uncorrelated, *_unexplained(aligned, first, inside))
+    if not inside.any() or (aligned := _aligned(second, detail, pattern)) is None:
+        return
+    if scratched:
+        if not 0 < (lines := _scratches(first, aligned))[_WINDOW].mean() <= _MOST_SCRATCHED:
+            return
+        # The scratches have pulled at the alignment, so it is made again.
+        if (aligned := _aligned(second, detail, _detail(_painted_over(first, lines))[_WINDOW])) is None:
+            return
+        lines = _scratches(first, aligned)
+        first, aligned = _painted_over(first, lines), _painted_over(aligned, lines)
+    yield Misfit(uncorrelated, *_unexplained(first, aligned, inside))
+    yield Misfit(uncorrelated, *_unexplained(aligned, first, inside))
 
 
 def _reduced(face: Face) -> Floats:
@@ -71,6 +87,18 @@ def _reduced(face: Face) -> Floats:
     picture = cv2.erode(cv2.dilate(grey, np.ones((5, 5))), np.ones((9, 9))) > _BLACK
     around = _blur(grey * picture, 8) / (_blur(picture.astype(np.float32), 8) + 1e-9)
     return np.where(picture, grey, around)
+
+
+def _scratches(grey: Floats, other: Floats) -> Pixels:
+    """A mask of the thin light lines that the first has and the other lacks."""
+    own, theirs = (cv2.morphologyEx(each, cv2.MORPH_TOPHAT, np.ones((5, 5))) for each in (grey, other))
+    contrast = grey[_WINDOW].std() / (other[_WINDOW].std() + 1e-3)
+    lines = own - 2 * contrast * cv2.dilate(theirs, np.ones((3, 3))) > _SCRATCH
+    return np.asarray(cv2.dilate(lines.astype(np.uint8), np.ones((4, 4))), np.uint8)
+
+
+def _painted_over(grey: Floats, mask: Pixels) -> Floats:
+    return np.asarray(cv2.inpaint(grey, mask, 2, cv2.INPAINT_NS), np.float32)
 
 
 def _blur(grey: Floats, sigma: float) -> Floats:

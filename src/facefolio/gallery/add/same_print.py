@@ -4,6 +4,7 @@ A photo is compared with the few that have the most alike faces or, if it shows 
 signature. The two thumbnails must then register, and the faces must be copies and not a second shot.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -32,7 +33,7 @@ from facefolio.pictures import Picture
 from facefolio.pictures.registration import Fit, likeness, part_agreement, register, scaling, shift
 from facefolio.pictures.thumbnails import Thumbnail
 from facefolio.progress import Progress
-from facefolio.scoring import same_picture
+from facefolio.scoring.duplicates import copy_misfit
 from facefolio.scoring.fusion import Fusion
 
 # `benchmarks.copies` measures what these limits link.
@@ -41,6 +42,7 @@ _SAME_POSE = 5  # Degrees. This is free to test, and spares decoding most other 
 _SAME_PRINT, _SAME_WITHOUT_FACES = 0.85, 0.95  # Agreements of fine detail.
 _ROUGHLY_ALIKE = 0.75  # A correlation of tones, which spares registering most faces.
 _CLOSE_CROP = 0.4  # The share of the picture that the face fills.
+_CLOSE_MISFIT = 0.0003  # Just above what is left between copies. A shift of one pixel mostly leaves more.
 _REPAIRS = 0.001  # A `Fit.difference`. Scratches add detail to one picture, and a second shot to both.
 _FACES_ASKED, _NEAREST = 3, 4  # So many of a photo's largest faces each bring so many others.
 _SAMPLED = 6  # Faces of a page, and pages of a file, that are checked.
@@ -160,15 +162,29 @@ def _copied_faces(connection: Connection, first: int, second: int) -> tuple[Face
     if len(stored) < 2:
         return None
     pair = stored[first], stored[second]
-    return pair if same_picture(*pair) or _is_repaired(*pair) else None
+    return pair if _fit_within(*pair, math.inf) or _is_repaired(*pair) else None
+
+
+def _fit_within(face: Face, other: Face, limit: float) -> bool:
+    """Whether they are one picture, as they are or but for scratches, and misfit by at most so much."""
+    ways = [(face, other, False)]
+    if _are_alike(face, other):
+        ways += [(face, other, True), (other, face, True)]
+    found = (copy_misfit(a, b, scratched=scratched) for a, b, scratched in ways)
+    return any(misfit is not None and misfit <= limit for misfit in found)
+
+
+def _are_alike(face: Face, other: Face) -> bool:
+    x, y, w, h = FEATURES
+    ours, theirs = (each.grey[y : y + h, x : x + w] for each in (face, other))
+    return bool(likeness([ours], [theirs])[0, 0] >= _ROUGHLY_ALIKE)
 
 
 def _is_repaired(face: Face, other: Face) -> bool:
     """Whether the two agree closely but for a few scratches, or for other levels."""
-    x, y, w, h = FEATURES
-    ours, theirs = (each.grey[y : y + h, x : x + w] for each in (face, other))
-    if likeness([ours], [theirs])[0, 0] < _ROUGHLY_ALIKE:
+    if not _are_alike(face, other):
         return False
+    x, y, w, h = FEATURES
     part, picture = face.crop[y : y + h, x : x + w], Picture.of(other.crop)
     return (part_agreement(part, shift(x, y), None, picture, np.eye(3)) or 0) >= UNTOUCHED_FACE
 
@@ -181,11 +197,12 @@ def _are_copies(connection: Connection, first: int, second: int, alike: tuple[Fa
     if not (fit := _fit(connection, first, second, page, _laid_on(*alike) if alike else [])):
         return False
     if alike:
-        # Only the surroundings tell a repair from a second shot, and a close crop has none.
-        may_be_repair = fit.difference <= _REPAIRS and not _is_close_crop(connection, first, alike[0])
+        # The surroundings help to tell a copy from a second shot, and a close crop has none.
+        is_close = _is_close_crop(connection, first, alike[0])
+        may_be_repair = fit.difference <= _REPAIRS and not is_close
         fits = (
             fit.agreement >= _SAME_PRINT
-            and (may_be_repair or same_picture(*alike))
+            and (may_be_repair or _fit_within(*alike, _CLOSE_MISFIT if is_close else math.inf))
             and _faces_agree(connection, first, second, page, fit.transform)
         )
     else:
