@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy import Connection, bindparam, func, select
 
@@ -258,14 +258,16 @@ def split_person(step: Step, face_ids: list[int], name: str | None, grounds: Gro
     """Give some of one person's faces to a new person, by default a namesake. The two are then kept apart."""
     for face_id in face_ids:
         photo_of(step.connection, face_id)
-    owners = {
-        row and row["person_id"] for row in (name_row(step.connection, face_id) for face_id in face_ids)
-    }
+    named = [name_row(step.connection, face_id) for face_id in face_ids]
+    owners = {row and row["person_id"] for row in named}
     if len(owners) != 1 or not isinstance(former := owners.pop(), int):
         raise WrongCall("Splitting takes faces that are all named as one person.")
-    person_id = create_person(step, name or names_of(step.connection, former)[0])
+    name = name or names_of(step.connection, former)[0]
+    is_namesake, person_id = is_called(step.connection, former, name), create_person(step, name)
     rule_out_faces(step, face_ids, former, grounds)
-    name_faces(step, face_ids, person_id, grounds)
+    for row in filter(None, named):
+        doubt = row["certainty"] if is_namesake else None  # A name is no surer for being a namesake's.
+        name_faces(step, [row["face_id"]], person_id, replace(grounds, certainty=grounds.certainty or doubt))
     return person_id
 
 
