@@ -44,7 +44,9 @@ def test_a_life_is_shown_in_order_with_ages_and_sources(visitor, page, faces_of)
 def test_faces_are_named_in_place_and_markup_stays_text(visitor, page, api, group_photo):
     added = api.post("/api/photos", files={"image": ("pair.png", group_photo.read_bytes())}).json()
     photo = f"photos/{added['photo_id']}"
+    api.post("/api/photos", files={"image": ("pair_back.pgm", b"P5 99 99 255 " + bytes(99 * 99))})
     visitor.open(photo)
+    expect(page.locator(".card", has_text="The other side")).to_contain_text("pair_back.pgm")
     visitor.finds_it_accessible()
     page.locator(".frames rect").first.click()
     with visitor.holding_up(f"**/api/{photo}"):

@@ -6,6 +6,7 @@ import { ask } from "../lib/feedback.js";
 import { listState, tileLink, virtualGrid } from "../lib/grid.js";
 import { get } from "../lib/http.js";
 import { remembered } from "../lib/memory.js";
+import { leaving } from "../lib/navigation.js";
 import { counted, dotted, fileName, remarksOn } from "../lib/words.js";
 import { decideBy } from "../parts/deciding.js";
 import { fieldsEditor, PHOTO_FIELDS } from "../parts/editing.js";
@@ -90,4 +91,16 @@ export async function neighboursOf(id) {
   if (ids.at(-1) === id) ids.push(...(await idsOf({ ...query, after: id, limit: 20 })));
   const order = ids.includes(id) ? ids : await idsOf({ where: `photo_id=${Math.max(1, id - 5)}..${id + 5}` });
   return [-1, 1].map((step) => /** @type {number | undefined} */ (order[order.indexOf(id) + step]));
+}
+
+const SIDE = /(?:(?:[ _.-]+|(?<=\d))(?:(v|verso|back|reverse)|r|recto|front|obverse))?\.[^./\\]*$/i;
+
+/** Where no catalogue has linked two sides, their names may: card.jpg and card_back.jpg. @param {Photo} photo */
+export async function otherSidesByName(photo) {
+  const printOf = (/** @type {Photo} */ { path }) => path.replace(SIDE, "");
+  const isBack = (/** @type {Photo} */ { path }) => Boolean(path.match(SIDE)?.[1]);
+  const words = fileName(printOf(photo)).match(/[\p{L}\p{N}]+/gu);
+  /** @type {Photo[]} */
+  const alike = words ? await get("/photos", { text: `${words.join("-")}*`, limit: 200 }, leaving()) : [];
+  return alike.filter((other) => printOf(other) === printOf(photo) && isBack(other) !== isBack(photo));
 }

@@ -17,7 +17,7 @@ import { askExport } from "../shell/exporting.js";
 import { lastAddress } from "../shell/masthead.js";
 import { askCaption, askEdit, askRescan } from "./editing.js";
 import { faceList, revealFace } from "./faces.js";
-import { inferredDate, neighboursOf } from "./grid.js";
+import { inferredDate, neighboursOf, otherSidesByName } from "./grid.js";
 
 /** @import { Face, Photo } from "../lib/types.js" */
 
@@ -56,9 +56,16 @@ export async function photoPage(id) {
     fill(head, headOf(photo, page, neighbours));
     fill(frames, faces.map(frameOf));
     queueMicrotask(markChosen);
+    if (photo.other_side.length) fill(byName);
+    else
+      (sidesByName ??= otherSidesByName(photo)).then((others) =>
+        fill(byName, linkedCard("The other side", others)),
+      );
     return [faceList(photo, faces, choose), recordCard(photo, page), ...linkedCards(photo, linked)];
   }
-  const side = div("stack");
+  const [side, byName] = [div("stack"), div("stack")];
+  /** @type {Promise<Photo[]> | undefined} */
+  let sidesByName;
   await live(read, draw, side);
 
   const stage = load(div("stack stage"), "Opening the photo…", async () => {
@@ -94,7 +101,7 @@ export async function photoPage(id) {
       );
     }
   });
-  return div("page", head, div("with-side photo", stage, side));
+  return div("page", head, div("with-side photo", stage, div("stack", side, byName)));
 }
 
 /** @param {Face} face @param {number} index */
@@ -217,20 +224,23 @@ function linkedCards({ photo_id, other_side, copies }, linked) {
         ),
       { look: "quiet" },
     );
-  return Object.entries({ "The other side": other_side, "Copies of this picture": copies }).map(
-    ([title, ids]) => {
-      const rows = linked
-        .filter((other) => ids.includes(other.photo_id))
-        .map((other) =>
-          h(
-            "li",
-            { class: "row" },
-            pictureLink(other),
-            div("grow", photoLink(other), h("p", { class: "soft small" }, other.fields.caption)),
-            ids === copies && unlink(other),
-          ),
-        );
-      return rows.length > 0 && card(title, h("ul", { class: "stack" }, rows));
-    },
+  const among = (/** @type {number[]} */ ids) => linked.filter((other) => ids.includes(other.photo_id));
+  return [
+    linkedCard("The other side", among(other_side)),
+    linkedCard("Copies of this picture", among(copies), unlink),
+  ];
+}
+
+/** @param {string} title @param {Photo[]} photos @param {(photo: Photo) => HTMLElement} [action] */
+function linkedCard(title, photos, action) {
+  const rows = photos.map((other) =>
+    h(
+      "li",
+      { class: "row" },
+      pictureLink(other),
+      div("grow", photoLink(other), h("p", { class: "soft small" }, other.fields.caption)),
+      action?.(other),
+    ),
   );
+  return rows.length > 0 && card(title, h("ul", { class: "stack" }, rows));
 }

@@ -147,7 +147,7 @@ async function upload(given, bring_back = false) {
     ? `Cancelled after ${counted(outcomes.length, "photo")}`
     : counted(photos.length, "photo");
   report(
-    `${opening}: ${tally(byStatus(outcomes)) || "none added"}.` +
+    `${opening}: ${tally(byStatus(outcomes)) || "none added. A sidecar is read together with its photo"}.` +
       (passed ? ` Passed over ${counted(passed, "file")}, such as videos, previews and backups.` : ""),
     outcomes.filter((each) => each.reason && each.status !== "duplicate"),
     [],
