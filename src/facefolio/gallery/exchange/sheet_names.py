@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from facefolio.errors import WrongCall
 from facefolio.gallery.records.name_lists import Listed, is_stray_word, read_list, sentences
 from facefolio.gallery.records.name_words import FAMILIAR, GIVEN
-from facefolio.gallery.records.name_words import PARTICLE as PARTICLE
 from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
 
 

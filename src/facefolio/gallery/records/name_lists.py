@@ -265,9 +265,7 @@ class _Reader:
         (one, *others), first = self.people(text), _first(text)
         if others or not is_name(text) or _GAP.fullmatch(text):
             return False
-        if re.fullmatch(
-            r"(?:[A-Za-z]{1,2}\.){1,5}[A-Z]?", text
-        ):  # An order, a corps, or a player's position.
+        if re.fullmatch(r"(?:[A-Za-z]{1,2}\.){1,5}[A-Z]?", text):  # An order, or a player's position.
             return True
         if first in known.LINKS and not known.GIVEN.isdisjoint(
             words_of(_ABOUT_ANOTHER.sub("", text)).split()
@@ -415,9 +413,7 @@ class _Reader:
                 continue
             is_sure = last or keys[at] in known.GIVEN or keys[last] not in known.ALSO_NAMES
             is_whole = len(words) > at + 1 and self._goes_on(words[at : at + 1], words[at + 1], [])
-            if is_marked or owner or before or (is_sure and is_whole and not is_title(words[0] + " Lt")):
-                return at
-            if is_sure and is_whole and keys[last] not in known.RANKS:
+            if is_marked or owner or before or (is_sure and is_whole and keys[last] not in known.RANKS):
                 return at
         return 0
 
@@ -441,9 +437,8 @@ class _Reader:
             is_slip = len(name) == 1 and _key(name[0]) in known.GIVEN and not after  # "Ann lee"
             return bool(_WITHIN_A_NAME.fullmatch(word)) or (is_slip and key not in known.COMMON)
         if (surname := [*name, word][0]).isupper() and surname.endswith(",") and not self.caseless:
-            return (
-                key not in known.LINKS
-            )  # As in "JEWETT, Joshua Husband", a catalogue's form leaves no doubt.
+            # As in "JEWETT, Joshua Husband", a catalogue's form leaves no doubt.
+            return key not in known.LINKS
         if not {key, *re.split("[-/]", key)[1:]}.isdisjoint(_NEVER_NAMES):
             return False
         return not (self.caseless and len(name) > 1 and len(key) > 1 and key in known.LINKS | known.KIN)
