@@ -21,6 +21,7 @@ from benchmarks.serving import serving
 from benchmarks.synthetic import Spread, _store, real_gallery, synthetic_gallery
 from facefolio import Gallery, installed_methods
 from facefolio.gallery.db.tables import names
+from tests.web.browsing import CHROMIUM
 
 PEOPLE, UNNAMED_EACH = 20, 25
 FACES = 100_000
@@ -64,7 +65,7 @@ TIMED = """async ({address, key, selectors}) => {
 @contextmanager
 def opened(location: object) -> Iterator[Page]:
     with sync_playwright() as playwright, serving(location) as server:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.add_init_script("localStorage.setItem('decider', 'benchmark')")
         page.goto(server.link)

@@ -7,7 +7,6 @@ It needs Chromium, and the set under $FACEFOLIO_DATA/london.
 """
 
 import io
-import shutil
 import sys
 from itertools import product
 from pathlib import Path
@@ -19,6 +18,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 from benchmarks.serving import serving
 from facefolio import Gallery, deciding
 from fitting.data import data_folder
+from tests.web.browsing import CHROMIUM
 
 SIZES = {"desktop": {"width": 1440, "height": 900}, "phone": {"width": 390, "height": 844}}
 QUERY = "smiling_front/013_08.jpg"
@@ -62,7 +62,7 @@ def main(folder: Path | None = None) -> None:
     london = data_folder() / "london"
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         build_gallery(london, location := Path(scratch, "london.db"), STRANGERS if folder else 0)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
         with serving(location) as server:
             for size, scheme in product(SIZES, ("light", "dark")):
                 page = browser.new_page(viewport=SIZES[size], color_scheme=scheme, device_scale_factor=1.25)
