@@ -44,7 +44,7 @@ from facefolio.scoring import Fusion, Probe
 
 FILTERS = {"none": None, "1%": 1, "50%": SHELVES // 2}  # How many shelves pass.
 TIMED = 100  # Queries for each filter that are kept for the race.
-FAST_SCANS = "PQ64x4fs", "PCA128,PQ64x4fs", "PQ128x4fs"  # Shorter codes would need far more refining.
+FAST_SCANS = "PQ64x4fs", "PQ128x4fs"  # Shorter codes would need far more refining.
 MOST_REFINED = 4_000
 DEPTH = 40  # Faces that the exact search keeps, of which copies of the query are then dropped.
 

@@ -6,7 +6,7 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -41,7 +41,6 @@ VERSION = max(VERSIONS)
 SCRATCH = "scratch"  # The gallery's own folder for copies of it that are in the making.
 
 _SCHEMA = "facefolio_backup"
-_SETTINGS = select(settings.c.key, settings.c.value)
 _version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
 log = logging.getLogger("facefolio")
@@ -115,6 +114,16 @@ class Database:
             # Writing this row first is what makes other writers wait.
             count_up(connection, "revision")
             yield connection
+
+    def settings(self) -> dict[str, str]:
+        """Straight from the driver, as every search asks for them."""
+        self._require()
+        with (
+            engines.explaining_errors(self.url, self._engine.dialect.loaded_dbapi.Error),
+            closing(self._engine.raw_connection()) as connection,
+        ):
+            (cursor := connection.cursor()).execute("SELECT key, value FROM settings")
+            return dict(cursor.fetchall())
 
     def sweep(self, *derived: str) -> None:
         """Delete these own folders, and rewrite a SQLite file, whose unused space may keep deleted rows."""
@@ -280,8 +289,7 @@ def drop_backed_up_tables(connection: Connection) -> None:
 
 def state_of(database: Database) -> tuple[str, str]:
     """The lineage, which changes when nothing derived may be kept, and the revision."""
-    with database.reading() as connection:
-        values = dict(connection.execute(_SETTINGS).all())
+    values = database.settings()
     return f"{values['gallery_id']}/{values['erasures']}", values["revision"]
 
 

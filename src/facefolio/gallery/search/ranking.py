@@ -13,6 +13,7 @@ from facefolio.gallery.search.index.space import Pool
 from facefolio.gallery.search.request import ScreeningReport
 from facefolio.matchers import geometry_1993
 from facefolio.scoring import NEAREST, Probe
+from facefolio.scoring.keys import among
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class Ranking:
     def with_nearest(self, face_ids: Ints, read: Callable[[Ints], Floats]) -> "Ranking":
         """`read` gives the descriptors at some places in `face_ids`, which are the faces that were scored."""
         first = self.face_ids[:NEAREST]
-        places = np.flatnonzero(np.isin(face_ids, first))
+        places = np.flatnonzero(among(face_ids, np.sort(first)))
         rows = dict(zip(face_ids[places].tolist(), read(places), strict=True))
         return replace(self, nearest={face_id: rows[face_id] for face_id in first.tolist()})
 
