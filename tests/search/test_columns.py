@@ -7,6 +7,7 @@ from contextlib import suppress
 import pytest
 
 from facefolio import Gallery, WrongCall
+from facefolio.gallery.db import tables
 from facefolio.gallery.search import snapshot
 from facefolio.gallery.search.index import columns
 
@@ -59,6 +60,14 @@ def test_filters_follow_edits_removals_undo_and_redo(location, sitters, monkeypa
                 change()
         with Gallery(location) as newly_opened:
             assert_filters_agree(newly_opened)
+
+
+def test_a_value_is_still_found_once_a_photo_that_had_it_is_gone(gallery):
+    gallery.edit_photos([2, 3, 4], fields={"studio": "Hill", "date": "1885"})
+    assert_filters_agree(gallery)
+    with gallery.database.writing() as connection:
+        connection.execute(tables.photos.delete().filter_by(id=4))
+    assert_filters_agree(gallery)
 
 
 def test_a_description_follows_corrected_points_and_removed_faces(gallery, tmp_path):

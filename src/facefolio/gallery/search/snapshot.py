@@ -193,16 +193,15 @@ class Snapshot:
     def _passing(self, hits: Hits, photos: FaceColumn) -> Bools:
         """For each face. The database finds each part, and is spared joining them to the faces."""
         face_ids, photo_ids, _ = photos
-        of_field = self._field(hits.of_field) if hits.of_field else None
+        column = self._field(hits.of_field) if hits.of_field else None
         with self.database.reading() as connection:
             if hits.pages:
                 return among_ids(face_ids, ids_in(connection, select(faces.c.id).where(hits.on_faces())))
             parts = [among_ids(face_ids, ids_in(connection, query)) for query in hits.faces]
-            parts += [
-                among_ids(photo_ids, ids_in(connection, query)) for query in hits.photos[bool(of_field) :]
-            ]
-            if of_field:
-                parts.append(of_field[0].fitting(connection, of_field[1], hits.photos[0], photo_ids))
+            queries = hits.photos
+            if column and (fits := column.fitting(connection, queries[0])) is not None:
+                parts, queries = [*parts, fits.take(photo_ids, mode="clip")], queries[1:]
+            parts += [among_ids(photo_ids, ids_in(connection, query)) for query in queries]
         return np.asarray(reduce(np.logical_or, parts) != hits.negated)
 
     def _column(self, name: str, read: Reader) -> FaceColumn:
@@ -218,19 +217,18 @@ class Snapshot:
 
         return self.keep(name, stamp, make)
 
-    def _field(self, name: str) -> tuple[FieldColumn, Ints]:
-        """With the photos that changed since it was read."""
+    def _field(self, name: str) -> FieldColumn:
         key, file, is_large = ("field", name), self.file(file_of_field(name)), self.size() > EXACT_UP_TO
 
-        def make() -> tuple[FieldColumn, Ints]:
-            column = self.kept[key][1][0] if key in self.kept else file.read(FieldColumn)
+        def make() -> FieldColumn:
+            column: FieldColumn | None = self.kept[key][1] if key in self.kept else file.read(FieldColumn)
             with self.database.reading() as connection:
-                if column and (changed := column.changed(connection)) is not None:
-                    return column, changed
+                if column and column.changed(connection) is not None:
+                    return column
                 column = FieldColumn.read(connection, name)
             if is_large:
                 file.write(column._asdict())
-            return column, np.empty(0, np.int32)
+            return column
 
         return self.keep(key, self.state, make)
 

@@ -84,6 +84,7 @@ def _in_order(face_ids: Ints, values: NDArray[Any]) -> tuple[Ints, NDArray[Any]]
 class FieldColumn(NamedTuple):
     """Which photos had the same value in one field, at one point of the history. It holds no value itself."""
 
+    field: str
     kinds: Ints  # By photo id, a number for its value, or 0 if it had none.
     last_change: int
     digest: str  # Of that change. It differs in a gallery that was restored from a backup.
@@ -97,7 +98,7 @@ class FieldColumn(NamedTuple):
         photo_ids, sizes = map(numbers_in, connection.execute(select(*map(joined, by_value.c))).one())
         kinds[photo_ids] = np.repeat(np.arange(1, len(sizes) + 1), sizes)
         last = connection.scalar(select(func.max(changes.c.id))) or 0
-        return cls(kinds, last, _digest(connection, last), ids_in(connection, _UNDONE))
+        return cls(field, kinds, last, _digest(connection, last), ids_in(connection, _UNDONE))
 
     def changed(self, connection: Connection) -> Ints | None:
         """The photos whose fields may differ by now. None if they are too many, or unknown."""
@@ -115,18 +116,26 @@ class FieldColumn(NamedTuple):
         changed = np.unique(np.concatenate([ids_in(connection, query) for query in since]))
         return changed if len(changed) <= MOST_LISTED else None
 
-    def fitting(self, connection: Connection, changed: Ints, query: Select[Any], photo_ids: Ints) -> Bools:
-        """Which of these photos the query finds. Of those that have one value, it is asked about one."""
+    def fitting(self, connection: Connection, query: Select[Any]) -> Bools | None:
+        """By photo id, whether a query on this field finds it. It is asked about one photo for each value.
+
+        None if that would save nothing, or one of those photos is gone.
+        """
         kinds = self.kinds.copy()
+        if (count := kinds.max()) > 2 * MOST_LISTED or (changed := self.changed(connection)) is None:
+            return None
         kinds[changed[changed < len(kinds)]] = 0
-        examples = np.zeros(kinds.max() + 1, np.int32)
-        examples[kinds] = np.arange(len(kinds), dtype=np.int32)
-        asked = np.r_[examples[1:], changed] if len(examples) <= 2 * MOST_LISTED else None
-        found = ids_in(connection, query.where(_among(photo_fields.c.photo_id, asked)))
-        fits = np.zeros(max(len(kinds), photo_ids.max(initial=0) + 1, found.max(initial=0) + 1), bool)
-        fits[: len(kinds)] = among_ids(kinds, np.setdiff1d(kinds[found[found < len(kinds)]], 0))
+        by_kind = np.zeros(count + 1, np.int32)
+        by_kind[kinds] = np.arange(len(kinds), dtype=np.int32)
+        examples = by_kind[1:][by_kind[1:] > 0]
+        still_there = select(func.count()).where(photo_fields.c.field == self.field)
+        if connection.scalar(still_there.where(_among(photo_fields.c.photo_id, examples))) != len(examples):
+            return None
+        found = ids_in(connection, query.where(_among(photo_fields.c.photo_id, np.r_[examples, changed])))
+        fits = np.zeros(max(len(kinds), changed.max(initial=0) + 1), bool)
+        fits[: len(kinds)] = among_ids(kinds, kinds[np.intersect1d(found, examples)])
         fits[found] = True
-        return fits[photo_ids]
+        return fits
 
 
 _UNDONE = select(steps.c.id).where(steps.c.undone)
