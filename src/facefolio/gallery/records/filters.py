@@ -4,6 +4,8 @@ import difflib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
+from os.path import dirname
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
@@ -324,14 +326,18 @@ def photos_at(connection: Connection, part: str, value: str) -> Select[Any]:
     near = select(files.c.photo_id, files.c.folder_id, files.c.path).where(
         files.c.words.like(f"%{words_of(PurePath(wanted).name)}%")
     )
-    found = set()
-    for row in connection.execute(near):
-        path = PurePath(roots[row.folder_id], row.path)
-        if any(
-            _ends_with(whole, wanted)
-            for whole in (path.parents if part == "folder" else (path, path.parent / path.stem))
-        ):
-            found.add(row.photo_id)
+
+    @cache  # Each folder is tried once, however many files it holds.
+    def fits(folder_id: int, inner: str) -> bool:
+        path = PurePath(roots[folder_id], inner)
+        wholes = (path, *path.parents) if part == "folder" else (path, path.parent / path.stem)
+        return any(_ends_with(whole, wanted) for whole in wholes)
+
+    found = {
+        photo_id
+        for photo_id, folder_id, path in connection.execute(near)
+        if fits(folder_id, dirname(path) if part == "folder" else path)  # noqa: PTH120
+    }
     # Written into the statement, since there may be too many to bind.
     listed: BindParameter[Any] = bindparam(None, sorted(found), expanding=True, literal_execute=True)
     return select(files.c.photo_id).where(or_(files.c.photo_id.in_(listed), files.c.folder_id.in_(by_root)))
