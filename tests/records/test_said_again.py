@@ -151,7 +151,7 @@ def test_another_programs_sidecar_stays_whole_and_stale_though_it_is_edited(gall
             folder / f"{file}.xmp",
             f"-Description=Was {file}",
             "-Description-de=War",
-            f"-PersonInImage=Kin of {file}",
+            f"-PersonInImage=Ann {file[0].upper()}. Roe",
         )
     gallery.add(folder)
     swap(folder)
@@ -161,7 +161,7 @@ def test_another_programs_sidecar_stays_whole_and_stale_though_it_is_edited(gall
         exiftool(folder / "a.jpg.xmp", edit)
     gallery.add(folder)
     assert fields(gallery, "caption") == {"a.jpg": "Was b.jpg", "b.jpg": "Was a.jpg"}
-    assert [a.person for a in gallery.photo(folder / "a.jpg").appears] == ["Kin of b.jpg"]
+    assert [a.person for a in gallery.photo(folder / "a.jpg").appears] == ["Ann B. Roe"]
     assert b">War<" in (folder / "a.jpg.xmp").read_bytes()
 
 
