@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -100,7 +101,7 @@ class _CopyFinder:
             turn = np.hypot(abs(one.yaw) - abs(other.yaw), one.pitch - other.pitch)  # Either may be mirrored.
             if len(pair) == 2 and pair not in found and one.page == other.page and turn <= _SAME_POSE:
                 with self._database.reading() as connection:
-                    alike = _copied_faces(connection, one.id, other.id)
+                    alike = _copied_faces(connection, one.photo_id, one.id, other.id)
                     if alike and _are_copies(connection, one.photo_id, other.photo_id, alike):
                         found.add(pair)
         return found
@@ -153,8 +154,14 @@ class _CopyFinder:
         return [row.photo_id for row in rows], [from_blobs([row.vector for row in rows])] if rows else []
 
 
-def _copied_faces(connection: Connection, first: int, second: int) -> tuple[Face, Face] | None:
-    """The two faces, if one is a copy of the other."""
+class _Copied(NamedTuple):
+    face: Face
+    other: Face
+    repaired: bool  # They agree only if scratches or other levels are allowed for.
+
+
+def _copied_faces(connection: Connection, photo_id: int, first: int, second: int) -> _Copied | None:
+    """The two faces, if one is a copy of the other. The first is in that photo."""
     try:
         stored = load_faces(connection, [first, second])
     except BadInput:  # A damaged crop, which `check` reports.
@@ -162,7 +169,11 @@ def _copied_faces(connection: Connection, first: int, second: int) -> tuple[Face
     if len(stored) < 2:
         return None
     pair = stored[first], stored[second]
-    return pair if _fit_within(*pair, math.inf) or _is_repaired(*pair) else None
+    # The surroundings help to tell a copy from a second shot, and a close crop has none.
+    is_close = _is_close_crop(connection, photo_id, pair[0])
+    if _fit_within(*pair, _CLOSE_MISFIT if is_close else math.inf):
+        return _Copied(*pair, repaired=False)
+    return _Copied(*pair, repaired=True) if not is_close and _is_repaired(*pair) else None
 
 
 def _fit_within(face: Face, other: Face, limit: float) -> bool:
@@ -189,20 +200,17 @@ def _is_repaired(face: Face, other: Face) -> bool:
     return (part_agreement(part, shift(x, y), None, picture, np.eye(3)) or 0) >= UNTOUCHED_FACE
 
 
-def _are_copies(connection: Connection, first: int, second: int, alike: tuple[Face, Face] | None) -> bool:
+def _are_copies(connection: Connection, first: int, second: int, alike: _Copied | None) -> bool:
     """`alike` is a face of each, which are copies. Of several pages, most must register."""
-    page = alike[0].page if alike else 1
+    page = alike.face.page if alike else 1
     if (count := page_count(connection, first)) != page_count(connection, second):
         return False
-    if not (fit := _fit(connection, first, second, page, _laid_on(*alike) if alike else [])):
+    if not (fit := _fit(connection, first, second, page, _laid_on(alike.face, alike.other) if alike else [])):
         return False
     if alike:
-        # The surroundings help to tell a copy from a second shot, and a close crop has none.
-        is_close = _is_close_crop(connection, first, alike[0])
-        may_be_repair = fit.difference <= _REPAIRS and not is_close
         fits = (
             fit.agreement >= _SAME_PRINT
-            and (may_be_repair or _fit_within(*alike, _CLOSE_MISFIT if is_close else math.inf))
+            and (fit.difference <= _REPAIRS or not alike.repaired)
             and _faces_agree(connection, first, second, page, fit.transform)
         )
     else:
@@ -245,7 +253,7 @@ def _faces_agree(connection: Connection, first: int, second: int, page: int, tra
     pairs = [(a, b) for a in moved for b in theirs if moved[a].is_among([theirs[b]])][:_SAMPLED]
     if len(pairs) < 2:
         return bool(pairs)
-    return sum(bool(_copied_faces(connection, *pair)) for pair in pairs) > 0.6 * len(pairs)
+    return sum(bool(_copied_faces(connection, first, *pair)) for pair in pairs) > 0.6 * len(pairs)
 
 
 def _places(connection: Connection, photo_id: int, page: int) -> dict[int, Place]:
