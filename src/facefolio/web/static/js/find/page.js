@@ -20,7 +20,7 @@ export async function findPage() {
   const chips = div("row");
   const layout = div("find", questionPanel(subject), div("stack", chips, results));
   const restart = button("New search", () => go(address("find")), { look: "quiet", icon: "undo" });
-  let searching = 0;
+  let [searching, isOutdated] = [0, false];
 
   /** @param {boolean} quietly for a change made elsewhere, which does not hold up the user */
   function answer(quietly) {
@@ -43,6 +43,7 @@ export async function findPage() {
         : "Searching…";
     load(results, waiting, async (superseded) => {
       searching++;
+      isOutdated = false;
       try {
         if (subject?.file) await facesIn(subject.file);
         const [result, now] = await Promise.all([
@@ -51,14 +52,16 @@ export async function findPage() {
         ]);
         return resultsOf(result, now);
       } finally {
-        searching--;
+        if (!--searching && isOutdated) setTimeout(() => results.isConnected && answer(true));
       }
     });
     if (quietly) results.classList.remove("stale");
   }
   answer(false);
   whileShown(results, window, "question", () => answer(false));
-  whileShown(results, news, "change", ({ detail: own }) => (own || !searching) && answer(!own));
+  whileShown(results, news, "change", ({ detail: own }) =>
+    own || !searching ? answer(!own) : (isOutdated = true),
+  );
   listenForKeys(results);
 
   return takesAPicture(div("page finding", pageHead("Who is this?", null, restart), layout), (file) =>

@@ -70,7 +70,7 @@ export function watchStatus() {
  *   change made elsewhere must wait. What is `expected` after the user's own is shown while it is read.
  */
 export async function live(read, draw, region = div("page"), { isInUse, expected } = {}) {
-  let [shown, latest, reading] = ["", 0, 0];
+  let [shown, latest, reading, isOutdated] = ["", 0, 0, false];
   /** @param {Data} data */
   function show(data) {
     const gist = JSON.stringify(data);
@@ -78,8 +78,10 @@ export async function live(read, draw, region = div("page"), { isInUse, expected
     shown = gist;
   }
   show(await read());
-  whileShown(region, news, "change", async (/** @type {CustomEvent} */ { detail: own }) => {
-    if (!own && (reading || isInUse?.())) return;
+  /** @param {boolean} own */
+  async function refresh(own) {
+    isOutdated = !own && reading > 0; // What is being read may be from before this change.
+    if (isOutdated || (!own && isInUse?.())) return;
     const turn = ++latest;
     const early = own ? expected?.() : undefined;
     if (early) show(early);
@@ -97,6 +99,8 @@ export async function live(read, draw, region = div("page"), { isInUse, expected
     }
     reading--;
     if (turn === latest) region.classList.remove("stale");
-  });
+    if (isOutdated && !reading && region.isConnected) refresh(false);
+  }
+  whileShown(region, news, "change", ({ detail: own }) => refresh(own));
   return region;
 }
