@@ -97,12 +97,13 @@ class Visitor:
             self.waits()
             self.page.keyboard.press(key)
 
-    def drop(self, *paths, at=(600, 850)):
-        """As from a file manager, by default on the lower part of the window."""
+    def drop(self, *paths):
+        """As from a file manager, on the lower part of the window."""
         data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+        bottom = self.page.viewport_size["height"] - 50
         devtools = self.page.context.new_cdp_session(self.page)
         for step in ("dragEnter", "dragOver", "drop"):
-            devtools.send("Input.dispatchDragEvent", {"type": step, "x": at[0], "y": at[1], "data": data})
+            devtools.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": bottom, "data": data})
 
     @contextmanager
     def holding_up(self, pattern):

@@ -11,6 +11,7 @@ from tests.web.browsing import AXE, CHROMIUM, Visitor, served
 
 NAMED = ["s1", "s2", "s3", "s5", "s6", "s7", "s8", "s15"]
 UNNAMED = ["s10", "s11"]
+ALBUM = 120
 
 
 @pytest.fixture(scope="session")
@@ -58,6 +59,15 @@ def api(site):
 @pytest.fixture
 def faces_of(api):
     return lambda person: api.get("/api/faces", params={"where": f"person={person}"}).json()
+
+
+@pytest.fixture
+def album(orl, tmp_path):
+    """More than a list fetches at a time, and enough to keep an `add` busy for some seconds."""
+    for photo in [photo for own in orl.values() for photo in own][:ALBUM]:
+        (folder := tmp_path / "album" / photo.parent.name).mkdir(parents=True, exist_ok=True)
+        shutil.copy(photo, folder)
+    return tmp_path / "album"
 
 
 @pytest.fixture(scope="session")

@@ -127,10 +127,12 @@ def test_two_points_tell_where_the_others_are(api):
         assert expected == pytest.approx(found, abs=(d[0] - a[0]) / 5)
 
 
-def test_a_folder_is_added_in_the_background_while_searches_answer(gallery_file, orl, tmp_path):
-    folder = shutil.copytree(orl["s1"][0].parents[1], tmp_path / "photos")
-    (folder / "broken.jpg").write_text("no picture")
-    with serving(shutil.copy(gallery_file, tmp_path), folder) as server:
+def test_a_folder_is_added_in_the_background_while_searches_answer(own_gallery, album, orl):
+    photos = {
+        photo.read_bytes() for photo in (*album.glob("*/*"), *(face.path for face in own_gallery.list()))
+    }
+    (album / "broken.jpg").write_text("no picture")
+    with serving(own_gallery.location, album) as server:
         api = server.client
         api.delete("/api/adding")
         assert server.wait_for_adding()["adding"]["state"] == "cancelled"
@@ -141,7 +143,7 @@ def test_a_folder_is_added_in_the_background_while_searches_answer(gallery_file,
         assert api.get("/api/status").json()["adding"]["state"] == "running"
 
         status = server.wait_for_adding()
-        assert status["totals"]["photos"] == sum(map(len, orl.values()))
+        assert status["totals"]["photos"] == len(photos)
         assert [Path(failure["path"]).name for failure in status["adding"]["failures"]] == ["broken.jpg"]
 
 

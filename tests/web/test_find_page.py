@@ -31,7 +31,11 @@ def test_a_chosen_photo_gets_a_short_list(visitor, page, candidates, first_name,
         visitor.sees(text)
     expect(page.locator(".narrowing")).to_have_count(0)
     visitor.finds_it_accessible()
+    page.goto(f"{page.url}&top=2")  # A report takes a second for each candidate.
+    expect(candidates).to_have_count(2)
     assert b"s1" in visitor.download("Save the short list")
+    page.go_back()
+    expect(candidates).to_have_count(10)
     page.locator("summary", has_text="Method").click()
     visitor.click("Every face")
     visitor.click("More candidates")

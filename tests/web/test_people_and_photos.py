@@ -161,9 +161,9 @@ def test_a_person_is_forgotten_after_seeing_what_goes(visitor, api, faces_of):
     visitor.expects_refusals()
 
 
-def test_a_long_list_keeps_its_place_and_selection(browser, orl, tmp_path):
-    count = sum(map(len, orl.values()))
-    with served(tmp_path / "all.db", orl["s1"][0].parents[1]) as server, Visitor(browser, server) as visitor:
+def test_a_long_list_keeps_its_place_and_selection(browser, orl, album, tmp_path):
+    count, small = len(list(album.glob("*/*"))), {"width": 1000, "height": 600}
+    with served(tmp_path / "all.db", album) as server, Visitor(browser, server, viewport=small) as visitor:
         page, cells = visitor.page, visitor.page.locator(".cell")
         visitor.open("find")
         visitor.drop(orl["s7"][0])  # Searched for while the gallery is still filling.
@@ -171,12 +171,13 @@ def test_a_long_list_keeps_its_place_and_selection(browser, orl, tmp_path):
         visitor.sees("The same picture is in the collection")
 
         visitor.open("photos?sort=id")
-        while page.evaluate("scrollY") < 6000:
-            page.mouse.wheel(0, 600)
+        while page.evaluate("scrollY") < 9500:
+            page.mouse.wheel(0, 1200)
             visitor.waits()
             assert cells.count() < count / 3
         visitor.waits()
-        first = int(cells.nth(15).get_attribute("data-id"))
+        first = int(cells.nth(9).get_attribute("data-id"))
+        assert first > 90  # Beyond what was fetched at first.
 
         def cell(offset):
             return page.locator(f".cell[data-id='{first + offset}']")
