@@ -1,7 +1,9 @@
 """Questions go out, and answers come back as proposals."""
 
+import json
 import re
 import shutil
+from email.message import EmailMessage
 from pathlib import Path
 
 import numpy as np
@@ -116,8 +118,11 @@ def test_an_answer_makes_no_person_of_what_is_not_one_name(local, tmp_path):
     code = codes_in(page_of(local, "questions", tmp_path))[0]
     ann = local.name(in_group(local)[4].id, "Ann Lee")
     assert local.answer(code, "I don’t know", remark="A neighbour").name is None
-    with pytest.raises(WrongCall, match="not one name"):
-        local.accept_proposal(local.answer(code, "Bo Day or his brother").id)
+    for text in ("Bo Day or his brother", "not Bo Day", "No idea, sorry", "Mum", "Me!", "Bo Day's wife"):
+        with pytest.raises(WrongCall, match="not one name"):
+            local.accept_proposal(local.answer(code, text).id)
+    for text in ("Uncle Bert", "bo day", "Mrs. Hill", "Day, Cy", "王小明"):
+        assert local.accept_proposal(local.answer(code, text).id).person == text
     assert local.accept_proposal(local.answer(code, "Lee, Ann").id).person_id == ann.person_id
 
 
@@ -239,6 +244,25 @@ def test_a_damaged_file_or_another_gallerys_is_refused_by_name(local, album, tmp
         (tmp_path / "pasted.txt").write_text(mail, encoding)
         assert local.import_file(tmp_path / "pasted.txt")[1].status == "unmatched"
     assert [one.name for one in local.proposals()] == ["Ann Lee"]
+
+
+def test_answers_come_out_of_a_mail_as_they_were_typed(local, tmp_path):
+    page = page_of(local, "questions", tmp_path)
+    saved = json.loads(
+        answer_file(tmp_path / "a.json", page, "Mäy", ("Jürgen König", "", "a = b")).read_text()
+    )
+    text = json.dumps(saved, indent=1, ensure_ascii=False)
+    pasted, attached, quoted = EmailMessage(), EmailMessage(), EmailMessage()
+    pasted.set_content(f"Dear Jo,\n{text}", charset="latin-1", cte="quoted-printable")
+    attached.set_content("Dear Jo")
+    attached.add_attachment(text.encode(), "application", "json", filename="answers.json")
+    quoted.set_content(re.sub("(?m)^", "> ", text.replace(" König", "\nKönig")))
+    for mail in (pasted, attached, quoted):
+        (tmp_path / "mail.eml").write_bytes(bytes(mail))
+        assert len(local.import_file(tmp_path / "mail.eml")) == 1
+    assert [(p.name, p.answered_by, p.remark) for p in local.proposals()] == [
+        ("Jürgen König", "Mäy", "a = b")
+    ]
 
 
 def test_forget_erases_a_person_from_answers_for_good(gallery, tmp_path):

@@ -152,3 +152,23 @@ def test_labels_on_their_photos_stay_if_they_are_numbers_or_ordinary_words(orl, 
             gallery.name(gallery.list([f"file={stem}"])[0].id, "Ann Lee")
         files = {row["filename"] for row in catalogue_of(gallery, tmp_path).values()}
     assert files == {"", "ELA-7.png", "ELA-8.png", "pip_2.png", "DSC0004.png", "picnic 1998.png"}
+
+
+def test_dates_as_people_type_them_tell_who_may_be_alive(local, album, tmp_path):
+    for face, name in zip(in_group(local), ("Ann Lee", "Bo Day"), strict=False):
+        local.name(face.id, name)
+    for date, caption, born, died, is_shown in (
+        ("Christmas 1998", "", "", "", False),
+        ("12/5/98", "", "", "", False),
+        ("n.d.", "School trip, 2004", "", "", False),
+        ("", "", "12/5/85", "", False),
+        ("", "", "Private", "", False),
+        ("Christmas 1935", "Given in 2004", "", "", True),
+        ("", "Taken in 1890, given in 2004", "", "", True),
+        ("", "Given in 2004", "", "1930", True),
+    ):
+        local.edit_photo(album / "group.jpg", fields={"date": date, "caption": caption})
+        local.edit_person("Ann Lee", fields={"born": born})
+        local.edit_person("Bo Day", fields={"died": died})
+        (row,) = catalogue_of(local, tmp_path, where=["file=group"]).values()
+        assert ("Ann Lee" in row["subject"]) == is_shown, (date, caption, born)

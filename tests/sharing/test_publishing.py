@@ -233,7 +233,7 @@ def test_folders_are_left_out_of_text(text, expected):
     assert without_folders(text) == expected
 
 
-def test_a_place_is_left_out_if_a_camera_gave_it(orl, tmp_path):
+def test_a_cameras_place_is_left_out_and_so_is_its_date_of_a_copy(orl, tmp_path):
     packet = (
         '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
         '<rdf:Description xmlns:p="http://ns.adobe.com/photoshop/1.0/" p:City="{}"/></rdf:RDF></x:xmpmeta>'
@@ -247,7 +247,26 @@ def test_a_place_is_left_out_if_a_camera_gave_it(orl, tmp_path):
     with Gallery(tmp_path / "g.db") as gallery:
         gallery.add(tmp_path / "in", jobs=1)
         places = {name: row["location"] for name, row in catalogue_of(gallery, tmp_path).items()}
-    assert places == {"phone": "", "gps": "", "scan": "Ely"}
+        assert places == {"phone": "", "gps": "", "scan": "Ely"}
+        (face,) = gallery.list(["file=phone"])
+        gallery.name(face.id, "Ann Lee")
+        for caption, died, shown in (("", "", "2019-05-04"), ("About 1890", "", ""), ("", "1940", "")):
+            gallery.edit_photo(face.path, fields={"caption": caption})
+            gallery.edit_person("Ann Lee", fields={"died": died})
+            assert catalogue_of(gallery, tmp_path, living=True)["phone"]["date"] == shown
+
+
+@pytest.mark.parametrize("name", ["catalogue.csv", "key.html", "questions.html"])
+def test_only_an_earlier_export_is_replaced(local, tmp_path, name):
+    format, own = name.partition(".")[0], tmp_path / name
+    for _ in range(2):
+        local.export(format, tmp_path)
+    own.write_text("file,caption\n")
+    with pytest.raises(WrongCall, match="not overwritten"):
+        local.export(format, tmp_path)
+    assert own.read_text() == "file,caption\n"
+    with pytest.raises(WrongCall, match=r"not \.pdf"):
+        local.export(format, tmp_path / "new.pdf")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +13,7 @@ from facefolio.gallery.db.tables import earlier_faces, proposals
 from facefolio.gallery.records.filters import matching_faces
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
 from facefolio.gallery.records.listing import FaceRecord, Mention, face_records
+from facefolio.gallery.records.name_lists import read_list
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
 from facefolio.gallery.records.people import create_person, find_person, names_of, only_one, people_called
 from facefolio.gallery.records.text import clean_name, clean_value, is_name, plain, without_doubt
@@ -21,7 +21,6 @@ from facefolio.gallery.records.text import clean_name, clean_value, is_name, pla
 QUESTIONNAIRE = "questionnaire"  # The source of a proposal, and of the name that it becomes.
 STATUSES = "open", "accepted", "declined"
 UNSTATED = "certainty not stated"  # A name of which nobody said how sure it is must not pass for a sure one.
-_SEVERAL = re.compile(r" (or|and|&) ")
 
 
 @dataclass(frozen=True)
@@ -128,7 +127,7 @@ def accept_proposal(
     """Name its face, on the word of whoever answered and as surely as they did. Returns the person's id."""
     said = _unaccepted(step.connection, proposal_id)
     meant = _people_meant(step.connection, said["name"] or "")
-    if not (person or meant) and _SEVERAL.search(said["name"] or ""):
+    if not (person or meant) and said["name"] and not _is_one_name(said["name"]):
         raise WrongCall(f"Proposal {proposal_id} is not one name: {said['name']!r}. Say which person it is.")
     if (person := person or said["name"]) is None:
         raise WrongCall(f"Proposal {proposal_id} is only a remark. Say which person it is.")
@@ -148,6 +147,12 @@ def accept_proposal(
     name_faces(step, dict.fromkeys([said["face_id"], *further]), person_id, grounds)
     step.put(proposals, id=proposal_id, status="accepted")
     return person_id
+
+
+def _is_one_name(text: str) -> bool:
+    """Unlike "Mum", "not Ann Lee", "Ann or her sister" and "No idea, sorry"."""
+    listed = read_list(text, alone=True, caseless=text.islower())
+    return [one.name for some in listed for one in some] == [text]
 
 
 def decline_proposal(step: Step, proposal_id: int) -> None:

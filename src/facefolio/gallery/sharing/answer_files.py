@@ -1,5 +1,6 @@
 """Taking in answers: from the file that a page of questions saves, or one by one from paper."""
 
+import email
 import json
 import re
 from contextlib import suppress
@@ -18,6 +19,7 @@ FORMAT = 1
 LARGEST = 8 * 2**20
 _MAIL = 20_000  # Bytes of a mail that may come before the answers in it.
 _START = re.compile(r'\{\s*"facefolio_answers"')
+_MIME = re.compile(rb"^MIME-Version:", re.IGNORECASE | re.MULTILINE)
 _QUESTIONS = 'name="facefolio" content="questions"'
 
 
@@ -30,8 +32,9 @@ class _Answer(NamedTuple):
 def is_answers(path: Path) -> bool:
     """Also if it is damaged, lies within a mail, or is the page of questions sent back in its place."""
     with path.open("rb") as stream:
-        start = _decoded(stream.read(_MAIL), errors="replace")
-    return path.suffix.lower() == ".json" or bool(_START.search(start)) or _QUESTIONS in start
+        start = _decoded(content := stream.read(_MAIL), errors="replace")
+    is_marked = _MIME.search(content) or _START.search(start) or _QUESTIONS in start
+    return path.suffix.lower() == ".json" or bool(is_marked)
 
 
 def import_answers(database: Database, path: Path, dry_run: bool, by: str | None) -> list[Imported]:
@@ -80,8 +83,9 @@ def _read(path: Path, by: str | None) -> tuple[str, list[_Answer]]:
     if len(content) > LARGEST:
         raise BadInput(f"{path.name} is too large for a file of answers, which has at most 8 MiB.")
     try:
-        text = _decoded(content)
-        saved, _ = json.JSONDecoder().raw_decode(text, start.start() if (start := _START.search(text)) else 0)
+        text = _decoded(_out_of_mail(content) if _MIME.search(content[:_MAIL]) else content)
+        decoder = json.JSONDecoder(strict=False)  # Mail programs break long lines.
+        saved, _ = decoder.raw_decode(text, start.start() if (start := _START.search(text)) else 0)
         if saved["facefolio_answers"] > FORMAT:
             raise BadInput(f"{path.name} is from a newer facefolio. Upgrade facefolio to import it.")
         return saved["gallery"], [_answer(one, _text(saved, "by") or by) for one in saved["answers"]]
@@ -98,9 +102,20 @@ def _answer(saved: dict[str, Any], by: str | None) -> _Answer:
     return _Answer(saved["code"], shown_with, answer_row(name, certainty, remark, by))
 
 
+def _out_of_mail(content: bytes) -> bytes:
+    """A saved mail's text and attachments, in UTF-8 and without the encoding that they were sent in."""
+    parts = (
+        body.decode(part.get_content_charset("utf-8"), "replace")
+        for part in email.message_from_bytes(content).walk()
+        if isinstance(body := part.get_payload(decode=True), bytes)
+    )
+    return "\n".join(parts).encode()
+
+
 def _decoded(content: bytes, errors: str = "strict") -> str:
-    """Mail programs indent with no-break spaces, which JSON does not take for space."""
-    return content.decode(json.detect_encoding(content), errors).replace("\u00a0", " ")
+    """Mail programs quote with > and indent with no-break spaces. JSON takes neither."""
+    text = content.decode(json.detect_encoding(content), errors).replace("\u00a0", " ")
+    return re.sub(r"(?m)^>[> ]*", "", text)
 
 
 def _text(record: dict[str, Any], key: str) -> str | None:

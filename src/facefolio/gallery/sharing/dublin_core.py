@@ -30,6 +30,8 @@ COLUMNS = (
     "filename",
 )
 PICTURE_COLUMNS = "object_location", "image_small", "image_thumb"
+_WITH_PICTURES = *PICTURE_COLUMNS, "display_template", "format"
+HEADER = re.compile(f"{','.join(COLUMNS)}(,{','.join(_WITH_PICTURES)})?\n")
 
 _UNCERTAIN = re.compile(r"\?|probably|possibly", re.IGNORECASE)
 _DECADE_OR_CENTURY = re.compile(r"(\d{3})0/(?:\1)9|(\d\d)00/(?:\2)99")
@@ -37,7 +39,7 @@ _DECADE_OR_CENTURY = re.compile(r"(\d{3})0/(?:\1)9|(\d\d)00/(?:\2)99")
 
 def write_catalogue(publisher: Publisher, ids: Sequence[int], out: Path, base_url: str | None) -> Exported:
     """With `base_url`, rows link to the pictures of the IIIF folder at that address."""
-    columns = [*COLUMNS, *((*PICTURE_COLUMNS, "display_template", "format") if base_url else ())]
+    columns = [*COLUMNS, *(_WITH_PICTURES if base_url else ())]
     with replacing(out) as file:
         # Without a byte order mark, which would become part of the first header.
         stream = io.TextIOWrapper(file, "utf-8", errors="replace", newline="")

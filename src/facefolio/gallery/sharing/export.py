@@ -1,5 +1,6 @@
 """Choosing what goes into a shared file, and writing it in its format."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -12,13 +13,14 @@ from facefolio.gallery.exchange.outcomes import Exported
 from facefolio.gallery.records.filters import matching_faces, matching_photos
 from facefolio.gallery.search.groups import Group
 from facefolio.gallery.search.suggestions.reasons import SuggestedFace
-from facefolio.gallery.sharing.dublin_core import write_catalogue
+from facefolio.gallery.sharing.dublin_core import HEADER, write_catalogue
 from facefolio.gallery.sharing.iiif import write_iiif
 from facefolio.gallery.sharing.pages import QUESTIONS, photos_in, write_key, write_questions
 from facefolio.gallery.sharing.public import Publisher
 from facefolio.progress import Progress
 
-_ENDINGS = {"questions": (".html", ".htm"), "key": (".html", ".htm"), "catalogue": (".csv",)}
+_OWN_PAGE = re.compile('<meta name="facefolio"| · facefolio</title>')
+_OTHER_KINDS = ".pdf", ".docx", ".xlsx", ".xls", ".ods"
 _GROUPS_AT_ONCE = 200
 
 
@@ -47,10 +49,8 @@ def share(
     base_url = request.base_url and _checked_url(request.base_url)
     if request.limit is not None and request.limit < 1:
         raise WrongCall("A limit is at least 1.")
-    # A slip of the hand must not cost a photo, even one that is not in the gallery.
-    endings = _ENDINGS.get(request.format)
-    if endings and out.is_file() and out.stat().st_size and out.resolve().suffix.lower() not in endings:
-        raise WrongCall(f"{out} exists and is no {endings[0]} file, so it is not overwritten.")
+    if request.format != "iiif":
+        _check_target(out, request.format == "catalogue")
     publisher = Publisher(database, request.living, request.progress)
     if request.format == "questions":
         groups = _most_photographed(database, request, group)
@@ -62,6 +62,17 @@ def share(
     if request.format == "iiif":
         return write_iiif(publisher, ids[: request.limit], out, base_url)
     return [write_catalogue(publisher, ids[: request.limit], out, base_url)]
+
+
+def _check_target(out: Path, is_catalogue: bool) -> None:
+    """Only an earlier export is replaced. An archive's own sheet may well be called catalogue.csv."""
+    if out.suffix.lower() in _OTHER_KINDS:
+        raise WrongCall(f"This format writes {'.csv' if is_catalogue else '.html'}, not {out.suffix}.")
+    if out.is_file():
+        with out.open(encoding="utf-8", errors="replace") as file:
+            start = file.read(1000)
+        if start and not (HEADER.match(start) if is_catalogue else _OWN_PAGE.search(start)):
+            raise WrongCall(f"{out} exists and is no earlier export, so it is not overwritten. Name another.")
 
 
 def _most_photographed(

@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from functools import cache
-from itertools import permutations
+from itertools import groupby, permutations
 
-from sqlalchemy import Connection, select, union_all
+from sqlalchemy import Connection, func, literal, select, union_all
 
 from facefolio.gallery.db.tables import (
     aliases,
@@ -23,10 +23,10 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.gallery.mentions.names import OF_SOMEONE, Likeness, Names, name_words
 from facefolio.gallery.records.dates import EARLIEST, parse_date
-from facefolio.gallery.records.filters import ITS_PAGE
-from facefolio.gallery.records.lifetimes import has_date
 from facefolio.gallery.records.people import IN_USE, IS_PROVISIONAL
 from facefolio.gallery.records.text import SURE, is_name, sureness, words_of
+
+_Page = tuple[int, int]  # A photo and its page, or 0 for all of it.
 
 # In years.
 LONGEST_LIFE = 110
@@ -49,13 +49,15 @@ _LEAST_AGE = dict.fromkeys(_BIRTH, 0) | {"married": 15}  # At the date in each o
 _DEATH = "died", "buried", "death", "death date", "death year", "date of death"
 _PLACES_OF_DEATH = "place of death", "place of burial"
 _LIFE = (*_LEAST_AGE, *_DEATH, *_PLACES_OF_DEATH, "living")
+_STILL_LIVING = {"living", "alive", "private"}  # What family trees put in place of their dates.
+_SHORT_DATE = re.compile(r"\d\d?[./-]\d\d?[./-](\d\d)")
 _YES = {"y", "yes", "true", "dead", "deceased"}
 
 
 def may_be_alive(fields: Mapping[str, str]) -> bool | None:
     """By a person's fields. None if they have no dates."""
     said = {name: words_of(value).strip() for name, value in fields.items()}
-    if said.get("living") in ("y", "yes", "true") or said.get("died") in ("living", "alive"):
+    if said.get("living") in ("y", "yes", "true") or {said.get("born"), said.get("died")} & _STILL_LIVING:
         return True
     has_died = any(said.get(name) in _YES or last_year(fields.get(name, "")) for name in _DEATH)
     has_died |= said.get("living") in ("n", "no", "false")
@@ -68,11 +70,26 @@ def last_year(text: str) -> int | None:
     """The latest year that a date allows, or that any other text holds."""
     if text and (span := parse_date(text)):
         return date.fromordinal(span.last).year
-    return max(map(int, re.findall(r"(?<!\d)[12]\d{3}(?!\d)", text)), default=None)
+    return max(_years_in(text), default=None)
 
 
-def is_recent(day: int) -> bool:
-    return date.today().year - date.fromordinal(day).year <= RECENT
+def is_recent(dates: Iterable[str], texts: Iterable[str] = ()) -> bool:
+    """Whether a photo is of the last years: by its dates or, if they tell nothing, by its captions."""
+    now, years = date.today().year, list[int]()
+    for text in dates:
+        years += [date.fromordinal(span.first).year] if (span := parse_date(text)) else _years_in(text)
+    if not years:
+        years = [year for text in texts for year in _years_in(text) if year <= now]
+        if min(years, default=now) < now - LONGEST_LIFE:  # "Taken in 1890, given in 2004"
+            return False
+    return max(years, default=0) >= now - RECENT
+
+
+def _years_in(text: str) -> list[int]:
+    """12/5/85 is taken for the last such year."""
+    if short := _SHORT_DATE.fullmatch(text):
+        return [date.today().year - (date.today().year - int(short[1])) % 100]
+    return [*map(int, re.findall(r"(?<!\d)[12]\d{3}(?!\d)", text))]
 
 
 class Living:
@@ -94,7 +111,7 @@ class Living:
             return
         named: dict[int, str] = dict(connection.execute(select(*people.c["id", "name"]).where(IN_USE)).all())
         undated = named.keys() - self.dated
-        born_by, in_recent = _seen_in_photos(connection)
+        born_by, in_recent = self._seen_in_photos(connection)
         guessed, oldest = self._births_by_relatives(connection), date.today().year - LONGEST_LIFE
         self.ids = {person_id for person_id, verdict in alive.items() if verdict} | {
             person_id
@@ -156,6 +173,27 @@ class Living:
             if person_id in self.dated or len(name_words(named[person_id])) > 1
         )
 
+    def _seen_in_photos(self, connection: Connection) -> tuple[dict[int, int], set[int]]:
+        """The year of each person's earliest sure photo, and those who are in a recent one."""
+        years, by_date, by_caption = _ages_of_photos(connection)
+        page = func.abs(faces.c.page)
+        on_faces = select(faces.c.photo_id, page, *names.c["person_id", "certainty"]).join_from(names, faces)
+        appearing = select(appearances.c.photo_id, literal(0), *appearances.c["person_id", "certainty"])
+        died = {i: last_year(life.get("died", "")) for i, life in self._lives.items()}
+        long_dead = {i for i, year in died.items() if year and year < date.today().year - RECENT}
+        earliest: dict[int, int] = {}
+        recent: dict[_Page, set[int]] = defaultdict(set)
+        for photo_id, number, person_id, certainty in connection.execute(
+            union_all(on_faces.where(names.c.confirmed), appearing)
+        ):
+            for where in ((photo_id, 0), (photo_id, number)):
+                if (year := years.get(where)) and sureness(certainty) == SURE:
+                    earliest[person_id] = min(year, earliest.get(person_id, year))
+                if where in by_date or where in by_caption:
+                    recent[where].add(person_id)
+        shown = (ids for where, ids in recent.items() if where in by_date or ids.isdisjoint(long_dead))
+        return earliest, set[int]().union(*shown)
+
     def _births_by_relatives(self, connection: Connection) -> dict[int, int]:
         """Each year of birth, guessed where need be from the nearest relatives who have dates."""
         later: dict[int, list[tuple[int, int]]] = defaultdict(list)  # Relatives, and how much later born.
@@ -188,24 +226,22 @@ def _born_by(fields: Mapping[str, str]) -> int | None:
     return min(years, default=None)
 
 
-def _seen_in_photos(connection: Connection) -> tuple[dict[int, int], set[int]]:
-    """The year of each person's earliest sure photo, and those who are in a recent one."""
-    on_faces = select(*names.c["person_id", "certainty"]).join_from(names, faces).where(names.c.confirmed)
-    appearing = select(*appearances.c["person_id", "certainty"])
-    dated = (
-        said.join(table, where & has_date(table)).add_columns(*table.c["first_day", "last_day"])
-        for said, table, where in (
-            (on_faces, photo_fields, photo_fields.c.photo_id == faces.c.photo_id),
-            (on_faces, page_fields, ITS_PAGE),
-            (appearing, photo_fields, photo_fields.c.photo_id == appearances.c.photo_id),
+def _ages_of_photos(connection: Connection) -> tuple[dict[_Page, int], set[_Page], set[_Page]]:
+    """The last year that each date allows, the recent by their dates, and the recent by their captions."""
+    rows = union_all(
+        *(
+            select(table.c.photo_id, page.label("page"), *table.c["field", "value"]).where(
+                table.c.field.in_(("date", "title", "caption"))
+            )
+            for table, page in ((photo_fields, literal(0)), (page_fields, page_fields.c.page))
         )
-    )
-    earliest: dict[int, int] = {}
-    recent = set()
-    for person_id, certainty, first, last in connection.execute(union_all(*dated)):
-        if sureness(certainty) == SURE:
-            year = date.fromordinal(last).year
-            earliest[person_id] = min(year, earliest.get(person_id, year))
-        if is_recent(first):
-            recent.add(person_id)
-    return earliest, recent
+    ).order_by("photo_id", "page")
+    years, by_date, by_caption = dict[_Page, int](), set[_Page](), set[_Page]()
+    for where, own in groupby(connection.execute(rows), lambda row: (row.photo_id, row.page)):
+        texts = {row.field: row.value for row in own}
+        written = texts.pop("date", "")
+        if span := parse_date(written):
+            years[where] = date.fromordinal(span.last).year
+        if is_recent([written], texts.values()):
+            (by_date if last_year(written) else by_caption).add(where)
+    return years, by_date, by_caption

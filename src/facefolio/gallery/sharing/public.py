@@ -189,7 +189,7 @@ class Publisher:
         scene = Scene(
             frozenset(one.person_id for one in said if one.person_id),
             max(filter(None, years), default=None),
-            any(is_recent(span.first) for span in map(parse_date, dates) if span),
+            is_recent(dates, texts),
         )
         return self._withholder.with_named(scene, [*answers, *texts])
 
@@ -208,6 +208,8 @@ class Publisher:
         fields = self._fields(photo.fields, scene)
         if _is_a_cameras_place(photo):
             del fields["place"]
+        if _is_dated_as_a_copy(photo):
+            del fields["date"]
         file, stem = clean_value(photo.path.name), clean_value(photo.path.stem)
         guesses = Mentions(tuple(face.person for face in everyone if face.person and face.provisional))
         is_telling = (
@@ -256,6 +258,15 @@ def _is_a_cameras_place(photo: PhotoRecord) -> bool:
     return photo.sources.get("place") in FILE_SOURCES and (
         photo.sources.get("date") == CAMERA or bool(_COORDINATES.search(photo.fields["place"]))
     )
+
+
+def _is_dated_as_a_copy(photo: PhotoRecord) -> bool:
+    """Whether a camera's date is later than a death of someone in it, or than the years of its caption."""
+    if photo.sources.get("date") != CAMERA:
+        return False
+    told = last_year(" ".join(photo.fields.get(name, "") for name in ("title", "caption")))
+    latest = filter(None, (told, photo.date_bounds and photo.date_bounds[1]))
+    return any(year < (last_year(photo.fields["date"]) or 0) for year in latest)
 
 
 def _unconfirmed_names(connection: Connection) -> Names:
