@@ -40,6 +40,9 @@ def understood(cell):
         *("Laurentis, Dino de", "Armstrong, Lance", "Thomas of Basing Poynings", "John Snow"),
         *("Frederick Church", "Aunt Tillie", "Sr. Agnes", "John Lee (Boston)", "John Lee 1840-1912"),
         *("Catherine of Aragon", "Alexander the Great", "Sitter A", "May Lee", "John Smith Jr.", "김민수"),
+        *("Chan Ho Park", "Park Chan-wook", "Darnell West", "Mary Guest", "Måns Kjellberg", "Otto, Jim"),
+        *("William II of Wurttemberg", "Prince Albert of Monaco", "Ivan IV the Terrible"),
+        *("Charles, Prince of Wales", "Mary, Queen of Scots", "Arthur Wellesley, 1st Duke of Wellington"),
     ],
 )
 def test_one_name_stays_as_typed(cell):
@@ -110,10 +113,16 @@ def test_one_name_stays_as_typed(cell):
         ("Bride: Ann Lee; Groom: Bo Day", "Ann Lee + Bo Day"),
         ("Mr. & Mrs. John Lee", "Mr. John Lee + Mrs. John Lee"),
         ("Elmer, Vernon and Lyle Haas", "Elmer Haas + Vernon Haas + Lyle Haas"),
+        ("Thomas, Mary and John Lee", "Thomas Lee + Mary Lee + John Lee"),
         ("Lemuel & Mary Ann Lee", "Lemuel Lee + Mary Ann Lee"),
         ("Lee, John & Mary", "Lee, John + Lee, Mary"),
         ("Ann Lee, Green Bay, Wisconsin", "Ann Lee"),
         ("Ann Lee, Boston", "Ann Lee"),
+        ("Ann Lee of Boston", "Ann Lee"),
+        ("Earl Lee of Boston", "Earl Lee"),
+        ("Queen Victoria mother of Edward", "Queen Victoria"),
+        ("Probably Jisoo Park", "Jisoo Park?"),
+        ("Possibly Charles, Prince of Wales", "Charles, Prince of Wales?"),
         ("Ann Lee – Bo Day", "Ann Lee + Bo Day"),
         ("Ann Lee (not sure it is her)", "Ann Lee?"),
         ("I think this is Ann Lee", "Ann Lee?"),
@@ -152,14 +161,14 @@ def test_a_cell_means_what_a_reader_understands(cell, meaning):
             "Lee, infant",
         ),
         *("Ann Lee (gravestone)", "Ann Lee (not pictured)", "Ann and Bo Lee's house", "Ann Lee Bo Day"),
-        *("Hans Müller mit Familie", "неизвестный мужчина"),
+        *("Central Park", "Title Page", "Lee House", "Hans Müller mit Familie", "неизвестный мужчина"),
     ],
 )
 def test_a_description_names_nobody(cell):
     assert not any(person.known for person in people_in_cell(cell))
 
 
-@pytest.mark.parametrize("cell", ["Lee, Ann, Day, Bo", "Otto, Jim"])
+@pytest.mark.parametrize("cell", ["Lee, Ann, Day, Bo", "Ann, Jim"])
 def test_a_list_that_cannot_be_parted_is_refused(cell):
     with pytest.raises(WrongCall, match="semicolons"):
         people_in_cell(cell)
@@ -187,6 +196,8 @@ def test_a_real_catalogue_has_one_person_in_each_row(data):
         "File,Sitter,,Photo\nname,name,born,place\na,Mary Ann Van Dyke,1840,Salem",
         ",Name,,Born,Place\nFile,Given,Family,,\na,Mary Ann,Van Dyke,1840,Salem",
         "Scan,Sitter,,Photo\nfile,name,born,place\na,Mary Ann Van Dyke,1840,Salem",
+        "File,Name,Born,Place\na,Mary Ann Van Dyke,1840,Salem",
+        "File,Names,Born,Place\na,Mary Ann Van Dyke,1840,Salem",
         "Lee album,1990\nfile,person,born,place\na,Mary Ann Van Dyke,1840,Salem",
     ],
 )
@@ -194,6 +205,11 @@ def test_headers_as_people_write_them(sheet, text):
     assert cells_of(sheet(text)) == [
         {"file": "a", "person": "Mary Ann Van Dyke", "person.born": "1840", "place": "Salem"}
     ]
+
+
+def test_the_date_taken_is_the_date_unless_another_column_is(sheet):
+    assert cells_of(sheet("file,Date Taken\na,1880")) == [{"file": "a", "date": "1880"}]
+    assert cells_of(sheet("file,Date Taken,date\na,2015,1880"))[0]["date"] == "1880"
 
 
 def test_numbered_columns_name_several_people(sheet):
@@ -222,6 +238,7 @@ def test_ditto_repeats_the_cell_above(sheet):
 NAMES = {
     "cp1252": ["José García; María Muñoz", "Søren Kjær", "François Lefèvre", "Mary O’Hara", "SOULÉ, Pierre"],
     "cp1251": ["Иван Петров", "Тарас Шевченко"],
+    "cp850": ["Jürgen Müller; René Groß"],
     "mac_roman": ["François Lefèvre", "Jürgen Müller", "Søren Kjær"],
 }
 

@@ -69,7 +69,9 @@ def test_day_and_month_are_not_guessed():
     assert parse_date("03/04/1863") == (date(1863, 3, 4).toordinal(), date(1863, 4, 3).toordinal(), True)
 
 
-@pytest.mark.parametrize(("text", "first", "last"), [("1910-11", 1910, 1911), ("1901/02", 1901, 1902)])
+@pytest.mark.parametrize(
+    ("text", "first", "last"), [("1910-11", 1910, 1911), ("1901/02", 1901, 1902), ("1880-5", 1880, 1885)]
+)
 def test_a_month_or_a_second_year_is_not_guessed(text, first, last):
     assert parse_date(text) == (date(first, 1, 1).toordinal(), date(last, 12, 31).toordinal(), True)
     assert "a month or several years" in doubts({"date": text})[0]

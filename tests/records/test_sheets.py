@@ -144,7 +144,7 @@ def test_a_short_unicode_file_is_not_misread(tmp_path_factory, text, encoding):
 def test_other_headers_and_encodings_are_asked_for(local, sheet):
     file = sheet(CLEAN.replace("file,person", "Scan,Who"), encoding="cp850")
     with pytest.raises(BadInput, match="--encoding"):
-        local.import_file(file)
+        local.import_file(file, encoding="utf-8")
     with pytest.raises(BadInput, match="--column 'scan=file'"):
         local.import_file(file, encoding="cp850")
     with pytest.raises(BadInput, match=r"Line 2 .* quote"):

@@ -21,9 +21,10 @@ log = logging.getLogger("facefolio")
 LARGEST = 500 * 2**20  # Bytes, unpacked.
 LOST_DATE = "#DATE!"  # Stands for a date that the workbook's reader cannot give.
 
-_ENCODINGS = "utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1254", "mac-roman"
+_WINDOWS = "cp1252", "cp1250", "cp1251", "cp1254", "cp932", "gb18030"
+_ENCODINGS = "utf-8", "utf-16", *_WINDOWS, "mac-roman", "cp850"
 # How close to the best guess a common code page must come to cast doubt on it. Most files are Windows-1252.
-_CLOSE = {"cp1252": 0.6, "cp1250": 0.9, "cp1251": 0.9, "cp1254": 0.9}
+_CLOSE = {"cp1252": 0.6, "cp1250": 0.9, "cp1251": 0.9, "cp1254": 0.9, "cp850": 0.9}
 _GUESSWORK = 0.01  # A confidence below this speaks for no code page.
 _WORDS = re.compile(rb"[A-Za-z \x80-\xff]+")
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)""")

@@ -41,7 +41,9 @@ _PERSONAL = re.compile(
     r"born|died|do[bd]|(birth|death)( ?(date|year|place))?|(date|year|place) of (birth|death)"
     r"|maiden name|occupation"
 )
-_LIFE_DATES = {
+# These hold unless another column has the meaning.
+_DATES = {
+    "date": re.compile(r"(date )?taken|(photo|picture) date|date of (the )?(photo(graph)?|picture)"),
     "person.born": re.compile(r"dob|birth( ?(date|year))?|(date|year) of birth"),
     "person.died": re.compile(r"dod|death( ?(date|year))?|(date|year) of death"),
 }
@@ -72,12 +74,14 @@ def meanings_of(labels: list[str], mapping: Mapping[str, str]) -> list[str]:
     for at, label in enumerate(labels):
         if meanings[at] == "file" and outright and label not in outright:
             meanings[at] = f"photo.{label}"  # Beside a real `file` column, `path` is just a field.
-        for meaning, pattern in _LIFE_DATES.items():
+        for meaning, pattern in _DATES.items():
             if label not in mapping and meaning not in meanings and pattern.fullmatch(_spaced(label)):
                 meanings[at] = meaning
-    is_about_people = "file" not in meanings and any(meaning.startswith("person.") for meaning in meanings)
-    if is_about_people and "name" in meanings and "person" not in meanings and not name_columns(meanings):
-        meanings[meanings.index("name")] = "person"
+    # A `name` may be the picture's own, unless other columns tell of a person.
+    tells_of_person = any(meaning.startswith("person.") for meaning in meanings)
+    for label in ("names", "name(s)", *["name"] * tells_of_person):
+        if label in meanings and not name_columns(meanings):
+            meanings[meanings.index(label)] = "person"
     return meanings
 
 
@@ -97,7 +101,7 @@ def header_for(owner: str, field: str) -> str:
     full = f"{owner}.{field}"
     plain = (
         owner == "photo"
-        and meaning_of(field) == field not in RESERVED
+        and meanings_of([field], {})[0] == field not in RESERVED
         and not field.startswith(("person.", "photo.", "page."))
     )
     return field if plain or meanings_of([field], {}) == [full] else full

@@ -284,6 +284,8 @@ class _Writer:
         for given in _with_other_words(entry):
             what = f"is read as {given.name!r}" if given.name else "is not taken for a name"
             self.notes.append(f"{str(given.text)[:60]!r} {what}, and is kept under `{AS_WRITTEN}`")
+            if not given.name and given.is_unread and str(given.text).istitle():
+                self.notes.append("if it is a name, give the row a person_id")
 
     def _write_details(self, person_id: int, entry: Entry) -> None:
         add_aliases(self.step, person_id, filter(is_name, listed(entry.cells.get("aliases", ""))))

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.records.name_lists import Listed, is_stray_word, read_list, sentences
-from facefolio.gallery.records.name_words import FAMILIAR, GIVEN
+from facefolio.gallery.records.name_lists import Listed, is_likely_name, is_stray_word, read_list, sentences
+from facefolio.gallery.records.name_words import COMMON, FAMILIAR, GIVEN, ONLY_GIVEN
 from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
 
 
@@ -81,6 +81,21 @@ def names_in_tag(tag: str) -> list[str]:
     return [one.name + "?" * bool(one.certainty) for one in people if one.name]
 
 
+def is_inverted(text: str) -> bool:
+    """Whether it is like "Lee, Ann", and begins with a word that is no given name."""
+    found = re.fullmatch(r"(\S+), [^,]+(?:, \d.*)?", text)
+    return bool(found and GIVEN.isdisjoint(words_of(found[1]).split()))
+
+
+def may_be_inverted(text: str) -> bool:
+    """As "Marie, Clémence" and "García Márquez, Gabriel José" may be, and "Ann Lee, Bo Day" is not."""
+    words = words_of(text).split()
+    if not (re.fullmatch(r"\w+( \w+)?, \w+( \w+)?", text) and text.istitle() and COMMON.isdisjoint(words)):
+        return False
+    is_double = " " in text.partition(",")[0]
+    return not is_double or (words[0] not in GIVEN and (len(words) == 3 or words[-1] in ONLY_GIVEN))
+
+
 def person_with_id(text: str, sheet_id: str | None) -> SheetPerson:
     """Beside an id, a cell is one person's name, whatever it looks like."""
     name, certainty = without_doubt(clean_name(text))
@@ -90,13 +105,15 @@ def person_with_id(text: str, sheet_id: str | None) -> SheetPerson:
 def _people(text: str, among_capitals: bool) -> list[SheetPerson]:
     if _CREDIT.fullmatch(text):
         return [SheetPerson(None, text=text)]
+    if is_likely_name(without_doubt(text)[0]):
+        return [person_with_id(text, None)]
     if len(parts := sentences(text)) > 1 and all(" " in part.strip() for part in parts):
         return [given for part in parts for given in _people(part.strip(), among_capitals)]
     is_like_a_name = not among_capitals or not GIVEN.isdisjoint(words_of(text).split())
     caseless = text.isupper() or (text.islower() and is_like_a_name)
     groups = read_list(text, alone=True, caseless=caseless)
     listed = [one for group in groups for one in group]
-    is_pair = len(groups) == 2 and re.fullmatch(r"\w+, \w+", text) and listed[1].name  # "Otto, Jim"
+    is_pair = len(groups) == 2 and re.fullmatch(r"\w+, \w+", text) and listed[1].name  # "Ann, Jim"
     if is_pair or (len(groups) > 2 and is_stray_word(listed[0].name or " ") and "," in text):
         raise WrongCall(
             f"it is not clear how many people {text[:60]!r} names; part them with semicolons, "

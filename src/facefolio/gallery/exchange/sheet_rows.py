@@ -8,7 +8,12 @@ from facefolio.errors import WrongCall
 from facefolio.faces.face import Box
 from facefolio.gallery.db.packing import Place
 from facefolio.gallery.exchange.sheet_headers import RESERVED
-from facefolio.gallery.exchange.sheet_names import SheetPerson, people_in_cell, person_with_id
+from facefolio.gallery.exchange.sheet_names import (
+    SheetPerson,
+    may_be_inverted,
+    people_in_cell,
+    person_with_id,
+)
 from facefolio.gallery.records.fields import PHOTO_FIELDS
 from facefolio.gallery.records.text import (
     as_id,
@@ -38,6 +43,7 @@ class SheetRow:
     about_people: bool = False  # Its sheet has no `file` column.
     in_name_columns: bool = False  # Such as First name and Last name.
     among_capitals: bool = False  # Most of its sheet's names have them.
+    among_inverted: bool = False  # Most of its sheet's names begin with a surname and a comma.
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +121,8 @@ def _people(cells: dict[str, str], row: SheetRow) -> tuple[SheetPerson, ...]:
         if ";" in text and "sha256" not in cells:
             raise WrongCall(f"one person_id cannot stand for {text[:60]!r}; give each person a row")
         return (person_with_id(text, sheet_id),)
+    if row.among_inverted and may_be_inverted(text):
+        return (person_with_id(text, None),)
     people = people_in_cell(text, row.among_capitals)
     if (
         (row.about_people or row.in_name_columns)

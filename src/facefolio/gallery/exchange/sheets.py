@@ -17,6 +17,7 @@ from facefolio.gallery.exchange.sheet_headers import (
     meanings_of,
     name_columns,
 )
+from facefolio.gallery.exchange.sheet_names import is_inverted
 from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula
 from facefolio.gallery.records.text import LONGEST_NAME, field_name, is_name
 
@@ -72,9 +73,10 @@ def read_sheet(
         for row in rows:  # It is the archive's box, in which the print lies.
             if "box" in row.cells:
                 row.cells["photo.box"] = row.cells.pop("box")
-    in_lower_case = [row.cells["person"].islower() for row in rows if "person" in row.cells]
-    among_capitals = 2 * sum(in_lower_case) < len(in_lower_case)
-    return [replace(row, among_capitals=among_capitals) for row in rows]
+    names = [row.cells["person"] for row in rows if "person" in row.cells]
+    among_capitals = 2 * sum(map(str.islower, names)) < len(names)
+    among_inverted = 2 * sum(map(is_inverted, names)) > len(names)
+    return [replace(row, among_capitals=among_capitals, among_inverted=among_inverted) for row in rows]
 
 
 def _no_header(path: Path, seen: list[str]) -> BadInput:

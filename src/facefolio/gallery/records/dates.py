@@ -101,13 +101,13 @@ def _exact(text: str) -> Span | None:
 
 
 def _two_years(text: str) -> Span | None:
-    """1699/00, and 1910-11, which may also be a month of the first year."""
-    if not (found := re.fullmatch(r"(\d\d)(\d\d)[-/](0\d|1[0-2])", text)):
+    """1699/00; and 1910-11 and 1880-5, which may also be a month of the first year."""
+    if not (found := re.fullmatch(r"(\d{4})[-/](0?\d|1[0-2])", text)):
         return None
-    century, first, last = 100 * int(found[1]), int(found[2]), int(found[3])
-    if (first, last) == (99, 0):
-        return _years(century + 99, century + 100)
-    span = _years(century + first, century + last) if first < last else None
+    first, last = int(found[1]), int(found[1][: -len(found[2])] + found[2])
+    if found[2] == "00" and first % 100 == 99:
+        return _years(first, first + 1)
+    span = _years(first, last) if first < last else None
     return span and span._replace(ambiguous=True)
 
 

@@ -28,7 +28,14 @@ _MOST_WORDS = 8  # In a name.
 _WORD = re.compile(r"[(\[][^()\[\]]*[)\]],?|(?:[bd]\.|born|died) \d{4}\b|[^\s(\[]+|\S")
 _LETTERS = re.compile(r"[\"“'‘]?[^\W\d_][^\d_:;=<>@#$%&*+!(){}\[\]\\|~^]*")
 _LABEL = re.compile(r"(?:sitter|subject) (?:\d+|[a-z])\b.*|[a-z]\d+", re.I)  # Researchers number people.
-_EPITHET = re.compile(r"\S+ (?:of|the)(?: [A-Z]\S*){1,3}")  # Catherine of Aragon
+# It stands in place of a surname: Catherine of Aragon, Ivan IV the Terrible, Prince Albert of Monaco.
+_EPITHET = re.compile(
+    rf"(?:\S+|(?!Earl ){known.NOBLE}(?: [A-Z]\S*){{1,3}}|(?:[A-Z]\S* ){{1,3}}[IVX]+)"
+    r" (?:of|the)(?: [A-Z]\S*){1,3}"
+)
+_PEER = re.compile(
+    rf"(?:[A-Z]\S* ){{0,3}}[A-Z][\w-]+, (?:{ORDINAL} )?{known.NOBLE} of(?: [A-Z][\w-]+){{1,2}}"
+)
 _VERB = re.compile(r"[a-z]+(?:ing|ed| the| an?| his| her)\b")
 _OPENING = re.compile(
     r"^(?:[*†+] ?|-+ |\d{4}s?(?: -|:)? |\d\d? (?=[A-Z]\.|[A-Z]\S* [A-Z]\.)"
@@ -167,6 +174,16 @@ def _is_short_form(stop: re.Match[str]) -> bool:
     return bool(is_cut or _SHORT_FORM.fullmatch(stop[1]) or is_title(stop[1]))
 
 
+def is_likely_name(text: str) -> bool:
+    """Whether it is one name if it stands alone where a name is expected, though in a list it may not be."""
+    words = text.split()
+    if _PEER.fullmatch(text):
+        return known.COMMON.isdisjoint(map(_key, text.partition(",")[0].split()))
+    common = [key for key in map(_key, words) if key in known.COMMON]
+    is_shaped = all(word[0].isupper() and re.fullmatch(r"[^\W\d]+(?:-[^\W\d]+)?", word) for word in words)
+    return is_shaped and len(common) == 1 < len(words) < 4 and common[0] in known.OFTEN_NAMES
+
+
 def is_stray_word(name: str) -> bool:
     """Whether it is one word that may as well be a town as a person."""
     return " " not in name and name.lower() != name.upper() and _key(name) not in known.GIVEN
@@ -201,6 +218,8 @@ class _Reader:
         """The text for each person, with their remarks in brackets."""
         if alone and len(choices := _split(_OR, text)) > 1 and all(each.count(",") == 1 for each in choices):
             return [text]
+        if re.fullmatch(r"\w+, \w+ (?:and|&) \w+ \w+", text) and _first(text) in known.GIVEN:
+            alone = False  # "Thomas, Mary and John Lee" are three.
         lists = [self._at_commas(part, alone) for part in _split(_AND, text, _WHOLE)]
         for one, other in pairwise(lists):
             lone = [_key(each) for each in one if " " not in each]
@@ -378,7 +397,7 @@ class _Reader:
             return None  # "Lee, infant" is not called Lee alone, and "Portland, Maine" is nobody.
         if not rest or rest[0][0] in "([" or rest[0] == "-":
             return slice(start, end)
-        if len(own) == 1 and known.THINGS.isdisjoint(map(_key, rest)) and _EPITHET.fullmatch(" ".join(words)):
+        if known.THINGS.isdisjoint(map(_key, rest)) and _EPITHET.fullmatch(" ".join(words)):
             return slice(0, len(words))
         if is_stray_word(name) or (" " not in name and _key(rest[0]) == "of"):  # "Picnic at the lake"
             return None

@@ -50,7 +50,7 @@ SOMEONE = KIN | _set(
     groom bridegroom bridesmaid groomsman honour honor flowergirl pageboy usher vicar rector curate minister
     verger churchwarden chorister foreman forewoman gardener clerk me myself self"""
 )
-SEVERAL = {f"{word}s" for word in SOMEONE | OFFICES | {"officer"}} | _set(
+SEVERAL = {f"{word}s" for word in SOMEONE - {"man"} | OFFICES | {"officer"}} | _set(
     """men women ladies gentlemen children grandchildren grandparents siblings babies wives people others rest
     remainder several some various many everyone unknowns couple group crowd family families familie famille
     misses miners staff class team band crew choir party members etc"""
@@ -97,7 +97,7 @@ THINGS = _set(
     harvest flood storm snow sunset tree trees obituary clipping article census record card envelope book
     cover frame slide detail crop cropped enlargement original version restored sample test generations
     generation january february september october november december monday tuesday wednesday thursday friday
-    saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers"""
+    saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers title"""
 )
 REGIONS = _set(
     """alabama alaska arizona arkansas california colorado connecticut delaware hawaii idaho illinois iowa
@@ -105,54 +105,60 @@ REGIONS = _set(
     nevada hampshire jersey ohio oklahoma oregon pennsylvania tennessee texas utah vermont wisconsin wyoming
     usa ontario quebec canada england scotland wales germany sweden norway italy australia"""
 )
+# Where a name is expected, these are likelier to be one than part of a place's name.
+OFTEN_NAMES = _set("park page west north field flowers snow storm summer winter guest")
 # With a capital and beside another name, these are names.
-ALSO_NAMES = _set(
-    """a c an to her my me man child son kid friend self male bride groom usher rector priest foreman
-    gardener clerk driver sailor nurse singer pitcher honor young younger old elder little small best head
-    grand late flower flowers left right back top bottom standing near born page church chapel house home
-    street bridge beach garden yard main bible doll christmas blank row can be you she ten train falls
-    mountain island town cousins parent parents brothers childs sons friends rest band true mill fort england
-    wales park lake lodge mount camp castle temple north south east west upper lower easter summer winter
-    spring sunday fair field grove snow dam just during"""
+ALSO_NAMES = OFTEN_NAMES | _set(
+    """a c an to her my me man child son kid friend self male bride groom usher rector priest foreman gardener
+    clerk driver sailor nurse singer pitcher honor young younger old elder little small best head grand late
+    flower left right back top bottom standing near born church chapel house home street bridge beach garden
+    yard main bible doll christmas blank row can be you she ten train falls mountain island town cousins
+    parent parents brothers childs sons friends rest band true mill fort england wales lake lodge mount camp
+    castle temple south east upper lower easter spring sunday fair grove dam just during"""
 )
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
 # A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".
 ONLY_GIVEN = _set(
-    """ada adam adele agatha agnes al alice alma alvin amanda amelia amos amy andre andrew angela anita ann
-    anna anne annie anton antonio archie audrey barbara beatrice ben bernice bert bertha bess bessie beth
-    betsy betty beverly bill billy blanche bo bob bobby brenda brian bridget bud calvin carl carlos carmen
-    carol caroline carrie catherine cecil charlie charlotte chester christina christine claire clara clarence
-    claude clifford clyde connie cora cy daisy dan debbie deborah di diana diane dick dolly don donald donna
-    dora doris dorothy earl ed eddie edith edmund edna edward effie eileen elaine eleanor elijah elisabeth
-    eliza elizabeth ella ellen elmer elsa elsie emil emily emma eric erik erna ernest esther ethel eugene
-    eunice eva evelyn everett fanny flo florence floyd frances francisco franz fred freda frederick frieda
-    friedrich gail gary gene georg gerald gertrude giovanni giuseppe gladys glenn greta grete gus gustav
-    hannah hans harold harriet harry hattie hazel heinrich helen henrietta herman hermann hilda hiram homer
-    horace hugh ian ida ingrid irene irma isabel isabella ivan ivy jack jacob jan jane janet janice jean jeff
-    jennie jennifer jenny jerry jesse jessie jill jim jimmy joan joe johann johanna johannes john johnny jose
-    josef josephine joshua joyce juan judith judy julia julius karen karl kate katherine kathleen kathryn
-    katie ken kenneth kevin larry lars laura lena leo leonard leroy lester lillian lillie lily linda lisa
-    lizzie lois lottie louisa louise lucille lucy luis lula luther lydia lyle mabel mae maggie mamie manuel
-    margaret maria marian marie marilyn marion marjorie martha marvin mary matilda maud maude maurice melvin
-    michel mike mildred minna minnie miriam molly muriel myra myrtle nancy naomi nathan nathaniel ned nell
-    nellie nettie nicholas nils nora norma norman ole olga olive orville oscar otto pam pat patricia pauline
-    pearl pedro peggy pete phoebe phyllis pierre polly priscilla rachel ralph raymond rebecca reuben rita
-    robert roger ronald rosa rosie ruby rufus ruth sadie sally sam sandra sara sarah sharon shirley sidney
-    silas sophia sophie stan stella steve steven sue susan susanna susie sylvia ted teresa thelma theodore
-    theresa tillie tim timothy tom tommy tony vera vernon victor viola violet virgil vivian walt wanda wilbur
-    wilhelm wilhelmina will willard william willie wilma winifred"""
+    """ada adele agatha agnes al alice alma alvin amanda amelia amy andrew angela anita ann anna anne annie
+    antonio archie audrey barbara beatrice ben bernice bert bertha bess bessie beth betsy betty beverly bill
+    billy blanche bo bob bobby brenda brian bridget bud carmen carol caroline carrie catherine charlie
+    charlotte christina christine claire clara clarence claude connie cora cy daisy dan debbie deborah di
+    diana diane dick dolly don donald donna dora doris dorothy ed eddie edith edna edward effie eileen elaine
+    eleanor elijah elisabeth eliza elizabeth ella ellen elsa elsie emil emily emma eric erik erna esther ethel
+    eugene eunice eva evelyn fanny flo florence frances francisco fred freda frieda gail gary gene georg
+    gertrude giovanni giuseppe gladys greta grete gus gustav hannah hans harold harriet harry hattie hazel
+    helen henrietta hilda hiram homer hugh ian ida ingrid irene irma isabel isabella ivan ivy jack jan jane
+    janet janice jean jeff jennie jennifer jenny jerry jesse jessie jill jim jimmy joan joe johanna johannes
+    john johnny jose josef josephine joshua juan judith judy julia julius karen karl kate katherine kathleen
+    kathryn katie ken kenneth kevin larry lars laura lena leo lillian lillie lily linda lisa lizzie lois
+    lottie louisa louise lucille lucy luis lula lydia mabel mae maggie mamie margaret maria marian marie
+    marilyn marion marjorie martha mary matilda maud maude mike mildred minna minnie miriam molly muriel myra
+    myrtle nancy naomi nathaniel ned nell nellie nettie nils nora norma ole olga olive orville oscar pam pat
+    patricia pauline pearl pedro peggy pete phoebe phyllis pierre polly priscilla rachel rebecca reuben rita
+    ronald rosa rosie ruby rufus ruth sadie sally sam sandra sara sarah sharon shirley sidney silas sophia
+    sophie stan stella steve steven sue susan susanna susie sylvia ted teresa thelma theodore theresa tillie
+    tim timothy tom tommy tony vera victor viola violet virgil vivian walt wanda wilhelmina will william
+    willie wilma winifred"""
 )
-GIVEN = ONLY_GIVEN | _set(
-    """albert alexander alfred anthony arthur benjamin bernard bruce charles christopher daniel david dennis
-    douglas edgar edwin francis frank george gilbert gordon grace harvey henry herbert howard isaac james
-    joseph lawrence leslie lewis louis mark martin matthew michael oliver patrick paul peter philip richard
-    rose roy russell samuel simon stanley stephen thomas vincent walter warren wayne"""
+GIVEN = ONLY_GIVEN | _set(  # These are surnames too.
+    """adam albert alexander alfred amos andre anthony anton arthur benjamin bernard bruce calvin carl carlos
+    cecil charles chester christopher clifford clyde daniel david dennis douglas earl edgar edmund edwin elmer
+    ernest everett floyd francis frank franz frederick friedrich george gerald gilbert glenn gordon grace
+    harvey heinrich henry herbert herman hermann horace howard isaac jacob james johann joseph joyce lawrence
+    leonard leroy leslie lester lewis louis luther lyle manuel mark martin marvin matthew maurice melvin
+    michael michel nathan nicholas norman oliver otto patrick paul peter philip ralph raymond richard robert
+    roger rose roy russell samuel simon stanley stephen thomas vernon vincent walter warren wayne wilbur
+    wilhelm willard"""
 )
 _HONOURS = _set(
     """vc gc dso mc mm dcm dfc dfm afc dsc dsm msm bem obe mbe cbe kbe kcb cb cmg td rn ra re ramc raf cf
     ma ba bsc jp md phd dd esq"""
 )
 GENERATION = r"(?i:[js]n?r|jun|sen|junior|senior|i{2,3}|iv|the (?:elder|younger))\.?"
+NOBLE = (
+    "(?:Emperor|Empress|Kaiser|Tsar|King|Queen|Prince(?:ss)?|(?:Grand |Arch)?[Dd](?:uke|uchess)|Marquess"
+    "|Marquis|Marchioness|Earl|(?:Visc|C)ount(?:ess)?|Baron(?:ess)?|Saint)"
+)
 SUFFIX = re.compile(  # What follows a comma and belongs to the name.
     rf"(?:(?:{GENERATION}|\d(?:st|nd|rd|th|d)|esq|mrs?|ms|miss|dr|rev|hon|prof|sir|m\.?d|ph\.?d|d\.?d|r\.?n"
     r"|u\.?s\.?[an]|lt|lieut|col|capt|gen|maj|brig|sgt|cpl|pvt|adm|cdr|ret|#\d+|(?:[bd]\.|born|died)\s?\d{4}"
