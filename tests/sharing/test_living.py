@@ -159,6 +159,7 @@ def test_dates_as_people_type_them_tell_who_may_be_alive(local, album, tmp_path)
         local.name(face.id, name)
     for date, caption, born, died, is_shown in (
         ("Christmas 1998", "", "", "", False),
+        ("Xmas 98", "", "", "", False),
         ("12/5/98", "", "", "", False),
         ("n.d.", "School trip, 2004", "", "", False),
         ("", "", "12/5/85", "", False),

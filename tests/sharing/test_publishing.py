@@ -368,6 +368,8 @@ def test_each_page_has_its_own_faces_and_fields(local, orl, tmp_path):
     assert [len(article.findall(".//li")) for article in (one, two)] == [1, 2]
     assert "1900s" in one.text_content()
     assert re.search(r"1991.*With \[withheld\]", two.text_content(), re.DOTALL)
+    (written,) = local.export("catalogue", tmp_path, where=["file=book"])
+    assert re.search(r"Page 2: .*With \[withheld\]", written.path.read_text(encoding="utf-8"))
     local.export("iiif", tmp_path / "site", where=["file=book"], living=True)
     canvases = json.loads(next(tmp_path.glob("site/manifests/*")).read_bytes())["items"]
     assert [("annotations" in canvas, "1991" in str(canvas.get("metadata"))) for canvas in canvases] == [

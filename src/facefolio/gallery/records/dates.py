@@ -44,6 +44,7 @@ _MONTHS = {
 }
 _ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _SEASONS = {"spring": (3, 5), "summer": (6, 8), "autumn": (9, 11), "fall": (9, 11)}
+_SEASONS |= {"easter": (3, 4), "thanksgiving": (10, 11), "christmas": (12, 12), "xmas": (12, 12)}
 _THIRDS = {None: (0, 10), "early": (0, 4), "mid": (3, 7), "late": (6, 10)}  # In tenths of the period.
 
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"

@@ -21,7 +21,7 @@ _UNKNOWN = (
 _NOBODY = re.compile(
     rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})"
     r"|unk|anon|anonymous|n a|n n|none|null|no name|ditto"
-    r"|(i )?(don t|dont|do not|can t|cannot) (know|remember|recall|tell)|no idea|not sure|) "
+    r"|(i )?(don t|dont|do not|can t|cannot) (know|remember|recall|tell)|dunno|no (idea|clue)|not sure|) "
 )
 DOUBT = (
     r"possibly|probably|perhaps|maybe|presumably|apparently|reportedly|(?:most |very )?likely|uncertain"

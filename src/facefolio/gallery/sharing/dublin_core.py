@@ -59,7 +59,7 @@ def _row(photo: PublicPhoto, base_url: str | None) -> dict[str, str]:
         "objectid": photo.key,
         "identifier": photo.identifier,
         "title": photo.title,
-        "description": photo.fields.get("caption", ""),
+        "description": _description(photo),
         "date": edtf(written),
         "date_as_written": written,
         "coverage": place,  # Dublin Core's name for it.
@@ -71,6 +71,14 @@ def _row(photo: PublicPhoto, base_url: str | None) -> dict[str, str]:
         "format": "image/jpeg",
         **dict.fromkeys(PICTURE_COLUMNS, f"{base_url}/{picture_path(photo, 1)}"),
     }
+
+
+def _description(photo: PublicPhoto) -> str:
+    """The caption, and then what each page has of its own."""
+    pages = (
+        f"Page {page}: {'; '.join(own.values())}" for page, own in sorted(photo.page_fields.items()) if own
+    )
+    return "\n".join(filter(None, (photo.fields.get("caption"), *pages)))
 
 
 def edtf(text: str) -> str:

@@ -50,7 +50,9 @@ _DEATH = "died", "buried", "death", "death date", "death year", "date of death"
 _PLACES_OF_DEATH = "place of death", "place of burial"
 _LIFE = (*_LEAST_AGE, *_DEATH, *_PLACES_OF_DEATH, "living")
 _STILL_LIVING = {"living", "alive", "private"}  # What family trees put in place of their dates.
-_SHORT_DATE = re.compile(r"\d\d?[./-]\d\d?[./-](\d\d)")
+_SHORT_DATE = re.compile(
+    r"(?:\d\d?[./-]\d\d?[./-]|(?i:xmas|christmas|easter|spring|summer) '?|[^\d']*')(\d\d)"
+)
 _YES = {"y", "yes", "true", "dead", "deceased"}
 
 
@@ -86,7 +88,7 @@ def is_recent(dates: Iterable[str], texts: Iterable[str] = ()) -> bool:
 
 
 def _years_in(text: str) -> list[int]:
-    """12/5/85 is taken for the last such year."""
+    """The year of 12/5/85 or Xmas 85 is taken for the last such year."""
     if short := _SHORT_DATE.fullmatch(text):
         return [date.today().year - (date.today().year - int(short[1])) % 100]
     return [*map(int, re.findall(r"(?<!\d)[12]\d{3}(?!\d)", text))]
