@@ -151,6 +151,15 @@ def test_nobody_appears_before_their_birth_and_after_their_death_only_in_a_copy(
     assert [(each.sure, "later copy" in each.reasons[-1]) for each in hers] == [(sure, not sure)] * listed
 
 
+def test_a_burial_ends_a_life_whose_death_is_not_known(gallery, ada):
+    gallery.edit_person("Ada", fields={"buried": "1920"})
+    date_face(gallery, ada[1], "1921")
+    suggestion = first_of(gallery, ada[1])
+    assert not suggestion.sure and "was buried in 1920" in suggestion.reasons[-1]
+    gallery.confirm(ada[0])
+    assert gallery.photo(gallery.records([ada[0]])[0].photo_id).date_bounds == (None, 1920)
+
+
 def test_a_cameras_date_rules_nobody_out(gallery, ada, sitters, tmp_path):
     gallery.edit_person("Ada", fields={"born": "1850", "died": "1920"})
     exif = Image.Exif()

@@ -33,7 +33,8 @@ def anachronism(taken: Days | None, life: Life | None, picture: str = "The pictu
         why = f"was born {_when(life.born)}" if life.born else f"lived until {life.died}"
         return f"{picture} dates from {years(taken)}, and {life.person} {why}."
     if taken.first > life.days.last:
-        why = f"died {_when(life.died)}" if life.died else f"was born {_when(life.born)}"
+        events = ("died", life.died), ("was buried", life.buried), ("was born", life.born)
+        why = next(f"{event} {_when(typed)}" for event, typed in events if typed)
         return f"{picture} dates from {years(taken)}, and {life.person} {why}. It may be a later copy."
     return None
 

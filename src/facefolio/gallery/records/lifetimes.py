@@ -41,6 +41,7 @@ class Life(NamedTuple):
     person: str
     born: str | None  # As typed.
     died: str | None
+    buried: str | None
 
 
 class Age(NamedTuple):
@@ -60,7 +61,7 @@ def has_date(table: Any, field: str = "date") -> ColumnElement[bool]:
     return and_(table.c.field == field, table.c.first_day.is_not(None))
 
 
-_born, _died = person_fields.alias(), person_fields.alias()
+_born, _died, _buried = (person_fields.alias() for _ in range(3))
 _last_picture = case(
     (_died.c.last_day - _died.c.first_day < _POST_MORTEM, _died.c.first_day + _POST_MORTEM),
     else_=_died.c.last_day,
@@ -68,14 +69,15 @@ _last_picture = case(
 LIFESPANS: Select[Any] = (
     select(
         people.c.id,
-        func.coalesce(_born.c.first_day, _died.c.first_day - LONGEST_LIFE).label("first"),
-        func.coalesce(_last_picture, _born.c.last_day + LONGEST_LIFE).label("last"),
+        func.coalesce(_born.c.first_day, _died.c.first_day - LONGEST_LIFE, EARLIEST).label("first"),
+        func.coalesce(_last_picture, _buried.c.last_day, _born.c.last_day + LONGEST_LIFE).label("last"),
     )
     .outerjoin_from(people, _born, (_born.c.person_id == people.c.id) & has_date(_born, "born"))
     .outerjoin(_died, (_died.c.person_id == people.c.id) & has_date(_died, "died"))
-    .where(_born.c.value.is_not(None) | _died.c.value.is_not(None))
+    .outerjoin(_buried, (_buried.c.person_id == people.c.id) & has_date(_buried, "buried"))
+    .where(func.coalesce(_born.c.value, _died.c.value, _buried.c.value).is_not(None))
 )
-_LIVES = LIFESPANS.add_columns(people.c.name, _born.c.value, _died.c.value)
+_LIVES = LIFESPANS.add_columns(people.c.name, _born.c.value, _died.c.value, _buried.c.value)
 
 
 def picture_dates(*wanted: ColumnElement[bool]) -> Select[Any]:
@@ -124,7 +126,7 @@ _ALL_PRESENT = select(_PRESENT)
 
 
 def lives_of(connection: Connection, person_ids: Iterable[int]) -> dict[int, Life]:
-    """For those of these people whose birth or death is known."""
+    """For those of these people whose birth, death or burial is known."""
     rows = rows_among(connection, _LIVES, people.c.id, person_ids)
     return {person_id: Life(Days(first, last), *rest) for person_id, first, last, *rest in rows}
 
@@ -138,7 +140,10 @@ def dates_of(connection: Connection, face_ids: Iterable[int]) -> dict[int, Days]
 def _births_and_deaths(connection: Connection, person_ids: Iterable[int]) -> dict[int, tuple[Days, Days]]:
     """For those of whom either is known."""
     lives = lives_of(connection, set(person_ids)).items()
-    return {person: (days_of(life.born) or Days(), days_of(life.died) or Days()) for person, life in lives}
+    return {
+        person: (days_of(life.born) or Days(), days_of(life.died or life.buried) or Days())
+        for person, life in lives
+    }
 
 
 def ages_of(connection: Connection, named: Mapping[int, int]) -> dict[int, Age]:
