@@ -134,6 +134,8 @@ def test_two_rows(text):
         ("L-R: Ann Lee (with baby), Alph. Day,, Cy Fox. Di Orr", "Ann Lee, ?, Alph. Day, ?, Cy Fox, Di Orr"),
         ("Right: Bo Day; left: Ann Lee", "Ann Lee, Bo Day"),
         ("L to R - Ann Lee - Bo Day - Cy Fox", "Ann Lee, Bo Day, Cy Fox"),
+        ("L-R: Ann Lee: teacher, John Day: pupil", "Ann Lee, John Day"),
+        ("Family of John Lee: Ann Lee, Bo Lee", "Ann Lee, Bo Lee"),
         ("Class of 1932: Ann Lee, Bo Day", "Ann Lee, Bo Day"),
         ("Ann Lee. Bo Day. Cy Fox.", "Ann Lee, Bo Day, Cy Fox"),
     ],
@@ -247,6 +249,44 @@ def test_any_text_is_read_or_refused():
         assert all(entry.name != "" for entry in parse_caption(text, in_order=True).entries), text
     with pytest.raises(WrongCall, match="500 people"):
         parse_caption("L-R: Ann Lee, " + "99 unknown, " * 9)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hintere Reihe: Anna Berg, Karl Roth; vordere Reihe: Ida Wolf, Otto Kern",
+        "1. Reihe: Anna Berg, Karl Roth\n2. Reihe: Ida Wolf, Otto Kern",
+        "Stehend: Anna Berg, Karl Roth\nSitzend: Ida Wolf, Otto Kern",
+        "Debout : Anna Berg, Karl Roth ; assis : Ida Wolf, Otto Kern",
+        "Achterste rij: Anna Berg, Karl Roth. Voorste rij: Ida Wolf, Otto Kern",
+    ],
+)
+def test_rows_in_another_language_say_who_appears(text):
+    caption = parse_caption(text, in_order=True)
+    assert [entry.name for entry in caption.entries] == ["Anna Berg", "Karl Roth", "Ida Wolf", "Otto Kern"]
+    assert "English" in caption.problem
+
+
+def test_no_name_is_dropped_without_a_word():
+    forms = (
+        "Back row: @, @|Front: @ and @|Hinten: @, @|vordere Reihe: @|@, @ (back row)|@ (seated)|Absent: @|@"
+        "|@, @|Photo by @|@ was absent|@ with her pupils|Note: @ is hidden|Teacher: @|wife of @|@ or @"
+        "|Inset: wife of @|L-R: 1. @ 2. @|Ann Lee (née @)|Seated: ?, son of @|left: @|@ (absent)|Home of @"
+        "|@, 1923|@ aka @|@: teacher"
+    )
+    surnames = ["Berg", "Roth", "Falk", "Kern", "Lund", "Voss", "Holm", "Dahl", "Haas", "Kuhn"]
+    draw = random.Random(0)
+    for _ in range(600):
+        text = "".join(
+            form + draw.choice([". ", "; ", "\n"])
+            for form in draw.choices(forms.split("|"), k=draw.randint(1, 4))
+        )
+        given = surnames[: text.count("@")]
+        text = text.replace("@", "Anna {}").format(*given)
+        caption = parse_caption(text, in_order=draw.random() < 0.5)
+        entries = [*caption.entries, *caption.unplaced, *caption.absent]
+        shown = str([*((entry.name, entry.text) for entry in entries), caption.passed_over])
+        assert all(surname in shown for surname in given), text
 
 
 def test_sr_before_a_name_is_a_nun():

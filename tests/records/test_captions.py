@@ -60,6 +60,7 @@ def test_only_what_the_caption_settles_is_laid():
     assert laid("Row 1: Aa, Bb, Cc. Row 2: Di, Ee, Ff", even, {0: 3}) == [3, 4, 5, 0, 1, 2]
     assert laid("Front row: Aa, Bb, Cc", even) == laid("Seated: Aa, Bb, Cc", even) == [3, 4, 5]
     assert laid("L-R: Aa, Bb, Cc, Di, Ee, Ff", even) == ["rows"] * 6
+    assert laid("Aa, Bb, Cc, Di, Ee", back + front) == ["rows"] * 5
     assert laid("L-R: Aa, Bb, Cc", [(0, 2), (2, 0), (4, 2)]) == [0, 1, 2]
     assert laid("Back: Aa, others; front: Di, Ee", back + front) == ["count", "count", 3, 4]
     assert laid("Back: Aa, Bb, Cc; middle: Di; front: Ee, Ff", back + front) == [0, 1, 2, "count", 3, 4]
@@ -129,6 +130,14 @@ def test_words_that_are_not_understood_are_shown_and_hold_their_row_back(school)
     *_, unread = school.lay(CAPTION.replace("Bo Day", "skip a bit"))
     assert (unread.person, unread.status) == ("skip a bit", "skipped")
     assert school.names() == [None] * 4 + FRONT
+    caption = "Hal Tam's class. Back: Grandma, ?, Cy Fox (née Urn), Di Orr. Photo by Jo Vik. 1931"
+    results = school.lay(caption, dry_run=True)
+    assert "née Urn" in results[0].reason
+    assert [n.person for n in results if n.status == "skipped"] == [
+        "Grandma",
+        "Hal Tam's class",
+        "Photo by Jo Vik",
+    ]
 
 
 def test_a_caption_is_one_step_and_a_dry_run_none(school):
@@ -185,6 +194,8 @@ def test_a_corrected_caption_finishes_the_photo(school):
     school.lay()
     assert school.names() == BACK + FRONT and len(school.gallery.people()) == 7
     assert school.gallery.photo(school.photo.photo_id).fields["caption"] == CAPTION
+    swapped = school.lay(CAPTION.replace("Ann Lee, Bo Day", "Bo Day, Ann Lee"))
+    assert "do not stand where the caption has them" in swapped[0].reason
     school.gallery.edit_photo(school.photo.photo_id, fields={"caption": "Elm School"})
     school.gallery.unname(school.faces[0])
     school.lay()

@@ -30,6 +30,9 @@ SOURCE = "caption"
 _MOST_FACES = 600
 _WORDS_OF_ORDER = "row", "left", "l r", "l to r", "r l", "r to l"
 _UNREAD = "It is not clear how many people this is. Write each name alone, and ? for any other face."
+_CONTRADICTION = "The known people do not stand where the caption has them. Is the print mirrored?"
+_NO_NAME = "These words were not taken for a name."
+_PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row, or after "also:".'
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
 
@@ -141,14 +144,16 @@ class _CaptionedPage:
             results.append(
                 self._result(entries[place], meaning, None if isinstance(face, str) else face, why)
             )
-        results += (
-            CaptionName(one.unread, None, _UNREAD, "skipped")
-            for one in entries
-            if one.unread and caption.gives_order
-        )
-        return results + [
-            CaptionName(str(one.name), None, "Not in the photo.", "skipped") for one in caption.absent
+        skipped = [
+            *(
+                (one.text, _UNREAD if one.is_unread and caption.gives_order else _NO_NAME)
+                for one in entries
+                if not one.name
+            ),
+            *((one.name or one.text, "Not in the photo.") for one in caption.absent),
+            *((text, _PASSED_OVER) for text in caption.passed_over),
         ]
+        return results + [CaptionName(text, None, why, "skipped") for text, why in skipped if text]
 
     def store(self, step: Step, results: Iterable[CaptionName]) -> list[CaptionName]:
         """Returns the results with the ids of the new people."""
@@ -224,12 +229,14 @@ class _CaptionedPage:
         person = names_of(connection, person_id)[0] if person_id else entry.name or ""
 
         def result(status: Status, reason: str, face: int | None = None) -> CaptionName:
-            return CaptionName(
-                person, face, f"{reason} {meaning.note}".strip(), status, person_id, entry.certainty
-            )
+            notes = filter(None, (reason, meaning.note, entry.text and f'Read from "{entry.text}".'))
+            return CaptionName(person, face, " ".join(notes), status, person_id, entry.certainty)
 
         if own := [one for one, named in self.named.items() if named == person_id]:
-            return result("known", "The face has this name already.", face if face in own else own[0])
+            reason = "The face has this name already."
+            if why.startswith(_CONTRADICTION):
+                reason += f" {_CONTRADICTION} If the name is wrong, take it off and lay the caption again."
+            return result("known", reason, face if face in own else own[0])
         if meaning.is_ambiguous:
             return result("skipped", f"Face {face} is at this place." if face and face > 0 else why)
         if face is None:
@@ -266,7 +273,7 @@ def _why(doubt: Doubt, label: str, ids: list[int]) -> str:
                 "Mark a missed face there or, if there is none, name those two."
             )
         case "contradiction":
-            return "The known people do not stand where the caption has them. Is the print mirrored?"
+            return _CONTRADICTION
         case "reversible":
             return 'The caption does not say which row is in front, as "front row:" would.'
         case "rows":

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.name_lists import NEAR, ORDINAL, Listed, as_number, read_list
 from facefolio.gallery.records.name_words import BRACKETS, GIVEN, as_spoken, is_title
+from facefolio.gallery.records.text import words_of
 
 _SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"
 _SIDE_BEFORE = re.compile(rf"\b{_SIDE}(?::| is) ([^,;.]*)", re.I)
@@ -17,6 +18,7 @@ _COMPANION = re.compile(rf"\b(?:{NEAR}) (?:(?:his|her|their) [a-z]+ )?[A-Z]")
 _NUMBERED = re.compile(r"(?<![^\s,;])(?:[(\[#]|[Nn]o\. ?)?(\d{1,3})(?:[.):\]]|(?: ?[-=])? (?=[A-Z?]))\s*")
 _SERVICE_NUMBER = re.compile(r"(?:(?<=[,;:\n])|(?<=[,;:] )|^)(?:No\.? ?)?[A-Z]{0,3}/?\d{3,9}[A-Z]? (?=(\S+))")
 _PLURAL_RANK = re.compile(r"\b(Pte|Pvt|Cpl|Sgt|Sjt|Sergt|Lt|Lieut|Capt|Gnr|Spr|Tpr|Private|Corporal)s\b")
+_ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
 _APPOINTMENT = re.compile(
     r"\b(Lt|Lieut|Capt|Captain|Maj|Major)\.? (?:&|and) (?:Adj\w*|Q\.?M|Quartermaster)\b"
 )
@@ -28,14 +30,18 @@ class Entry:
 
     name: str | None = None
     certainty: str | None = None
-    is_uncounted: bool = False  # "Others" stands for any number of faces, and so do words that are `unread`.
+    is_uncounted: bool = False  # "Others" stands for any number of faces, and so do words that are unread.
     unordered: int | None = None  # Entries that share this number are named in no particular order.
-    unread: str | None = field(default=None, compare=False)
+    is_unread: bool = field(default=False, compare=False)
+    text: str = field(default="", compare=False)  # Its words, if they say more than a name or "unknown".
 
     @classmethod
     def of(cls, one: Listed) -> "Entry":
         name = one.name and as_spoken(one.name)
-        return cls(name, name and one.certainty, one.is_uncounted, unread=one.text if one.is_unread else None)
+        further = set(words_of(one.text).split()).difference(words_of(name or "").split())
+        says_more = one.is_unread or (bool(further) and bool(name or not _ONLY_A_GAP.search(one.text)))
+        text = one.text.replace("(, ", "(") * says_more
+        return cls(name, name and one.certainty, one.is_uncounted, is_unread=one.is_unread, text=text)
 
 
 @dataclass
@@ -53,7 +59,7 @@ class ListReader:
     _last_number: int = 0
 
     def names(self, text: str) -> list[Entry]:
-        return [entry for entry in self.read(text) if entry.name]
+        return [entry for entry in self.read(text) if entry.name or entry.text]
 
     def read(self, text: str, leftwards: bool = False) -> list[Entry]:
         """From the picture's left."""
@@ -88,7 +94,7 @@ class ListReader:
             self.met_prose |= one.is_unread or bool(re.search(" (at|in|on) ", BRACKETS.sub("", one.text)))
             if not (one.is_absent or one.is_choice or re.search(r"[(\[]inset", one.text, re.I)):
                 there.append(one)
-            elif one.name:
+            else:
                 (self.absent if one.is_absent else self.unplaced).append(Entry.of(one))
         there += [Listed("")] * any(one.is_choice for one in group)
         self._groups += 1

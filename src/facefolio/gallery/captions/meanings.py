@@ -113,9 +113,9 @@ def meanings_of(
             return Meaning(note=f"The name{twice} could mean {told(choice)}.", is_ambiguous=True)
         if choice:
             return Meaning(note=f"A new person, who could be {told(choice)}.")
-        return Meaning(
-            note=f"A new person: {told(each.not_alive)} was not alive then." if each.not_alive else ""
-        )
+        if each.not_alive:
+            return Meaning(note=f"A new person: {told(each.not_alive)} was not alive then.")
+        return Meaning(note="The name is given again, and taken for a namesake's." * (names.count(name) > 1))
 
     return list(map(meaning, names, candidates, choices))
 

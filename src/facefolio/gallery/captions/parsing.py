@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from facefolio.errors import WrongCall
 from facefolio.gallery.captions.lists import Entry, ListReader, is_list, is_names, with_plain_ranks
+from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.name_lists import ABSENT, NUMBER, ORDINAL, as_number, sentences
-from facefolio.gallery.records.name_words import SEVERAL, SOMEONE, is_title
+from facefolio.gallery.records.name_words import GIVEN, SEVERAL, SOMEONE, is_title
 from facefolio.gallery.records.text import clean_value
 
 MOST_NAMES = 500
@@ -40,6 +41,7 @@ _CREDIT = (
 )
 _VERB = r" (?:are|is|was|were|includes?)\b"
 _FOREIGN = r"v\.? ?[lr]\.? ?n\.? ?[lr]\b\.?|rechts|droite|derecha|destra|direita|höger|højre|høyre"
+_FOREIGN_ROW = r"(?:[\w.]+ )?(?:reihe|rij|rang|rangée|fila|rad|række|rekke)(?: \d)?"
 # What keeps a caption's order from being followed, wherever it stands.
 _PROBLEMS = {
     _ROUND: '"Clockwise" does not say which face comes next. Give the names row by row.',
@@ -51,7 +53,7 @@ _LABEL = re.compile(
     rf"(?<!\w)[(\[]?(?:(?P<place>{_PLACE})[)\]]?(?P<end> ?(?:[:=]|-(?=\s))|,?{_VERB}:?)?"
     rf"|(?P<absent>(?:{ABSENT})\b(?: (?:from|when|on|that)\b[^:.;]{{0,40}}(?=:))?)(?:{_VERB})?"
     rf"|(?P<credit>{_CREDIT})"
-    rf"|(?!left:|right:)(?P<other>[^\W\d]+|\d{{4}}s?|{_FOREIGN})\)?:)",
+    rf"|(?!left:|right:)(?P<other>{_FOREIGN_ROW}|[^\W\d]+|\d{{4}}s?|{_FOREIGN})\)? ?:)",
     re.I,
 )
 _TYPESET = str.maketrans("–—\t", "-- ")
@@ -73,6 +75,8 @@ class Caption:
     gives_order: bool
     problem: str | None = None  # Why its order cannot be followed.
     may_be_reversed: bool = False  # "Row 1" is the front row to some, and the back row to others.
+    is_bare: bool = False  # Names alone, with no word on rows or a direction.
+    passed_over: list[str] = field(default_factory=list)  # The texts that were not read as lists.
 
     @property
     def entries(self) -> list[Entry]:
@@ -83,6 +87,13 @@ class _Section(NamedTuple):
     kind: str  # A group of _LABEL. Empty for text that has no label.
     label: str
     text: str
+
+    @property
+    def words(self) -> str:
+        """With its label. Empty if there is no more than a date."""
+        whole = f"{self.label}{':' * (self.kind == 'other')} {self.text}"
+        text = " ".join(whole.strip(" .,;:()\n").split())
+        return text if _has(r"[^\W\d]", text) and not parse_date(text) else ""
 
 
 def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) -> Caption:
@@ -99,38 +110,64 @@ def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) ->
     # A direction holds until another is given. One that stands by itself holds for all, even at the end.
     direction = directions[0] if len(directions) == 1 and not _row_name(directions[0]) else ""
     rows: list[Row] = []
+    rest: list[_Section] = []  # A sentence each, of what no list has taken.
     for kind, label, following in sections:
         first, *others = sentences(following)  # What follows the names is a date, a place or a credit.
         listed = (
             ", ".join([first.rstrip(". \n"), *more]) if (more := [*takewhile(is_names, others)]) else first
         )
+        left = others[len(more) :]
         if kind == "place":
             direction = label if label in directions else direction
             rows += _rows(reader, _row_name(label), listed, _has(_LEFTWARDS, direction))
         elif kind == "absent":
             reader.absent += reader.names(listed)
-        elif is_title(label.removesuffix("s")) or label.lower() in {*SOMEONE, *SEVERAL, "inset", "also"}:
+        elif _is_role(label):
             reader.unplaced += reader.names(listed)
+        else:
+            rest.append(_Section(kind, label, first))
+            left = others
+        rest += (_Section(kind, "", sentence) for sentence in left)
     opening = sentences(sections[0].text)[-1]
     if len(rows) == 1 and (rows[0].depth or 0) > MIDDLE and _has("; ?$", opening) and is_list(opening):
         rows[:0] = _rows(reader, "standing", opening, _has(_LEFTWARDS, direction))  # "Ann, Bo; seated: Cy"
+        rest = [one for one in rest if one.text != opening]
     gives_order = any(entry.name for row in rows for entry in row.entries)
     if not gives_order:
-        free = (one for kind, _, part in sections if kind in ("", "other") for one in sentences(part))
-        longest = max(free, key=lambda one: len(re.findall("[,;\n]| and | & ", one)), default="")
-        rows = _rows(reader, "", longest, leftwards=False)
+        reader.unplaced += (entry for row in rows for entry in row.entries if entry.text)
+        lists = _free_lists(rest)
+        rest = [one for one in rest if one not in lists]
+        rows = [row for one in lists for row in _rows(reader, "", one.text, leftwards=False)]
+        if len(lists) > 1:
+            reader.problem = 'Give the rows in English, as "back row:" and "front row:".'
+        else:
+            rest += (one._replace(text="") for one in lists)
         gives_order = reader.gives_sides or (in_order and not places and not reader.met_prose)
         if not gives_order:
             rows = [Row(entries=[replace(entry, unordered=0) for row in rows for entry in row.entries])]
-    listed_twice = {entry.name for row in rows for entry in row.entries}
+    listed_twice = {entry.name for row in rows for entry in row.entries if entry.name}
     unplaced = [entry for entry in reader.unplaced if entry.name not in listed_twice]
-    caption = Caption(rows, unplaced, reader.absent, gives_order)
+    caption = Caption(rows, unplaced, reader.absent, gives_order, is_bare=not places)
+    caption.passed_over = [words for one in rest if (words := one.words)]
     if len(caption.entries) + len(unplaced) + len(caption.absent) > MOST_NAMES:
         raise WrongCall(f"A caption may list {MOST_NAMES} people.")
     caption.problem = next((why for words, why in _PROBLEMS.items() if _has(words, text)), reader.problem)
     if len(rows) > 1:
         _put_back_row_first(caption)
     return caption
+
+
+def _free_lists(free: list[_Section]) -> list[_Section]:
+    """The longest list, or else all that have a label, since those may be rows in another language."""
+    free = [one for one in free if one.kind in ("", "other")]
+    longest = sorted(free, key=lambda one: -len(re.findall("[,;\n]| and | & ", one.text)))[:1]
+    labelled = [one for one in free if one.label and is_list(one.text) and is_names(one.text)]
+    return labelled if longest and longest[0] in labelled else longest
+
+
+def _is_role(label: str) -> bool:
+    """Whether it heads people who are in the photo, as "Teachers:" does."""
+    return is_title(label.removesuffix("s")) or label.lower() in {*SOMEONE, *SEVERAL, "inset", "also"}
 
 
 def _has(pattern: str, text: str) -> bool:
@@ -156,7 +193,10 @@ def _sections(text: str) -> Iterator[_Section]:
         kind = next(kind for kind in ("place", "absent", "credit", "other") if label[kind])
         section = _Section(kind, label[kind], text[label.end() : end])
         if kind == "place" and are_behind:
-            yield section._replace(text=sentences(waiting.text)[-1])
+            *earlier, last = sentences(waiting.text)
+            if earlier or waiting.label:
+                yield waiting._replace(text="".join(earlier))
+            yield section._replace(text=last)
             waiting = _Section("", "", section.text)
         elif (
             kind == "other"
@@ -189,6 +229,10 @@ def _is_label(found: re.Match[str], are_behind: bool, has_rows: bool) -> bool:
     begins, is_bracketed = not before or before[-1] in ".;:\n", found[0][0] in "(["
     if found["absent"]:
         return after.startswith(":") or (not is_bracketed and (begins or before[-1] == ","))
+    if found["other"] and not _is_role(found["other"]):  # In "Ann Lee: teacher", Lee is no label.
+        previous = re.split(r"\W", found.string[max(found.start() - 20, 0) : found.start()].rstrip(" "))[-1]
+        is_remark = after[:1].islower() or _is_role(re.split(r"\W", after)[0])
+        return not (is_remark and previous.lower() in GIVEN)
     if not words:
         return True
     is_one_of_three = _has(f"^({_MIDDLE})$", words) and _has(r"\b(left|right)[:)]", found.string)

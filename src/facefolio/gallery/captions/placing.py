@@ -51,7 +51,7 @@ def align(layout: Layout, caption: Caption, anchors: Mapping[int, int]) -> list[
     places = [range(*span) for span in pairwise([0, *accumulate(len(row.entries) for row in rows)])]
     everyone = range(places[-1].stop)
     if not any(row.label for row in rows) and (len(rows) == 1 or len(seen) == 1):
-        if _needs_rows(layout, seen):
+        if _needs_rows(layout, seen, caption.is_bare):
             return [Doubt("rows", faces=len(seen))] * len(everyone)
         searches = [
             _Search(layout, seen, [Row(entries=caption.entries)], [everyone], anchors, is_one_line=True)
@@ -81,10 +81,10 @@ def align(layout: Layout, caption: Caption, anchors: Mapping[int, int]) -> list[
     return [found[place] for place in everyone]
 
 
-def _needs_rows(layout: Layout, seen: Sequence[Sequence[int]]) -> bool:
-    """Whether "left to right" cannot mean one line through the whole group."""
+def _needs_rows(layout: Layout, seen: Sequence[Sequence[int]], is_bare: bool) -> bool:
+    """Whether the list may not mean one line through the whole group. A bare one may well go row by row."""
     pairs = ((a, b) for one, other in combinations(seen, 2) for a in one for b in other)
-    return sum(len(row) > 2 for row in seen) > 1 or any(
+    return sum(len(row) > (1 if is_bare else 2) for row in seen) > 1 or any(
         abs(layout.x[a] - layout.x[b]) < _SIDE_BY_SIDE and min(layout.size[[a, b]]) > 0.7 for a, b in pairs
     )
 
