@@ -178,7 +178,9 @@ def test_picasas_faces_and_takeouts_people_arrive(local, album, orl):
     local.add(album)
     (album / ".picasa.ini").write_text("[Contacts2]\r\n8e62398ebda8c1a5=Zoë Lee;;\r\n", encoding="utf-8")
     faces = "rect64(fff4ccc6666c000),8e62398ebda8c1a5;rect64(a3d74cccdc28c000),ffffffffffffffff"
-    (album / "box" / "Picasa.ini").write_text(f"[pair.jpg]\r\nfaces={faces}\r\ncaption=100% fun\r\n")
+    (album / "box" / "Picasa.ini").write_text(
+        f"[pair.jpg]\r\nfaces={faces}\r\ncaption=100% Spaß\r\n", "cp1252"
+    )
     record = {
         "people": [{"name": "Bo Day"}],
         "description": "Sand",
@@ -189,9 +191,21 @@ def test_picasas_faces_and_takeouts_people_arrive(local, album, orl):
     assert names_by_file(local)["Pair.jpg"] == ["Zoë Lee", None]
     assert (local.list(["person=Zoë Lee"])[0].source, appearing(local)) == ("picasa", ["Bo Day"])
     assert [local.photo(path).fields for path in (album / "box" / "Pair.jpg", long)] == [
-        {"caption": "100% fun"},
+        {"caption": "100% Spaß"},
         {"caption": "Sand"},
     ]
+
+
+def test_a_tag_with_the_surname_first_finds_its_person(local, album, orl, tag):
+    tag(put(album / "1.jpg", orl["s1"][0]), "-PersonInImage=Ann Lee")
+    second = put(album / "2.jpg", orl["s2"][0])
+    tag(second, "-PersonInImage=Lee, Ann", "-XMP-digiKam:TagsList=People/Unconfirmed")
+    local.add(album)
+    assert appearing(local) == ["Ann Lee", "Ann Lee"]
+    local.forget(person="Ann Lee")
+    tag(second, "-Rating=3")
+    local.add(album)
+    assert appearing(local) == []
 
 
 def test_a_caption_in_a_sidecar_that_stayed_behind_goes_to_no_other_picture(local, album, orl, tag):

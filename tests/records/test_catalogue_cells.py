@@ -53,6 +53,14 @@ def test_one_name_stays_as_typed(cell):
     ("cell", "meaning"),
     [
         ("Di Roe, Ed Poe", "Di Roe + Ed Poe"),
+        ("Ann Lee, Bo Day. Not pictured: Cy Fox", "Ann Lee + Bo Day + -"),
+        ("Ann Lee; not shown: Cy Fox; Di Roe\nEd Poe", "Ann Lee + -"),
+        ("Absent: Cy Fox; Di Roe. Front row: Ann Lee. Not pictured - Ed Poe", "Ann Lee + - + -"),
+        ("Ann Lee (not pictured: Cy Fox), Bo Day", "Ann Lee + Bo Day + -"),
+        ("Lee, Ann, 1840?-1912", "Lee, Ann, 1840?-1912"),
+        ("Ann Lee (b. 1840?)", "Ann Lee (b. 1840?)"),
+        ("Ann Lee (1840-1912)?", "Ann Lee (1840-1912)?"),
+        ("Smith Brothers; Norman Cousins", "- + Norman Cousins"),
         ("Ann Lee,Bo Day", "Ann Lee + Bo Day"),
         ("John Smith, Jr., Bo Day", "John Smith, Jr. + Bo Day"),
         ("Ann Lee/Bo Day/C. Fox", "Ann Lee + Bo Day + C. Fox"),
@@ -227,7 +235,7 @@ def test_a_first_row_without_a_file_is_no_header(sheet):
 
 def test_ditto_repeats_the_cell_above(sheet):
     rows = read_sheet(
-        sheet('file,person,place\na,Ann Lee,\nb,ditto,Salem\nc,do.,""""\nd,,\ne,Ditto,'), {}, None, None
+        sheet('file,person,place\na,Ann Lee,\nb,ditto,Salem\nc,-do-,""""\nd,,\ne,Ditto,'), {}, None, None
     )
     assert [row.cells for row in rows[1:3]] == [
         {"file": f, "person": "Ann Lee", "place": "Salem"} for f in "bc"

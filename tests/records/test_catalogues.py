@@ -209,6 +209,13 @@ def test_a_sheet_of_people_starts_a_gallery_also_as_text_named_xls(tmp_path):
         assert records(gallery) == [("Ann Lee", {"born": "1840"})]
 
 
+def test_a_number_that_may_have_lost_its_zero_names_neither_item(gallery, sheet):
+    rename(gallery, ann1="1987.1.jpg", bob="1987.10.jpg")
+    assert gallery.import_file(sheet("file,person\n1987.1,Bo Day\n"))[0].status == "ambiguous"
+    rows = gallery.import_file(sheet("file,person\n1987.1,Ann Lee\n1987.10,Bo Day\n"))
+    assert [row.status for row in rows] == ["named", "named"]
+
+
 def test_a_dry_run_shows_whom_it_would_create_and_where(run, local, sheet, album):
     local.name(face_in(local, "ann2").id, "Ann Lee")
     file = sheet("file,person\nann1,Ann Lee\nbob,possibly Bo Day\n")

@@ -129,9 +129,14 @@ def test_a_tree_reads_the_same_however_it_was_saved(tmp_path, form):
         (b"", "no GEDCOM"),
         (f"{HEAD}{LEES}0 TRLR".encode("cp1252"), "--encoding"),
         (f"{HEAD}{LEES}0 TRLR".replace("UTF-8", "ANSI").encode(), "--encoding utf-8"),
+        (f"{HEAD}{LEES}0 TRLR".replace("UTF-8", "ANSEL").encode("cp1252"), "is not ANSEL"),
+        (
+            f"{HEAD}{person(1, 'Jiří /Dvořák/')}0 TRLR".replace("UTF-8", "ANSI").encode("cp1250"),
+            "Jiří.*cp1250",
+        ),
         (f"{HEAD}{LEES}{LEES}0 TRLR".encode(), "both have the id @I1@"),
     ],
-    ids=["half", "empty", "not UTF-8", "not ANSI", "an id twice"],
+    ids=["half", "empty", "not UTF-8", "not ANSI", "not ANSEL", "which ANSI", "an id twice"],
 )
 def test_a_damaged_tree_is_refused_with_its_cause(empty, tmp_path, content, cause):
     (tmp_path / "tree.ged").write_bytes(content)
@@ -174,6 +179,18 @@ def test_a_newer_export_updates_and_never_doubles(empty, tree, renumber):
         ("parent", "Zoë Marie Roy"),
         ("spouse", "Tom Gray"),
     ]
+
+
+def test_ansi_is_the_code_page_of_the_windows_that_wrote_it(tmp_path):
+    records = person(1, "Иван /Петров/") + person(2, "Мария /Петрова/")
+    (path := tmp_path / "tree.ged").write_text(f"0 HEAD\n1 CHAR ANSI\n{records}0 TRLR\n", encoding="cp1251")
+    assert [one.name for one in gedcom.read_tree(path)] == ["Иван Петров", "Мария Петрова"]
+
+
+@pytest.mark.parametrize(("name", "status"), [("Suzanne /Roy/", "updated"), ("Eve /Fox/", "review")])
+def test_a_parent_whose_given_name_was_retyped_is_not_doubled(empty, tree, name, status):
+    empty.import_file(tree(LEES))
+    assert empty.import_file(tree(LEES.replace("Zoë /Roy/", name)))[1].status == status
 
 
 def test_a_brother_who_takes_over_an_id_is_someone_else(empty, tree):

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from facefolio.errors import BadInput
-from facefolio.pictures.regions import Region, Source
+from facefolio.pictures.regions import Region, Source, tag_text
 
 PICASA = ".picasa.ini", "Picasa.ini"
 CONTACT_LISTS = *PICASA, "contacts.xml"  # Picasa's names may be in any folder above the photo.
@@ -133,7 +133,7 @@ def _picasa_sections(listing: Path) -> Mapping[str, Mapping[str, str]]:
 def _parsed_sections(listing: Path, mtime_ns: int) -> Mapping[str, Mapping[str, str]]:
     parser = ConfigParser(strict=False, interpolation=None, delimiters="=", allow_no_value=True)
     try:
-        parser.read_string(content_of(listing).decode("utf-8-sig", "replace"))
+        parser.read_file(tag_text(line).lstrip("\ufeff") for line in content_of(listing).splitlines())
     except Error as error:
         raise BadInput("it is not a list of Picasa's") from error
     return {name.casefold(): {k: v or "" for k, v in parser[name].items()} for name in parser.sections()}

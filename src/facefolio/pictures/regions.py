@@ -122,3 +122,11 @@ def read_origins(text: str) -> list[Origin]:
 
 def _checksum(name: str) -> str:
     return f"{zlib.crc32(' '.join(name.split()).encode()):08x}"
+
+
+def tag_text(value: bytes) -> str:
+    """UTF-8 where it is valid, as the Metadata Working Group says to read these tags."""
+    try:
+        return value.decode().strip("\0 ")
+    except UnicodeDecodeError:
+        return value.decode("cp1252", "replace").strip("\0 ")

@@ -16,7 +16,7 @@ from PIL import ExifTags, Image
 from facefolio.errors import BadInput
 from facefolio.pictures.companions import PICASA, companions_of, content_of, read_picasa, read_takeout
 from facefolio.pictures.formats import format_of, open_image, read_tags
-from facefolio.pictures.regions import FIRST_DIGITAL, Source
+from facefolio.pictures.regions import FIRST_DIGITAL, Source, tag_text
 
 CAMERA = "camera"  # The source of a date by a camera's clock. The camera may have copied an older print.
 FILE_SOURCES = "xmp", "iptc", "exif", "picasa", "takeout", CAMERA
@@ -26,7 +26,8 @@ _SCANNER = re.compile(
 )
 # What cameras and programs write where a caption could be.
 _FILLER = re.compile(
-    r"(\w+ )*digital (still )?camera|\w+ dsc|samsung|default|picasa|untitled|(dcim\W|imagej=|[{<]|\[null).*",
+    r"(\w+ )*(digital (still )?camera|scanner image)|\w+ dsc|samsung|default|picasa|untitled"
+    r"|(dcim\W|imagej=|[{<]|\[null).*",
     re.I | re.S,
 )
 _DAY = re.compile(r"\s*(\d{4})(?:[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")
@@ -251,7 +252,7 @@ def _from_iptc(record: Mapping[Any, Any]) -> Source | None:
     def values(numbers: list[int]) -> Iterator[str]:
         for number in numbers:
             given = record.get((2, number)) or []
-            yield from filter(None, map(_text, given if isinstance(given, list) else [given]))
+            yield from filter(None, map(tag_text, given if isinstance(given, list) else [given]))
 
     fields = {
         name: (", " if name == "place" else "; ").join(values(numbers)) for name, numbers in _IPTC.items()
@@ -275,7 +276,7 @@ def _from_exif(exif: Image.Exif) -> Source | None:
 
     def text(tag: int) -> str:
         value = tags.get(tag, "")
-        return _text(value.encode("latin-1") if isinstance(value, str) else value)
+        return tag_text(value.encode("latin-1") if isinstance(value, str) else value)
 
     def typed_in_windows(tag: int) -> str:
         value = tags.get(tag)
@@ -300,11 +301,3 @@ def _from_exif(exif: Image.Exif) -> Source | None:
 def _source(kind: str, fields: Mapping[str, str]) -> Source | None:
     filled = {name: value for name, value in fields.items() if value}
     return Source(kind, fields=filled) if filled else None
-
-
-def _text(value: bytes) -> str:
-    """UTF-8 where it is valid, as the Metadata Working Group says to read these tags."""
-    try:
-        return value.decode().strip("\0 ")
-    except UnicodeDecodeError:
-        return value.decode("cp1252", "replace").strip("\0 ")

@@ -22,6 +22,7 @@ from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_cl
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
 from facefolio.gallery.records.left_out import has_forgotten_names
+from facefolio.gallery.records.name_words import turned_round
 from facefolio.gallery.records.naming import Grounds, name_row
 from facefolio.gallery.records.origins import (
     UNKNOWN,
@@ -35,6 +36,7 @@ from facefolio.gallery.records.origins import (
     present_picture,
 )
 from facefolio.gallery.records.people import (
+    add_aliases,
     create_person,
     former_names,
     formerly_called,
@@ -249,6 +251,8 @@ class Facts:
         connection = self.step.connection
         fitting = formerly_called(connection, name, people_in(connection, self.photo_id))
         fitting = fitting or people_called(connection, name)
+        if not fitting and len(fitting := people_called(connection, turned_round(name))) == 1:
+            add_aliases(self.step, fitting[0], [name])  # So that `forget` knows this form too.
         removed = {row["person_id"] for row in self._removed_by_hand(appearances)}
         if len(fitting) > 1:
             self.namesakes.append(name)

@@ -3,6 +3,7 @@
 import io
 import logging
 import re
+import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from fastgedcom.base import Line, TrueLine
 from fastgedcom.parser import guess_encoding, parse
 
 from facefolio.errors import BadInput, WrongCall
+from facefolio.gallery.exchange.code_pages import WINDOWS, encoding_of
 from facefolio.gallery.records.people import is_tree_name
 from facefolio.gallery.records.text import LONGEST_NAME, LONGEST_VALUE, clean_name, clean_value, is_name
 
@@ -25,11 +27,12 @@ LARGEST = 200 * 2**20  # Bytes, unpacked.
 NAMELESS = "Unnamed"
 
 # What a header may call an encoding. UNICODE without a byte order mark is UTF-8.
-_CODECS = dict.fromkeys(("ansi", "windows", "ibm windows"), "cp1252") | {
+_CODECS = {
     "ibmpc": "cp437",
     "msdos": "cp850",
     **dict.fromkeys(("", "ascii", "unicode"), "utf-8"),
 }
+_ANSI = "ansi", "windows", "ibm windows"  # The code page of whichever Windows wrote the file.
 _UTF_16 = {"0".encode(name): name for name in ("utf-16-le", "utf-16-be")}  # With no byte order mark.
 _EVENTS = {  # The fields for the date and the place.
     "BIRT": ("born", "birthplace"),
@@ -124,7 +127,22 @@ def _declared_encoding(path: Path) -> str:
         content = path.read_bytes()
         if not content.isascii() and not _UNDECODED.search(content.decode("utf-8", "surrogateescape")):
             raise BadInput(f"{path.name} is UTF-8, but its header says otherwise. Give --encoding utf-8.")
+        if encoding in _ANSI:
+            return (
+                "ascii" if content.isascii() else encoding_of(path, "Export it as UTF-8, or give it", WINDOWS)
+            )
+        if encoding == "gedcom" and not _is_ansel(content):
+            raise BadInput(f"{path.name} is not ANSEL, as its header says. Give --encoding, such as cp1252.")
     return encoding
+
+
+def _is_ansel(content: bytes) -> bool:
+    """In ANSEL an accent stands before its letter. Read so, other text has accents that fit no letter."""
+    accented = set(
+        re.findall(rb"[\xe0-\xea\xed-\xff]{1,2}[\x00-\xdf]", content)
+    )  # Not the ligature's halves.
+    letters = [unicodedata.normalize("NFC", each.decode("gedcom", "replace")) for each in accented]
+    return 2 * sum(len(letter) > 1 for letter in letters) <= len(letters)
 
 
 def _records(path: Path, text: Iterable[str]) -> Iterator[tuple[int, TrueLine]]:

@@ -1,9 +1,7 @@
 """CSV files and workbooks, as people save them, to tables of text."""
 
-import codecs
 import csv
 import io
-import logging
 import re
 import warnings
 import zipfile
@@ -15,18 +13,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from facefolio.errors import BadInput, WrongCall
-
-log = logging.getLogger("facefolio")
+from facefolio.gallery.exchange.code_pages import encoding_of
 
 LARGEST = 500 * 2**20  # Bytes, unpacked.
 LOST_DATE = "#DATE!"  # Stands for a date that the workbook's reader cannot give.
 
-_WINDOWS = "cp1252", "cp1250", "cp1251", "cp1254", "cp932", "gb18030"
-_ENCODINGS = "utf-8", "utf-16", *_WINDOWS, "mac-roman", "cp850"
-# How close to the best guess a common code page must come to cast doubt on it. Most files are Windows-1252.
-_CLOSE = {"cp1252": 0.6, "cp1250": 0.9, "cp1251": 0.9, "cp1254": 0.9, "cp850": 0.9}
-_GUESSWORK = 0.01  # A confidence below this speaks for no code page.
-_WORDS = re.compile(rb"[A-Za-z \x80-\xff]+")
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)""")
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ADVICE = "Save it as xlsx or as CSV UTF-8, or give its encoding"
@@ -69,7 +60,7 @@ def _check_size(path: Path, size: int) -> None:
 
 
 def _delimited(path: Path, encoding: str | None) -> Iterator[Worksheet]:
-    encoding = encoding or _encoding_of(path)
+    encoding = encoding or encoding_of(path, _ADVICE)
     try:
         text = path.read_text(encoding).removeprefix("\ufeff")
     except LookupError as error:
@@ -78,53 +69,6 @@ def _delimited(path: Path, encoding: str | None) -> Iterator[Worksheet]:
         raise BadInput(f"{path.name} is not {encoding} text. {_ADVICE} with --encoding.") from error
     for separator in sorted(",;\t|", key=text[:4000].count, reverse=True):
         yield Worksheet(None, _cut(path, text, separator))
-
-
-def _encoding_of(path: Path) -> str:
-    """The library's choice. If it finds other readings about as likely, the user must choose."""
-    import chardet
-
-    data = path.read_bytes()
-    # File names and numbers would drown the few accented names, so it is shown only those.
-    phrases = list(dict.fromkeys(found[0] for found in _WORDS.finditer(data) if not found[0].isascii()))
-    sample = data if data[:2] in (codecs.BOM_LE, codecs.BOM_BE) else b"\n".join(phrases)
-    best, *others = chardet.detect_all(
-        sample, ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False
-    )
-    if not (encoding := best["encoding"]):
-        raise BadInput(f"{path.name} is neither a workbook nor text in a usual encoding. {_ADVICE}.")
-    if encoding.startswith("utf") or not phrases:
-        return encoding
-    rivals = [
-        name
-        for other in others
-        if (name := other["encoding"] or "") in _CLOSE
-        and other["confidence"] >= _CLOSE[name] * best["confidence"]
-    ]
-    # One or two names say too little: the Irène of Windows-1252 passes for an Irčne.
-    if best["confidence"] < _GUESSWORK or (encoding in ("cp1250", "cp1254") and len(phrases) < 3):
-        rivals.append("cp1252")
-    if readings := _disagreement(phrases, [encoding, *rivals]):
-        choices = ", ".join(f"{text!r} with --encoding {name}" for text, name in readings.items())
-        raise BadInput(f"The encoding of {path.name} is not clear. One cell reads {choices}. {_ADVICE}.")
-    # A word that reads the same in every code page would prove nothing.
-    telling = _disagreement(phrases, [encoding, "cp1252", "cp1250"]) or [phrases[0].decode(encoding)]
-    log.warning(
-        f"{path.name} is read as {encoding}, which gives {next(iter(telling)).strip()[:60]!r}. "
-        "If that is wrong, undo this and import it with --encoding."
-    )
-    return encoding
-
-
-def _disagreement(phrases: list[bytes], encodings: list[str]) -> dict[str, str]:
-    """The readings of the first phrase that has several, each with an encoding that gives it."""
-    for phrase in phrases:
-        readings: dict[str, str] = {}
-        for encoding in encodings:
-            readings.setdefault(phrase.decode(encoding, "replace").strip()[:200], encoding)
-        if len(readings) > 1:
-            return readings
-    return {}
 
 
 def _cut(path: Path, text: str, separator: str) -> Rows:

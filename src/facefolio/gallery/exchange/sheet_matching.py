@@ -20,6 +20,7 @@ _SIDE = f"r|recto|front|obverse|{_BACK}"
 _USE = r"masters?|access|preservation|originals?|derivatives?|web|thumb(?:nail)?s?|tiff?s?|jpe?gs?"
 # PH-001_r, PH-001v, PH-001_back_master
 _SCAN = re.compile(rf"(.*?)(?:(?:^|[ _.-]+|(?<=\d))({_SIDE}))?(?:[ _.-]+(?:{_USE}))?")
+_DECIMAL = re.compile(r"\d+\.\d+")
 _SORTING_FOLDER = re.compile(rf"(?:{_USE}|{_SIDE}|fronts|backs)(?:[ _-](?:copies|files|scans))?")
 
 
@@ -55,7 +56,12 @@ class PhotoFinder:
 
     def __init__(self, connection: Connection, wanted: Iterable[str]) -> None:
         self._connection = connection
-        paths = {_plain(parts) for text in set(wanted) if (parts := _parts(text))}
+        texts = set(wanted)
+        # A spreadsheet makes 1987.1 of the item 1987.10, unless it is seen to keep such zeros.
+        numbers = set(filter(_DECIMAL.fullmatch, texts))
+        self._may_lack_zero = set() if any(number.endswith("0") for number in numbers) else numbers
+        texts |= {f"{number}0" for number in self._may_lack_zero}
+        paths = {_plain(parts) for text in texts if (parts := _parts(text))}
         last_parts = {path[-1] for path in paths}
         self._alike: dict[str, str | None] = dict.fromkeys(map(_bare, last_parts))
         self._by_ending: dict[Parts, list[PhotoFile]] = defaultdict(list)
@@ -78,7 +84,10 @@ class PhotoFinder:
 
     def scans_for(self, text: str) -> Found:
         if text not in self._found:
-            self._found[text] = self._find(_parts(text))
+            found = self._find(_parts(text))
+            if found.scans and text in self._may_lack_zero and (others := self._find((f"{text}0",)).scans):
+                found = Found(found.scans + others, False)
+            self._found[text] = found
         return self._found[text]
 
     def nearest(self, text: str) -> str | None:

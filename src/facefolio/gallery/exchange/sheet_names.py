@@ -4,7 +4,14 @@ import re
 from dataclasses import dataclass, replace
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.records.name_lists import Listed, is_likely_name, is_stray_word, read_list, sentences
+from facefolio.gallery.records.name_lists import (
+    ABSENT,
+    Listed,
+    is_likely_name,
+    is_stray_word,
+    read_list,
+    sentences,
+)
 from facefolio.gallery.records.name_words import COMMON, FAMILIAR, GIVEN, ONLY_GIVEN
 from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
 
@@ -29,7 +36,14 @@ _PLACE_LABEL = re.compile(
     r"|(?:^|(?<= ))\(?\d\d?[.)] ",  # Numbered as in a key to the picture.
     re.IGNORECASE,
 )
-_CREDIT = re.compile(r"(?:photo\w*|studio|donor|source|credit|absent|missing|not \w+):.*", re.I | re.S)
+# Such a list runs on, past semicolons and lines, until the next row's label.
+_ABSENTEES = re.compile(
+    rf"(\((?:{ABSENT}) ?:[^()]*\)"
+    rf"|(?:\b(?:{ABSENT}) ?:|(?:^|(?<=[;|\n.])) ?(?:{ABSENT}) (?:[-–—]|is|are|was|were) )"
+    rf".*?(?=(?<!not )\b{_PLACE} ?:|\Z))",
+    re.IGNORECASE | re.DOTALL,
+)
+_CREDIT = re.compile(r"(?:photo\w*|studio|donor|source|credit|not \w+):.*", re.I | re.S)
 
 
 @dataclass(frozen=True)
@@ -57,6 +71,7 @@ def people_in_cell(text: str, among_capitals: bool = False) -> tuple[SheetPerson
     `among_capitals` says that its typist gives names capitals, so that "double exposure" is none.
     """
     among_capitals |= not _PLACE_LABEL.sub("", text).islower()
+    absentees, text = _ABSENTEES.findall(text), _ABSENTEES.sub(";", text)
     lines = (" ".join(line.split()) for line in re.split(r"[;|\n](?![^()]{0,80}\))", text))
     parts = [part.strip(" ,") for line in lines for part in _PLACE_LABEL.split(line)]
     people: dict[object, SheetPerson] = {}
@@ -67,7 +82,7 @@ def people_in_cell(text: str, among_capitals: bool = False) -> tuple[SheetPerson
                 f"{given.name!r} stands twice in the cell; give namesakes a row and a person_id each"
             )
         people[key] = given
-    return tuple(people.values())
+    return (*people.values(), *(SheetPerson(None, text=each.strip()) for each in absentees))
 
 
 def names_in_tag(tag: str) -> list[str]:
@@ -78,7 +93,7 @@ def names_in_tag(tag: str) -> list[str]:
         return []
     if len(people) == 1 and (people[0].name or tag.partition(" ")[0].lower() in FAMILIAR):
         return [tag]
-    return [one.name + "?" * bool(one.certainty) for one in people if one.name]
+    return [one.name + " ?" * bool(one.certainty) for one in people if one.name]
 
 
 def is_inverted(text: str) -> bool:

@@ -72,7 +72,7 @@ class Entry:
 
     def with_life_dates(self, given: SheetPerson) -> "Entry | None":
         """For 'Lee, Ann, 1840-1912', as libraries write it: a row with her bare name, `born` and `died`."""
-        text, births = re.subn(r"\b(?:b\.|born) ?(\d{4})", r"\1-", given.name or "")
+        text, births = re.subn(r"\b(?:b\.|born) ?(\d{4}\??)", r"\1-", given.name or "")
         if given.sheet_id or not (found := _LIFE_DATES.fullmatch(text)):
             return None
         name, joint, born, first, died, last = found.groups("")

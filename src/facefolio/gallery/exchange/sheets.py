@@ -27,7 +27,7 @@ HEADER_WITHIN = 50  # Rows; titles and notes may stand above the header.
 
 _NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}  # A formula that failed.
 _DITTO = re.compile(
-    r"""(?i:(?:ditto|dito|idem|ibid|(?:same )?as above)\.?|do\.)|do|[-– ]*(?:["”„〃]|'')[-– ]*"""
+    r"""(?i:(?:ditto|dito|idem|ibid|same|(?:same )?as above)\.?|do\.)|[-– ]*(?:do|["”„〃]|'')[-– ]*"""
 )
 _MAY_BE_MEANT = {
     "person": (r"\b((sur)?names?|people|persons?|subjects?|who)\b", "names people"),

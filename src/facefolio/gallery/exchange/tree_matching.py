@@ -161,21 +161,24 @@ class TreeMatcher:
             if len(ours) * len(theirs) > MOST_NAMESAKES**2:
                 continue
             possible = {
-                other: [one for k, one in theirs if k == kind and self._may_be(other, one)]
+                other: [one for k, one in theirs if k == kind and self._may_be(other, one, kind)]
                 for kind, other in ours
             }
             for other, one in _sole_pairs(possible):
                 self._take(other, one, self._record_before(one), f"the name, as a relative of {person.name}")
                 waiting.append(other)
 
-    def _may_be(self, person: TreePerson, one: Known) -> bool:
+    def _may_be(self, person: TreePerson, one: Known, kind: str) -> bool:
         """For two who have the same place in a family."""
         now = self._records[person]
         if (before := self._record_before(one)) is None:
             is_called = is_name(now.name) and _spelling(now.name) in map(_spelling, one.names)
             return is_called and not _are_apart(now, _dates(one), 0)
         fewer, more = sorted((words_of(r.name).split() for r in (now, before)), key=len)
-        if fewer[:1] == more[:1] and set(fewer) <= set(more):  # A middle name may have been added.
+        is_longer = fewer[:1] == more[:1] and set(fewer) <= set(more)  # A middle name may have been added.
+        # Tom Gray is now Thomas Gray. But a child may be a brother, and no face may get another man's name.
+        is_retyped = now.xref == before.xref and kind != "child" and not one.has_photos
+        if is_longer or (is_retyped and (len(fewer) < 2 or fewer[-1] == more[-1])):
             return not _are_apart(now, (before.born, before.died), SLIP)
         return bool(now.born and now.died) and (now.born, now.died) == (before.born, before.died)
 

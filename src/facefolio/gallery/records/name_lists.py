@@ -25,7 +25,7 @@ NEAR = (
 )
 
 _MOST_WORDS = 8  # In a name.
-_WORD = re.compile(r"[(\[][^()\[\]]*[)\]],?|(?:[bd]\.|born|died) \d{4}\b|[^\s(\[]+|\S")
+_WORD = re.compile(r"[(\[][^()\[\]]*[)\]],?|(?:[bd]\.|born|died) \d{4}\b\??|[^\s(\[]+|\S")
 _LETTERS = re.compile(r"[\"“'‘]?[^\W\d_][^\d_:;=<>@#$%&*+!(){}\[\]\\|~^]*")
 _LABEL = re.compile(r"(?:sitter|subject) (?:\d+|[a-z])\b.*|[a-z]\d+", re.I)  # Researchers number people.
 # It stands in place of a surname: Catherine of Aragon, Ivan IV the Terrible, Prince Albert of Monaco.

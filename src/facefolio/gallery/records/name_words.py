@@ -97,7 +97,8 @@ THINGS = _set(
     harvest flood storm snow sunset tree trees obituary clipping article census record card envelope book
     cover frame slide detail crop cropped enlargement original version restored sample test generations
     generation january february september october november december monday tuesday wednesday thursday friday
-    saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers title"""
+    saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers title
+    unconfirmed living brothers cousins"""
 )
 REGIONS = _set(
     """alabama alaska arizona arkansas california colorado connecticut delaware hawaii idaho illinois iowa
@@ -161,7 +162,7 @@ NOBLE = (
 )
 SUFFIX = re.compile(  # What follows a comma and belongs to the name.
     rf"(?:(?:{GENERATION}|\d(?:st|nd|rd|th|d)|esq|mrs?|ms|miss|dr|rev|hon|prof|sir|m\.?d|ph\.?d|d\.?d|r\.?n"
-    r"|u\.?s\.?[an]|lt|lieut|col|capt|gen|maj|brig|sgt|cpl|pvt|adm|cdr|ret|#\d+|(?:[bd]\.|born|died)\s?\d{4}"
+    r"|u\.?s\.?[an]|lt|lieut|col|capt|gen|maj|brig|sgt|cpl|pvt|adm|cdr|ret|#\d+|(?:[bd]\.|born|died)\s?\d{4}\??"
     r"|(?:ca?\.\s?)?\d{4}\??[-–](?:\d{4})?\??|(?:n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias)\s.+)\.?(?: |$))+",
     re.I,
 )
@@ -220,7 +221,8 @@ def is_married_name(name: str) -> bool:
 def as_spoken(name: str) -> str:
     """'Ann Lee Jr.' for 'Lee, Capt. Ann, Jr.'. "Capt. Lee" and "Mrs. Al Lee" need their titles."""
     name = re.sub(
-        r",? (?:n[ée]e|geb\.|aka|a\.k\.a\.|alias) .*|,? (?:[bd]\. ?|born |died |ca?\. ?|#)?\d+(?:[-–]\d*)?$",
+        r",? (?:n[ée]e|geb\.|aka|a\.k\.a\.|alias) .*"
+        r"|,? (?:[bd]\. ?|born |died |ca?\. ?|#)?\d+\??(?:[-–]\d*\??)?$",
         "",
         BRACKETS.sub("", name),
     )

@@ -32,7 +32,7 @@ DOUBT_BEFORE = re.compile(rf"[(\[]?({DOUBT})[)\]:]? (?=\S)", re.IGNORECASE)
 _DOUBT_AFTER = re.compile(
     rf"(?:, | ?[(\[]| [-–—] )({DOUBT}|not sure|not certain|unsure|unverified)[)\]]?$", re.IGNORECASE
 )
-_QUESTION_MARKS = re.compile(r" ?[(\[]\?+[)\]]| ?\?+")
+_QUESTION_MARKS = re.compile(r" ?[(\[]\?+[)\]]| ?(?<!\d{4})\?+")  # "1840?" doubts only the year.
 _SURE = re.compile(
     r" ((very|quite|absolutely) )?(certain|sure|definite|confirmed|verified|proven|known|yes|100)(ly)? "
 )
@@ -77,7 +77,7 @@ def is_name(text: str) -> bool:
 def without_doubt(name: str) -> tuple[str, str | None]:
     """'Ann Lee (?)' or 'possibly Ann Lee' as a name and a certainty."""
     certainty = None
-    if "?" in name and re.search(r"\w", name):
+    if _QUESTION_MARKS.search(name) and re.search(r"\w", name):
         name, certainty = _QUESTION_MARKS.sub("", name).strip(), "uncertain"
     if doubt := DOUBT_BEFORE.match(name) or _DOUBT_AFTER.search(name):
         name, certainty = name[: doubt.start()] + name[doubt.end() :], certainty or doubt[1].lower()
