@@ -116,6 +116,25 @@ def test_elsewhere_a_name_goes_if_it_could_be_theirs(local, album, tmp_path):
     assert list(published(local, photo, tmp_path, captions)) == [lent.format("#", "#")]
 
 
+def test_an_old_photo_does_not_name_the_living_who_own_it_or_descend_from_it(local, album, tmp_path):
+    people = ("Robert Lee", 1960), ("María José /García López/", 1980), ("Robert Hugh Lee", 1850)
+    local.import_file(tree(tmp_path / "t.ged", *people))
+    captions = {
+        "With Robert J. Lee": "With #",
+        'With Robert "Pip" Lee': "With #",
+        "With Robert\nLee": "With #\n#",
+        "With María (née López)": "With # (née #)",
+        "Abuelo de María García": "Abuelo #",
+        "Bob Lee has the original": "# has the original",
+        "Property of R. J. Lee": "Property of #",
+        "(c) R. Lee 2020": "(c) # 2020",
+        "With María, Tim and Jo López": "With #, Tim and Jo López",
+    }
+    captions |= {dead: dead for dead in ("Robert Hugh Lee", "Robert H. Lee", "Bob Lee\nJo Bloggs")}
+    shown = published(local, album / "second.png", tmp_path, captions, date="1902")
+    assert list(shown) == list(captions.values())
+
+
 def test_an_answer_says_who_may_be_in_a_photo(local, album, tmp_path):
     local.import_file(tree(tmp_path / "t.ged", ("Ann Lee", 1990)))
     assert list(published(local, album / "second.png", tmp_path, ["Pip"])) == ["Pip"]

@@ -24,11 +24,13 @@ _NO_NAME = re.compile(
 )
 _NICKNAME = re.compile(r"(?<=\w )[\"“'‘(](\w+)[\"”'’)](?= \w)")
 _WITHIN_A_NAME = re.compile(r"[ \t]{0,3}|[-_.'’]")
+_WRAP = re.compile(r" *\r?\n *")
 _DETERMINER = re.compile(r"\b(?:the|an?|her|his|their|its|some|this|these|two|three) $", re.IGNORECASE)
 _NO_NOUN = re.compile(r"\w{3}(?:ing|ted|ked|hed|sed|ped|ned|ally|tion)$")
 _PLURAL = re.compile(r".{5,}s$")
 _AFTER_AN_ARTICLE = re.compile(r" (?:\d|(?![A-Z][a-z]|(?i:and|with|at|in|on|aged)\b)\w\w)")
 _AND = re.compile(r",? (?:and|&|\+|und|et|y) ", re.IGNORECASE)
+_NEE = re.compile(r",? \(?(?:n[ée]e|geb\.) ", re.IGNORECASE)
 _BEFORE_A_PLACE = re.compile(
     r"(?:\b(?:in|at|near|outside|upon)|\b(?:trip|visit|holiday|excursion|outing|road|way|drove|moved) to"
     r"|\b(?:isle|city|bay|gulf|county|state|university|port|north|south|east|west) of)(?: the)? $",
@@ -51,6 +53,7 @@ class Word(NamedTuple):
     key: str
     kind: Kind | None
     is_joined: bool  # Nothing that would end a name stands between it and the word before.
+    is_wrapped: bool  # Only a line break does, which may lie within a name or between two.
 
 
 @dataclass
@@ -97,6 +100,8 @@ class Run:
         needed = [at for at, word in enumerate(self.members) if not word.kind or is_surname(word.key)]
         first, last = (needed[0], needed[-1]) if needed else (0, len(words) - 1)
         starts, ends = {0, first, max(first - 1, 0)}, {len(words), last + 1, min(last + 2, len(words))}
+        if first < last and PARTICLE.fullmatch(words[first]):  # Abuelo de María García
+            starts.add(first + 1)
         return [*(words[start:end] for start in sorted(starts) for end in sorted(ends)), *self.beside]
 
 
@@ -116,7 +121,7 @@ def words_in(text: str) -> list[Word]:
         # Alone before a word in lower case, "A" and "I" are no initials.
         if is_initial(letters) and not _AFTER_AN_ARTICLE.match(text, end):
             kind = None
-        words.append(Word(start, end, key_of(letters), kind, bool(is_joined)))
+        words.append(Word(start, end, key_of(letters), kind, bool(is_joined), bool(_WRAP.fullmatch(gap))))
     return words
 
 
@@ -139,13 +144,21 @@ def runs_in(text: str, words: list[Word], is_sought: Callable[[Word], bool], *, 
         elif counts[at]:
             groups.append([word])
     runs = [_run(text, group, is_sought) for group in groups]
-    for one, other in pairwise(runs):
+    shared: Words = ()  # The surname that ends a list, as in "Ann, Jo and Bob Lee".
+    for other, one in pairwise(reversed(runs)):
         gap = text[one.members[-1].end : other.members[0].start]
-        if _AND.fullmatch(gap) and len(one.words) == 1 and len(other.words) > 1 and not one.is_ordinary:
-            one.beside.append((*one.words, other.words[-1]))
-        elif gap == ", " and _is_inverted(one, other):
+        if _AND.fullmatch(gap) and len(other.words) > 1:
+            shared = other.words[-1:]
+        elif gap != ", ":
+            shared = ()
+        if shared := shared if len(one.words) == 1 and not one.is_ordinary else ():
+            one.beside.append((*one.words, *shared))
+        if gap == ", " and _is_inverted(one, other):
             for run in (one, other):
                 run.beside.append((*other.words, *one.words))
+        elif _NEE.fullmatch(gap):
+            for run in (one, other):
+                run.beside.append((*one.words, *other.words))
     return runs
 
 
@@ -155,10 +168,10 @@ def is_cased(text: str, words: list[Word]) -> bool:
 
 
 def spans_in(words: list[Word]) -> Iterator[list[Word]]:
-    """Each stretch of joined words that is short enough for a name, whatever they are."""
+    """Each stretch of joined or wrapped words that is short enough for a name, whatever they are."""
     for first in range(len(words)):
         for end in range(first + 1, min(first + _LONGEST_NAME, len(words)) + 1):
-            if end > first + 1 and not words[end - 1].is_joined:
+            if end > first + 1 and not (words[end - 1].is_joined or words[end - 1].is_wrapped):
                 break
             yield words[first:end]
 

@@ -42,11 +42,14 @@ _BIRTH = (
     "birth",
     "birth date",
     "birth year",
+    "birthdate",
+    "birthday",
+    "year of birth",
     "date of birth",
     "dob",
 )
 _LEAST_AGE = dict.fromkeys(_BIRTH, 0) | {"married": 15}  # At the date in each of these fields.
-_DEATH = "died", "buried", "death", "death date", "death year", "date of death"
+_DEATH = "died", "buried", "death", "death date", "death year", "date of death", "year of death"
 _PLACES_OF_DEATH = "place of death", "place of burial"
 _LIFE = (*_LEAST_AGE, *_DEATH, *_PLACES_OF_DEATH, "living")
 _STILL_LIVING = {"living", "alive", "private"}  # What family trees put in place of their dates.

@@ -25,9 +25,14 @@ Channel: TypeAlias = Literal["text", "place", "creator", "credit", "label", "num
 _LABELS = "label", "number"
 
 _BEFORE_A_BUILDING = re.compile(r"(?:\b(?:on|of|from|to|the|by|along|behind|opposite)|\d) $", re.IGNORECASE)
-_DESCENDED = re.compile(r"['’]s? (?:great|grand[fmpd]|ancestor|album|collection)")
+_OF_TODAY = re.compile(
+    r"['’]s? (?:great|grand[fmpd]|ancestor|album|collection)"
+    r"| (?:has|owns|keeps|says|thinks|believes|remembers|recalls|lent|donated|scanned|collection)\b"
+)
 _CREDITED = re.compile(
-    r"(?:\b(?:by|from|courtesy of|gift of|thanks to|per|says|source:|\w*(?:father|mother|ancestor) of)|©) $",
+    r"(?:\b(?:by|from|thanks to|per|says|copyright|(?:source|donor|owner|credit):|original (?:is )?with"
+    r"|(?:courtesy|gift|property|collection|possession|\w*(?:father|mother|parent|ancestor)s?) of)"
+    r"|©|\(c\)) $",
     re.IGNORECASE,
 )
 
@@ -134,7 +139,8 @@ class Withholder:
         wives = {wife for one in known for wife in self._living.spouses.get(one, ()) if is_hers}
         is_theirs = self._is_of_someone_shown(run, scene)
         is_credited = _CREDITED.search(run.before) and (len(run.words) > 1 or run.has_a_title)
-        is_of_today = channel == "credit" or is_credited or _DESCENDED.match(run.after)
+        is_of_today = channel == "credit" or is_credited or _OF_TODAY.match(run.after)
+        nearly_spelt = self._names.called_but_for_a_word(readings)
         is_place = self._is_place(run, channel)
 
         def may_mean(person_id: int, likeness: Likeness) -> bool:
@@ -147,7 +153,7 @@ class Withholder:
                 return not (known & scene.present or (known and was_unborn and not is_of_today))
             if likeness == Likeness.LIKE:
                 may_be_of_today = is_of_today or run.is_possessive or channel == "creator"
-                return not is_theirs and bool(may_be_of_today or not was_unborn)
+                return not is_theirs and bool(may_be_of_today or not was_unborn or person_id in nearly_spelt)
             return not (is_theirs or is_place or (was_unborn and not is_of_today))
 
         return {person_id: likeness for person_id, likeness in meant.items() if may_mean(person_id, likeness)}
