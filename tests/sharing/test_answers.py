@@ -1,5 +1,6 @@
 """Questions go out, and answers come back as proposals."""
 
+import html
 import json
 import re
 import shutil
@@ -257,7 +258,8 @@ def test_answers_come_out_of_a_mail_as_they_were_typed(local, tmp_path):
     attached.set_content("Dear Jo")
     attached.add_attachment(text.encode(), "application", "json", filename="answers.json")
     quoted.set_content(re.sub("(?m)^", "> ", text.replace(" König", "\nKönig")))
-    for mail in (pasted, attached, quoted):
+    (marked_up := EmailMessage()).set_content(html.escape(text).replace("\n ", "<br>&nbsp;"), subtype="html")
+    for mail in (pasted, attached, quoted, marked_up):
         (tmp_path / "mail.eml").write_bytes(bytes(mail))
         assert len(local.import_file(tmp_path / "mail.eml")) == 1
     assert [(p.name, p.answered_by, p.remark) for p in local.proposals()] == [
@@ -379,3 +381,13 @@ def test_the_commands(local, run, tmp_path):
     assert in_group(local)[2].person == "Cy Roe"
     nothing = command("forget", "--missing", "--yes")
     assert (nothing.out, nothing.err.strip()) == ("", "No photo is missing, so there is nothing to erase.")
+
+
+def test_an_answer_does_not_put_someone_twice_in_a_photo(gallery, tmp_path):
+    page = page_of(gallery, "questions", tmp_path)
+    codes = {gallery.face_of_code(code).id: code for code in codes_in(page)}
+    first, beside, *_ = (face.id for face in in_group(gallery) if face.id in codes)
+    gallery.name(first, "Ann Lee")
+    proposal = gallery.answer(f"{codes_in(page)[0]},{codes[beside]}", "Ann Lee", certainty="certain")
+    gallery.accept_proposal(proposal.id, faces=[face.id for face in proposal.shown_with])
+    assert {face.id for face in gallery.list(["person=Ann Lee"])} == {first, proposal.face.id}

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from facefolio import Gallery, WrongCall
+from facefolio import BadInput, Gallery, WrongCall
 from facefolio.gallery.sharing.dublin_core import edtf
 from facefolio.gallery.sharing.living import may_be_alive
 from facefolio.gallery.sharing.public import without_folders
@@ -415,3 +415,17 @@ def test_mirador_shows_the_picture_and_its_names_as_text(named, browser, tmp_pat
         for text in ("Ed Poe (probable). Source: inscription", f"{HOSTILE}. Source: typed"):
             expect(page.get_by_text(text)).to_be_visible()
         server.shutdown()
+
+
+@pytest.mark.parametrize("format", ["iiif", "key"])
+def test_an_unplugged_disk_does_not_empty_an_earlier_export(orl, tmp_path, format):
+    put(tmp_path / "disk" / "a.png", orl["s1"][0])
+    (out := tmp_path / "out").mkdir()
+    with Gallery(tmp_path / "g.db") as gallery:
+        gallery.add(tmp_path / "disk", jobs=1)
+        gallery.export(format, out)
+        before = {path: path.read_bytes() for path in out.rglob("*.*")}
+        (tmp_path / "disk").rename(tmp_path / "away")
+        with pytest.raises(BadInput, match=r"left as it is.*a\.png is missing"):
+            gallery.export(format, out)
+    assert {path: path.read_bytes() for path in out.rglob("*.*")} == before

@@ -5,11 +5,11 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, tuple_
 
 from facefolio.errors import NotFound, WrongCall
 from facefolio.gallery.db.rows import checked_number, is_id, rows_among
-from facefolio.gallery.db.tables import earlier_faces, proposals
+from facefolio.gallery.db.tables import earlier_faces, faces, names, proposals
 from facefolio.gallery.records.filters import matching_faces
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
 from facefolio.gallery.records.listing import FaceRecord, Mention, face_records
@@ -87,11 +87,11 @@ def find_proposals(
 
 def proposal_records(connection: Connection, ids: Sequence[int]) -> list[Proposal]:
     rows = {row.id: row for row in rows_among(connection, select(proposals), proposals.c.id, ids)}
-    faces = face_records(connection, {row.face_id for row in rows.values()})
+    records = face_records(connection, {row.face_id for row in rows.values()})
     return [
         Proposal(
             id=row.id,
-            face=faces[row.face_id],
+            face=records[row.face_id],
             name=row.name,
             certainty=row.certainty,
             remark=row.remark,
@@ -122,7 +122,7 @@ def _still_unnamed(connection: Connection, face_ids: list[int]) -> tuple[FaceRec
 
 
 def accept_proposal(
-    step: Step, proposal_id: int, person: str | int | None, new: bool, faces: Iterable[int]
+    step: Step, proposal_id: int, person: str | int | None, new: bool, face_ids: Iterable[int]
 ) -> int:
     """Name its face, on the word of whoever answered and as surely as they did. Returns the person's id."""
     said = _unaccepted(step.connection, proposal_id)
@@ -143,10 +143,25 @@ def accept_proposal(
         known = find_person(step.connection, person)
     person_id = known or create_person(step, str(person))
     grounds = Grounds(QUESTIONNAIRE, said["decided_by"], certainty)
-    further = (face_id for face_id in faces if not is_ruled_out(step.connection, face_id, person_id))
+    further = [
+        face_id
+        for face_id in face_ids
+        if not is_ruled_out(step.connection, face_id, person_id)
+        and not (
+            face_id in (said["shown_with"] or ()) and _stands_beside(step.connection, face_id, person_id)
+        )
+    ]
     name_faces(step, dict.fromkeys([said["face_id"], *further]), person_id, grounds)
     step.put(proposals, id=proposal_id, status="accepted")
     return person_id
+
+
+def _stands_beside(connection: Connection, face_id: int, person_id: int) -> bool:
+    """Whether another face of its page has that name confirmed."""
+    page = select(*faces.c["photo_id", "page"]).where(faces.c.id == face_id)
+    theirs = select(faces.c.id).join_from(faces, names).filter_by(person_id=person_id, confirmed=True)
+    beside = theirs.where(tuple_(*faces.c["photo_id", "page"]).in_(page.correlate(None)), ~faces.c.gone)
+    return any(other != face_id for other in connection.scalars(beside).all())
 
 
 def _is_one_name(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Taking in answers: from the file that a page of questions saves, or one by one from paper."""
 
 import email
+import html
 import json
 import re
 from contextlib import suppress
@@ -104,11 +105,12 @@ def _answer(saved: dict[str, Any], by: str | None) -> _Answer:
 
 def _out_of_mail(content: bytes) -> bytes:
     """A saved mail's text and attachments, in UTF-8 and without the encoding that they were sent in."""
-    parts = (
-        body.decode(part.get_content_charset("utf-8"), "replace")
-        for part in email.message_from_bytes(content).walk()
-        if isinstance(body := part.get_payload(decode=True), bytes)
-    )
+    parts = []
+    for part in email.message_from_bytes(content).walk():
+        if isinstance(body := part.get_payload(decode=True), bytes):
+            text = body.decode(part.get_content_charset("utf-8"), "replace")
+            is_html = part.get_content_subtype() == "html"
+            parts.append(html.unescape(re.sub("<[^<>]*>", "", text)) if is_html else text)
     return "\n".join(parts).encode()
 
 

@@ -7,8 +7,9 @@ from itertools import count
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-from facefolio.errors import WrongCall
+from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.db.database import Database
+from facefolio.gallery.db.files import photo_content
 from facefolio.gallery.exchange.outcomes import Exported
 from facefolio.gallery.records.filters import matching_faces, matching_photos
 from facefolio.gallery.search.groups import Group
@@ -57,6 +58,8 @@ def share(
         return [write_questions(publisher, groups, out, suggest if request.suggestions else None)]
     with database.reading() as connection:
         ids = sorted(connection.scalars(matching_photos(connection, request.where, request.text)))
+    if request.format != "catalogue" and out.exists():
+        _check_within_reach(database, ids, out)
     if request.format == "key":
         return write_key(publisher, ids, out, request.limit)
     if request.format == "iiif":
@@ -73,6 +76,17 @@ def _check_target(out: Path, is_catalogue: bool) -> None:
             start = file.read(1000)
         if start and not (HEADER.match(start) if is_catalogue else _OWN_PAGE.search(start)):
             raise WrongCall(f"{out} exists and is no earlier export, so it is not overwritten. Name another.")
+
+
+def _check_within_reach(database: Database, ids: Sequence[int], out: Path) -> None:
+    """A disk that is not plugged in must not empty what was published."""
+    for number, photo_id in enumerate(ids, 1):
+        try:
+            photo_content(database, photo_id)
+            return
+        except BadInput as error:
+            if number == len(ids):
+                raise BadInput(f"No photo can be read, so {out} is left as it is. {error}") from error
 
 
 def _most_photographed(

@@ -103,7 +103,11 @@ def _question(publisher: Publisher, group: Group, suggest: Suggest | None) -> Qu
     if suggest:
         proposed = (one for face in suggest(faces=[main.id]) for one in face.suggestions)
         likely = (Mention(one.person, one.person_id) for one in proposed if one.likely)
-        suggestions = [*publisher.guesses(likely), *photo.appears]
+        ruled_out = {one.person for one in main.ruled_out}
+        suggestions = [
+            *publisher.guesses(likely),
+            *(one for one in photo.appears if one.name not in ruled_out),
+        ]
     return Question(
         face=main,
         crops={
@@ -119,10 +123,12 @@ def _question(publisher: Publisher, group: Group, suggest: Suggest | None) -> Qu
 def write_key(publisher: Publisher, ids: Sequence[int], out: Path, limit: int | None) -> list[Exported]:
     """The page, and then each photo that could not be read. Portraits are left out if a group photo fits."""
     database, skipped, written = publisher.database, [], set()
-    counting = select(faces.c.photo_id, func.count()).where(~faces.c.gone).group_by(faces.c.photo_id)
+    counting = select(faces.c.photo_id, func.count()).where(~faces.c.gone)
     with database.reading() as connection:
-        counts = dict(rows_among(connection, counting, faces.c.photo_id, ids))
-    chosen = sorted([photo_id for photo_id, count in counts.items() if count > 1] or counts)[:limit]
+        counts = list(
+            rows_among(connection, counting.group_by(*faces.c["photo_id", "page"]), faces.c.photo_id, ids)
+        )
+    chosen = sorted({i for i, count in counts if count > 1} or {i for i, _ in counts})[:limit]
 
     def pages() -> Iterator[tuple[Shown, dict[int, str]]]:
         for photo in publisher.photos(chosen):
