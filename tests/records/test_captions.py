@@ -1,6 +1,5 @@
 """Rows of faces, and captions laid on them: in made-up layouts, and in pictures of real faces."""
 
-import json
 from itertools import chain
 
 import numpy as np
@@ -131,9 +130,10 @@ def test_words_that_are_not_understood_are_shown_and_hold_their_row_back(school)
     assert (unread.person, unread.status) == ("skip a bit", "skipped")
     assert school.names() == [None] * 4 + FRONT
     caption = "Hal Tam's class. Back: Grandma, ?, Cy Fox (née Urn), Di Orr. Photo by Jo Vik. 1931"
-    results = school.lay(caption, dry_run=True)
+    results = school.lay(caption, dry_run=True, other_words=True)
+    assert [n.person for n in school.lay(caption, dry_run=True)] == ["Cy Fox", "Di Orr"]
     assert "née Urn" in results[0].reason
-    assert [n.person for n in results if n.status == "skipped"] == [
+    assert [n.person for n in results if n.status == "other"] == [
         "Grandma",
         "Hal Tam's class",
         "Photo by Jo Vik",
@@ -271,7 +271,9 @@ def test_the_command_stores_only_on_consent(tmp_path, archive, run):
     with Gallery(tmp_path / "g.db") as gallery:
         school = School(gallery, archive)
         call = "name", "--gallery", gallery.location, "--photo", school.photo.path, "--caption", CAPTION
-        lines = [json.loads(line) for line in run(*call, "--dry-run", "--yes", "--json").out.splitlines()]
+        titled = run(*call[:-1], f"Elm School. {CAPTION}", "--dry-run", "--yes", "--json")
+        lines = titled.lines
+        assert "Elm School: Passed over." in titled.err
         assert [(line["person"], line["face"]) for line in lines] == [
             *zip(BACK + FRONT, school.faces, strict=True)
         ]

@@ -112,7 +112,7 @@ def name_command(
         if person or face or where or source or certainty or group is not None:
             raise WrongCall("--photo takes its names from a caption, so give no person, faces or grounds.")
         with open_gallery(location) as gallery:
-            lay = partial(gallery.lay_caption, id_or_path(photo), caption, page=page, by=by)
+            lay = partial(gallery.lay_caption, id_or_path(photo), caption, page=page, other_words=True, by=by)
             return _name_from_caption(lay, dry_run, yes, json)
     if caption is not None or page is not None or dry_run or yes:
         raise WrongCall("--caption, --page, --dry-run and --yes go with --photo PATH.")
@@ -170,14 +170,17 @@ def _name_from_caption(lay: Callable[..., list["CaptionName"]], dry_run: bool, y
         rows = [(name.face, _as_laid(name), name.status, name.reason) for name in names]
         print_table(("Face", "Person", "Result", "Why"), rows)
     elif must_ask:
-        for name in names:
+        for name in (name for name in names if name.status != "other"):
             warn(f"{_as_laid(name)}: {name.face or 'no face'}")
     if must_ask:
         warn(f"Store {outcome}? [y/N]")
         if yes := sys.stdin.readline().strip().lower() in ("y", "yes"):
             names = lay()
     if json:
-        print_json(names)
+        print_json(name for name in names if name.status != "other")
+        for name in names:
+            if name.status == "other":
+                warn(f"{name.person}: {name.reason}")
     if must_ask and not yes:
         warn("Nothing was stored. --yes stores it without asking.")
         raise typer.Exit(1)

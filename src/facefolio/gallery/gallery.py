@@ -595,13 +595,15 @@ class Gallery:
         caption: str | None = None,
         *,
         page: int | None = None,
+        other_words: bool = False,
         dry_run: bool = False,
         by: str | None = None,
     ) -> builtins.list[CaptionName]:
         """Name a photo's faces from a caption, by default its record's. One result per name.
 
         No confirmed name is replaced. A name whose face is in doubt is kept as "appears in this photo".
-        A `dry_run` stores nothing. `page` is needed if several pages have faces.
+        A `dry_run` stores nothing. `page` is needed if several pages have faces. With `other_words`, what
+        was not taken for a name follows, with the status "other".
         """
         from facefolio.gallery.captions.laying import lay_caption
 
@@ -614,7 +616,8 @@ class Gallery:
                 face: one.person_id for face, one in best.items() if one.person_id and not one.provisional
             }
 
-        return lay_caption(self.database, photo, caption, page, recognise, dry_run, by)
+        results = lay_caption(self.database, photo, caption, page, recognise, dry_run, by)
+        return [result for result in results if other_words or result.status != "other"]
 
     def confirm(
         self,

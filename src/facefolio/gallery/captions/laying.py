@@ -144,16 +144,22 @@ class _CaptionedPage:
             results.append(
                 self._result(entries[place], meaning, None if isinstance(face, str) else face, why)
             )
-        skipped = [
+        unnamed = [one for one in entries if not one.name and one.text]
+        return [
+            *results,
             *(
-                (one.text, _UNREAD if one.is_unread and caption.gives_order else _NO_NAME)
-                for one in entries
-                if not one.name
+                CaptionName(one.text, None, _UNREAD, "skipped")
+                if one.is_unread and caption.gives_order
+                else CaptionName(one.text, None, _NO_NAME, "other")
+                for one in unnamed
             ),
-            *((one.name or one.text, "Not in the photo.") for one in caption.absent),
-            *((text, _PASSED_OVER) for text in caption.passed_over),
+            *(
+                CaptionName(text, None, "Not in the photo.", "skipped" if one.name else "other")
+                for one in caption.absent
+                if (text := one.name or one.text)
+            ),
+            *(CaptionName(text, None, _PASSED_OVER, "other") for text in caption.passed_over),
         ]
-        return results + [CaptionName(text, None, why, "skipped") for text, why in skipped if text]
 
     def store(self, step: Step, results: Iterable[CaptionName]) -> list[CaptionName]:
         """Returns the results with the ids of the new people."""

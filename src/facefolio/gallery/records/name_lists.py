@@ -254,7 +254,7 @@ class _Reader:
             elif re.match(rf"(?:or|with|holding|carrying|{NEAR}) ", piece):
                 joined[-1] += f" {piece}"
             elif in_remarks := self._is_remark(last, bare, following, alone, in_remarks):
-                joined[-1] += f" (, {bare})"
+                joined[-1] += f" (, {bare})" + "".join(aside[0] for aside in BRACKETS.finditer(piece))
             else:
                 joined.append(piece)
         return joined

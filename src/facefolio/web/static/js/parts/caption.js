@@ -44,7 +44,7 @@ export function captionEditor({ photo_id, faces, fields, page_fields }, page) {
         div(
           "row",
           h("strong", {}, person),
-          !person_id && status !== "skipped" && badge("new"),
+          !person_id && ["named", "appears"].includes(status) && badge("new"),
           certainty && badge(certainty),
         ),
         h(
@@ -59,7 +59,9 @@ export function captionEditor({ photo_id, faces, fields, page_fields }, page) {
     load(names, "Reading the caption…", async (signal) => {
       const caption = text.value;
       /** @type {CaptionName[]} */
-      const laid = caption.trim() ? await post(path, { caption, page, dry_run: true }, signal) : [];
+      const laid = caption.trim()
+        ? await post(path, { caption, page, other_words: true, dry_run: true }, signal)
+        : [];
       tried = caption;
       return h("ol", { class: "ledger laid" }, laid.map(row));
     });
