@@ -106,7 +106,7 @@ def test_elsewhere_a_name_goes_if_it_could_be_theirs(local, album, tmp_path):
         "Lent by #",
     ]
     assert list(published(local, photo, tmp_path, captions, date="1902")) == [
-        doubtful,
+        "#; #; Pip Lee; #; #; Mrs Young",
         others,
         "#",
         "Lent by #",
@@ -126,11 +126,13 @@ def test_an_old_photo_does_not_name_the_living_who_own_it_or_descend_from_it(loc
         "With María (née López)": "With # (née #)",
         "Abuelo de María García": "Abuelo #",
         "Bob Lee has the original": "# has the original",
+        "Now with Bob Lee": "Now with #",
+        "Found by his great-grandson Robert": "Found by his great-grandson #",
         "Property of R. J. Lee": "Property of #",
         "(c) R. Lee 2020": "(c) # 2020",
         "With María, Tim and Jo López": "With #, Tim and Jo López",
     }
-    captions |= {dead: dead for dead in ("Robert Hugh Lee", "Robert H. Lee", "Bob Lee\nJo Bloggs")}
+    captions |= {dead: dead for dead in ("Robert Hugh Lee", "Robert H. Lee", "Mr Lee\nJo Bloggs")}
     shown = published(local, album / "second.png", tmp_path, captions, date="1902")
     assert list(shown) == list(captions.values())
 

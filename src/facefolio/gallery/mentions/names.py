@@ -74,15 +74,6 @@ class Names:
             for person_id in (*self._spelt.get(_joined(words), ()), *self._short.get(words, ()))
         }
 
-    def called_but_for_a_word(self, readings: Iterable[Words]) -> set[int]:
-        """Ann Lee for "Ann M. Lee", and María García López for "María García"."""
-        found = set()
-        for words in readings:
-            if len(words) > 1 and not is_initial(words[0]) and not is_initial(words[-1]):
-                found |= self.called((given, words[-1]) for given in words[:-1] if not is_initial(given))
-                found |= {i for i in self._by_given.get(words[0], ()) if self._words[i].issuperset(words)}
-        return found
-
     def spelt_in(self, words: list[Word]) -> dict[Word, set[int]]:
         """The words that spell whole names, in any case and however they are run together."""
         found: dict[Word, set[int]] = defaultdict(set)

@@ -29,6 +29,10 @@ _OF_TODAY = re.compile(
     r"['’]s? (?:great|grand[fmpd]|ancestor|album|collection)"
     r"| (?:has|owns|keeps|says|thinks|believes|remembers|recalls|lent|donated|scanned|collection)\b"
 )
+_TELLING_TODAY = re.compile(  # After these, a given name alone is enough.
+    r"(?:grand(?:son|daughter|child),?|\b(?:lent|donated|identified|scanned|info\w*) (?:by|from)) $",
+    re.IGNORECASE,
+)
 _CREDITED = re.compile(
     r"(?:\b(?:by|from|thanks to|per|says|copyright|(?:source|donor|owner|credit):|original (?:is )?with"
     r"|(?:courtesy|gift|property|collection|possession|\w*(?:father|mother|parent|ancestor)s?) of)"
@@ -100,7 +104,11 @@ class Withholder:
             meant = self._names.meant_by(run)
             if channel in _LABELS:
                 meant = self._run_together(run) | meant
-            if scene.is_recent and len(run.unknown) == 1 and (not cased or len(run.words) == 1):
+            if (
+                (scene.is_recent or _TELLING_TODAY.search(run.before))
+                and len(run.unknown) == 1
+                and (not cased or len(run.words) == 1)
+            ):
                 meant = dict.fromkeys(self._names.with_given_name(run.unknown[0]), Likeness.SURNAME) | meant
             meant |= {i: Likeness.SAME for word in run.members for i in spelt.get(word, ())}
             found.append((run, meant and self._not_ruled_out(run, meant, scene, channel)))
@@ -139,8 +147,8 @@ class Withholder:
         wives = {wife for one in known for wife in self._living.spouses.get(one, ()) if is_hers}
         is_theirs = self._is_of_someone_shown(run, scene)
         is_credited = _CREDITED.search(run.before) and (len(run.words) > 1 or run.has_a_title)
+        is_credited = is_credited or _TELLING_TODAY.search(run.before)
         is_of_today = channel == "credit" or is_credited or _OF_TODAY.match(run.after)
-        nearly_spelt = self._names.called_but_for_a_word(readings)
         is_place = self._is_place(run, channel)
 
         def may_mean(person_id: int, likeness: Likeness) -> bool:
@@ -152,8 +160,7 @@ class Withholder:
             if likeness == Likeness.SAME:
                 return not (known & scene.present or (known and was_unborn and not is_of_today))
             if likeness == Likeness.LIKE:
-                may_be_of_today = is_of_today or run.is_possessive or channel == "creator"
-                return not is_theirs and bool(may_be_of_today or not was_unborn or person_id in nearly_spelt)
+                return not is_theirs
             return not (is_theirs or is_place or (was_unborn and not is_of_today))
 
         return {person_id: likeness for person_id, likeness in meant.items() if may_mean(person_id, likeness)}
