@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -94,6 +95,34 @@ def test_a_dropped_folder_gives_what_adding_it_gives(browser, orl, tmp_path):
         assert dropped.list(["place=Salem", "date=1920"])
 
 
+def test_two_dropped_folders_of_one_name_stay_apart(browser, orl, tmp_path):
+    hers, his = tmp_path / "hers/Scans", tmp_path / "his/Scans"
+    put(hers / "1.jpg", orl["s1"][0])
+    (hers / "1.xmp").write_bytes(xmp_naming("Ann Lee"))
+    put(his / "1.png", orl["s2"][0])
+    with served(tmp_path / "new.db") as server, Visitor(browser, server, "photos") as visitor:
+        visitor.sees("0 photos in all")
+        visitor.drop(hers)
+        visitor.sees("1 photo in all")
+        visitor.drop(his)
+        visitor.sees("2 photos in all")
+        put(his / "2.png", orl["s3"][0])
+        visitor.drop(his)
+        visitor.sees("3 photos in all")
+        visitor.drop(put(tmp_path / "3.jpg", orl["s5"][0]), shutil.copy(hers / "1.xmp", tmp_path / "3.xmp"))
+        visitor.sees("4 photos in all")
+        visitor.drop(put(tmp_path / "3.png", orl["s6"][0]))
+        visitor.sees("5 photos in all")
+        faces = server.client.get("/api/faces").json()
+    assert {face["path"].split("uploads/")[-1]: face["person"] for face in faces} == {
+        "Scans/1.jpg": "Ann Lee",
+        "Scans (2)/Scans/1.png": None,
+        "Scans (2)/Scans/2.png": None,
+        "Files/3.jpg": "Ann Lee",
+        "3.png": None,
+    }
+
+
 def test_an_upload_that_is_cancelled_or_cut_off_says_so(browser, orl, tmp_path):
     folder = orl["s1"][0].parents[1]
     with served(tmp_path / "new.db") as server, Visitor(browser, server) as visitor:
@@ -142,6 +171,9 @@ def test_no_message_offers_a_command_a_flag_or_validator_text(visitor, page):
     assert len(offending) > 20
     reword = "async (texts) => texts.map((await import('/static/js/lib/cures.js')).forThePage)"
     assert [text for text in page.evaluate(reword, offending) if command.search(text)] == []
+    assert page.evaluate(reword, ["It was read. The column `who` is kept as a field."]) == [
+        "It was read. The column “who” is kept as a field."
+    ]
 
     visitor.open("photos?sort=size")
     expect(page.get_by_role("alert")).to_contain_text("The value for “sort” is missing or cannot be used")

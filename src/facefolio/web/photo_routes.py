@@ -1,5 +1,6 @@
 """Routes for photos."""
 
+import hashlib
 from typing import Annotated
 
 from fastapi import Query, UploadFile
@@ -103,6 +104,16 @@ def edit_photos(gallery: OpenGallery, edit: PhotosEdit) -> None:
 @router.get("/photos/{photo_id}")
 def get_photo(gallery: OpenGallery, photo_id: Id) -> PhotoRecord:
     return gallery.photo(photo_id)
+
+
+@router.get("/photos/{photo_id}/sha256")
+def get_digest(gallery: OpenGallery, photo_id: Id) -> str | None:
+    """Of the photo's file, or null if that cannot be read. It tells whether a file at hand is the same."""
+    try:
+        with gallery.photo(photo_id).path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
 
 
 @router.patch("/photos/{photo_id}")

@@ -27,6 +27,8 @@ const CURES = [
   [/Proposal \d+/g, "This answer"],
   [/`add` or `forget`/g, "adding or forgetting"],
   [/ Use the command line for larger files\./g, ""],
+  // The names of columns and fields are no commands.
+  [/`(?!(?:add|forget|list|export|search)`)([\w.]+)`|(?<=(?:column|field) )`([^`]*)`/g, "“$1$2”"],
   // Any other clause that holds a command or a flag has no counterpart here.
   [/(?:[;,] |(?<=\. ))(?:[^.;,`]|\.\S)*(?:`[^`]*`|(?<=\s)--[a-z][\w-]*)(?:[^.;`]|\.\S|`[^`]*`)*/g, ""],
   [/\. \./g, "."],

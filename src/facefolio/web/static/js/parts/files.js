@@ -6,7 +6,7 @@ import { icon } from "../lib/icons.js";
 import { takePhoto } from "./camera.js";
 
 /** A file from a folder is named by its path, from that folder down. @param {File} file @param {string} path */
-const withPath = (file, path) => (path ? new File([file], path, file) : file);
+export const withPath = (file, path) => (path ? new File([file], path, file) : file);
 
 /**
  * @param {{multiple?: boolean, accept?: string, webkitdirectory?: boolean}} options

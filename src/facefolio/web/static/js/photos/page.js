@@ -4,8 +4,8 @@ import { bar, button, finder, formOf, pageHead, segments } from "../lib/controls
 import { div, fill, h, refill } from "../lib/dom.js";
 import { ask, emptyState, load, notify } from "../lib/feedback.js";
 import { get, remove } from "../lib/http.js";
-import { amend, here, param } from "../lib/navigation.js";
-import { changed, live, status } from "../lib/status.js";
+import { amend, here, param, whileShown } from "../lib/navigation.js";
+import { changed, live, news, status } from "../lib/status.js";
 import { asBeginnings, counted } from "../lib/words.js";
 import { filterChips, filterForm, labelled } from "../parts/filters.js";
 import { personPicker } from "../parts/naming.js";
@@ -123,9 +123,12 @@ export function photosPage(id = "") {
   );
   show();
   const orders = segments("Order", ORDERS, param("sort") || "path", (sort) => show({ sort }));
+  const total = h("span");
+  const showTotal = () => fill(total, `${counted(status.totals.photos, "photo")} in all`);
+  whileShown(total, news, "status", showTotal);
   return div(
     "page",
-    pageHead("Photos", counted(status.totals.photos, "photo"), orders),
+    pageHead("Photos", showTotal(), orders),
     div("browser", shelves, div("stack", tools, chips, list)),
   );
 }

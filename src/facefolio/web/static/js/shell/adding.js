@@ -3,13 +3,13 @@
 import { button } from "../lib/controls.js";
 import { div, fill, fixture, h, set } from "../lib/dom.js";
 import { messageOf, notify } from "../lib/feedback.js";
-import { form, post, remove } from "../lib/http.js";
+import { form, get, post, remove } from "../lib/http.js";
 import { remembered } from "../lib/memory.js";
 import { isAdding, news, refreshStatus, status, uploads } from "../lib/status.js";
 import { byStatus, counted, fileName, tally } from "../lib/words.js";
 import { takePhoto } from "../parts/camera.js";
 import { takeBack, undoButton } from "../parts/deciding.js";
-import { chooseFiles } from "../parts/files.js";
+import { chooseFiles, withPath } from "../parts/files.js";
 import { report } from "../parts/outcomes.js";
 import { checkSize } from "../parts/subject.js";
 import { askImports, chooseImport, isImportable } from "./importing.js";
@@ -22,6 +22,8 @@ const CACHE =
   /\/(\.[^/]*|@eaDir|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|RECYCLE[DR]|System Volume Information|[^/]*\.lrdata)\/|\.photoslibrary\/(?!(originals|Masters)\/)/i;
 const NO_PHOTO =
   /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$|(_original|\.(3gp|aac|avi|flac|m2?ts|m4[av]|mkv|mov|mp[34]|mpe?g|ogg|vob|wav|webm|wmv))$/i;
+
+const COMPARED = 20; // Photos of a kept folder that are looked for in a dropped one.
 
 /** How far an upload has come, so that a reload can say where it stopped. */
 const unfinished = remembered("upload", { done: 0, total: 0 });
@@ -107,10 +109,48 @@ function sidecarsOf({ name }, sidecars) {
   });
 }
 
+/** @param {File} file */
+async function sha256Of(file) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer()));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * Where a folder's files go. It joins a kept folder of its name only if the two share a photo: sidecars and
+ * backs are matched by file name, and would otherwise speak of another album's photos.
+ * @param {string} folder @param {File[]} files
+ */
+async function prefixFor(folder, files) {
+  for (let number = 1; ; number++) {
+    const prefix = number > 1 ? `${folder} (${number})/` : "";
+    /** @type {{photo_id: number, path: string}[]} */
+    const kept = await get("/photos", { where: `folder=uploads/${prefix}${folder}`, limit: COMPARED });
+    if (!kept.length) return prefix;
+    for (const { photo_id, path } of kept) {
+      const file = files.find(({ name }) => path.replaceAll("\\", "/").endsWith(`/${name}`));
+      if (file && (await sha256Of(file)) === (await get(`/photos/${photo_id}/sha256`))) return prefix;
+    }
+  }
+}
+
+/** Named as they will be kept. Loose files that come with sidecars get a folder too. @param {File[]} files */
+async function keptApart(files) {
+  const isLoose = (/** @type {File} */ { name }) => !name.includes("/");
+  const needFolder = files.some((file) => isLoose(file) && SIDECAR.test(file.name));
+  const named = files.map((file) => withPath(file, needFolder && isLoose(file) ? `Files/${file.name}` : ""));
+  const placed = [];
+  for (const [folder, own] of Map.groupBy(named, (file) => (isLoose(file) ? "" : file.name.split("/")[0]))) {
+    const prefix = folder && (await prefixFor(folder, own));
+    placed.push(own.map((file) => withPath(file, prefix + file.name)));
+  }
+  return placed.flat();
+}
+
 /** One by one, so that Cancel keeps what is finished. @param {File[]} given */
 async function upload(given, bring_back = false) {
   if (!given.length) return;
-  const files = given.filter(({ name }) => !CACHE.test(name) && !NO_PHOTO.test(name));
+  const wanted = given.filter(({ name }) => !CACHE.test(name) && !NO_PHOTO.test(name));
+  const files = bring_back ? wanted : await keptApart(wanted); // Those brought back have their place already.
   const sidecars = files.filter(({ name }) => SIDECAR.test(name));
   const others = files.filter(({ name }) => !SIDECAR.test(name));
   const [lists, photos] = [others.filter(isImportable), others.filter((file) => !isImportable(file))];
