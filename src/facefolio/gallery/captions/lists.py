@@ -10,7 +10,14 @@ from facefolio.gallery.records.text import words_of
 
 _SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"
 _SIDE_BEFORE = re.compile(rf"\b{_SIDE}(?::| is) ([^,;.]*)", re.I)
-_POSITION = re.compile(rf"[(\[]{_SIDE}[)\]]|(?:, | (?=on |at |in )){_SIDE}$", re.I)
+_POSITION = re.compile(rf"(?:[(\[]|[,-] ){_SIDE}[,)\]]|(?:[,-] | (?=on |at |in )){_SIDE}$", re.I)
+# One of these alone may be a party or a rank.
+_SHORT_SIDES = {side: re.compile(rf"[(\[]{side[0]}(?:t|hs)?\.?[)\]]", re.I) for side in ("left", "right")}
+_REMARK_ON_PLACE = re.compile(
+    rf"(?:[(\[]|[,-] ).*\b(?:left|right|cent(?:er|re)|middle|{ORDINAL}|last|behind|front|back|rear|top|bottom"
+    r"|above|below|nearest|f[au]rthest|foreground|background|marked|circled|(?:[lr](?:t|hs)?|c)(?=\.?[)\]]))\b",
+    re.I,
+)
 _NTH = re.compile(rf"\b({ORDINAL}) from (?:the )?left", re.I)
 _PLACING = re.compile(r"\b(with|holding|seated|sitting|standing|kneeling|from|row)\b|^\w+ of ", re.I)
 _COMPANION = re.compile(rf"\b(?:{NEAR}) (?:(?:his|her|their) [a-z]+ )?[A-Z]")
@@ -64,6 +71,9 @@ class ListReader:
     def read(self, text: str, leftwards: bool = False) -> list[Entry]:
         """From the picture's left."""
         text = _SIDE_BEFORE.sub(r"\2 (\1)", _trimmed(text))
+        if all(short.search(text) for short in _SHORT_SIDES.values()):
+            for side, short in _SHORT_SIDES.items():
+                text = short.sub(f"({side})", text)
         if "," not in text and ";" not in text and text.count(" - ") > 1:
             text = text.replace(" - ", ";")
         numbered = self._numbered(text)
@@ -92,6 +102,7 @@ class ListReader:
         there = []
         for one in (one for one in group if one.name or not parse_date(one.text)):
             self.met_prose |= one.is_unread or bool(re.search(" (at|in|on) ", BRACKETS.sub("", one.text)))
+            self.met_prose |= _side(one.text) == 1 and bool(_REMARK_ON_PLACE.search(one.text))
             if not (one.is_absent or one.is_choice or re.search(r"[(\[]inset", one.text, re.I)):
                 there.append(one)
             else:
@@ -139,6 +150,7 @@ def _side(text: str) -> int:
 
 def _trimmed(text: str) -> str:
     """Without the signs round it, but for the full stop of an initial."""
-    bare = text.lstrip(" ,;:.)\n").removeprefix("- ").rstrip(" ,;:.(/\n").removesuffix(" -")
+    bare = text.lstrip(" ,;:.)\n").rstrip(" ,;:.(/\n")
+    bare = re.sub(r"^- |^-+(?=[^\W\d_])| -$|[,;]? and$", "", bare)
     keeps_stop = re.search(r"\b([A-Z]|[JS]r)$", bare[-4:]) and f"{bare[-4:]}." in text
     return bare + "." * bool(keeps_stop) if bare.count(")") <= bare.count("(") else bare.removesuffix(")")

@@ -98,7 +98,7 @@ class _Section(NamedTuple):
 
 def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) -> Caption:
     """With `in_order`, a bare list of names runs from left to right. With `of_one`, "Lee, Ann" is one."""
-    text = re.sub(r"(?<=[^\W\d]|\?)\t+(?=[^\W\d]|\?)", ", ", text)  # Cells pasted from a spreadsheet.
+    text = re.sub(r"(?<=[^\W\d]|\?)(?:\t+| [•·] )(?=[^\W\d]|\?)", ", ", text)  # Pasted cells, or bullets.
     text = with_plain_ranks(re.sub(" +", " ", clean_value(text).translate(_TYPESET)))
     sections = list(_sections(text))
     places = [label for kind, label, _ in sections if kind == "place"]
