@@ -160,6 +160,26 @@ def test_a_burial_ends_a_life_whose_death_is_not_known(gallery, ada):
     assert gallery.photo(gallery.records([ada[0]])[0].photo_id).date_bounds == (None, 1920)
 
 
+def test_nobody_is_sure_before_their_baptism_unless_they_were_born_by_then(gallery, ada):
+    gallery.edit_person("Ada", fields={"baptised": "1860"})
+    date_face(gallery, ada[1], "1845")
+    suggestion = first_of(gallery, ada[1])
+    assert not suggestion.sure and "before Ada was baptised" in suggestion.reasons[-1]
+    gallery.edit_person("Ada", fields={"born": "1830"})
+    assert first_of(gallery, ada[1]).sure
+
+
+def test_a_rule_out_holds_for_the_copies_of_a_face(gallery, ada, tmp_path):
+    Image.open(gallery.records([ada[1]])[0].path).resize((184, 224)).save(copy := tmp_path / "copy.jpg")
+    gallery.add(copy)
+    assert first_of(gallery, *faces_of(gallery, copy)).person == "Ada"
+    gallery.rule_out(ada[1], "Ada")
+    assert [first_of(gallery, face).person == "Ada" for face in (*faces_of(gallery, copy), ada[2])] == [
+        False,
+        True,
+    ]
+
+
 def test_a_cameras_date_rules_nobody_out(gallery, ada, sitters, tmp_path):
     gallery.edit_person("Ada", fields={"born": "1850", "died": "1920"})
     exif = Image.Exif()

@@ -61,7 +61,7 @@ def has_date(table: Any, field: str = "date") -> ColumnElement[bool]:
     return and_(table.c.field == field, table.c.first_day.is_not(None))
 
 
-_born, _died, _buried = (person_fields.alias() for _ in range(3))
+_born, _baptised, _died, _buried = (person_fields.alias() for _ in range(4))
 _last_picture = case(
     (_died.c.last_day - _died.c.first_day < _POST_MORTEM, _died.c.first_day + _POST_MORTEM),
     else_=_died.c.last_day,
@@ -76,6 +76,11 @@ LIFESPANS: Select[Any] = (
     .outerjoin(_died, (_died.c.person_id == people.c.id) & has_date(_died, "died"))
     .outerjoin(_buried, (_buried.c.person_id == people.c.id) & has_date(_buried, "buried"))
     .where(func.coalesce(_born.c.value, _died.c.value, _buried.c.value).is_not(None))
+)
+# Of those whose birth is not known. It is no end of a lifespan, since adults are baptised too.
+BAPTISMS: Select[Any] = select(_baptised.c.person_id, _baptised.c.first_day).where(
+    has_date(_baptised, "baptised"),
+    _baptised.c.person_id.not_in(select(_born.c.person_id).where(has_date(_born, "born"))),
 )
 _LIVES = LIFESPANS.add_columns(people.c.name, _born.c.value, _died.c.value, _buried.c.value)
 

@@ -25,7 +25,7 @@ from facefolio.gallery.db.tables import (
     steps,
 )
 from facefolio.gallery.records.fields import FOR_PAGE
-from facefolio.gallery.records.lifetimes import LIFESPANS, Days, picture_dates
+from facefolio.gallery.records.lifetimes import BAPTISMS, LIFESPANS, Days, picture_dates
 from facefolio.gallery.records.text import SURE, sureness
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.gallery.search.suggestions.graph import Graph
@@ -54,6 +54,7 @@ class Context:
     taken: Ints  # (n, 2) `Days`.
     # The rest.
     lives: Ints  # (n, 2) `Days`, by person id. The last row stands for those added since.
+    baptisms: Ints  # Likewise, the first day of each that stands in for a birth.
     mentions: Ints  # Ascending keys of a print and someone who is said to appear in it ...
     doubted: Bools  # ... and whether that was said with doubt.
     paged: Ints  # Ascending keys of a photo and someone who is said to be on certain of its pages ...
@@ -167,6 +168,9 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
     lives = np.tile(np.array(Days(), np.int32), (last_person + 2, 1))
     person_ids, *days = number_columns(connection, LIFESPANS)
     lives[person_ids] = np.stack(days, 1)
+    baptisms = np.full(len(lives), Days().first, np.int32)
+    person_ids, first_days = number_columns(connection, BAPTISMS)
+    baptisms[person_ids] = first_days
 
     said = select(*appearances.c["photo_id", "person_id"], _in_doubt(connection, appearances))
     photo_ids, person_ids, doubted = number_columns(connection, said)
@@ -193,6 +197,7 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
         prints=print_of[photos],
         taken=taken,
         lives=lives,
+        baptisms=baptisms,
         mentions=mentions,
         doubted=doubted[surest_first][first] > 0,
         paged=np.unique(pair_keys(photo_ids, person_ids)),
@@ -238,7 +243,19 @@ def _with_decisions(connection: Connection, graph: Graph, context: Context) -> E
     refused = np.r_[pair_keys(rows, person_ids[known]), pair_keys(one, named[other])[named[other] != NOBODY]]
     within = (graph.clusters[one] == graph.clusters[other]) & (named[one] + named[other] == NOBODY)
     apart = _set_apart(len(named), one[within], other[within])
-    return Evidence(graph, context, named, doubted > 0, distinct(refused), np.stack([one, other]), apart)
+    refused = _with_copies(graph, context, refused)
+    return Evidence(graph, context, named, doubted > 0, refused, np.stack([one, other]), apart)
+
+
+def _with_copies(graph: Graph, context: Context, keys: Ints) -> Ints:
+    """Keys of a face's row and a person, with those of the same face in each copy of its photo. Ascending."""
+    rows, person_ids = split_keys(keys)
+    others = np.flatnonzero(np.isin(context.prints, context.prints[rows]) & ~graph.in_album)
+    others = others[np.argsort(context.prints[others])]
+    places, found = matches(context.prints[rows], context.prints[others])
+    own, other = rows[places], others[found]
+    is_copy = (graph.clusters[own] == graph.clusters[other]) & (context.photos[own] != context.photos[other])
+    return distinct(np.r_[keys, pair_keys(other, person_ids[places])[is_copy]])
 
 
 def _set_apart(count: int, one: Ints, other: Ints) -> Ints:

@@ -26,6 +26,7 @@ from facefolio.scoring.keys import among, first_highest, pair_keys
 LISTED, RELATIVES_LISTED = 3, 4  # People for each face: by their weight, and as relatives of the first.
 
 _AGAINST = {
+    Against.BEFORE_BAPTISM: "The picture dates from before {name} was baptised, and no birth is recorded.",
     Against.NEVER_MET: "{name} did not live at the same time as those who are named in this picture.",
     Against.APART: "This face was told apart from others that resemble it.",
     Against.UNMENTIONED: "The record has a name for each face of this photo, and {name} is not among them.",
@@ -169,7 +170,7 @@ class Explainer:
                 reasons += self._of_looks(row, looks, name, chain, linked > 0)
             if mentioning:
                 reasons += self._of_captions(row, name, mentioning)
-            if pair.person in lives and taken != Days():
+            if pair.person in lives and taken != Days() and not pair.against & Against.BEFORE_BAPTISM:
                 allowed = f"The picture dates from {years(taken)}, which the dates of {name} allow."
                 reasons.append(anachronism(taken, lives[pair.person]) or allowed)
             if pair.against:

@@ -30,6 +30,7 @@ class Against(IntFlag):
     """What can speak against a person. Any of it keeps a suggestion from being sure."""
 
     TOO_LATE = auto()  # The picture dates from after their life.
+    BEFORE_BAPTISM = auto()  # Or from before their baptism, and their birth is not known.
     NEVER_MET = auto()  # They did not live at one time with those named in the picture.
     APART = auto()  # The face was told apart from others of its cluster.
     UNMENTIONED = auto()  # The photo has a name for each face, and theirs is not among them.
@@ -180,6 +181,7 @@ class Weighing:
         rows, people, weights, _, against = pairs
         (born, died), pictures = context.lives_of(people).T, context.pictures[rows]
         against[context.taken[rows, 0] > died] |= Against.TOO_LATE
+        against[context.taken[rows, 1] < context.baptisms.take(people, mode="clip")] |= Against.BEFORE_BAPTISM
         against[evidence.apart[rows] > 0] |= Against.APART
         complete = np.flatnonzero(self.captions.complete[rows])
         mentioned = among(pair_keys(rows[complete], people[complete]), self.captions.faces)
