@@ -190,7 +190,7 @@ class Story:
 
     def name(self, run=lambda call: call):
         face = self.dice.choice(self.gallery.list())
-        name = f"Portrait {self.portrait(face)} as {len(self.log)}"
+        name = f"Sitter {self.portrait(face)} as {len(self.log)}"
         self.decide(("face", face.id), name, run(lambda gallery: gallery.name(face.id, name)))
 
     def unname(self):
@@ -215,7 +215,7 @@ class Story:
         faces = [face for photo in self.gallery.photos() for face in photo.faces]
         for row, face in zip(rows, faces, strict=False):
             if not row["person"] and row["box"] == str(list(face.box)) and self.dice.random() < 0.3:
-                row["person"] = f"Portrait {self.portrait(face)} as {len(self.log)} in a sheet"
+                row["person"] = f"Sitter {self.portrait(face)} as {len(self.log)} in a sheet"
         with sheet.open("w", encoding="utf-8", newline="") as stream:
             writer = csv.DictWriter(
                 stream, [name for name in rows[0] if name != "caption"], extrasaction="ignore"
@@ -284,7 +284,7 @@ class Story:
         readable = set()
         for face in faces.values():
             names = {said.person for said in (face, *face.statements) if said.person}
-            assert all(name.startswith(f"Portrait {self.portrait(face)} ") for name in names), face
+            assert all(name.startswith(f"Sitter {self.portrait(face)} ") for name in names), face
             readable |= names
         for photo in photos.values():
             assert all(text.startswith(f"Print {self.print_of(photo)} ") for text in photo.fields.values()), (

@@ -177,9 +177,11 @@ def test_a_disk_unplugged_in_the_middle_of_a_run_loses_nothing(local, album, tmp
         if (task, done) == ("Reading photos", 2):
             album.rename(tmp_path / "away")
 
-    assert [added.status for added in local.add(album, progress=unplug)] == ["added"] * 2 + ["failed"] * 2
+    statuses = [added.status for added in local.add(album, progress=unplug)]
+    read = statuses.index("failed")  # Some were read ahead.
+    assert read >= 2 and statuses == ["added"] * read + ["failed"] * (8 - read)
     (tmp_path / "away").rename(album)
-    assert [added.status for added in local.add(album)] == ["unchanged"] * 2 + ["added"] * 2
+    assert [added.status for added in local.add(album)] == ["unchanged"] * read + ["added"] * (8 - read)
 
 
 def test_an_edited_copy_that_is_saved_over_its_original_takes_the_names(gallery, album, orl):

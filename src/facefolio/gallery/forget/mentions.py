@@ -8,7 +8,7 @@ from functools import cached_property
 
 from anyascii import anyascii
 
-from facefolio.gallery.mentions.names import Likeness, Names
+from facefolio.gallery.mentions.known_names import Likeness, Names
 from facefolio.gallery.mentions.runs import Word, blanked, is_cased, runs_in, words_in
 from facefolio.gallery.mentions.words import Token, tokens_of
 from facefolio.gallery.records.text import UNSPACED, words_of

@@ -19,7 +19,7 @@ from facefolio.gallery.forget.mentions import (
     short_forms,
     with_initial,
 )
-from facefolio.gallery.mentions.names import Names
+from facefolio.gallery.mentions.known_names import Names
 from facefolio.gallery.records.fields import searchable
 from facefolio.gallery.records.journal import Row, rewrite_history, write_row
 from facefolio.gallery.records.people import IN_USE, IS_PROVISIONAL, names_of, people_called

@@ -115,7 +115,7 @@ class PersonRecord:
     appears_in: int  # The photos in which they are said to be, without a face.
     relatives: tuple[Relative, ...]  # Parents, then spouses, then children.
     sources: dict[str, str]  # The file that each field came from. A typed one has none.
-    certainty: str | None = None  # Of the name on the face to show. One with none is shown first.
+    certainty: str | None = None  # Of the name on the face to show, unless another of their faces has none.
 
 
 @dataclass(frozen=True)
@@ -254,11 +254,9 @@ def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, Pers
         func.min(names.c.face_id).filter(names.c.confirmed).label("confirmed"),
         func.min(names.c.face_id).filter(names.c.confirmed, names.c.certainty.is_(None)).label("plain"),
     ).group_by(names.c.person_id)
-    counts = {
-        row.person_id: (row.faces, row.first, row.plain or row.confirmed)
-        for row in rows_among(connection, counting, names.c.person_id, ids)
-    }
-    shown = [confirmed for *_, confirmed in counts.values() if confirmed]
+    rows = list(rows_among(connection, counting, names.c.person_id, ids))
+    counts = {row.person_id: (row.faces, row.first, row.confirmed) for row in rows}
+    shown = [row.confirmed for row in rows if row.confirmed and not row.plain]
     certainties = dict(rows_among(connection, _CERTAINTIES, names.c.face_id, shown))
     appearing: Any = (
         select(appearances.c.person_id, func.count()).where(WITHOUT_A_FACE).group_by(appearances.c.person_id)

@@ -21,7 +21,7 @@ from facefolio.gallery.db.tables import (
     photo_fields,
     relations,
 )
-from facefolio.gallery.mentions.names import OF_SOMEONE, Likeness, Names, name_words
+from facefolio.gallery.mentions.known_names import OF_SOMEONE, Likeness, Names, name_words
 from facefolio.gallery.records.dates import EARLIEST, parse_date
 from facefolio.gallery.records.people import IN_USE, IS_PROVISIONAL
 from facefolio.gallery.records.text import SURE, is_name, sureness, words_of

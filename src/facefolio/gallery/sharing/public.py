@@ -25,7 +25,7 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.gallery.exchange.outcomes import Exported
 from facefolio.gallery.forget.mentions import Mentions
-from facefolio.gallery.mentions.names import Names
+from facefolio.gallery.mentions.known_names import Names
 from facefolio.gallery.mentions.runs import words_in
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.left_out import has_forgotten_names, photo_key

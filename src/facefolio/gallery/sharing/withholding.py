@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias
 from sqlalchemy import Connection, select
 
 from facefolio.gallery.db.tables import person_fields, photo_fields
-from facefolio.gallery.mentions.names import OF_SOMEONE, Likeness
+from facefolio.gallery.mentions.known_names import OF_SOMEONE, Likeness
 from facefolio.gallery.mentions.runs import HER_TITLES, Run, Word, Words, blanked, is_cased, runs_in, words_in
 from facefolio.gallery.mentions.words import is_initial
 from facefolio.gallery.sharing.living import Living
