@@ -140,6 +140,7 @@ def test_two_rows(text):
         ("Bo Day (in hat, on the right), Ann Lee", "Ann Lee, Bo Day"),
         ("Bo Day - right, Ann Lee - left", "Ann Lee, Bo Day"),
         ("L-R: Ann Lee (R), Bo Day (D), Cy Fox (c)", "Ann Lee, Bo Day, Cy Fox"),
+        ("L-R: Ann Lee / Bo Day / Cy Fox / Di Orr", "Ann Lee, Bo Day, Cy Fox, Di Orr"),
         ("Right: Bo Day; left: Ann Lee", "Ann Lee, Bo Day"),
         ("L to R - Ann Lee - Bo Day - Cy Fox", "Ann Lee, Bo Day, Cy Fox"),
         ("L-R: Ann Lee: teacher, John Day: pupil", "Ann Lee, John Day"),

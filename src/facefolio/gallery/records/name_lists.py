@@ -89,7 +89,7 @@ _INITIALS = r"(?:[A-Z]\. ?){1,5}"
 # A mount has its names side by side: "A. Lee B. Day (Capt.) C. Fox".
 _BEFORE_NEXT_NAME = re.compile(rf"(\b{_INITIALS}[A-Z][\w'’-]+(?: \([^()]*\))?) (?={_INITIALS}[A-Z]\w)")
 _PLAINER = {
-    r"(?<= )/([^/]+)/(?!\w)": r"\1",  # A family tree's Ann /Lee/.
+    r"(?<= )/([^/\s][^/]*)/(?!\w)": r"\1",  # A family tree's Ann /Lee/.
     r"(\w\.? [^\W\d][\w'’-]+) ?/ ?(?=[^\W\d][\w.'’-]* \w)": r"\1 / ",  # Ann Lee/Bo Day, not Ann Lee/Gray.
     r"^\[([A-Z]\w+)\](?= [A-Z])|(?<=[^\W\d])\[([a-z]+)\]": r"\1\2",  # What a cataloguer has supplied.
     r"(?<=\d{4}) [-–] (?=\d{4})": "-",
