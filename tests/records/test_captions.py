@@ -188,6 +188,15 @@ def test_a_missed_face_costs_its_row_as_far_as_someone_known(school, known_by):
     assert results[2].certainty is None
 
 
+def test_the_names_on_a_copy_are_anchors(school, tmp_path):
+    school.lay()
+    Image.open(school.photo.path).resize((700, 444)).save(copy := tmp_path / "copy.jpg")
+    school.gallery.add(copy, jobs=1)
+    swapped = CAPTION.replace("Ann Lee, Bo Day", "Bo Day, Ann Lee")
+    assert {one.status for one in school.gallery.lay_caption(copy, swapped, dry_run=True)} == {"appears"}
+    assert {one.status for one in school.gallery.lay_caption(copy, CAPTION, dry_run=True)} == {"named"}
+
+
 def test_a_corrected_caption_finishes_the_photo(school):
     school.lay(CAPTION.replace("Bo Day, ", ""))
     assert school.names() == [None] * 4 + FRONT

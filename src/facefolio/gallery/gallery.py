@@ -609,11 +609,12 @@ class Gallery:
 
         def recognise(face_ids: builtins.list[int]) -> dict[int, int]:
             found = {face: self.search(face_id=face, where=["person!="], top=1)[0] for face in face_ids}
-            best = {
-                face: result.candidates[0] for face, result in found.items() if result.verdict == "strong"
-            }
+            # The name on a copy of the picture comes last, and so wins over a look-alike's.
             return {
-                face: one.person_id for face, one in best.items() if one.person_id and not one.provisional
+                face: one.person_id
+                for face, result in found.items()
+                for one in (*result.candidates[: result.verdict == "strong"], *result.same_picture)
+                if one.person_id and not one.provisional
             }
 
         results = lay_caption(self.database, photo, caption, page, recognise, dry_run, by)
