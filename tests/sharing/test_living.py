@@ -128,11 +128,14 @@ def test_an_old_photo_does_not_name_the_living_who_own_it_or_descend_from_it(loc
         "Bob Lee has the original": "# has the original",
         "Now with Bob Lee": "Now with #",
         "Found by his great-grandson Robert": "Found by his great-grandson #",
+        "Great-grandfather of María and Robert": "Great-grandfather of # and #",
+        "Bob's great-grandparents": "#'s great-grandparents",
+        "Given to Robert in 1990": "Given to # in 1990",
         "Property of R. J. Lee": "Property of #",
         "(c) R. Lee 2020": "(c) # 2020",
         "With María, Tim and Jo López": "With #, Tim and Jo López",
     }
-    captions |= {dead: dead for dead in ("Robert Hugh Lee", "Robert H. Lee", "Mr Lee\nJo Bloggs")}
+    captions |= {dead: dead for dead in ("Robert Hugh Lee", "Robert H. Lee", "Mr Lee\nJo Bloggs", "Robert")}
     shown = published(local, album / "second.png", tmp_path, captions, date="1902")
     assert list(shown) == list(captions.values())
 

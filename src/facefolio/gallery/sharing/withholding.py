@@ -30,7 +30,9 @@ _OF_TODAY = re.compile(
     r"| (?:has|owns|keeps|says|thinks|believes|remembers|recalls|lent|donated|scanned|collection)\b"
 )
 _TELLING_TODAY = re.compile(  # After these, a given name alone is enough.
-    r"(?:grand(?:son|daughter|child),?|\b(?:lent|donated|identified|scanned|info\w*) (?:by|from)) $",
+    r"(?:grand(?:son|daughter|child|children)s?,?|\b(?:lent|donated|identified|scanned|info\w*) (?:by|from)"
+    r"|\b(?:(?:grand|great|ancestor)[\w-]*|courtesy|gift|property|collection|possession) of"
+    r"|\b(?:given|passed|belongs|thanks) to) (?:\w+(?:, |,? (?:and|&) ))*$",
     re.IGNORECASE,
 )
 _CREDITED = re.compile(
@@ -104,11 +106,8 @@ class Withholder:
             meant = self._names.meant_by(run)
             if channel in _LABELS:
                 meant = self._run_together(run) | meant
-            if (
-                (scene.is_recent or _TELLING_TODAY.search(run.before))
-                and len(run.unknown) == 1
-                and (not cased or len(run.words) == 1)
-            ):
+            is_one_word = len(run.unknown) == 1 and (not cased or len(run.words) == 1)
+            if is_one_word and (scene.is_recent or _speaks_of_today(run, channel)):
                 meant = dict.fromkeys(self._names.with_given_name(run.unknown[0]), Likeness.SURNAME) | meant
             meant |= {i: Likeness.SAME for word in run.members for i in spelt.get(word, ())}
             found.append((run, meant and self._not_ruled_out(run, meant, scene, channel)))
@@ -147,8 +146,7 @@ class Withholder:
         wives = {wife for one in known for wife in self._living.spouses.get(one, ()) if is_hers}
         is_theirs = self._is_of_someone_shown(run, scene)
         is_credited = _CREDITED.search(run.before) and (len(run.words) > 1 or run.has_a_title)
-        is_credited = is_credited or _TELLING_TODAY.search(run.before)
-        is_of_today = channel == "credit" or is_credited or _OF_TODAY.match(run.after)
+        is_of_today = is_credited or _speaks_of_today(run, channel)
         is_place = self._is_place(run, channel)
 
         def may_mean(person_id: int, likeness: Likeness) -> bool:
@@ -201,6 +199,11 @@ class Withholder:
             or (channel == "place" and re.search(r"(?:^|[,(/>-]) ?$", run.before))
             or not self._places.isdisjoint(self._names.readings(run))
         )
+
+
+def _speaks_of_today(run: Run, channel: Channel) -> bool:
+    """Whether it stands for an owner, an informant or a descendant, however old the photo is."""
+    return bool(channel == "credit" or _TELLING_TODAY.search(run.before) or _OF_TODAY.match(run.after))
 
 
 def _places_in_use(connection: Connection) -> set[Words]:
