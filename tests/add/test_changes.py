@@ -171,7 +171,7 @@ def test_an_unplugged_disk_deletes_nothing(gallery, album, tmp_path, orl, caplog
 
 
 def test_a_disk_unplugged_in_the_middle_of_a_run_loses_nothing(local, album, tmp_path, orl):
-    fill(album, orl, 4)
+    fill(album, orl, 8)
 
     def unplug(task, done, total):
         if (task, done) == ("Reading photos", 2):
