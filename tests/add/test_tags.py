@@ -326,7 +326,23 @@ def test_bins_previews_and_videos_are_left_out_and_no_library_is_written_to(loca
     for folder in (album / "$Recycle.Bin", album / "RECYCLER", library / "resources" / "derivatives"):
         put(folder / "thumb.jpg", orl["s2"][0])
     put(library / "originals" / "0" / "a.jpg", orl["s1"][0])
+    put(album / "film.THM", orl["s3"][1], format="JPEG")
     put(album / "film.MOV", orl["s3"][0], format="JPEG")  # It would be added if it were opened.
     assert [name for name, status in statuses(local.add(album)).items() if status != "skipped"] == ["a.jpg"]
     local.name(1, "Ann Lee")
     assert ([file.status for file in local.export("xmp")], list(album.rglob("*.xmp"))) == (["skipped"], [])
+
+
+def test_a_regions_label_is_read_as_a_name_and_a_caption_that_is_too_long_is_reported(local, album, orl, tag):
+    for at, name in enumerate(["Dora Hill", "Hill, Dora", "Man in hat", "Sitting Bull"]):
+        put(album / f"{at}.jpg", orl[f"s{at + 1}"][0])
+        (album / f"{at}.jpg.xmp").write_bytes(xmp_naming(name))
+    tag(album / "0.jpg.xmp", f"-Description={'word ' * 7000}")
+    assert any("caption was not taken" in (file.reason or "") for file in local.add(album))
+    assert [name for _, (name,) in sorted(names_by_file(local).items())] == [
+        "Dora Hill",
+        "Dora Hill",
+        None,
+        "Sitting Bull",
+    ]
+    assert fields(local) == {"keywords": ("Man in hat", "xmp")}

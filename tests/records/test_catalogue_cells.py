@@ -53,6 +53,14 @@ def test_one_name_stays_as_typed(cell):
     ("cell", "meaning"),
     [
         ("Di Roe, Ed Poe", "Di Roe + Ed Poe"),
+        ("Ann Lee, not Bo Day", "Ann Lee"),
+        ("Ann Lee (NOT her sister)", "Ann Lee"),
+        ("Ann Lee (Not Yet Verified)", "Ann Lee?"),
+        ("Ann Lee (if not Bo Day)", "- + Ann Lee?"),
+        ("Ann Lee [i.e. Bo Day]", "- + Ann Lee?"),
+        ("Property of Otis Lee; Signed Ann Lee; Pearl Harbor", "- + - + -"),
+        ("Ann Lee (disputed); Bo Day (TBC); Presumed Cy Fox", "Ann Lee? + Bo Day? + Cy Fox?"),
+        ("Ben Bay; Tower, Mary; Green Bay; John Lee Orchard", "Ben Bay + Tower, Mary + - + -"),
         ("Ann Lee, Bo Day. Not pictured: Cy Fox", "Ann Lee + Bo Day + -"),
         ("Ann Lee; not shown: Cy Fox; Di Roe\nEd Poe", "Ann Lee + -"),
         ("Absent: Cy Fox; Di Roe. Front row: Ann Lee. Not pictured - Ed Poe", "Ann Lee + - + -"),
@@ -363,3 +371,32 @@ def test_a_formatted_cell_far_away_costs_no_memory(tmp_path):
         tracemalloc.stop()
     assert cells == [{"file": "a", "date": "Feb 1901", "person.born": "1863-03-04"}]
     assert peak < 10 * 2**20
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("שרה לוי", "cp1255"), ("Μαρία Νικολάου", "cp1253")])
+def test_a_rare_code_page_is_asked_for_with_the_name_as_it_should_read(sheet, name, encoding):
+    with pytest.raises(BadInput, match=f"{name}' with --encoding"):
+        cells_of(sheet(f"file,person\na.jpg,{name}\n", encoding=encoding))
+
+
+def test_an_unknown_value_gives_way_to_a_known_one(local, sheet):
+    path = sheet("file,person,born\nann1.jpg,Ann Lee,unknown\nann2.jpg,Ann Lee,1850\npair.jpg,Ann Lee,?\n")
+    local.import_file(path)
+    assert {row.status for row in local.import_file(path)} == {"unchanged"}
+    assert local.person("Ann Lee").fields == {"born": "1850"}
+
+
+@pytest.mark.parametrize(
+    "header", ["person 1,born 1,person 2,born 2", "Person 1 name,Person 1 DOB,Person 2 name,Person 2 DOB"]
+)
+def test_numbered_columns_are_about_the_person_with_that_number(local, sheet, header):
+    path = sheet(f"file,{header}\npair.jpg,Ann Lee,1840,Bo Day,1850\nbob.jpg,,,Cy Fox,1860\n")
+    local.import_file(path)
+    births = {one.person: one.fields["born"] for one in local.people()}
+    assert births == {"Ann Lee": "1840", "Bo Day": "1850", "Cy Fox": "1860"}
+    assert not any(photo.fields for photo in local.photos())
+
+
+def test_the_birth_of_someone_unnamed_goes_to_nobody_else(local, sheet):
+    local.import_file(sheet("file,person,born,person 2,born 2\npair.jpg,Unknown,1800,Bo Day,\n"))
+    assert local.person("Bo Day").fields == {}

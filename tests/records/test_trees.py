@@ -503,3 +503,28 @@ def test_the_commands_list_and_decline_a_match(run, local, tree):
     assert f"Ann Lee (#{in_tree}), born 12 MAR 1840, parent John Lee" in " ".join(listed.split())
     run("edit", "--person", f"#{in_tree}", "--not-same-as", f"#{ann}", "--gallery", local.location)
     assert local.tree_matches() == []
+
+
+@pytest.mark.parametrize("born", ["1840", None])
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [("Tom", "Thomas", True), ("Margaret", "Peggy", True), ("Baby", "Ida", True), ("Tom", "Bill", False)],
+)
+def test_a_corrected_child_is_known_again_in_a_photo_and_renumbered(local, tree, old, new, is_same, born):
+    records = person(1, "Al /Gray/", "1810") + person(2, "Di /Roy/", "1812") + family(1, 2, 4)
+    child = local.import_file(tree(records + person(4, f"{old} /Gray/", born)))[2].person_id
+    local.name(face_in(local, "ann1.jpg").id, child)
+    again = local.import_file(tree(renumbered(records + person(4, f"{new} /Gray/", born))))[2]
+    assert (again.status, again.person_id == child) == ("updated" if is_same else "review", is_same)
+
+
+def test_a_suffix_tells_father_and_son_apart(tree):
+    names = "/\n2 NSFX Sr.", "/\n2 NSFX Jr", "/ III\n2 NSFX III", "/\n2 NSFX my 4th cousin"
+    read = gedcom.read_tree(tree("".join(person(at, f"Al /Lee{end}") for at, end in enumerate(names))))
+    assert [one.name for one in read] == ["Al Lee Sr.", "Al Lee Jr", "Al Lee III", "Al Lee"]
+
+
+def test_corrected_surnames_double_nobody(empty, tree):
+    first = empty.import_file(tree(LEES))
+    newer = LEES.replace("Ann /Lee/", "Anne /Leee/").replace("/Roy/", "/Fox/").replace("12 MAR ", "")
+    assert ids(empty.import_file(tree(renumbered(newer)))) == ids(first)

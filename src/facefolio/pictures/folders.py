@@ -18,9 +18,9 @@ from facefolio.pictures.companions import PICASA, SUFFIXES, companions_of, takeo
 
 Entry = TypeVar("Entry", Path, os.DirEntry[str])
 
-# Told by its name, since opening one would make a cloud folder download it.
+# Told by its name, since opening one would make a cloud folder download it. THM is a video's thumbnail.
 _RECORDING = re.compile(
-    r"\.(3gp|aac|avi|flac|m2?ts|m4[av]|mkv|mov|mp[34]|mpe?g|ogg|vob|wav|webm|wmv)\Z", re.I
+    r"\.(3gp|aac|avi|flac|m2?ts|m4[av]|mkv|mov|mp[34]|mpe?g|ogg|thm|vob|wav|webm|wmv)\Z", re.I
 )
 # Where systems and photo programs keep thumbnails, previews and deleted files. Hidden folders count too.
 _CACHE = re.compile(

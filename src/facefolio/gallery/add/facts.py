@@ -17,7 +17,7 @@ from facefolio.gallery.db.tables import (
     steps,
     versions,
 )
-from facefolio.gallery.exchange.sheet_names import names_in_tag
+from facefolio.gallery.exchange.sheet_names import is_one_person, names_in_tag
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
@@ -92,6 +92,7 @@ class Facts:
     are_all_own: bool = True
     namesakes: list[str] = field(default_factory=list)  # Names without a face that could be several people.
     not_names: list[str] = field(default_factory=list)  # Tags for people that name nobody.
+    too_long: list[str] = field(default_factory=list)  # Fields.
 
     @property
     def photo_id(self) -> int:
@@ -130,7 +131,7 @@ class Facts:
                     continue
                 # Another photo's names are safe with that photo. They matter only to an unnamed face.
                 elif fit != "other" or not name_row(connection, face_id):
-                    fitting = people_called(connection, name)
+                    fitting = self._called(name)
                     yield claim_name(self.step, face_id, name, fitting, kind, grounds, sure=is_own)
 
     def note_people(self) -> Iterator[Outcome]:
@@ -186,27 +187,32 @@ class Facts:
         taken = []
         for name, (value, source) in said.items():
             before, kept_as = self.step.changed, _field_for(name, value, values, is_copy)
-            if (
-                closed.isdisjoint((name, kept_as))
-                and len(value) <= LONGEST_VALUE
-                and not (is_copy and values.get(kept_as) == value)
-            ):
+            if len(value) > LONGEST_VALUE:
+                self.too_long.append(name)
+            elif closed.isdisjoint((name, kept_as)) and not (is_copy and values.get(kept_as) == value):
                 set_fields(self.step, photo_fields, {"photo_id": self.photo_id}, {kept_as: value}, source)
             taken += [kept_as] * (self.step.changed > before)
         return taken
 
     def _with_names_alone(self, source: Source) -> Source:
-        """A tag that is not one person's name, such as "Lee family", is kept among the keywords."""
+        """A tag or a region that is not one person's name, such as "Lee family", becomes a keyword."""
         read = {tag: names_in_tag(tag) for tag in filter(is_name, source.people)}
         connection = self.step.connection
         others = [tag for tag, names in read.items() if names != [tag] and not people_called(connection, tag)]
-        if not others:
+        labels = [r.name for r in source.regions or () if is_name(r.name) and self._is_no_name(r.name)]
+        if not others and not labels:
             return source
-        self.not_names += [tag for tag in others if not read[tag]]
+        self.not_names += [*labels, *(tag for tag in others if not read[tag])]
+        regions = source.regions and tuple(each for each in source.regions if each.name not in labels)
         people = (name for tag in source.people for name in (read[tag] if tag in others else [tag]))
-        keywords = dict.fromkeys(filter(None, [*source.fields.get("keywords", "").split("; "), *others]))
+        keywords = dict.fromkeys(
+            filter(None, [*source.fields.get("keywords", "").split("; "), *others, *labels])
+        )
         return replace(
-            source, people=tuple(people), fields={**source.fields, "keywords": "; ".join(keywords)}
+            source,
+            regions=regions,
+            people=tuple(people),
+            fields={**source.fields, "keywords": "; ".join(keywords)},
         )
 
     def _own_part(self, file: TaggedFile, source: Source, placed: Sequence[Placed]) -> Source | None:
@@ -250,9 +256,7 @@ class Facts:
     def _note_appearance(self, name: str, grounds: Grounds, place: Place | None) -> Iterator[Outcome]:
         connection = self.step.connection
         fitting = formerly_called(connection, name, people_in(connection, self.photo_id))
-        fitting = fitting or people_called(connection, name)
-        if not fitting and len(fitting := people_called(connection, turned_round(name))) == 1:
-            add_aliases(self.step, fitting[0], [name])  # So that `forget` knows this form too.
+        fitting = fitting or self._called(name)
         removed = {row["person_id"] for row in self._removed_by_hand(appearances)}
         if len(fitting) > 1:
             self.namesakes.append(name)
@@ -260,6 +264,16 @@ class Facts:
             person_id = fitting[0] if fitting else create_person(self.step, name)
             note_appearance(self.step, self.photo_id, person_id, grounds, place)
             yield "named"
+
+    def _called(self, name: str) -> list[int]:
+        fitting = people_called(self.step.connection, name)
+        if not fitting and len(fitting := people_called(self.step.connection, turned_round(name))) == 1:
+            add_aliases(self.step, fitting[0], [name])  # So that `forget` knows this form too.
+        return fitting
+
+    def _is_no_name(self, label: str) -> bool:
+        name = without_doubt(clean_name(label))[0]
+        return not is_one_person(name) and not people_called(self.step.connection, name)
 
     def _removed_by_hand(self, table: Table) -> Sequence[Row]:
         return self.step.connection.scalars(

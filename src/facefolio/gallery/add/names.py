@@ -23,7 +23,7 @@ from facefolio.gallery.records.places import (
     face_places,
     note_appearance,
 )
-from facefolio.gallery.records.text import is_name
+from facefolio.gallery.records.text import LONGEST_VALUE, is_name
 
 SOURCES = ("xmp", "folder", "file", "none")
 
@@ -94,11 +94,15 @@ class NamesFromFiles:
             f"several people are called {name}, so say yourself who appears" for name in facts.namesakes
         ]
         notes += [
-            f"{tag[:60]!r} is not taken for a name, and is kept as a keyword" for tag in facts.not_names
+            f"{tag[:60]!r} is not taken for a name, and is kept as a keyword"
+            for tag in dict.fromkeys(facts.not_names)
         ]
         if conflicts := outcomes.count("conflict"):
             notes.append("a name conflicts with the gallery; see `facefolio name --conflicts`")
         fields = facts.take_fields(is_copy=is_copy)
+        notes += [
+            f"its {name} was not taken: it is over {LONGEST_VALUE:,} characters" for name in facts.too_long
+        ]
         return Attached(len(outcomes), conflicts, tuple(fields), "; ".join(notes) or None)
 
 

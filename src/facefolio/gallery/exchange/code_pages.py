@@ -4,6 +4,7 @@ import codecs
 import logging
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from facefolio.errors import BadInput
@@ -15,6 +16,7 @@ _ENCODINGS = "utf-8", "utf-16", *WINDOWS, "mac-roman", "cp850"
 # How close to the best guess a common code page must come to cast doubt on it. Most files are Windows-1252.
 _CLOSE = {"cp1252": 0.6, "cp1250": 0.9, "cp1251": 0.9, "cp1254": 0.9, "cp850": 0.9}
 _GUESSWORK = 0.01  # A confidence below this speaks for no code page.
+_LIKELIER = 2  # So does any other code page that is this many times as likely, and more than a guess.
 _WORDS = re.compile(rb"[A-Za-z \x80-\xff]+")
 
 
@@ -26,9 +28,8 @@ def encoding_of(path: Path, advice: str, among: Sequence[str] = _ENCODINGS) -> s
     # File names and numbers would drown the few accented names, so it is shown only those.
     phrases = list(dict.fromkeys(found[0] for found in _WORDS.finditer(data) if not found[0].isascii()))
     sample = data if data[:2] in (codecs.BOM_LE, codecs.BOM_BE) else b"\n".join(phrases)
-    best, *others = chardet.detect_all(
-        sample, ignore_threshold=True, include_encodings=among, compat_names=False
-    )
+    guesses = partial(chardet.detect_all, sample, ignore_threshold=True, compat_names=False)
+    best, *others = guesses(include_encodings=among)
     if not (encoding := best["encoding"]):
         raise BadInput(f"{path.name} is neither a workbook nor text in a usual encoding. {advice}.")
     if encoding.startswith("utf") or not phrases:
@@ -39,6 +40,9 @@ def encoding_of(path: Path, advice: str, among: Sequence[str] = _ENCODINGS) -> s
         if (name := other["encoding"] or "") in _CLOSE
         and other["confidence"] >= _CLOSE[name] * best["confidence"]
     ]
+    rare = guesses()[0]
+    if rare["encoding"] and rare["confidence"] > _LIKELIER * max(best["confidence"], _GUESSWORK):
+        rivals.insert(0, rare["encoding"])
     # One or two names say too little: the Irène of Windows-1252 passes for an Irčne.
     if best["confidence"] < _GUESSWORK or (encoding in ("cp1250", "cp1254") and len(phrases) < 3):
         rivals.append("cp1252")

@@ -17,8 +17,15 @@ from fastgedcom.parser import guess_encoding, parse
 
 from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.code_pages import WINDOWS, encoding_of
+from facefolio.gallery.records.name_words import GENERATION
 from facefolio.gallery.records.people import is_tree_name
-from facefolio.gallery.records.text import LONGEST_NAME, LONGEST_VALUE, clean_name, clean_value, is_name
+from facefolio.gallery.records.text import (
+    LONGEST_NAME,
+    LONGEST_VALUE,
+    clean_name,
+    clean_value,
+    is_name,
+)
 
 log = logging.getLogger("facefolio")
 ansel.register()
@@ -45,6 +52,7 @@ _FACTS = {"OCCU": "occupation", "TITL": "title"}
 _OTHER_NAMES = "_AKA", "_AKAN", "ALIA", "TRAN", "ROMN", "FONE"
 _START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*0 HEAD\s")
 _POINTER = re.compile(r"@[^@#][^@]*@")
+_GENERATION = re.compile(rf"{GENERATION}|I|VI{{0,3}}|2nd|3rd|d\. ?[ÄJ]\.|fils|père")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -260,7 +268,14 @@ def _names(record: TrueLine) -> Iterator[str]:
     for name in record.get_sub_lines("NAME"):
         whole = _text(name) or "{} /{}/".format(*(" ".join(_texts(name, part)) for part in ("GIVN", "SURN")))
         given, surname, *_ = *whole.split("/"), ""
-        yield whole
+        suffix = _text(name.get_sub_line("NSFX")).strip(", ")  # People put any remark there.
+        last = whole.replace("/", " ").strip().rpartition(" ")[2]
+        is_missing = (
+            _GENERATION.fullmatch(suffix)
+            and is_name(whole)
+            and not (_GENERATION.fullmatch(last) or whole.endswith(suffix))
+        )
+        yield f"{whole} {suffix}" if is_missing else whole
         yield from (f"{nick} {surname}" for nick in _texts(name, "NICK"))
         for married in _texts(name, "_MARNM", "_MARN", "_MARRNM"):  # A surname, or the whole name.
             is_whole = "/" in married or married.split()[:1] == given.split()[:1]

@@ -35,7 +35,7 @@ _NUMBER = r"(?: ?#?(\d\d?))?"
 _PERSON = re.compile(
     rf"((people|persons?|person\(s\)|sitters?)( (names?|shown|pictured|depicted|in (the )?(photo|picture)))?"
     rf"|full ?name|who){_NUMBER}"
-    r"|name ?#?\d\d?"
+    r"|name ?#?\d\d?|(person|sitter) ?#?\d\d? (full ?)?name"
 )
 _PERSONAL = re.compile(
     r"born|died|do[bd]|(birth|death)( ?(date|year|place))?|(date|year|place) of (birth|death)"
@@ -94,6 +94,22 @@ def name_columns(meanings: list[str]) -> list[list[int]]:
         if part := _name_part(meaning):
             people.setdefault(part[0], {})[part[1]] = at
     return [[parts[part] for part in sorted(parts)] for parts in people.values() if {0, 2} <= parts.keys()]
+
+
+def own_columns(labels: list[str], meanings: list[str]) -> list[dict[str, str]]:
+    """For each of `name_columns`, what the columns with its number mean: `born 2` is that of `person 2`."""
+    numbers = [(re.findall(r"\d+", label) or ["1"])[0] for label in labels]
+    people = [numbers[columns[0]] for columns in name_columns(meanings)]
+    if len(people) < 2 or len(set(people)) < len(people):
+        return [{} for _ in people]
+    own: dict[str, dict[str, str]] = {number: {} for number in people}
+    for number, column in zip(numbers, meanings, strict=True):
+        bare = re.sub(r"^(?:person|sitter) ?#?\d+ | ?#?\d+$", "", _spaced(column))
+        if number in own and (meaning := meanings_of([bare], {})[0]).startswith(("person.", "aliases")):
+            own[number][column] = meaning
+    # A lone `born` beside several people may be that of any.
+    is_numbered = any(columns for number, columns in own.items() if number != "1")
+    return [columns if is_numbered else {} for columns in own.values()]
 
 
 def header_for(owner: str, field: str) -> str:

@@ -42,7 +42,7 @@ from facefolio.gallery.records.places import (
     people_in,
     sole_face,
 )
-from facefolio.gallery.records.text import LONGEST_VALUE, SURE, is_name, listed, sureness
+from facefolio.gallery.records.text import LONGEST_VALUE, SURE, is_gap, is_name, listed, sureness
 from facefolio.progress import Progress
 
 log = logging.getLogger("facefolio")
@@ -133,7 +133,8 @@ class _Writer:
     def __init__(self, step: Step, entries: list[Entry], source: str) -> None:
         self.step, self.source = step, source
         dated = filter(None, (entry.with_life_dates(given) for entry in entries for given in entry.people))
-        self.finder = PersonFinder(step, [*entries, *dated])
+        own = (entry.about(given) for entry in entries for given in entry.people if given.cells)
+        self.finder = PersonFinder(step, [*entries, *dated, *own])
         self.personal = personal_columns(entries)
         self.in_gallery = set(step.connection.scalars(select(people_table.c.id).where(IN_USE)))
         # The first row and value that each field of each person, photo or page had.
@@ -200,7 +201,8 @@ class _Writer:
         dated = entry.with_life_dates(given)
         if dated and (is_new or not found or not is_called(step.connection, found, name)):
             add_aliases(step, person_id, [name, dated.people[0].name or ""])
-            known = {row["field"] for row in rows_with(step.connection, person_fields, person_id=person_id)}
+            stored = rows_with(step.connection, person_fields, person_id=person_id)
+            known = {row["field"] for row in stored if not is_gap(row["value"])}
             dates = {k: v for k, v in dated.fields_of("person", set()).items() if k not in known}
             set_fields(step, person_fields, {"person_id": person_id}, dates, self.source)
         return person_id
@@ -264,9 +266,9 @@ class _Writer:
 
     def _write_people(self, entry: Entry, face_id: int | None) -> ImportStatus:
         known = [given for given in entry.people if given.known]
-        if len(known) == 1:
-            self.finder.check_birth(known[0], entry)
         for given in known:
+            if given.cells or len(known) == 1:
+                self.finder.check_birth(given, entry.about(given))
             self.finder.check_remark(given, entry)
         self._note_other_words(entry)
         status, people = (
@@ -278,6 +280,9 @@ class _Writer:
             self._write_details(people[0], entry)
         elif entry.fields_of("person", self.personal) or "aliases" in entry.cells:
             self.notes.append("the columns about a person were left out, since it is not clear who is meant")
+        for given, person_id in self.settled.items():
+            if given.cells:
+                self._write_details(person_id, entry.about(given))
         return status
 
     def _note_other_words(self, entry: Entry) -> None:
@@ -318,7 +323,7 @@ class _Writer:
         # Only a sheet that `export` wrote has hashes, and the gallery's own ids.
         if "sha256" in entry.cells and (old := self.finder.correct_name(given, present)):
             self.notes.append(f"the name was {old[:40]!r} before")
-        found = self.finder.find(given, entry, present)
+        found = self.finder.find(given, entry.about(given), present)
         if not found and (dated := entry.with_life_dates(given)):
             return self.finder.find(dated.people[0], dated, [])
         return found
@@ -344,7 +349,7 @@ class _Writer:
     def _write_fields(self, owner: str, key: dict[str, int], entry: Entry) -> None:
         """Where rows disagree the first one holds, so that importing again changes nothing."""
         table, fields = _FIELDS[owner], entry.fields_of(owner, self.personal)
-        for field, value in list(fields.items()):
+        for field, value in [item for item in fields.items() if not is_gap(item[1])]:
             number, first = self.given.setdefault((owner, *key.values(), field), (entry.number, value))
             if number != entry.number:
                 del fields[field]
@@ -364,6 +369,7 @@ class _Writer:
                 and not is_exported
                 and (
                     old["source"] is None
+                    or is_gap(value)
                     or (old["source"] != self.source and _is_vaguer(field, value, old["value"]))
                 )
             ):

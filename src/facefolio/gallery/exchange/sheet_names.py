@@ -12,7 +12,7 @@ from facefolio.gallery.records.name_lists import (
     read_list,
     sentences,
 )
-from facefolio.gallery.records.name_words import COMMON, FAMILIAR, GIVEN, ONLY_GIVEN
+from facefolio.gallery.records.name_words import COMMON, FAMILIAR, GIVEN, KIN, ONLY_GIVEN
 from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
 
 
@@ -55,6 +55,7 @@ class SheetPerson:
     certainty: str | None = None  # If the cell doubts the name.
     text: str | None = None  # Their words in the cell, if those say more than the name.
     is_unread: bool = False  # Those words may yet be a name.
+    cells: tuple[tuple[str, str], ...] = ()  # Their own, as `born 2` is beside `person 2`.
 
     @property
     def key(self) -> tuple[str, str]:
@@ -94,6 +95,17 @@ def names_in_tag(tag: str) -> list[str]:
     if len(people) == 1 and (people[0].name or tag.partition(" ")[0].lower() in FAMILIAR):
         return [tag]
     return [one.name + " ?" * bool(one.certainty) for one in people if one.name]
+
+
+def is_one_person(label: str) -> bool:
+    """Whether a face's label is a name, as "Sitting Bull" and "Mother" are, but not "Man in hat"."""
+    try:
+        people = people_in_cell(label)
+    except WrongCall:
+        return True
+    if label.lower() in KIN | {"me"} or (len(people) == 1 and people[0].is_unread and label.istitle()):
+        return True
+    return names_in_tag(label) == [label] or may_be_inverted(label)
 
 
 def is_inverted(text: str) -> bool:

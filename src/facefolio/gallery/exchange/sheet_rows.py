@@ -44,6 +44,8 @@ class SheetRow:
     in_name_columns: bool = False  # Such as First name and Last name.
     among_capitals: bool = False  # Most of its sheet's names have them.
     among_inverted: bool = False  # Most of its sheet's names begin with a surname and a comma.
+    # Each name that has columns of its own, as `person 2` has `born 2`, with what they mean.
+    numbered: tuple[tuple[str, dict[str, str]], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,10 @@ class Entry:
             elif column not in RESERVED and owner == ("person" if column in personal else pictured):
                 fields[column] = value
         return fields
+
+    def about(self, given: SheetPerson) -> "Entry":
+        """As a row with this person alone, if they have columns of their own."""
+        return replace(self, people=(given,), cells=dict(given.cells)) if given.cells else self
 
     def with_life_dates(self, given: SheetPerson) -> "Entry | None":
         """For 'Lee, Ann, 1840-1912', as libraries write it: a row with her bare name, `born` and `died`."""
@@ -96,7 +102,19 @@ def entry_of(row: SheetRow) -> Entry:
     """Raises WrongCall for a cell that cannot be what its column says."""
     cells = {column: value for column, cell in row.cells.items() if (value := clean_value(cell))}
     place = Place(_page(cells), _box(cells["box"])) if "box" in cells else None
-    return Entry(row.number, 0, place, _people(cells, row), cells)
+    people = list(_people(cells, row))
+    for text, meanings in row.numbered:
+        alone = {"person": clean_value(text), "person_id": cells.get("person_id", "") if text else ""}
+        named = [given.key for given in _people(alone, row) if given.known]
+        filled = {column: cells.pop(column) for column in meanings if column in cells}
+        if len(named) != 1 or not (given := next((p for p in people if p.key == named[0]), None)):
+            cells |= {f"photo.{column.removeprefix('person.')}": cell for column, cell in filled.items()}
+        else:
+            own = tuple((meanings[column], cell) for column, cell in filled.items())
+            if given.cells not in ((), own):
+                raise WrongCall(f"{given.name!r} stands twice; give namesakes a row and a person_id each")
+            people[people.index(given)] = replace(given, cells=own)
+    return Entry(row.number, 0, place, tuple(people), cells)
 
 
 def personal_columns(entries: list[Entry]) -> set[str]:

@@ -16,6 +16,7 @@ from facefolio.gallery.exchange.sheet_headers import (
     meaning_of,
     meanings_of,
     name_columns,
+    own_columns,
 )
 from facefolio.gallery.exchange.sheet_names import is_inverted
 from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula
@@ -123,11 +124,13 @@ def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
             raise BadInput(
                 f"Columns {which} of {path.name} both mean {meaning!r}. Rename one, or map it with --column."
             )
+    personal = {column for own in own_columns(labels, meanings) for column in own}
+    fields = [meaning for meaning in meanings if "." not in meaning and meaning not in personal]
     for meaning, (words, purpose) in _MAY_BE_MEANT.items():
         is_there = (
             name_columns(meanings) if meaning == "person" else meaning in meanings or header.about_people
         )
-        if not is_there and (alike := [m for m in meanings if re.search(words, m) and "." not in m]):
+        if not is_there and (alike := [m for m in fields if re.search(words, m)]):
             log.warning(
                 f"The column `{alike[0]}` is kept as a field. "
                 f"If it {purpose}, undo and add --column '{alike[0]}={meaning}'."
@@ -136,6 +139,7 @@ def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
 
 def _rows(header: _Header) -> Iterator[SheetRow]:
     names, key = name_columns(header.meanings), header.key
+    own = own_columns(header.labels, header.meanings)
     is_exported = "sha256" in header.meanings  # Then each cell is meant as it stands.
     above: list[str] = []
     unlabelled: set[str] = set()
@@ -145,7 +149,7 @@ def _rows(header: _Header) -> Iterator[SheetRow]:
         if not any(cells) or (key < len(cells) and cells[key].lower() == header.labels[key]):
             continue
         fault = None if is_exported else _repeat_dittos(cells, above)
-        row, above = _row(number, header, names, cells, fault), cells
+        row, above = _row(number, header, names, own, cells, fault), cells
         unlabelled.update(column for column in row.cells if column.startswith("column "))
         if row.cells or row.fault:
             yield row
@@ -165,12 +169,18 @@ def _repeat_dittos(cells: list[str], above: list[str]) -> str | None:
 
 
 def _row(
-    number: int, header: _Header, names: list[list[int]], cells: list[str], fault: str | None
+    number: int,
+    header: _Header,
+    names: list[list[int]],
+    own: list[dict[str, str]],
+    cells: list[str],
+    fault: str | None,
 ) -> SheetRow:
     by_column = {at: cell for at, cell in enumerate(cells) if cell and cell not in _NO_VALUE}
     people = [[by_column.pop(at) for at in columns if at in by_column] for columns in names]
     # "Unknown Lee" stays so, or all of that family would be one person.
-    person = "; ".join(" ".join([parts[0], *filter(is_name, parts[1:])]) for parts in people if parts)
+    called = [" ".join([*parts[:1], *filter(is_name, parts[1:])]) for parts in people]
+    person = "; ".join(filter(None, called))
     values = {"person": person} if person else {}
     for at, cell in by_column.items():
         if at >= len(header.meanings):
@@ -181,4 +191,6 @@ def _row(
             values[meaning] = f"{values[meaning]}; {cell}" if meaning in values else cell
             if cell == LOST_DATE:
                 fault = f"an xls file gives no date before 1900, as in column {at + 1}; save it as xlsx"
-    return SheetRow(number, values, fault, header.about_people, any(len(parts) > 1 for parts in people))
+    numbered = tuple((name, columns) for name, columns in zip(called, own, strict=True) if columns)
+    in_parts = any(len(parts) > 1 for parts in people)
+    return SheetRow(number, values, fault, header.about_people, in_parts, numbered=numbered)

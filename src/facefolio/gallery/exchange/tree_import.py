@@ -32,7 +32,7 @@ from facefolio.gallery.records.fields import searchable
 from facefolio.gallery.records.journal import Row, Step
 from facefolio.gallery.records.left_out import are_noted
 from facefolio.gallery.records.people import is_tree_name, relation
-from facefolio.gallery.records.text import clean_value, is_name, plain, words_of
+from facefolio.gallery.records.text import clean_value, is_gap, is_name, plain, words_of
 from facefolio.progress import Progress
 
 BATCH = 2000  # People whose new rows are written together.
@@ -163,8 +163,10 @@ class _TreeWriter:
             old, source = one.fields.get(name, (None, None))
             if old == value or (old is None and (one.id, name) in self.removed[person_fields]):
                 continue
-            if old is not None and not (
-                is_tree_name(source) and (one.records == [before] or old == said.get(name))
+            if (
+                old is not None
+                and not (is_gap(old) and source)
+                and not (is_tree_name(source) and (one.records == [before] or old == said.get(name)))
             ):
                 if _disagree(old, value):
                     self.notes[person].append(f"{name} stays {old[:40]!r}, and the tree says {value[:40]!r}")

@@ -11,6 +11,7 @@ from facefolio.gallery.exchange.gedcom import TreePerson
 from facefolio.gallery.exchange.tree_records import Known, TreeRecord
 from facefolio.gallery.records.dates import Span, parse_date
 from facefolio.gallery.records.fields import PERSON_FIELDS
+from facefolio.gallery.records.name_words import GENERATION, is_short_for
 from facefolio.gallery.records.text import is_name, plain, words_of
 
 T = TypeVar("T")
@@ -21,8 +22,9 @@ ROUGH = 11 * YEAR  # The span of "about 1840".
 SLIP = 5 * YEAR  # Two records of one person may be this far apart.
 MOST_NAMESAKES = 200  # A name that more people share leaves doubt, whatever the dates.
 
-_ALIKE = 0.7  # Two spellings of a first name share this much.
-_SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
+_ALIKE = 0.7  # Two spellings of a word share this much.
+_SUFFIX = re.compile(rf",? {GENERATION}$")
+_STAND_INS = {"baby", "infant", "child", "son", "daughter", "boy", "girl", "living", "private"}
 _span = lru_cache(maxsize=2**16)(parse_date)
 
 
@@ -72,7 +74,7 @@ class TreeMatcher:
             match = self.matches.get(person)
             given = person.name.split()[0]
             married = [
-                f"{given} {other.name.split()[-1]}"
+                f"{given} {_surname(other.name)}"
                 for kind, other in person.relatives
                 if kind == "spouse" and not person.is_man
             ]
@@ -119,7 +121,7 @@ class TreeMatcher:
         self._by_record(lambda r: [r.life] if r.born or r.died or not r.family else [])
         self._by_record(lambda r: [(r.name, r.family)] if r.family else [])
         self._by_record(
-            lambda r: [(r.born, r.died, r.family)] if r.family and (r.born or r.died) else [], alike=True
+            lambda r: [(r.born, r.died, r.family or _surname(r.name))] if r.born or r.died else [], alike=True
         )
         self._by_relatives()
         self._by_record(lambda r: [(r.xref, r.name)], near=True)
@@ -160,13 +162,31 @@ class TreeMatcher:
             theirs = [(k, one) for k, one in self.matches[person].known.relatives if one not in self._taken]
             if len(ours) * len(theirs) > MOST_NAMESAKES**2:
                 continue
-            possible = {
-                other: [one for k, one in theirs if k == kind and self._may_be(other, one, kind)]
-                for kind, other in ours
-            }
-            for other, one in _sole_pairs(possible):
-                self._take(other, one, self._record_before(one), f"the name, as a relative of {person.name}")
-                waiting.append(other)
+            for fits in (self._may_be, self._is_respelled):  # Mary and Mark must first find themselves.
+                possible = {
+                    other: [
+                        one
+                        for k, one in theirs
+                        if k == kind and one not in self._taken and fits(other, one, kind)
+                    ]
+                    for kind, other in ours
+                    if other not in self.matches
+                }
+                for other, one in _sole_pairs(possible):
+                    self._take(
+                        other, one, self._record_before(one), f"the name, as a relative of {person.name}"
+                    )
+                    waiting.append(other)
+
+    def _is_respelled(self, person: TreePerson, one: Known, _kind: str) -> bool:
+        """Tom Gray is now Thomas Grey, or his wife has her own surname."""
+        now, before = self._records[person], self._record_before(one)
+        if before is None or not is_name(before.name) or _are_apart(now, (before.born, before.died), 0):
+            return False
+        if _are_alike(_surname(now.name), _surname(before.name)):
+            return _is_corrected(now.name, before.name)
+        has_given_name = words_of(now.name).split()[:1] == words_of(before.name).split()[:1]
+        return has_given_name and now.born == before.born and bool(now.born or not one.has_photos)
 
     def _may_be(self, person: TreePerson, one: Known, kind: str) -> bool:
         """For two who have the same place in a family."""
@@ -176,11 +196,13 @@ class TreeMatcher:
             return is_called and not _are_apart(now, _dates(one), 0)
         fewer, more = sorted((words_of(r.name).split() for r in (now, before)), key=len)
         is_longer = fewer[:1] == more[:1] and set(fewer) <= set(more)  # A middle name may have been added.
-        # Tom Gray is now Thomas Gray. But a child may be a brother, and no face may get another man's name.
-        is_retyped = now.xref == before.xref and kind != "child" and not one.has_photos
-        if is_longer or (is_retyped and (len(fewer) < 2 or fewer[-1] == more[-1])):
+        has_surname = len(fewer) < 2 or _surname(now.name) == _surname(before.name)
+        # With quite another given name a child may be a twin, and no face may get another man's name.
+        is_retyped = has_surname and kind != "child" and now.xref == before.xref and not one.has_photos
+        if is_longer or is_retyped:
             return not _are_apart(now, (before.born, before.died), SLIP)
-        return bool(now.born and now.died) and (now.born, now.died) == (before.born, before.died)
+        is_telling = now.born and (now.died or (has_surname and kind != "child"))
+        return bool(is_telling) and (now.born, now.died) == (before.born, before.died)
 
     def _record_before(self, one: Known) -> TreeRecord | None:
         return next((record for record in one.records if record.tree in self._same_tree), None)
@@ -190,7 +212,8 @@ class TreeMatcher:
         index = _grouped((spelling, one) for one in self._free_known() for spelling in _spellings(one.names))
         possible: dict[TreePerson, list[Known]] = {}
         for person in self._free_people() if index else ():
-            namesakes = [index.get(spelling, []) for spelling in _spellings([person.name, *person.aliases])]
+            called = person.name, _SUFFIX.sub("", person.name), *person.aliases
+            namesakes = [index.get(spelling, []) for spelling in _spellings(called)]
             if sum(map(len, namesakes)) <= MOST_NAMESAKES:
                 possible[person] = [
                     one
@@ -246,15 +269,25 @@ def _spellings(called: Iterable[str]) -> set[tuple[str, ...]]:
 def _loose_keys(called: Iterable[str]) -> Iterator[Hashable]:
     """The first and the last word of each name, without accents."""
     for name in filter(is_name, called):
-        if words := [word for word in words_of(" ".join(_spelling(name))).split() if word not in _SUFFIXES]:
+        if words := words_of(" ".join(_spelling(_SUFFIX.sub("", name)))).split():
             yield words[0], words[-1]
+
+
+def _surname(name: str) -> str:
+    return words_of(_SUFFIX.sub("", name).rpartition(" ")[2]).strip()
+
+
+def _are_alike(a: str, b: str) -> bool:
+    return SequenceMatcher(None, a, b).ratio() >= _ALIKE
 
 
 def _is_corrected(name: str, old: str) -> bool:
     """Whether one name can be the other put right. A surname in common is not enough: a sister has that."""
     new, before = words_of(name).split(), words_of(old).split()
-    is_respelled = SequenceMatcher(None, "".join(new[:1]), "".join(before[:1])).ratio() >= _ALIKE
-    return is_respelled or set(before) <= set(new) or set(new) <= set(before) or not is_name(old)
+    a, b = "".join(new[:1]), "".join(before[:1])
+    is_respelled = _are_alike(a, b) or is_short_for(a, b) or is_short_for(b, a)
+    was_unnamed = not is_name(old) or b in _STAND_INS
+    return is_respelled or was_unnamed or set(before) <= set(new) or set(new) <= set(before)
 
 
 def _have_other_parents(person: TreePerson, one: Known) -> bool:

@@ -57,10 +57,14 @@ _ABOUT_ANOTHER = re.compile(
 )
 _HEDGE = re.compile(
     rf"\b(?:{DOUBT}|or|not|no|think|thinks|believe|guess|unsure|unverified|doubtful|according|wrong|check"
-    r"|verify|attributed|supposedly|allegedly|tentative|sure|unclear|might|seems|resembles|assumed|presumed)"
+    r"|verify|attributed|tentative|sure|unclear|might|seems|resembles|assumed"
+    r"|i\.e\.?|recte|actually|really|should be|in fact|incorrect|error|mis(?:ident|tak)\w+|disputed|tb[cd]"
+    r"|question\w+|doubt\w*|dubious|unlikely|alleged|suspect\w*|to be confirmed|needs? \w+|\d\d ?%|evtl\.?"
+    r"|vermutlich|vielleicht|peut-être)"
     r"(?!\w)",
     re.I,
 )
+_DENIAL = re.compile(r"(?i:(?<!if )\bnot (?:his |her )?)([A-Z]\.|\w\w+\.?)(?: [A-Z][a-z][\w'’-]*)*")
 _GAP = re.compile(
     r"[?_*…-][?_.*…-]*|\.{2,}|x+|blank|unid(ent)?\.?|(name )?forgotten|n[./]k\.?|a\. ?n\. other", re.I
 )
@@ -202,6 +206,18 @@ def _first(text: str) -> str:
 def _starts_name(dash: re.Match[str]) -> bool:
     """Whether it stands between two names, and not before a remark or after a role."""
     return _key(dash[1]) in known.GIVEN and _key(dash.string[: dash.start()].split()[-1]) not in known.COMMON
+
+
+def _without_denial(remark: str) -> str:
+    """As "not Bo Day", which casts no doubt on the name before it, and is no second face."""
+
+    def unless_someone(found: re.Match[str]) -> str:
+        key = _key(found[1])
+        return (
+            "" if key in known.GIVEN | known.KIN or is_title(key) or len(key.rstrip(".")) == 1 else found[0]
+        )
+
+    return _DENIAL.sub(unless_someone, remark)
 
 
 def _split(pattern: re.Pattern[str], text: str, whole: re.Pattern[str] = BRACKETS) -> list[str]:
@@ -358,7 +374,9 @@ class _Reader:
         if _NO_PERSON.search(remark):
             return Listed(typed, is_uncounted=True, is_unread=True)
         is_absent = bool(_NOT_THERE.search(remark))
-        certainty = certainty or ("uncertain" if _HEDGE.search(remark) and not is_absent else None)
+        is_hedged = _HEDGE.search(_without_denial(remark)) and not is_absent
+        certainty = certainty or ("uncertain" if is_hedged else None)
+        after = _without_denial(after)
         # "Ann Lee, on her lap is Bo" has a second face. "Ann Lee, wife of Bo" has none.
         said = words_of(re.sub(r"\S+['’]s (?!lap|knee|arm)", "", _ABOUT_ANOTHER.sub("", after))).split()
         has_more = not (known.GIVEN | {"lap", "knee", "arms"}).isdisjoint(said)
@@ -397,7 +415,8 @@ class _Reader:
             return None  # "Lee, infant" is not called Lee alone, and "Portland, Maine" is nobody.
         if not rest or rest[0][0] in "([" or rest[0] == "-":
             return slice(start, end)
-        if known.THINGS.isdisjoint(map(_key, rest)) and _EPITHET.fullmatch(" ".join(words)):
+        is_owned = len(rest) > 2 and " " not in name and keys[0] not in known.GIVEN  # Gift of Ann Lee
+        if known.THINGS.isdisjoint(map(_key, rest)) and _EPITHET.fullmatch(" ".join(words)) and not is_owned:
             return slice(0, len(words))
         if is_stray_word(name) or (" " not in name and _key(rest[0]) == "of"):  # "Picnic at the lake"
             return None
@@ -458,6 +477,9 @@ class _Reader:
         if (surname := [*name, word][0]).isupper() and surname.endswith(",") and not self.caseless:
             # As in "JEWETT, Joshua Husband", a catalogue's form leaves no doubt.
             return key not in known.LINKS
+        beside = [*map(_key, after[:1] if word.endswith(",") and not name else name)]
+        if key in known.RARE_SURNAMES and beside and beside[0] in known.GIVEN:
+            return all(each in known.GIVEN or len(each.rstrip(".")) == 1 for each in beside)
         if not {key, *re.split("[-/]", key)[1:]}.isdisjoint(_NEVER_NAMES):
             return False
         return not (self.caseless and len(name) > 1 and len(key) > 1 and key in known.LINKS | known.KIN)

@@ -98,7 +98,7 @@ THINGS = _set(
     cover frame slide detail crop cropped enlargement original version restored sample test generations
     generation january february september october november december monday tuesday wednesday thursday friday
     saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers title
-    unconfirmed living brothers cousins"""
+    labeled labelled signed inscribed courtesy unconfirmed living brothers cousins"""
 )
 REGIONS = _set(
     """alabama alaska arizona arkansas california colorado connecticut delaware hawaii idaho illinois iowa
@@ -116,6 +116,11 @@ ALSO_NAMES = OFTEN_NAMES | _set(
     yard main bible doll christmas blank row can be you she ten train falls mountain island town cousins
     parent parents brothers childs sons friends rest band true mill fort england wales lake lodge mount camp
     castle temple south east upper lower easter spring sunday fair grove dam just during"""
+)
+# These are names only beside a given name: Ben Bay, but not Green Bay or John Lee Orchard.
+RARE_SURNAMES = _set(
+    """bay tower orchard kitchen barn bank bar porch store battle royal council troop box card book frame
+    cover sample race game dance harvest flood tree ship wagon new"""
 )
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
 # A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".
@@ -151,6 +156,15 @@ GIVEN = ONLY_GIVEN | _set(  # These are surnames too.
     roger rose roy russell samuel simon stanley stephen thomas vernon vincent walter warren wayne wilbur
     wilhelm willard"""
 )
+# Each name with the short forms that its letters do not give away.
+_PET_NAMES = """ann nan nancy hannah, anthony tony, catherine kate katie kitty kathy, charles chuck,
+    katherine kitty kay, dorothy dolly, edward ned ted teddy, eleanor nell nellie nora, ellen nell nellie,
+    helen nell nellie lena, elizabeth bess bessie betsy betty libby lisa liz lizzie, frances fanny,
+    francis frank, henry hal hank harry, james jim jimmy, john jack jno, jane jenny jennie,
+    lawrence larry, martha patsy,
+    margaret peg peggy meg madge daisy, mary molly polly mamie mae, michael mike mick, nicholas nick,
+    richard dick rick, robert bob bobby, sarah sally sadie, stephen steve, theodore teddy,
+    william bill billy, friedrich fritz, francisco paco, jose pepe"""
 _HONOURS = _set(
     """vc gc dso mc mm dcm dfc dfm afc dsc dsm msm bem obe mbe cbe kbe kcb cb cmg td rn ra re ramc raf cf
     ma ba bsc jp md phd dd esq"""
@@ -167,7 +181,7 @@ SUFFIX = re.compile(  # What follows a comma and belongs to the name.
     re.I,
 )
 PARTICLE = re.compile(  # A small word that begins a surname.
-    r"(?:van|von|vom|der|den|de|del|della|degli|dei|di|des|du|da|das|do|dos|la|le|los|las|ten|ter|te|zu|zur"
+    r"(?:van|von|vom|der|den|de['’]?|del|della|degli|dei|di|des|du|da|das|do|dos|la|le|los|las|ten|ter|te|zu|zur"
     r"|af|av|ap|ab|al|el|bin|binti|bint|ibn|ben|bat|st\.?|mc|mac|o'|'t)",
     re.I,
 )
@@ -212,6 +226,14 @@ def split_titles(name: str) -> tuple[list[str], list[str]]:
     while len(words) > shortest and is_honour(words[-1]):
         words.pop()
     return titles, words
+
+
+def is_short_for(short: str, name: str) -> bool:
+    """As tom, thos and t are for thomas, and peggy is for margaret. Both are plain words."""
+    stem = re.sub(r"(?<=..)(?:(.)\1)?(?:y|ie)$", r"\1", short)
+    is_cut = re.match(".*".join(map(re.escape, stem[:8])), name[:20]) or (stem[2:] and name.endswith(stem))
+    groups = map(str.split, _PET_NAMES.split(","))
+    return bool(stem and is_cut) or any(name == full and short in pets for full, *pets in groups)
 
 
 def is_married_name(name: str) -> bool:

@@ -23,9 +23,11 @@ _NOBODY = re.compile(
     r"|unk|anon|anonymous|n a|n n|none|null|no name|ditto"
     r"|(i )?(don t|dont|do not|can t|cannot) (know|remember|recall|tell)|dunno|no (idea|clue)|not sure|) "
 )
+_GAP = re.compile(rf" ({_UNKNOWN}|unk|n [adk]|undated|no date|) ")
 DOUBT = (
     r"possibly|probably|perhaps|maybe|presumably|apparently|reportedly|(?:most |very )?likely|uncertain"
     r"|unconfirmed|possible|probable|poss\.|prob\.|(?:believed|thought|said) to be|(?:may|might|could) be"
+    r"|presumed(?: to be)?|supposedly|allegedly|reputedly|tentatively"
     r"|looks like|i (?:think|believe)(?: (?:this is|it is|it's))?"
 )
 DOUBT_BEFORE = re.compile(rf"[(\[]?({DOUBT})[)\]:]? (?=\S)", re.IGNORECASE)
@@ -72,6 +74,11 @@ def field_name(text: str) -> str:
 def is_name(text: str) -> bool:
     """'Unknown', 'Unidentified young woman' and '?' say that nobody knows the name."""
     return len(text) <= LONGEST_NAME and text not in ("nan", "NaN") and not _NOBODY.fullmatch(words_of(text))
+
+
+def is_gap(value: str) -> bool:
+    """Whether a field's value only says that nobody knows it."""
+    return bool(_GAP.fullmatch(words_of(value)))
 
 
 def without_doubt(name: str) -> tuple[str, str | None]:
