@@ -100,6 +100,13 @@ def fields_of(sources: Sequence[Source]) -> dict[str, tuple[str, str]]:
     return chosen | ({"date": date} if (date := _date_taken(sources)) else {})
 
 
+def is_from_a_camera(sources: Sequence[Source]) -> bool:
+    """Whether a camera made the file, whatever date has been typed since."""
+    devices = (source.fields.get("device", "").strip() for source in sources)
+    is_named = any(device and not _SCANNER.search(device) for device in devices)
+    return is_named or (_date_taken(sources) or ("", ""))[1] == CAMERA
+
+
 def repeated_fields(sources: Sequence[Source]) -> dict[str, str]:
     """What the photo's IPTC and EXIF say, for a new sidecar. The dates are as XMP writes them.
 
