@@ -19,13 +19,7 @@ from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.code_pages import WINDOWS, encoding_of
 from facefolio.gallery.records.name_words import GENERATION
 from facefolio.gallery.records.people import is_tree_name
-from facefolio.gallery.records.text import (
-    LONGEST_NAME,
-    LONGEST_VALUE,
-    clean_name,
-    clean_value,
-    is_name,
-)
+from facefolio.gallery.records.text import LONGEST_NAME, LONGEST_VALUE, clean_name, clean_value, is_name
 
 log = logging.getLogger("facefolio")
 ansel.register()
