@@ -113,6 +113,14 @@ def test_no_file_name_gives_a_name_away(orl, tmp_path):
     assert {row["filename"] for row in rows.values()} == {"", "IMG 0001.png", "picnic.png"}
 
 
+def test_no_file_name_gives_part_of_a_provisional_name_away(orl, tmp_path):
+    for stem, picture in zip(("Edith at home", "Crowe_E_01", "picnic"), orl["s1"], strict=False):
+        put(tmp_path / "in" / "Edith Crowe" / f"{stem}.png", picture)
+    with Gallery(tmp_path / "g.db") as gallery:
+        gallery.add(tmp_path / "in", names="folder", jobs=1)
+        assert {row["filename"] for row in catalogue_of(gallery, tmp_path).values()} == {"", "picnic.png"}
+
+
 @pytest.mark.parametrize("name", ['William "Bill" Lee', "William (Bill) Lee"])
 def test_a_nickname_within_a_name_means_that_person(gallery, album, tmp_path, name):
     gallery.name(gallery.list(["file=first0"])[0].id, name)
@@ -225,6 +233,8 @@ def test_who_may_be_alive(fields, expected):
         ("/Volumes/My Disk/Lee, Ann/a.jpg, 1/2 plate; smb://nas/jo/b.jpg", "a.jpg, 1/2 plate; b.jpg"),
         (r"in /home/jo and C:\Users\jo", "in  and "),
         ("Ann /Lee/ in /srv/scans, 1/2 plate", "Ann /Lee/ in scans, 1/2 plate"),
+        (r"%USERPROFILE%\Pictures\a.jpg, Users/jo/Scans/b.jpg", "a.jpg, b.jpg"),
+        ("ark:/13030/tf5p3 at https://example.org/ark:/13030/tf5p3 or https://example.org/#/item/12",) * 2,
         ("path:/home/ann/a.jpg", "path:a.jpg"),
         ("https://example.org/a/b, 1/2/1900, and/or MS 12/3/4 / box 2",) * 2,
     ],
@@ -242,12 +252,18 @@ def test_a_cameras_place_is_left_out_and_so_is_its_date_of_a_copy(orl, tmp_path)
     camera[0x10F] = "Apple"
     camera.get_ifd(0x8769)[0x9003] = "2019:05:04 10:00:00"
     put(tmp_path / "in" / "phone.jpg", orl["s1"][0], xmp=packet.format("Ely").encode(), exif=camera)
+    camera[0x10E] = "Lat 52.399500 Long 0.262400"
+    put(tmp_path / "in" / "copy.jpg", orl["s4"][0], xmp=packet.format("Ely").encode(), exif=camera)
     put(tmp_path / "in" / "gps.jpg", orl["s2"][0], xmp=packet.format("52.3995, 0.2624").encode())
     put(tmp_path / "in" / "scan.jpg", orl["s3"][0], xmp=packet.format("Ely").encode())
     with Gallery(tmp_path / "g.db") as gallery:
         gallery.add(tmp_path / "in", jobs=1)
-        places = {name: row["location"] for name, row in catalogue_of(gallery, tmp_path).items()}
-        assert places == {"phone": "", "gps": "", "scan": "Ely"}
+        gallery.edit_photo(tmp_path / "in" / "copy.jpg", fields={"date": "1910"})
+        rows = catalogue_of(gallery, tmp_path)
+        places = {name: row["location"] + row["description"] for name, row in rows.items()}
+        assert places == {"phone": "", "copy": "", "gps": "", "scan": "Ely"}
+        gallery.edit_photo(tmp_path / "in" / "copy.jpg", fields={"place": "Ely"})
+        assert catalogue_of(gallery, tmp_path)["copy"]["location"] == "Ely"
         (face,) = gallery.list(["file=phone"])
         gallery.name(face.id, "Ann Lee")
         for caption, died, shown in (("", "", "2019-05-04"), ("About 1890", "", ""), ("", "1940", "")):

@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from sqlalchemy import Connection, select, union
 
+from facefolio.errors import BadInput
 from facefolio.faces.face import Box
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.files import paths_of
@@ -34,7 +36,7 @@ from facefolio.gallery.records.people import IN_USE, IS_PROVISIONAL
 from facefolio.gallery.records.text import SURE, clean_value, sureness
 from facefolio.gallery.sharing.living import Living, is_recent, last_year
 from facefolio.gallery.sharing.withholding import Channel, Scene, Withholder
-from facefolio.pictures.tags import CAMERA, FILE_SOURCES
+from facefolio.pictures.tags import CAMERA, FILE_SOURCES, is_from_a_camera, read_sources
 from facefolio.progress import Progress
 
 # With `identifier`, these are shared. Any other field may be a private note.
@@ -50,11 +52,14 @@ FIELDS: dict[str, Channel] = {
 # The folders of a path from a drive, a share, a home or the root. Their names may have spaces and commas,
 # so the path ends at a file's ending, or where another begins. A home folder goes even as the last name.
 _FOLDERS = re.compile(
-    r"(?<![\w/\\.])(?:(?:file|smb|afp|nfs):/+(?:[A-Za-z]:/)?|(?:[A-Za-z]:|~|\\)[\\/]|/(?=\w[^\s/]*/\w))"
+    r"(?P<address>\b(?:https?://|(?i:ark):/)\S+)"
+    r"|(?<![\w/\\.])(?:(?:file|smb|afp|nfs):/+(?:[A-Za-z]:/)?|(?:[A-Za-z]:|~|\\|%\w+%|\$HOME|Users)[\\/]"
+    r"|/(?=\w[^\s/]*/\w))"
     r"(?:(?:(?!\.[A-Za-z]\w{1,3}[ ,)]|, \d+/)[^\n\\/:;\"<>|]){1,80}(?<![ (~])[\\/])*"
     r"(?:(?:(?<=Users[\\/])|(?<=home/))[\w-]+)?"
 )
 _COORDINATES = re.compile(r"\d[.,]\d{3}|\d ?°")
+_POSITION = re.compile(r"\b\d\d?[.,]\d{4,}\D{1,16}\d{1,3}[.,]\d{4}|\d° ?\d\d?['′]")  # Within a sentence.
 
 
 @dataclass(frozen=True)
@@ -206,17 +211,18 @@ class Publisher:
             for face in photo.faces
         }
         fields = self._fields(photo.fields, scene)
-        if _is_a_cameras_place(photo):
-            del fields["place"]
+        fields = {name: value for name, value in fields.items() if not _is_a_cameras_location(photo, name)}
         if _is_dated_as_a_copy(photo):
             del fields["date"]
         file, stem = clean_value(photo.path.name), clean_value(photo.path.stem)
-        guesses = Mentions(tuple(face.person for face in everyone if face.person and face.provisional))
+        guessed = [face.person for face in everyone if face.person and face.provisional]
+        guesses, words = Names(enumerate(guessed)), words_in(stem)
         is_telling = (
             # A forgotten name cannot be looked for.
             has_forgotten_names(connection, [photo_key(photo.photo_id)])
-            or guesses.within(stem)
-            or self._unconfirmed.spelt_in(words_in(stem))
+            or Mentions(tuple(guessed)).within(stem)
+            or any(guesses.could_be_called(one, word) for one in guesses for word in words)
+            or self._unconfirmed.spelt_in(words)
             or self._names_the_living(stem, scene)
         )
         own = without_folders(photo.fields.get("identifier", ""))
@@ -249,15 +255,23 @@ class Publisher:
 
 
 def without_folders(text: str) -> str:
-    """Of each absolute path in a text, only the last name. Web addresses stay whole."""
-    return _FOLDERS.sub("", text)
+    """Of each absolute path in a text, only the last name. Web addresses and ARKs stay whole."""
+    return _FOLDERS.sub(r"\g<address>", text)
 
 
-def _is_a_cameras_place(photo: PhotoRecord) -> bool:
-    """Tags do not say who wrote a place. Beside a camera's date, or as coordinates, it was the camera."""
-    return photo.sources.get("place") in FILE_SOURCES and (
-        photo.sources.get("date") == CAMERA or bool(_COORDINATES.search(photo.fields["place"]))
-    )
+def _is_a_cameras_location(photo: PhotoRecord, field: str) -> bool:
+    """Tags do not say who wrote a place. In a camera's file, it may be the home where a print was copied."""
+    if photo.sources.get(field) not in FILE_SOURCES:
+        return False
+    if field != "place":
+        return bool(_POSITION.search(photo.fields[field]))
+    if photo.sources.get("date") == CAMERA or _COORDINATES.search(photo.fields[field]):
+        return True
+    try:
+        with photo.path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+            return is_from_a_camera(read_sources(photo.path, content).sources)
+    except (BadInput, OSError, ValueError):  # Nothing shows that it is a scan.
+        return True
 
 
 def _is_dated_as_a_copy(photo: PhotoRecord) -> bool:
