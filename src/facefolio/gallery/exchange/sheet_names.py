@@ -43,6 +43,9 @@ _ABSENTEES = re.compile(
     rf".*?(?=(?<!not )\b{_PLACE} ?:|\Z))",
     re.IGNORECASE | re.DOTALL,
 )
+_LABEL = re.compile(r"[^\W\d][\w'’-]*(?: [\w'’.-]+){0,2}[ _-]?(?<!\d)\d{1,3}|\w+_\w+|Person [A-Z]|\d+")
+_NUMBERED_PEOPLE = {"person", "a", "c", "student", "pupil", "name", "id"}
+_MARKUP = re.compile(r"[=@].+|[+-](?:\d|\w+[(|]).*|.*<[^<>]+>.*")
 _CREDIT = re.compile(r"(?:photo\w*|studio|donor|source|credit|not \w+):.*", re.I | re.S)
 
 
@@ -129,10 +132,19 @@ def person_with_id(text: str, sheet_id: str | None) -> SheetPerson:
     return SheetPerson(name if is_name(name) else None, sheet_id, certainty)
 
 
+def _is_label(text: str) -> bool:
+    """Whether it is meant as typed, as "Person 3", "Ann Lee 2", Ann_Lee and a formula are. "Boy 2" is a gap."""
+    words = set(words_of(text.replace("_", " ")).split())
+    is_plain = words.isdisjoint(COMMON - _NUMBERED_PEOPLE) and all(
+        is_name(w) for w in words if w[1:].isalpha()
+    )
+    return bool(_MARKUP.fullmatch(text) or (_LABEL.fullmatch(text) and is_plain))
+
+
 def _people(text: str, among_capitals: bool) -> list[SheetPerson]:
     if _CREDIT.fullmatch(text):
         return [SheetPerson(None, text=text)]
-    if is_likely_name(without_doubt(text)[0]):
+    if is_likely_name(bare := without_doubt(text)[0]) or _is_label(bare):
         return [person_with_id(text, None)]
     if len(parts := sentences(text)) > 1 and all(" " in part.strip() for part in parts):
         return [given for part in parts for given in _people(part.strip(), among_capitals)]

@@ -142,15 +142,12 @@ def _people(cells: dict[str, str], row: SheetRow) -> tuple[SheetPerson, ...]:
     if row.among_inverted and may_be_inverted(text):
         return (person_with_id(text, None),)
     people = people_in_cell(text, row.among_capitals)
-    if (
-        (row.about_people or row.in_name_columns)
-        and len(people) == 1
-        and people[0].is_unread
-        and text.istitle()
-    ):
+    has_life = bool(cells.keys() & {"person.born", "person.died"})
+    is_unnamed = len(people) == 1 and not people[0].name and text.istitle()
+    if is_unnamed and (row.about_people or (people[0].is_unread and (row.in_name_columns or has_life))):
         return (person_with_id(text, None),)  # The columns say that "Sitting Bull" is a name.
     is_pair = len(people) == 2 and ", ".join(given.name or "" for given in people) == text
-    if is_pair and cells.keys() & {"person.born", "person.died"}:  # García Márquez, Gabriel José
+    if is_pair and has_life:  # García Márquez, Gabriel José
         raise WrongCall(
             f"{text!r} reads as two people, but the row has one person's dates. "
             "For one person, add a person_id or leave out the comma; for two, use a semicolon"
