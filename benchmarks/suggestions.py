@@ -65,6 +65,7 @@ class Collection:
             *(self.photos,) * 3,
             taken=np.tile(Days(), (count, 1)) if taken is None else taken,
             lives=np.array([Days()]) if lives is None else lives,
+            baptisms=np.array([Days().first]),
             mentions=mentions,
             doubted=np.zeros(len(mentions), bool),
             paged=NONE,

@@ -126,6 +126,7 @@ def test_an_old_photo_does_not_name_the_living_who_own_it_or_descend_from_it(loc
         "With María (née López)": "With # (née #)",
         "Abuelo de María García": "Abuelo #",
         "Bob Lee has the original": "# has the original",
+        "Copy: rlee60@example.org": "Copy: #",
         "Now with Bob Lee": "Now with #",
         "Found by his great-grandson Robert": "Found by his great-grandson #",
         "Great-grandfather of María and Robert": "Great-grandfather of # and #",

@@ -133,7 +133,7 @@ def person_with_id(text: str, sheet_id: str | None) -> SheetPerson:
 
 
 def _is_label(text: str) -> bool:
-    """Whether it is meant as typed, as "Person 3", "Ann Lee 2", Ann_Lee and a formula are. "Boy 2" is a gap."""
+    """Whether it is meant as typed, as "Person 3", Ann_Lee and a formula are. "Boy 2" is a gap."""
     words = set(words_of(text.replace("_", " ")).split())
     is_plain = words.isdisjoint(COMMON - _NUMBERED_PEOPLE) and all(
         is_name(w) for w in words if w[1:].isalpha()

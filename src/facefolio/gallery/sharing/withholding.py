@@ -24,6 +24,9 @@ WITHHELD = "[withheld]"
 Channel: TypeAlias = Literal["text", "place", "creator", "credit", "label", "number"]
 _LABELS = "label", "number"
 
+_MAIL_ADDRESS = re.compile(
+    r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
+)  # It is of today, and may spell a name.
 _BEFORE_A_BUILDING = re.compile(r"(?:\b(?:on|of|from|to|the|by|along|behind|opposite)|\d) $", re.IGNORECASE)
 _OF_TODAY = re.compile(
     r"['’]s? (?:great|grand[fmpd]|ancestor|album|collection)"
@@ -68,7 +71,11 @@ class Withholder:
         return replace(scene, present=scene.present | self._born_by_then(named, scene))
 
     def blanked(self, text: str, scene: Scene, channel: Channel = "text") -> str:
-        if not self._living.ids or not (words := words_in(text)):
+        if not self._living.ids:
+            return text
+        if channel != "credit":
+            text = _MAIL_ADDRESS.sub(WITHHELD, text)
+        if not (words := words_in(text)):
             return text
         suspects = self._suspects(text, words, scene, channel)
         named = self._named(suspects)
