@@ -8,9 +8,11 @@ from urllib.parse import unquote
 
 import psutil
 import pytest
+from PIL import Image
 
 from benchmarks.serving import serving
 from facefolio import AlreadyNamed, Gallery
+from tests.web.browsing import served
 
 
 @pytest.fixture
@@ -177,6 +179,7 @@ def test_a_call_tells_the_steps_that_it_made_and_takes_who_decides(api):
 def test_uploads_of_one_name_keep_their_folders_and_their_own_bytes(api, orl):
     photos = orl["s1"][4:6]
     added = [api.post("/api/photos", files={"image": ("Album/a.pgm", p.read_bytes())}).json() for p in photos]
+    added = [api.get(f"/api/photos/{each['photo_id']}").json() for each in added]
     assert [Path(each["path"]).parts[-2:] for each in added] == [("Album", "a.pgm")] * 2
     assert [Path(each["path"]).read_bytes() for each in added] == [photo.read_bytes() for photo in photos]
 
@@ -203,3 +206,16 @@ def test_a_namesake_who_is_split_off_keeps_the_doubt(own_gallery):
     own_gallery.name(faces, "Ann Lee", certainty="possible")
     assert own_gallery.split(faces[0]).certainty == "possible"
     assert own_gallery.split(faces[1], "Bo Day").certainty is None
+
+
+def test_a_download_gives_each_reason_for_what_it_left_out(tmp_path, orl):
+    with Gallery(tmp_path / "g.db") as gallery:
+        pages = [Image.open(orl[person][0]) for person in ("s1", "s2")]
+        pages[0].save(scan := tmp_path / "scan.tif", save_all=True, append_images=pages[1:])
+        gallery.add([scan, *orl["s3"][:2]])
+        for face in gallery.list():
+            gallery.name(face.id, "Ann Lee", certainty=None if face.path == scan else "possible")
+    with served(tmp_path / "g.db") as server:
+        notice = unquote(server.client.post("/api/export/sidecars").headers["facefolio-notice"])
+    assert "after the first page" in notice
+    assert "and 1 more: XMP cannot express doubt" in notice

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -97,5 +98,9 @@ def _warn_of_omissions(written: list[Exported]) -> None:
         log.warning(f"Names left out, since the people may be alive: {left_out}.")
     if undated := sum(file.undated for file in written):
         log.warning(f"People named who have no dates to tell whether they are alive: {undated}.")
-    if reasons := [f"{file.path.name}: {file.reason}" for file in written if file.reason]:
-        log.warning(reasons[0] + f" (and {len(reasons) - 1} more)" * (len(reasons) > 1))
+    files_by_reason = defaultdict(list)
+    for file in written:
+        if file.reason:
+            files_by_reason[file.reason].append(file.path.name)
+    for reason, (first, *others) in files_by_reason.items():
+        log.warning(f"{first}{f' and {len(others)} more' if others else ''}: {reason.rstrip('.')}.")

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
+from textwrap import shorten
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -108,7 +109,9 @@ class OwnHeaders:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 if notices:
-                    headers["Facefolio-Notice"] = quote(" ".join(notices)[:_LONGEST], errors="replace")
+                    headers["Facefolio-Notice"] = quote(
+                        shorten(" ".join(notices), _LONGEST), errors="replace"
+                    )
                 if steps:
                     headers["Facefolio-Steps"] = ",".join(map(str, steps))
             await send(message)
