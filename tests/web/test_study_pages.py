@@ -2,12 +2,17 @@
 
 import base64
 import io
+import re
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+
+from facefolio import Gallery
+from tests.web.browsing import Visitor, served
 
 # Watches every frame, since polling could fall into step with the blinking.
 UNTIL_OPACITY = """async (layer, wanted) => {
@@ -185,3 +190,20 @@ def test_without_its_file_a_face_is_shown_from_its_crop(visitor, page, api, orl)
     shown = Image.open(io.BytesIO(base64.b64decode(crop))).convert("L")
     middles = [np.asarray(picture)[80:190, 70:190].ravel() for picture in (expected, shown)]
     assert np.corrcoef(middles)[0, 1] > 0.9
+
+
+def test_a_face_that_was_cropped_out_is_not_shown_as_the_one_that_is_left(browser, group_photo, tmp_path):
+    pair = shutil.copy(group_photo, tmp_path)
+    with Gallery(tmp_path / "g.db") as gallery:
+        gallery.add(pair)
+        left = min(gallery.list(), key=lambda face: face.box[0])
+        gallery.name(left.id, "Ann Lee")
+        Image.open(group_photo).crop((220, 0, 520, 280)).save(pair)
+        gallery.add(pair)
+        (gone,) = gallery.photo(left.photo_id).former_faces
+    with served(tmp_path / "g.db") as server, Visitor(browser, server, f"find?face={gone.id}") as visitor:
+        shown = visitor.page.locator(".question img")
+        expect(shown).to_have_attribute("src", re.compile(f"/faces/{gone.id}/thumbnail"))
+        expect(visitor.page.get_by_label("Which face")).to_have_count(0)
+        visitor.open(f"study/compare?face={gone.id}&other={gone.id}")
+        visitor.sees("no longer shows this face")

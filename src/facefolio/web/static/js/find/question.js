@@ -11,7 +11,7 @@ import { live, status } from "../lib/status.js";
 import { dropzone } from "../parts/files.js";
 import { filterForm } from "../parts/filters.js";
 import { faceMenu, framedPhoto, namedLink, photoLink, thumbnail } from "../parts/records.js";
-import { facePicker, facesBeside, keyOf, pictureOf } from "../parts/subject.js";
+import { facePicker, facesBeside, keyOf, pictureShowing } from "../parts/subject.js";
 import { methodField } from "../parts/verdict.js";
 import { keepPhoto } from "./deciding.js";
 import { drawSketch } from "./sketchpad.js";
@@ -90,7 +90,7 @@ async function subjectPanel(subject) {
   const { file, record } = subject;
   const more = faceMenu(keyOf(subject));
   if (record) {
-    const picture = await pictureOf(record.photo_id, record.page, 900).catch(() => undefined);
+    const picture = await pictureShowing(subject, record.page, 900).catch(() => undefined);
     return live(
       () => facesBeside(subject),
       (faces) => {
@@ -114,7 +114,7 @@ async function subjectPanel(subject) {
     disabled: !faces.length && !subject.points,
   });
   return [
-    withFrames(await pictureOf(file, page, 900), faces, page),
+    withFrames(await pictureShowing(subject, page, 900), faces, page),
     facePicker(faces, pickFace),
     div("row", name, more, clear),
     div(

@@ -2,7 +2,7 @@
 
 import { svg } from "../lib/dom.js";
 import { messageOf } from "../lib/feedback.js";
-import { pictureOf, portraitOf, titleOf } from "./subject.js";
+import { pictureShowing, portraitOf, titleOf } from "./subject.js";
 
 /** @import { XY } from "../lib/types.js" */
 /** @import { Picture, Subject } from "./subject.js" */
@@ -32,7 +32,7 @@ export async function uprightFace(subject) {
   const { face, to_picture, crop } = await portraitOf(subject);
   const toScene = new DOMMatrix(to_picture).inverse();
   let trouble = "";
-  const picture = await pictureOf(subject.file ?? subject.record?.photo_id ?? 0, face.page).catch(
+  const picture = await pictureShowing(subject, face.page).catch(
     (error) => void (trouble = messageOf(error)),
   );
   const draw = () => (picture ? image(picture, toScene) : image({ href: crop, size: [CROP, CROP] }));

@@ -110,6 +110,7 @@ export async function facesBeside({ record, file, face, sketch, points }) {
     }));
   /** @type {Photo} */
   const { faces } = await get(`/photos/${record?.photo_id}`);
+  if (!faces.some(({ id }) => id === record?.id)) return []; // It was cropped or painted out.
   return faces.map((each, index) => ({
     box: each.box,
     page: each.page,
@@ -156,4 +157,13 @@ export async function pictureOf(photo, page = 1, long_side = 3000) {
   const href = URL.createObjectURL(await response.blob());
   leaving().addEventListener("abort", () => URL.revokeObjectURL(href));
   return { href, size: String(response.headers.get("Picture-Size")).split("x").map(Number) };
+}
+
+/**
+ * The picture that shows a subject. The photo of a missing face may now show someone else in its place.
+ * @param {Subject} subject @param {number} page @param {number} [long_side]
+ */
+export async function pictureShowing({ file, record }, page, long_side) {
+  if (record?.missing) throw new Error(`${record.path} is missing or no longer shows this face.`);
+  return pictureOf(file ?? record?.photo_id ?? 0, page, long_side);
 }
