@@ -203,6 +203,20 @@ def test_an_upload_is_kept_under_a_safe_name_and_only_once(local, album, orl):
     assert list(local.database.folder.glob("uploads/**/*")) == [Path(added.path)]
 
 
+def test_a_folder_uploaded_again_matches_the_original_and_loses_nothing(local, album, orl, tmp_path):
+    ann, bo, cy = (put(album / f"{who}.png", orl[who][0]).read_bytes() for who in ("s1", "s2", "s3"))
+    local.upload("Scans/1.png", ann, sidecars={"1.xmp": xmp_naming("Ann Lee")})
+    local.upload("Scans/2.png", bo, sidecars={"2.xmp": xmp_naming("Bo Day")})
+    assert local.upload("Scans/1.png", b"damaged").status == "failed"
+    assert Path(local.list(["person=Ann Lee"])[0].path).read_bytes() == ann
+    assert "Earlier" in local.upload("Scans/1.png", bo).reason  # Renumbered.
+    local.name(local.photo(local.upload("Scans/2.png", cy).photo_id).faces[0].id, "Cy Fox")
+    local.export("xmp", out := tmp_path / "out")
+    for file, name in {"Scans/1": "Bo Day", "Scans/2": "Cy Fox", "Earlier/Scans/1": "Ann Lee"}.items():
+        assert name in (out / f"{file}.png.xmp").read_text(encoding="utf-8")
+    assert not local.photos(["missing=yes"])
+
+
 @pytest.mark.parametrize("options", [{"names": "guess"}, {"jobs": 0}, {"min_face": -1}])
 def test_a_wrong_call_makes_no_gallery(local, album, options):
     with pytest.raises(WrongCall):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path, PureWindowsPath
 
 from sqlalchemy import select
@@ -42,15 +43,17 @@ def upload(
         )
         present = located.where(files.c.photo_id == photo_id, ~files.c.missing).order_by(files.c.id)
         copies = [Path(path_of(file)) for file in connection.execute(present)]
-        count = count_faces(connection, photo_id) if photo_id else 0
+        face_count = count_faces(connection, photo_id) if photo_id else 0
     try:
         uploads = database.own_folder(UPLOADS).resolve()
-        copy = next(filter(Path.exists, copies), None)
+        relative = _relative_path(name)
+        set_aside = _make_room(uploads, relative, content)
+        copy = None if set_aside else next(filter(Path.exists, copies), None)
         if copy and not (sidecars and copy.is_relative_to(uploads)):
             return Added(
-                str(copy), "duplicate", count, f"the gallery already has it as {copy.name}", photo_id
+                str(copy), "duplicate", face_count, f"the gallery already has it as {copy.name}", photo_id
             )
-        path = copy or _keep_picture(uploads, name, sha256[:12], content)
+        path = copy or _keep_picture(uploads, relative, sha256[:12], content)
         beside = {place: text for given, text in sidecars.items() if (place := _place(given, path, uploads))}
         new = [sidecar for sidecar in beside if not sidecar.exists()]
         for sidecar, text in beside.items():
@@ -62,12 +65,19 @@ def upload(
     with database.writing() as connection:
         folder_id(connection, str(uploads))  # All uploads are stored under this one folder.
     (added,) = add_files(database, [path], Request(bring_back=bring_back), silent, try_hub=False)
-    if added.photo_id is not None or copy:
-        return added
-    for unused in (path, *new):
-        unused.unlink(missing_ok=True)
-    remove_empty_folders(path.parent, uploads)
-    return replace(added, path=path.name)
+    if added.photo_id is None and not copy:
+        for unused in (path, *new):
+            unused.unlink(missing_ok=True)
+        for old, aside in set_aside.items():
+            aside.rename(old)
+        remove_empty_folders(set_aside.get(path, path).parent, uploads)
+        added = replace(added, path=path.name)
+    if set_aside:
+        place = set_aside[path] if added.photo_id else path
+        (earlier,) = add_files(database, [place], Request(), silent, try_hub=False)
+        if added.photo_id and (earlier.status == "moved" or not added.reason):  # It is no longer missing.
+            return replace(added, reason=f"the earlier file is kept as {place.relative_to(uploads)}")
+    return added
 
 
 def safe_file_name(name: str) -> str:
@@ -86,11 +96,31 @@ def _place(given: str, photo: Path, uploads: Path) -> Path | None:
     return photo.with_name(name) if name in (*sidecar_names(photo.name), *takeout_names(photo.name)) else None
 
 
-def _keep_picture(uploads: Path, name: str, spare_folder: str, content: bytes) -> Path:
-    """Under the folders that its name gives. If another picture is there, in the spare folder."""
+def _relative_path(name: str) -> Path:
     given = PureWindowsPath(name)
     folders = [safe_file_name(part) for part in given.parent.parts if part not in (given.anchor, "..")]
-    relative = Path(*folders[-_DEEPEST:], safe_file_name(name))
+    return Path(*folders[-_DEEPEST:], safe_file_name(name))
+
+
+def _make_room(uploads: Path, relative: Path, content: bytes) -> dict[Path, Path]:
+    """Move an earlier file of this folder and name to "Earlier", with its sidecars. Says what went where.
+
+    The folder has to match the original as it is now, since exported sidecars are unpacked there.
+    """
+    path = uploads / relative
+    if path.parent == uploads or not path.is_file() or path.read_bytes() == content:
+        return {}
+    places = (
+        uploads / (f"Earlier ({number})" if number > 1 else "Earlier") / relative for number in count(1)
+    )
+    folder = next(place for place in places if not place.exists()).parent
+    folder.mkdir(parents=True, exist_ok=True)
+    own = map(path.with_name, (path.name, *sidecar_names(path.name), *takeout_names(path.name)))
+    return {file: file.replace(folder / file.name) for file in own if file.exists()}
+
+
+def _keep_picture(uploads: Path, relative: Path, spare_folder: str, content: bytes) -> Path:
+    """If its place is taken, as by another loose file of that name, it goes in the spare folder."""
     try:
         return _create(uploads / relative, content, "xb")
     except (FileExistsError, NotADirectoryError):
