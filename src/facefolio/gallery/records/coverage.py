@@ -142,23 +142,25 @@ def _decades(connection: Connection, face_ids: Ints, photo_ids: Ints) -> Ints:
 
 
 def seen_with(connection: Connection, person_id: int) -> list[Companion]:
-    """Most often first. A confirmed face counts, and so does being said to appear."""
-    on_faces = select(faces.c.photo_id, names.c.person_id).join(names).where(names.c.confirmed)
+    """Most often first. A confirmed face counts, and so does a mention, but not on another page."""
+    on_faces = select(faces.c.photo_id, faces.c.page, names.c.person_id).join(names).where(names.c.confirmed)
+    said = select(*appearances.c["photo_id", "page", "person_id"])
     theirs = union(
-        select(faces.c.photo_id)
-        .join(names)
-        .where(names.c.confirmed, names.c.person_id == person_id)
-        .correlate(None),
-        select(appearances.c.photo_id).where(appearances.c.person_id == person_id).correlate(None),
-    )
-    said = select(*appearances.c["photo_id", "person_id"]).where(appearances.c.photo_id.in_(theirs))
-    present = union(on_faces.where(faces.c.photo_id.in_(theirs)), said).subquery()
+        on_faces.where(names.c.person_id == person_id), said.where(appearances.c.person_id == person_id)
+    ).cte()
+    present = union(
+        on_faces.where(faces.c.photo_id.in_(select(theirs.c.photo_id))),
+        said.where(appearances.c.photo_id.in_(select(theirs.c.photo_id))),
+    ).subquery()
+    same_page = func.coalesce(theirs.c.page == present.c.page, True)  # A mention may name no page.
+    shared = func.count(present.c.photo_id.distinct())
     face = select(func.min(names.c.face_id)).where(names.c.person_id == people.c.id, names.c.confirmed)
     query = (
-        select(people.c.name, people.c.id, func.count(), face.scalar_subquery())
+        select(people.c.name, people.c.id, shared, face.scalar_subquery())
         .join_from(present, people, people.c.id == present.c.person_id)
-        .where(people.c.id != person_id)
+        .join(theirs, theirs.c.photo_id == present.c.photo_id)
+        .where(people.c.id != person_id, same_page)
         .group_by(people.c.id)
-        .order_by(func.count().desc(), people.c.id)
+        .order_by(shared.desc(), people.c.id)
     )
     return [Companion(*row) for row in connection.execute(query)]
