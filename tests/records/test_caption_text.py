@@ -14,7 +14,7 @@ THREE_ROWS = "Ann Lee / Bo Day / Cy Fox"
 
 def rows(text):
     caption = parse_caption(text, in_order=True)
-    assert not caption.problem and not caption.may_be_reversed
+    assert not (caption.problem or caption.may_be_reversed or any(one.held for one in caption.entries))
     return " / ".join(", ".join(entry.name or "?" for entry in row.entries) for row in caption.rows)
 
 
@@ -51,6 +51,9 @@ def rows(text):
         "First row, seated: Cy Fox, Di Orr. Second row, standing: Ann Lee, Bo Day",
         "Back row: L/Cpl. Ann Lee, Rev'd Bo Day; front row, on the bench: 2/Lt. Cy Fox, baby Di Orr",
         "Ann Lee, Bo Day; seated: Cy Fox, Di Orr",
+        "1st row (front), L-R: Cy Fox, Di Orr; 2nd row: Ann Lee, Bo Day",
+        "FR: Cy Fox (captain), Di Orr (teacher). BR: Ann Lee (left back), Bo Day (died at the front)",
+        "B/R (L-R) Ann Lee (23), Bo Day (7) F/R (L-R) Cy Fox, Di Orr",
         "Back Row.—Ann Lee, Bo Day. Front Row (from left)--Cy Fox, Di Orr",
         "Standing—Ann Lee • Bo Day. Seated:-Cy Fox • Di Orr",
         "Pictured are, front row from left, Cy Fox, Di Orr; and back row, Ann Lee, Bo Day.",
@@ -127,7 +130,7 @@ def test_two_rows(text):
         ("L-R: de la Mare, P., Lee, M.C., van Dyke M.A.", "P. de la Mare, M.C. Lee, van Dyke M.A."),
         (
             "L-R: Lee ma., Lee mi., N/K, A. N. Other, The Bursar, C. ?, - Day",
-            "Lee ma, Lee mi, ?, ?, ?, ?, Day",
+            "Lee ma, Lee mi, ?, ?, ?, ?, ?",
         ),
         (
             "L-R: Ann Lee, Mrs ?, Best Man, The Vicar, Usher J., Al Groom",
@@ -141,6 +144,13 @@ def test_two_rows(text):
         ("Bo Day - right, Ann Lee - left", "Ann Lee, Bo Day"),
         ("L-R: Ann Lee (R), Bo Day (D), Cy Fox (c)", "Ann Lee, Bo Day, Cy Fox"),
         ("L-R: Ann Lee / Bo Day / Cy Fox / Di Orr", "Ann Lee, Bo Day, Cy Fox, Di Orr"),
+        ("R: Bo Day L: Ann Lee", "Ann Lee, Bo Day"),
+        ("Lee, Ann", "Ann Lee"),
+        ("Van Dyke, Ann J.", "Ann J. Van Dyke"),
+        ("Ann Lee, from right, Bo Day and Cy Fox", "Cy Fox, Bo Day, Ann Lee"),
+        ("Back row: Ann Lee (rear gunner), Bo Day (teacher, standing by a desk)", "Ann Lee, Bo Day"),
+        ("Ann Lee, Boston", "Ann Lee, ?"),
+        ("L-R: Ann Lee, ? Orr, ... Fox, ___ Day", "Ann Lee, ?, ?, ?"),
         ("Right: Bo Day; left: Ann Lee", "Ann Lee, Bo Day"),
         ("L to R - Ann Lee - Bo Day - Cy Fox", "Ann Lee, Bo Day, Cy Fox"),
         ("L-R: Ann Lee: teacher, John Day: pupil", "Ann Lee, John Day"),
@@ -248,6 +258,43 @@ def test_prose_says_who_appears_but_not_where(text, expected):
 def test_words_that_may_be_any_number_of_people_are_not_counted(words):
     first, middle, last = parse_caption(f"L-R: Ann Lee, {words}, Cy Fox").entries
     assert (first.name, middle.is_uncounted, last.name) == ("Ann Lee", True, "Cy Fox")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann Lee (2), Bo Day (1)",
+        "L-R: Ann Lee [b], Bo Day [a]",
+        "Ann Lee (ii), Bo Day (i)",
+        "Back row: Ann Lee, Bo Day (no. 1)",
+        "R. Ann Lee, L. Bo Day",
+        "Back row: Ann Lee, Bo Day. Positions uncertain.",
+        "RTL: Ann Lee, Bo Day",
+        "TR: Cy Fox, Di Orr. BR: Ann Lee, Bo Day",
+        "Back row includes Ann Lee and Bo Day",
+        "Oldest to youngest: Ann Lee, Bo Day",
+        *(
+            f"Back row {words}: Ann Lee, Bo Day"
+            for words in ("(reversed)", "from the teacher", "(Other Way)")
+        ),
+        *(
+            f"Back row: Ann Lee ({words}), Bo Day, Cy Fox"
+            for words in (
+                "end",
+                "2nd from right",
+                "centre",
+                "in front",
+                "hidden",
+                "order?",
+                "rightmost",
+                "far R",
+            )
+        ),
+    ],
+)
+def test_words_on_order_that_are_not_followed_hold_the_row_back(text):
+    caption = parse_caption(text, in_order=True)
+    assert caption.problem or not caption.gives_order or all(entry.held for entry in caption.entries)
 
 
 def test_any_text_is_read_or_refused():

@@ -140,6 +140,17 @@ def test_words_that_are_not_understood_are_shown_and_hold_their_row_back(school)
     ]
 
 
+def test_one_place_in_a_row_is_laid_and_a_remark_against_the_order_is_not(school):
+    for caption, face in [
+        ("Back row, second from left: Bo Day", 1),
+        ("Bo Day (front row, far right)", 6),
+        ("Back row, fifth from left: Bo Day", None),
+    ]:
+        assert [n.face for n in school.lay(caption, dry_run=True)] == [face and school.faces[face]]
+    results = school.lay(CAPTION.replace("Ann Lee, Bo Day", "Ann Lee (2), Bo Day (1)"))
+    assert school.names() == [None] * 4 + FRONT and '"Ann Lee (2)" may bear' in results[3].reason
+
+
 def test_a_caption_is_one_step_and_a_dry_run_none(school):
     gallery, before = school.gallery, state_of(school.gallery)
     plan = school.lay(CAPTION + ". Absent: Hal Tam", dry_run=True)

@@ -125,9 +125,11 @@ class _CaptionedPage:
         }
         found = self._faces(anchors) + ["The caption does not say where."] * len(caption.unplaced)
         where = [
-            f"{row.label.capitalize() or 'In the row'}: {number} of {len(row.entries)} from the left."
+            f"{row.label.capitalize() or 'In the row'}: "
+            + (f"{abs(one.nth)}" if one.nth else f"{number} of {len(row.entries)}")
+            + f" from the {'right' if one.nth < 0 else 'left'}."
             for row in caption.rows
-            for number in range(1, len(row.entries) + 1)
+            for number, one in enumerate(row.entries, 1)
         ]
         results = []
         for place, meaning in meanings.items():
@@ -209,7 +211,7 @@ class _CaptionedPage:
             placed = {
                 p: ids.index(f)
                 for p, f in anchors.items()
-                if p < len(entries) and entries[p].unordered is None
+                if p < len(entries) and entries[p].unordered is None and not entries[p].held
             }
             aligned = align(Layout.of([*self.boxes.values()], self.rolls), caption, placed)
             labels = [row.label for row in caption.rows for _ in row.entries]
@@ -227,7 +229,10 @@ class _CaptionedPage:
             else:
                 for place in places:
                     found[place] = next(why for why in theirs if isinstance(why, str))
-        return found
+        return [
+            anchors.get(place, entry.held) if entry.held else face
+            for place, (entry, face) in enumerate(zip(entries, found, strict=True))
+        ]
 
     def _result(self, entry: Entry, meaning: Meaning, face: int | None, why: str) -> CaptionName:
         """`face` is the one at the entry's place, and `why` says how that is known, or why it is not."""

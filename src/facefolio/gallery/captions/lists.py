@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.name_lists import NEAR, ORDINAL, Listed, as_number, read_list
-from facefolio.gallery.records.name_words import BRACKETS, GIVEN, as_spoken, is_title
+from facefolio.gallery.records.name_lists import NEAR, ORDINAL, Listed, as_number, is_stray_word, read_list
+from facefolio.gallery.records.name_words import BRACKETS, GIVEN, ONLY_GIVEN, SURNAME, as_spoken, is_title
 from facefolio.gallery.records.text import words_of
 
 _SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"
@@ -18,8 +18,27 @@ _REMARK_ON_PLACE = re.compile(
     r"|above|below|nearest|f[au]rthest|foreground|background|marked|circled|(?:[lr](?:t|hs)?|c)(?=\.?[)\]]))\b",
     re.I,
 )
-_NTH = re.compile(rf"\b({ORDINAL}) from (?:the )?left", re.I)
-_PLACING = re.compile(r"\b(with|holding|seated|sitting|standing|kneeling|from|row)\b|^\w+ of ", re.I)
+NTH = rf"(?:({ORDINAL}) (?:from|on) (?:the )?|(?:far|extreme) )(left|right)"
+# In a remark, these may put someone elsewhere than the row has them.
+_MOVES = re.compile(
+    rf"\b(?:(?:left|right)(?:most|hand)?|[lr]hs|cent(?:er|re)|middle|(?:{ORDINAL}|last|end)(?! \w)|end of"
+    r"|behind|(?:(?<!the )|(?<=in the ))front|back|rear|top|bottom|above|below|nearest|f[au]rthest|foreground"
+    r"|background|row|side|hidden|obscured|visible|cut off|cropped|out of|position|order|reverse|which is"
+    rf"|(?:far|extreme|{ORDINAL}|from|on|at) [lr]t?|next to|beside|between|before|after)\b",
+    re.I,
+)
+_NO_PLACE = re.compile(  # Though it has such a word.
+    r"\b(?:(?:left|right|cent(?:er|re)|full|half|wing|running|rear|front)[ -]"
+    r"(?:back|half|wing|forward|field|guard|tackle|end|gunner)\w*|(?:in|out)side[ -](?:left|right)"
+    r"|left (?:in|school)|(?:before|after) the war)",
+    re.I,
+)
+_KEY = re.compile(r"(?:[(\[]|#|[Nn]o\. ?)(\d\d?|[a-z](?=[)\]]))\b(?! ?[-\w])|,? (\d\d?)$")  # Ann Lee (2)
+_MARK = re.compile(r"[(\[](?:[A-Z*+]|[ivx]+)[)\]]|[¹²³⁴-⁹]")
+_SURNAME_ONLY = re.compile(r"(?:\(?\?+\)?|[_…-]+|(?i:unknown)) ?([^\W\d][\w'’-]+)(?: \(.*)?")  # ? Orr
+_PLACING = re.compile(
+    r"\b(with|holding|seated|sitting|standing|kneeling|from|row)\b|^\w+ of |^R\. \w+ \w.* L\. \w+ \w", re.I
+)
 _COMPANION = re.compile(rf"\b(?:{NEAR}) (?:(?:his|her|their) [a-z]+ )?[A-Z]")
 # "1. Ann", "(2) Bo" and "3 Cy", but not "3 unknown".
 _NUMBERED = re.compile(r"(?<![^\s,;])(?:[(\[#]|[Nn]o\. ?)?(\d{1,3})(?:[.):\]]|(?: ?[-=])? (?=[A-Z?]))\s*")
@@ -39,11 +58,16 @@ class Entry:
     certainty: str | None = None
     is_uncounted: bool = False  # "Others" stands for any number of faces, and so do words that are unread.
     unordered: int | None = None  # Entries that share this number are named in no particular order.
+    held: str = ""  # Why its row's order cannot be trusted.
+    nth: int = 0  # Of someone who is alone in a list: 2 is second from the left, and -2 from the right.
     is_unread: bool = field(default=False, compare=False)
     text: str = field(default="", compare=False)  # Its words, if they say more than a name or "unknown".
 
     @classmethod
     def of(cls, one: Listed) -> "Entry":
+        part = _SURNAME_ONLY.fullmatch(one.text)
+        if part and part[1].istitle() and part[1].lower() not in ONLY_GIVEN:
+            return cls(text=one.text)
         name = one.name and as_spoken(one.name)
         further = set(words_of(one.text).split()).difference(words_of(name or "").split())
         says_more = one.is_unread or (bool(further) and bool(name or not _ONLY_A_GAP.search(one.text)))
@@ -57,6 +81,7 @@ class ListReader:
 
     caseless: bool  # So capitals do not tell names from other words.
     of_one: bool
+    is_bare: bool  # No word on rows or a direction says that it is a list of people.
     absent: list[Entry] = field(default_factory=list)
     unplaced: list[Entry] = field(default_factory=list)
     met_prose: bool = False  # Something besides names stood among them.
@@ -77,10 +102,12 @@ class ListReader:
         if "," not in text and ";" not in text and text.count(" - ") > 1:
             text = text.replace(" - ", ";")
         numbered = self._numbered(text)
-        alone = self.of_one or bool(numbered)
+        alone = self.of_one or bool(numbered) or (self.is_bare and _is_turned_round(text))
         groups = [
             g for one in numbered or [text] for g in read_list(one, alone=alone, caseless=self.caseless)
         ]
+        if self.is_bare:
+            groups = _without_stray_words(groups)
         self.met_prose |= bool(_PLACING.search(text))
         if _COMPANION.search(BRACKETS.sub("", text)):
             groups = [[one for group in groups for one in group]]
@@ -90,12 +117,15 @@ class ListReader:
         if len(set(places)) == len(places) > 1:
             self.gives_sides = True
             return [replace(entry, unordered=None) for _, entry in sorted(placed, key=lambda pair: pair[0])]
-        stated = (_NTH.search(one.text) for group in groups for one in group)
-        if places != sorted(places) or any(
-            nth and as_number(nth[1]) != at for at, nth in enumerate(stated, 1)
-        ):
+        if places != sorted(places):
             self.problem = 'The remarks "left" and "right" do not follow the order of the names.'
-        return [entry for _, entry in placed]
+        entries = [entry for _, entry in placed]
+        if len(entries) == 1 and entries[0].name and (nth := _nth(entries[0].text)):
+            return [replace(entries[0], nth=nth)]
+        if words := _against_the_order(entries, self.is_bare):
+            held = f'"{words}" may bear on who stands where. If the names are in order, leave the remark out.'
+            return [replace(entry, held=held) for entry in entries]
+        return entries
 
     def _placed(self, group: list[Listed]) -> list[tuple[int, Entry]]:
         """Those who take a place in the row, each with 0 for "left", 2 for "right", or else 1."""
@@ -124,6 +154,60 @@ class ListReader:
             return []
         self._last_number = max(given)
         return [_trimmed(given.get(number, "")) or "?" for number in range(first, max(given) + 1)]
+
+
+def _nth(text: str) -> int:
+    """Counted from the left, or below zero from the right. 0 if the text does not say."""
+    found = re.search(rf"\b{NTH}\b", text, re.I)
+    return as_number(found[1] or "1") * (1 if found[2].lower() == "left" else -1) if found else 0
+
+
+def _against_the_order(entries: list[Entry], is_bare: bool) -> str | None:
+    """The words for someone whose remark may give them another place than the list does."""
+    count, keys = len(entries), {}
+    for at, entry in enumerate(entries):
+        remark = entry.text
+        for word in (entry.name or "").split():
+            remark = remark.replace(word, "", 1)
+        if key := _KEY.search(remark):
+            mark = key[1] or key[2]
+            keys[at] = int(mark) if mark.isdecimal() else ord(mark) - ord("a") + 1
+        if nth := _nth(remark):
+            fits = nth in (at + 1, at - count)
+        elif _POSITION.search(remark):
+            fits = abs(at - (count - 1) * _side(remark) / 2) < 1
+        else:
+            fits = not _MOVES.search(_NO_PLACE.sub("", remark))
+        if not fits or (is_bare and _MARK.search(entry.text or entry.name or "")):
+            return entry.text
+    # Ages and shirts have numbers too. In a row, those of a key count from 1, or run on without a break.
+    numbers = [*keys.values()]
+    is_run = len(numbers) == count > 2 and sorted(numbers) == [*range(min(numbers), min(numbers) + count)]
+    is_misplaced = any(
+        key != at + 1 and re.search(r"#|[Nn]o\.", entries[at].text) for at, key in keys.items()
+    )
+    is_key = is_bare or is_run or max(numbers, default=0) <= count
+    if is_key and (is_misplaced or numbers != sorted(numbers)):
+        return entries[min(keys)].text
+    return None
+
+
+def _is_turned_round(text: str) -> bool:
+    """As "Lee, Ann" is."""
+    surname, _, given = text.partition(", ")
+    is_surname = SURNAME.fullmatch(surname) and surname.partition(" ")[0].lower() not in GIVEN
+    return bool(is_surname) and re.sub(r"( [A-Z]\.?)+$", "", given).lower() in GIVEN
+
+
+def _without_stray_words(groups: list[list[Listed]]) -> list[list[Listed]]:
+    """A lone word after a whole name may be a town, and before a given name, or the only other, a surname."""
+    names = ["", *(group[0].name or "" for group in groups), ""]
+    return [
+        [Listed(group[0].text, is_uncounted=True, is_unread=True), *group[1:]]
+        if is_stray_word(name) and (" " in before or after.lower() in GIVEN or (len(groups) == 2 and after))
+        else group
+        for group, before, name, after in zip(groups, names, names[1:], names[2:], strict=False)
+    ]
 
 
 def with_plain_ranks(caption: str) -> str:

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.captions.lists import Entry, ListReader, is_list, is_names, with_plain_ranks
+from facefolio.gallery.captions.lists import NTH, Entry, ListReader, is_list, is_names, with_plain_ranks
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.name_lists import ABSENT, NUMBER, ORDINAL, as_number, sentences
 from facefolio.gallery.records.name_words import GIVEN, SEVERAL, SOMEONE, is_title
@@ -34,7 +34,8 @@ _STRONG = f"{_ROUND}|{_ROW}|{_LEFTWARDS}|{_RIGHTWARDS}"
 _WEAK = rf"standing|{_LOW}|{_GROUND}|behind|(?:in|at) (?:the )?{_SIDE}|(?<![^\W\d] ){_SIDE}|{_SIDE}(?=:)"
 _FILLER = "pictured|shown|reading|all(?= (?:from|left|right|l|r)\\b)"
 _PART = rf"(?:(?:in|on|at) (?:the )?)?(?:{_STRONG}|{_WEAK}|{_FILLER})(?!\w)"
-_PLACE = rf"{_PART}(?:[ ,(/-]{{1,4}}(?:and )?(?:{_PART}|{_SIDE}(?= ?[:,)]))){{0,6}}"
+_JOINT = rf"(?:\)(?=,? (?:{_LEFTWARDS}|{_RIGHTWARDS})))?[ ,(/-]{{1,4}}(?:and )?"
+_PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{_SIDE}(?= ?[:,)]))){{0,6}}"
 _CREDIT = (
     "(?:photo(?:graph)?(?:ed)?|picture|image|taken|donated|submitted|provided|contributed) "
     r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played:? \d"
@@ -45,8 +46,13 @@ _FOREIGN_ROW = r"(?:[\w.]+ )?(?:reihe|rij|rang|rangée|fila|rad|række|rekke)(?:
 # What keeps a caption's order from being followed, wherever it stands.
 _PROBLEMS = {
     _ROUND: '"Clockwise" does not say which face comes next. Give the names row by row.',
-    r"\b(alphabetical(ly)?|unordered|(no|not|any|random|unknown)( in)?( \w+){0,2} order"
-    r"|order (is )?(unknown|uncertain|not))\b": "The caption says that its order is not that of the faces.",
+    r"\b(alphabetical(ly)?|unordered|(no|any|random|unknown)( in)?( \w+){0,2} order|not( \w+){0,4} order"
+    r"|order (is )?(unknown|uncertain|not)|reversed|reverse order|mirror(ed| image)|flipped|backwards"
+    r"|back to front|direction(?=[):])|swapped|switched|transposed|vice versa|(other|wrong) way|in order of"
+    r"|by (age|height|rank|seniority)|among (those|them)|(their|own|stage) (left|right)"
+    r"|(oldest|eldest|youngest|tallest|shortest) (to|first))\b|order ?\?|←|↔|<-": (
+        "The caption says that its order may not be that of the faces. Give the names as they stand."
+    ),
     rf"\b({_FOREIGN})(?= ?[:)]| (nach|naar|à|a|till?|para) )": 'Give the direction as "left to right:".',
 }
 _LABEL = re.compile(
@@ -56,6 +62,13 @@ _LABEL = re.compile(
     rf"|(?!left:|right:)(?P<other>{_FOREIGN_ROW}|[^\W\d]+|\d{{4}}s?|{_FOREIGN})\)? ?:)",
     re.I,
 )
+# Words that may stand in a row's label and say nothing of its order, as in "Front row, on the bench:".
+_IN_A_LABEL = "on|in|at|the|a|and|are|all|bench(es)?|chairs?|steps|stage|form|wall|they|with|ages"
+_ON_ORDER = (
+    rf"\b(left|right|positions?|sequence|random|somewhere|correction|mixed up|(is|be) ({ORDINAL}|last))\b"
+)
+_SHORT_ROWS = {"B": "Back row", "M": "Middle row", "C": "Middle row", "F": "Front row"}
+_SHORT_SIDES = {"L": "left", "C": "centre", "R": "right"}
 _TYPESET = str.maketrans("–—\t", "-- ")
 
 
@@ -99,16 +112,23 @@ class _Section(NamedTuple):
 def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) -> Caption:
     """With `in_order`, a bare list of names runs from left to right. With `of_one`, "Lee, Ann" is one."""
     text = re.sub(r"(?<=[^\W\d]|\?)(?:\t+| [•·] )(?=[^\W\d]|\?)", ", ", text)  # Pasted cells, or bullets.
-    text = with_plain_ranks(re.sub(" +", " ", clean_value(text).translate(_TYPESET)))
+    text = with_plain_ranks(_spelled_out(re.sub(" +", " ", clean_value(text).translate(_TYPESET))))
     sections = list(_sections(text))
     places = [label for kind, label, _ in sections if kind == "place"]
     unlabelled = _LABEL.sub("", text)
     reader = ListReader(
-        caseless=unlabelled.isupper() or (bool(places) and unlabelled.islower()), of_one=of_one
+        caseless=unlabelled.isupper() or (bool(places) and unlabelled.islower()),
+        of_one=of_one,
+        is_bare=not places,
     )
     directions = [label for label in places if _has(f"{_LEFTWARDS}|{_RIGHTWARDS}", label)]
     # A direction holds until another is given. One that stands by itself holds for all, even at the end.
     direction = directions[0] if len(directions) == 1 and not _row_name(directions[0]) else ""
+    turns = len({_has(_LEFTWARDS, label) for label in directions}) > 1
+    if turns and _row_name(directions[-1]) and places[-1] != directions[-1]:
+        reader.problem = "The rows run in different directions, so give each its own."
+    if not directions and any(_has("include", label["end"] or "") for label in _LABEL.finditer(text)):
+        reader.problem = '"Includes" does not say who stands where, as "left to right:" would.'
     rows: list[Row] = []
     rest: list[_Section] = []  # A sentence each, of what no list has taken.
     for kind, label, following in sections:
@@ -142,7 +162,9 @@ def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) ->
             reader.problem = 'Give the rows in English, as "back row:" and "front row:".'
         else:
             rest += (one._replace(text="") for one in lists)
-        gives_order = reader.gives_sides or (in_order and not places and not reader.met_prose)
+        # A label that is not understood may be a direction or a row.
+        is_plain = not (places or reader.met_prose or any(_has(r"^\D", one.label) for one in lists))
+        gives_order = reader.gives_sides or (in_order and is_plain)
         if not gives_order:
             rows = [Row(entries=[replace(entry, unordered=0) for row in rows for entry in row.entries])]
     listed_twice = {entry.name for row in rows for entry in row.entries if entry.name}
@@ -152,9 +174,49 @@ def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) ->
     if len(caption.entries) + len(unplaced) + len(caption.absent) > MOST_NAMES:
         raise WrongCall(f"A caption may list {MOST_NAMES} people.")
     caption.problem = next((why for words, why in _PROBLEMS.items() if _has(words, text)), reader.problem)
+    if not caption.problem and gives_order and (unread := _unread_on_order(text, caption.passed_over)):
+        caption.problem = f'"{unread}" may bear on who stands where, and was not understood.'
     if len(rows) > 1:
         _put_back_row_first(caption)
     return caption
+
+
+def _spelled_out(text: str) -> str:
+    """With "BR:", "R:" and "back row, second from left:" in the forms that are read."""
+    short_row = r"\b([{}])[/.]?R\.?(?= ?[:(-]|,? [LR] ?(?:-|to|TO) ?[LR]\b)"
+    # MR alone is a title, and beside TR or BL the B is for "bottom".
+    if re.search(short_row.format("BF"), text) and not re.search(r"\b(T[LR]|BL) ?[:(-]", text):
+        text = re.sub(short_row.format("BMCF"), lambda found: _SHORT_ROWS[found[1]], text)
+    short_side = r"(?:^|[,;.\n] ?|(?<=\w{2})(?<!\bto)(?<!\bTO) )([LCR])(?: ?: ?| - (?![LR]\b))"
+    if {"L", "R"} <= {*re.findall(short_side, text)}:
+        text = re.sub(short_side, lambda found: f"; {_SHORT_SIDES[found[1]]}: ", text)
+    text = re.sub(r"(?<=[,;:] )\.{2,} ?(?=[A-Z])", "? ", text)
+    # A newspaper's "Ann Lee, from left, Bo Day and Cy Fox".
+    opening = re.match(r"([^,:;]+), (from (?:the )?(?:left|right)), ", text)
+    if opening and is_names(opening[1]):
+        text = f"{opening[2]}: {opening[1]}, {text[opening.end() :]}"
+    place = rf"(?P<row>{_ROW}|standing|{_LOW}),? \(?(?P<nth>{NTH})\)?"
+    name = r"(?P<name>(?:\b\w{1,4}\.(?= \w+\b(?! row|[:,] ))|[^,;:.(\n]){1,80})"
+    for form in (rf"{place}(?::| is) {name}", rf"(?:^|(?<=; )){name}(?: \(|, | is in the ){place}(?=\.?$|;)"):
+        text = re.sub(form, r"\g<row>: \g<name> (\g<nth>)", text, flags=re.I)
+    return text
+
+
+def _unread_on_order(text: str, passed_over: list[str]) -> str | None:
+    """Words in a label that are not understood, or words on order that no list has taken."""
+    masked = _LABEL.sub(
+        lambda label: (
+            "§" * len(label[0].rstrip(":")) + ":" * label[0].endswith(":") if label["place"] else label[0]
+        ),
+        text,
+    )
+    heads = r"§[^A-Z:;.\n]{0,80}(?:(?:(?<=\()|(?i:starting|beginning|from))[^:;.,]{0,40})?:"
+    for head in re.finditer(heads, masked):
+        words = set(re.findall(r"[^\W\d]+|\?", head[0].lower()))
+        if not all(re.fullmatch(_IN_A_LABEL, word) for word in words - SEVERAL):
+            return text[head.start() : head.end() - 1]
+    several = re.search(r"\b(?i:right): [^,;:.]+(?:,| and) [A-Z][^:;.]*(?=[;.]|$)", masked)
+    return several[0] if several else next((one for one in passed_over if _has(_ON_ORDER, one)), None)
 
 
 def _free_lists(free: list[_Section]) -> list[_Section]:
@@ -240,6 +302,8 @@ def _is_label(found: re.Match[str], are_behind: bool, has_rows: bool) -> bool:
         return False
     if found["end"] or are_behind:
         return True
+    if _has(r"\w \([^():;]+, $", found.string[: found.start()][-60:]) and not _has(_STRONG, words):
+        return False  # "Ann Lee (teacher, standing at right)"
     if is_bracketed and _follows_a_name(found) and _row_name(words):
         return False
     return begins or _has(_STRONG, words) or (has_rows and before[-1] == "," and _has(r"^,? ?\w", after))

@@ -8,7 +8,7 @@ cheapest readings, and a place gets a face only if they all agree.
 import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate, combinations, islice, pairwise
 from statistics import fmean, median
@@ -17,6 +17,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from facefolio.faces.reading_order import SPREAD, Layout
+from facefolio.gallery.captions.lists import Entry
 from facefolio.gallery.captions.parsing import BACK, FRONT, MIDDLE, Caption, Row
 
 _MARGIN = 3.5  # A reading that costs this much more than the best is no rival.
@@ -31,6 +32,8 @@ _FEWEST_GAPS, _EVEN, _HOLE = 3, 1.45, 1.7
 _REACH = 4.0  # A face is tried in the rows within so many spreads of it.
 _STARTS, _STEPS = 4, 12  # The readings to search from, and the steps to go on after the last gain.
 _EFFORT = 3_000_000  # Readings times faces, which is some seconds. A search that needs more gives up.
+# By the number of rows that are seen, which of them a depth means. Beside MIDDLE are standing and seated.
+_LINES: dict[int, dict[float | None, int]] = {1: {None: 0}, 2: {MIDDLE - 1: 0, MIDDLE + 1: 1}, 3: {MIDDLE: 1}}
 
 Reading: TypeAlias = tuple[tuple[int, ...], ...]  # Each row's faces, from the left.
 
@@ -48,6 +51,8 @@ class Doubt(NamedTuple):
 def align(layout: Layout, caption: Caption, anchors: Mapping[int, int]) -> list[int | Doubt]:
     """For each of the caption's entries, its face in the layout. `anchors` has those that are known."""
     rows, seen = caption.rows, layout.rows()
+    if any(entry.nth for entry in caption.entries):
+        return _align_counted(layout, caption, anchors)
     places = [range(*span) for span in pairwise([0, *accumulate(len(row.entries) for row in rows)])]
     everyone = range(places[-1].stop)
     if not any(row.label for row in rows) and (len(rows) == 1 or len(seen) == 1):
@@ -79,6 +84,28 @@ def align(layout: Layout, caption: Caption, anchors: Mapping[int, int]) -> list[
                     kind = "rival" if search is searches[0] else "reversible"
                     found[place] = other if is_contradicted else Doubt(kind)
     return [found[place] for place in everyone]
+
+
+def _align_counted(layout: Layout, caption: Caption, anchors: Mapping[int, int]) -> list[int | Doubt]:
+    """With gaps round "second from left". No count checks its row, so the rows must be plain to see."""
+    seen, rows, places = layout.rows(), list[Row](), list[int]()
+    levels = layout.levels([np.array(row) for row in seen])
+    own_levels = [levels[list(row)] for row in seen]
+    gaps = (lower.min() - upper.max() for upper, lower in pairwise(own_levels))
+    if max(map(np.ptp, own_levels)) > min([1, *gaps]):
+        return [Doubt("rival")] * len(caption.entries)
+    lines = {BACK: 0, FRONT: -1} | _LINES.get(len(seen), {})
+    for row in caption.rows:
+        entries, own = row.entries, range(len(row.entries))
+        if nth := entries[0].nth:
+            if row.number or row.depth not in lines or abs(nth) > (count := len(seen[lines[row.depth]])):
+                return [Doubt("rival")] * len(caption.entries)
+            at = nth - 1 if nth > 0 else count + nth
+            entries, own = [Entry()] * count, range(at, at + 1)
+        places += (sum(len(earlier.entries) for earlier in rows) + at for at in own)
+        rows.append(replace(row, entries=entries))
+    found = align(layout, replace(caption, rows=rows), {places[p]: face for p, face in anchors.items()})
+    return [found[place] for place in places]
 
 
 def _needs_rows(layout: Layout, seen: Sequence[Sequence[int]], is_bare: bool) -> bool:
