@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from facefolio import Gallery, SearchOptions, WrongCall
+from facefolio.gallery.records.doubts import impossible_lives
 from facefolio.scoring import keys
 from fitting.data import age_of
 from tests.search.test_searching import ids_of, one, side_by_side
@@ -414,6 +415,29 @@ def test_check_lists_impossible_names_and_a_name_twice_in_one_print(location, si
         gallery.name(prints[2:], "Bo")
         checked = gallery.check()
     assert checked.ok and sorted(list(doubt.face_ids) for doubt in checked.doubts) == sorted([alone, twice])
+
+
+def test_check_tells_an_album_page_from_a_slip_and_compares_copies(location, sitters, tmp_path):
+    hers, his, third = list(sitters.values())[:3]
+    with Gallery(location) as gallery:
+        page = side_by_side(hers[:4], tmp_path / "page.png")
+        group = side_by_side([hers[4], his[0], third[0]], tmp_path / "group.png")
+        Image.open(group).convert("L").save(copy := tmp_path / "copy.jpg", quality=70)
+        gallery.add([page, group, copy], jobs=1)
+        gallery.name(faces_of(gallery, page) + (ours := faces_of(gallery, group)), "Ada")
+        assert [list(doubt.face_ids) for doubt in gallery.doubts()] == [sorted(ours)]
+        gallery.unname(ours)
+        theirs = faces_of(gallery, copy)
+        for face, person in zip([*ours, *theirs[:2]], ["Ada", "Bo", "Cy", "Ada", "Di"], strict=True):
+            gallery.name(face, person)
+        assert {(d.face_ids, d.person) for d in gallery.doubts()} == {
+            ((ours[1],), "Bo"),
+            ((theirs[1],), "Di"),
+        }
+        gallery.edit_person("Bo", fields={"born": "1900", "died": "1890"})
+        gallery.edit_person("Cy", fields={"born": "1900", "died": "May 1900"})
+        with gallery.database.reading() as connection:
+            assert ["Bo" in note for note in impossible_lives(connection)] == [True]
 
 
 def test_the_command_follows_the_contract_and_accepts_on_request(gallery, ada, run):

@@ -1,14 +1,28 @@
-"""Names that are probably mistakes: those that the dates forbid, and one name twice in one picture."""
+"""Names that are probably mistakes: against the dates, twice in one picture, or differing between copies."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 from sqlalchemy import Connection, func, select
 
-from facefolio.gallery.db.tables import appearances, faces, names, people
+from facefolio.arrays import Floats, evenly
+from facefolio.errors import FacefolioError, NotFound
+from facefolio.gallery.db.descriptors import kind_id, load_vectors
+from facefolio.gallery.db.faces import load_face
+from facefolio.gallery.db.tables import appearances, faces, names, people, photo_links
 from facefolio.gallery.records.anachronisms import anachronism
 from facefolio.gallery.records.filters import WITHOUT_A_FACE
-from facefolio.gallery.records.lifetimes import LIFESPANS, dates_of, lives_of
+from facefolio.gallery.records.lifetimes import LIFESPANS, dates_of, days_of, lives_of
+from facefolio.gallery.records.people import IN_USE
+from facefolio.scoring import COHORT_SIZE, Fusion, same_picture
+from facefolio.scoring.clustering import cluster
+from facefolio.scoring.linking import Linker, linking_matcher
+
+_DAMAGE = FacefolioError, ValueError, OSError  # Of a crop or a descriptor, which `check` reports by itself.
 
 
 @dataclass(frozen=True)
@@ -21,7 +35,17 @@ class Doubt:
 
 
 def doubtful_names(connection: Connection) -> list[Doubt]:
-    return sorted([*_impossible(connection), *_twice(connection)], key=lambda doubt: doubt.photo_id)
+    found = [*_impossible(connection), *_twice(connection), *_differing(connection)]
+    return sorted(found, key=lambda doubt: doubt.photo_id)
+
+
+def impossible_lives(connection: Connection) -> Iterator[str]:
+    """A sentence for each person whose death or burial is before their birth."""
+    dated = connection.scalars(LIFESPANS.with_only_columns(people.c.id).where(IN_USE)).all()
+    for person_id, life in sorted(lives_of(connection, dated).items()):
+        for event, typed in (("death", life.died), ("burial", life.buried)):
+            if (born := days_of(life.born)) and (end := days_of(typed)) and end.last < born.first:
+                yield f"{life.person} (#{person_id}) has a {event} ({typed}) before the birth ({life.born})."
 
 
 def _impossible(connection: Connection) -> list[Doubt]:
@@ -63,6 +87,8 @@ def _twice(connection: Connection) -> list[Doubt]:
         together[tuple(picture_and_person)].append(face_id)
     repeated = {key: face_ids for key, face_ids in together.items() if len(face_ids) > 1}
     people_in = Counter(key[:2] for key in repeated)  # A picture that repeats several is an album page.
+    repeated = {key: face_ids for key, face_ids in repeated.items() if people_in[key[:2]] == 1}
+    albums = _albums_of_one(connection, [*repeated.values()])
     return [
         Doubt(
             photo_id,
@@ -71,6 +97,66 @@ def _twice(connection: Connection) -> list[Doubt]:
             person_id,
             f"{name} is on {len(face_ids)} faces of one picture. Unless it is an album page, one is wrong.",
         )
-        for (photo_id, page, person_id, name), face_ids in repeated.items()
-        if people_in[photo_id, page] == 1
+        for (photo_id, _, person_id, name), face_ids in repeated.items()
+        if face_ids not in albums
     ]
+
+
+def _albums_of_one(connection: Connection, repeats: list[list[int]]) -> list[list[int]]:
+    """Those lists of one picture's faces that suggestions too take for prints of one person."""
+    albums = []
+    if repeats := [face_ids for face_ids in repeats if len(face_ids) > 2]:  # Two may be twins.
+        everyone = np.array(connection.scalars(select(faces.c.id).order_by(faces.c.id)).all())
+        with suppress(*_DAMAGE):
+            sample = _descriptors(connection, evenly(everyone, COHORT_SIZE).tolist(), len(everyone))
+            linker = Linker(Fusion(linking_matcher(len(everyone)).name), sample, len(everyone))
+            for face_ids in repeats:
+                described, zeros = (
+                    _descriptors(connection, face_ids, len(everyone)),
+                    np.zeros(len(face_ids), int),
+                )
+                vectors = linker.vectors(described)
+                found = cluster(
+                    vectors, linker.thresholds(vectors, zeros > 0), linker.margins(described), zeros
+                )
+                albums += [face_ids] * bool(found.in_album.all() and not found.labels.any())
+    return albums
+
+
+def _descriptors(connection: Connection, face_ids: list[int], gallery_size: int) -> Floats:
+    if (kind := kind_id(connection, linking_matcher(gallery_size))) is None:
+        raise NotFound("The faces are not described yet.")
+    return load_vectors(connection, kind, face_ids)
+
+
+def _differing(connection: Connection) -> Iterator[Doubt]:
+    """Both names of a face that has another on a copy of its picture."""
+    links = select(*photo_links.c["photo_id", "other_id"]).where(photo_links.c.kind == "copy")
+    is_linked = faces.c.photo_id.in_(links.with_only_columns(photo_links.c.photo_id)) | faces.c.photo_id.in_(
+        links.with_only_columns(photo_links.c.other_id)
+    )
+    columns = select(faces.c.id, faces.c.photo_id, names.c.person_id, people.c.name)
+    named = defaultdict(list)
+    shown = columns.select_from(faces.join(names).join(people)).where(
+        is_linked, names.c.confirmed, ~faces.c.gone
+    )
+    for row in connection.execute(shown.order_by(faces.c.id)):
+        named[row.photo_id].append(row)
+    size = connection.scalar(select(func.count()).select_from(faces)) or 0
+    rivals: dict[Any, Any] = {}
+    for ours, theirs in ((named[a], named[b]) for a, b in connection.execute(links).all()):
+        if not (ours and theirs) or len({row.person_id for row in ours + theirs}) == 1:
+            continue
+        with suppress(*_DAMAGE):
+            first, second = (
+                _descriptors(connection, [row.id for row in rows], size) for rows in (ours, theirs)
+            )
+            for one, nearest in zip(ours, (first @ second.T).argmax(axis=1), strict=True):
+                other = theirs[nearest]
+                if one.person_id != other.person_id and same_picture(
+                    load_face(connection, one.id), load_face(connection, other.id)
+                ):
+                    rivals |= {one: other, other: one}
+    for one, other in rivals.items():
+        reason = f"This face is {one.name} here, and {other.name} on a copy, photo {other.photo_id}."
+        yield Doubt(one.photo_id, (one.id,), one.name, one.person_id, reason)
