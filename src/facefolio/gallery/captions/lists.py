@@ -132,6 +132,7 @@ class ListReader:
         there = []
         for one in (one for one in group if one.name or not parse_date(one.text)):
             self.met_prose |= one.is_unread or bool(re.search(" (at|in|on) ", BRACKETS.sub("", one.text)))
+            self.met_prose |= bool(one.name and re.search(rf"{re.escape(one.name)} [a-z]", one.text))
             self.met_prose |= _side(one.text) == 1 and bool(_REMARK_ON_PLACE.search(one.text))
             if not (one.is_absent or one.is_choice or re.search(r"[(\[]inset", one.text, re.I)):
                 there.append(one)

@@ -127,6 +127,9 @@ def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) ->
     turns = len({_has(_LEFTWARDS, label) for label in directions}) > 1
     if turns and _row_name(directions[-1]) and places[-1] != directions[-1]:
         reader.problem = "The rows run in different directions, so give each its own."
+    is_after_a_name = _has(rf"[\w?] \((?:{_LEFTWARDS}|{_RIGHTWARDS})\) ?([.;]|$)", text)
+    if is_after_a_name and len(places) > 2 and any(_has(_LEFTWARDS, label) for label in directions):
+        reader.problem = "It is not clear which rows the direction is for. Put it before their names."
     if not directions and any(_has("include", label["end"] or "") for label in _LABEL.finditer(text)):
         reader.problem = '"Includes" does not say who stands where, as "left to right:" would.'
     rows: list[Row] = []
@@ -191,6 +194,12 @@ def _spelled_out(text: str) -> str:
     if {"L", "R"} <= {*re.findall(short_side, text)}:
         text = re.sub(short_side, lambda found: f"; {_SHORT_SIDES[found[1]]}: ", text)
     text = re.sub(r"(?<=[,;:] )\.{2,} ?(?=[A-Z])", "? ", text)
+    text = re.sub(  # "Back row: (l-r) Ann Lee" has one label.
+        rf"\b({_ROW}|{_WEAK})(?: ?[:-]\s?|\n)[(\[]?({_LEFTWARDS}|{_RIGHTWARDS})(?!\w)[)\]]?(?:[,:]| -)?\s",
+        r"\1, \2: ",
+        text,
+        flags=re.I,
+    )
     # A newspaper's "Ann Lee, from left, Bo Day and Cy Fox".
     opening = re.match(r"([^,:;]+), (from (?:the )?(?:left|right)), ", text)
     if opening and is_names(opening[1]):
