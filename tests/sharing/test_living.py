@@ -141,6 +141,23 @@ def test_an_old_photo_does_not_name_the_living_who_own_it_or_descend_from_it(loc
     assert list(shown) == list(captions.values())
 
 
+def test_a_given_name_alone_goes_unless_the_photo_is_older(local, album, tmp_path):
+    local.import_file(tree(tmp_path / "t.ged", ("Margaret Lee", 1948), ("Daniel Lee", 1970)))
+    for date, caption, expected in (
+        ("", "Harold with Peggy and Daniel", "Harold with # and #"),
+        ("", "Harold & son (Daniel)", "Harold & son (#)"),
+        ("", "Harold and Little Daniel", "Harold and Little #"),
+        ("", "Happy Birthday Daniel", "#"),
+        ("", "Daniel Young at Margaret River", "Daniel Young at Margaret River"),
+        ("after the war", "Harold and Peggy", "Harold and #"),
+        ("1955", "Peggy and Daniel", "# and Daniel"),
+        ("1945", "Harold, father of Daniel", "Harold, father of #"),
+        ("1880", "Harold, father of Daniel", "Harold, father of Daniel"),
+        ("1880", "Original with Daniel", "Original with #"),
+    ):
+        assert list(published(local, album / "second.png", tmp_path, [caption], date=date)) == [expected]
+
+
 def test_an_answer_says_who_may_be_in_a_photo(local, album, tmp_path):
     local.import_file(tree(tmp_path / "t.ged", ("Ann Lee", 1990)))
     assert list(published(local, album / "second.png", tmp_path, ["Pip"])) == ["Pip"]
@@ -198,3 +215,10 @@ def test_dates_as_people_type_them_tell_who_may_be_alive(local, album, tmp_path)
         local.edit_person("Bo Day", fields={"died": died})
         (row,) = catalogue_of(local, tmp_path, where=["file=group"]).values()
         assert ("Ann Lee" in row["subject"]) == is_shown, (date, caption, born)
+
+
+def test_a_death_after_some_year_is_no_known_death(local, tmp_path):
+    for face, (name, born) in zip(in_group(local), (("Ann Lee", "1950"), ("Bo Day", "1850")), strict=False):
+        local.name(face.id, name)
+        local.edit_person(name, fields={"born": born, "died": f"aft {int(born) + 60}"})
+    assert catalogue_of(local, tmp_path)["group"]["subject"] == "Bo Day"

@@ -64,7 +64,11 @@ def may_be_alive(fields: Mapping[str, str]) -> bool | None:
     said = {name: words_of(value).strip() for name, value in fields.items()}
     if said.get("living") in ("y", "yes", "true") or {said.get("born"), said.get("died")} & _STILL_LIVING:
         return True
-    has_died = any(said.get(name) in _YES or last_year(fields.get(name, "")) for name in _DEATH)
+    # "Died after 2010" says only when they were last known to be alive.
+    has_died = any(
+        said.get(name) in _YES or 0 < (last_year(fields.get(name, "")) or 0) < date.max.year
+        for name in _DEATH
+    )
     has_died |= said.get("living") in ("n", "no", "false")
     if has_died or any(is_name(fields.get(name, "")) for name in _PLACES_OF_DEATH):
         return False
@@ -78,7 +82,7 @@ def last_year(text: str) -> int | None:
     return max(_years_in(text), default=None)
 
 
-def is_recent(dates: Iterable[str], texts: Iterable[str] = ()) -> bool:
+def _is_recent(dates: Iterable[str], texts: Iterable[str] = ()) -> bool:
     """Whether a photo is of the last years: by its dates or, if they tell nothing, by its captions."""
     now, years = date.today().year, list[int]()
     for text in dates:
@@ -247,6 +251,6 @@ def _ages_of_photos(connection: Connection) -> tuple[dict[_Page, int], set[_Page
         written = texts.pop("date", "")
         if span := parse_date(written):
             years[where] = date.fromordinal(span.last).year
-        if is_recent([written], texts.values()):
+        if _is_recent([written], texts.values()):
             (by_date if last_year(written) else by_caption).add(where)
     return years, by_date, by_caption

@@ -34,7 +34,7 @@ from facefolio.gallery.records.left_out import has_forgotten_names, photo_key
 from facefolio.gallery.records.listing import FaceRecord, Mention, PhotoRecord, Statement, photo_records
 from facefolio.gallery.records.people import IN_USE, IS_PROVISIONAL
 from facefolio.gallery.records.text import SURE, clean_value, sureness
-from facefolio.gallery.sharing.living import Living, is_recent, last_year
+from facefolio.gallery.sharing.living import Living, last_year
 from facefolio.gallery.sharing.withholding import Channel, Scene, Withholder
 from facefolio.pictures.tags import CAMERA, FILE_SOURCES, is_from_a_camera, read_sources
 from facefolio.progress import Progress
@@ -194,7 +194,6 @@ class Publisher:
         scene = Scene(
             frozenset(one.person_id for one in said if one.person_id),
             max(filter(None, years), default=None),
-            is_recent(dates, texts),
         )
         return self._withholder.with_named(scene, [*answers, *texts])
 

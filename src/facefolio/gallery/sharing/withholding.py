@@ -32,12 +32,17 @@ _OF_TODAY = re.compile(
     r"['’]s? (?:great|grand[fmpd]|ancestor|album|collection)"
     r"| (?:has|owns|keeps|says|thinks|believes|remembers|recalls|lent|donated|scanned|collection)\b"
 )
-_TELLING_TODAY = re.compile(  # After these, a given name alone is enough.
+_TELLING_TODAY = re.compile(  # After these, a given name alone is of today.
     r"(?:grand(?:son|daughter|child|children)s?,?|\b(?:lent|donated|identified|scanned|info\w*) (?:by|from)"
     r"|\b(?:(?:grand|great|ancestor)[\w-]*|courtesy|gift|property|collection|possession) of"
-    r"|\b(?:given|passed|belongs|thanks) to) (?:\w+(?:, |,? (?:and|&) ))*$",
+    r"|\b(?:given|passed|belongs|thanks) to|\boriginal (?:is )?with) (?:\w+(?:, |,? (?:and|&) ))*$",
     re.IGNORECASE,
 )
+_OF_THE_NEXT_GENERATION = re.compile(
+    r"\b(?:father|mother|parents?|dad|mum|mom|uncle|aunt) (?:of|to) (?:\w+(?:, |,? (?:and|&) ))*$",
+    re.IGNORECASE,
+)
+_OLDEST_PARENT = 50  # So many years after a photo, those in it may still have a child.
 _CREDITED = re.compile(
     r"(?:\b(?:by|from|thanks to|per|says|copyright|(?:source|donor|owner|credit):|original (?:is )?with"
     r"|(?:courtesy|gift|property|collection|possession|\w*(?:father|mother|parent|ancestor)s?) of)"
@@ -52,7 +57,6 @@ class Scene:
 
     present: frozenset[int] = frozenset()  # All who are, or were ever said to be, in it.
     last_year: int | None = None  # In which it can have been taken.
-    is_recent: bool = False
 
 
 class Withholder:
@@ -113,8 +117,8 @@ class Withholder:
             meant = self._names.meant_by(run)
             if channel in _LABELS:
                 meant = self._run_together(run) | meant
-            is_one_word = len(run.unknown) == 1 and (not cased or len(run.words) == 1)
-            if is_one_word and (scene.is_recent or _speaks_of_today(run, channel)):
+            # "Birthday Ann" has a given name alone, while Ann Young is someone else.
+            if len(run.unknown) == 1 and not (cased and run.members[-1].kind):
                 meant = dict.fromkeys(self._names.with_given_name(run.unknown[0]), Likeness.SURNAME) | meant
             meant |= {i: Likeness.SAME for word in run.members for i in spelt.get(word, ())}
             found.append((run, meant and self._not_ruled_out(run, meant, scene, channel)))
@@ -155,13 +159,16 @@ class Withholder:
         is_credited = _CREDITED.search(run.before) and (len(run.words) > 1 or run.has_a_title)
         is_of_today = is_credited or _speaks_of_today(run, channel)
         is_place = self._is_place(run, channel)
+        year = scene.last_year and scene.last_year + _OLDEST_PARENT * bool(
+            _OF_THE_NEXT_GENERATION.search(run.before)
+        )
 
         def may_mean(person_id: int, likeness: Likeness) -> bool:
             if known and person_id not in namesakes | wives:
                 return False
             if person_id in scene.present:
                 return likeness > Likeness.SURNAME or not (is_theirs and len(run.words) > 1)
-            was_unborn = self._living.was_unborn(person_id, scene.last_year)
+            was_unborn = self._living.was_unborn(person_id, year)
             if likeness == Likeness.SAME:
                 return not (known & scene.present or (known and was_unborn and not is_of_today))
             if likeness == Likeness.LIKE:
