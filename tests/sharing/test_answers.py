@@ -373,12 +373,15 @@ def test_the_commands(local, run, tmp_path):
         local.edit_person(name, fields={"born": born})
     summary = command("export", "--format", "key").out
     assert re.search(r"may be alive: 1\..*no dates to tell by: 1\.", summary)
-    code = re.findall(r'code">([^<]+)', Path(tmp_path, "key.html").read_text())[0]
+    code, further, *_ = re.findall(r'code">([^<]+)', Path(tmp_path, "key.html").read_text())
     assert command("answers", "--code", f"O{code[1:]}", "--person", "Cy Roe").code == 2
     (entered,) = command("answers", "--code", code, "--person", "Cy Roe", "--by", "May", "--json").lines
     assert re.search(r"open +\d+ +Cy Roe +certainty not stated +May", command("answers").out)
     assert "Cy Roe (#3), a new person" in command("answers", "--accept", entered["id"]).out
     assert in_group(local)[2].person == "Cy Roe"
+    (both,) = command("answers", "--code", further, "--code", code, "--person", "Di Fox", "--json").lines
+    assert both["face"]["id"] == in_group(local)[3].id
+    assert command("answers", "--decline", entered["id"], "--decline", both["id"]).code == 2
     nothing = command("forget", "--missing", "--yes")
     assert (nothing.out, nothing.err.strip()) == ("", "No photo is missing, so there is nothing to erase.")
 

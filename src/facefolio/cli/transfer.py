@@ -178,7 +178,7 @@ def _show_export(format: str, files: "list[Exported]") -> None:
 
 def answers_command(
     code: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(help="Type in an answer from paper, by its code. Add its further faces' after commas."),
     ] = None,
     person: Annotated[
@@ -189,8 +189,8 @@ def answers_command(
         str | None, typer.Option(metavar="TEXT", help="How sure they were, such as probable.")
     ] = None,
     remark: Annotated[str | None, typer.Option(metavar="TEXT", help="What else they wrote.")] = None,
-    accept: Annotated[
-        int | None, typer.Option(metavar="ID", help="Name the face as this proposal says.")
+    accepted: Annotated[
+        list[int] | None, typer.Option("--accept", metavar="ID", help="Name the face as this proposal says.")
     ] = None,
     new: Annotated[
         bool, typer.Option("--new", help="With --accept: a new person, though the name is taken.")
@@ -202,7 +202,9 @@ def answers_command(
     face: Annotated[
         list[int] | None, typer.Option(metavar="ID", help="With --accept: also name this face. Repeatable.")
     ] = None,
-    decline: Annotated[int | None, typer.Option(metavar="ID", help="Put this proposal aside.")] = None,
+    declined: Annotated[
+        list[int] | None, typer.Option("--decline", metavar="ID", help="Put this proposal aside.")
+    ] = None,
     every: Annotated[bool, typer.Option("--all", help="List the accepted and declined ones too.")] = False,
     where: WhereOption = None,
     text: TextOption = None,
@@ -214,8 +216,9 @@ def answers_command(
     json: JsonOption = False,
 ) -> None:
     """List what other people have proposed, type in answers from paper, and accept or decline them."""
-    if sum(option is not None for option in (code, accept, decline)) > 1:
-        raise WrongCall("Give only one of --code, --accept and --decline.")
+    if bool(code) + len(accepted or ()) + len(declined or ()) > 1:
+        raise WrongCall("Give only one of --code, --accept and --decline, for one answer at a time.")
+    accept, decline = (ids[0] if ids else None for ids in (accepted, declined))
     if code is None and (certainty or remark or (person and accept is None)):
         raise WrongCall("An answer needs its --code.")
     if accept is None and (new or shown or face):
@@ -231,7 +234,7 @@ def answers_command(
             )
             return
         if code is not None:
-            listed = [gallery.answer(code, person, certainty=certainty, remark=remark, by=by)]
+            listed = [gallery.answer(",".join(code), person, certainty=certainty, remark=remark, by=by)]
         elif decline is not None:
             listed = [gallery.decline_proposal(decline, by=by)]
         else:

@@ -70,7 +70,8 @@ def _take(step: Step, number: int, code: str, shown_with: list[str], answer: Row
         _, is_new = propose(step, face_of_code(step.connection, code), answer, further)
     except NotFound:
         return Imported(number, code, "unmatched", "its face is no longer in the gallery")
-    return Imported(number, code, "proposed" if is_new else "unchanged", person=answer["name"])
+    reason = "a remark without a name" if is_new and not answer["name"] else None
+    return Imported(number, code, "proposed" if is_new else "unchanged", reason, person=answer["name"])
 
 
 def _read(path: Path, by: str | None) -> tuple[str, list[_Answer]]:
