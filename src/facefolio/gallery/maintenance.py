@@ -18,7 +18,7 @@ from facefolio.gallery.db.packing import Descriptors, PackedFace, describe_store
 from facefolio.gallery.db.rows import chunks
 from facefolio.gallery.db.tables import crops, descriptors, faces, files, measurements, photos, points
 from facefolio.gallery.db.tables import descriptor_kinds as kinds
-from facefolio.gallery.records.doubts import Doubt, doubtful_names
+from facefolio.gallery.records.doubts import Doubt, doubtful_names, impossible_lives
 from facefolio.gallery.workers import Workers, local_workers, once_more_if_killed
 from facefolio.matchers import METHODS, ON_FIRST_USE, Matcher, computed_at_add, matcher_named
 from facefolio.models import ensure_models
@@ -53,7 +53,7 @@ def check(database: Database, progress: Progress) -> Checked:
         photo_count = connection.execute(select(func.count()).select_from(photos)).scalar_one()
         face_ids = list(connection.scalars(select(faces.c.id).order_by(faces.c.id)))
         problems = [*_missing_rows(connection), *_odd_descriptors(connection)]
-        notes = list(_waiting_descriptors(connection))
+        notes = [*_waiting_descriptors(connection), *impossible_lives(connection)]
         doubts = tuple(doubtful_names(connection))
         paths = [(path_of(row), row.replaced) for row in connection.execute(located)]
     problems += _damaged_crops(database, face_ids, progress)
