@@ -144,15 +144,17 @@ def _open(text: str) -> Span | None:
     text = re.sub(r"^\.\./?", "until ", re.sub(r"(.+?)/?\.\.$", r"since \1", text))  # ../1863, 1863/..
     if not ((found := _OPEN.fullmatch(text)) and (span := _single(found[2]))):
         return None
+    # Before about 1900 may be as late as about 1900 is.
+    before, after = (span.first - 1, span.last + 1) if _exact(found[2]) else (span.last, span.first)
     match found[1]:
         case "before" | "bef" | "pre" | "vor" | "voor" | "avant":
-            return Span(EARLIEST, max(span.first - 1, EARLIEST), span.ambiguous)
+            return Span(EARLIEST, max(before, EARLIEST), span.ambiguous)
         case "by" | "until" | "to" | "bis":
             return Span(EARLIEST, span.last, span.ambiguous)
         case "since" | "from" | "seit":
             return Span(span.first, LATEST, span.ambiguous)
         case "after" | "aft" | "post" | "nach" | "na" | "apres":
-            return Span(min(span.last + 1, LATEST), LATEST, span.ambiguous)
+            return Span(min(after, LATEST), LATEST, span.ambiguous)
     return None
 
 
