@@ -285,6 +285,26 @@ def test_a_new_sidecar_has_the_typed_date_beside_the_scanners(local, album, orl,
     assert exiv2(local.export("xmp")[0].path)["Xmp.photoshop.DateCreated"] == "1911"
 
 
+def test_our_sidecar_hides_nothing_that_is_corrected_in_the_photo_later(local, album, orl, tag, exiv2):
+    photo = put(album / "a.jpg", orl["s1"][0], orl["s2"][0])
+    tag(photo, "-PersonInImage=Ann Lee", "-XMP:DateCreated=1901", "-ImageDescription=Created with GIMP")
+    local.add(album)
+    assert "caption" not in fields(local)
+    local.name(1, "Ann Lee")
+    local.export("xmp")
+    for change, key, value in [
+        (("-PersonInImage+=Bo Day",), "iptcExt.PersonInImage", "Ann Lee, Bo Day"),
+        (("-PersonInImage-=Bo Day",), "iptcExt.PersonInImage", "Ann Lee"),
+        (("-XMP:DateCreated=", "-XMP:Description=Fair"), "dc.description", 'lang="x-default" Fair'),
+    ]:
+        tag(photo, *change)
+        local.add(album)
+        read = exiv2(local.export("xmp")[0].path)
+        assert (read[f"Xmp.{key}"], read["Xmp.photoshop.DateCreated"]) == (value, "1901")
+        assert read["Xmp.mwg-rs.Regions/mwg-rs:RegionList[1]/mwg-rs:Name"] == "Ann Lee"
+        assert [file.status for file in local.export("xmp")] == ["unchanged"]
+
+
 def test_a_corrected_name_changes_in_each_list_that_digikam_writes(local, album, orl, tag):
     put(album / "a.jpg", orl["s1"][0])
     (sidecar := album / "a.jpg.xmp").write_bytes(xmp_naming("Ann Lee"))

@@ -27,7 +27,7 @@ _SCANNER = re.compile(
 # What cameras and programs write where a caption could be.
 _FILLER = re.compile(
     r"(\w+ )*(digital (still )?camera|scanner image)|\w+ dsc|samsung|default|picasa|untitled"
-    r"|(dcim\W|imagej=|[{<]|\[null).*",
+    r"|created with (the )?gimp|(dcim\W|imagej=|[{<]|\[null).*",
     re.I | re.S,
 )
 _DAY = re.compile(r"\s*(\d{4})(?:[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")

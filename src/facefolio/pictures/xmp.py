@@ -262,14 +262,16 @@ def sealed(packet: bytes) -> bytes:
     return blank.replace(_UNSEALED, b"crc32-%08x" % zlib.crc32(blank))
 
 
-def properties(packet: bytes) -> set[str]:
-    """The names of what it holds, besides regions and facefolio's notes."""
-    names = {
-        str(key)
-        for holder in rdf.descriptions(rdf.parse(packet))
-        for key in (*holder.attrib, *(child.tag for child in holder))
-    }
-    return names - set(map(rdf.tag, ("mwg-rs:Regions", _ORIGINS, _REPEATS, _SEAL)))
+def with_lost(packet: bytes, earlier: bytes) -> bytes:
+    """The packet with the properties that only the earlier one has, besides regions and facefolio's notes."""
+    root = rdf.parse(packet)
+    there = {key for holder in rdf.descriptions(root) for key in (*holder.attrib, *(c.tag for c in holder))}
+    there |= set(map(rdf.tag, ("mwg-rs:Regions", _ORIGINS, _REPEATS, _SEAL)))
+    lost = _new_description(root)
+    for holder in rdf.descriptions(rdf.parse(earlier)):
+        lost.attrib.update({key: text for key, text in holder.items() if key not in there})
+        lost.extend([child for child in holder if child.tag not in there])
+    return _written(root) if len(lost) or len(lost.attrib) > 1 else packet
 
 
 def without_repeats(sidecar: Source, in_photo: Collection[str]) -> Source:

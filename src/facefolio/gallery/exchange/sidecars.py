@@ -57,6 +57,7 @@ class _Sidecar:
     file: Row[Any]
     faces: Sequence[FaceRecord]
     former_faces: Sequence[FaceRecord]
+    appears: Sequence[str]
     unplaced: list[Region]  # Named boxes in which no face was found.
     claims: Mapping[int, Sequence[Row[Any]]]  # What each source said of each face when it was last seen.
     # What a source says now, by face and source: the name, and the claim's state.
@@ -142,6 +143,7 @@ def _sidecars(connection: Connection, photo_ids: list[int]) -> Iterator[_Sidecar
                 file,
                 records[file.photo_id].faces,
                 records[file.photo_id].former_faces,
+                [one.person for one in records[file.photo_id].appears],
                 unplaced[file.photo_id],
                 claimed,
             )
@@ -207,8 +209,9 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     if is_ours and (regions or not is_new):
         fresh = _first_packet(others, tags, file)
         was_left = any(at == kind and each.fit == "other" for at, each in stale)
-        is_corrected = _told(xmp.read_packet(kind, fresh, 1)) != _told(own)
-        if not packet or was_left or (is_corrected and xmp.properties(packet) <= xmp.properties(fresh)):
+        if packet and not was_left:  # It may be all that is left of tags that the photo has lost.
+            fresh = xmp.with_lost(fresh, packet)
+        if not packet or was_left or _is_behind(own, xmp.read_packet(kind, fresh, 1), sidecar.appears):
             packet, is_current = fresh, False
     unchanged = not regions if is_new else is_current
     if not unchanged:
@@ -230,8 +233,14 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     return Exported(target, status, sum(bool(region.name) for region in regions), _notes(sidecar, disputed))
 
 
-def _told(sidecar: Source) -> list[str | None]:
-    return [sidecar.fields.get(name) for name in PHOTO_FIELDS]
+def _is_behind(own: Source, fresh: Source, appears: Sequence[str]) -> bool:
+    """Whether the photo's tags have changed since. A name that the gallery has not taken is no change."""
+    added, dropped = set(fresh.people) - set(own.people), set(own.people) - set(fresh.people)
+    return (
+        any(own.fields.get(name) != fresh.fields.get(name) for name in PHOTO_FIELDS)
+        or any(same_name(name, known) for name in added for known in appears)
+        or bool(dropped)
+    )
 
 
 def _is_in(region: Region, listed: Sequence[Region]) -> bool:
