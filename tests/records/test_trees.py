@@ -261,6 +261,22 @@ def test_people_are_linked_only_where_name_and_dates_leave_no_doubt(local, tree,
     assert (local.person(typed).person, local.person(typed).fields.get("born", "")) == (name, born)
 
 
+@pytest.mark.parametrize(
+    ("listed", "in_tree", "status"),
+    [
+        ("MOE, Al, Jr.", "Al /Moe/ Jr.", "linked"),
+        ("Al Moe, Jr.", "Al /Moe/ Jr.", "linked"),
+        ("Wang, Jun", "Jun /Wang/", "linked"),
+        ("GRAY, Bea", 'Bea "Bee" /Gray/', "linked"),
+        ("MOE, Al, Sr.", "Al /Moe/ Jr.", "review"),
+    ],
+)
+def test_a_catalogues_form_of_a_name_is_the_trees(empty, tree, tmp_path, listed, in_tree, status):
+    (sheet := tmp_path / "people.csv").write_text(f'person,born\n"{listed}",1840\n')
+    empty.import_file(sheet)
+    assert statuses(empty.import_file(tree(person(1, in_tree, "1840")))) == [status]
+
+
 def test_a_review_is_offered_until_a_merge_settles_it(gallery, tree):
     typed = gallery.name(face_in(gallery, "ann1.jpg").id, "Ann Lee").person_id
     gallery.import_file(tree(LEES))

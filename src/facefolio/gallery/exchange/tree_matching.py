@@ -11,7 +11,7 @@ from facefolio.gallery.exchange.gedcom import TreePerson
 from facefolio.gallery.exchange.tree_records import Known, TreeRecord
 from facefolio.gallery.records.dates import Span, parse_date
 from facefolio.gallery.records.fields import PERSON_FIELDS
-from facefolio.gallery.records.name_words import GENERATION, is_short_for
+from facefolio.gallery.records.name_words import GENERATION, is_short_for, plain_forms
 from facefolio.gallery.records.text import is_name, plain, words_of
 
 T = TypeVar("T")
@@ -212,7 +212,7 @@ class TreeMatcher:
         index = _grouped((spelling, one) for one in self._free_known() for spelling in _spellings(one.names))
         possible: dict[TreePerson, list[Known]] = {}
         for person in self._free_people() if index else ():
-            called = person.name, _SUFFIX.sub("", person.name), *person.aliases
+            called = person.name, _SUFFIX.sub("", person.name), *plain_forms(person.name), *person.aliases
             namesakes = [index.get(spelling, []) for spelling in _spellings(called)]
             if sum(map(len, namesakes)) <= MOST_NAMESAKES:
                 possible[person] = [
@@ -257,8 +257,10 @@ def _sole_pairs(possible: Mapping[TreePerson, list[Known]]) -> Iterator[tuple[Tr
 
 
 def _spelling(name: str) -> tuple[str, ...]:
-    """'Lee, Ann' is 'Ann LEE'. An accent tells two people apart."""
-    return tuple(re.findall(r"[^\s.]+", " ".join(plain(name).split(",", 1)[::-1])))
+    """'Lee, Al, Jr.' is 'Al LEE Jr'. An accent tells two people apart."""
+    if " " not in (bare := _SUFFIX.sub("", name := plain(name))):
+        bare = name  # Wang, Jun
+    return tuple(re.findall(r"[^\s.,]+", " ".join([*bare.split(",", 1)[::-1], name[len(bare) :]])))
 
 
 def _spellings(called: Iterable[str]) -> set[tuple[str, ...]]:
