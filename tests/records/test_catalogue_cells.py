@@ -54,6 +54,10 @@ def test_one_name_stays_as_typed(cell):
     ("cell", "meaning"),
     [
         ("Di Roe, Ed Poe", "Di Roe + Ed Poe"),
+        ("(L to R) Di Roe, Ed Poe", "Di Roe + Ed Poe"),
+        ("[left] Di Roe; [right] Ed Poe", "Di Roe + Ed Poe"),
+        ("(back row) Di Roe, Ed Poe (front row) Cy Fox", "Di Roe + Ed Poe + Cy Fox"),
+        ("Di Roe (left) Ed Poe (right)", "Di Roe + Ed Poe"),
         ("Ann Lee, not Bo Day", "Ann Lee"),
         ("Ann Lee (NOT her sister)", "Ann Lee"),
         ("Ann Lee (Not Yet Verified)", "Ann Lee?"),
@@ -401,3 +405,27 @@ def test_numbered_columns_are_about_the_person_with_that_number(local, sheet, he
 def test_the_birth_of_someone_unnamed_goes_to_nobody_else(local, sheet):
     local.import_file(sheet("file,person,born,person 2,born 2\npair.jpg,Unknown,1800,Bo Day,\n"))
     assert local.person("Bo Day").fields == {}
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "cells"),
+    [
+        ("Title,First name,Last name", "Mrs.,John,Lee", {"person": "Mrs. John Lee"}),
+        ("Prefix,First name,Last name", "Miss,,Lee", {"person": "Miss Lee"}),
+        ("Title,First name,Last name", "Mr. & Mrs.,John,Lee", {"person": "Mr. & Mrs. John Lee"}),
+        ("person,Honorific", '"Lee, John",Mrs', {"person": "Lee, Mrs John"}),
+        ("person 1,Title 2,person 2", "John Lee,Mrs.,John Lee", {"person": "John Lee; Mrs. John Lee"}),
+        ("Title,person", "Dr.,Ann Lee", {"person": "Ann Lee", "title": "Dr."}),
+        ("Title,person", "Lady in a hat,Ann Lee", {"person": "Ann Lee", "title": "Lady in a hat"}),
+        ("Title,person", "Mrs.,Mrs. Lee", {"person": "Mrs. Lee", "title": "Mrs."}),
+    ],
+)
+def test_a_title_in_its_own_column_tells_a_wife_from_her_husband(tmp_path, header, row, cells):
+    (sheet := tmp_path / "s.csv").write_text(f"file,{header}\na.jpg,{row}\n")
+    assert cells_of(sheet) == [{"file": "a.jpg", **cells}]
+
+
+@pytest.mark.parametrize("mark", ["“", "‘’", "″"])
+def test_a_ditto_mark_that_was_made_curly_repeats_the_cell_above(tmp_path, mark):
+    (sheet := tmp_path / "s.csv").write_text(f"file,date\na.jpg,1880\nb.jpg,{mark}\n", "utf-8")
+    assert [cells["date"] for cells in cells_of(sheet)] == ["1880", "1880"]

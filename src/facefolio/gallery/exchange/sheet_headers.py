@@ -47,6 +47,9 @@ _DATES = {
     "person.born": re.compile(r"dob|birth( ?(date|year))?|(date|year) of birth"),
     "person.died": re.compile(r"dod|death( ?(date|year))?|(date|year) of death"),
 }
+_TITLE = re.compile(
+    rf"(?:(?:person|sitter){_NUMBER} )?(?:title|(?:name )?prefix|honorific|salutation){_NUMBER}"
+)
 # In the order in which a name is written.
 _NAME_PARTS = [
     re.compile(rf"(?:(?:person|sitter){_NUMBER} )?(?:{part})(?: ?name(?:s|\(s\))?)?{_NUMBER}")
@@ -96,9 +99,15 @@ def name_columns(meanings: list[str]) -> list[list[int]]:
     return [[parts[part] for part in sorted(parts)] for parts in people.values() if {0, 2} <= parts.keys()]
 
 
+def title_columns(labels: list[str], meanings: list[str]) -> list[int | None]:
+    """For each of `name_columns`, the column that may hold their "Mrs.", as `Title 2` may for `person 2`."""
+    titles = {_number(labels[at]): at for at, each in enumerate(meanings) if _TITLE.fullmatch(_spaced(each))}
+    return [titles.pop(_number(labels[columns[0]]), None) for columns in name_columns(meanings)]
+
+
 def own_columns(labels: list[str], meanings: list[str]) -> list[dict[str, str]]:
     """For each of `name_columns`, what the columns with its number mean: `born 2` is that of `person 2`."""
-    numbers = [(re.findall(r"\d+", label) or ["1"])[0] for label in labels]
+    numbers = [*map(_number, labels)]
     people = [numbers[columns[0]] for columns in name_columns(meanings)]
     if len(people) < 2 or len(set(people)) < len(people):
         return [{} for _ in people]
@@ -165,6 +174,11 @@ def _name_part(label: str) -> tuple[str, int] | None:
         if found := pattern.fullmatch(_spaced(label)):
             return found[1] or found[2] or "1", part
     return None
+
+
+def _number(label: str) -> str:
+    """Of the person whom a column is about."""
+    return found[0] if (found := re.search(r"\d+", label)) else "1"
 
 
 def _spaced(label: str) -> str:

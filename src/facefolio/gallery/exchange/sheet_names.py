@@ -12,7 +12,7 @@ from facefolio.gallery.records.name_lists import (
     read_list,
     sentences,
 )
-from facefolio.gallery.records.name_words import COMMON, FAMILIAR, GIVEN, KIN, ONLY_GIVEN
+from facefolio.gallery.records.name_words import COMMON, FAMILIAR, GIVEN, KIN, ONLY_GIVEN, RANKS, as_spoken
 from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
 
 
@@ -33,6 +33,7 @@ _PLACE = rf"(?:{_LINK}[ ,-]+){{0,4}}{_WHERE}(?:[ ,(-]+(?:{_WHERE}|{_LINK})){{0,8
 _PLACE_LABEL = re.compile(
     rf"(?:\. )?\(?\b{_PLACE} ?(?::|[-–—] |\b(?:is|are) )"
     rf"|(?:\b{_PLACE}[ ,]+)?\(?\b(?:from )?(?:left to right|l-r)\b\)?"
+    rf"|^[(\[]{_PLACE}[)\]] |(?<=\w) \({_PLACE}\) (?=(?-i:[A-Z])\S* (?-i:[A-Z]))"  # (back row) Ann Lee
     r"|(?:^|(?<= ))\(?\d\d?[.)] ",  # Numbered as in a key to the picture.
     re.IGNORECASE,
 )
@@ -124,6 +125,15 @@ def may_be_inverted(text: str) -> bool:
         return False
     is_double = " " in text.partition(",")[0]
     return not is_double or (words[0] not in GIVEN and (len(words) == 3 or words[-1] in ONLY_GIVEN))
+
+
+def with_title(name: str, title: str) -> str:
+    """A title joins the name where it says who is meant: Mrs. John Lee and Miss Lee, not Dr. Ann Lee."""
+    words = set(words_of(title).split()) - {"and"}
+    if not (name and words and words <= RANKS) or not words.isdisjoint(words_of(name).split()):
+        return name
+    titled = name.replace(", ", f", {title} ", 1) if is_inverted(name) else f"{title} {name}"
+    return name if as_spoken(titled) == as_spoken(name) else titled
 
 
 def person_with_id(text: str, sheet_id: str | None) -> SheetPerson:

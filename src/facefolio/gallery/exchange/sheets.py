@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -17,8 +17,9 @@ from facefolio.gallery.exchange.sheet_headers import (
     meanings_of,
     name_columns,
     own_columns,
+    title_columns,
 )
-from facefolio.gallery.exchange.sheet_names import is_inverted
+from facefolio.gallery.exchange.sheet_names import is_inverted, with_title
 from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula
 from facefolio.gallery.records.text import LONGEST_NAME, field_name, is_name
 
@@ -28,7 +29,7 @@ HEADER_WITHIN = 50  # Rows; titles and notes may stand above the header.
 
 _NO_VALUE = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}  # A formula that failed.
 _DITTO = re.compile(
-    r"""(?i:(?:ditto|dito|idem|ibid|same|(?:same )?as above)\.?|do\.)|[-– ]*(?:do|["”„〃]|'')[-– ]*"""
+    r"""(?i:(?:ditto|dito|idem|ibid|same|(?:same )?as above)\.?|do\.)|[-– ]*(?:do|["“”„〃″]|['‘’]{2})[-– ]*"""
 )
 _MAY_BE_MEANT = {
     "person": (r"\b((sur)?names?|people|persons?|subjects?|who)\b", "names people"),
@@ -141,6 +142,7 @@ def _rows(header: _Header) -> Iterator[SheetRow]:
     names, key = name_columns(header.meanings), header.key
     own = own_columns(header.labels, header.meanings)
     is_exported = "sha256" in header.meanings  # Then each cell is meant as it stands.
+    titles = [None] * len(names) if is_exported else title_columns(header.labels, header.meanings)
     above: list[str] = []
     unlabelled: set[str] = set()
     for number, typed in enumerate(header.rows, header.number + 1):
@@ -149,7 +151,7 @@ def _rows(header: _Header) -> Iterator[SheetRow]:
         if not any(cells) or (key < len(cells) and cells[key].lower() == header.labels[key]):
             continue
         fault = None if is_exported else _repeat_dittos(cells, above)
-        row, above = _row(number, header, names, own, cells, fault), cells
+        row, above = _row(number, header, names, titles, own, cells, fault), cells
         unlabelled.update(column for column in row.cells if column.startswith("column "))
         if row.cells or row.fault:
             yield row
@@ -172,6 +174,7 @@ def _row(
     number: int,
     header: _Header,
     names: list[list[int]],
+    titles: Sequence[int | None],
     own: list[dict[str, str]],
     cells: list[str],
     fault: str | None,
@@ -180,6 +183,10 @@ def _row(
     people = [[by_column.pop(at) for at in columns if at in by_column] for columns in names]
     # "Unknown Lee" stays so, or all of that family would be one person.
     called = [" ".join([*parts[:1], *filter(is_name, parts[1:])]) for parts in people]
+    for which, at in enumerate(titles):
+        if at in by_column and (titled := with_title(called[which], by_column[at])) != called[which]:
+            called[which] = titled
+            del by_column[at]
     person = "; ".join(filter(None, called))
     values = {"person": person} if person else {}
     for at, cell in by_column.items():
