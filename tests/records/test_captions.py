@@ -67,6 +67,19 @@ def test_only_what_the_caption_settles_is_laid():
     assert laid("L-R: Aa, Bb, Cc", back, {0: 2}) == ["contradiction"] * 3
 
 
+def test_those_who_stand_in_two_rows_are_not_laid_as_one():
+    caption, seated = "Standing: Aa, Bb, Cc, Di, Ee, Ff, Gg; seated: Hal, Ike", [(3, 4), (6, 4)]
+    two_rows = [(0, 0), (2, 0), (4, 0), (1, 1.3), (3, 1.3), (5, 1.3), (7, 1.3)]
+    assert laid(caption, two_rows + seated) == ["rows"] * 7 + [7, 8]
+    with_a_child = [(1.5 * at, 1.0 * (at == 3)) for at in range(7)]
+    assert laid(caption, with_a_child + seated) == [*range(9)]
+
+
+def test_a_plural_title_and_a_starting_side_are_no_part_of_a_name():
+    caption = parse_caption("Starting at right: Messrs. Lee, Day and Fox")
+    assert [entry.name for entry in caption.entries] == ["Fox", "Day", "Mr. Lee"]
+
+
 def test_room_for_a_missed_face_holds_a_row_back_until_both_beside_it_are_known():
     caption, row = "L-R: Aa, Bb, Cc, Di, Ee", [(0, 0), (2, 0), (6, 0), (8, 0), (10, 0)]
     assert laid(caption, row) == ["hole"] * 5

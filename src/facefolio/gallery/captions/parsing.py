@@ -21,7 +21,8 @@ _SIDE = f"(?:{_BACK}|{_MIDDLE}|{_FRONT})"
 _LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining"
 _GROUND = "on (?:the )?(?:floor|ground|grass)|cross[ -]?legged"
 _TO = " ?(?:to|2|-+>?|/|>|→) ?"
-_FROM = "(?<!st |nd |rd |th )from (?:the )?(?:far )?"  # But not "second from left".
+# But not "second from left".
+_FROM = "(?:(?:starting|beginning) (?:at|on|from)|(?<!st |nd |rd |th )from) (?:the )?(?:far )?"
 _LEFTWARDS = rf"(?:{_FROM})?(?:right|rt?\.?){_TO}(?:left|lt?\b\.?)|{_FROM}right"
 _RIGHTWARDS = rf"(?:{_FROM})?(?:left|lt?\.?){_TO}(?:right|rt?\b\.?)|{_FROM}left"
 _ROUND = f"(?:anti|counter)?-?clockwise(?: from(?: (?:the|far|left|right|{_SIDE}))+)?"

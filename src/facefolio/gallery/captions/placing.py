@@ -7,6 +7,7 @@ cheapest readings, and a place gets a face only if they all agree.
 
 import heapq
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -26,6 +27,7 @@ _STRAY = 5.0  # A face in no row: a false one, or a bystander.
 _PAST_THE_END = 3.0  # A stray face behind the back row, or before the front row.
 _EVENEST = 0.25  # The least spread of levels that is believed of a row.
 _ROWS_APART = 0.5  # Levels nearer than this are one row.
+_ANOTHER_ROW = 0.8  # A face that lies so much lower than its neighbour may be in the next row.
 _SIDE_BY_SIDE = 0.4  # Of two faces nearer than this, neither is clearly the left one.
 # In a row of so many gaps, each within _EVEN times the usual one, a gap of _HOLE times has room for a person.
 _FEWEST_GAPS, _EVEN, _HOLE = 3, 1.45, 1.7
@@ -167,9 +169,11 @@ class _Search:
                 return {place: Doubt("contradiction") for row in self.places for place in row}
             pairs = (pair for pair in pairwise(faces) if self._x[pair[1]] - self._x[pair[0]] < _SIDE_BY_SIDE)
             unclear = {face for pair in pairs for face in pair}
-            hole = self._hole(faces)
+            hole, is_two_rows = self._hole(faces), self._may_be_two_rows(at, faces)
             for places, some in parts:
-                if len(places) != len(some) or self._is_uncounted(at, places):
+                if is_two_rows:
+                    found |= dict.fromkeys(places, Doubt("rows", faces=2))
+                elif len(places) != len(some) or self._is_uncounted(at, places):
                     found |= dict.fromkeys(places, Doubt("count", len(places), len(some), len(parts) > 1))
                 elif not set(hole).isdisjoint(some):  # A missed face and an unlisted one would cancel out.
                     found |= dict.fromkeys(places, Doubt("hole", beside=hole))
@@ -178,6 +182,13 @@ class _Search:
                         p: Doubt("rival") if f in unclear else f for p, f in zip(places, some, strict=True)
                     }
         return found
+
+    def _may_be_two_rows(self, at: int, faces: tuple[int, ...]) -> bool:
+        """Those who are "standing" may fill two rows, and be listed either row by row or in one line."""
+        if self.is_one_line or re.search("row|line|tier|rank", self.rows[at].label):
+            return False
+        steps = np.count_nonzero(np.abs(np.diff(self.layout.y[list(faces)])) > _ANOTHER_ROW)
+        return bool(steps >= max(3, len(faces) / 3))  # One child among adults makes only two.
 
     def _hole(self, faces: tuple[int, ...]) -> tuple[int, ...]:
         """The two faces beside the one place where an evenly spaced row has room for another, if it has."""
