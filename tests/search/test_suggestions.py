@@ -152,6 +152,16 @@ def test_nobody_appears_before_their_birth_and_after_their_death_only_in_a_copy(
     assert [(each.sure, "later copy" in each.reasons[-1]) for each in hers] == [(sure, not sure)] * listed
 
 
+@pytest.mark.parametrize("date, fits", [("1940", True), ("1995", False), ("after 1990", False)])
+def test_pictures_a_life_apart_are_not_sure_and_are_doubted(gallery, ada, date, fits):
+    date_face(gallery, ada[0], "1860")
+    date_face(gallery, ada[1], date)
+    suggestion = first_of(gallery, ada[1])
+    assert (suggestion.sure, "a life apart" in suggestion.reasons[-1]) == (fits, not fits)
+    gallery.name(ada[1], "Ada")
+    assert [doubt.face_ids for doubt in gallery.doubts()] == [(ada[1],)] * (not fits)
+
+
 def test_a_burial_ends_a_life_whose_death_is_not_known(gallery, ada):
     gallery.edit_person("Ada", fields={"buried": "1920"})
     date_face(gallery, ada[1], "1921")

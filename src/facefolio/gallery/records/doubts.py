@@ -14,9 +14,16 @@ from facefolio.errors import FacefolioError, NotFound
 from facefolio.gallery.db.descriptors import kind_id, load_vectors
 from facefolio.gallery.db.faces import load_face
 from facefolio.gallery.db.tables import appearances, faces, names, people, photo_links
-from facefolio.gallery.records.anachronisms import anachronism
+from facefolio.gallery.records.anachronisms import a_life_apart, anachronism
 from facefolio.gallery.records.filters import WITHOUT_A_FACE
-from facefolio.gallery.records.lifetimes import LIFESPANS, dates_of, days_of, lives_of
+from facefolio.gallery.records.lifetimes import (
+    LIFESPANS,
+    LONGEST_LIFE,
+    dates_of,
+    days_of,
+    lives_of,
+    picture_dates,
+)
 from facefolio.gallery.records.people import IN_USE
 from facefolio.scoring import COHORT_SIZE, Fusion, same_picture
 from facefolio.scoring.clustering import cluster
@@ -35,7 +42,12 @@ class Doubt:
 
 
 def doubtful_names(connection: Connection) -> list[Doubt]:
-    found = [*_impossible(connection), *_twice(connection), *_differing(connection)]
+    found = [
+        *_impossible(connection),
+        *_too_far_apart(connection),
+        *_twice(connection),
+        *_differing(connection),
+    ]
     return sorted(found, key=lambda doubt: doubt.photo_id)
 
 
@@ -70,6 +82,29 @@ def _impossible(connection: Connection) -> list[Doubt]:
         for place, (photo_id, face_id, person_id) in enumerate(rows)
         if (reason := anachronism(dates.get(face_id), lives[person_id]))
     ]
+
+
+def _too_far_apart(connection: Connection) -> Iterator[Doubt]:
+    """The latest face of each person who has no lifespan, and whose pictures no life can span."""
+    dated = picture_dates().subquery()
+    face_id, first, last = dated.c
+    spanning = (
+        select(names.c.person_id)
+        .join(dated, face_id == names.c.face_id)
+        .where(names.c.person_id.not_in(LIFESPANS.with_only_columns(people.c.id)))
+        .group_by(names.c.person_id)
+        .having(func.max(first) - func.min(last) > LONGEST_LIFE)
+    )
+    named = select(faces.c.id, faces.c.photo_id, people.c.name).select_from(faces.join(names).join(people))
+    for person_id in connection.scalars(spanning).all():
+        theirs = {row.id: row for row in connection.execute(named.where(people.c.id == person_id))}
+        dates = dates_of(connection, theirs)
+        early, late = min(dates, key=lambda i: dates[i].last), max(dates, key=lambda i: dates[i].first)
+        _, photo_id, name = theirs[late]
+        reason = (
+            f"{name} is also in photo {theirs[early].photo_id}. {a_life_apart(dates[early], dates[late])}"
+        )
+        yield Doubt(photo_id, (late,), name, person_id, reason)
 
 
 def _twice(connection: Connection) -> list[Doubt]:

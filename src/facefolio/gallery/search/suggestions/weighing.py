@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facefolio.arrays import Bools, Floats, Ints
-from facefolio.gallery.records.lifetimes import Days
+from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days
 from facefolio.gallery.search.suggestions import looks
 from facefolio.gallery.search.suggestions.captions import solve_captions
 from facefolio.gallery.search.suggestions.evidence import Evidence
@@ -31,6 +31,7 @@ class Against(IntFlag):
 
     TOO_LATE = auto()  # The picture dates from after their life.
     BEFORE_BAPTISM = auto()  # Or from before their baptism, and their birth is not known.
+    A_LIFE_APART = auto()  # Or from more than a life before or after their dated pictures.
     NEVER_MET = auto()  # They did not live at one time with those named in the picture.
     APART = auto()  # The face was told apart from others of its cluster.
     UNMENTIONED = auto()  # The photo has a name for each face, and theirs is not among them.
@@ -42,7 +43,13 @@ class Against(IntFlag):
     DETACHED = auto()  # The face is one of several that are far more like each other than like them.
 
 
-_COSTS = {Against.TOO_LATE: 6, Against.NEVER_MET: 6, Against.APART: 6, Against.UNMENTIONED: 4}
+_COSTS = {
+    Against.TOO_LATE: 6,
+    Against.A_LIFE_APART: 6,
+    Against.NEVER_MET: 6,
+    Against.APART: 6,
+    Against.UNMENTIONED: 4,
+}
 _COST_OF_BESIDE = 3
 
 
@@ -182,6 +189,7 @@ class Weighing:
         (born, died), pictures = context.lives_of(people).T, context.pictures[rows]
         against[context.taken[rows, 0] > died] |= Against.TOO_LATE
         against[context.taken[rows, 1] < context.baptisms.take(people, mode="clip")] |= Against.BEFORE_BAPTISM
+        against[self._a_life_apart(rows, people) & (against & Against.TOO_LATE == 0)] |= Against.A_LIFE_APART
         against[evidence.apart[rows] > 0] |= Against.APART
         complete = np.flatnonzero(self.captions.complete[rows])
         mentioned = among(pair_keys(rows[complete], people[complete]), self.captions.faces)
@@ -205,6 +213,17 @@ class Weighing:
         ]
         against[beside] |= Against.BESIDE
         weights[beside] -= _COST_OF_BESIDE
+
+    def _a_life_apart(self, rows: Ints, people: Ints) -> Bools:
+        """For each face and person, that they have dated pictures, and none within a life of this one."""
+        evidence, taken = self.evidence, self.evidence.context.taken
+        dated = evidence.named[(taken[evidence.named] != Days()).any(axis=1)]
+        count = max(people.max(initial=0), evidence.people.max(initial=0)) + 1
+        last, first = (np.full(count, day, np.int32) for day in Days())
+        np.minimum.at(first, evidence.people[dated], taken[dated, 0])
+        np.maximum.at(last, evidence.people[dated], taken[dated, 1])
+        gaps = np.maximum(first[people] - taken[rows, 1], taken[rows, 0] - last[people])
+        return np.asarray((gaps > LONGEST_LIFE) & (first <= last)[people])
 
     def _all_alive(self) -> tuple[Ints, Ints]:
         """For each picture, the first and last day on which all who are surely named in it were alive."""
