@@ -8,8 +8,32 @@ from facefolio.pictures.tags import fields_of, read_sources
 
 @pytest.mark.parametrize(("tag", "source"), [("XMP-dc:Title", "xmp"), ("IPTC:ObjectName", "iptc")])
 def test_a_title_is_read_beside_the_caption(tmp_path, tag, source):
-    path = tmp_path / "tom.jpg"
-    Image.new("RGB", (32, 32)).save(path)
-    subprocess.run(["exiftool", "-q", f"-{tag}=Uncle Tom", "-XMP-dc:Description=In 1917", path], check=True)
-    fields = fields_of(read_sources(path, path.read_bytes()).sources)
+    fields = fields_of(tagged(tmp_path, f"-{tag}=Uncle Tom", "-XMP-dc:Description=In 1917"))
     assert fields == {"title": ("Uncle Tom", source), "caption": ("In 1917", "xmp")}
+
+
+def tagged(tmp_path, *arguments):
+    path = tmp_path / "tagged.jpg"
+    Image.new("RGB", (32, 32)).save(path)
+    subprocess.run(["exiftool", "-q", *arguments, path], check=True)
+    return read_sources(path, path.read_bytes()).sources
+
+
+@pytest.mark.parametrize(
+    ("charset", "caption"),
+    [
+        ("Latin", "Irène Müller"),
+        ("Latin2", "Ślub Władysławy w Łodzi"),
+        ("Cyrillic", "Бабушка Мария в Москве"),
+        ("MacRoman", "Renée Müller à Genève"),
+    ],
+)
+def test_an_older_caption_is_read_in_its_code_page(tmp_path, charset, caption):
+    sources = tagged(tmp_path, "-charset", f"iptc={charset}", f"-IPTC:Caption-Abstract={caption}")
+    assert fields_of(sources) == {"caption": (caption, "iptc")}
+
+
+def test_a_tag_that_has_people_under_it_is_no_person(tmp_path):
+    tags = "People|Lee", "People|Lee|Ann Lee", "People|Bo Day"
+    (source,) = tagged(tmp_path, *(f"-XMP-lr:HierarchicalSubject={tag}" for tag in tags))
+    assert source.people == ("Ann Lee", "Bo Day")

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 FIRST_DIGITAL = "1990"  # No machine stamped an earlier date.
 _UNDONE_BY = {6: 8, 8: 6}  # Every other orientation is its own inverse.
+_CODE_PAGES = "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030", "mac-roman"
+_LIKELIER, _GUESSWORK = 4, 0.005  # A lower confidence than the second speaks for no code page.
 
 
 @dataclass(frozen=True)
@@ -129,4 +131,16 @@ def tag_text(value: bytes) -> str:
     try:
         return value.decode().strip("\0 ")
     except UnicodeDecodeError:
-        return value.decode("cp1252", "replace").strip("\0 ")
+        return value.decode(_code_page(value.strip(b"\0 ")), "replace").strip("\0 ")
+
+
+def _code_page(text: bytes) -> str:
+    """Older programs wrote in their machine's. Most are Windows-1252, so another must be far likelier."""
+    import chardet
+
+    guesses = chardet.detect_all(
+        text, ignore_threshold=True, compat_names=False, include_encodings=_CODE_PAGES
+    )
+    usual = next((guess["confidence"] for guess in guesses if guess["encoding"] == "cp1252"), 0)
+    is_clear = guesses[0]["confidence"] > _LIKELIER * max(usual, _GUESSWORK)
+    return (is_clear and guesses[0]["encoding"]) or "cp1252"

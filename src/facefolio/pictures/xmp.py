@@ -39,7 +39,7 @@ _TAG_LISTS = (
 )
 _CATEGORIES = "acdsee:categories"  # The same tags once more, as XML within a text.
 _CATEGORY = re.compile(r"(<Category[^<>]*>)([^<>]*)</Category>")
-_PERSON_TAG = re.compile(r"(?:people|persons|personen|personnes|personas)[/|](?:.*[/|])?(.+)", re.IGNORECASE)
+_PERSON_TAG = re.compile(r"(?:people|persons|personen|personnes|personas)/(?:.*/)?(.+)", re.IGNORECASE)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # A field of the older tags, and the property and kind of list that XMP has for it.
 _REPEATED = {
@@ -65,15 +65,12 @@ def read_packet(kind: str, packet: bytes, orientation: int) -> Source:
         return next((text for name in names for text in rdf.texts(root, name)), "")
 
     regions = _regions(root, orientation)
+    paths = [path.replace("|", "/") for name in _TAG_LISTS for path in rdf.texts(root, name)]
+    groups = {path.rpartition("/")[0] for path in paths}  # As People/Lee is, above People/Lee/Ann Lee.
     people = [
         *rdf.texts(root, "Iptc4xmpExt:PersonInImage"),
         *(rdf.value(item, "MPReg:PersonDisplayName") for item in rdf.items(root, "MPRI:Regions")),
-        *(
-            found[1]
-            for name in _TAG_LISTS
-            for path in rdf.texts(root, name)
-            if (found := _PERSON_TAG.fullmatch(path))
-        ),
+        *(found[1] for path in paths if path not in groups and (found := _PERSON_TAG.fullmatch(path))),
     ]
     boxed = {region.name for region in regions or ()}
     shown = rdf.items(root, "Iptc4xmpExt:LocationShown")[:1]
