@@ -54,6 +54,10 @@ def test_one_name_stays_as_typed(cell):
     ("cell", "meaning"),
     [
         ("Di Roe, Ed Poe", "Di Roe + Ed Poe"),
+        ("Lee, Mr. and Mrs. John", "Mr. John Lee + Mrs. John Lee"),
+        ("Van Dyke, Dr. & Mrs. J. H.; Day, Bo", "Dr. J. H. Van Dyke + Mrs. J. H. Van Dyke + Day, Bo"),
+        ("Lee, John, Mr. and Mrs.", "Mr. John Lee + Mrs. John Lee"),
+        ("Ann Lee, Mr. and Mrs. John Day", "Ann Lee + Mr. John Day + Mrs. John Day"),
         ("(L to R) Di Roe, Ed Poe", "Di Roe + Ed Poe"),
         ("[left] Di Roe; [right] Ed Poe", "Di Roe + Ed Poe"),
         ("(back row) Di Roe, Ed Poe (front row) Cy Fox", "Di Roe + Ed Poe + Cy Fox"),
@@ -429,3 +433,21 @@ def test_a_title_in_its_own_column_tells_a_wife_from_her_husband(tmp_path, heade
 def test_a_ditto_mark_that_was_made_curly_repeats_the_cell_above(tmp_path, mark):
     (sheet := tmp_path / "s.csv").write_text(f"file,date\na.jpg,1880\nb.jpg,{mark}\n", "utf-8")
     assert [cells["date"] for cells in cells_of(sheet)] == ["1880", "1880"]
+
+
+def test_lists_of_first_and_last_names_pair_up_or_fail(tmp_path):
+    path = tmp_path / "names.csv"
+    path.write_text("file,First name,Last name\na,Ann; Bo,Lee; Day\nb,Ann & Bo,Lee\nc,Ann,Lee & Day\n")
+    paired, shared, uneven = read_sheet(path, {}, None, None)
+    assert understood(paired.cells["person"]) == "Ann Lee + Bo Day"
+    assert understood(shared.cells["person"]) == "Ann Lee + Bo Lee"
+    assert "do not pair up" in uneven.fault
+
+
+@pytest.mark.parametrize("header", ["Confidence", "ID confidence", "Sure?"])
+def test_a_column_of_confidence_is_the_certainty_of_the_name(tmp_path, header):
+    path = tmp_path / "names.csv"
+    path.write_text(f"file,person,{header}\na,Ann Lee,guess\n")
+    assert cells_of(path) == [{"file": "a", "person": "Ann Lee", "certainty": "guess"}]
+    path.write_text(f"file,date,{header}\na,1880,guess\n")
+    assert cells_of(path)[0][header.lower()] == "guess"

@@ -47,6 +47,10 @@ _DATES = {
     "person.born": re.compile(r"dob|birth( ?(date|year))?|(date|year) of birth"),
     "person.died": re.compile(r"dod|death( ?(date|year))?|(date|year) of death"),
 }
+_CERTAINTY = re.compile(
+    r"((id|identification|name) )?(certainty|confidence)( level| of (id|identification|name))?"
+    r"|(how )?(sure|certain)\??"
+)
 _TITLE = re.compile(
     rf"(?:(?:person|sitter){_NUMBER} )?(?:title|(?:name )?prefix|honorific|salutation){_NUMBER}"
 )
@@ -85,6 +89,10 @@ def meanings_of(labels: list[str], mapping: Mapping[str, str]) -> list[str]:
     for label in ("names", "name(s)", *["name"] * tells_of_person):
         if label in meanings and not name_columns(meanings):
             meanings[meanings.index(label)] = "person"
+    if "file" in meanings and name_columns(meanings):
+        for at, label in enumerate(labels):
+            if label not in mapping and "certainty" not in meanings and _CERTAINTY.fullmatch(_spaced(label)):
+                meanings[at] = "certainty"
     return meanings
 
 

@@ -35,6 +35,7 @@ _MAY_BE_MEANT = {
     "person": (r"\b((sur)?names?|people|persons?|subjects?|who)\b", "names people"),
     "date": (r"\b(dates?|year|when|taken)\b", "says when the photo was taken"),
 }
+_BETWEEN_NAMES = re.compile(r" *(?:[;\n&]| and ) *")
 _PIXELS = re.compile(r"\d[,; ]+-?[\d.]+[,; ]+-?\d")
 
 
@@ -181,8 +182,10 @@ def _row(
 ) -> SheetRow:
     by_column = {at: cell for at, cell in enumerate(cells) if cell and cell not in _NO_VALUE}
     people = [[by_column.pop(at) for at in columns if at in by_column] for columns in names]
-    # "Unknown Lee" stays so, or all of that family would be one person.
-    called = [" ".join([*parts[:1], *filter(is_name, parts[1:])]) for parts in people]
+    try:
+        called = [*map(_whole_names, people)]
+    except WrongCall as error:
+        called, fault = [*map(" ".join, people)], str(error)
     for which, at in enumerate(titles):
         if at in by_column and (titled := with_title(called[which], by_column[at])) != called[which]:
             called[which] = titled
@@ -201,3 +204,16 @@ def _row(
     numbered = tuple((name, columns) for name, columns in zip(called, own, strict=True) if columns)
     in_parts = any(len(parts) > 1 for parts in people)
     return SheetRow(number, values, fault, header.about_people, in_parts, numbered=numbered)
+
+
+def _whole_names(parts: list[str]) -> str:
+    """From First name, Last name and the like. If they are lists, "Ann; Bo" and "Lee; Day" pair up."""
+    lists = [_BETWEEN_NAMES.split(part.strip("; ")) for part in parts]
+    if all(len(each) == 1 for each in lists[1:]):
+        lists = [[part] for part in parts]
+    if len(set(map(len, lists))) > 1:
+        raise WrongCall(f"the names in {parts[0]!r} and {parts[-1]!r} do not pair up; give each person a row")
+    # "Unknown Lee" stays so, or all of that family would be one person.
+    return "; ".join(
+        " ".join([first, *filter(is_name, others)]) for first, *others in zip(*lists, strict=True)
+    )

@@ -89,6 +89,8 @@ _ROLES = known.SOMEONE | known.OFFICES | known.FAMILIAR
 _ROLE_AND_NAME = re.compile(r"((?:[a-z]+ )?\S+) \(([A-Z][^()]*)\)")  # Mother (Ann Lee)
 _NEVER_NAMES = known.COMMON - known.ALSO_NAMES
 _COUPLE = re.compile(r"(\w+\.?) (?:and|&) (Mrs\.?) (.+)", re.I)
+# As an index has them: "Lee, Mr. and Mrs. John", "Lee, John, Mr. and Mrs."
+_INVERTED_COUPLE = re.compile(r"([^,]+), (?:([^,]+), )?(\w+\.? (?:and|&) Mrs\b\.?)( [^,]+)?")
 _INITIALS = r"(?:[A-Z]\. ?){1,5}"
 # A mount has its names side by side: "A. Lee B. Day (Capt.) C. Fox".
 _BEFORE_NEXT_NAME = re.compile(rf"(\b{_INITIALS}[A-Z][\w'’-]+(?: \([^()]*\))?) (?={_INITIALS}[A-Z]\w)")
@@ -232,6 +234,17 @@ class _Reader:
 
     def pieces(self, text: str, alone: bool) -> list[str]:
         """The text for each person, with their remarks in brackets."""
+        if couple := _INVERTED_COUPLE.fullmatch(text):
+            surname, before, titles, after = couple.groups("")
+            own = (before + after).split()
+            is_given = all(_key(each) in known.GIVEN or re.fullmatch(_INITIALS, each) for each in own[:1])
+            if (
+                is_given
+                and not (before and after)
+                and SURNAME.fullmatch(surname)
+                and _first(surname) not in known.ONLY_GIVEN
+            ):
+                text = " ".join([titles, *own, surname])
         if alone and len(choices := _split(_OR, text)) > 1 and all(each.count(",") == 1 for each in choices):
             return [text]
         if re.fullmatch(r"\w+, \w+ (?:and|&) \w+ \w+", text) and _first(text) in known.GIVEN:
