@@ -24,9 +24,10 @@ export function isShortcut(event) {
 
 export function listenForShortcuts() {
   // A control keeps the focus after a click, but Enter is meant for it only if the keyboard led there.
-  /** @type {Element | null} */
+  // It is known by its text, because a redraw passes the focus on to the button that takes its place.
+  /** @type {string | null | undefined} */
   let clicked = null;
-  addEventListener("pointerdown", (event) => (clicked = within(event, "button")));
+  addEventListener("pointerdown", (event) => (clicked = within(event, "button")?.textContent));
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") clicked = null;
     if (
@@ -38,7 +39,7 @@ export function listenForShortcuts() {
       document.querySelector("main")?.focus({ preventScroll: true });
     if (!isShortcut(event)) return;
     const focused = within(event, PRESSED_BY_ENTER);
-    if (event.key === "Enter" && focused && focused !== clicked) return;
+    if (event.key === "Enter" && focused && focused.textContent !== clicked) return;
     // Of two with one key, the later belongs to a part of the page, such as a selection.
     const named = [...document.querySelectorAll("[aria-keyshortcuts]")].findLast(
       (control) =>

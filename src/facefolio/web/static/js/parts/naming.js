@@ -207,7 +207,7 @@ export async function mayRename(faceId, instead) {
 
 /**
  * The words for a naming, from what was stored: a doubt may have been typed with the name, and a surer name stays.
- * @param {number[]} faces @param {Person} given
+ * @param {number[]} faces @param {Pick<Person, "person" | "person_id">} given
  */
 export async function namingNotice(faces, { person, person_id }, verb = "Named") {
   /** @type {Face} */
@@ -216,6 +216,13 @@ export async function namingNotice(faces, { person, person_id }, verb = "Named")
   const many = faces.length > 1 ? `${counted(faces.length, "face")} ` : "";
   return `${doubtOf(face) ? "Named" : verb} ${many}${nameOf(face)}.`;
 }
+
+/** @param {number} faceId @param {Mention} suggested */
+export const acceptSuggestion = (faceId, suggested) =>
+  decide(async (write) => {
+    const named = await write("/suggestions/accept", { person: suggested.person_id, faces: [faceId] });
+    return named.length ? namingNotice(named, suggested) : "It had been decided elsewhere meanwhile.";
+  });
 
 /** @param {number[]} faces @param {string} person */
 export const confirmName = (faces, person) =>

@@ -6,9 +6,10 @@ import { div, fill, h } from "../lib/dom.js";
 import { get } from "../lib/http.js";
 import { leaving } from "../lib/navigation.js";
 import { dotted, namesOf } from "../lib/words.js";
-import { decide, decideBy } from "../parts/deciding.js";
+import { decide } from "../parts/deciding.js";
 import { ageOf } from "../parts/faces.js";
 import {
+  acceptSuggestion,
   askName,
   confirmName,
   namingNotice,
@@ -36,7 +37,7 @@ export function faceList({ rows }, faces, chosen) {
       .map(({ person, person_id, reasons }) => {
         const chip = button(
           `${person}?`,
-          () => decideBy(`Named ${person}.`, "/suggestions/accept", { person: person_id, faces: [id] }),
+          () => acceptSuggestion(id, { person, person_id }),
           { look: "chip", icon: "check" },
         );
         return Object.assign(chip, { title: forThePage(reasons.join(" ")) });

@@ -140,7 +140,6 @@ export const doubtsQueue = () =>
     /** @param {Doubt} doubt */
     row(doubt) {
       const { photo_id, face_ids, person, person_id, reason } = doubt;
-      const takeOff = (/** @type {() => unknown} */ action) => button(`Not ${person}`, action);
       const offThePhoto = () =>
         decideBy(
           `${person} was taken off the photo.`,
@@ -152,7 +151,7 @@ export const doubtsQueue = () =>
         div(
           "row",
           thumbnail(id),
-          takeOff(() => ruleOutName([id], doubt)),
+          button(`Not ${person}`, () => ruleOutName([id], doubt)),
         ),
       );
       return [
@@ -167,7 +166,7 @@ export const doubtsQueue = () =>
             h("a", { href: address(`photos/${photo_id}`) }, "Open the photo"),
           ),
         ),
-        ...(sides.length ? sides : [takeOff(offThePhoto)]),
+        ...(sides.length ? sides : ["A record puts them in it.", button("Not in this photo", offThePhoto)]),
       ];
     },
   });

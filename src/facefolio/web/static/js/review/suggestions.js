@@ -7,9 +7,9 @@ import { get } from "../lib/http.js";
 import { icon } from "../lib/icons.js";
 import { address, amended, go, goInstead, param } from "../lib/navigation.js";
 import { status } from "../lib/status.js";
-import { counted, dotted, lifespan } from "../lib/words.js";
-import { decide, decideBy } from "../parts/deciding.js";
-import { askName } from "../parts/naming.js";
+import { counted, dotted, lifespan, remarksOn } from "../lib/words.js";
+import { decide } from "../parts/deciding.js";
+import { acceptSuggestion, askName, namingNotice } from "../parts/naming.js";
 import {
   faceMenu,
   personLink,
@@ -77,9 +77,10 @@ function draw({ faces, person, isLastSheet }, people, place) {
       decide(async (write) => {
         /** @type {number[]} */
         const named = await write("/suggestions/accept", { person: person_id, faces: yes, refuse: no });
+        const notice = named.length > 0 && (await namingNotice(named, person));
         if (isLastSheet) place.advance();
         return [
-          named.length > 0 && `Named ${counted(named.length, "face")} ${person.person}.`,
+          notice,
           no.length > 0 && `Ruled out ${no.length}.`,
           named.length < yes.length && `${yes.length - named.length} had been decided elsewhere meanwhile.`,
         ]
@@ -140,7 +141,7 @@ function draw({ faces, person, isLastSheet }, people, place) {
       h(
         "p",
         { class: "soft small" },
-        dotted(lifespan(person.fields), `${counted(person.faces, "face")} named so far`),
+        dotted(remarksOn(person), lifespan(person.fields), `${counted(person.faces, "face")} named so far`),
       ),
     ),
     actions,
@@ -169,15 +170,7 @@ function reasonsFor(face, person) {
     ),
   );
   const instead = (/** @type {(typeof others)[0]} */ other) =>
-    button(
-      other.person,
-      () =>
-        decideBy(`Named ${other.person}.`, "/suggestions/accept", {
-          person: other.person_id,
-          faces: [face.id],
-        }),
-      { look: "chip" },
-    );
+    button(other.person, () => acceptSuggestion(face.id, other), { look: "chip" });
   return [
     h("a", { href: photoAddress(face), class: "large", "aria-label": "Open the photo" }, thumbnail(face.id)),
     div(
