@@ -60,6 +60,23 @@ def test_suggestions_are_accepted_and_struck_by_key(browser, own_gallery, orl):
     assert own_gallery.history(1)[0].decided_by == "Zoë"
 
 
+def test_accepting_makes_a_doubtful_name_no_surer(browser, own_gallery, orl):
+    own_gallery.add(orl["s1"][3:5])
+    doubted, *others = own_gallery.list(["folder=s10"])
+    own_gallery.name([doubted.id], "Ken Ito", certainty="possible")
+    with served(own_gallery.location) as server, Visitor(browser, server) as visitor:
+        for shown in ("s1", "Ken Ito"):
+            visitor.sees(f"Is this {shown}")
+            visitor.click("Skip")
+        visitor.sees("Is this s1")
+        visitor.press("Enter")  # It is for Accept, and not for Skip, which has the focus.
+        visitor.sees("Named 2 faces s1.")
+        visitor.sees("Is this Ken Ito")
+        visitor.press("a", "Enter")
+        visitor.sees("Named 2 faces Ken Ito (possible).")
+    assert [face.certainty for face in own_gallery.records([face.id for face in others])] == ["possible"] * 2
+
+
 def test_likely_faces_are_not_accepted_with_the_sure_ones(browser, own_gallery, orl):
     own_gallery.add([photo for person in ("s1", "s2") for photo in orl[person][3:]])
     demoted = {own_gallery.suggest(person=person)[-1].id for person in ("s1", "s2")}

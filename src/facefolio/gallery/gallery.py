@@ -375,8 +375,8 @@ class Gallery:
     ) -> builtins.list[int]:
         """Name these faces, by default all that are `sure` to be this person, and rule out those to `refuse`.
 
-        It is one step of the history. A face that was named or ruled out meanwhile is left as it is. Returns
-        the ids of those that it named.
+        It is one step of the history. A face that was named or ruled out meanwhile is left as it is. If the
+        person is only named with doubt, so are these faces. Returns the ids of those that it named.
         """
         from facefolio.gallery.search.suggestions import suggestions_of
 
@@ -385,7 +385,8 @@ class Gallery:
             suggestions = self._snapshots.use(lambda now: suggestions_of(now, silent))
             faces = suggestions.sure_of(person_id) if suggestions else ()
         with self._step("accept", by) as step:
-            connection, grounds = step.connection, _grounds(step, "suggestion", None)
+            connection = step.connection
+            grounds = _grounds(step, "suggestion", naming.doubt_about(connection, person_id))
             named = [
                 face
                 for face in dict.fromkeys(faces)

@@ -33,7 +33,7 @@ from facefolio.gallery.records.people import (
     relation,
     remove_relations,
 )
-from facefolio.gallery.records.text import clean_value, is_name, sureness
+from facefolio.gallery.records.text import SURE, clean_value, is_name, sureness
 
 _THEIRS = select(names.c.face_id).where(names.c.person_id == bindparam("person_id"), names.c.confirmed)
 _PAIR = different_faces.c["face_id", "other_id"]
@@ -63,6 +63,16 @@ def photo_of(connection: Connection, face_id: int) -> int:
 
 def name_row(connection: Connection, face_id: int) -> Row | None:
     return read_row(connection, names, {"face_id": face_id})
+
+
+def doubt_about(connection: Connection, person_id: int) -> str | None:
+    """The least doubt on a person's named faces, or else on their mentions. None if any one is sure."""
+    for table in (names, appearances):
+        stated = select(table.c.certainty).where(table.c.person_id == person_id).distinct()
+        if certainties := connection.scalars(stated.order_by(table.c.certainty)).all():
+            surest: str | None = max(certainties, key=sureness)
+            return None if sureness(surest) == SURE else surest
+    return None
 
 
 def is_ruled_out(connection: Connection, face_id: int, person_id: int) -> bool:
