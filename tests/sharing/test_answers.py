@@ -119,10 +119,11 @@ def test_an_answer_makes_no_person_of_what_is_not_one_name(local, tmp_path):
     code = codes_in(page_of(local, "questions", tmp_path))[0]
     ann = local.name(in_group(local)[4].id, "Ann Lee")
     assert local.answer(code, "I don’t know", remark="A neighbour").name is None
-    for text in ("Bo Day or his brother", "not Bo Day", "No idea, sorry", "Mum", "Me!", "Bo Day's wife"):
+    others = "Bo Day or his brother", "not Bo Day", "No idea, sorry", "Mum", "Me!", "Bo Day's wife"
+    for text in (*others, "my dad", "Meine Mutter", "Sorry", "Bo Day b. 1901", "Bo something"):
         with pytest.raises(WrongCall, match="not one name"):
             local.accept_proposal(local.answer(code, text).id)
-    for text in ("Uncle Bert", "bo day", "Mrs. Hill", "Day, Cy", "王小明"):
+    for text in ("Uncle Bert", "Jo March", "Eva Ott née Roe", "bo day", "Mrs. Hill", "Day, Cy", "王小明"):
         assert local.accept_proposal(local.answer(code, text).id).person == text
     assert local.accept_proposal(local.answer(code, "Lee, Ann").id).person_id == ann.person_id
 

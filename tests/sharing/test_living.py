@@ -89,6 +89,7 @@ def test_a_caption_keeps_all_but_the_living_name(local, album, tmp_path):
         "Feeding the ducks on Kirkgate Road": "Feeding the ducks on Kirkgate Road",
         "At the Orrs', with pip": "At the #', with #",
         "Пип, 小明": "#",
+        "With Pip (née Brown)": "With # (née #)",
     }
     assert list(published(local, album / "group.jpg", tmp_path, captions)) == list(captions.values())
 
@@ -154,6 +155,10 @@ def test_a_given_name_alone_goes_unless_the_photo_is_older(local, album, tmp_pat
         ("1945", "Harold, father of Daniel", "Harold, father of #"),
         ("1880", "Harold, father of Daniel", "Harold, father of Daniel"),
         ("1880", "Original with Daniel", "Original with #"),
+        ("1945", "Harold, Daniel's late dad", "Harold, #'s late dad"),
+        ("1880", "Harold, Daniel's father", "Harold, Daniel's father"),
+        ("1880", "Harold (Daniel's grandad)", "Harold (#'s grandad)"),
+        ("1880", "Harold, according to Daniel. Source: Peggy L.", "Harold, according to #. Source: #."),
     ):
         assert list(published(local, album / "second.png", tmp_path, [caption], date=date)) == [expected]
 

@@ -31,6 +31,7 @@ _PLURAL = re.compile(r".{5,}s$")
 _AFTER_AN_ARTICLE = re.compile(r" (?:\d|(?![A-Z][a-z]|(?i:and|with|at|in|on|aged)\b)\w\w)")
 _AND = re.compile(r",? (?:and|&|\+|und|et|y) ", re.IGNORECASE)
 _NEE = re.compile(r",? \(?(?:n[ée]e|geb\.) ", re.IGNORECASE)
+_AFTER_NEE = re.compile(_NEE.pattern + "$", re.IGNORECASE)
 _BEFORE_A_PLACE = re.compile(
     r"(?:\b(?:in|at|near|outside|upon)|\b(?:trip|visit|holiday|excursion|outing|road|way|drove|moved) to"
     r"|\b(?:isle|city|bay|gulf|county|state|university|port|north|south|east|west) of)(?: the)? $",
@@ -80,7 +81,8 @@ class Run:
 
     @property
     def has_a_title(self) -> bool:
-        return not _TITLES.isdisjoint(self.titles)
+        """Or follows "née", which also makes a name of any word."""
+        return not _TITLES.isdisjoint(self.titles) or bool(_AFTER_NEE.search(self.before))
 
     @property
     def is_possessive(self) -> bool:

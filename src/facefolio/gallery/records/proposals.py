@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,17 +11,19 @@ from sqlalchemy import Connection, select, tuple_
 from facefolio.errors import NotFound, WrongCall
 from facefolio.gallery.db.rows import checked_number, is_id, rows_among
 from facefolio.gallery.db.tables import earlier_faces, faces, names, proposals
+from facefolio.gallery.mentions.words import kind_of
 from facefolio.gallery.records.filters import matching_faces
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
 from facefolio.gallery.records.listing import FaceRecord, Mention, face_records
 from facefolio.gallery.records.name_lists import read_list
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
 from facefolio.gallery.records.people import create_person, find_person, names_of, only_one, people_called
-from facefolio.gallery.records.text import clean_name, clean_value, is_name, plain, without_doubt
+from facefolio.gallery.records.text import clean_name, clean_value, is_name, plain, without_doubt, words_of
 
 QUESTIONNAIRE = "questionnaire"  # The source of a proposal, and of the name that it becomes.
 STATUSES = "open", "accepted", "declined"
 UNSTATED = "certainty not stated"  # A name of which nobody said how sure it is must not pass for a sure one.
+_NO_PART_OF_A_NAME = re.compile(r"\d|\bsome(?:thing|body)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -165,7 +168,11 @@ def _stands_beside(connection: Connection, face_id: int, person_id: int) -> bool
 
 
 def _is_one_name(text: str) -> bool:
-    """Unlike "Mum", "not Ann Lee", "Ann or her sister" and "No idea, sorry"."""
+    """Unlike "Mum", "not Ann Lee", "Ann or her sister", "Ann b. 1901" and "Sorry"."""
+    if _NO_PART_OF_A_NAME.search(text) or all(
+        kind_of(w) in ("links", "titles") for w in words_of(text).split()
+    ):
+        return False
     listed = read_list(text, alone=True, caseless=text.islower())
     return [one.name for some in listed for one in some] == [text]
 

@@ -53,6 +53,7 @@ _DEATH = "died", "buried", "death", "death date", "death year", "date of death",
 _PLACES_OF_DEATH = "place of death", "place of burial"
 _LIFE = (*_LEAST_AGE, *_DEATH, *_PLACES_OF_DEATH, "living")
 _STILL_LIVING = {"living", "alive", "private"}  # What family trees put in place of their dates.
+_LAST_KNOWN = re.compile(r" (?:alive|living|lebte?|still|last|fl|not|aft|after(?! an? )) ")
 _SHORT_DATE = re.compile(
     r"(?:\d\d?[./-]\d\d?[./-]|(?i:xmas|christmas|easter|spring|summer) '?|[^\d']*')(\d\d)"
 )
@@ -64,15 +65,19 @@ def may_be_alive(fields: Mapping[str, str]) -> bool | None:
     said = {name: words_of(value).strip() for name, value in fields.items()}
     if said.get("living") in ("y", "yes", "true") or {said.get("born"), said.get("died")} & _STILL_LIVING:
         return True
-    # "Died after 2010" says only when they were last known to be alive.
-    has_died = any(
-        said.get(name) in _YES or 0 < (last_year(fields.get(name, "")) or 0) < date.max.year
-        for name in _DEATH
-    )
+    has_died = any(said.get(name) in _YES or _year_of_death(fields.get(name, "")) for name in _DEATH)
     has_died |= said.get("living") in ("n", "no", "false")
     if has_died or any(is_name(fields.get(name, "")) for name in _PLACES_OF_DEATH):
         return False
-    return None if (born := _born_by(fields)) is None else date.today().year - born <= LONGEST_LIFE
+    if (born := _born_by(fields)) is not None:
+        return date.today().year - born <= LONGEST_LIFE
+    return _is_recent([], [fields.get("died", "")]) or None  # They were last known to be alive then.
+
+
+def _year_of_death(text: str) -> int | None:
+    """None for "after 2010" and "alive in 2010", and for a year that has not come."""
+    year = last_year(text)
+    return year if year and year <= date.today().year and not _LAST_KNOWN.search(words_of(text)) else None
 
 
 def last_year(text: str) -> int | None:
@@ -188,7 +193,7 @@ class Living:
         page = func.abs(faces.c.page)
         on_faces = select(faces.c.photo_id, page, *names.c["person_id", "certainty"]).join_from(names, faces)
         appearing = select(appearances.c.photo_id, literal(0), *appearances.c["person_id", "certainty"])
-        died = {i: last_year(life.get("died", "")) for i, life in self._lives.items()}
+        died = {i: _year_of_death(life.get("died", "")) for i, life in self._lives.items()}
         long_dead = {i for i, year in died.items() if year and year < date.today().year - RECENT}
         earliest: dict[int, int] = {}
         recent: dict[_Page, set[int]] = defaultdict(set)

@@ -29,19 +29,19 @@ _MAIL_ADDRESS = re.compile(
 )  # It is of today, and may spell a name.
 _BEFORE_A_BUILDING = re.compile(r"(?:\b(?:on|of|from|to|the|by|along|behind|opposite)|\d) $", re.IGNORECASE)
 _OF_TODAY = re.compile(
-    r"['’]s? (?:great|grand[fmpd]|ancestor|album|collection)"
+    r"['’]s? (?:great|gran|nan+[ay]?\b|ancestor|album|collection)"
     r"| (?:has|owns|keeps|says|thinks|believes|remembers|recalls|lent|donated|scanned|collection)\b"
 )
 _TELLING_TODAY = re.compile(  # After these, a given name alone is of today.
     r"(?:grand(?:son|daughter|child|children)s?,?|\b(?:lent|donated|identified|scanned|info\w*) (?:by|from)"
     r"|\b(?:(?:grand|great|ancestor)[\w-]*|courtesy|gift|property|collection|possession) of"
-    r"|\b(?:given|passed|belongs|thanks) to|\boriginal (?:is )?with) (?:\w+(?:, |,? (?:and|&) ))*$",
+    r"|\b(?:given|passed|belongs|thanks|according) to|\boriginal (?:is )?with"
+    r"|\b(?:per|courtesy|(?:source|donor|owner|credit|info\w*):)) (?:\w+(?:, |,? (?:and|&) ))*$",
     re.IGNORECASE,
 )
-_OF_THE_NEXT_GENERATION = re.compile(
-    r"\b(?:father|mother|parents?|dad|mum|mom|uncle|aunt) (?:of|to) (?:\w+(?:, |,? (?:and|&) ))*$",
-    re.IGNORECASE,
-)
+_ELDER = r"(?:father|mother|parents?|dad|daddy|mum|mummy|mom|uncle|aunt|auntie)\b"
+_ELDER_OF = re.compile(rf"\b{_ELDER} (?:of|to) (?:\w+(?:, |,? (?:and|&) ))*$", re.IGNORECASE)
+_THEIR_ELDER = re.compile(rf"(?: (?:and|&) \w+)?['’]s? (?:\w+ )?{_ELDER}", re.IGNORECASE)
 _OLDEST_PARENT = 50  # So many years after a photo, those in it may still have a child.
 _CREDITED = re.compile(
     r"(?:\b(?:by|from|thanks to|per|says|copyright|(?:source|donor|owner|credit):|original (?:is )?with"
@@ -117,9 +117,10 @@ class Withholder:
             meant = self._names.meant_by(run)
             if channel in _LABELS:
                 meant = self._run_together(run) | meant
-            # "Birthday Ann" has a given name alone, while Ann Young is someone else.
-            if len(run.unknown) == 1 and not (cased and run.members[-1].kind):
-                meant = dict.fromkeys(self._names.with_given_name(run.unknown[0]), Likeness.SURNAME) | meant
+            # "Birthday Ann" and "Ann L." have a given name alone, while Ann Young is someone else.
+            given = [*run.unknown[:1], *(word for word in run.unknown[1:] if not is_initial(word))]
+            if len(given) == 1 and not (cased and run.members[-1].kind):
+                meant = dict.fromkeys(self._names.with_given_name(given[0]), Likeness.SURNAME) | meant
             meant |= {i: Likeness.SAME for word in run.members for i in spelt.get(word, ())}
             found.append((run, meant and self._not_ruled_out(run, meant, scene, channel)))
         return found
@@ -159,9 +160,8 @@ class Withholder:
         is_credited = _CREDITED.search(run.before) and (len(run.words) > 1 or run.has_a_title)
         is_of_today = is_credited or _speaks_of_today(run, channel)
         is_place = self._is_place(run, channel)
-        year = scene.last_year and scene.last_year + _OLDEST_PARENT * bool(
-            _OF_THE_NEXT_GENERATION.search(run.before)
-        )
+        is_younger = bool(_ELDER_OF.search(run.before) or _THEIR_ELDER.match(run.after))
+        year = scene.last_year and scene.last_year + _OLDEST_PARENT * is_younger
 
         def may_mean(person_id: int, likeness: Likeness) -> bool:
             if known and person_id not in namesakes | wives:
