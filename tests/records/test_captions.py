@@ -128,6 +128,12 @@ def school(location, archive):
         yield School(gallery, archive)
 
 
+def test_names_that_run_together_make_no_person(school):
+    results = school.lay("Back row: Fay Poe Gus Ash, Mary Jane Fox, Di Orr; seated: Ed Poe Flo Ray Gil Sun")
+    assert [one.status for one in results] == ["skipped", "appears", "appears", "skipped"]
+    assert [one.person for one in school.gallery.people()] == ["Di Orr", "Mary Jane Fox"]
+
+
 def test_faces_are_numbered_alike_everywhere(school):
     photo = school.photo
     assert photo.rows == (tuple(school.faces[:4]), tuple(school.faces[4:]))

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Text, cast, exists, func, literal, or_, selec
 from facefolio.errors import WrongCall
 from facefolio.faces.reading_order import Layout
 from facefolio.gallery.captions import CaptionName, Status
-from facefolio.gallery.captions.lists import Entry
+from facefolio.gallery.captions.lists import Entry, may_be_several
 from facefolio.gallery.captions.meanings import Meaning, meanings_of
 from facefolio.gallery.captions.parsing import parse_caption
 from facefolio.gallery.captions.placing import Doubt, align
@@ -31,6 +31,7 @@ _MOST_FACES = 600
 _WORDS_OF_ORDER = "row", "left", "l r", "l to r", "r l", "r to l"
 _UNREAD = "It is not clear how many people this is. Write each name alone, and ? for any other face."
 _CONTRADICTION = "The known people do not stand where the caption has them. Is the print mirrored?"
+_TOO_FEW = "Add ? for each face that is not listed"
 _NO_NAME = "These words were not taken for a name."
 _PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row, or after "also:".'
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
@@ -250,6 +251,8 @@ class _CaptionedPage:
             return result("known", reason, face if face in own else own[0])
         if meaning.is_ambiguous:
             return result("skipped", f"Face {face} is at this place." if face and face > 0 else why)
+        if _TOO_FEW in why and not person_id and may_be_several(person):
+            return result("skipped", f"{why} This may be several names: if so, put commas between them.")
         if face is None:
             # The name may be the forgotten one.
             return result("skipped" if self._shows_someone_forgotten and not person_id else "appears", why)
@@ -268,11 +271,7 @@ def _why(doubt: Doubt, label: str, ids: list[int]) -> str:
     match doubt.kind:
         case "count":
             part = " beside the known people" * doubt.is_part
-            cure = (
-                "Mark the missed face"
-                if doubt.faces < doubt.places
-                else "Add ? for each face that is not listed"
-            )
+            cure = "Mark the missed face" if doubt.faces < doubt.places else _TOO_FEW
             listed = (
                 "no number is given" if doubt.places == doubt.faces else f"the caption has {doubt.places}"
             )

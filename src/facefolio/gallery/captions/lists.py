@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.name_lists import NEAR, ORDINAL, Listed, as_number, is_stray_word, read_list
@@ -30,7 +31,7 @@ _MOVES = re.compile(
 _NO_PLACE = re.compile(  # Though it has such a word.
     r"\b(?:(?:left|right|cent(?:er|re)|full|half|wing|running|rear|front)[ -]"
     r"(?:back|half|wing|forward|field|guard|tackle|end|gunner)\w*|(?:in|out)side[ -](?:left|right)"
-    r"|left (?:in|school)|(?:before|after) the war)",
+    r"|left (?:in|school)|(?:before|after) the war|^(?:1st|2nd|first|second) lt\b)",
     re.I,
 )
 _KEY = re.compile(r"(?:[(\[]|#|[Nn]o\. ?)(\d\d?|[a-z](?=[)\]]))\b(?! ?[-\w])|,? (\d\d?)$")  # Ann Lee (2)
@@ -216,6 +217,25 @@ def with_plain_ranks(caption: str) -> str:
     caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", caption)
     caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", caption))
     return _SERVICE_NUMBER.sub(lambda number: "" if is_title(f"{number[1]} Lt") else number[0], caption)
+
+
+def with_commas(caption: str) -> str:
+    """With a comma for each tab, bullet or wide space that parts names."""
+
+    def parted(stretch: re.Match[str]) -> str:
+        cells = re.split(r"(?<=[^\W\d]|\?) {2,}(?=[^\W\d]|\?)", stretch[0])
+        is_meant = len(cells) > 2 or "   " in stretch[0].strip()  # One double space may be a slip.
+        are_whole = all(len(cell.split()) > 1 or "?" in cell for cell in cells)
+        return ", ".join(cells) if is_meant and are_whole else stretch[0]
+
+    caption = re.sub(r"(?<=[^\W\d]|\?)(?:\t+| [•·] )(?=[^\W\d]|\?)", ", ", caption)
+    return re.sub(r"[^,;:\n]+", parted, caption)
+
+
+def may_be_several(name: str) -> bool:
+    """Whether a comma may be missing in it. This is too rash unless its row has faces to spare."""
+    words = [word.lower() for word in name.split() if word[0].isupper() and len(word.strip(".")) > 1]
+    return len(words) > 5 or any(a not in GIVEN and b in GIVEN for a, b in pairwise(words[1:-1]))
 
 
 def is_list(text: str) -> bool:

@@ -7,7 +7,15 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.captions.lists import NTH, Entry, ListReader, is_list, is_names, with_plain_ranks
+from facefolio.gallery.captions.lists import (
+    NTH,
+    Entry,
+    ListReader,
+    is_list,
+    is_names,
+    with_commas,
+    with_plain_ranks,
+)
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.name_lists import ABSENT, NUMBER, ORDINAL, as_number, sentences
 from facefolio.gallery.records.name_words import GIVEN, SEVERAL, SOMEONE, is_title
@@ -112,7 +120,7 @@ class _Section(NamedTuple):
 
 def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) -> Caption:
     """With `in_order`, a bare list of names runs from left to right. With `of_one`, "Lee, Ann" is one."""
-    text = re.sub(r"(?<=[^\W\d]|\?)(?:\t+| [•·] )(?=[^\W\d]|\?)", ", ", text)  # Pasted cells, or bullets.
+    text = with_commas(text)
     text = with_plain_ranks(_spelled_out(re.sub(" +", " ", clean_value(text).translate(_TYPESET))))
     sections = list(_sections(text))
     places = [label for kind, label, _ in sections if kind == "place"]
