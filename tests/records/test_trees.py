@@ -8,6 +8,7 @@ import pytest
 
 from facefolio import BadInput, Gallery, WrongCall
 from facefolio.gallery.exchange import gedcom
+from facefolio.gallery.exchange.tree_pictures import is_about_another
 from facefolio.gallery.sharing.living import may_be_alive
 from tests.records.collection import face_in, rows_of, state_of
 
@@ -431,6 +432,35 @@ def test_linked_pictures_name_a_face_where_it_is_clear_which(gallery, tree):
     decided = state_of(gallery)
     gallery.import_file(path)
     assert state_of(gallery) == decided
+
+
+@pytest.mark.parametrize(
+    ("title", "is_of_him"),
+    [
+        *((title, False) for title in ("Sarah Lee, his wife", "Mother of John Lee", "John's mother")),
+        *((title, False) for title in ("Wedding of his daughter", "Mary Gray", "Mrs. John Lee")),
+        *((title, True) for title in ("John Lee 1890", "Lee, John", "Grandpa", "IMG_0012", "Salem")),
+        *((title, True) for title in ("John Lee, father of Ann", "john lee scan", "J. Lee", "Jack Lee")),
+        ("Henry Lee", True),
+    ],
+)
+def test_whom_a_pictures_title_is_about(tree, title, is_of_him):
+    (john,) = gedcom.read_tree(tree(person(1, "John Henry /Lee/ Jr.", more="1 SEX M\n")))
+    assert is_about_another(title, john) != is_of_him
+
+
+def test_a_picture_whose_title_is_about_someone_else_names_no_face(gallery, tree):
+    links = "1 OBJE\n2 FILE ann1.jpg\n2 TITL Mother of John Lee\n1 OBJE @M1@\n"
+    path = tree(person(1, "John /Lee/", more=links) + "0 @M1@ OBJE\n1 FILE bob.jpg\n2 TITL Bob Day\n")
+    assert "bob.jpg seems to be about someone else" in gallery.import_file(path)[0].reason
+    for face in (face_in(gallery, "ann1.jpg"), face_in(gallery, "bob.jpg")):
+        assert (face.person, [one.certainty for one in face.appears]) == (None, ["possible"])
+    assert statuses(gallery.import_file(path)) == ["unchanged"]
+
+
+def test_a_nickname_within_the_name_is_an_alias(empty, tree):
+    empty.import_file(tree(person(1, 'Ann "Nan" /Lee/')))
+    assert empty.person("Nan Lee").aliases == ("Ann Lee", "Nan Lee")
 
 
 def test_a_picture_that_the_tree_no_longer_links_is_put_up_for_review(gallery, tree):

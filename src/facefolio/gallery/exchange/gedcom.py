@@ -17,7 +17,7 @@ from fastgedcom.parser import guess_encoding, parse
 
 from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.code_pages import WINDOWS, encoding_of
-from facefolio.gallery.records.name_words import GENERATION
+from facefolio.gallery.records.name_words import GENERATION, plain_forms
 from facefolio.gallery.records.people import is_tree_name
 from facefolio.gallery.records.text import LONGEST_NAME, LONGEST_VALUE, clean_name, clean_value, is_name
 
@@ -54,6 +54,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 class LinkedPicture:
     file: str
     crop: tuple[int, ...] | None = None  # Left, top, width and height in pixels; 0 reaches to the edge.
+    title: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -175,7 +176,7 @@ def _records(path: Path, text: Iterable[str]) -> Iterator[tuple[int, TrueLine]]:
 
 def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
     people: dict[str, TreePerson] = {}
-    files: dict[str, list[str]] = {}  # Of each picture that has a record of its own.
+    files: dict[str, list[LinkedPicture]] = {}  # Of each picture that has a record of its own.
     # A link may be written in the family, in the person, or in both.
     partners: dict[str, dict[str, None]] = {}
     children: dict[str, dict[str, None]] = {}
@@ -184,7 +185,7 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
         if record.tag == "HEAD":  # From GEDCOM 7 on, a file is given as a URL.
             is_url = record.get_sub_line("GEDC").get_sub_line_payload("VERS").startswith("7")
         elif record.payload == "OBJE":
-            files[record.tag] = _texts(record, "FILE")
+            files[record.tag] = [LinkedPicture(file, title=_title(record)) for file in _texts(record, "FILE")]
         elif record.payload == "FAM":
             partners.setdefault(record.tag, {}).update(dict.fromkeys(_texts(record, "HUSB", "WIFE")))
             children.setdefault(record.tag, {}).update(dict.fromkeys(_texts(record, "CHIL")))
@@ -204,10 +205,10 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
     for person in people.values():
         person.relatives = list(dict.fromkeys(person.relatives))
         person.pictures = [
-            LinkedPicture(unquote(file) if is_url else file, picture.crop)
-            for picture in person.pictures
-            for file in files.get(picture.file, [picture.file])
-            if not _POINTER.fullmatch(file)
+            LinkedPicture(unquote(each.file) if is_url else each.file, link.crop, link.title or each.title)
+            for link in person.pictures
+            for each in files.get(link.file, [link])
+            if not _POINTER.fullmatch(each.file)
         ]
     return list(people.values())
 
@@ -241,12 +242,13 @@ def _person(line: int, record: TrueLine) -> TreePerson:
         for uid in _texts(record, "UID", "_UID")
     ]
     pictures = [
-        LinkedPicture(file, _crop(link.get_sub_line("CROP")))
+        LinkedPicture(file, _crop(link.get_sub_line("CROP")), _title(link))
         for link in record.get_sub_lines("OBJE")
         for file in _texts(link, "FILE") or [link.payload]
         if file
     ]
-    aliases = [other for other in names if other != name and is_name(other)]
+    others = dict.fromkeys(form for each in names for form in (each, *plain_forms(each)))
+    aliases = [other for other in others if other != name and is_name(other)]
     is_man = record.get_sub_line_payload("SEX") == "M"
     return TreePerson(line, record.tag, list(filter(None, uids)), name, aliases, fields, pictures, is_man)
 
@@ -286,6 +288,12 @@ def _as_name(text: str) -> str:
 def _date(event: Line) -> str:
     date = event.get_sub_line("DATE")
     return _text(date) or _text(date.get_sub_line("PHRASE"))
+
+
+def _title(picture: Line) -> str:
+    """Programs cut a long title anywhere, so a broken letter in it is no reason to refuse the tree."""
+    titles = (line.get_sub_line_payload("TITL") for line in (picture, picture.get_sub_line("FILE")))
+    return clean_name(next(filter(None, titles), "")[:LONGEST_NAME])
 
 
 def _crop(crop: Line) -> tuple[int, ...] | None:

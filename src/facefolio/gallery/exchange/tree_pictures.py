@@ -1,7 +1,9 @@
 """The pictures that a tree links to its people, as names on faces or as "appears in this photo"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, select
@@ -12,9 +14,18 @@ from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import appearances, claims, faces, names, photos, versions
 from facefolio.gallery.exchange.gedcom import LinkedPicture, TreePerson
 from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan, present_name
+from facefolio.gallery.exchange.sheet_names import names_in_tag
 from facefolio.gallery.records.bindings import Link, Links, Meant
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.journal import Step
+from facefolio.gallery.records.name_words import (
+    GENERATION,
+    GIVEN,
+    KIN,
+    as_spoken,
+    is_married_name,
+    is_short_for,
+)
 from facefolio.gallery.records.naming import Grounds
 from facefolio.gallery.records.people import is_tree_name
 from facefolio.gallery.records.places import (
@@ -26,6 +37,7 @@ from facefolio.gallery.records.places import (
     present_place,
     sole_face,
 )
+from facefolio.gallery.records.text import words_of
 
 
 class TreePictures:
@@ -35,6 +47,7 @@ class TreePictures:
         self.notes: dict[TreePerson, list[str]] = defaultdict(list)
         self._connection = connection
         self._shown: dict[int, dict[TreePerson, Place | None]] = defaultdict(dict)  # By photo.
+        self._doubted: set[tuple[TreePerson, int]] = set()  # The photo's title tells of someone else.
         files = {picture.file for person in tree for picture in person.pictures}
         finder = PhotoFinder(connection, files) if files else None
         links = [(person, *found) for person in tree if finder for found in self._locate(finder, person)]
@@ -50,7 +63,7 @@ class TreePictures:
         for photo_id, shown in self._shown.items():
             there = people_in(self._connection, photo_id)
             for person in shown:
-                present[person].update(there)
+                present[person].update(() if (person, photo_id) in self._doubted else there)
         return present
 
     def write(
@@ -69,6 +82,13 @@ class TreePictures:
             for person, place in shown.items():
                 face_id, before, outcome = paired.get(person), step.changed, None
                 if person not in ids or (ids[person], photo_id) in absent or (face_id or 0) < 0:
+                    continue
+                if (person, photo_id) in self._doubted:
+                    note_appearance(step, photo_id, ids[person], replace(grounds, certainty="possible"))
+                    if step.changed > before:
+                        file = first_scan(step.connection, photo_id).label
+                        self.notes[person].append(f"the title of {file} seems to be about someone else")
+                        yield person, False
                     continue
                 if face_id:
                     outcome = claim_name(step, face_id, person.name, [ids[person]], "tree", grounds)
@@ -141,4 +161,24 @@ class TreePictures:
             if not (place := present_place(connection, version, Place(1, box))):
                 self.notes[person].append(f"{picture.file} no longer shows what was in that box")
                 return
+        elif is_about_another(picture.title, person):
+            self._doubted.add((person, photo_id))
         self._shown[photo_id][person] = place
+
+
+def is_about_another(title: str, person: TreePerson) -> bool:
+    """People also attach the pictures of relatives: "Sarah Lee, his wife", "Mother of John Lee"."""
+    own = {word for name in (person.name, *person.aliases) for word in _given_names(name)}
+    named = names_in_tag(title)
+    if person.is_man and named and all(map(is_married_name, named)):
+        return True
+    given = {word for name in named for word in _given_names(name)}
+    if any(a == b or is_short_for(a, b) or is_short_for(b, a) for a in given for b in own):
+        return False
+    words = set(words_of(title).split())
+    return bool(given & GIVEN or (words & KIN and words & {"his", "her", *own}))
+
+
+def _given_names(name: str) -> list[str]:
+    words = [word for word in words_of(as_spoken(name)).split() if not re.fullmatch(GENERATION, word)]
+    return words[:-1] or words
