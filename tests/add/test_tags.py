@@ -94,6 +94,7 @@ FROM_XMP = {
         ("a.jpg", (*CAMERA[:2], "-XMP:DateCreated=2015:06:12 10:29:26"), {"date": ("2015-06-12", "camera")}),
         ("a.jpg", (*CAMERA, "-CreateDate=2001:01:01 00:00:00"), {"date": ("2015-06-12", "camera")}),
         ("a.jpg", (*SCANNER, "-XMP:DateCreated=2015:06:12", "-ImageDescription=OLYMPUS DIGITAL CAMERA"), {}),
+        ("a.jpg", ("-ImageDescription=EPSON MFP image",), {}),
         ("a.jpg", (*SCANNER, "-XMP:DateCreated=1875"), {"date": ("1875", "xmp")}),
         ("a.jpg", (*SCANNER, "-DateTimeOriginal=1923:05:01 00:00:00"), {"date": ("1923-05-01", "exif")}),
         ("a.jpg", ("-XMP:DateCreated=2021:01:02 08:30:02",), {"date": ("2021-01-02", "camera")}),

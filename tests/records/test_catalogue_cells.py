@@ -170,6 +170,7 @@ def test_a_cell_means_what_a_reader_understands(cell, meaning):
             "Man in hat",
             "Man with beard",
             "Illegible",
+            "Total",
             "[illegible]",
             "ditto",
             "Two children",

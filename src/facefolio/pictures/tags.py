@@ -26,7 +26,7 @@ _SCANNER = re.compile(
 )
 # What cameras and programs write where a caption could be.
 _FILLER = re.compile(
-    r"(\w+ )*(digital (still )?camera|scanner image)|\w+ dsc|samsung|default|picasa|untitled"
+    r"(\w+ )*(digital (still )?camera|(scanner|mfp) image)|\w+ dsc|samsung|default|picasa|untitled"
     r"|created with (the )?gimp|(dcim\W|imagej=|[{<]|\[null).*",
     re.I | re.S,
 )

@@ -72,6 +72,7 @@ LINKS = _set(
 # Words of a scene or of a cataloguer's note.
 THINGS = _set(
     """portrait photo photos photograph picture image snapshot postcard negative tintype print copy scan
+    total totals
     album page view scene landscape studio photographer wedding marriage funeral christening baptism birthday
     anniversary graduation reunion picnic christmas xmas thanksgiving holiday vacation trip outing parade
     ceremony celebration meeting dinner gathering school college university academy hospital hotel church
