@@ -349,9 +349,9 @@ def test_a_108_megapixel_scan_takes_bounded_memory(astronaut, tmp_path):
         "faces = facefolio.find_faces(sys.argv[1]); assert Image.MAX_IMAGE_PIXELS == limit;"
         f"print(len(faces), resource.getrusage({resource.RUSAGE_SELF}).ru_maxrss)"
     )
-    count, peak = subprocess.check_output(
-        [sys.executable, "-W", "error", "-c", program, tmp_path / "scan.tif"]
-    ).split()
+    # Through a shell, since a process inherits its parent's peak.
+    command = ["sh", "-ec", '"$@"; true', "sh", sys.executable, "-W", "error", "-c", program]
+    count, peak = subprocess.check_output([*command, tmp_path / "scan.tif"]).split()
     assert int(count) == 1
     assert int(peak) * (1 if sys.platform == "darwin" else 1024) < 1.5e9
 
