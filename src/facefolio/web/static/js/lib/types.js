@@ -26,7 +26,8 @@
  * @typedef {Mention & {photo_id: number, face_ids: number[], reason: string}} Doubt
  * @typedef {{step: number, action: string, decided_at: string, decided_by: string | null, faces: number,
  *   photos: number, people: Mention[], undone: boolean, edits: string[], source: string | null,
- *   certainty: string | null, named: Mention[], unnamed: Mention[], concerns: Place[]}} Decision
+ *   certainty: string | null, named: Mention[], unnamed: Mention[], ruled_out: number,
+ *   concerns: (Place & {ruled_out: boolean})[]}} Decision
  * @typedef {{photo_id: number, path: string, face_id: number | null}} Place
  * @typedef {Place & {status: string, source: string | null, certainty: string | null, decided_by: string | null,
  *   decided_at: string | null}} PersonStatement

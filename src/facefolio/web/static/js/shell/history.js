@@ -27,24 +27,44 @@ export async function historyPage() {
 }
 
 /** @param {Decision} decision */
-function headline({ action, people, named, unnamed }) {
-  if (action === "rule out") return `Not ${namesOf(people)}`;
-  if (action === "merge" || !(named.length + unnamed.length))
+function headline({ action, people, named, unnamed, ruled_out }) {
+  if (action === "rule out" || (action === "accept" && ruled_out && !named.length)) return `Not ${namesOf(people)}`;
+  if (action === "merge" || action.startsWith("remove") || !(named.length + unnamed.length))
     return dotted(capitalised(action), namesOf(people));
   if (!named.length) return `Name taken off: ${namesOf(unnamed)}`;
   const verb = action === "name" || action === "accept" ? "Named" : `${capitalised(action)}:`;
   return `${verb} ${namesOf(named)}${unnamed.length ? `, in place of ${namesOf(unnamed)}` : ""}`;
 }
 
-/** "date of photo 7: nothing to '1950'" becomes "date: '1950'". @param {string} edit */
-const withoutOwner = (edit) => edit.replace(/ of (photo |#)\d+:( nothing to)?/, ":");
+/**
+ * "date of photo 7: nothing to '1950'" becomes "date of a.jpg: '1950'". An edit by hand sets the same on all
+ * that it concerns, so it names no owner.
+ * @param {Decision} decision
+ */
+function changesOf({ action, edits, concerns, people }) {
+  const owners = new Map([
+    ...concerns.map(({ photo_id, path }) => /** @type {const} */ ([`photo ${photo_id}`, fileName(path)])),
+    ...people.map(({ person_id, person }) => /** @type {const} */ ([`#${person_id}`, person])),
+  ]);
+  const worded = edits.map((edit) =>
+    edit.replace(/ of ((?:photo |#)\d+):(?: nothing to)?/, (_, owner) =>
+      action === "edit" ? ":" : ` of ${owners.get(owner) ?? owner}:`,
+    ),
+  );
+  return [...new Set(worded)];
+}
 
 /** @param {Decision} decision */
 function stepRow(decision) {
-  const { step, faces, photos, concerns, source, certainty, decided_at, decided_by, undone, edits } =
+  const { step, faces, photos, concerns, source, certainty, decided_at, decided_by, undone, ruled_out } =
     decision;
-  const files = [...new Set(concerns.map(({ path }) => fileName(path)))].join(", ");
-  const extent = dotted(faces > 1 && counted(faces, "face"), photos > 1 && counted(photos, "photo"));
+  const mixed = ruled_out > 0 && decision.named.length > 0;
+  const labels = concerns.map((one) => fileName(one.path) + (mixed && one.ruled_out ? " (ruled out)" : ""));
+  const files = [...new Set(labels)].join(", ");
+  const extent = dotted(
+    faces > 1 && counted(faces, "face") + (mixed ? `, ${ruled_out} of them ruled out` : ""),
+    photos > 1 && counted(photos, "photo"),
+  );
   return [
     div(
       "row strip",
@@ -54,7 +74,7 @@ function stepRow(decision) {
       "grow",
       h("p", {}, h("strong", {}, headline(decision)), " ", undone && badge("undone")),
       h("p", { class: "small" }, dotted(extent, files)),
-      [...new Set(edits.map(withoutOwner))].map((edit) => h("p", { class: "small" }, edit)),
+      changesOf(decision).map((edit) => h("p", { class: "small" }, edit)),
       h(
         "p",
         { class: "soft small" },
