@@ -27,7 +27,7 @@ _DESCRIBED_FROM = faces, tables.entered_points, tables.entered_traits
 _EDITS = (
     select(changes)
     .where(
-        changes.c.table_name.in_((tables.photo_fields.name, tables.person_fields.name))
+        changes.c.table_name.in_((tables.photo_fields.name, tables.person_fields.name, tables.aliases.name))
         | ((changes.c.table_name == people.name) & changes.c.before.is_not(None))
     )
     .order_by(changes.c.id)
@@ -44,6 +44,7 @@ class Concerned:
     photo_id: int
     path: Path
     face_id: int | None
+    ruled_out: bool = False  # The step ruled someone out for this face, and gave it no name.
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Decision:
     concerns: tuple[Concerned, ...] = ()  # The first few that are still there.
     named: tuple[Mention, ...] = ()  # Those of `people` whose name it gave to a face ...
     unnamed: tuple[Mention, ...] = ()  # ... and those whose name it only took off.
+    ruled_out: int = 0  # Those of `faces` for which it ruled someone out, and gave no name.
 
 
 def decisions(
@@ -99,12 +101,16 @@ def decision(connection: Connection, step_id: int) -> Decision:
         own, changes.c.table_name == tables.names.name
     )
     times_given = dict(connection.execute(naming.group_by(changes.c.person_id)).all())
+    marked = select(changes.c.face_id).where(own, changes.c.after.is_not(None))
+    ruled, renamed = (marked.filter_by(table_name=table.name) for table in (tables.ruled_out, tables.names))
+    struck = set(connection.scalars(ruled.except_(renamed)))
     return Decision(
         step=step_id,
         faces=faces,
         photos=photos,
         people=tuple(named),
-        concerns=_concerned(connection, step_id),
+        concerns=_concerned(connection, step_id, struck),
+        ruled_out=len(struck),
         named=tuple(one for one in named if times_given.get(one.person_id)),
         unnamed=tuple(one for one in named if times_given.get(one.person_id) == 0),
         source=grounds.get("source"),
@@ -114,7 +120,7 @@ def decision(connection: Connection, step_id: int) -> Decision:
     )
 
 
-def _concerned(connection: Connection, step_id: int) -> tuple[Concerned, ...]:
+def _concerned(connection: Connection, step_id: int, struck: set[int]) -> tuple[Concerned, ...]:
     photo_id = func.coalesce(faces.c.photo_id, changes.c.photo_id)
     first = (
         select(photo_id, faces.c.id)
@@ -125,11 +131,14 @@ def _concerned(connection: Connection, step_id: int) -> tuple[Concerned, ...]:
     )
     pairs = list(dict.fromkeys(connection.execute(first)))[:PICTURES_SHOWN]
     paths = paths_of(connection, (photo for photo, _ in pairs))
-    return tuple(Concerned(photo, paths[photo][0], face) for photo, face in pairs if photo in paths)
+    return tuple(
+        Concerned(photo, paths[photo][0], face, face in struck) for photo, face in pairs if photo in paths
+    )
 
 
 def _in_words(change: Any) -> str:
-    row, key = change.after or change.before, "name" if change.table_name == people.name else "value"
+    row = change.after or change.before
+    key = {people.name: "name", tables.aliases.name: "alias"}.get(change.table_name, "value")
     owner = f"photo {change.photo_id}" if change.photo_id else f"#{change.person_id}"
     before, after = (
         repr(shorten(side[key], 40, placeholder="...")) if side else "nothing"
