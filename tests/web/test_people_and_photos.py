@@ -117,7 +117,6 @@ def test_the_history_tells_which_face_or_file_got_what(browser, own_gallery, tmp
     right, wrong, *_ = (face for face in own_gallery.list() if not face.person)
     with served(own_gallery.location) as server, Visitor(browser, server, "find") as visitor:
         own_gallery.accept("s1", [right.id], refuse=[wrong.id])
-        own_gallery.edit_person("s1", aliases=["Annie"])
         own_gallery.remove_face(own_gallery.list(["person=s2"])[0].id)
         (sheet := tmp_path / "dates.csv").write_text(f"file,date\n{right.path},1901\n{wrong.path},1902\n")
         visitor.waits()
@@ -127,7 +126,6 @@ def test_the_history_tells_which_face_or_file_got_what(browser, own_gallery, tmp
         visitor.click("History")
         visitor.sees("2 faces, 1 of them ruled out")
         visitor.sees(f"{wrong.path.name} (ruled out)")
-        visitor.sees("alias: 'Annie'")
         visitor.sees("Remove face · s2")
         visitor.sees(f"date of {wrong.path.name}: '1902'")
 

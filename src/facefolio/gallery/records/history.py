@@ -27,7 +27,7 @@ _DESCRIBED_FROM = faces, tables.entered_points, tables.entered_traits
 _EDITS = (
     select(changes)
     .where(
-        changes.c.table_name.in_((tables.photo_fields.name, tables.person_fields.name, tables.aliases.name))
+        changes.c.table_name.in_((tables.photo_fields.name, tables.person_fields.name))
         | ((changes.c.table_name == people.name) & changes.c.before.is_not(None))
     )
     .order_by(changes.c.id)
@@ -138,7 +138,7 @@ def _concerned(connection: Connection, step_id: int, struck: set[int]) -> tuple[
 
 def _in_words(change: Any) -> str:
     row = change.after or change.before
-    key = {people.name: "name", tables.aliases.name: "alias"}.get(change.table_name, "value")
+    key = "name" if change.table_name == people.name else "value"
     owner = f"photo {change.photo_id}" if change.photo_id else f"#{change.person_id}"
     before, after = (
         repr(shorten(side[key], 40, placeholder="...")) if side else "nothing"
