@@ -80,6 +80,7 @@ def test_columns_for_the_parts_of_a_name_hold_a_name(local, sheet):
 
 def test_a_column_with_surnames_first_has_one_person_for_each_comma(local, sheet):
     single = ["Lee, Ann", "Day, Bo", "Fox, Cy", "Orr, Di", "Marie, Clémence", "García Márquez, Gabriel José"]
+    single += ["Tam, Ed", "Poe, Tom", "Urn, Al", "Vik, Jo", "Da Silva Santos, Joaquim"]
     cells = [*single, "Kaleb Poe, Al Roy"]
     rows = local.import_file(sheet("file,person\n" + "".join(f'pair,"{cell}"\n' for cell in cells)))
     assert [list(row.people) for row in rows] == [*([name] for name in single), ["Kaleb Poe", "Al Roy"]]
@@ -88,6 +89,11 @@ def test_a_column_with_surnames_first_has_one_person_for_each_comma(local, sheet
 def test_two_names_with_one_birth_are_not_guessed(local, sheet):
     (row,) = local.import_file(sheet('file,person,born\nann1,"García Márquez, Gabriel José",1927\n'))
     assert (row.status, "person_id" in row.reason, local.people()) == ("failed", True, [])
+
+
+def test_a_rare_given_name_after_a_double_surname_is_no_town(local, sheet):
+    local.import_file(sheet('person,born\n"García López, Xiomara",1901\n"García López, Nuria",1903\n'))
+    assert [one.person for one in local.people()] == ["García López, Nuria", "García López, Xiomara"]
 
 
 def test_an_archives_box_is_a_field(local, sheet):

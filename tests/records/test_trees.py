@@ -441,7 +441,9 @@ def test_linked_pictures_name_a_face_where_it_is_clear_which(gallery, tree):
         *((title, False) for title in ("Wedding of his daughter", "Mary Gray", "Mrs. John Lee")),
         *((title, True) for title in ("John Lee 1890", "Lee, John", "Grandpa", "IMG_0012", "Salem")),
         *((title, True) for title in ("John Lee, father of Ann", "john lee scan", "J. Lee", "Jack Lee")),
-        ("Henry Lee", True),
+        *((title, False) for title in ("Possibly John Lee", "John Lee?", "John Lee or his brother")),
+        *((title, False) for title in ("Unknown man", "Gravestone of John Lee", "John Lee house")),
+        *((title, True) for title in ("Henry Lee", "John Lee at home")),
     ],
 )
 def test_whom_a_pictures_title_is_about(tree, title, is_of_him):

@@ -260,3 +260,16 @@ def test_a_missing_photo_is_rescanned_and_a_person_removed_and_redone(browser, o
         visitor.sees("Redone.")
         people = server.client.get("/api/people").json()
         assert [person["person"] for person in people] == ["Ann Lee", "Cy Fox"]
+
+
+def test_a_name_that_is_typed_at_the_page_is_not_taken_for_shortcuts(browser, own_gallery):
+    face = next(face for face in own_gallery.list() if not face.person)
+    with served(own_gallery.location) as server, Visitor(browser, server, "find") as visitor:
+        for address, name in ((f"photos/{face.photo_id}", "Elise Ritz"), ("review/strangers", "Susan Lee")):
+            visitor.open(address)
+            expect(visitor.page.locator("main input[role=combobox]:placeholder-shown").first).to_be_visible()
+            visitor.page.keyboard.type(name)
+            visitor.press("Enter")
+            visitor.sees(f"{name}.")
+            assert own_gallery.person(name).faces
+    assert "date" not in own_gallery.photo(face.photo_id).fields

@@ -12,7 +12,17 @@ from facefolio.gallery.records.name_lists import (
     read_list,
     sentences,
 )
-from facefolio.gallery.records.name_words import COMMON, FAMILIAR, GIVEN, KIN, ONLY_GIVEN, RANKS, as_spoken
+from facefolio.gallery.records.name_words import (
+    COMMON,
+    FAMILIAR,
+    GENERATION,
+    GIVEN,
+    KIN,
+    ONLY_GIVEN,
+    RANKS,
+    SURNAME,
+    as_spoken,
+)
 from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
 
 
@@ -127,6 +137,12 @@ def may_be_inverted(text: str) -> bool:
     return not is_double or (words[0] not in GIVEN and (len(words) == 3 or words[-1] in ONLY_GIVEN))
 
 
+def may_be_surname(words: str, given: str) -> bool:
+    """Whether neither shows that they are something other than a surname and a given name."""
+    is_plain = given.isalpha() and given.istitle() and given.lower() not in COMMON and "." not in words
+    return is_plain and GIVEN.isdisjoint(words_of(words).split()[:1])
+
+
 def with_title(name: str, title: str) -> str:
     """A title joins the name where it says who is meant: Mrs. John Lee and Miss Lee, not Dr. Ann Lee."""
     words = set(words_of(title).split()) - {"and"}
@@ -142,6 +158,14 @@ def person_with_id(text: str, sheet_id: str | None) -> SheetPerson:
     return SheetPerson(name if is_name(name) else None, sheet_id, certainty)
 
 
+def _has_suffix_within(text: str) -> bool:
+    """As "King Jr., Martin Luther" has, unlike "John Lee Jr., Ann Day"."""
+    found = re.fullmatch(rf"(.+?),? {GENERATION}, ([\w .'’-]+)", text)
+    return bool(
+        found and SURNAME.fullmatch(found[1]) and found[2].istitle() and found[1].lower() not in ONLY_GIVEN
+    )
+
+
 def _is_label(text: str) -> bool:
     """Whether it is meant as typed, as "Person 3", Ann_Lee and a formula are. "Boy 2" is a gap."""
     words = set(words_of(text.replace("_", " ")).split())
@@ -154,7 +178,7 @@ def _is_label(text: str) -> bool:
 def _people(text: str, among_capitals: bool) -> list[SheetPerson]:
     if _CREDIT.fullmatch(text):
         return [SheetPerson(None, text=text)]
-    if is_likely_name(bare := without_doubt(text)[0]) or _is_label(bare):
+    if is_likely_name(bare := without_doubt(text)[0]) or _is_label(bare) or _has_suffix_within(bare):
         return [person_with_id(text, None)]
     if len(parts := sentences(text)) > 1 and all(" " in part.strip() for part in parts):
         return [given for part in parts for given in _people(part.strip(), among_capitals)]

@@ -11,6 +11,7 @@ from facefolio.gallery.exchange.sheet_headers import RESERVED
 from facefolio.gallery.exchange.sheet_names import (
     SheetPerson,
     may_be_inverted,
+    may_be_surname,
     people_in_cell,
     person_with_id,
 )
@@ -146,6 +147,10 @@ def _people(cells: dict[str, str], row: SheetRow) -> tuple[SheetPerson, ...]:
     is_unnamed = len(people) == 1 and not people[0].name and text.istitle()
     if is_unnamed and (row.about_people or (people[0].is_unread and (row.in_name_columns or has_life))):
         return (person_with_id(text, None),)  # The columns say that "Sitting Bull" is a name.
+    surname, _, rest = text.partition(", ")
+    is_cut = [given.name for given in people] == [surname]
+    if is_cut and (has_life or row.among_inverted) and may_be_surname(surname, rest):
+        return (person_with_id(text, None),)  # In "García López, Xiomara", Xiomara is no town.
     is_pair = len(people) == 2 and ", ".join(given.name or "" for given in people) == text
     if is_pair and has_life:  # García Márquez, Gabriel José
         raise WrongCall(

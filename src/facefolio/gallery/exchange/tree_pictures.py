@@ -37,7 +37,13 @@ from facefolio.gallery.records.places import (
     present_place,
     sole_face,
 )
-from facefolio.gallery.records.text import words_of
+from facefolio.gallery.records.text import without_doubt, words_of
+
+_NO_PORTRAIT = re.compile(
+    r"\b(?:or|unknown|unidentified|(?:grave|head|tomb)stone|grave|memorial)\b|\b(?:house|home|farm) of\b"
+    r"|(?<!\bat)(?<!\bthe)(?<!\bhis)(?<!\bher) (?-i:house|home|farm)$",
+    re.IGNORECASE,
+)
 
 
 class TreePictures:
@@ -167,9 +173,14 @@ class TreePictures:
 
 
 def is_about_another(title: str, person: TreePerson) -> bool:
-    """People also attach the pictures of relatives: "Sarah Lee, his wife", "Mother of John Lee"."""
+    """People also attach the pictures of relatives: "Sarah Lee, his wife", "Mother of John Lee".
+
+    A title that doubts, or is of a thing, counts too.
+    """
     own = {word for name in (person.name, *person.aliases) for word in _given_names(name)}
     named = names_in_tag(title)
+    if without_doubt(title)[1] or _NO_PORTRAIT.search(title):
+        return True
     if person.is_man and named and all(map(is_married_name, named)):
         return True
     given = {word for name in named for word in _given_names(name)}

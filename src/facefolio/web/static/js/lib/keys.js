@@ -22,7 +22,20 @@ export function isShortcut(event) {
   return !isTaken && !event.altKey && (isUndo || !(event.ctrlKey || event.metaKey));
 }
 
+/** Lets a letter begin the name that the page asks for, if it asks for one. @param {KeyboardEvent} event */
+function beginName(event) {
+  const empty = document.querySelectorAll("main input[role=combobox]:placeholder-shown");
+  const field = [...empty].find((each) => each.checkVisibility());
+  if (!(field instanceof HTMLElement) || event.ctrlKey || event.metaKey) return;
+  field.focus();
+  event.stopPropagation();
+}
+
 export function listenForShortcuts() {
+  // Or the letters of "Susan Lee" would skip a group, and those of "Liz" undo a name.
+  const isCapital = (/** @type {KeyboardEvent} */ event) =>
+    /^\p{Lu}$/u.test(event.key) && !event.getModifierState("CapsLock");
+  addEventListener("keydown", (event) => isCapital(event) && isShortcut(event) && beginName(event), true);
   // A control keeps the focus after a click, but Enter is meant for it only if the keyboard led there.
   // It is known by its text, because a redraw passes the focus on to the button that takes its place.
   /** @type {string | null | undefined} */
@@ -46,7 +59,7 @@ export function listenForShortcuts() {
         control.getAttribute("aria-keyshortcuts")?.toLowerCase() === event.key.toLowerCase() &&
         control.checkVisibility(),
     );
-    if (!(named instanceof HTMLElement)) return;
+    if (!(named instanceof HTMLElement)) return /^\p{L}$/u.test(event.key) ? beginName(event) : undefined;
     event.preventDefault();
     // Nothing is decided by a key that is held down.
     if (!event.repeat || event.key in ARROWS) named.click();
