@@ -177,10 +177,10 @@ def is_about_another(title: str, person: TreePerson) -> bool:
 
     A title that doubts, or is of a thing, counts too.
     """
-    own = {word for name in (person.name, *person.aliases) for word in _given_names(name)}
-    named = names_in_tag(title)
     if without_doubt(title)[1] or _NO_PORTRAIT.search(title):
         return True
+    own = {word for name in (person.name, *person.aliases) for word in _given_names(name)}
+    named = names_in_tag(title)
     if person.is_man and named and all(map(is_married_name, named)):
         return True
     given = {word for name in named for word in _given_names(name)}
