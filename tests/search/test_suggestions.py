@@ -152,6 +152,30 @@ def test_nobody_appears_before_their_birth_and_after_their_death_only_in_a_copy(
     assert [(each.sure, "later copy" in each.reasons[-1]) for each in hers] == [(sure, not sure)] * listed
 
 
+def test_a_face_whose_only_candidate_was_not_yet_born_says_so(sitters, tmp_path, run):
+    photos, others = list(sitters.values())[:2]
+    with Gallery(tmp_path / "gallery.db") as gallery:
+        captioned = shutil.copyfile(others[1], tmp_path / "captioned.pgm")
+        gallery.add(paths := [*photos[:2], others[0], captioned], names="none", jobs=1)
+        named, hers, stranger, said = (faces_of(gallery, path)[0] for path in paths)
+        gallery.name(named, "Ada")
+        say_who_appears(gallery, tmp_path, {captioned: ["Bo", "Cy"]})
+        for person, year in (("Ada", "1850"), ("Bo", "1860"), ("Cy", "1860")):
+            gallery.edit_person(person, fields={"born": year})
+        for face_id in (hers, stranger, said):
+            date_face(gallery, face_id, "1840")
+        why = "The picture dates from 1840, and Ada was born in 1850."
+        assert {face.id: (face.suggestions, face.forbidden) for face in gallery.suggest()} == {
+            hers: ((), f"By its looks it would be Ada. {why}"),
+            stranger: ((), why),
+            said: ((), "The picture dates from 1840, and Bo was born in 1860."),
+        }
+        for options in ((), ("--face", hers), ("--json",)):
+            assert "1850" in run("suggest", "--gallery", gallery.location, *options).out
+        gallery.rule_out(hers, "Ada")
+        assert gallery.suggest(faces=[hers])[0].forbidden is None
+
+
 @pytest.mark.parametrize("date, fits", [("1940", True), ("1995", False), ("after 1990", False)])
 def test_pictures_a_life_apart_are_not_sure_and_are_doubted(gallery, ada, date, fits):
     date_face(gallery, ada[0], "1860")

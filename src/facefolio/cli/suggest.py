@@ -84,19 +84,7 @@ def standing(suggestion: "Suggestion") -> str:
 
 
 def _show_faces(faces: "list[SuggestedFace]", shown: int) -> None:
-    rows = [
-        (
-            face.id,
-            called(first),
-            standing(first),
-            face.path,
-            " ".join(first.reasons),
-            "; ".join(map(called, others)),
-        )
-        for face in faces[:shown]
-        if face.suggestions
-        for first, *others in [face.suggestions]
-    ]
+    rows = [_row(face) for face in faces[:shown] if face.suggestions or face.forbidden]
     if not rows:
         say(
             "There is nobody to suggest yet. Name a face or two first: `facefolio group` shows who recurs."
@@ -108,7 +96,16 @@ def _show_faces(faces: "list[SuggestedFace]", shown: int) -> None:
     say()
     if len(faces) > shown:
         say(f"These are the {shown} most certain. --limit shows more.")
-    say(f"To see the faces that link one: facefolio suggest --face {rows[0][0]}")
+    if faces[0].suggestions:
+        say(f"To see the faces that link one: facefolio suggest --face {faces[0].id}")
+
+
+def _row(face: "SuggestedFace") -> tuple[object, ...]:
+    if not face.suggestions:
+        return face.id, "Nobody", "", face.path, face.forbidden, ""
+    first, *others = face.suggestions
+    why = " ".join(first.reasons)
+    return face.id, called(first), standing(first), face.path, why, "; ".join(map(called, others))
 
 
 def _show_people(gallery: "Gallery", person: str | None) -> None:
@@ -130,6 +127,6 @@ def _show_reasons(faces: "list[SuggestedFace]") -> None:
             if suggestion.through:
                 say(f"    Linked by faces: {', '.join(map(str, suggestion.through))}")
         if not face.suggestions:
-            say("  There is nobody to suggest.")
+            say(f"  There is nobody to suggest. {face.forbidden or ''}".rstrip())
     if not faces:
         say("No unnamed face fits.")

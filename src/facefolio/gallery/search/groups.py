@@ -78,9 +78,9 @@ class Groups:
         leaders = self._order[(self._sizes >= min_size) | self._suggesting][offset:][:limit]
         members = [self._graph.face_ids[self._members[row]].tolist() for row in leaders]
         records = face_records(connection, (face_id for ids in members for face_id in ids))
-        suggested = self._suggestions.explainer.suggestions(connection, leaders)
+        suggested = self._suggestions.explainer.explain(connection, leaders)
         groups = []
-        for leader, ids, suggestions in zip(leaders.tolist(), members, suggested, strict=True):
+        for leader, ids, (suggestions, _) in zip(leaders.tolist(), members, suggested, strict=True):
             faces = tuple(records[face_id] for face_id in ids if face_id in records)
             refused = {mention.person_id for face in faces for mention in face.ruled_out}
             sure_of = set(self._sure_of[self._members[leader]].tolist())

@@ -129,8 +129,14 @@ class Evidence:
 
     def allows(self, rows: Ints, people: Ints) -> Bools:
         """For each face and person, that no decision rules them out, and no birth after the picture."""
-        refused = among(pair_keys(rows, people), self.refused)
-        return np.asarray(self.context.born_in_time(rows, people) & ~refused)
+        return np.asarray(self.context.born_in_time(rows, people) & ~self._refuses(rows, people))
+
+    def forbids_by_birth(self, rows: Ints, people: Ints) -> Bools:
+        """For each face and person, that they were born after the picture, and no decision rules them out."""
+        return np.asarray(~self.context.born_in_time(rows, people) & ~self._refuses(rows, people))
+
+    def _refuses(self, rows: Ints, people: Ints) -> Bools:
+        return among(pair_keys(rows, people), self.refused)
 
 
 def read_evidence(snapshot: Snapshot, graph: Graph) -> Evidence:

@@ -18,7 +18,6 @@ from facefolio.gallery.records.anachronisms import anachronism, years
 from facefolio.gallery.records.lifetimes import Days, Life, lives_of
 from facefolio.gallery.records.listing import FaceRecord, face_records
 from facefolio.gallery.search.suggestions.chains import Chains
-from facefolio.gallery.search.suggestions.evidence import NOBODY
 from facefolio.gallery.search.suggestions.looks import AS_ALIKE
 from facefolio.gallery.search.suggestions.weighing import Against, Weighing
 from facefolio.scoring.keys import among, first_highest, pair_keys
@@ -59,6 +58,7 @@ class SuggestedFace(FaceRecord):
     """An unnamed face and its record, with the people it may be, best first."""
 
     suggestions: tuple[Suggestion, ...]
+    forbidden: str | None = None  # Whom the dates keep out of them, and why.
 
 
 @dataclass(frozen=True)
@@ -93,8 +93,8 @@ class Explainer:
         ids = self._graph.face_ids[rows].tolist()
         records = face_records(connection, ids)
         return [
-            SuggestedFace(**vars(records[face_id]), suggestions=suggestions)
-            for face_id, suggestions in zip(ids, self.suggestions(connection, rows), strict=True)
+            SuggestedFace(**vars(records[face_id]), suggestions=suggestions, forbidden=forbidden)
+            for face_id, (suggestions, forbidden) in zip(ids, self.explain(connection, rows), strict=True)
             if face_id in records
         ]
 
@@ -116,17 +116,23 @@ class Explainer:
             if person in called
         ]
 
-    def suggestions(self, connection: Connection, rows: Ints) -> list[tuple[Suggestion, ...]]:
-        """For each of these rows."""
-        listed = self._listed(rows)
-        unborn = dict(zip(*(column.tolist() for column in self._weighing.born_too_late(rows)), strict=True))
+    def explain(self, connection: Connection, rows: Ints) -> list[tuple[tuple[Suggestion, ...], str | None]]:
+        """For each of these rows, its suggestions, and whom the dates keep out of them."""
+        listed, alike = self._listed(rows), self._weighing.born_too_late(rows)
+        unanswered = (row for row in rows.tolist() if not listed[row] and self._taken(row) != Days())
+        unborn = {row: self._weighing.nearest_unborn(row) for row in unanswered} | alike
         ids = {pair.person for pairs in listed.values() for pair in pairs}.union(unborn.values())
         called, lives = _names(connection, ids), lives_of(connection, ids)
+        forbidden = {
+            row: f"By its looks it would be {life.person}. " * (row in alike) + why
+            for row, person in unborn.items()
+            if (life := lives.get(person)) and (why := anachronism(self._taken(row), life))
+        }
         explained = {
-            row: tuple(self._explained(row, listed[row], called, lives, lives.get(unborn.get(row, NOBODY))))
+            row: tuple(self._explained(row, listed[row], called, lives, forbidden.get(row)))
             for row in rows[np.argsort(self._graph.clusters[rows])].tolist()  # A cluster shares its chains.
         }
-        return [explained[row] for row in rows.tolist()]
+        return [(explained[row], forbidden.get(row)) for row in rows.tolist()]
 
     def _listed(self, rows: Ints) -> dict[int, list[_Pair]]:
         found, listed = self._weighing.of_faces(rows, LISTED), defaultdict(list)
@@ -153,10 +159,9 @@ class Explainer:
         pairs: list[_Pair],
         called: Mapping[int, str],
         lives: Mapping[int, Life],
-        unborn: Life | None,
+        forbidden: str | None,
     ) -> Iterator[Suggestion]:
-        """`unborn` is the person whom the face would be suggested as, but for its date."""
-        cluster, taken = int(self._graph.clusters[row]), Days(*self._context.taken[row].tolist())
+        cluster, taken = int(self._graph.clusters[row]), self._taken(row)
         for pair in filter(lambda pair: pair.person in called, pairs):
             name, reasons, chain, linked = called[pair.person], [], [], 0
             if pair.relative_of and pair.relative_of in called:
@@ -176,8 +181,8 @@ class Explainer:
                 reasons.append(anachronism(taken, lives[pair.person]) or allowed)
             if pair.against:
                 reasons += (text.format(name=name) for flag, text in _AGAINST.items() if pair.against & flag)
-            if unborn and pair is pairs[0] and not linked:
-                reasons.append(f"By its looks it would be {unborn.person}. {anachronism(taken, unborn)}")
+            if forbidden and pair is pairs[0] and not linked:
+                reasons.append(forbidden)
             through = self._ids(
                 chain or [*islice((other for other in mentioning.values() if other != row), LISTED)]
             )
@@ -227,6 +232,9 @@ class Explainer:
     @cached_property
     def _linked_prints(self) -> set[int]:
         return set(self._context.prints[self._context.prints != self._context.photos].tolist())
+
+    def _taken(self, row: int) -> Days:
+        return Days(*self._context.taken[row].tolist())
 
     def _ids(self, rows: list[int]) -> tuple[int, ...]:
         return tuple(self._graph.face_ids[rows].tolist())

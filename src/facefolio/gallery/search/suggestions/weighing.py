@@ -10,7 +10,7 @@ from facefolio.arrays import Bools, Floats, Ints
 from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days
 from facefolio.gallery.search.suggestions import looks
 from facefolio.gallery.search.suggestions.captions import solve_captions
-from facefolio.gallery.search.suggestions.evidence import Evidence
+from facefolio.gallery.search.suggestions.evidence import NOBODY, Evidence
 from facefolio.scoring.keys import (
     among,
     first_highest,
@@ -104,12 +104,20 @@ class Weighing:
         place = keys.searchsorted(key := cluster << 32 | person)
         return float(weights[place]) if place < len(keys) and keys[place] == key else -np.inf
 
-    def born_too_late(self, rows: Ints) -> tuple[Ints, Ints]:
-        """Rows among these, each with someone who is named in its cluster but was born after its picture."""
+    def born_too_late(self, rows: Ints) -> dict[int, int]:
+        """By row, someone who is named in the face's cluster, and whom only their birth rules out."""
         evidence, (anchored, people) = self.evidence, split_keys(self.evidence.anchors)
         places, found = matches(evidence.graph.clusters[rows], anchored)
-        barred = ~evidence.context.born_in_time(rows[places], people[found])
-        return rows[places[barred]], people[found[barred]]
+        barred = evidence.forbids_by_birth(rows[places], people[found])
+        return dict(zip(rows[places[barred]].tolist(), people[found[barred]].tolist(), strict=True))
+
+    def nearest_unborn(self, row: int) -> int:
+        """Of those whom only their birth rules out, one said to be in the face's photo, or the nearest."""
+        evidence, mentions = self.evidence, self.evidence.context.mentions
+        own = int(evidence.context.prints[row])
+        said = split_keys(mentions[slice(*mentions.searchsorted([own << 32, own + 1 << 32]))])[1]
+        people = np.r_[said, split_keys(evidence.anchors)[1][np.argsort(-self._likeness_to_named(row))]]
+        return int(next(iter(people[evidence.forbids_by_birth(np.full(len(people), row), people)]), NOBODY))
 
     def fitting_relatives(self, rows: Ints, people: Ints) -> tuple[Ints, Ints]:
         """Places in `rows`, each with a close relative of that person whom the face could be as well."""
@@ -251,11 +259,16 @@ class Weighing:
     def _named_profiles(self) -> Floats:
         return self.evidence.graph.profiles[split_keys(self.evidence.anchors)[0]]
 
+    def _likeness_to_named(self, row: int) -> Floats:
+        """For each of `anchors`."""
+        graph = self.evidence.graph
+        return np.asarray(self._named_profiles @ graph.profiles[graph.clusters[row]])
+
     def _from_afar(self, row: int) -> Weighed:
         """The nearest person, for a face whose neighbours in the graph are all unnamed or ruled out."""
         evidence, people = self.evidence, split_keys(self.evidence.anchors)[1]
         allowed = np.flatnonzero(evidence.allows(np.full(len(people), row), people))
-        likeness = (self._named_profiles @ evidence.graph.profiles[evidence.graph.clusters[row]])[allowed]
+        likeness = self._likeness_to_named(row)[allowed]
         best = np.flatnonzero(likeness == likeness.max(initial=-np.inf))[:1]
         weights, none = looks.weight_of(evidence, likeness[best]).clip(max=0), np.zeros(len(best), np.int32)
         return Weighed(none + row, people[allowed[best]], weights, none > 0, none)
