@@ -498,3 +498,21 @@ def test_joins_and_maxima_agree_with_plain_loops(left, right):
         max((v for j, (k, v) in enumerate(right) if k == label and j != i), default=-np.inf)
         for i, label in enumerate(labels)
     ]
+
+
+def test_an_open_gallery_suggests_what_a_new_one_does_whichever_faces_are_asked_for(lives, tmp_path):
+    random = np.random.default_rng(0)
+    with Gallery(shutil.copyfile(lives[0], tmp_path / "gallery.db")) as gallery:
+        ids = [face.id for face in gallery.list()]
+        for turn in range(12):
+            gallery.suggested_people()
+            one_face, other = random.choice(ids, 2, replace=False).tolist()
+            gallery.name([one_face, other], f"P{turn % 5}", certainty=None if turn % 3 else "possible")
+            gallery.suggested_people()
+            gallery.unname(other)
+            if turn % 2:
+                gallery.rule_out(other, f"P{turn % 5}")
+        with Gallery(gallery.location) as opened:
+            everything = opened.suggest()
+        assert gallery.suggest(limit=20) == everything[:20]
+        assert gallery.suggest(faces=[face.id for face in everything[::20]]) == everything[::20]

@@ -53,7 +53,7 @@ class Groups:
 
     def __init__(self, suggestions: Suggestions) -> None:
         self._suggestions, self._evidence = suggestions, (evidence := suggestions.weighing.evidence)
-        self._graph, unnamed, best = evidence.graph, evidence.unnamed, suggestions.weighing.best
+        self._graph, unnamed, best = evidence.graph, evidence.unnamed, suggestions.weighing.promising
         # In a cluster with named faces, each face goes with the one of those people it may best be.
         holders = np.zeros(len(evidence.people), np.int64)
         held = best.where(among(pair_keys(self._graph.clusters[best.rows], best.people), evidence.anchors))

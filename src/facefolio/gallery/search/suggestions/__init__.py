@@ -13,8 +13,9 @@ from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.gallery.search.suggestions.evidence import read_evidence
 from facefolio.gallery.search.suggestions.graph import Graph, current_graph
 from facefolio.gallery.search.suggestions.reasons import Explainer
-from facefolio.gallery.search.suggestions.weighing import Weighing
+from facefolio.gallery.search.suggestions.weighing import Weighed, Weighing
 from facefolio.progress import Progress
+from facefolio.scoring.keys import among_ids
 
 
 class Suggestions(NamedTuple):
@@ -23,23 +24,27 @@ class Suggestions(NamedTuple):
     weighing: Weighing
     explainer: Explainer
 
-    def rows(self, person_id: int | None, *kept: Ints | None) -> Ints:
+    def rows(self, person_id: int | None, *kept: Ints | None, most: int | None = None) -> Ints:
         """Of unnamed faces, the most certain first. With a person, those who have them as their first.
 
         Each of `kept` that is not None holds the only face ids to give.
         """
-        best, evidence = self.weighing.best, self.weighing.evidence
-        if person_id is None:
-            rows = np.r_[best.rows, evidence.unnamed[~np.isin(evidence.unnamed, best.rows)]]
-        else:
-            rows = best.rows[best.people == person_id]
-        for face_ids in kept:
-            rows = rows if face_ids is None else rows[np.isin(evidence.graph.face_ids[rows], face_ids)]
-        return np.asarray(rows)
+        weighing, wanted = self.weighing, self.weighing.evidence.unnamed
+        for face_ids in (each for each in kept if each is not None):
+            wanted = wanted[np.isin(weighing.evidence.graph.face_ids[wanted], face_ids)]
+
+        def chosen(best: Weighed) -> Ints:
+            rows = best.rows if person_id is None else best.rows[best.people == person_id]
+            return rows[among_ids(rows, wanted)]
+
+        rows = chosen(weighing.promising.where(weighing.promising.weights > 0))
+        if most is None or len(rows) < most:
+            rows = chosen(weighing.best_among(wanted))
+        return np.r_[rows, wanted[~among_ids(wanted, rows)] if person_id is None else rows[:0]][:most]
 
     def sure_of(self, person_id: int) -> list[int]:
         """Face ids."""
-        best = self.weighing.best
+        best = self.weighing.promising
         face_ids: list[int] = self.weighing.evidence.graph.face_ids[
             best.rows[best.sure & (best.people == person_id)]
         ].tolist()

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from facefolio.arrays import Bools, Floats, Ints
+from facefolio.gallery.search.suggestions import looks
 from facefolio.gallery.search.suggestions.evidence import Evidence
-from facefolio.gallery.search.suggestions.looks import weights_for
 from facefolio.scoring.keys import (
     among,
     distinct,
@@ -44,8 +44,7 @@ class Captions(NamedTuple):
     complete: Bools  # For each face, that its photo has as many names left as it has unnamed faces.
 
 
-def solve_captions(evidence: Evidence, resembled: Ints, weights: Floats) -> Captions:
-    """`resembled` and `weights` are what `looks.resembled` gives."""
+def solve_captions(evidence: Evidence) -> Captions:
     graph, context, unnamed = evidence.graph, evidence.context, evidence.unnamed
     photos, people, doubted = _mentions(evidence)
     size = int(context.photos.max()) + 1
@@ -66,11 +65,12 @@ def solve_captions(evidence: Evidence, resembled: Ints, weights: Floats) -> Capt
     in_print = pair_keys(clusters, context.prints[captioned])
     _, prints, copies = np.unique(in_print, return_inverse=True, return_counts=True)
     once = 1 / copies[prints]  # Copies of a print count once.
+    resembled, weights = looks.resembled(evidence, distinct(clusters))
     listed = np.zeros(len(keys))
     listed[among(keys, resembled)] = np.exp(weights[among(resembled, keys)])
     anyone = sums_by(split_keys(resembled)[0], np.exp(weights), len(graph.alike))
     together = sums_by(pairs, once[faces] * ~doubted[mentions], len(keys)).round()
-    odds = np.maximum(listed, np.exp(weights_for(evidence, keys))) * together.clip(1, MOST_TOGETHER)
+    odds = np.maximum(listed, np.exp(looks.weights_for(evidence, keys))) * together.clip(1, MOST_TOGETHER)
     face_shares, shares = fitted_shares(
         faces,
         mentions,

@@ -5,13 +5,13 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, Table, case, func, select
+from sqlalchemy import ColumnElement, Connection, Table, case, func, select
 
 from facefolio.arrays import Bools, Ints
-from facefolio.gallery.db.rows import number_columns
+from facefolio.gallery.db.rows import ids_in, is_among, number_columns
 from facefolio.gallery.db.tables import (
     appearances,
     changes,
@@ -22,6 +22,7 @@ from facefolio.gallery.db.tables import (
     photo_links,
     relations,
     ruled_out,
+    settings,
     steps,
 )
 from facefolio.gallery.records.fields import FOR_PAGE
@@ -41,6 +42,9 @@ from facefolio.scoring.keys import (
 NOBODY = 0  # In place of a person's id.
 FEWEST_PEOPLE = 20  # However few are known, a collection also shows strangers.
 _OF_NAMING = {"names", "statements", "ruled_out", "different_faces", "claims", "people"}
+_NOW = select(settings.c.value, select(func.coalesce(func.max(steps.c.id), 0)).scalar_subquery()).where(
+    settings.c.key == "revision"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,24 +143,53 @@ class Evidence:
         return among(pair_keys(rows, people), self.refused)
 
 
+class _Read(NamedTuple):
+    """Evidence, and the point in the gallery's history at which it was read."""
+
+    evidence: Evidence
+    revision: int
+    step: int
+
+
 def read_evidence(snapshot: Snapshot, graph: Graph) -> Evidence:
+    """After mere decisions on faces, the context is kept, and only those faces' names are read."""
     with snapshot.database.reading() as connection:
-        revision, step = int(snapshot.state[1]), connection.scalar(select(func.max(steps.c.id))) or 0
-        then, context = snapshot.kept.get("context", (("", 0, 0), None))
-        if not _only_named_since(connection, graph, revision, step, *then):
+        revision, step = map(int, connection.execute(_NOW).one())
+        last: _Read | None = snapshot.kept.get("evidence", (None, None))[1]
+        if last and last.evidence.graph is graph and _only_named_since(connection, last, revision, step):
+            decided = select(changes.c.face_id).where(changes.c.step_id > last.step, changes.c.face_id > 0)
+            context, known = (
+                last.evidence.context,
+                (last.evidence.people.copy(), last.evidence.doubted.copy()),
+            )
+            _read_names(connection, graph, *known, ids_in(connection, decided))
+        else:
             context = _read_context(connection, graph)
-        snapshot.kept["context"] = (graph.made_from, revision, step), context
-        return _with_decisions(connection, graph, context)
+            known = np.zeros(len(graph.face_ids), np.int64), np.zeros(len(graph.face_ids), bool)
+            _read_names(connection, graph, *known)
+        evidence = _with_decisions(connection, graph, context, *known)
+    snapshot.kept["evidence"] = None, _Read(evidence, revision, step)
+    return evidence
 
 
-def _only_named_since(
-    connection: Connection, graph: Graph, revision: int, step: int, made_from: str, then: int, step_then: int
-) -> bool:
+def _only_named_since(connection: Connection, last: _Read, revision: int, step: int) -> bool:
     """Whether each write since then was a step of the history, and each of those a decision on faces."""
-    if made_from != graph.made_from or revision - then != step - step_then:
-        return False
-    tables = connection.scalars(select(changes.c.table_name).where(changes.c.step_id > step_then).distinct())
-    return _OF_NAMING.issuperset(tables)
+    tables = select(changes.c.table_name).where(changes.c.step_id > last.step).distinct()
+    return revision - last.revision == step - last.step and _OF_NAMING.issuperset(connection.scalars(tables))
+
+
+def _read_names(
+    connection: Connection, graph: Graph, named: Ints, doubted: Bools, only: Ints | None = None
+) -> None:
+    """Into `named` and `doubted`: of all faces, or `only` of those with these ids."""
+    wanted = [] if only is None else [is_among(names.c.face_id, ids=only.tolist())]
+    if only is not None:
+        rows = graph.rows_of(only)[0]
+        named[rows], doubted[rows] = NOBODY, False
+    said = select(*names.c["face_id", "person_id"], _in_doubt(connection, names, *wanted)).where(*wanted)
+    face_ids, *columns = number_columns(connection, said)
+    rows, known = graph.rows_of(face_ids)
+    named[rows], doubted[rows] = (column[known] for column in columns)
 
 
 def _read_context(connection: Connection, graph: Graph) -> Context:
@@ -235,13 +268,9 @@ def _prints(connection: Connection, photos: Ints, highest: int) -> Ints:
     return lowest
 
 
-def _with_decisions(connection: Connection, graph: Graph, context: Context) -> Evidence:
-    named, doubted = np.zeros((2, len(graph.face_ids)), np.int64)
-    said = select(*names.c["face_id", "person_id"], _in_doubt(connection, names))
-    face_ids, *columns = number_columns(connection, said)
-    rows, known = graph.rows_of(face_ids)
-    named[rows], doubted[rows] = (column[known] for column in columns)
-
+def _with_decisions(
+    connection: Connection, graph: Graph, context: Context, named: Ints, doubted: Bools
+) -> Evidence:
     face_ids, person_ids = number_columns(connection, select(*ruled_out.c["face_id", "person_id"]))
     rows, known = graph.rows_of(face_ids)
     pairs = np.stack(number_columns(connection, select(*different_faces.c["face_id", "other_id"])))
@@ -250,7 +279,7 @@ def _with_decisions(connection: Connection, graph: Graph, context: Context) -> E
     within = (graph.clusters[one] == graph.clusters[other]) & (named[one] + named[other] == NOBODY)
     apart = _set_apart(len(named), one[within], other[within])
     refused = _with_copies(graph, context, refused)
-    return Evidence(graph, context, named, doubted > 0, refused, np.stack([one, other]), apart)
+    return Evidence(graph, context, named, doubted, refused, np.stack([one, other]), apart)
 
 
 def _with_copies(graph: Graph, context: Context, keys: Ints) -> Ints:
@@ -276,6 +305,8 @@ def _set_apart(count: int, one: Ints, other: Ints) -> Ints:
     return numbers
 
 
-def _in_doubt(connection: Connection, table: Table) -> Any:
-    stated = connection.scalars(select(table.c.certainty).where(table.c.certainty.is_not(None)).distinct())
+def _in_doubt(connection: Connection, table: Table, *wanted: ColumnElement[bool]) -> Any:
+    stated = connection.scalars(
+        select(table.c.certainty).where(table.c.certainty.is_not(None), *wanted).distinct()
+    )
     return case((table.c.certainty.in_([each for each in stated if sureness(each) < SURE]), 1), else_=0)

@@ -4,7 +4,7 @@ import numpy as np
 
 from facefolio.arrays import Floats, Ints, spans
 from facefolio.gallery.search.suggestions.evidence import Evidence
-from facefolio.scoring.keys import highest_by, matches, means_by, pair_keys, split_keys
+from facefolio.scoring.keys import among_ids, highest_by, matches, means_by, pair_keys, split_keys
 
 # A logistic fit on FG-NET, LFW and the old portraits, each with half of its people unnamed.
 PER_LIKENESS, NO_LIKENESS = 4.7, -4.2
@@ -17,17 +17,25 @@ def weight_of(evidence: Evidence, likeness: Floats) -> Floats:
     return (PER_LIKENESS * likeness + NO_LIKENESS + evidence.prior).astype(float).clip(max=AS_ALIKE)
 
 
-def resembled(evidence: Evidence) -> tuple[Ints, Floats]:
-    """Ascending keys of a cluster with unnamed faces and someone it resembles, and their weights."""
+def resembled(evidence: Evidence, clusters: Ints, least: float = -np.inf) -> tuple[Ints, Floats]:
+    """Ascending keys of one of these clusters and someone it resembles, and their weights above `least`."""
     graph, (anchored, people) = evidence.graph, split_keys(evidence.anchors)
-    clusters = np.flatnonzero(np.bincount(graph.clusters[evidence.unnamed]))
-    is_named = np.bincount(anchored, minlength=len(graph.alike)) > 0
-    is_known = is_named[graph.alike[clusters]] & (graph.likeness[clusters] > -np.inf)
-    places, columns = np.nonzero(is_known & (is_known.cumsum(axis=1, dtype=np.int8) <= KEPT))
-    near = clusters[places]
-    weights = np.r_[np.full(len(clusters), IN_CLUSTER), weight_of(evidence, graph.likeness[near, columns])]
-    left, right = matches(np.r_[clusters, graph.alike[near, columns]], anchored)
-    return highest_by(pair_keys(np.r_[clusters, near][left], people[right]), weights[left])
+    likeness = graph.likeness[clusters]
+    places, columns = np.divmod(
+        np.flatnonzero(likeness > _likeness_at(evidence, least)), likeness.shape[1] or 1
+    )
+    others = graph.alike[clusters[places], columns]
+    known = np.flatnonzero(among_ids(others, anchored))
+    kept = known[np.arange(len(known)) - places[known].searchsorted(places[known]) < KEPT]
+    weights = np.r_[
+        np.full(len(clusters), IN_CLUSTER), weight_of(evidence, likeness[places[kept], columns[kept]])
+    ]
+    left, right = matches(np.r_[clusters, others[kept]], anchored)
+    return highest_by(pair_keys(np.r_[clusters, clusters[places[kept]]][left], people[right]), weights[left])
+
+
+def _likeness_at(evidence: Evidence, weight: float) -> float:
+    return (weight - NO_LIKENESS - evidence.prior) / PER_LIKENESS
 
 
 def weights_for(evidence: Evidence, keys: Ints) -> Floats:

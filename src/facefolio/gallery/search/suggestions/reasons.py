@@ -18,12 +18,13 @@ from facefolio.gallery.records.anachronisms import anachronism, years
 from facefolio.gallery.records.lifetimes import Days, Life, lives_of
 from facefolio.gallery.records.listing import FaceRecord, face_records
 from facefolio.gallery.search.suggestions.chains import Chains
-from facefolio.gallery.search.suggestions.looks import AS_ALIKE
+from facefolio.gallery.search.suggestions.looks import AS_ALIKE, resembled
 from facefolio.gallery.search.suggestions.weighing import Against, Weighing
-from facefolio.scoring.keys import among, first_highest, pair_keys
+from facefolio.scoring.keys import among, distinct, first_highest, pair_keys
 
 LISTED, RELATIVES_LISTED = 3, 4  # People for each face: by their weight, and as relatives of the first.
 
+_NAMES = select(*people.c["id", "name"])
 _AGAINST = {
     Against.BEFORE_BAPTISM: "The picture dates from before {name} was baptised, and no birth is recorded.",
     Against.A_LIFE_APART: "This picture and those of {name} date from more than a life apart.",
@@ -99,7 +100,7 @@ class Explainer:
         ]
 
     def people(self, connection: Connection, limit: int | None) -> list[SuggestedPerson]:
-        best = self._weighing.best
+        best = self._weighing.promising
         likely = np.bincount(best.people[best.weights > 0])
         sure = np.bincount(best.people[best.sure], minlength=len(likely))
         ids = np.lexsort((-likely, -sure))[: np.count_nonzero(likely)][:limit].tolist()
@@ -128,8 +129,10 @@ class Explainer:
             for row, person in unborn.items()
             if (life := lives.get(person)) and (why := anachronism(self._taken(row), life))
         }
+        keys, weights = resembled(self._evidence, distinct(self._graph.clusters[rows]))
+        by_looks = dict(zip(keys.tolist(), weights.tolist(), strict=True))
         explained = {
-            row: tuple(self._explained(row, listed[row], called, lives, forbidden.get(row)))
+            row: tuple(self._explained(row, listed[row], by_looks, called, lives, forbidden.get(row)))
             for row in rows[np.argsort(self._graph.clusters[rows])].tolist()  # A cluster shares its chains.
         }
         return [(explained[row], forbidden.get(row)) for row in rows.tolist()]
@@ -157,10 +160,12 @@ class Explainer:
         self,
         row: int,
         pairs: list[_Pair],
+        by_looks: Mapping[int, float],
         called: Mapping[int, str],
         lives: Mapping[int, Life],
         forbidden: str | None,
     ) -> Iterator[Suggestion]:
+        """`by_looks` has the weight that looks alone give, by the key of a cluster and a person."""
         cluster, taken = int(self._graph.clusters[row]), self._taken(row)
         for pair in filter(lambda pair: pair.person in called, pairs):
             name, reasons, chain, linked = called[pair.person], [], [], 0
@@ -169,7 +174,7 @@ class Explainer:
                 reasons.append(f"A close relative of {whose} who fits the dates. Relatives can look alike.")
             mentioning = self._mentioning(cluster, pair.person)
             if len(self._evidence.faces_of[pair.person]):
-                looks = self._weighing.by_looks(cluster, pair.person)
+                looks = by_looks.get(cluster << 32 | pair.person, -math.inf)
                 direct = looks <= 0 and (pair is not pairs[0] or bool(mentioning))
                 chains = self._chains(cluster, pair.person, direct)
                 chain, linked = chains.starting_at(row), chains.linked
@@ -241,4 +246,4 @@ class Explainer:
 
 
 def _names(connection: Connection, ids: Iterable[int]) -> dict[int, str]:
-    return dict(rows_among(connection, select(*people.c["id", "name"]), people.c.id, ids))
+    return dict(rows_among(connection, _NAMES, people.c.id, ids))

@@ -13,6 +13,8 @@ from facefolio.gallery.search.suggestions.captions import solve_captions
 from facefolio.gallery.search.suggestions.evidence import NOBODY, Evidence
 from facefolio.scoring.keys import (
     among,
+    among_ids,
+    distinct,
     first_highest,
     highest_by,
     highest_other,
@@ -22,6 +24,7 @@ from facefolio.scoring.keys import (
     split_keys,
 )
 
+FEW = 2_000  # Faces. If more are asked for, all are weighed, and once.
 MARGIN = 0.1  # Of scores: by how much a face must favour one of two people in its cluster.
 TOO_EARLY_FOR_SOME = 2.0  # Off the weight of a person who was born after another photo of the cluster.
 
@@ -71,38 +74,31 @@ class Weighed(NamedTuple):
 
 
 class Weighing:
-    """All suggestions of one revision of a gallery."""
+    """All suggestions of one revision of a gallery. Most are weak, and those are weighed when asked for."""
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self._in_picture = evidence.named_in(evidence.context.pictures)
-        self._resembled = resembled = looks.resembled(evidence)
-        self.captions = solve_captions(evidence, *resembled)
-        pairs = self._for_each_face(*resembled)
-        allowed = evidence.allows(pairs.rows, pairs.people)
-        self._weigh_shared_clusters(pairs, allowed)
-        self._all = pairs = pairs.where(allowed)
-        self._weigh_pictures(pairs)
-        first = first_highest(pairs.rows, pairs.weights)
-        pairs.firm[np.bincount(first, minlength=len(pairs.rows)) == 0] = False
-        self._weigh_relatives(pairs, first)
-        best = pairs.where(first)
-        # Each face's first suggestion, the most certain faces first.
-        self.best = best.where(np.lexsort((best.people, -best.weights, ~best.sure)))
+        self._in_core = evidence.named_in(evidence.graph.cores)
+        self.captions = solve_captions(evidence)
+
+    @cached_property
+    def promising(self) -> Weighed:
+        """`best_among` all faces, of the people who start out as likely. Above 0 the two agree."""
+        return self._firsts(self.evidence.unnamed, 0)
+
+    def best_among(self, rows: Ints) -> Weighed:
+        """The first suggestion of these faces, and maybe of others. The most certain faces come first."""
+        return self._best if len(rows) > FEW else self._firsts(self._weighed_with(rows), -np.inf)
 
     def of_faces(self, rows: Ints, most: int) -> Weighed:
         """The best people for each of these faces, by row and then best first."""
-        found = self._all.where(matches(rows, self._all.rows)[1])
-        afar = map(self._from_afar, rows[~among(rows, self._all.rows)].tolist())
+        found = self._weighed(self._weighed_with(rows), -np.inf)[0]
+        afar = map(self._from_afar, rows[~among(rows, found.rows)].tolist())
+        found = found.where(matches(rows, found.rows)[1])
         found = Weighed._make(map(np.concatenate, zip(found, *afar, strict=True)))
         found = found.where(np.lexsort((-found.weights, found.rows)))
         return found.where(np.arange(len(found.rows)) - found.rows.searchsorted(found.rows) < most)
-
-    def by_looks(self, cluster: int, person: int) -> float:
-        """The weight that looks alone give."""
-        keys, weights = self._resembled
-        place = keys.searchsorted(key := cluster << 32 | person)
-        return float(weights[place]) if place < len(keys) and keys[place] == key else -np.inf
 
     def born_too_late(self, rows: Ints) -> dict[int, int]:
         """By row, someone who is named in the face's cluster, and whom only their birth rules out."""
@@ -132,25 +128,52 @@ class Weighing:
     def _named_beside(self, rows: Ints, people: Ints) -> Bools:
         return among(pair_keys(self.evidence.context.pictures[rows], people), self._in_picture)
 
-    def _for_each_face(self, keys: Ints, weights: Floats) -> Weighed:
+    @cached_property
+    def _best(self) -> Weighed:
+        return self._firsts(self.evidence.unnamed, -np.inf)
+
+    def _weighed_with(self, rows: Ints) -> Ints:
+        """A face is weighed against the others of its picture, and they against their clusters."""
+        evidence, unnamed = self.evidence, self.evidence.unnamed
+        for places in (evidence.context.pictures, evidence.graph.clusters):
+            rows = unnamed[among_ids(places[unnamed], places[rows])]
+        return rows
+
+    def _firsts(self, rows: Ints, least: float) -> Weighed:
+        pairs, first = self._weighed(rows, least)
+        best = pairs.where(first)
+        return best.where(np.lexsort((best.people, -best.weights, ~best.sure)))
+
+    def _weighed(self, rows: Ints, least: float) -> tuple[Weighed, Ints]:
+        """Ascending rows with the people who start above a weight, and the place of each row's first."""
+        pairs = self._for_each_face(rows, least)
+        allowed = self.evidence.allows(pairs.rows, pairs.people)
+        self._weigh_shared_clusters(pairs, allowed)
+        pairs = pairs.where(allowed)
+        self._weigh_pictures(pairs)
+        first = first_highest(pairs.rows, pairs.weights)
+        pairs.firm[np.bincount(first, minlength=len(pairs.rows)) == 0] = False
+        self._weigh_relatives(pairs, first)
+        return pairs, first
+
+    def _for_each_face(self, faces: Ints, least: float) -> Weighed:
         """What looks and captions say of clusters, given to their faces. Ordered by row."""
         evidence, captions, of_face = self.evidence, self.captions, self.evidence.graph.clusters
+        keys, weights = looks.resembled(evidence, distinct(of_face[faces]), least)
         telling = captions.shares > 0.1
         keys, weights = highest_by(
             np.r_[keys, captions.clusters[telling]], np.r_[weights, _log_odds(captions.shares[telling])]
         )
         clusters, people = split_keys(keys)
-        earliest = np.full(len(evidence.graph.alike), Days().last, np.int32)
-        np.minimum.at(earliest, of_face, evidence.context.taken[:, 1])
-        too_early = evidence.context.lives_of(people)[:, 0] > earliest[clusters]
+        too_early = evidence.context.lives_of(people)[:, 0] > self._earliest[clusters]
         weights -= TOO_EARLY_FOR_SOME * (too_early & (weights < looks.IN_CLUSTER))
 
-        places, found = matches(of_face[evidence.unnamed], clusters)
-        rows, people, weights = evidence.unnamed[places], people[found], weights[found]
-        if len(captions.faces):
+        places, found = matches(of_face[faces], clusters)
+        rows, people, weights = faces[places], people[found], weights[found]
+        odds = _log_odds(captions.face_shares)
+        if (said := (odds > least) & among_ids(split_keys(captions.faces)[0], faces)).any():
             keys, weights = highest_by(
-                np.r_[pair_keys(rows, people), captions.faces],
-                np.r_[weights, _log_odds(captions.face_shares)],
+                np.r_[pair_keys(rows, people), captions.faces[said]], np.r_[weights, odds[said]]
             )
             rows, people = split_keys(keys)
 
@@ -163,6 +186,13 @@ class Weighing:
             undoubted = evidence.named_in(of_face, evidence.named[~evidence.doubted[evidence.named]])
             pairs.against[likely[anchored & ~among(keys, undoubted)]] |= Against.DOUBTED
         return pairs
+
+    @cached_property
+    def _earliest(self) -> Ints:
+        """For each cluster, the last day on which its earliest picture can have been taken."""
+        earliest = np.full(len(self.evidence.graph.alike), Days().last, np.int32)
+        np.minimum.at(earliest, self.evidence.graph.clusters, self.evidence.context.taken[:, 1])
+        return earliest
 
     def _weigh_shared_clusters(self, pairs: Weighed, allowed: Bools) -> None:
         """Where a cluster is known to hold two people, each of its faces goes by whom it is nearer to."""
@@ -206,7 +236,7 @@ class Weighing:
         crowded = np.flatnonzero(
             (np.bincount(context.pictures) > 1)[pictures] & ~evidence.graph.in_album[rows]
         )
-        first, last = (days[pictures[crowded]] for days in self._all_alive())
+        first, last = (days[pictures[crowded]] for days in self._all_alive)
         against[crowded[(born[crowded] > last) | (died[crowded] < first)]] |= Against.NEVER_MET
         flagged = np.flatnonzero(against)
         weights[flagged] -= sum(cost * (against[flagged] & flag > 0) for flag, cost in _COSTS.items())
@@ -224,15 +254,22 @@ class Weighing:
 
     def _a_life_apart(self, rows: Ints, people: Ints) -> Bools:
         """For each face and person, that they have dated pictures, and none within a life of this one."""
+        first, last = (days.take(people, mode="clip") for days in self._pictured)
+        taken = self.evidence.context.taken.take(rows, axis=0)
+        gaps = np.maximum(first - taken[:, 1], taken[:, 0] - last)
+        return np.asarray((gaps > LONGEST_LIFE) & (first <= last))
+
+    @cached_property
+    def _pictured(self) -> tuple[Ints, Ints]:
+        """By person id, the first and last day of their dated pictures. The last row stands for the rest."""
         evidence, taken = self.evidence, self.evidence.context.taken
         dated = evidence.named[(taken[evidence.named] != Days()).any(axis=1)]
-        count = max(people.max(initial=0), evidence.people.max(initial=0)) + 1
-        last, first = (np.full(count, day, np.int32) for day in Days())
+        last, first = (np.full(evidence.people.max(initial=0) + 2, day, np.int32) for day in Days())
         np.minimum.at(first, evidence.people[dated], taken[dated, 0])
         np.maximum.at(last, evidence.people[dated], taken[dated, 1])
-        gaps = np.maximum(first[people] - taken[rows, 1], taken[rows, 0] - last[people])
-        return np.asarray((gaps > LONGEST_LIFE) & (first <= last)[people])
+        return first, last
 
+    @cached_property
     def _all_alive(self) -> tuple[Ints, Ints]:
         """For each picture, the first and last day on which all who are surely named in it were alive."""
         evidence, context = self.evidence, self.evidence.context
@@ -249,7 +286,7 @@ class Weighing:
         if not len(self.evidence.context.parents):
             sure = sure[graph.detached[pairs.rows[sure]]]
         rows, people = pairs.rows[sure], pairs.people[sure]
-        is_loose = ~among(pair_keys(graph.cores[rows], people), self.evidence.named_in(graph.cores))
+        is_loose = ~among(pair_keys(graph.cores[rows], people), self._in_core)
         loose, rows, people = sure[is_loose], rows[is_loose], people[is_loose]
         pairs.against[loose[self.fitting_relatives(rows, people)[0]]] |= Against.RELATIVES
         by_captions = among(pair_keys(rows, people), self.captions.faces)
