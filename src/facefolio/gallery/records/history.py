@@ -24,14 +24,13 @@ _NAMING = tables.names, tables.ruled_out, tables.statements
 # `add` keeps these up to date outside the history, so a step takes them as it finds them.
 _UPDATED_BY_ADD = faces, tables.crops, tables.points, photos, tables.versions
 _DESCRIBED_FROM = faces, tables.entered_points, tables.entered_traits
-_EDITS = (
-    select(changes)
-    .where(
-        changes.c.table_name.in_((tables.photo_fields.name, tables.person_fields.name))
-        | ((changes.c.table_name == people.name) & changes.c.before.is_not(None))
-    )
-    .order_by(changes.c.id)
-    .limit(3)
+_FIRST_CHANGES = select(changes).order_by(changes.c.id).limit(3)
+_EDITS = _FIRST_CHANGES.where(
+    changes.c.table_name.in_((tables.photo_fields.name, tables.person_fields.name))
+    | ((changes.c.table_name == people.name) & changes.c.before.is_not(None))
+)
+_FURTHER_EDITS = _FIRST_CHANGES.where(
+    changes.c.table_name.in_((tables.aliases.name, tables.page_fields.name))
 )
 PEOPLE_SHOWN = 5
 PICTURES_SHOWN = 4
@@ -68,6 +67,7 @@ class Decision:
     named: tuple[Mention, ...] = ()  # Those of `people` whose name it gave to a face ...
     unnamed: tuple[Mention, ...] = ()  # ... and those whose name it only took off.
     ruled_out: int = 0  # Those of `faces` for which it ruled someone out, and gave no name.
+    further_edits: tuple[str, ...] = ()  # Like `edits`, for aliases and the fields of single pages.
 
 
 def decisions(
@@ -104,6 +104,10 @@ def decision(connection: Connection, step_id: int) -> Decision:
     marked = select(changes.c.face_id).where(own, changes.c.after.is_not(None))
     ruled, renamed = (marked.filter_by(table_name=table.name) for table in (tables.ruled_out, tables.names))
     struck = set(connection.scalars(ruled.except_(renamed)))
+    edits, further_edits = (
+        tuple(_in_words(c) for c in connection.execute(some.where(own)) if c.before != c.after)
+        for some in (_EDITS, _FURTHER_EDITS)
+    )
     return Decision(
         step=step_id,
         faces=faces,
@@ -115,7 +119,8 @@ def decision(connection: Connection, step_id: int) -> Decision:
         unnamed=tuple(one for one in named if times_given.get(one.person_id) == 0),
         source=grounds.get("source"),
         certainty=grounds.get("certainty"),
-        edits=tuple(_in_words(c) for c in connection.execute(_EDITS.where(own)) if c.before != c.after),
+        edits=edits,
+        further_edits=further_edits,
         **{name: step[name] for name in ("action", "decided_at", "decided_by", "undone")},
     )
 
@@ -138,13 +143,14 @@ def _concerned(connection: Connection, step_id: int, struck: set[int]) -> tuple[
 
 def _in_words(change: Any) -> str:
     row = change.after or change.before
-    key = "name" if change.table_name == people.name else "value"
+    key = {people.name: "name", tables.aliases.name: "alias"}.get(change.table_name, "value")
     owner = f"photo {change.photo_id}" if change.photo_id else f"#{change.person_id}"
     before, after = (
         repr(shorten(side[key], 40, placeholder="...")) if side else "nothing"
         for side in (change.before, change.after)
     )
-    return f"{row.get('field', key)} of {owner}: {before} to {after}"
+    page = f" on page {abs(row['page'])}" if "page" in row else ""
+    return f"{row.get('field', key)}{page} of {owner}: {before} to {after}"
 
 
 def undo(connection: Connection, step_id: int | None = None) -> Decision:
