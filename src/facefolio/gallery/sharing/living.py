@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache
-from itertools import groupby, permutations
+from itertools import groupby
+from typing import Any
 
 from sqlalchemy import Connection, func, literal, select, union_all
 
@@ -71,7 +72,7 @@ def may_be_alive(fields: Mapping[str, str]) -> bool | None:
         return False
     if (born := _born_by(fields)) is not None:
         return date.today().year - born <= LONGEST_LIFE
-    return _is_recent([], [fields.get("died", "")]) or None  # They were last known to be alive then.
+    return _tell_of_recent_years([fields.get("died", "")]) or None  # They were last known to be alive then.
 
 
 def _year_of_death(text: str) -> int | None:
@@ -87,16 +88,11 @@ def last_year(text: str) -> int | None:
     return max(_years_in(text), default=None)
 
 
-def _is_recent(dates: Iterable[str], texts: Iterable[str] = ()) -> bool:
-    """Whether a photo is of the last years: by its dates or, if they tell nothing, by its captions."""
-    now, years = date.today().year, list[int]()
-    for text in dates:
-        years += [date.fromordinal(span.first).year] if (span := parse_date(text)) else _years_in(text)
-    if not years:
-        years = [year for text in texts for year in _years_in(text) if year <= now]
-        if min(years, default=now) < now - LONGEST_LIFE:  # "Taken in 1890, given in 2004"
-            return False
-    return max(years, default=0) >= now - RECENT
+def _tell_of_recent_years(texts: Iterable[str]) -> bool:
+    """As "School trip, 2004" does, and "Taken in 1890, given in 2004" does not."""
+    now = date.today().year
+    years = [year for text in texts for year in _years_in(text) if year <= now]
+    return bool(years) and min(years) >= now - LONGEST_LIFE and max(years) >= now - RECENT
 
 
 def _years_in(text: str) -> list[int]:
@@ -126,7 +122,12 @@ class Living:
         named: dict[int, str] = dict(connection.execute(select(*people.c["id", "name"]).where(IN_USE)).all())
         undated = named.keys() - self.dated
         born_by, in_recent = self._seen_in_photos(connection)
-        guessed, oldest = self._births_by_relatives(connection), date.today().year - LONGEST_LIFE
+        links = connection.execute(select(*relations.c["person_id", "relative_id", "kind"])).all()
+        for one, other, kind in links:
+            if kind == "spouse":
+                self.spouses[one].add(other)
+                self.spouses[other].add(one)
+        guessed, oldest = self._births_by_relatives(links), date.today().year - LONGEST_LIFE
         self.ids = {person_id for person_id, verdict in alive.items() if verdict} | {
             person_id
             for person_id in undated
@@ -208,18 +209,13 @@ class Living:
         shown = (ids for where, ids in recent.items() if where in by_date or ids.isdisjoint(long_dead))
         return earliest, set[int]().union(*shown)
 
-    def _births_by_relatives(self, connection: Connection) -> dict[int, int]:
+    def _births_by_relatives(self, links: Iterable[Sequence[Any]]) -> dict[int, int]:
         """Each year of birth, guessed where need be from the nearest relatives who have dates."""
         later: dict[int, list[tuple[int, int]]] = defaultdict(list)  # Relatives, and how much later born.
-        for person_id, relative, kind in connection.execute(
-            select(*relations.c["person_id", "relative_id", "kind"])
-        ):
+        for person_id, relative, kind in links:
             years = _GENERATION if kind == "parent" else 0
             later[relative].append((person_id, years))
             later[person_id].append((relative, -years))
-            if kind == "spouse":
-                for one, other in permutations((person_id, relative)):
-                    self.spouses[one].add(other)
         born, newest = dict[int, int](), dict[int, int]()
         for person_id in later.keys() & self._lives.keys():
             died = last_year(self._lives[person_id].get("died", ""))
@@ -256,6 +252,9 @@ def _ages_of_photos(connection: Connection) -> tuple[dict[_Page, int], set[_Page
         written = texts.pop("date", "")
         if span := parse_date(written):
             years[where] = date.fromordinal(span.last).year
-        if _is_recent([written], texts.values()):
-            (by_date if last_year(written) else by_caption).add(where)
+        if year := date.fromordinal(span.first).year if span else max(_years_in(written), default=None):
+            if year >= date.today().year - RECENT:
+                by_date.add(where)
+        elif _tell_of_recent_years(texts.values()):
+            by_caption.add(where)
     return years, by_date, by_caption
