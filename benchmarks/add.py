@@ -21,6 +21,7 @@ from benchmarks.peers import Dlib, OpenCV, TunedOpenCV
 from facefolio import Gallery
 from facefolio.faces import detection, finder
 
+LATENCY = 0.008  # Seconds.
 DLIB_PHOTOS = 60  # It is slow, so it gets the first photos of a long list.
 
 
@@ -47,6 +48,18 @@ def ours_upright_only(paths):
         mock.patch.object(detection, "_OTHER_SIDES", []),
         mock.patch.object(finder, "scan", lambda *view: [] if view[-1] else scan(*view)),
     ):
+        return ours(paths)
+
+
+def ours_with_latency(paths):
+    """As from a network drive, where opening a file waits for the server."""
+    photos, open_path = set(paths), Path.open
+
+    def slowly(path, *arguments, **options):
+        time.sleep(LATENCY * (path in photos))
+        return open_path(path, *arguments, **options)
+
+    with mock.patch.object(Path, "open", slowly):
         return ours(paths)
 
 
@@ -118,12 +131,17 @@ def main():
         with one_core():
             runners = {"facefolio": ours, "OpenCV": theirs(OpenCV()), "OpenCV, tuned": theirs(TunedOpenCV())}
             if not options.quick:
-                runners |= {"dlib": theirs(Dlib(), DLIB_PHOTOS), "facefolio, upright only": ours_upright_only}
+                runners |= {
+                    "dlib": theirs(Dlib(), DLIB_PHOTOS),
+                    "facefolio, upright only": ours_upright_only,
+                    "facefolio, 8 ms of latency": ours_with_latency,
+                }
             race(sets, runners, options.rounds)
         if options.quick:
             return
         folders = {
             "480 12 MP portraits": copies(portraits, Path(scratch) / "copies", 20),
+            "40 30 MP TIFF scans": copies(sets["30 MP TIFF"], Path(scratch) / "scans", 10),
             "all of LFW": [inputs.data_folder() / "lfw"],
         }
         for title, paths in folders.items():

@@ -81,6 +81,20 @@ print(*sorted({{"alembic", "loky", "scipy"}} & set(sys.modules)))
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["3"]
 
 
+def test_an_uncompressed_scan_is_not_sent_to_a_worker(local, album, tmp_path, orl):
+    for number in (1, 2):
+        row_of(orl[f"s{number}"][0]).convert("RGB").resize((1700, 1700)).save(album / f"{number}.tif")
+    script = f"""
+import sys, facefolio
+facefolio.Gallery({str(tmp_path / "two.db")!r}).add({str(album)!r}, jobs=2)
+print("loky" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+    assert [added.faces for added in local.add(album, jobs=1)] == [1, 1]
+    with Gallery(tmp_path / "two.db") as two:
+        assert contents(two) == contents(local)
+
+
 def test_workers_store_what_one_process_does_even_from_an_unguarded_script(local, album, tmp_path, orl):
     fill(album, orl, 8)
     local.add(album, jobs=1)

@@ -107,6 +107,18 @@ def test_a_scanners_tiff_has_exactly_its_pixels_however_it_is_stored(shape, comp
     assert difference(file.getvalue(), pixels) == 0
 
 
+def test_an_uncompressed_tiff_is_read_strip_by_strip_where_they_do_not_follow_each_other():
+    pixels = np.random.default_rng(0).integers(0, 256, (8, 50, 3), np.uint8)
+    tifffile.imwrite(file := io.BytesIO(), pixels, rowsperstrip=4)
+    with pytest.raises(BadInput, match="cut-off"):
+        read_picture(file.getvalue()[:-100]).pixels()
+    file.seek(0)
+    with tifffile.TiffFile(file) as tiff:
+        starts = tiff.pages[0].tags["StripOffsets"]
+        starts.overwrite(starts.value[::-1])
+    assert difference(file.getvalue(), np.roll(pixels, 4, axis=0)) == 0
+
+
 def test_one_bit_fax(plain):
     ink = plain.mean(axis=2) > 128
     assert difference(saved(ink, "TIFF", compression="group4"), ink * 255) == 0

@@ -41,7 +41,7 @@ def descreened(crop: Pixels) -> Pixels:
 def is_toneless(crop: Pixels) -> bool:
     """Whether the face is mostly bare paper or solid ink, as in a sketch, a photocopy or a bleached print."""
     small = crop[::4, ::4]
-    if np.ptp(small, axis=2).std() > 2 * _ONE_TINT:
+    if np.ptp(cv2.split(small), axis=0).std() > 2 * _ONE_TINT:
         return False
     ink, paper = np.percentile(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), [1, 99])
     features, margin = cv2.cvtColor(crop[FEATURES], cv2.COLOR_RGB2GRAY), 0.12 * (paper - ink)

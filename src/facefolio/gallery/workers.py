@@ -53,6 +53,10 @@ class Workers:
         self._separate = self._separate or Processes(1)
         return self._separate
 
+    def in_process(self) -> "Workers":
+        """Workers inside the calling process, for a job that is quicker done than sent to another."""
+        return self
+
     def submit(self, function: Callable[..., R], *arguments: Any) -> Callable[[], R]:
         """Schedule `function(*arguments)`. Returns a function that waits for the result."""
         return partial(function, *arguments)
@@ -105,13 +109,30 @@ def _ahead(items: Iterable[T], count: int) -> Iterator[T]:
         yield waiting.popleft()
 
 
+class _CallingThreads(Workers):
+    """Runs each job in the thread that waits for it, at most `count` at a time."""
+
+    def __init__(self, count: int) -> None:
+        self._turns = threading.Semaphore(count)
+
+    def submit(self, function: Callable[..., R], *arguments: Any) -> Callable[[], R]:
+        def run() -> R:
+            with self._turns:
+                return function(*arguments)
+
+        return run
+
+
 class Processes(ThreadedWorkers):
     """Worker processes on this machine, which start when first needed and are replaced when they die."""
 
     def __init__(self, count: int) -> None:
         super().__init__(count)
         self._jobs_of = {_Worker(): 0 for _ in range(count)}
-        self._lock = threading.Lock()
+        self._lock, self._callers = threading.Lock(), _CallingThreads(count)
+
+    def in_process(self) -> Workers:
+        return self._callers
 
     def submit(self, function: Callable[..., R], *arguments: Any) -> Callable[[], R]:
         return partial(self._run, partial(function, *arguments))

@@ -137,7 +137,7 @@ def _decode(content: bytes, reopen: Callable[[], Image.Image], turn: int, reduct
     if isinstance(image, AnyTiff) and (image.is_rare or image.is_usual):
         read = rare_pixels if image.is_rare else usual_pixels
         with decoding(image.format):
-            return Level(_upright(read(content, image.tell()), orientation_of(image)))
+            return Level(_upright(read(content, image), orientation_of(image)))
     width, height = image.size
     is_jpeg = image.format in ("JPEG", "MPO")
     reduction = min(reduction, 8) if is_jpeg and width * height > _WORTH_REDUCING else 1

@@ -1,11 +1,13 @@
 """What only looks like a TIFF, and the kinds of TIFF that Pillow reads slowly or not at all."""
 
+import math
 from collections.abc import Iterator
 from io import BytesIO
 from typing import IO, Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags
 from PIL.TiffImagePlugin import ImageFileDirectory_v2, TiffImageFile
 
@@ -70,20 +72,42 @@ def _first_directories(file: IO[bytes]) -> Iterator[ImageFileDirectory_v2]:
     yield from map(at, np.ravel(first.get(ExifTags.Base.SubIFDs, ()))[:8].tolist())
 
 
-def usual_pixels(content: bytes, frame: int) -> Pixels:
+def usual_pixels(content: bytes, page: AnyTiff) -> Pixels:
     """The pixels that Pillow would give, without its copies. Not yet turned."""
-    import imagecodecs
+    if (samples := _as_stored(content, page.tag_v2)) is None:
+        import imagecodecs
 
-    pixels = eight_bit(imagecodecs.tiff_decode(content, index=frame))
+        samples = imagecodecs.tiff_decode(content, index=page.tell())
+    pixels = eight_bit(samples)
     return pixels if pixels.ndim == 3 else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB), np.uint8)
 
 
-def rare_pixels(content: bytes, frame: int) -> Pixels:
+def _as_stored(content: bytes, tags: ImageFileDirectory_v2) -> NDArray[Any] | None:
+    """A view of the file, if its strips are uncompressed and follow each other."""
+    names = ExifTags.Base
+    starts, lengths, bits = (
+        tags.get(names.StripOffsets),
+        tags.get(names.StripByteCounts),
+        tags[names.BitsPerSample],
+    )
+    shape = tags[names.ImageLength], tags[names.ImageWidth], len(bits)
+    if tags.get(names.Compression, 1) != 1 or not starts or not lengths:
+        return None
+    if sum(lengths) != math.prod(shape) * bits[0] // 8 or tuple(np.diff(starts)) != lengths[:-1]:
+        return None
+    kind = f"{'<' if tags.prefix == b'II' else '>'}u{bits[0] // 8}"
+    samples = np.frombuffer(content, kind, math.prod(shape), starts[0]).reshape(shape)
+    samples = samples.astype(samples.dtype.newbyteorder("="), copy=False)
+    return samples if len(bits) > 1 else samples[..., 0]
+
+
+def rare_pixels(content: bytes, image: AnyTiff) -> Pixels:
     """Grey or RGB of any depth, packed or floating, as it would look on white paper. Not yet turned."""
     import tifffile
 
-    with tifffile.TiffFile(BytesIO(content)) as file:
-        page: Any = file.pages[frame]
+    # Closing the stream lets go of the content, which tifffile's cycles would keep.
+    with BytesIO(content) as stream, tifffile.TiffFile(stream) as file:
+        page: Any = file.pages[image.tell()]
         if page.photometric not in (_WHITE_IS_ZERO, _BLACK_IS_ZERO, _RGB) or page.samplesperpixel > 8:
             raise BadInput("a rare kind of TIFF that cannot be read: save it as plain grey or RGB")
         # The samples of a pixel lie together, or each in a plane of its own.

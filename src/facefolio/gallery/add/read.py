@@ -1,6 +1,7 @@
 """Reading a file once, for its hash and, if the gallery has not seen that, for its faces."""
 
 import hashlib
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
@@ -25,6 +26,7 @@ from facefolio.pictures.tags import Tags, read_sources
 _SMALL_FILE = 150_000  # Bytes. A PNG this small may still hold a huge scan; a JPEG cannot.
 # Their decoders are the likeliest to crash on a damaged file.
 _FRAGILE = {"HEIF", "AVIF", "JPEG2000", "PDF", "RAW"}
+_BULKY_FILE, _HUGE_SCAN = 8_000_000, 100_000_000  # Bytes, and pixels.
 _VERSION = select(versions).where(versions.c.sha256 == bindparam("sha256"))
 
 
@@ -38,9 +40,14 @@ class FileRead:
     tags: Tags
 
 
-class _Opened(NamedTuple):
-    pixels: int
+class _Header(NamedTuple):
     kind: str
+    pixels: int  # Of all pages, roughly.
+    is_bulky: bool = False  # One page of a TIFF that is hardly compressed, as scanners write it.
+
+
+class _Opened(NamedTuple):
+    header: _Header
     content: tuple[bytes, str] | None  # With its hash. A very large file is read once there is room for it.
 
 
@@ -83,12 +90,17 @@ class Reader:
             return Added(task.path, "failed", reason=f"an unexpected error: {error!r}")
 
     def _read(self, task: Task, opened: _Opened) -> FileRead:
-        is_risky = opened.pixels > ORDINARY or opened.kind in _FRAGILE
-        workers = self._workers.apart() if is_risky else self._workers
-        with self._budget.holding(opened.pixels):
-            if workers.closed:
+        workers = self._workers_for(opened.header)
+        with self._budget.holding(opened.header.pixels):
+            if self._workers.closed:
                 raise CancelledError
             return self._analysed(task, opened.content or _hashed(Path(task.path).read_bytes()), workers)
+
+    def _workers_for(self, header: _Header) -> Workers:
+        if header.is_bulky:  # Sending it to a process takes twice as long as the work, and more memory.
+            return self._workers.in_process()
+        is_risky = header.pixels > ORDINARY or header.kind in _FRAGILE
+        return self._workers.apart() if is_risky else self._workers
 
     def _analysed(self, task: Task, hashed: tuple[bytes, str], workers: Workers) -> FileRead:
         (content, sha256), name = hashed, Path(task.path).name
@@ -121,21 +133,22 @@ class Reader:
 
 def _opened(task: Task) -> _Opened:
     with Path(task.path).open("rb") as file:
-        pixels, kind = _pixels_and_format(file, task)
-        return _Opened(pixels, kind, None if pixels > ORDINARY else _hashed(whole(file)))
+        header = _header_of(file, task)
+        return _Opened(header, None if header.pixels > ORDINARY else _hashed(whole(file)))
 
 
 def _hashed(content: bytes) -> tuple[bytes, str]:
     return content, hashlib.sha256(content).hexdigest()
 
 
-def _pixels_and_format(file: IO[bytes], task: Task) -> tuple[int, str]:
-    """From the header alone. This also refuses a video before it is read whole."""
+def _header_of(file: IO[bytes], task: Task) -> _Header:
+    """This also refuses a video before it is read whole."""
     if task.size < _SMALL_FILE and file.read(2) == b"\xff\xd8":
-        return 0, "JPEG"
+        return _Header("JPEG", 0)
     kind = format_of(file, task.path)
     # Only the worker opens these. Either has about a byte for each pixel, or less.
     if kind in ("PDF", "RAW"):
-        return task.size, kind
-    header = open_image(file, kind, task.path)
-    return max(header.width * header.height, task.size // 3), kind
+        return _Header(kind, task.size)
+    page = math.prod(open_image(file, kind, task.path).size)
+    is_bulky = kind == "TIFF" and page < _HUGE_SCAN and max(page / 2, _BULKY_FILE) < task.size < 9 * page
+    return _Header(kind, max(page, task.size // 3), is_bulky)
