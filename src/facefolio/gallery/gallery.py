@@ -348,7 +348,8 @@ class Gallery:
             pool = now.pool(filters, text)
             if (suggestions := suggestions_of(now, progress)) is None:
                 return []
-            rows = suggestions.rows(person_id, wanted, pool.face_ids if pool else None)[offset:][:limit]
+            most = None if limit is None else offset + limit
+            rows = suggestions.rows(person_id, wanted, pool.face_ids if pool else None, most=most)[offset:]
             with self.database.reading() as connection:
                 return suggestions.explainer.faces(connection, rows)
 
