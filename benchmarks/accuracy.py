@@ -1,4 +1,4 @@
-"""First places, verdicts and copies on the public sets (see docs/data.md), with either pack.
+"""First places, verdicts and copies on the public sets (see docs/research/evaluating.md), with either pack.
 
 Each query is scored by methods and average faces refitted without its person. People of the other folds fill
 the galleries. A missed face is an error. The weights of `best` and the tail of `chance` are the shipped ones.

@@ -35,7 +35,9 @@ SETS = {
 
 def data_folder() -> Path:
     if "FACEFOLIO_DATA" not in os.environ:
-        raise SystemExit("Set FACEFOLIO_DATA to the folder of public face sets (see docs/data.md).")
+        raise SystemExit(
+            "Set FACEFOLIO_DATA to the folder of public face sets (see docs/research/evaluating.md)."
+        )
     return Path(os.environ["FACEFOLIO_DATA"])
 
 

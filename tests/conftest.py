@@ -52,7 +52,7 @@ def pytest_sessionfinish(session):
 @pytest.fixture(scope="session")
 def data():
     if "FACEFOLIO_DATA" not in os.environ:
-        pytest.skip("needs the public face sets in FACEFOLIO_DATA (see docs/data.md)")
+        pytest.skip("needs the public face sets in FACEFOLIO_DATA (see docs/research/evaluating.md)")
     return Path(os.environ["FACEFOLIO_DATA"])
 
 

@@ -8,7 +8,7 @@ from nbclient import NotebookClient
 
 from facefolio.evaluation.baselines import EdgeMap, Eigenfaces, LineEdgeMap, line_distances
 
-NOTEBOOK = Path(__file__).parents[2] / "docs" / "walkthrough.ipynb"
+NOTEBOOK = Path(__file__).parents[2] / "docs" / "research" / "walkthrough.ipynb"
 
 
 @pytest.mark.parametrize(
