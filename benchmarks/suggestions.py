@@ -71,6 +71,7 @@ class Collection:
             paged=NONE,
             on_pages=NONE,
             parents=NONE,
+            siblings=NONE,
         )
         members = {*known.tolist(), *(mentions & 0xFFFFFFFF).tolist()}
         for fold in range(FOLDS):

@@ -242,7 +242,7 @@ relations = Table(
     metadata,
     owner("person_id", "people", primary_key=True),
     owner("relative_id", "people", primary_key=True, index=True),
-    Column("kind", Text, primary_key=True),  # What the relative is to the person: parent or spouse.
+    Column("kind", Text, primary_key=True),  # What the relative is to the person: parent, spouse or sibling.
     Column("source", Text),
 )
 

@@ -75,7 +75,7 @@ class Statement:
 class Relative:
     person: str
     person_id: int
-    relation: str  # What they are to the person: parent, spouse or child.
+    relation: str  # What they are to the person: parent, sibling, spouse or child.
     source: str | None
 
 
@@ -113,7 +113,7 @@ class PersonRecord:
     face_id: int | None  # One face to show.
     provisional: bool  # None of their faces is confirmed.
     appears_in: int  # The photos in which they are said to be, without a face.
-    relatives: tuple[Relative, ...]  # Parents, then spouses, then children.
+    relatives: tuple[Relative, ...]  # Parents, siblings, spouses, then children.
     sources: dict[str, str]  # The file that each field came from. A typed one has none.
     certainty: str | None = None  # Of the name on the face to show, unless another of their faces has none.
 
@@ -292,7 +292,9 @@ def _relatives(connection: Connection, ids: set[int]) -> dict[int, list[Relative
             relation = kind if own is relations.c.person_id else OTHER_SIDE[kind]
             found[person_id].append(Relative(name, relative_id, relation, source))
     for some in found.values():
-        some.sort(key=lambda one: (("parent", "spouse", "child").index(one.relation), one.person_id))
+        some.sort(
+            key=lambda one: (("parent", "sibling", "spouse", "child").index(one.relation), one.person_id)
+        )
     return found
 
 

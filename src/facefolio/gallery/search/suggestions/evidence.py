@@ -63,7 +63,8 @@ class Context:
     doubted: Bools  # ... and whether that was said with doubt.
     paged: Ints  # Ascending keys of a photo and someone who is said to be on certain of its pages ...
     on_pages: Ints  # ... and of each such picture and that person.
-    parents: Ints  # Ascending keys of a child and a parent.
+    parents: Ints  # Ascending keys of a child and a parent ...
+    siblings: Ints  # ... and of two siblings whose parents are not known, once for each pair.
 
     def lives_of(self, person_ids: Ints) -> Ints:
         return self.lives.take(person_ids, axis=0, mode="clip")
@@ -81,7 +82,9 @@ class Context:
         by_parent, own = np.argsort(parent), np.isin(child, person_ids)
         left, right = matches(parent[own], parent[by_parent])
         siblings = pair_keys(child[own][left], child[by_parent][right])
-        keys = np.r_[self.parents[own], pair_keys(parent, child)[np.isin(parent, person_ids)], siblings]
+        one, other = split_keys(np.r_[self.parents, self.siblings])
+        linked = pair_keys(np.r_[one, other], np.r_[other, one])[np.isin(np.r_[one, other], person_ids)]
+        keys = np.r_[linked, siblings]
         return distinct(keys[np.not_equal(*split_keys(keys))])
 
 
@@ -229,7 +232,11 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
     photo_ids, person_ids, numbers = np.array(listed, np.int64).reshape(-1, 3).T
     has_faces = among(meant := pair_keys(photo_ids, numbers), places)
 
-    parents = select(*relations.c["person_id", "relative_id"]).where(relations.c.kind == "parent")
+    related = select(*relations.c["person_id", "relative_id"])
+    parents, siblings = (
+        np.sort(pair_keys(*number_columns(connection, related.filter_by(kind=kind))))
+        for kind in ("parent", "sibling")
+    )
     return Context(
         photos=photos,
         pictures=pictures,
@@ -241,7 +248,8 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
         doubted=doubted[surest_first][first] > 0,
         paged=np.unique(pair_keys(photo_ids, person_ids)),
         on_pages=np.unique(pair_keys(np.searchsorted(places, meant), person_ids)[has_faces]),
-        parents=np.sort(pair_keys(*number_columns(connection, parents))),
+        parents=parents,
+        siblings=siblings,
     )
 
 

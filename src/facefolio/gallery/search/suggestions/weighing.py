@@ -283,7 +283,7 @@ class Weighing:
     def _weigh_relatives(self, pairs: Weighed, first: Ints) -> None:
         """Where it could be a relative, a face must be linked to a named one more closely than those are."""
         graph, sure = self.evidence.graph, first[pairs.sure[first]]
-        if not len(self.evidence.context.parents):
+        if not len(self.evidence.context.parents) + len(self.evidence.context.siblings):
             sure = sure[graph.detached[pairs.rows[sure]]]
         rows, people = pairs.rows[sure], pairs.people[sure]
         is_loose = ~among(pair_keys(graph.cores[rows], people), self._in_core)
