@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.grouping import pairwise
+from benchmarks.synthetic import grow
 from facefolio import Gallery
 from facefolio.arrays import unit
 from facefolio.errors import NotFound
@@ -126,6 +127,35 @@ def test_a_removed_face_is_left_out_without_clustering_again(gallery, sitters, m
     assert [[face.id for face in group.faces] for group in gallery.group()] == [[other]]
     gallery.undo()
     assert {face.id for face in gallery.suggest()} == {removed, other}
+
+
+def test_faces_that_come_and_go_are_linked_as_if_all_were_clustered_again(
+    gallery, sitters, spread, monkeypatch
+):
+    def seen(gallery):
+        groups = gallery.group(progress=lambda stage, done, total: read.append(total))
+        firsts = {face.id: face.suggestions[0] for face in gallery.suggest(limit=20)}
+        return members(groups), {face: first.person for face, first in firsts.items() if first.sure}
+
+    monkeypatch.setattr(graph, "ONE_CELL", 0)
+    name, other = list(sitters)[:2]
+    grow(gallery, 1_500, spread)
+    gallery.unname(ids_of(gallery, name)[1:] + (strangers := ids_of(gallery, other)))
+    read = []
+    before = seen(gallery)
+    for change in (
+        lambda: grow(gallery, 12, spread, seed=1),
+        lambda: [gallery.remove_face(face_id) for face_id in strangers[:2]],
+        gallery.undo,
+    ):
+        change()
+        read.clear()
+        caught_up = seen(gallery)
+        assert 0 < max(read) < 800 and caught_up != before
+        before = caught_up
+    (gallery.database.folder / "index" / graph.FILE).unlink()
+    with Gallery(gallery.location) as opened:
+        assert seen(opened) == caught_up and max(read) > 1_500
 
 
 def test_a_known_person_is_suggested_unless_ruled_out(location, sitters):

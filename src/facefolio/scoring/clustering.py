@@ -53,6 +53,17 @@ def nearest(vectors: Floats, count: int, progress: Progress = silent) -> tuple[I
     return np.where(found, best.I, itself).astype(np.int32), np.where(found, best.D, -np.inf)
 
 
+def nearest_among(queries: Floats, vectors: Floats, count: int) -> Ints:
+    """For each query, the rows of at most `count` vectors with the greatest inner products. It is exact."""
+    best = _heaps(len(queries), min(count, len(vectors)))
+    for span in spans(len(vectors), BLOCK // len(queries) + 1) if len(queries) else ():
+        best.add_result_subset(
+            np.arange(len(queries)), queries @ vectors[span].T, np.arange(span.start, span.stop)
+        )
+    best.finalize()
+    return np.asarray(best.I)
+
+
 def _heaps(rows: int, count: int) -> Any:
     """They keep each row's `count` highest scores, several times as fast as `np.argpartition` finds them."""
     return import_module("faiss").ResultHeap(rows, count, keep_max=True)
@@ -67,10 +78,7 @@ def _cells(vectors: Floats, progress: Progress) -> Iterator[tuple[Ints, Ints]]:
     centres = _centres(vectors, 2 * math.isqrt(count))
     probed = np.empty((count, PROBES), np.int32)
     for span in spans(count, BLOCK // len(centres)):
-        best = _heaps(len(nearness := vectors[span] @ centres.T), PROBES)
-        best.add_result_subset(np.arange(len(nearness)), nearness, np.arange(len(centres)))
-        best.finalize()
-        probed[span] = best.I
+        probed[span] = nearest_among(vectors[span], centres, PROBES)
     members, probes = RowsByLabel(probed[:, 0]), RowsByLabel(probed.ravel())
     for cell in range(len(centres)):
         if len(members[cell]):

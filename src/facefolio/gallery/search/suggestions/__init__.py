@@ -1,7 +1,8 @@
 """Names proposed for unnamed faces, from all that the gallery knows.
 
-`graph` clusters the faces by their looks alone, and `evidence` adds what people have entered. `weighing`
-weighs each face's people by `looks`, `captions` and dates. `reasons` and `chains` explain the result.
+`linking` clusters the faces by their looks alone, and `graph` keeps that in step with the gallery. `evidence`
+adds what people have entered, and `weighing` weighs each face's people by `looks`, `captions` and dates.
+`reasons` and `chains` explain the result.
 """
 
 from typing import NamedTuple
@@ -11,7 +12,8 @@ import numpy as np
 from facefolio.arrays import Ints
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.gallery.search.suggestions.evidence import read_evidence
-from facefolio.gallery.search.suggestions.graph import Graph, current_graph
+from facefolio.gallery.search.suggestions.graph import current_graph
+from facefolio.gallery.search.suggestions.linking import Graph
 from facefolio.gallery.search.suggestions.reasons import Explainer
 from facefolio.gallery.search.suggestions.weighing import Weighed, Weighing
 from facefolio.progress import Progress
@@ -40,7 +42,9 @@ class Suggestions(NamedTuple):
         rows = chosen(weighing.promising.where(weighing.promising.weights > 0))
         if most is None or len(rows) < most:
             rows = chosen(weighing.best_among(wanted))
-        return np.r_[rows, wanted[~among_ids(wanted, rows)] if person_id is None else rows[:0]][:most]
+        if person_id is None:  # Those without a near person come last.
+            rows = np.concatenate([rows, wanted[~among_ids(wanted, rows)]])
+        return rows[:most]
 
     def sure_of(self, person_id: int) -> list[int]:
         """Face ids."""
