@@ -4,11 +4,13 @@ import ast
 import sys
 import tomllib
 from collections import defaultdict
-from importlib.metadata import packages_distributions
+from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+
+from tests.commands import run_command
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "src" / "facefolio"
@@ -68,3 +70,7 @@ def test_no_two_modules_that_do_different_things_share_a_name():
         if not path.stem.startswith("__"):
             paths_by_name[path.stem].append(path)
     assert [paths for paths in paths_by_name.values() if len(paths) > 1 and not allowed >= set(paths)] == []
+
+
+def test_the_command_line_names_the_installed_release():
+    assert run_command("--version").out == f"facefolio {version('facefolio')}\n"

@@ -7,14 +7,14 @@ import logging
 import sys
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from facefolio import FacefolioError, WrongCall
 from facefolio.cli import ask, browse, collect, curate, edit, start, study, suggest, transfer
-from facefolio.cli.output import warn
+from facefolio.cli.output import say, warn
 
 COMMANDS: dict[str, dict[str, Callable[..., None]]] = {
     "Collect": {
@@ -66,6 +66,22 @@ def _in_plain_words(parameter: Any) -> Any:
     return parameter
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"facefolio {version('facefolio')}")
+        raise typer.Exit
+
+
+def _common_options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    pass
+
+
 def build_app(only: str | None = None) -> typer.Typer:
     """With all commands, or with the `only` one that is about to run, which is much quicker."""
     app = typer.Typer(
@@ -76,7 +92,7 @@ def build_app(only: str | None = None) -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    app.callback()(lambda: None)  # Keeps the command's name on the line even if it is the only one.
+    app.callback()(_common_options)  # It also keeps the command's name on the line if that is the only one.
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [only] if only in panels else panels:
         app.command(name, cls=PlainCommand, rich_help_panel=panels[name])(COMMANDS[panels[name]][name])
