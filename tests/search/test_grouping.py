@@ -4,13 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.grouping import pairwise
-from benchmarks.synthetic import grow
 from facefolio import Gallery
 from facefolio.arrays import unit
 from facefolio.errors import NotFound
-from facefolio.gallery.search.suggestions import graph
-from facefolio.scoring import clustering
+from facefolio.gallery.search.suggestions import graph, linking
+from facefolio.scoring import Fusion, clustering
 from facefolio.scoring.clustering import ONE_CELL
+from facefolio.scoring.linking import Linker
 from tests.search.test_searching import ids_of, side_by_side
 
 
@@ -129,33 +129,49 @@ def test_a_removed_face_is_left_out_without_clustering_again(gallery, sitters, m
     assert {face.id for face in gallery.suggest()} == {removed, other}
 
 
-def test_faces_that_come_and_go_are_linked_as_if_all_were_clustered_again(
-    gallery, sitters, spread, monkeypatch
-):
-    def seen(gallery):
+def test_a_large_gallery_reads_only_the_faces_near_those_that_come_and_go(gallery, sitters, monkeypatch):
+    def grouped():
+        read = []
         groups = gallery.group(progress=lambda stage, done, total: read.append(total))
-        firsts = {face.id: face.suggestions[0] for face in gallery.suggest(limit=20)}
-        return members(groups), {face: first.person for face, first in firsts.items() if first.sure}
+        assert 0 < max(read) < 12
+        return members(groups)
 
-    monkeypatch.setattr(graph, "ONE_CELL", 0)
-    name, other = list(sitters)[:2]
-    grow(gallery, 1_500, spread)
-    gallery.unname(ids_of(gallery, name)[1:] + (strangers := ids_of(gallery, other)))
-    read = []
-    before = seen(gallery)
-    for change in (
-        lambda: grow(gallery, 12, spread, seed=1),
-        lambda: [gallery.remove_face(face_id) for face_id in strangers[:2]],
-        gallery.undo,
-    ):
-        change()
-        read.clear()
-        caught_up = seen(gallery)
-        assert 0 < max(read) < 800 and caught_up != before
-        before = caught_up
-    (gallery.database.folder / "index" / graph.FILE).unlink()
-    with Gallery(gallery.location) as opened:
-        assert seen(opened) == caught_up and max(read) > 1_500
+    for name, value in (("ONE_CELL", 0), ("ONE_NEW_IN", 10), ("ONE_CHANGED_IN", 5)):
+        monkeypatch.setattr(graph, name, value)
+    monkeypatch.setattr(linking, "AROUND", 2)
+    name, photos = next(iter(sitters.items()))
+    gallery.unname(ids := ids_of(gallery, name))
+    gallery.group()
+    gallery.add(photos[3], names="none")
+    added = gallery.photo(photos[3]).faces[0].id
+    assert grouped() == [[*ids, added]]
+    gallery.remove_face(ids[0])
+    assert grouped() == [[*ids[1:], added]]
+    gallery.undo()
+    assert grouped() == [[*ids, added]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_graph_that_caught_up_has_the_people_and_the_likeness_of_each(seed):
+    random = np.random.default_rng(seed)
+    person = random.integers(0, 150, 500)
+    vectors, ids, lot = planted(person, 0.5, seed), np.arange(500), random.integers(0, 20, 500)
+    linker = Linker(Fusion("embedding"), vectors, 500)
+
+    def linked(rows):
+        return linking.link_faces(linker, rows, vectors[rows], rows, rows < 0, rows >= 0)
+
+    found = linked(ids[lot > 2])
+    for turn in range(3):
+        new, outdated = ids[lot == turn], lot[found.face_ids] == 19 - turn
+        around = found.face_ids[linking.faces_around(found, outdated, linker.vectors(vectors[new]))]
+        found = linking.spliced(found, outdated, linked(np.union1d(around, new)), "")
+    assert np.array_equal(found.face_ids, ids[lot < 17])
+    assert pairwise(found.clusters, person[found.face_ids]) == (1, 1)
+    scores = found.profiles @ found.profiles.T
+    np.fill_diagonal(scores, -np.inf)
+    assert np.allclose(found.likeness[:, 0], scores[np.arange(len(scores)), found.alike[:, 0]], atol=1e-4)
+    assert np.array_equal(found.alike[:, 0], scores.argmax(axis=1))
 
 
 def test_a_known_person_is_suggested_unless_ruled_out(location, sitters):
