@@ -279,11 +279,18 @@ def test_a_new_sidecar_has_the_typed_date_beside_the_scanners(local, album, orl,
     scanner = "-Model=Perfection V600", "-EXIF:DateTimeOriginal=2019:03:04 10:11:12"
     tag(photo, regions(("Ann Lee", 0.25)), "-IPTC:DateCreated=1910:05:00", *scanner)
     local.add(album)
-    assert exiv2(local.export("xmp")[0].path)["Xmp.photoshop.DateCreated"] == "1910-05"
+
+    def dates():
+        """Also those that exiv2 derives for EXIF and IPTC."""
+        return {value for key, value in exiv2(local.export("xmp")[0].path).items() if "Date" in key}
+
+    assert dates() == {"1910-05"}
     tag(photo, "-IPTC:DateCreated=1911:00:00")
     local.add(album)
     assert fields(local)["date"] == ("1911", "iptc")
-    assert exiv2(local.export("xmp")[0].path)["Xmp.photoshop.DateCreated"] == "1911"
+    assert dates() == {"1911"}
+    local.add(album)
+    assert fields(local)["date"] == ("1911", "iptc")
 
 
 def test_our_sidecar_hides_nothing_that_is_corrected_in_the_photo_later(local, album, orl, tag, exiv2):
@@ -301,7 +308,8 @@ def test_our_sidecar_hides_nothing_that_is_corrected_in_the_photo_later(local, a
         tag(photo, *change)
         local.add(album)
         read = exiv2(local.export("xmp")[0].path)
-        assert (read[f"Xmp.{key}"], read["Xmp.photoshop.DateCreated"]) == (value, "1901")
+        assert (read[f"Xmp.{key}"], read["Xmp.exif.DateTimeOriginal"]) == (value, "1901")
+        assert "Exif.Photo.DateTimeOriginal" not in read
         assert read["Xmp.mwg-rs.Regions/mwg-rs:RegionList[1]/mwg-rs:Name"] == "Ann Lee"
         assert [file.status for file in local.export("xmp")] == ["unchanged"]
 

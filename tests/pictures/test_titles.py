@@ -23,6 +23,7 @@ def tagged(tmp_path, *arguments):
     ("charset", "caption"),
     [
         ("Latin", "Irène Müller"),
+        ("Latin", "© 1999 Ann Lee"),
         ("Latin2", "Ślub Władysławy w Łodzi"),
         ("Cyrillic", "Бабушка Мария в Москве"),
         ("MacRoman", "Renée Müller à Genève"),

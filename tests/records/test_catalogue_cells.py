@@ -264,6 +264,9 @@ def test_ditto_repeats_the_cell_above(sheet):
 
 NAMES = {
     "cp1252": ["José García; María Muñoz", "Søren Kjær", "François Lefèvre", "Mary O’Hara", "SOULÉ, Pierre"],
+    "cp1250": ["Łukasz Wałęsa", "Antonín Dvořák", "Erdős Pál"],
+    "cp1253": ["Μαρία Νικολάου"],
+    "cp1255": ["שרה לוי"],
     "cp1251": ["Иван Петров", "Тарас Шевченко"],
     "cp850": ["Jürgen Müller; René Groß"],
     "mac_roman": ["François Lefèvre", "Jürgen Müller", "Søren Kjær"],
@@ -275,15 +278,6 @@ def test_one_accented_name_in_a_long_file_is_read_right(sheet, caplog, encoding,
     file = sheet(f'file,person\r\na,"{name}"\r\n' + "b.jpg,John Smith\r\n" * 100, encoding=encoding)
     assert cells_of(file)[0]["person"] == name
     assert "--encoding" in caplog.text
-
-
-def test_central_european_names_are_read_right_if_several_and_else_asked_about(sheet):
-    names = ["Łukasz Wałęsa", "Antonín Dvořák", "Erdős Pál"]
-    file = sheet("file,person\n" + "".join(f"a,{name}\n" for name in names), encoding="cp1250")
-    assert [cells["person"] for cells in cells_of(file)] == names
-    for name in names:
-        with pytest.raises(BadInput, match=f"'{name}' with --encoding cp1250"):
-            cells_of(sheet(f"file,person\na,{name}\n", encoding="cp1250"))
 
 
 def test_turkish_and_icelandic_names_are_read_right_or_asked_about(sheet):
@@ -382,12 +376,6 @@ def test_a_formatted_cell_far_away_costs_no_memory(tmp_path):
         tracemalloc.stop()
     assert cells == [{"file": "a", "date": "Feb 1901", "person.born": "1863-03-04"}]
     assert peak < 10 * 2**20
-
-
-@pytest.mark.parametrize(("name", "encoding"), [("שרה לוי", "cp1255"), ("Μαρία Νικολάου", "cp1253")])
-def test_a_rare_code_page_is_asked_for_with_the_name_as_it_should_read(sheet, name, encoding):
-    with pytest.raises(BadInput, match=f"{name}' with --encoding"):
-        cells_of(sheet(f"file,person\na.jpg,{name}\n", encoding=encoding))
 
 
 def test_an_unknown_value_gives_way_to_a_known_one(local, sheet):

@@ -10,7 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from facefolio.errors import BadInput
-from facefolio.pictures.regions import Region, Source, tag_text
+from facefolio.pictures.code_pages import tag_text
+from facefolio.pictures.regions import Region, Source
 
 PICASA = ".picasa.ini", "Picasa.ini"
 CONTACT_LISTS = *PICASA, "contacts.xml"  # Picasa's names may be in any folder above the photo.

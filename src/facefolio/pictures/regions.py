@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 FIRST_DIGITAL = "1990"  # No machine stamped an earlier date.
 _UNDONE_BY = {6: 8, 8: 6}  # Every other orientation is its own inverse.
-_CODE_PAGES = "cp1252", "cp1250", "cp1251", "cp1253", "cp932", "gb18030", "mac-roman"
-_LIKELIER, _GUESSWORK = 4, 0.005  # A lower confidence than the second speaks for no code page.
 
 
 @dataclass(frozen=True)
@@ -124,23 +122,3 @@ def read_origins(text: str) -> list[Origin]:
 
 def _checksum(name: str) -> str:
     return f"{zlib.crc32(' '.join(name.split()).encode()):08x}"
-
-
-def tag_text(value: bytes) -> str:
-    """UTF-8 where it is valid, as the Metadata Working Group says to read these tags."""
-    try:
-        return value.decode().strip("\0 ")
-    except UnicodeDecodeError:
-        return value.decode(_code_page(value.strip(b"\0 ")), "replace").strip("\0 ")
-
-
-def _code_page(text: bytes) -> str:
-    """Older programs wrote in their machine's. Most are Windows-1252, so another must be far likelier."""
-    import chardet
-
-    guesses = chardet.detect_all(
-        text, ignore_threshold=True, compat_names=False, include_encodings=_CODE_PAGES
-    )
-    usual = next((guess["confidence"] for guess in guesses if guess["encoding"] == "cp1252"), 0)
-    is_clear = guesses[0]["confidence"] > _LIKELIER * max(usual, _GUESSWORK)
-    return (is_clear and guesses[0]["encoding"]) or "cp1252"

@@ -14,9 +14,10 @@ from typing import Any, TypeAlias
 from PIL import ExifTags, Image
 
 from facefolio.errors import BadInput
+from facefolio.pictures.code_pages import tag_text
 from facefolio.pictures.companions import PICASA, companions_of, content_of, read_picasa, read_takeout
 from facefolio.pictures.formats import format_of, open_image, read_tags
-from facefolio.pictures.regions import FIRST_DIGITAL, Source, tag_text
+from facefolio.pictures.regions import FIRST_DIGITAL, Source
 
 CAMERA = "camera"  # The source of a date by a camera's clock. The camera may have copied an older print.
 FILE_SOURCES = "xmp", "iptc", "exif", "picasa", "takeout", CAMERA

@@ -41,6 +41,7 @@ _CATEGORIES = "acdsee:categories"  # The same tags once more, as XML within a te
 _CATEGORY = re.compile(r"(<Category[^<>]*>)([^<>]*)</Category>")
 _PERSON_TAG = re.compile(r"(?:people|persons|personen|personnes|personas)/(?:.*/)?(.+)", re.IGNORECASE)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PARTIAL_DATE = re.compile(r"\d{4}(?:-\d\d)?")
 # A field of the older tags, and the property and kind of list that XMP has for it.
 _REPEATED = {
     "caption": ("dc:description", "rdf:Alt"),
@@ -241,7 +242,17 @@ def with_fields(packet: bytes | None, fields: Mapping[str, str]) -> bytes:
             rdf.add(entries, "rdf:li").text = entry
         if kind == "rdf:Alt":
             entries[0].set("{http://www.w3.org/XML/1998/namespace}lang", "x-default")
+    _move_partial_date(root)
     return _written(root)
+
+
+def _move_partial_date(root: Element) -> None:
+    """exiv2 turns a `DateCreated` of 1910 into 30 November 1909, but leaves `DateTimeOriginal` as it is."""
+    created, taken = _REPEATED["created"][0], _REPEATED["date"][0]
+    for date in filter(_PARTIAL_DATE.fullmatch, rdf.texts(root, created)):
+        rdf.remove_value(root, created)
+        rdf.remove_value(root, taken)  # If it differs, it is the day of the scan.
+        rdf.add(rdf.descriptions(root)[-1], taken).text = date
 
 
 def sealed(packet: bytes) -> bytes:
