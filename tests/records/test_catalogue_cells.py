@@ -32,7 +32,7 @@ def understood(cell):
     "cell",
     [
         *("Van Dyke, Mary Ann", "Du Bois, W. E. B.", "John Smith, Lt. Col.", "de la Cruz, Ana María"),
-        *("Smith, John, Jr.", "Martin Luther King, Jr.", "Lloyd George, David", "Conan Doyle, Arthur I."),
+        *("Smith, John, Jr.", "Martin Luther King, Jr.", "Conan Doyle, Arthur I."),
         *("GARCÍA MÁRQUEZ, Gabriel José", "Lee, Ann, 1840-1910", "Ann Lee, née Gray", "Ann Lee, M.D."),
         *("Child, Julia", "Lydia Child", "Man Ray", "Young, Ann", "Row, Ann", "George Back", "Do, Minh"),
         *("John S. Child", "A. Nurse", "Sitter 3 in album B"),

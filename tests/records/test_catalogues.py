@@ -80,14 +80,14 @@ def test_columns_for_the_parts_of_a_name_hold_a_name(local, sheet):
 
 def test_a_column_with_surnames_first_has_one_person_for_each_comma(local, sheet):
     single = ["Lee, Ann", "Day, Bo", "Fox, Cy", "Orr, Di", "Marie, Clémence", "García Márquez, Gabriel José"]
-    single += ["Tam, Ed", "Poe, Tom", "Urn, Al", "Vik, Jo", "Da Silva Santos, Joaquim"]
+    single += ["Tam, Ed", "Poe, Tom", "Urn, Al", "Vik, Jo", "Da Silva Santos, Joaquim", "Lloyd George, David"]
     cells = [*single, "Kaleb Poe, Al Roy"]
     rows = local.import_file(sheet("file,person\n" + "".join(f'pair,"{cell}"\n' for cell in cells)))
     assert [list(row.people) for row in rows] == [*([name] for name in single), ["Kaleb Poe", "Al Roy"]]
 
 
 def test_two_names_with_one_birth_are_not_guessed(local, sheet):
-    (row,) = local.import_file(sheet('file,person,born\nann1,"García Márquez, Gabriel José",1927\n'))
+    (row,) = local.import_file(sheet('file,person,born\nann1,"Ann Lee, Bo Day",1927\n'))
     assert (row.status, "person_id" in row.reason, local.people()) == ("failed", True, [])
 
 

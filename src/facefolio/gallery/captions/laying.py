@@ -23,7 +23,7 @@ from facefolio.gallery.records.fields import FOR_PAGE, check_page, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.lifetimes import dates_of
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
-from facefolio.gallery.records.people import create_person, names_of
+from facefolio.gallery.records.people import create_person, names_of, people_called
 from facefolio.gallery.records.places import face_places, note_appearance, people_in
 
 SOURCE = "caption"
@@ -33,6 +33,7 @@ _UNREAD = "It is not clear how many people this is. Write each name alone, and ?
 _CONTRADICTION = "The known people do not stand where the caption has them. Is the print mirrored?"
 _TOO_FEW = "Add ? for each face that is not listed"
 _NO_NAME = "These words were not taken for a name."
+_UNCLEAR = "These words may be a place or a thing. If they are a name, give it to the face yourself."
 _PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row, or after "also:".'
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
@@ -88,7 +89,9 @@ class _CaptionedPage:
             recorded["value"] if typed is None else typed,
             in_order=typed is not None or self.keeps_typed,
             of_one=len(self.boxes) == 1,
+            is_known=lambda name: bool(people_called(connection, name)),
         )
+        caption.fit(len(self.boxes))
         self.entries = [*caption.entries, *caption.unplaced]
         if not any(entry.name for entry in (*self.entries, *caption.absent)):
             raise WrongCall(
@@ -152,8 +155,8 @@ class _CaptionedPage:
             *results,
             *(
                 CaptionName(one.text, None, _UNREAD, "skipped")
-                if one.is_unread and caption.gives_order
-                else CaptionName(one.text, None, _NO_NAME, "other")
+                if one.is_unread and one.is_uncounted and not one.is_unclear and caption.gives_order
+                else CaptionName(one.text, None, _UNCLEAR if one.is_unclear else _NO_NAME, "other")
                 for one in unnamed
             ),
             *(
@@ -253,6 +256,8 @@ class _CaptionedPage:
             return result("skipped", f"Face {face} is at this place." if face and face > 0 else why)
         if _TOO_FEW in why and not person_id and may_be_several(person):
             return result("skipped", f"{why} This may be several names: if so, put commas between them.")
+        if face is None and entry.is_unclear and not person_id:
+            return result("skipped", f"{why} {_UNCLEAR}")
         if face is None:
             # The name may be the forgotten one.
             return result("skipped" if self._shows_someone_forgotten and not person_id else "appears", why)

@@ -5,8 +5,17 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.name_lists import NEAR, ORDINAL, Listed, as_number, is_stray_word, read_list
-from facefolio.gallery.records.name_words import BRACKETS, GIVEN, ONLY_GIVEN, SURNAME, as_spoken, is_title
+from facefolio.gallery.records.name_lists import NEAR, Setting, read_list, with_evidence
+from facefolio.gallery.records.name_words import (
+    BRACKETS,
+    GIVEN,
+    ONLY_GIVEN,
+    ORDINAL,
+    as_number,
+    as_spoken,
+    is_title,
+)
+from facefolio.gallery.records.one_name import Listed, is_inverted
 from facefolio.gallery.records.text import words_of
 
 _SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"
@@ -62,6 +71,7 @@ class Entry:
     held: str = ""  # Why its row's order cannot be trusted.
     nth: int = 0  # Of someone who is alone in a list: 2 is second from the left, and -2 from the right.
     is_unread: bool = field(default=False, compare=False)
+    is_unclear: bool = field(default=False, compare=False)  # It may be a place, and so have no face.
     text: str = field(default="", compare=False)  # Its words, if they say more than a name or "unknown".
 
     @classmethod
@@ -73,7 +83,14 @@ class Entry:
         further = set(words_of(one.text).split()).difference(words_of(name or "").split())
         says_more = one.is_unread or (bool(further) and bool(name or not _ONLY_A_GAP.search(one.text)))
         text = one.text.replace("(, ", "(") * says_more
-        return cls(name, name and one.certainty, one.is_uncounted, is_unread=one.is_unread, text=text)
+        return cls(
+            name,
+            name and one.certainty,
+            one.is_uncounted,
+            is_unread=one.is_unread,
+            is_unclear=one.is_unclear,
+            text=text,
+        )
 
 
 @dataclass
@@ -83,6 +100,7 @@ class ListReader:
     caseless: bool  # So capitals do not tell names from other words.
     of_one: bool
     is_bare: bool  # No word on rows or a direction says that it is a list of people.
+    setting: Setting
     absent: list[Entry] = field(default_factory=list)
     unplaced: list[Entry] = field(default_factory=list)
     met_prose: bool = False  # Something besides names stood among them.
@@ -107,8 +125,8 @@ class ListReader:
         groups = [
             g for one in numbered or [text] for g in read_list(one, alone=alone, caseless=self.caseless)
         ]
-        if self.is_bare:
-            groups = _without_stray_words(groups)
+        judged = iter(with_evidence([one for group in groups for one in group], text, self.setting))
+        groups = [[next(judged) for _ in group] for group in groups]
         self.met_prose |= bool(_PLACING.search(text))
         if _COMPANION.search(BRACKETS.sub("", text)):
             groups = [[one for group in groups for one in group]]
@@ -195,21 +213,8 @@ def _against_the_order(entries: list[Entry], is_bare: bool) -> str | None:
 
 
 def _is_turned_round(text: str) -> bool:
-    """As "Lee, Ann" is."""
-    surname, _, given = text.partition(", ")
-    is_surname = SURNAME.fullmatch(surname) and surname.partition(" ")[0].lower() not in GIVEN
-    return bool(is_surname) and re.sub(r"( [A-Z]\.?)+$", "", given).lower() in GIVEN
-
-
-def _without_stray_words(groups: list[list[Listed]]) -> list[list[Listed]]:
-    """A lone word after a whole name may be a town, and before a given name, or the only other, a surname."""
-    names = ["", *(group[0].name or "" for group in groups), ""]
-    return [
-        [Listed(group[0].text, is_uncounted=True, is_unread=True), *group[1:]]
-        if is_stray_word(name) and (" " in before or after.lower() in GIVEN or (len(groups) == 2 and after))
-        else group
-        for group, before, name, after in zip(groups, names, names[1:], names[2:], strict=False)
-    ]
+    """As "Lee, Ann J." is, and "Lee, Day" may not be."""
+    return is_inverted(text) and re.sub(r"( [A-Z]\.?)+$", "", text.partition(", ")[2]).lower() in GIVEN
 
 
 def with_plain_ranks(caption: str) -> str:

@@ -1,7 +1,7 @@
 """The rows of a caption: its labels, and the list of names that each is for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -17,8 +17,18 @@ from facefolio.gallery.captions.lists import (
     with_plain_ranks,
 )
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.name_lists import ABSENT, NUMBER, ORDINAL, as_number, sentences
-from facefolio.gallery.records.name_words import GIVEN, SEVERAL, SOMEONE, is_title
+from facefolio.gallery.records.name_evidence import Evidence
+from facefolio.gallery.records.name_lists import Setting, sentences
+from facefolio.gallery.records.name_words import (
+    ABSENT,
+    GIVEN,
+    NUMBER,
+    ORDINAL,
+    SEVERAL,
+    SOMEONE,
+    as_number,
+    is_title,
+)
 from facefolio.gallery.records.text import clean_value
 
 MOST_NAMES = 500
@@ -104,6 +114,15 @@ class Caption:
     def entries(self) -> list[Entry]:
         return [entry for row in self.rows for entry in row.entries]
 
+    def fit(self, faces: int) -> None:
+        """Pass over the words that may be a place, if the others are enough for the faces."""
+        unclear = [entry for entry in self.entries if entry.is_unclear]
+        if unclear and len(self.entries) - len(unclear) == faces > 0:
+            self.passed_over += (entry.text or entry.name or "" for entry in unclear)
+            for row in self.rows:
+                row.entries = [entry for entry in row.entries if not entry.is_unclear]
+            self.rows = [row for row in self.rows if row.entries]
+
 
 class _Section(NamedTuple):
     kind: str  # A group of _LABEL. Empty for text that has no label.
@@ -118,7 +137,13 @@ class _Section(NamedTuple):
         return text if _has(r"[^\W\d]", text) and not parse_date(text) else ""
 
 
-def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) -> Caption:
+def parse_caption(
+    text: str,
+    *,
+    in_order: bool = False,
+    of_one: bool = False,
+    is_known: Callable[[str], bool] = Setting.is_known,
+) -> Caption:
     """With `in_order`, a bare list of names runs from left to right. With `of_one`, "Lee, Ann" is one."""
     text = with_commas(text)
     text = with_plain_ranks(_spelled_out(re.sub(" +", " ", clean_value(text).translate(_TYPESET))))
@@ -129,6 +154,11 @@ def parse_caption(text: str, *, in_order: bool = False, of_one: bool = False) ->
         caseless=unlabelled.isupper() or (bool(places) and unlabelled.islower()),
         of_one=of_one,
         is_bare=not places,
+        setting=Setting(
+            best=Evidence.NOBODY if places or in_order else Evidence.NAME,
+            takes_a_word=bool(places),
+            is_known=is_known,
+        ),
     )
     directions = [label for label in places if _has(f"{_LEFTWARDS}|{_RIGHTWARDS}", label)]
     # A direction holds until another is given. One that stands by itself holds for all, even at the end.

@@ -26,6 +26,9 @@ IGNORED = "-"
 _SYNONYMS = {
     "file": "filename, file name, file path, filepath, path",
     "person_id": "personid",
+    "person.birthplace": "birth place, place of birth, born in",  # As a family tree's fields are called.
+    "person.place of death": "death place, deathplace, died in",
+    "person.maiden name": "maiden name, maidenname, birth surname, née, nee",
     "aliases": "alias, aka, also known as",
 }
 _MEANINGS = {name.replace("_", " "): name for name in RESERVED} | {
@@ -39,7 +42,7 @@ _PERSON = re.compile(
 )
 _PERSONAL = re.compile(
     r"born|died|do[bd]|(birth|death)( ?(date|year|place))?|(date|year|place) of (birth|death)"
-    r"|maiden name|occupation"
+    r"|occupation"
 )
 # These hold unless another column has the meaning.
 _DATES = {
@@ -71,7 +74,7 @@ def meaning_of(header: str) -> str:
     name = field_name(header)
     if _PERSON.fullmatch(spaced := _spaced(name)):
         return "person"
-    return f"person.{name}" if _PERSONAL.fullmatch(spaced) else _MEANINGS.get(spaced, name)
+    return _MEANINGS.get(spaced) or (f"person.{name}" if _PERSONAL.fullmatch(spaced) else name)
 
 
 def meanings_of(labels: list[str], mapping: Mapping[str, str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,10 +30,10 @@ from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import FOR_PAGE, check_page, corrected_values, doubts, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.left_out import are_noted, keys_of
-from facefolio.gallery.records.name_words import turned_round
+from facefolio.gallery.records.name_words import birth_names, turned_round
 from facefolio.gallery.records.naming import Grounds, name_row, put_name
 from facefolio.gallery.records.origins import erased_names
-from facefolio.gallery.records.people import IN_USE, add_aliases, is_called, names_of
+from facefolio.gallery.records.people import IN_USE, add_aliases, is_called, names_of, people_called
 from facefolio.gallery.records.places import (
     face_places,
     is_forgotten,
@@ -71,6 +71,8 @@ def importing(database: Database, dry_run: bool, by: str | None, *, may_start: b
 
 def import_rows(step: Step, rows: list[SheetRow], source: str, progress: Progress) -> list[Imported]:
     """What became of each row. `source` is what the names are credited to, unless a row says otherwise."""
+    is_known = cache(lambda name: bool(people_called(step.connection, name)))
+    rows = [replace(row, column=replace(row.column, is_known=is_known)) for row in rows]
     if rows and rows[0].about_people:
         return _import_people(step, rows, source, progress)
     located, links = locate_all(step.connection, rows, source)
@@ -294,6 +296,9 @@ class _Writer:
 
     def _write_details(self, person_id: int, entry: Entry) -> None:
         add_aliases(self.step, person_id, filter(is_name, listed(entry.cells.get("aliases", ""))))
+        if (maiden := entry.cells.get("person.maiden name")) and is_name(maiden) and not is_gap(maiden):
+            name = names_of(self.step.connection, person_id)[0]
+            add_aliases(self.step, person_id, birth_names(name, maiden))
         self._write_fields("person", {"person_id": person_id}, entry)
 
     def _name_face(self, entry: Entry, face_id: int, given: SheetPerson) -> tuple[ImportStatus, list[int]]:

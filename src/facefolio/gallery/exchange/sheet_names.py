@@ -1,27 +1,29 @@
 """The people whom one cell of a catalogue names."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.records.name_lists import (
-    ABSENT,
-    Listed,
-    is_likely_name,
-    is_stray_word,
-    read_list,
-    sentences,
-)
+from facefolio.gallery.records.name_evidence import Evidence
+from facefolio.gallery.records.name_lists import Setting, read_list, sentences, with_evidence
 from facefolio.gallery.records.name_words import (
+    ABSENT,
     COMMON,
     FAMILIAR,
-    GENERATION,
     GIVEN,
     KIN,
-    ONLY_GIVEN,
     RANKS,
-    SURNAME,
     as_spoken,
+    first_key,
+    is_stray_word,
+)
+from facefolio.gallery.records.one_name import (
+    Listed,
+    has_comma_within,
+    is_inverted,
+    is_label,
+    may_be_inverted,
 )
 from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
 
@@ -30,9 +32,10 @@ def _any_of(words: str) -> str:
     return f"(?:{'|'.join(words.split())})"
 
 
-# Where someone stands: "Front row, left to right:", "(seated)", "on the left".
+# Where someone stands: "Front row, left to right:", "(seated)", "on the left", but not "Space Center".
 _WHERE = _any_of(
-    "left right cent(?:er|re) middle front back rear top bottom rows? standing seated sitting kneeling "
+    r"left right (?!(?-i:(?<=[a-z]\s)C))cent(?:er|re) middle front back rear top bottom rows? "
+    "standing seated sitting kneeling "
     r"clockwise foreground background pictured l\.?\s?(?:-|–|to|/)\s?r\.? r\.?\s?(?:-|–|to|/)\s?l\.?"
 )
 _LINK = _any_of(
@@ -54,9 +57,6 @@ _ABSENTEES = re.compile(
     rf".*?(?=(?<!not )\b{_PLACE} ?:|\Z))",
     re.IGNORECASE | re.DOTALL,
 )
-_LABEL = re.compile(r"[^\W\d][\w'’-]*(?: [\w'’.-]+){0,2}[ _-]?(?<!\d)\d{1,3}|\w+_\w+|Person [A-Z]|\d+")
-_NUMBERED_PEOPLE = {"person", "a", "c", "student", "pupil", "name", "id"}
-_MARKUP = re.compile(r"[=@].+|[+-](?:\d|\w+[(|]).*|.*<[^<>]+>.*")
 _CREDIT = re.compile(r"(?:photo\w*|studio|donor|source|credit|not \w+):.*", re.I | re.S)
 
 
@@ -80,17 +80,42 @@ class SheetPerson:
         return any(self.key)
 
 
-def people_in_cell(text: str, among_capitals: bool = False) -> tuple[SheetPerson, ...]:
-    """Raises WrongCall if it is not clear where one name ends.
+@dataclass(frozen=True)
+class Column:
+    """How most of a sheet's names are written, which tells how to read an unusual one."""
 
-    `among_capitals` says that its typist gives names capitals, so that "double exposure" is none.
-    """
-    among_capitals |= not _PLACE_LABEL.sub("", text).islower()
+    has_capitals: bool = False  # So "double exposure" is no name.
+    is_inverted: bool = False  # So "Marie, Clémence" is one.
+    has_whole_names: bool = False  # So "Blackpool" is none.
+    is_known: Callable[[str], bool] = Setting.is_known
+
+    @classmethod
+    def of(cls, cells: list[str]) -> "Column":
+        return cls(
+            2 * sum(map(str.islower, cells)) < len(cells),
+            2 * sum(map(is_inverted, cells)) > len(cells),
+            sum(" " in cell for cell in cells) > max(2, 2 * len(cells) / 3),
+        )
+
+
+_NO_COLUMN = Column()
+
+
+def people_in_cell(
+    text: str, column: Column = _NO_COLUMN, least: Evidence = Evidence.EITHER
+) -> tuple[SheetPerson, ...]:
+    """A name needs the `least` evidence. Raises WrongCall if it is not clear where one name ends."""
+    is_one = least < Evidence.EITHER
+    if (is_one or column.is_inverted) and may_be_inverted(text):
+        return (person_with_id(text, None),)
+    has_capitals = column.has_capitals or not _PLACE_LABEL.sub("", text).islower()
     absentees, text = _ABSENTEES.findall(text), _ABSENTEES.sub(";", text)
     lines = (" ".join(line.split()) for line in re.split(r"[;|\n](?![^()]{0,80}\))", text))
     parts = [part.strip(" ,") for line in lines for part in _PLACE_LABEL.split(line)]
+    listed = [one for part in parts if part for one in _listed(part, has_capitals)]
+    setting = Setting(least, takes_a_word=is_one or not column.has_whole_names, is_known=column.is_known)
     people: dict[object, SheetPerson] = {}
-    for given in (given for part in parts if part for given in _people(part, among_capitals)):
+    for given in (given for one in with_evidence(listed, text, setting) for given in _people(one)):
         key = given.key if given.known else given.text
         if people.get(key, given).text != given.text:
             raise WrongCall(
@@ -103,44 +128,18 @@ def people_in_cell(text: str, among_capitals: bool = False) -> tuple[SheetPerson
 def names_in_tag(tag: str) -> list[str]:
     """A tag for one person stays whole, since "John Lee (uncle)" is how its owner tells namesakes apart."""
     try:
-        people = people_in_cell(tag)
+        people = people_in_cell(tag, least=Evidence.UNLIKELY)
     except WrongCall:
         return []
-    if len(people) == 1 and (people[0].name or tag.partition(" ")[0].lower() in FAMILIAR):
+    is_familiar = first_key(tag) in FAMILIAR and COMMON.isdisjoint(tag.lower().split()[1:])
+    if len(people) == 1 and (people[0].name or is_familiar):
         return [tag]
     return [one.name + " ?" * bool(one.certainty) for one in people if one.name]
 
 
 def is_one_person(label: str) -> bool:
     """Whether a face's label is a name, as "Sitting Bull" and "Mother" are, but not "Man in hat"."""
-    try:
-        people = people_in_cell(label)
-    except WrongCall:
-        return True
-    if label.lower() in KIN | {"me"} or (len(people) == 1 and people[0].is_unread and label.istitle()):
-        return True
-    return names_in_tag(label) == [label] or may_be_inverted(label)
-
-
-def is_inverted(text: str) -> bool:
-    """Whether it is like "Lee, Ann", and begins with a word that is no given name."""
-    found = re.fullmatch(r"(\S+), [^,]+(?:, \d.*)?", text)
-    return bool(found and GIVEN.isdisjoint(words_of(found[1]).split()))
-
-
-def may_be_inverted(text: str) -> bool:
-    """As "Marie, Clémence" and "García Márquez, Gabriel José" may be, and "Ann Lee, Bo Day" is not."""
-    words = words_of(text).split()
-    if not (re.fullmatch(r"\w+( \w+)?, \w+( \w+)?", text) and text.istitle() and COMMON.isdisjoint(words)):
-        return False
-    is_double = " " in text.partition(",")[0]
-    return not is_double or (words[0] not in GIVEN and (len(words) == 3 or words[-1] in ONLY_GIVEN))
-
-
-def may_be_surname(words: str, given: str) -> bool:
-    """Whether neither shows that they are something other than a surname and a given name."""
-    is_plain = given.isalpha() and given.istitle() and given.lower() not in COMMON and "." not in words
-    return is_plain and GIVEN.isdisjoint(words_of(words).split()[:1])
+    return label.lower() in KIN | {"me"} or names_in_tag(label) == [label]
 
 
 def with_title(name: str, title: str) -> str:
@@ -158,31 +157,15 @@ def person_with_id(text: str, sheet_id: str | None) -> SheetPerson:
     return SheetPerson(name if is_name(name) else None, sheet_id, certainty)
 
 
-def _has_suffix_within(text: str) -> bool:
-    """As "King Jr., Martin Luther" has, unlike "John Lee Jr., Ann Day"."""
-    found = re.fullmatch(rf"(.+?),? {GENERATION}, ([\w .'’-]+)", text)
-    return bool(
-        found and SURNAME.fullmatch(found[1]) and found[2].istitle() and found[1].lower() not in ONLY_GIVEN
-    )
-
-
-def _is_label(text: str) -> bool:
-    """Whether it is meant as typed, as "Person 3", Ann_Lee and a formula are. "Boy 2" is a gap."""
-    words = set(words_of(text.replace("_", " ")).split())
-    is_plain = words.isdisjoint(COMMON - _NUMBERED_PEOPLE) and all(
-        is_name(w) for w in words if w[1:].isalpha()
-    )
-    return bool(_MARKUP.fullmatch(text) or (_LABEL.fullmatch(text) and is_plain))
-
-
-def _people(text: str, among_capitals: bool) -> list[SheetPerson]:
+def _listed(text: str, has_capitals: bool) -> list[Listed]:
     if _CREDIT.fullmatch(text):
-        return [SheetPerson(None, text=text)]
-    if is_likely_name(bare := without_doubt(text)[0]) or _is_label(bare) or _has_suffix_within(bare):
-        return [person_with_id(text, None)]
+        return [Listed(text)]
+    bare, certainty = without_doubt(text)
+    if is_label(bare) or has_comma_within(bare):
+        return [Listed(text, bare if is_name(bare) else None, certainty)]
     if len(parts := sentences(text)) > 1 and all(" " in part.strip() for part in parts):
-        return [given for part in parts for given in _people(part.strip(), among_capitals)]
-    is_like_a_name = not among_capitals or not GIVEN.isdisjoint(words_of(text).split())
+        return [one for part in parts for one in _listed(part.strip(), has_capitals)]
+    is_like_a_name = not has_capitals or not GIVEN.isdisjoint(words_of(text).split())
     caseless = text.isupper() or (text.islower() and is_like_a_name)
     groups = read_list(text, alone=True, caseless=caseless)
     listed = [one for group in groups for one in group]
@@ -194,14 +177,13 @@ def _people(text: str, among_capitals: bool) -> list[SheetPerson]:
         )
     # "Cy Fox, Ann Lee or Bo Day" and "possibly Ann Lee and Bo Day" doubt all.
     is_choice = any(one.is_choice for one in listed)
-    doubt = "possible" if is_choice else without_doubt(text)[1] if DOUBT_BEFORE.match(text) else None
-    others = [SheetPerson(None)] * any(one.name and one.is_uncounted for one in listed)
-    return others + [
-        _person(replace(one, certainty=doubt or one.certainty), len(listed) > 1) for one in listed
-    ]
+    doubt = "possible" if is_choice else certainty if DOUBT_BEFORE.match(text) else None
+    return [replace(one, certainty=doubt or one.certainty) for one in listed]
 
 
-def _person(one: Listed, has_company: bool) -> SheetPerson:
-    if not one.name or one.is_absent or (has_company and is_stray_word(one.name) and not one.has_remark):
-        return SheetPerson(None, text=one.text, is_unread=one.is_unread)
-    return SheetPerson(clean_name(one.name), None, one.certainty, one.text if one.has_remark else None)
+def _people(one: Listed) -> list[SheetPerson]:
+    """With someone unnamed, if a remark may tell of a second face."""
+    if not one.name or one.is_absent:
+        return [SheetPerson(None, text=one.text, is_unread=one.is_unread)]
+    named = SheetPerson(clean_name(one.name), None, one.certainty, one.text if one.has_remark else None)
+    return [SheetPerson(None)] * one.is_uncounted + [named]

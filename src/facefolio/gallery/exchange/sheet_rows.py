@@ -2,20 +2,20 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from facefolio.errors import WrongCall
 from facefolio.faces.face import Box
 from facefolio.gallery.db.packing import Place
 from facefolio.gallery.exchange.sheet_headers import RESERVED
 from facefolio.gallery.exchange.sheet_names import (
+    Column,
     SheetPerson,
-    may_be_inverted,
-    may_be_surname,
     people_in_cell,
     person_with_id,
 )
 from facefolio.gallery.records.fields import PHOTO_FIELDS
+from facefolio.gallery.records.name_evidence import Evidence
 from facefolio.gallery.records.text import (
     as_id,
     clean_value,
@@ -43,8 +43,7 @@ class SheetRow:
     fault: str | None = None
     about_people: bool = False  # Its sheet has no `file` column.
     in_name_columns: bool = False  # Such as First name and Last name.
-    among_capitals: bool = False  # Most of its sheet's names have them.
-    among_inverted: bool = False  # Most of its sheet's names begin with a surname and a comma.
+    column: Column = field(default_factory=Column)
     # Each name that has columns of its own, as `person 2` has `born 2`, with what they mean.
     numbered: tuple[tuple[str, dict[str, str]], ...] = ()
 
@@ -140,19 +139,11 @@ def _people(cells: dict[str, str], row: SheetRow) -> tuple[SheetPerson, ...]:
         if ";" in text and "sha256" not in cells:
             raise WrongCall(f"one person_id cannot stand for {text[:60]!r}; give each person a row")
         return (person_with_id(text, sheet_id),)
-    if row.among_inverted and may_be_inverted(text):
-        return (person_with_id(text, None),)
-    people = people_in_cell(text, row.among_capitals)
     has_life = bool(cells.keys() & {"person.born", "person.died"})
-    is_unnamed = len(people) == 1 and not people[0].name and text.istitle()
-    if is_unnamed and (row.about_people or (people[0].is_unread and (row.in_name_columns or has_life))):
-        return (person_with_id(text, None),)  # The columns say that "Sitting Bull" is a name.
-    surname, _, rest = text.partition(", ")
-    is_cut = [given.name for given in people] == [surname]
-    if is_cut and (has_life or row.among_inverted) and may_be_surname(surname, rest):
-        return (person_with_id(text, None),)  # In "García López, Xiomara", Xiomara is no town.
+    is_one = has_life or row.about_people or row.in_name_columns
+    people = people_in_cell(text, row.column, Evidence.PLACE if is_one else Evidence.EITHER)
     is_pair = len(people) == 2 and ", ".join(given.name or "" for given in people) == text
-    if is_pair and has_life:  # García Márquez, Gabriel José
+    if is_pair and has_life:
         raise WrongCall(
             f"{text!r} reads as two people, but the row has one person's dates. "
             "For one person, add a person_id or leave out the comma; for two, use a semicolon"

@@ -19,8 +19,9 @@ from facefolio.gallery.exchange.sheet_headers import (
     own_columns,
     title_columns,
 )
-from facefolio.gallery.exchange.sheet_names import is_inverted, with_title
+from facefolio.gallery.exchange.sheet_names import Column, with_title
 from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula
+from facefolio.gallery.records.name_words import SURNAME
 from facefolio.gallery.records.text import LONGEST_NAME, field_name, is_name
 
 log = logging.getLogger("facefolio")
@@ -76,10 +77,8 @@ def read_sheet(
         for row in rows:  # It is the archive's box, in which the print lies.
             if "box" in row.cells:
                 row.cells["photo.box"] = row.cells.pop("box")
-    names = [row.cells["person"] for row in rows if "person" in row.cells]
-    among_capitals = 2 * sum(map(str.islower, names)) < len(names)
-    among_inverted = 2 * sum(map(is_inverted, names)) > len(names)
-    return [replace(row, among_capitals=among_capitals, among_inverted=among_inverted) for row in rows]
+    column = Column.of([row.cells["person"] for row in rows if "person" in row.cells])
+    return [replace(row, column=column) for row in rows]
 
 
 def _no_header(path: Path, seen: list[str]) -> BadInput:
@@ -181,6 +180,8 @@ def _row(
     fault: str | None,
 ) -> SheetRow:
     by_column = {at: cell for at, cell in enumerate(cells) if cell and cell not in _NO_VALUE}
+    has_id = any(header.meanings[at : at + 1] == ["person_id"] for at in by_column)
+    lacks_first = [len(columns) > 1 and columns[0] not in by_column and not has_id for columns in names]
     people = [[by_column.pop(at) for at in columns if at in by_column] for columns in names]
     try:
         called = [*map(_whole_names, people)]
@@ -190,6 +191,8 @@ def _row(
         if at in by_column and (titled := with_title(called[which], by_column[at])) != called[which]:
             called[which] = titled
             del by_column[at]
+        elif lacks_first[which] and SURNAME.fullmatch(called[which]):
+            called[which] = f"Unknown {called[which]}"  # Or all of that family would be one person.
     person = "; ".join(filter(None, called))
     values = {"person": person} if person else {}
     for at, cell in by_column.items():
@@ -213,7 +216,6 @@ def _whole_names(parts: list[str]) -> str:
         lists = [[part] for part in parts]
     if len(set(map(len, lists))) > 1:
         raise WrongCall(f"the names in {parts[0]!r} and {parts[-1]!r} do not pair up; give each person a row")
-    # "Unknown Lee" stays so, or all of that family would be one person.
     return "; ".join(
         " ".join([first, *filter(is_name, others)]) for first, *others in zip(*lists, strict=True)
     )

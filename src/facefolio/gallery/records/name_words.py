@@ -2,7 +2,7 @@
 
 import re
 
-from facefolio.gallery.records.text import words_of
+from facefolio.gallery.records.text import unaccented, words_of
 
 
 def _set(words: str) -> frozenset[str]:
@@ -108,7 +108,10 @@ REGIONS = _set(
     usa ontario quebec canada england scotland wales germany sweden norway italy australia"""
 )
 # Where a name is expected, these are likelier to be one than part of a place's name.
-OFTEN_NAMES = _set("park page west north field flowers snow storm summer winter guest")
+OFTEN_NAMES = _set(
+    """park page west north field flowers snow storm summer winter guest hall hill lane court
+    sunday gift long young brown green white black gray grey wood baker cook love day"""
+)
 # With a capital and beside another name, these are names.
 ALSO_NAMES = OFTEN_NAMES | _set(
     """a c an to her my me man child son kid friend self male bride groom usher rector priest foreman gardener
@@ -123,6 +126,7 @@ RARE_SURNAMES = _set(
     """bay tower orchard kitchen barn bank bar porch store battle royal council troop box card book frame
     cover sample race game dance harvest flood tree ship wagon new"""
 )
+ROLES = SOMEONE | OFFICES | FAMILIAR
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
 # A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".
 ONLY_GIVEN = _set(
@@ -170,6 +174,13 @@ _HONOURS = _set(
     """vc gc dso mc mm dcm dfc dfm afc dsc dsm msm bem obe mbe cbe kbe kcb cb cmg td rn ra re ramc raf cf
     ma ba bsc jp md phd dd esq"""
 )
+_NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten"
+_ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
+NUMBER, ORDINAL = rf"(?:{_NUMBERS}|\d\d?)", rf"(?:{_ORDINALS}|\d\d?(?:st|nd|rd|th|d))"
+ABSENT = (
+    "absent(?:ees?)?|missing|not (?:pictured|shown|present|photographed|in (?:the |this )?(?:photo|picture))"
+)
+INITIALS = r"(?:[A-Z]\. ?){1,5}"
 GENERATION = r"(?i:[js]n?r|jun|sen|junior|senior|i{2,3}|iv|the (?:elder|younger))\.?"
 NOBLE = (
     "(?:Emperor|Empress|Kaiser|Tsar|King|Queen|Prince(?:ss)?|(?:Grand |Arch)?[Dd](?:uke|uchess)|Marquess"
@@ -194,6 +205,29 @@ _ALSO_KNOWN = re.compile(r"(.+?),? \(?(?:aka|a\.k\.a\.|alias) ([^()]+)\)?", re.I
 _QUOTED = re.compile(r"(.+?) [\"“]([^\"“”]+)[\"”] (.+)")
 _LONGEST_TITLE = 8  # Words.
 _TITLES = RANKS | OFFICES | FAMILIAR
+
+
+def word_key(word: str) -> str:
+    """As the word lists have it. An initial is in none."""
+    key = unaccented(word).strip(",:\"“”'").removesuffix("-in-law").removeprefix("great-")
+    return key if len(key) == 2 else key.rstrip(".")
+
+
+def first_key(text: str) -> str:
+    return word_key(text.partition(" ")[0])
+
+
+def is_stray_word(name: str) -> bool:
+    """Whether it is one word that may as well be a town as a person."""
+    return " " not in name and name.lower() != name.upper() and word_key(name) not in GIVEN
+
+
+def as_number(word: str) -> int:
+    """Of a NUMBER or an ORDINAL."""
+    for words in (_NUMBERS.split("|"), _ORDINALS.split("|")):
+        if word.casefold() in words:
+            return words.index(word.casefold()) + 1
+    return int(re.sub(r"\D", "", word) or 1)
 
 
 def is_title(text: str) -> bool:
@@ -275,3 +309,11 @@ def plain_forms(name: str) -> list[str]:
     if born := _BIRTH_NAME.fullmatch(name):
         return [born[1] + born[2], born[1] + born[3]]
     return [f"{nick[1]} {nick[3]}", f"{nick[2]} {nick[3]}"] if (nick := _QUOTED.fullmatch(name)) else []
+
+
+def birth_names(name: str, maiden: str) -> list[str]:
+    """Ann Gray, for Ann Lee and the maiden name Gray. None for Mrs. John Lee, who was no John Gray."""
+    if is_married_name(name) or not SURNAME.fullmatch(maiden) or not maiden.split()[-1][0].isupper():
+        return []
+    given = turned_round(as_spoken(name)).partition(", ")[2]
+    return [f"{given} {maiden}"] if given and not is_title(given) and "?" not in maiden else []

@@ -1,0 +1,302 @@
+"""The name in the words for one person, and what the other words say of it.
+
+Words become a name only if they are shaped like one. The others are a remark on a name, or stand for someone
+who is not named, or else are `unread`.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+
+from facefolio.gallery.records import name_words as known
+from facefolio.gallery.records.name_evidence import Evidence, evidence_of, is_thing
+from facefolio.gallery.records.name_words import (
+    ABSENT,
+    BRACKETS,
+    GENERATION,
+    INITIALS,
+    ORDINAL,
+    PARTICLE,
+    SUFFIX,
+    SURNAME,
+    first_key,
+    is_stray_word,
+    is_title,
+    word_key,
+)
+from facefolio.gallery.records.text import DOUBT, LONGEST_NAME, is_name, without_doubt, words_of
+
+_MOST_WORDS = 8  # In a name.
+_WORD = re.compile(r"[(\[][^()\[\]]*[)\]],?|(?:[bd]\.|born|died) \d{4}\b\??|[^\s(\[]+|\S")
+_LETTERS = re.compile(r"[\"“'‘]?[^\W\d_][^\d_:;=<>@#$%&*+!(){}\[\]\\|~^]*")
+_LABEL = re.compile(r"(?:sitter|subject) (?:\d+|[a-z])\b.*|[a-z]\d+", re.I)  # Researchers number people.
+# It stands in place of a surname: Catherine of Aragon, Ivan IV the Terrible, Prince Albert of Monaco.
+_EPITHET = re.compile(
+    rf"(?:\S+|(?!Earl ){known.NOBLE}(?: [A-Z]\S*){{1,3}}|(?:[A-Z]\S* ){{1,3}}[IVX]+)"
+    r" (?:of|the)(?: [A-Z]\S*){1,3}"
+)
+_PEER = re.compile(
+    rf"(?:[A-Z]\S* ){{0,3}}[A-Z][\w-]+, (?:{ORDINAL} )?{known.NOBLE} of(?: [A-Z][\w-]+){{1,2}}"
+)
+_VERB = re.compile(r"[a-z]+(?:ing|ed| the| an?| his| her)\b")
+_OPENING = re.compile(
+    r"^(?:[*†+] ?|-+ |\d{4}s?(?: -|:)? |\d\d? (?=[A-Z]\.|[A-Z]\S* [A-Z]\.)"
+    r"|(?i:either |then |this is |(?:an? |the )?(?:\w+ )?"
+    r"(?:portrait|photo(?:graph)?|picture|wedding|marriage|engagement|christening|baptism|birthday) of ))"
+)
+# Without brackets it needs lower case, since Missing is a surname too.
+_NOT_THERE = re.compile(
+    rf"(?:(?i:(?:[(\[]| - )(?:{ABSENT}|(?:the )?photographer|donor|took [\w ]+))|^ (?:is |was )?(?:{ABSENT}))"
+    r"(?: today| that day)?(?:[)\]]|$)"
+)
+_NO_PERSON = re.compile(
+    r"(?:[(\[]| - )(?:(?:the|an?|our|his|her) )?(?:dog|cat|horse|pony|pet|house|home|farm|grave\w*|headstone"
+    r"|tombstone|obituary|funeral|letter|signature|certificate)(?:[)\]]|$)",
+    re.I,
+)
+ABOUT_ANOTHER = re.compile(
+    r"(?:\b(?:(?<!front )of|by|per|to|at|later|married|mrs?|m|st)\b|\w/o|['’]s [a-z]+ )[^()]*", re.I
+)
+HEDGE = re.compile(
+    rf"\b(?:{DOUBT}|or|not|no|think|thinks|believe|guess|unsure|unverified|doubtful|according|wrong|check"
+    r"|verify|attributed|tentative|sure|unclear|might|seems|resembles|assumed"
+    r"|i\.e\.?|recte|actually|really|should be|in fact|incorrect|error|mis(?:ident|tak)\w+|disputed|tb[cd]"
+    r"|question\w+|doubt\w*|dubious|unlikely|alleged|suspect\w*|to be confirmed|needs? \w+|\d\d ?%|evtl\.?"
+    r"|vermutlich|vielleicht|peut-être)"
+    r"(?!\w)",
+    re.I,
+)
+_DENIAL = re.compile(r"(?i:(?<!if )\bnot (?:his |her )?)([A-Z]\.|\w\w+\.?)(?: [A-Z][a-z][\w'’-]*)*")
+GAP = re.compile(
+    r"[?_*…-][?_.*…-]*|\.{2,}|x+|blank|unid(ent)?\.?|(name )?forgotten|n[./]k\.?|a\. ?n\. other", re.I
+)
+_AGES = {"old", "young", "little", "late"}
+_ROLE_AND_NAME = re.compile(r"((?:[a-z]+ )?\S+) \(([A-Z][^()]*)\)")  # Mother (Ann Lee)
+_NEVER_NAMES = known.COMMON - known.ALSO_NAMES
+_WITHIN_A_NAME = re.compile(  # "Smith minor" is a younger brother at school.
+    rf"{PARTICLE.pattern}|[yei]|(?:d|l|al|el)['’-]\w+|n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias"
+    rf"|{GENERATION}|(?:ma|mi|min|major|minor|minimus)\.?"
+)
+_NUMBERED = re.compile(r"[^\W\d][\w'’-]*(?: [\w'’.-]+){0,2}[ _-]?(?<!\d)\d{1,3}|\w+_\w+|Person [A-Z]|\d+")
+_NUMBERED_PEOPLE = {"person", "a", "c", "student", "pupil", "name", "id"}
+_MARKUP = re.compile(r"[=@].+|[+-](?:\d|\w+[(|]).*|.*<[^<>]+>.*")
+
+
+@dataclass(frozen=True)
+class Listed:
+    """One place in a list. Without a name it is a gap."""
+
+    text: str  # The words that it was read from.
+    name: str | None = None  # As typed.
+    certainty: str | None = None
+    has_remark: bool = False  # The text says more than the name and its certainty.
+    is_uncounted: bool = False  # "Others" stands for any number of faces.
+    is_unread: bool = False  # It may be a name, several, or nobody.
+    is_unclear: bool = False  # Only the number of faces can show whether these words are for someone.
+    is_absent: bool = False
+    is_choice: bool = False  # One of "Ann Lee or Bo Day".
+
+
+def read_name(typed: str, caseless: bool = False) -> Listed:
+    """`caseless` says that capitals do not mark names."""
+    text = re.sub(r"^[(\[\"“]([^()\[\]\"“”]*)[)\]\"”]$", r"\1", typed).rstrip("*†")
+    text, certainty = without_doubt(re.sub(rf" \(, ({DOUBT})\)", r" (\1)", text))
+    typed = re.sub(r" \(, ([^()]*)\)", r", \1", typed)
+    if (role := _ROLE_AND_NAME.fullmatch(text)) and word_key(role[1].split()[-1]) in known.ROLES:
+        text = f"{role[1]}: {role[2]}"
+    if _LABEL.fullmatch(text):
+        return Listed(typed, text, certainty)
+    words = _WORD.findall(bare := _OPENING.sub("", text))
+    if len(text) > 2 * LONGEST_NAME or not (found := _name_among(words, caseless)):
+        return _nobody(typed, bare)
+    name = " ".join(words[found]).rstrip(",:")
+    if re.fullmatch(INITIALS, name) and certainty:  # "C. ?"
+        return Listed(typed)
+    if re.search(r"[a-z]{2}\.$", name) and not SUFFIX.fullmatch(name.split()[-1]):
+        name = name[:-1]  # The end of a sentence.
+    after = " ".join(["", *words[found.stop :]]).replace("(, ", "(")
+    remark = " ".join(words[: found.start]) + after
+    if _NO_PERSON.search(remark):
+        return Listed(typed, is_uncounted=True, is_unread=True)
+    is_absent = bool(_NOT_THERE.search(remark))
+    is_hedged = HEDGE.search(_without_denial(remark)) and not is_absent
+    certainty = certainty or ("uncertain" if is_hedged else None)
+    after = _without_denial(after)
+    # "Ann Lee, on her lap is Bo" has a second face. "Ann Lee, wife of Bo" has none.
+    said = words_of(re.sub(r"\S+['’]s (?!lap|knee|arm)", "", ABOUT_ANOTHER.sub("", after))).split()
+    has_more = not (known.GIVEN | {"lap", "knee", "arms"}).isdisjoint(said)
+    has_remark = bool(remark) or bare != text
+    return Listed(typed, name, certainty, has_remark, has_more, is_unread=has_more, is_absent=is_absent)
+
+
+def _name_among(words: list[str], caseless: bool) -> slice | None:
+    start = _after_role(words, caseless)
+    titled = start + known.count_titles([*takewhile(lambda word: word[0] not in "([-", words[start:])])
+    end = titled
+    while end < len(words) and _goes_on(words[titled:end], words[end], words[end + 1 :], caseless):
+        end += 1
+    while titled < end < len(words) and words[end - 1].islower() and PARTICLE.fullmatch(words[end - 1]):
+        end -= 1
+    own, rest = [word for word in words[titled:end] if word[0] not in "(["], words[end:]
+    keys, name = [*map(word_key, own)], " ".join(words[start:end])
+    is_common = all(key in known.COMMON for key in keys) and not (titled > start and keys)
+    if (is_common and keys != ["young"]) or is_title(name) or GAP.fullmatch(name):
+        return None
+    given = "".join("g" if key in known.GIVEN else "s" for key in keys)
+    is_two = (
+        given == "gsgs"
+        and keys[2] in known.ONLY_GIVEN
+        and "," not in name
+        and all(len(k) > 2 for k in keys[1::2])
+    )
+    is_two &= not any(map(PARTICLE.fullmatch, keys[1::2])) and not SUFFIX.fullmatch(keys[-1])
+    if is_two or len(own) > _MOST_WORDS or not is_name(name):
+        return None
+    if is_stray_word(name) and rest and word_key(rest[0].strip("(,) ")) in known.SOMEONE | known.REGIONS:
+        return None  # "Lee, infant" is not called Lee alone, and "Portland, Maine" is nobody.
+    if not rest or rest[0][0] in "([" or rest[0] == "-":
+        return slice(start, end)
+    is_owned = len(rest) > 2 and " " not in name and keys[0] not in known.GIVEN  # Gift of Ann Lee
+    if known.THINGS.isdisjoint(map(word_key, rest)) and _EPITHET.fullmatch(" ".join(words)) and not is_owned:
+        return slice(0, len(words))
+    if is_stray_word(name) or (" " not in name and word_key(rest[0]) == "of"):  # "Picnic at the lake"
+        return None
+    if rest[0].istitle() and (is_thing(word_key(rest[0])) or evidence_of(name) < Evidence.NAME):
+        return None  # The capitals go on, as in "Kennedy Space Center".
+    # "John Lee daughter" may be his daughter, and "John Lee farm" is no person.
+    role = [*takewhile(lambda key: key in known.WHAT_KIND | known.SOMEONE, map(word_key, rest))]
+    is_kin = role and word_key("".join(rest[len(role) :][:1])) == "of"
+    is_remark = (
+        word_key(rest[0]) in known.LINKS
+        or (word_key(rest[0]) in known.OFFICES | {"bride", "groom"} and keys[0] in known.GIVEN)
+        or re.match(rf"\d|(?:[bdfm]|ca?)\.|{ORDINAL} |{ABSENT}", " ".join(rest))
+        or (keys[0] in known.GIVEN and word_key(rest[0]) not in known.COMMON and _VERB.match(" ".join(rest)))
+        or own[-1].endswith(":")
+    )
+    return slice(start, end) if is_kin or is_remark else None
+
+
+def _after_role(words: list[str], caseless: bool) -> int:
+    """Where the name begins in "the bride Ann Lee", "Ann's son Bo" or "Soviet pilot Ann Lee"."""
+    keys = [*map(word_key, words[:_MOST_WORDS])]
+    for at in range(len(keys) - 1, 0, -1):
+        last = at - 1 - (at > 1 and keys[at - 1] == "-")
+        is_marked = words[at - 1][-1] in ":-" or (words[last].islower() and not caseless)
+        is_plain = is_marked or keys[at] in known.GIVEN
+        if keys[last] not in known.ROLES and not (is_plain and keys[last] in known.SEVERAL | _AGES):
+            continue
+        owner = max((n + 1 for n in range(last) if re.search("['’]s$", keys[n])), default=0)
+        before = re.sub(r" of (?=the\b|$)", " ", " ".join(keys[owner:last])).split()
+        strange = [key for key in before if key not in known.ROLES | known.WHAT_KIND]
+        is_described = is_marked and len(strange) == 1 and strange[0] not in known.COMMON | known.GIVEN
+        if "of" in keys[last - 1 : last] and not keys[last].startswith("hono"):
+            continue
+        if words[last][-1] == "," or (strange and not is_described) or keys[at] in known.COMMON:
+            continue
+        is_sure = last or keys[at] in known.GIVEN or keys[last] not in known.ALSO_NAMES
+        is_whole = len(words) > at + 1 and _goes_on(words[at : at + 1], words[at + 1], [], caseless)
+        if is_marked or owner or before or (is_sure and is_whole and keys[last] not in known.RANKS):
+            return at
+    return 0
+
+
+def _goes_on(name: list[str], word: str, after: list[str], caseless: bool) -> bool:
+    """Whether this is the next word of a name."""
+    key = word_key(word)
+    if word[0] in "([":  # A nickname, a birth name or years stay, since they tell namesakes apart.
+        inner = word.strip("()[],")
+        is_word = all(w[0].isupper() and word_key(w) not in known.COMMON for w in inner.split())
+        is_own = len(inner) > 1 and is_word and not (is_title(first_key(inner)) or HEDGE.search(inner))
+        return bool(name and word[1:2] != "," and (is_own or SUFFIX.fullmatch(inner) or inner in ("1", "2")))
+    if name and SUFFIX.fullmatch(" ".join([word, *after]).partition(" (")[0].replace(",", "")):
+        return True
+    if not _LETTERS.fullmatch(word.rstrip(":")) or re.search("['’]s$|s['’]$|[a-z]/[a-z]", word):
+        return False
+    if name and (name[-1].endswith(":") or (not word.endswith(",") and key in ("the", "of"))):
+        return bool(after) and bool(re.fullmatch(GENERATION, f"{word} {after[0]}"))
+    if word.islower() and not caseless:
+        is_slip = len(name) == 1 and word_key(name[0]) in known.GIVEN and not after  # "Ann lee"
+        return bool(_WITHIN_A_NAME.fullmatch(word)) or (is_slip and key not in known.COMMON)
+    if (surname := [*name, word][0]).isupper() and surname.endswith(",") and not caseless:
+        # As in "JEWETT, Joshua Husband", a catalogue's form leaves no doubt.
+        return key not in known.LINKS
+    beside = [*map(word_key, after[:1] if word.endswith(",") and not name else name)]
+    if key in known.RARE_SURNAMES and beside and beside[0] in known.GIVEN:
+        return all(each in known.GIVEN or len(each.rstrip(".")) == 1 for each in beside)
+    if not {key, *re.split("[-/]", key)[1:]}.isdisjoint(_NEVER_NAMES):
+        return False
+    return not (caseless and len(name) > 1 and len(key) > 1 and key in known.LINKS | known.KIN)
+
+
+def without_role(text: str) -> str:
+    """The name in "the bride Ann Lee"."""
+    return read_name(text).name or text
+
+
+def is_label(text: str) -> bool:
+    """Whether it is meant as typed, as "Person 3", Ann_Lee and a formula are. "Boy 2" is a gap."""
+    words = set(words_of(text.replace("_", " ")).split())
+    is_plain = words.isdisjoint(known.COMMON - _NUMBERED_PEOPLE) and all(
+        is_name(w) for w in words if w[1:].isalpha()
+    )
+    return bool(_MARKUP.fullmatch(text) or (_NUMBERED.fullmatch(text) and is_plain))
+
+
+def has_comma_within(text: str) -> bool:
+    """As "Mary, Queen of Scots" and "King Jr., Martin Luther" have, unlike "John Lee Jr., Ann Day"."""
+    if _PEER.fullmatch(text):
+        return known.COMMON.isdisjoint(map(word_key, text.partition(",")[0].split()))
+    found = re.fullmatch(rf"(.+?),? {GENERATION}, ([\w .'’-]+)", text)
+    return bool(
+        found
+        and SURNAME.fullmatch(found[1])
+        and found[2].istitle()
+        and found[1].lower() not in known.ONLY_GIVEN
+    )
+
+
+def is_inverted(text: str) -> bool:
+    """Whether it is like "Van Dyke, Ann", and begins with a word that is no given name."""
+    found = re.fullmatch(rf"({SURNAME.pattern}), [^,]+(?:, \d.*)?", text, re.I)
+    return bool(found) and first_key(text) not in known.GIVEN
+
+
+def may_be_inverted(text: str) -> bool:
+    """As "Marie, Clémence" and "García Márquez, Gabriel José" may be, and "Ann Lee, Bo Day" is not."""
+    words = words_of(text).split()
+    if not (
+        re.fullmatch(r"\w+( \w+)?, \w+( \w+)?", text) and text.istitle() and known.COMMON.isdisjoint(words)
+    ):
+        return False
+    is_double = " " in text.partition(",")[0]
+    return not is_double or (
+        words[0] not in known.GIVEN and (len(words) == 3 or words[-1] in known.ONLY_GIVEN)
+    )
+
+
+def _without_denial(remark: str) -> str:
+    """As "not Bo Day", which casts no doubt on the name before it, and is no second face."""
+
+    def unless_someone(found: re.Match[str]) -> str:
+        key = word_key(found[1])
+        return (
+            "" if key in known.GIVEN | known.KIN or is_title(key) or len(key.rstrip(".")) == 1 else found[0]
+        )
+
+    return _DENIAL.sub(unless_someone, remark)
+
+
+def _nobody(typed: str, text: str) -> Listed:
+    """A gap, if the words are for someone."""
+    words = words_of(BRACKETS.sub("", text)).split()
+    head = [*words[:1], *takewhile(lambda word: word not in known.LINKS - known.WHAT_KIND, words[1:])]
+    is_kin = (
+        head and head[0] in known.KIN and words[len(head) :][:2] not in ([], ["of", "the"]) and "of" in words
+    )
+    if is_kin and text[0].islower():  # After a name, "wife of Bo Day" may be that person or the next.
+        return Listed(typed, is_uncounted=True, is_unread=True)
+    if not known.SEVERAL.isdisjoint(head) or head == ["et", "al"]:
+        return Listed(typed, is_uncounted=True)
+    if not is_name(" ".join(words)) or GAP.fullmatch(text) or head[-1] in known.SOMEONE or is_title(head[-1]):
+        return Listed(typed)
+    return Listed(typed, is_uncounted=True, is_unread=True)
