@@ -128,6 +128,24 @@ def school(location, archive):
         yield School(gallery, archive)
 
 
+@pytest.mark.parametrize("place", ["Blackpool", "New York", "Central Park, 1952", "Hong Kong"])
+def test_a_place_after_the_names_is_nobody_and_holds_no_name_back(school, place):
+    results = school.lay(f"{CAPTION}, {place}")
+    assert school.names() == BACK + FRONT == [one.person for one in results]
+    assert len(school.gallery.people()) == 7
+
+
+def test_a_last_name_that_no_list_knows_needs_a_face_or_the_gallery(school):
+    def last(caption):
+        return school.lay(caption, dry_run=True, other_words=True)[-1].status
+
+    assert last(CAPTION.replace("Gil Sun", "Oluwaseun Adeyemi")) == "named"
+    assert last("Seated: Ed Poe, Oluwaseun Adeyemi") == "skipped"
+    assert last(CAPTION.replace("Gil Sun", "Sukarno")) == "other"
+    school.gallery.name(school.portrait.faces[0].id, "Sukarno")
+    assert last("Seated: Ed Poe, Sukarno") != "other"
+
+
 def test_names_that_run_together_make_no_person(school):
     results = school.lay("Back row: Fay Poe Gus Ash, Mary Jane Fox, Di Orr; seated: Ed Poe Flo Ray Gil Sun")
     assert [one.status for one in results] == ["skipped", "appears", "appears", "skipped"]

@@ -74,8 +74,25 @@ def test_remarks_that_tell_namesakes_apart_make_no_one_person(local, sheet, firs
 
 
 def test_columns_for_the_parts_of_a_name_hold_a_name(local, sheet):
-    local.import_file(sheet("file,first name,last name\nann1,Jisoo,Park\nbob,Unknown,Lee\n"))
-    assert [name for name, _ in records(local)] == ["Jisoo Park"]
+    rows = "ann1,Tamika,Street\nbob,Unknown,Lee\nann2,,Lee\npair,Wedding,Party\n"
+    local.import_file(sheet(f"file,first name,last name\n{rows}"))
+    assert [name for name, _ in records(local)] == ["Tamika Street"]
+
+
+def test_a_lone_word_among_whole_names_is_a_name_only_if_the_gallery_has_it(local, sheet):
+    file = sheet("file,person\n" + "pair,Ann Lee\n" * 5 + "ann1,Blackpool\nbob,Sukarno\n")
+    local.name(face_in(local, "ann2").id, "Sukarno")
+    *_, town, known = local.import_file(file)
+    assert (town.people, "person_id" in town.reason, known.people) == ((), True, ("Sukarno",))
+    assert {row.status for row in local.import_file(file)} == {"unchanged"}
+
+
+def test_a_birthplace_and_a_maiden_name_are_kept_as_a_tree_has_them(local, sheet):
+    rows = "ann1,Ann Lee,Salem,Gray\nann2,Mrs. John Lee,,Orr\nbob,Bo Day,,n/a\n"
+    local.import_file(sheet(f"file,person,Birth Place,Maiden name\n{rows}"))
+    ann = local.person("Ann Gray")
+    assert (ann.person, ann.fields) == ("Ann Lee", {"birthplace": "Salem", "maiden name": "Gray"})
+    assert not local.person("Mrs. John Lee").aliases and not local.person("Bo Day").aliases
 
 
 def test_a_column_with_surnames_first_has_one_person_for_each_comma(local, sheet):

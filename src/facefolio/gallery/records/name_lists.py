@@ -45,7 +45,7 @@ _WHOLE = re.compile(
     rf"|\b(?:(?:{_BELONGING})s? of (?!the )|[sd]/o )[^,()]*",
     re.I,
 )
-_CAPITALISED = re.compile(r"[^\W\d_a-z][\w'’.-]*(?: [^\W\d_a-z][\w'’.-]*){0,4}")
+_CAPITALISED = re.compile(r"((?:(?:^| )[^\W\d_a-z][\w'’.-]*){1,5})(?:,? [^,]*\d{4}s?)?")  # With any date.
 _AFTER_A_PLACE = re.compile(  # A date or a country.
     rf",? \(?(?:(?:[a-z.]+ ?|\d\d? \w+ )?\d{{4}}s?(?![-–])|{'|'.join(sorted(known.REGIONS))})\b", re.I
 )
@@ -131,7 +131,7 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
         elif grade == Evidence.NAME:
             fits = not trails or not (is_placed or is_stray_word(one.name))
         elif is_of_words:
-            fits = not trails or any(is_stray_word(names[n]) for n in lone if n <= last_sure)
+            fits = not trails or any(_is_surname(names[n]) for n in names if n <= last_sure)
         else:
             fits = setting.takes_a_word and len(listed) == 1 and not is_placed
         if fits and grade >= setting.least and best >= setting.best:
@@ -153,14 +153,19 @@ def _evidence(one: Listed) -> Evidence:
     return Evidence.NAME if grade >= Evidence.EITHER and not known.ROLES.isdisjoint(others) else grade
 
 
+def _is_surname(name: str) -> bool:
+    """As "Lee" and "Capt. Lee" are."""
+    return is_stray_word(" ".join(known.split_titles(name)[1]))
+
+
 def _judged_whole(one: Listed, setting: Setting) -> Listed:
     """Words that are not shaped like a name may yet be one, as "Sitting Bull" is on a face."""
     if one.is_unread and setting.is_known(one.text):
         return Listed(one.text, one.text)
-    if not (one.is_unread and _CAPITALISED.fullmatch(one.text)):
+    if not (one.is_unread and (found := _CAPITALISED.fullmatch(one.text))):
         return one
-    grade = evidence_of(one.text)
-    if setting.least < Evidence.EITHER and setting.least <= grade:
+    grade = evidence_of(found[1])
+    if found[1] == one.text and setting.least < Evidence.EITHER and setting.least <= grade:
         return Listed(one.text, one.text)
     return replace(one, is_unclear=grade < Evidence.NAME)
 

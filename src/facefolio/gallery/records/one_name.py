@@ -263,15 +263,11 @@ def is_inverted(text: str) -> bool:
 
 def may_be_inverted(text: str) -> bool:
     """As "Marie, Clémence" and "García Márquez, Gabriel José" may be, and "Ann Lee, Bo Day" is not."""
+    found = re.fullmatch(rf"(?:{PARTICLE.pattern} )*\w+( \w+)?, \w+( \w+)?", text, re.I)
     words = words_of(text).split()
-    if not (
-        re.fullmatch(r"\w+( \w+)?, \w+( \w+)?", text) and text.istitle() and known.COMMON.isdisjoint(words)
-    ):
+    if not (found and text.istitle() and known.COMMON.isdisjoint(words)):
         return False
-    is_double = " " in text.partition(",")[0]
-    return not is_double or (
-        words[0] not in known.GIVEN and (len(words) == 3 or words[-1] in known.ONLY_GIVEN)
-    )
+    return not found[1] or (words[0] not in known.GIVEN and (not found[2] or words[-1] in known.ONLY_GIVEN))
 
 
 def _without_denial(remark: str) -> str:
