@@ -58,6 +58,7 @@ def test_capitals_make_no_name(words):
     [
         *("Blackpool", "New York", "Central Park, 1952", "Hyde Park", "Los Angeles", "Milton Keynes, 1972"),
         *("Blackpool, Lancashire", "Florence, Italy", "Kennedy Space Center", "Silver Jubilee"),
+        *("Albany, N.Y.", "Butlins, Skegness, Lincs"),
     ],
 )
 def test_a_list_may_end_in_a_place(end):
@@ -92,4 +93,5 @@ def test_a_whole_name_and_a_given_name_are_not_one_person():
 
 def test_a_caption_in_a_record_need_not_be_of_people():
     assert in_caption("Tunbridge Wells, 1934", in_order=False) == []
+    assert in_caption("Skegness, 1931. Ann Lee, Bo Day", in_order=False) == ["Ann Lee", "Bo Day"]
     assert len(in_caption("Ann Lee and Oluwaseun Adeyemi", in_order=False)) == 2

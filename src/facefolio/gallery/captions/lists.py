@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.name_lists import NEAR, Setting, read_list, with_evidence
+from facefolio.gallery.records.name_evidence import Setting, with_evidence
+from facefolio.gallery.records.name_lists import NEAR, read_list
 from facefolio.gallery.records.name_words import (
     BRACKETS,
     GIVEN,

@@ -17,8 +17,8 @@ from facefolio.gallery.captions.lists import (
     with_plain_ranks,
 )
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.name_evidence import Evidence
-from facefolio.gallery.records.name_lists import Setting, sentences
+from facefolio.gallery.records.name_evidence import Evidence, Setting
+from facefolio.gallery.records.name_lists import sentences
 from facefolio.gallery.records.name_words import (
     ABSENT,
     GIVEN,
@@ -270,7 +270,9 @@ def _unread_on_order(text: str, passed_over: list[str]) -> str | None:
 def _free_lists(free: list[_Section]) -> list[_Section]:
     """The longest list, or else all that have a label, since those may be rows in another language."""
     free = [one for one in free if one.kind in ("", "other")]
-    longest = sorted(free, key=lambda one: -len(re.findall("[,;\n]| and | & ", one.text)))[:1]
+    longest = sorted(
+        free, key=lambda one: (-len(re.findall("[,;\n]| and | & ", one.text)), not is_names(one.text))
+    )[:1]
     labelled = [one for one in free if one.label and is_list(one.text) and is_names(one.text)]
     return labelled if longest and longest[0] in labelled else longest
 

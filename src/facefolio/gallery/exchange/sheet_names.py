@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.records.name_evidence import Evidence
-from facefolio.gallery.records.name_lists import Setting, read_list, sentences, with_evidence
+from facefolio.gallery.records.name_evidence import Evidence, Setting, with_evidence
+from facefolio.gallery.records.name_lists import read_list, sentences
 from facefolio.gallery.records.name_words import (
     ABSENT,
     COMMON,

@@ -1,16 +1,25 @@
 """How much speaks for words being one person's name. Their shape alone is too little to make a new person."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from facefolio.gallery.mentions.words import kind_of, nicknames_of
 from facefolio.gallery.records import name_words as known
-from facefolio.gallery.records.name_words import SURNAME, as_spoken, split_titles, word_key
+from facefolio.gallery.records.name_words import SURNAME, as_spoken, is_stray_word, split_titles, word_key
+from facefolio.gallery.records.one_name import Listed
+from facefolio.gallery.records.text import words_of
 
 _BEGIN_A_PLACE = {"san", "santa", "sao", "los", "las", "saint", "st", "cape", "mt", "ft"}
 _NOUN = re.compile(r"\w{3,}(?:[ts]ion|ment|ness|ship|ure|ity|ist)s?")
 _LABEL = re.compile(r"[_<=@+]|^-|(?<!\d)\d{1,3}$")
 _SHORTEST_WORD = 4  # Shorter English words are names elsewhere: An, He, Do, Sun.
+_CAPITALISED = re.compile(r"((?:(?:^| )[^\W\d_a-z][\w'’.-]*){1,5})(?:,? [^,]*\d{4}s?)?")  # With any date.
+_AFTER_A_PLACE = re.compile(  # A date or a country.
+    rf",? \(?(?:(?:[a-z.]+ ?|\d\d? \w+ )?\d{{4}}s?(?![-–])|{'|'.join(sorted(known.REGIONS))})\b", re.I
+)
+_LONGEST_PLACE = 2  # Entries. A longer run is names.
 
 
 class Evidence(IntEnum):
@@ -22,6 +31,61 @@ class Evidence(IntEnum):
     EITHER = 3  # Jisoo Park, Hyde Park
     UNKNOWN = 4  # Oluwaseun Adeyemi, Milton Keynes, Blackpool
     NAME = 5  # Ann Lee, J. Park, Miss Church, 山田太郎, Person 3
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What the place where a list stands says for its names."""
+
+    least: Evidence = Evidence.EITHER  # What a name needs there.
+    best: Evidence = Evidence.NOBODY  # What one of them needs, where the text need not be of people at all.
+    takes_a_word: bool = False  # One unknown word that stands alone is a name.
+    is_known: Callable[[str], bool] = lambda name: False  # The gallery has someone of this name.
+
+
+def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Listed]:
+    """The people of `text`, where a name that too little speaks for has become unread words."""
+    names = {at: one.name for at, one in enumerate(listed) if one.name}
+    has_one_comma = sum("," in name for name in names.values()) == 1 < len(names)
+    grades = {at: _in_a_list(listed[at], has_one_comma) for at in names}
+    best = max(grades.values(), default=Evidence.NAME)
+    lone = {at for at, name in names.items() if " " not in name}
+    # As a team's list of surnames is. In "Ann Lee, Salem, Essex" they tell where she is from.
+    is_of_words = 2 * len(lone) > len(names) > 1 + ("," in text)
+    is_of_words = is_of_words and (
+        min(names) in lone or known.first_key(names[min(names)]) not in known.GIVEN
+    )
+    # A list often ends in a place or an occasion, so what commas add after its best names needs more.
+    last_sure = max((at for at in names if grades[at] == best and (is_of_words or at not in lone)), default=0)
+    tail = [at for at in names if at > last_sure]
+    tail = [
+        at for at in tail if len(tail) <= _LONGEST_PLACE and re.search(rf"[,.] ?{re.escape(names[at])}", text)
+    ]
+
+    def fits(at: int) -> bool:
+        is_placed = _AFTER_A_PLACE.match(text.rpartition(names[at])[2])
+        if at not in lone:
+            return at not in tail or (grades[at] == Evidence.UNKNOWN and not is_placed)
+        if grades[at] == Evidence.NAME:
+            return at not in tail or not (is_placed or is_stray_word(names[at]))
+        if is_of_words:
+            return at not in tail or any(_is_surname(names[n]) for n in names if n <= last_sure)
+        return setting.takes_a_word and len(listed) == 1 and not is_placed
+
+    def judged(at: int, one: Listed) -> Listed:
+        if not one.name:
+            return _judged_whole(one, setting if len(listed) == 1 else Setting(is_known=setting.is_known))
+        if fits(at) and grades[at] >= setting.least and best >= setting.best:
+            usual = min(best, Evidence.UNKNOWN) if len(names) > 1 else Evidence.NAME
+            return replace(
+                one, is_unclear=(at in tail or grades[at] < usual) and not setting.is_known(one.name)
+            )
+        if setting.is_known(one.name):
+            return one
+        is_any_number = grades[at] < Evidence.EITHER and at not in lone
+        return Listed(one.text, is_unread=True, is_unclear=True, is_uncounted=is_any_number)
+
+    return [judged(at, one) for at, one in enumerate(listed)]
 
 
 def evidence_of(name: str) -> Evidence:
@@ -36,7 +100,7 @@ def evidence_of(name: str) -> Evidence:
     # A word with an accent is no English one: Måns is not "mans".
     keys = [word_key(w) if w.isascii() or _is_given(word_key(w)) else w for w in as_spoken(name).split()]
     first, last = (keys[0], keys[-1]) if keys else ("", "")
-    if is_thing(last) and last not in known.ALSO_NAMES | known.RARE_SURNAMES | known.OFTEN_NAMES:
+    if _is_thing(last) and last not in known.ALSO_NAMES | known.RARE_SURNAMES | known.OFTEN_NAMES:
         return Evidence.NOBODY
     if titles or has_initial or first in known.GIVEN:
         return Evidence.NAME
@@ -44,13 +108,43 @@ def evidence_of(name: str) -> Evidence:
     strange = [key for key in ordinary if key not in known.OFTEN_NAMES]
     if (strange and all(key in ordinary or kind_of(key) for key in keys)) or last in known.SEVERAL:
         return Evidence.NOBODY
-    if first in known.THINGS - known.OFTEN_NAMES or any(map(is_thing, strange)):
+    if first in known.THINGS - known.OFTEN_NAMES or any(map(_is_thing, strange)):
         return Evidence.UNLIKELY if _is_given(first) else Evidence.PLACE
     if _is_given(first):
         return Evidence.NAME
     if first in strange and first not in known.KIN:
         return Evidence.UNLIKELY
     return Evidence.EITHER if ordinary or first in _BEGIN_A_PLACE else Evidence.UNKNOWN
+
+
+def _in_a_list(one: Listed, has_one_comma: bool) -> Evidence:
+    """A role speaks for a name: "her son Chidi". If no other has a comma, "Albany, N.Y." may be a place."""
+    name = one.name or ""
+    grade, others = evidence_of(name), words_of(one.text.replace(name, "")).split()
+    if grade >= Evidence.EITHER and not known.ROLES.isdisjoint(others):
+        return Evidence.NAME
+    return (
+        min(grade, Evidence.EITHER)
+        if has_one_comma and re.fullmatch(r"\w+, [A-Z]\.[A-Z]\.?", name)
+        else grade
+    )
+
+
+def _is_surname(name: str) -> bool:
+    """As "Lee" and "Capt. Lee" are."""
+    return is_stray_word(" ".join(split_titles(name)[1]))
+
+
+def _judged_whole(one: Listed, setting: Setting) -> Listed:
+    """Words that are not shaped like a name may yet be one, as "Sitting Bull" is on a face."""
+    if one.is_unread and setting.is_known(one.text):
+        return Listed(one.text, one.text)
+    if not (one.is_unread and (found := _CAPITALISED.fullmatch(one.text))):
+        return one
+    grade = evidence_of(found[1])
+    if found[1] == one.text and setting.least < Evidence.EITHER and setting.least <= grade:
+        return Listed(one.text, one.text)
+    return replace(one, is_unclear=grade < Evidence.NAME)
 
 
 def _inverted(surname: str, given: str) -> Evidence:
@@ -63,7 +157,7 @@ def _inverted(surname: str, given: str) -> Evidence:
     return Evidence.NAME if _is_given(known.first_key(given)) else Evidence.UNKNOWN
 
 
-def is_thing(key: str) -> bool:
+def _is_thing(key: str) -> bool:
     """Whether it is a word for a place, a thing or several people."""
     return len(key) >= 3 and (key in known.THINGS or key in known.SEVERAL or kind_of(key) == "places")
 

@@ -1,7 +1,6 @@
 """The people in a typed list, whether it is a sheet's cell, a tag or a row of a caption."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -45,11 +44,6 @@ _WHOLE = re.compile(
     rf"|\b(?:(?:{_BELONGING})s? of (?!the )|[sd]/o )[^,()]*",
     re.I,
 )
-_CAPITALISED = re.compile(r"((?:(?:^| )[^\W\d_a-z][\w'’.-]*){1,5})(?:,? [^,]*\d{4}s?)?")  # With any date.
-_AFTER_A_PLACE = re.compile(  # A date or a country.
-    rf",? \(?(?:(?:[a-z.]+ ?|\d\d? \w+ )?\d{{4}}s?(?![-–])|{'|'.join(sorted(known.REGIONS))})\b", re.I
-)
-_LONGEST_PLACE = 2  # Entries. A longer run is names.
 _COMMA = re.compile(",")
 _COUPLE = re.compile(r"(\w+\.?) (?:and|&) (Mrs\.?) (.+)", re.I)
 # As an index has them: "Lee, Mr. and Mrs. John", "Lee, John, Mr. and Mrs."
@@ -74,16 +68,6 @@ _SHORT_FORM = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Setting:
-    """What the place where a list stands says for its names."""
-
-    least: Evidence = Evidence.EITHER  # What a name needs there.
-    best: Evidence = Evidence.NOBODY  # What one of them needs, where the text need not be of people at all.
-    takes_a_word: bool = False  # One unknown word that stands alone is a name.
-    is_known: Callable[[str], bool] = lambda name: False  # The gallery has someone of this name.
-
-
 def read_list(text: str, *, alone: bool, caseless: bool) -> list[list[Listed]]:
     """Each inner list is named in no order, as "Mr. and Mrs. Lee" are.
 
@@ -102,72 +86,6 @@ def read_list(text: str, *, alone: bool, caseless: bool) -> list[list[Listed]]:
     ]
     pieces = (piece for part in parts for piece in reader.pieces(part, alone or len(parts) > 1))
     return [reader.people(piece) for piece in pieces]
-
-
-def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Listed]:
-    """The people of `text`, where a name that nothing speaks for has become unread words.
-
-    A list often ends in a place or an occasion. So what commas add after its best names needs more.
-    """
-    names = {at: one.name for at, one in enumerate(listed) if one.name}
-    grades = {at: _evidence(listed[at]) for at in names}
-    best = max(grades.values(), default=Evidence.NAME)
-    lone = {at for at, name in names.items() if " " not in name}
-    is_of_words = 2 * len(lone) > len(grades) > 1 + ("," in text)  # As a team's list of surnames is.
-    last_sure = max(
-        (at for at in grades if grades[at] == best and (is_of_words or at not in lone)), default=0
-    )
-    tail = [at for at in grades if at > last_sure]
-
-    def judged(at: int, one: Listed) -> Listed:
-        if not one.name:
-            return _judged_whole(one, setting if len(listed) == 1 else Setting(is_known=setting.is_known))
-        grade = grades[at]
-        trails = at > last_sure and len(tail) <= _LONGEST_PLACE
-        trails = trails and bool(re.search(rf"[,.] ?{re.escape(one.name)}", text))
-        is_placed = _AFTER_A_PLACE.match(text.rpartition(one.name)[2])
-        if at not in lone:
-            fits = not trails or (grade == Evidence.UNKNOWN and not is_placed)
-        elif grade == Evidence.NAME:
-            fits = not trails or not (is_placed or is_stray_word(one.name))
-        elif is_of_words:
-            fits = not trails or any(_is_surname(names[n]) for n in names if n <= last_sure)
-        else:
-            fits = setting.takes_a_word and len(listed) == 1 and not is_placed
-        if fits and grade >= setting.least and best >= setting.best:
-            is_weak = (
-                trails or grade < min(best, Evidence.UNKNOWN) or (len(grades) == 1 and grade < Evidence.NAME)
-            )
-            return replace(one, is_unclear=is_weak and not setting.is_known(one.name))
-        if setting.is_known(one.name):
-            return one
-        is_any_number = grade < Evidence.EITHER and at not in lone
-        return Listed(one.text, is_unread=True, is_unclear=True, is_uncounted=is_any_number)
-
-    return [judged(at, one) for at, one in enumerate(listed)]
-
-
-def _evidence(one: Listed) -> Evidence:
-    """A role beside it, as in "her son Chidi", speaks for a name too."""
-    grade, others = evidence_of(one.name or ""), words_of(one.text.replace(one.name or "", "")).split()
-    return Evidence.NAME if grade >= Evidence.EITHER and not known.ROLES.isdisjoint(others) else grade
-
-
-def _is_surname(name: str) -> bool:
-    """As "Lee" and "Capt. Lee" are."""
-    return is_stray_word(" ".join(known.split_titles(name)[1]))
-
-
-def _judged_whole(one: Listed, setting: Setting) -> Listed:
-    """Words that are not shaped like a name may yet be one, as "Sitting Bull" is on a face."""
-    if one.is_unread and setting.is_known(one.text):
-        return Listed(one.text, one.text)
-    if not (one.is_unread and (found := _CAPITALISED.fullmatch(one.text))):
-        return one
-    grade = evidence_of(found[1])
-    if found[1] == one.text and setting.least < Evidence.EITHER and setting.least <= grade:
-        return Listed(one.text, one.text)
-    return replace(one, is_unclear=grade < Evidence.NAME)
 
 
 def sentences(text: str) -> list[str]:

@@ -8,8 +8,8 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
+from facefolio.gallery.mentions.words import kind_of
 from facefolio.gallery.records import name_words as known
-from facefolio.gallery.records.name_evidence import Evidence, evidence_of, is_thing
 from facefolio.gallery.records.name_words import (
     ABSENT,
     BRACKETS,
@@ -161,7 +161,7 @@ def _name_among(words: list[str], caseless: bool) -> slice | None:
         return slice(0, len(words))
     if is_stray_word(name) or (" " not in name and word_key(rest[0]) == "of"):  # "Picnic at the lake"
         return None
-    if rest[0].istitle() and (is_thing(word_key(rest[0])) or evidence_of(name) < Evidence.NAME):
+    if rest[0].istitle() and (keys[0] not in known.GIVEN or kind_of(word_key(rest[0])) == "places"):
         return None  # The capitals go on, as in "Kennedy Space Center".
     # "John Lee daughter" may be his daughter, and "John Lee farm" is no person.
     role = [*takewhile(lambda key: key in known.WHAT_KIND | known.SOMEONE, map(word_key, rest))]
