@@ -241,7 +241,7 @@ def _show_steps(steps: Sequence["Decision"]) -> None:
             s.faces,
             s.photos,
             "; ".join(map(called, s.people)),
-            "; ".join(filter(None, (s.source, s.certainty, *s.edits))),
+            "; ".join(filter(None, (s.source, s.certainty, *s.edits, *s.further_edits))),
         )
         for s in steps
     ]

@@ -10,11 +10,19 @@ import re
 import stat
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import product
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from facefolio.pictures.companions import PICASA, SUFFIXES, companions_of, takeout_names
+from facefolio.pictures.companions import (
+    CONTACT_LISTS,
+    PICASA,
+    SUFFIXES,
+    companions_of,
+    sidecar_names,
+    takeout_names,
+)
 
 Entry = TypeVar("Entry", Path, os.DirEntry[str])
 
@@ -48,11 +56,7 @@ def walk(top: Path, leave: Collection[str] = ()) -> Iterator[FolderContent]:
     while waiting:
         listing, subfolders = _list(waiting.pop(), leave)
         for entry in reversed(subfolders):
-            is_preview = listing.folder.endswith(_APPLE_LIBRARY) and entry.name not in (
-                "originals",
-                "Masters",
-            )
-            if is_preview or _CACHE.fullmatch(entry.name):
+            if _is_cache(entry.name, listing.folder):
                 listing.skipped.append((entry.name, "a hidden folder or a thumbnail cache"))
                 continue
             if _is_link(entry):
@@ -65,6 +69,42 @@ def walk(top: Path, leave: Collection[str] = ()) -> Iterator[FolderContent]:
                 entered.append(target)
             waiting.append(entry.path)
         yield listing
+
+
+def photos_among(paths: Iterable[str]) -> dict[str, dict[str, str]]:
+    """Those of these files that `add` would read, by their names alone, each with its sidecars.
+
+    The paths are relative, with slashes, as a browser gives those of a dropped folder. A photo's sidecars
+    map the names that `Gallery.upload` takes to their paths.
+    """
+    given = dict.fromkeys(paths)
+    photos = {}
+    for path in given:
+        *folders, name = path.split("/")
+        if _why_skipped(name) or any(map(_is_cache, folders[1:], folders)):
+            continue
+        places = {own: [*folders, own] for own in (*sidecar_names(name), *takeout_names(name))}
+        for up, shared in product(range(len(folders) + 1), CONTACT_LISTS):
+            places["../" * up + shared] = [*folders[: len(folders) - up], shared]
+        photos[path] = {own: place for own, parts in places.items() if (place := "/".join(parts)) in given}
+    return photos
+
+
+def _is_cache(name: str, parent: str) -> bool:
+    is_preview = parent.endswith(_APPLE_LIBRARY) and name not in ("originals", "Masters")
+    return is_preview or bool(_CACHE.fullmatch(name))
+
+
+def _why_skipped(name: str) -> str | None:
+    if name.startswith("._"):
+        return "macOS metadata"
+    if name in (".DS_Store", "Thumbs.db", "desktop.ini"):
+        return "the system's notes on the folder"
+    if name.endswith("_original"):
+        return "the backup that exiftool made of a file"
+    if name.endswith(SUFFIXES):
+        return "not a picture; if it is a sidecar, it is read with its photo"
+    return "a video or a sound recording" if _RECORDING.search(name, len(name) - 5) else None
 
 
 def list_files(folder: Path, names: Collection[str], leave: Collection[str] = ()) -> FolderContent:
@@ -105,14 +145,8 @@ def _sort_into(listing: FolderContent, entries: Iterable[Entry]) -> list[Entry]:
                 subfolders.append(entry)
             else:
                 listing.skipped.append((name, "not a regular file"))
-        elif name.startswith("._"):
-            listing.skipped.append((name, "macOS metadata"))
-        elif name.endswith("_original"):
-            listing.skipped.append((name, "the backup that exiftool made of a file"))
-        elif name.endswith(SUFFIXES):
-            listing.skipped.append((name, "not a picture; if it is a sidecar, it is read with its photo"))
-        elif _RECORDING.search(name, len(name) - 5):
-            listing.skipped.append((name, "a video or a sound recording"))
+        elif reason := _why_skipped(name):
+            listing.skipped.append((name, reason))
         else:
             listing.files.append((name, status.st_size, status.st_mtime_ns))
     return subfolders

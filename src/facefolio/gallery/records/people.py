@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, bindparam, exists, or_, select, union
+from sqlalchemy import Connection, bindparam, exists, func, or_, select, union
 
 from facefolio.errors import NotFound, WrongCall
 from facefolio.gallery.db.rows import is_id
@@ -20,16 +20,19 @@ from facefolio.gallery.db.tables import (
     statements,
 )
 from facefolio.gallery.records.journal import Row, Step
+from facefolio.gallery.records.name_words import is_placeholder
 from facefolio.gallery.records.text import as_id, clean_name, is_name, listed, same_name, words_of
 
 TREE_ID = "GEDCOM ["  # How the `sheet_id` of someone from a family tree begins.
-OTHER_SIDE = {"parent": "child", "spouse": "spouse"}  # What a person is to a relative of that kind.
+# What a person is to a relative of that kind. Siblings are linked only if they have no parent in common.
+OTHER_SIDE = {"parent": "child", "spouse": "spouse", "sibling": "sibling"}
 
+_IS_FROM_TREE = exists().where(sheet_ids.c.person_id == people.c.id, sheet_ids.c.sheet_id.startswith(TREE_ID))
 # Someone whose last face was renamed stays in the table for the history's sake, and is otherwise gone.
 IN_USE = or_(
     exists().where(statements.c.person_id == people.c.id, statements.c.status == "alternative"),
     *(exists().where(t.c.person_id == people.c.id) for t in (names, appearances, person_fields, ruled_out)),
-    exists().where(sheet_ids.c.person_id == people.c.id, sheet_ids.c.sheet_id.startswith(TREE_ID)),
+    _IS_FROM_TREE,
 )
 # Their only names on faces come from folders or files, so their name may be no person's.
 IS_PROVISIONAL = exists().where(names.c.person_id == people.c.id) & ~exists().where(
@@ -62,9 +65,11 @@ def people_called(connection: Connection, name: str) -> list[int]:
     """Everyone with this name or alias."""
     if not is_name(name):  # A tree has people who are called "Unknown".
         return []
+    # A caption's Private Lee is not the tree's, whose name was only withheld.
+    called = _CALLED.where(~_IS_FROM_TREE | HAS_PHOTOS) if is_placeholder(name) else _CALLED
     fitting = [
         row
-        for row in connection.execute(_CALLED, {"words": words_of(name)}).all()
+        for row in connection.execute(called, {"words": words_of(name)}).all()
         if same_name(row.name, name) or is_called(connection, row.id, name)
     ]
     return [row.id for row in fitting if row.in_use] or [row.id for row in fitting[:1]]
@@ -73,6 +78,20 @@ def people_called(connection: Connection, name: str) -> list[int]:
 def people_spelled_like(connection: Connection, name: str) -> list[int]:
     """Everyone with this name or alias, whatever its accents and punctuation."""
     return [row.id for row in connection.execute(_CALLED, {"words": words_of(name)}) if row.in_use]
+
+
+def people_nearly_called(connection: Connection, name: str) -> list[int]:
+    """If nobody has this name: those whose name or alias differs only in accents, punctuation or spaces."""
+    if not is_name(name) or people_called(connection, name):
+        return []
+    letters = words_of(name).replace(" ", "")
+    alike = (
+        select(owner).where(func.replace(owner.table.c.words, " ", "") == letters).correlate(None)
+        for owner in (people.c.id, aliases.c.person_id)
+    )
+    return list(
+        connection.scalars(select(people.c.id).where(people.c.id.in_(union(*alike)), IN_USE).order_by("id"))
+    )
 
 
 def names_of(connection: Connection, person_id: int) -> list[str]:
@@ -175,14 +194,10 @@ def is_tree_name(file: str | None) -> bool:
 
 
 def relation(person_id: int, relative_id: int, kind: str) -> Row:
-    """A family link's key. It is stored once: with the child, or with the spouse whose id is lower."""
-    if kind == "child" or (kind == "spouse" and relative_id < person_id):
+    """A family link's key. It is stored once: with the child, or else with the lower id."""
+    if kind == "child" or (kind != "parent" and relative_id < person_id):
         person_id, relative_id = relative_id, person_id
-    return {
-        "person_id": person_id,
-        "relative_id": relative_id,
-        "kind": "spouse" if kind == "spouse" else "parent",
-    }
+    return {"person_id": person_id, "relative_id": relative_id, "kind": "parent" if kind == "child" else kind}
 
 
 def remove_relations(step: Step, person_id: int) -> list[Row]:
