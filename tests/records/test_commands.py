@@ -44,6 +44,17 @@ def test_name_a_group_and_undo(facefolio, local):
     assert (wrong.code, "--face" in wrong.err) == (2, True)
 
 
+def test_a_photo_stands_for_its_only_face(facefolio, local, album):
+    assert facefolio("name", "Ann Lee", "--photo", album / "ann1.jpg", "--source", "the back").code == 0
+    assert [(face.path.name, face.source) for face in local.list(["person=Ann Lee"])] == [
+        ("ann1.jpg", "the back")
+    ]
+    for name, cause in (("pair.jpg", "Say which face"), ("card.jpg", "No face was found")):
+        refused = facefolio("name", "Bo Day", "--photo", album / name)
+        assert (refused.code, cause in refused.err) == (2, True)
+    assert [person.person for person in local.people()] == ["Ann Lee"]
+
+
 def test_edit_points_values_and_records(facefolio, local, album):
     points = "75,120 105,120 140,120 170,120 122,165 98,190 147,190"
     (marked,) = facefolio(

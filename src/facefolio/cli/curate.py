@@ -62,7 +62,11 @@ def name_command(
     by: ByOption = None,
     photo: Annotated[
         str | None,
-        _of_caption("--photo", "Name its faces from its caption. A path or an id.", metavar="PATH"),
+        _of_caption(
+            "--photo",
+            "Name its faces from its caption; with a person, name its only face. A path or an id.",
+            metavar="PATH",
+        ),
     ] = None,
     caption: Annotated[
         str | None,
@@ -108,14 +112,16 @@ def name_command(
         raise WrongCall("Ask for one thing at a time.")
     if step is not None and not (history or undo or redo):
         raise WrongCall("--step goes with --undo, --redo or --history.")
-    if photo is not None:
-        if person or face or where or source or certainty or group is not None:
-            raise WrongCall("--photo takes its names from a caption, so give no person, faces or grounds.")
+    if photo is not None and (face or where or group is not None):
+        raise WrongCall("--photo says which faces, so give no --face, --group or --where.")
+    if photo is not None and not person:
+        if source or certainty:
+            raise WrongCall("A caption is its own source, so give no --source or --certainty.")
         with open_gallery(location) as gallery:
             lay = partial(gallery.lay_caption, id_or_path(photo), caption, page=page, other_words=True, by=by)
             return _name_from_caption(lay, dry_run, yes, json)
     if caption is not None or page is not None or dry_run or yes:
-        raise WrongCall("--caption, --page, --dry-run and --yes go with --photo PATH.")
+        raise WrongCall("--caption, --page, --dry-run and --yes go with --photo PATH, and with no person.")
     needs_person = not (confirm or remove or split or conflicts or keep or history or undo or redo)
     if needs_person != bool(person) and not split:
         raise WrongCall(
@@ -138,6 +144,7 @@ def name_command(
         if merge_into:
             merged = [gallery.merge(str(person), merge_into, by=by)]
             return print_json(merged) if json else show_people(merged)
+        face = face if photo is None else [_only_face(gallery, photo)]
         faces = _chosen(gallery, face or [], group, where or [], None if rule_out else person, new or split)
         steps = gallery.history(limit=1)
         if keep:
@@ -216,6 +223,19 @@ def _chosen(
     if not chosen:
         raise WrongCall("No face fits.")
     return chosen
+
+
+def _only_face(gallery: "Gallery", photo: str) -> int:
+    ids = [face.id for face in gallery.photo(id_or_path(photo)).faces]
+    if not ids:
+        raise WrongCall(
+            "No face was found in that photo. Mark one in the workbench, or with `facefolio edit`."
+        )
+    if len(ids) > 1:
+        raise WrongCall(
+            f"Say which face, with --face. By row, from the left, it shows {', '.join(map(str, ids))}."
+        )
+    return ids[0]
 
 
 def _alone(faces: Sequence["FaceRecord"]) -> list[int]:
