@@ -2,7 +2,7 @@
 
 import re
 
-from facefolio.gallery.records.text import unaccented, words_of
+from facefolio.gallery.records.text import is_gap, is_name, unaccented, words_of
 
 
 def _set(words: str) -> frozenset[str]:
@@ -203,6 +203,10 @@ BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _BIRTH_NAME = re.compile(r"(.+ )(\S+?),? \(?(?:n[ée]e|geb\.|geborene) ([^()]+)\)?", re.I)
 _ALSO_KNOWN = re.compile(r"(.+?),? \(?(?:aka|a\.k\.a\.|alias) ([^()]+)\)?", re.I)
 _QUOTED = re.compile(r"(.+?) [\"“]([^\"“”]+)[\"”] (.+)")
+_PLACEHOLDER = re.compile(  # In plain words: for a given name, or for a surname.
+    r"^ (?:living|private|privat|hidden|lebend|levend|vivante?|n n|nn|fnu|baby|infant|stillborn|child|son"
+    r"|daughter|dau|boy|girl|twin|wife|husband) | (?:n n|nn|lnu|mnu) $"
+)
 _LONGEST_TITLE = 8  # Words.
 _TITLES = RANKS | OFFICES | FAMILIAR
 
@@ -269,6 +273,13 @@ def is_short_for(short: str, name: str) -> bool:
     is_cut = re.match(".*".join(map(re.escape, stem[:8])), name[:20]) or (stem[2:] and name.endswith(stem))
     groups = map(str.split, _PET_NAMES.split(","))
     return bool(stem and is_cut) or any(name == full and short in pets for full, *pets in groups)
+
+
+def is_placeholder(name: str) -> bool:
+    """Whether a tree's name lacks a part, as "Living Lee", "? Lee", "Mary Unknown" and "N.N." do."""
+    parts = name.replace("<", "").replace(">", "").split()
+    ends = (end for end in parts[:1] + parts[-1:] if is_gap(end))
+    return not is_name(name) or any(ends) or bool(_PLACEHOLDER.search(words_of(" ".join(parts))))
 
 
 def is_married_name(name: str) -> bool:
