@@ -71,6 +71,7 @@ from .models.catalogue import cache_folder
 from .models.packs import ModelState, fetch_models, model_states
 from .models.runtime import start_runtime
 from .pictures import Picture, encode_jpeg, read_picture
+from .pictures.folders import photos_among
 from .progress import Progress, silent
 from .query import read_query
 from .reports.page import check_report_path, write_report
@@ -178,6 +179,7 @@ __all__ = [
     "installed_methods",
     "model_states",
     "parse_description",
+    "photos_among",
     "portrait_of",
     "read_faces",
     "read_pair",

@@ -39,6 +39,7 @@ from facefolio.gallery.records.history import Decision
 from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.listing import (
     FaceRecord,
+    Mention,
     PersonRecord,
     PhotoRecord,
     Totals,
@@ -486,6 +487,16 @@ class Gallery:
             person_id = resolve_person(connection, person)
             return person_records(connection, [person_id])[person_id]
 
+    def nearly_called(self, name: str) -> builtins.list[Mention]:
+        """Whom a new name may mean: those whose name differs only in accents, punctuation or spaces.
+
+        Each has the `certainty` that was typed with the name, as in "Jose Ruiz?".
+        """
+        bare, doubt = without_doubt(name)
+        with self.database.reading() as connection:
+            alike = people.people_nearly_called(connection, bare)
+            return [Mention(people.names_of(connection, one)[0], one, doubt) for one in alike]
+
     def photos(
         self,
         where: Sequence[str] = (),
@@ -587,6 +598,9 @@ class Gallery:
                 person, doubt = without_doubt(person)
                 certainty = certainty or doubt
             known = None if new else people.find_person(step.connection, person)
+            for alike in [] if known or new else people.people_nearly_called(step.connection, str(person)):
+                called = people.names_of(step.connection, alike)[0]
+                log.warning(f"{person} is a new person. If you meant {called}, undo this or merge the two.")
             person_id = known or people.create_person(step, str(person))
             naming.name_faces(step, face_ids, person_id, _grounds(step, source, certainty))
         return self.person(person_id)
