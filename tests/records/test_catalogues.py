@@ -87,6 +87,11 @@ def test_a_lone_word_among_whole_names_is_a_name_only_if_the_gallery_has_it(loca
     assert {row.status for row in local.import_file(file)} == {"unchanged"}
 
 
+def test_one_row_with_a_birth_shows_the_others_to_have_a_name(local, sheet):
+    rows = local.import_file(sheet("file,person,born\nann1,Tamika Street,\nann2,Tamika Street,1970\n"))
+    assert [row.people for row in rows] == [("Tamika Street",)] * 2
+
+
 def test_a_birthplace_and_a_maiden_name_are_kept_as_a_tree_has_them(local, sheet):
     rows = "ann1,Ann Lee,Salem,Gray\nann2,Mrs. John Lee,,Orr\nbob,Bo Day,,n/a\n"
     local.import_file(sheet(f"file,person,Birth Place,Maiden name\n{rows}"))

@@ -96,6 +96,7 @@ class _CaptionedPage:
         if not any(entry.name for entry in (*self.entries, *caption.absent)):
             raise WrongCall(
                 'The caption names nobody. Write it like "Back row, left to right: Ann Lee, ?, Bo Day".'
+                + f" {_UNCLEAR}" * any(entry.is_unclear for entry in self.entries)
             )
         stored = select(faces.c.id, faces.c.roll, *names.c["person_id", "confirmed"]).outerjoin(names)
         rows = [

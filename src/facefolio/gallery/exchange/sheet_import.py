@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,7 +24,7 @@ from facefolio.gallery.exchange.sheet_entries import Located, locate_all, person
 from facefolio.gallery.exchange.sheet_matching import present_name
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_people import PersonFinder
-from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, personal_columns
+from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, knowing_names, personal_columns
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import FOR_PAGE, check_page, corrected_values, doubts, set_fields
@@ -71,8 +71,7 @@ def importing(database: Database, dry_run: bool, by: str | None, *, may_start: b
 
 def import_rows(step: Step, rows: list[SheetRow], source: str, progress: Progress) -> list[Imported]:
     """What became of each row. `source` is what the names are credited to, unless a row says otherwise."""
-    is_known = cache(lambda name: bool(people_called(step.connection, name)))
-    rows = [replace(row, column=replace(row.column, is_known=is_known)) for row in rows]
+    rows = knowing_names(rows, lambda name: bool(people_called(step.connection, name)))
     if rows and rows[0].about_people:
         return _import_people(step, rows, source, progress)
     located, links = locate_all(step.connection, rows, source)

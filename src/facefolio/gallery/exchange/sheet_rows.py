@@ -2,7 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from facefolio.errors import WrongCall
 from facefolio.faces.face import Box
@@ -115,6 +118,22 @@ def entry_of(row: SheetRow) -> Entry:
                 raise WrongCall(f"{given.name!r} stands twice; give namesakes a row and a person_id each")
             people[people.index(given)] = replace(given, cells=own)
     return Entry(row.number, 0, place, tuple(people), cells)
+
+
+def knowing_names(rows: list[SheetRow], in_gallery: Callable[[str], bool]) -> list[SheetRow]:
+    """So that unusual words count as a name if the gallery has it, or another row shows it to be one."""
+    by_text = defaultdict(list)
+    for row in rows:
+        by_text[row.cells.get("person")].append(row)
+
+    @cache
+    def is_known(name: str) -> bool:
+        with suppress(WrongCall):
+            if any(given.name == name for row in by_text[name] for given in entry_of(row).people):
+                return True
+        return in_gallery(name)
+
+    return [replace(row, column=replace(row.column, is_known=is_known)) for row in rows]
 
 
 def personal_columns(entries: list[Entry]) -> set[str]:
