@@ -1,9 +1,10 @@
 """A warm search over HTTP against the same Python call, and the server's memory over 1,000 searches.
 
 The two calls take turns on the same bytes, so that a busy machine slows both alike. With FACEFOLIO_DATA the
-queries are also London portraits as they are and at 12 MP.
+queries are also London portraits as they are, at 12 MP, and as a TIFF of 48 MP.
 """
 
+import io
 import os
 import time
 from pathlib import Path
@@ -12,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks.inputs import portraits
+from benchmarks.inputs import portraits, scans
 from benchmarks.serving import serving
 from facefolio import Gallery
 from facefolio.demo import demo_photos
@@ -29,6 +30,7 @@ def queries(folder):
         yield "LFW, 250 x 250", sorted(data_folder().glob("lfw/*/*.jpg"))[:500:20]
         yield "London, 1350 x 1350", sorted(data_folder().glob("london/neutral_front/*.jpg"))[:25]
         yield "Portraits, 12 MP", portraits(folder, 4)
+        yield "TIFF, 48 MP", scans(folder, 1)
 
 
 def milliseconds(call, content):
@@ -42,8 +44,12 @@ def main():
         gallery.add(demo_photos(), names="folder")
         with serving(location) as server:
 
-            def over_http(content):
-                return server.client.post("/api/search", files={"image": content}).raise_for_status().json()
+            def over_http(content):  # As a file: httpx copies a large `bytes` over and over while it sends.
+                return (
+                    server.client.post("/api/search", files={"image": io.BytesIO(content)})
+                    .raise_for_status()
+                    .json()
+                )
 
             print(f"{'Query':22}{'Python ms':>10}{'HTTP ms':>10}{'Ratio':>8}   (medians; target {TARGET})")
             for name, paths in queries(Path(scratch)):

@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 from playwright.sync_api import Page, expect, sync_playwright
+from sqlalchemy import func, select
 
 from benchmarks.serving import serving
 from benchmarks.synthetic import Spread, _store, real_gallery, synthetic_gallery
@@ -32,7 +33,7 @@ PAGES = {  # And what shows that each is there.
     "review/unnamed": ".tile",
     "find?face=1": ".candidates",
     "people": ".tile",
-    "people/1000": ".tile",
+    "people/{person}": ".tile",
     "photos": ".tile",
     "photos?sort=date": ".tile",
     "photos/5000": ".face",
@@ -51,7 +52,7 @@ TIMED = """async ({address, key, selectors}) => {
   else document.querySelector(key).click();
   for (const selector of selectors) {
     while (!document.querySelector(selector)) {
-      if (performance.now() - start > 300_000) throw new Error(`${selector} never came`);
+      if (performance.now() - start > 30_000) throw new Error(`${selector} never came`);
       await new Promise(requestAnimationFrame);
     }
     times.push(performance.now() - start);
@@ -119,7 +120,7 @@ def report(title: str, rounds: list) -> None:
     print(f"{title:22}{medians} ms   slowest call: {rounds[-1][1]}", flush=True)
 
 
-def times(location: Path) -> None:
+def times(location: Path, person: int) -> None:
     def timed(**step: object) -> list:
         before = cpu_milliseconds()
         clock, slowest = page.evaluate(TIMED, step)
@@ -130,7 +131,8 @@ def times(location: Path) -> None:
     def show(address: str) -> list:
         timed(address="find", selectors=["main > :not(.old)"])
         page.wait_for_timeout(1200)  # The counts of the last page.
-        return timed(address=address, selectors=["main > :not(.old)", f"main > :not(.old) {PAGES[address]}"])
+        selectors = ["main > :not(.old)", f"main > :not(.old) {PAGES[address]}"]
+        return timed(address=address.format(person=person), selectors=selectors)
 
     with opened(location) as page:
         print(f"Medians of {ROUNDS}. A decision's notice (target: 100 ms), the next sheet, ready, CPU:")
@@ -160,7 +162,9 @@ def main(folder: Path) -> None:
             copy = Path(shutil.copy(large.location, scratch))
         with Gallery(copy) as gallery, gallery.database.writing() as connection:
             connection.execute(names.delete().where(names.c.face_id % 3 == 0))  # So there are suggestions.
-        times(copy)
+            most_named = select(names.c.person_id).group_by(names.c.person_id).order_by(func.count().desc())
+            person = connection.scalar(most_named)
+        times(copy, person)
 
 
 if __name__ == "__main__":
