@@ -30,7 +30,7 @@ _EDITS = _FIRST_CHANGES.where(
     | ((changes.c.table_name == people.name) & changes.c.before.is_not(None))
 )
 _FURTHER_EDITS = _FIRST_CHANGES.where(
-    changes.c.table_name.in_((tables.aliases.name, tables.page_fields.name))
+    changes.c.table_name.in_((tables.aliases.name, tables.page_fields.name, tables.entered_traits.name))
 )
 PEOPLE_SHOWN = 5
 PICTURES_SHOWN = 4
@@ -67,7 +67,7 @@ class Decision:
     named: tuple[Mention, ...] = ()  # Those of `people` whose name it gave to a face ...
     unnamed: tuple[Mention, ...] = ()  # ... and those whose name it only took off.
     ruled_out: int = 0  # Those of `faces` for which it ruled someone out, and gave no name.
-    further_edits: tuple[str, ...] = ()  # Like `edits`, for aliases and the fields of single pages.
+    further_edits: tuple[str, ...] = ()  # Like `edits`, for aliases, fields of pages, and values of faces.
 
 
 def decisions(
@@ -92,18 +92,25 @@ def decision(connection: Connection, step_id: int) -> Decision:
     faces, photos = connection.execute(counts.where(own)).one()
     first = select(people.c.name, people.c.id).join(changes).where(own).order_by(changes.c.id).limit(200)
     named = list(dict.fromkeys(Mention(*row) for row in connection.execute(first)))[:PEOPLE_SHOWN]
-    given = select(changes.c.after).where(
-        own, changes.c.table_name.in_([table.name for table in _NAMING]), changes.c.after.is_not(None)
+    # A step may have a whole import's changes, so these queries stop early where they can.
+    given = select(changes.c.after).where(own, changes.c.after.is_not(None)).order_by(changes.c.id).limit(1)
+    grounds = (
+        connection.scalar(given.where(changes.c.table_name.in_((tables.names.name, tables.ruled_out.name))))
+        or connection.scalar(
+            given.filter_by(table_name=tables.statements.name)
+        )  # These keep their own source.
+        or {}
     )
-    is_aside = changes.c.table_name == tables.statements.name  # A replaced name keeps its own source.
-    grounds = connection.scalar(given.order_by(is_aside, changes.c.id).limit(1)) or {}
     naming = select(changes.c.person_id, func.count(changes.c.after)).where(
-        own, changes.c.table_name == tables.names.name
+        own,
+        changes.c.table_name == tables.names.name,
+        changes.c.person_id.in_([one.person_id for one in named]),
     )
     times_given = dict(connection.execute(naming.group_by(changes.c.person_id)).all())
     marked = select(changes.c.face_id).where(own, changes.c.after.is_not(None))
     ruled, renamed = (marked.filter_by(table_name=table.name) for table in (tables.ruled_out, tables.names))
-    struck = set(connection.scalars(ruled.except_(renamed)))
+    if struck := set(connection.scalars(ruled)):
+        struck.difference_update(connection.scalars(renamed))
     edits, further_edits = (
         tuple(_in_words(c) for c in connection.execute(some.where(own)) if c.before != c.after)
         for some in (_EDITS, _FURTHER_EDITS)
@@ -144,13 +151,14 @@ def _concerned(connection: Connection, step_id: int, struck: set[int]) -> tuple[
 def _in_words(change: Any) -> str:
     row = change.after or change.before
     key = {people.name: "name", tables.aliases.name: "alias"}.get(change.table_name, "value")
-    owner = f"photo {change.photo_id}" if change.photo_id else f"#{change.person_id}"
+    links = ("face ", change.face_id), ("photo ", change.photo_id), ("#", change.person_id)
+    owner = next(f"{kind}{row_id}" for kind, row_id in links if row_id)
     before, after = (
         repr(shorten(side[key], 40, placeholder="...")) if side else "nothing"
         for side in (change.before, change.after)
     )
     page = f" on page {abs(row['page'])}" if "page" in row else ""
-    return f"{row.get('field', key)}{page} of {owner}: {before} to {after}"
+    return f"{row.get('field') or row.get('trait', key)}{page} of {owner}: {before} to {after}"
 
 
 def undo(connection: Connection, step_id: int | None = None) -> Decision:
