@@ -117,6 +117,7 @@ def test_the_history_tells_which_face_or_file_got_what(browser, own_gallery, tmp
     right, wrong, *_ = (face for face in own_gallery.list() if not face.person)
     with served(own_gallery.location) as server, Visitor(browser, server, "find") as visitor:
         own_gallery.accept("s1", [right.id], refuse=[wrong.id])
+        own_gallery.set_traits(right.id, {"nostrils": "large"})
         own_gallery.remove_face(own_gallery.list(["person=s2"])[0].id)
         (sheet := tmp_path / "dates.csv").write_text(f"file,date\n{right.path},1901\n{wrong.path},1902\n")
         visitor.waits()
@@ -126,6 +127,7 @@ def test_the_history_tells_which_face_or_file_got_what(browser, own_gallery, tmp
         visitor.click("History")
         visitor.sees("2 faces, 1 of them ruled out")
         visitor.sees(f"{wrong.path.name} (ruled out)")
+        visitor.sees("nostrils: 'large'")
         visitor.sees("Remove face · s2")
         visitor.sees(f"date of {wrong.path.name}: '1902'")
 
@@ -137,7 +139,7 @@ def test_an_edit_saves_over_nothing_unasked(visitor, page, api, faces_of):
     api.patch(person, json={"name": "Eve", "aliases": ["Evie"], "fields": {"died": "1901"}})
     page.get_by_label("Died").fill("1902")
     visitor.click("Save")
-    visitor.sees("died is now “1901”")
+    visitor.sees("“died” is now “1901”")
     held = []
     page.route(
         f"**{person}",
@@ -156,6 +158,7 @@ def test_an_edit_saves_over_nothing_unasked(visitor, page, api, faces_of):
     visitor.click("Save")
     visitor.sees("Someone else is called s6")
     assert api.get(person).json()["person"] == "Eve"
+    visitor.expects_refusals()
 
 
 def test_a_person_is_forgotten_after_seeing_what_goes(visitor, api, faces_of):

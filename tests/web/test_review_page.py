@@ -126,7 +126,7 @@ def test_a_stranger_is_named_once_and_a_face_left_out_stays_out(browser, own_gal
         page.get_by_label("Their name").focus()
         own_gallery.name(own_gallery.list(["folder=s11"])[-1].id, "Cy")
         visitor.press("Enter")
-        visitor.sees("a face has been named Cy meanwhile")
+        visitor.sees("is now named Cy")
         visitor.errors[:] = [error for error in visitor.errors if "meanwhile" not in error]
         visitor.expects_refusals()
         expect(faces).to_have_count(2)

@@ -156,9 +156,11 @@ def test_the_notes_of_a_background_add_reach_the_page_once(browser, orl, tmp_pat
 
 
 def test_no_message_offers_a_command_a_flag_or_validator_text(visitor, page):
-    """Every text of the gallery's source that holds one, as the page would word it."""
+    """Every text of the source that holds one, as the page would word it."""
     messages = []
-    for path in Path(facefolio.__file__).with_name("gallery").rglob("*.py"):
+    for path in Path(facefolio.__file__).parent.rglob("*.py"):
+        if path.parent.name in ("cli", "evaluation") or path.name in ("server.py", "guards.py"):
+            continue  # These speak before the page is there, or not to it.
         tree = ast.parse(path.read_text(encoding="utf-8"))
         skipped = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}  # Docstrings.
         for node in ast.walk(tree):
@@ -166,7 +168,7 @@ def test_no_message_offers_a_command_a_flag_or_validator_text(visitor, page):
             if isinstance(node, ast.JoinedStr | ast.Constant) and node not in skipped:
                 messages.append("".join(str(p.value) if isinstance(p, ast.Constant) else "X" for p in parts))
                 skipped.update(parts)
-    command = re.compile(r"`(facefolio|add|export|forget)\b|(^|\s)--[a-z]")
+    command = re.compile(r"`(facefolio|add|export|forget)\b|(^|\s)--[a-z]|as in \w+=|FIELD=|set FACEFOLIO_")
     offending = [f"It failed. {text}" for text in messages if command.search(text)]
     assert len(offending) > 20
     reword = "async (texts) => texts.map((await import('/static/js/lib/cures.js')).forThePage)"

@@ -10,13 +10,13 @@ from facefolio.web.forms import (
     ANALYSING,
     MULTIPART,
     Faces,
-    Fields,
     Id,
     Listing,
     OffsetPaging,
     OpenGallery,
     SevenPoints,
     Subject,
+    Writing,
     face_record,
     routes,
 )
@@ -25,7 +25,7 @@ from facefolio.web.responses import JpegResponse
 router = routes("Faces")
 
 
-class Entered(Fields):
+class Entered(Writing):
     """What is left out stays as it is."""
 
     points: SevenPoints | None = None
@@ -76,7 +76,7 @@ def enter_points(gallery: OpenGallery, face_id: Id, entered: Entered) -> FaceRec
 
 
 @router.delete("/faces/{face_id}")
-def remove_face(gallery: OpenGallery, face_id: Id) -> None:
+def remove_face(gallery: OpenGallery, face_id: Id, writing: Writing | None = None) -> None:
     """Remove a detection that is no face. A later pass over the folders leaves it out."""
     gallery.remove_face(face_id)
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from facefolio import BadInput, Face, FaceRecord, Gallery, NotFound, WrongCall, read_query, wording
 from facefolio.web.responses import ResultRoute
+from facefolio.web.seen import Seen
 
 # How many pictures may be worked on at once, which bounds memory. Browsing never holds up a search.
 TURNS = {"analysing": 4, "showing": 2}
@@ -50,7 +51,12 @@ class OffsetPaging(Limited):
     offset: int = Field(0, ge=0, lt=2**31)
 
 
-class Deciding(Fields):
+class Writing(Fields):
+    seen: tuple[Seen, ...] = Field((), exclude=True)
+    """What the sender saw of the records. If any of it has changed, nothing is written: that is a 409."""
+
+
+class Deciding(Writing):
     by: str | None = None
     """Who decided. By default the header Facefolio-By, or else the login name that the server runs under."""
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from fastapi import Query
 from pydantic import Field
 
-from facefolio import Companion, Conflict, Forgotten, PersonRecord, PersonStatement
-from facefolio.web.forms import Faces, Fields, Id, Limited, OffsetPaging, OpenGallery, Paging, routes
+from facefolio import Companion, Conflict, Forgotten, Mention, PersonRecord, PersonStatement
+from facefolio.web.forms import Faces, Id, Limited, OffsetPaging, OpenGallery, Paging, Writing, routes
 
 router = routes("People and names")
 
@@ -17,14 +17,14 @@ class PeopleListing(Paging):
     """Leave out those who are in no photo."""
 
 
-class PersonEdit(Fields):
+class PersonEdit(Writing):
     name: str | None = None
     aliases: list[str] | None = None
     fields: dict[str, str | None] = Field(default_factory=dict)
     """An empty value removes its field, and fields that are left out stay."""
 
 
-class Merging(Fields):
+class Merging(Writing):
     into: Id | str
     """An id, a name or an alias."""
 
@@ -90,15 +90,23 @@ def merge(gallery: OpenGallery, person_id: Id, merging: Merging) -> PersonRecord
 
 
 @router.post("/people/{person_id}/remove")
-def remove_person(gallery: OpenGallery, person_id: Id) -> None:
+def remove_person(gallery: OpenGallery, person_id: Id, writing: Writing | None = None) -> None:
     """Take someone who was entered by mistake off every face and photo. This can be undone."""
     gallery.remove_person(person_id)
 
 
 @router.delete("/people/{person_id}")
-def forget_person(gallery: OpenGallery, person_id: Id, dry_run: bool = False) -> Forgotten:
+def forget_person(
+    gallery: OpenGallery, person_id: Id, dry_run: bool = False, writing: Writing | None = None
+) -> Forgotten:
     """Erase a person for good. A dry run only says what would go."""
     return gallery.forget(person=person_id, dry_run=dry_run)
+
+
+@router.get("/names/alike")
+def nearly_called(gallery: OpenGallery, name: str) -> list[Mention]:
+    """Whom a new name may mean: those whose name differs only in accents, punctuation or spaces."""
+    return gallery.nearly_called(name)
 
 
 @router.post("/names")

@@ -6,7 +6,16 @@ from typing import Annotated
 from fastapi import Query, UploadFile
 from pydantic import Field
 
-from facefolio import Added, FaceRecord, Forgotten, PhotoRecord, Picture, encode_jpeg, read_picture
+from facefolio import (
+    Added,
+    FaceRecord,
+    Forgotten,
+    PhotoRecord,
+    Picture,
+    encode_jpeg,
+    photos_among,
+    read_picture,
+)
 from facefolio.web.forms import (
     ANALYSING,
     MULTIPART,
@@ -16,6 +25,7 @@ from facefolio.web.forms import (
     Listing,
     OpenGallery,
     SevenPoints,
+    Writing,
     content_of,
     face_record,
     routes,
@@ -34,7 +44,12 @@ class Uploading(Fields):
     """Add it even if it was forgotten."""
 
 
-class FieldsEdit(Fields):
+class Dropped(Fields):
+    paths: list[str]
+    """Such as Album/1920/a.jpg."""
+
+
+class FieldsEdit(Writing):
     fields: dict[str, str | None] = Field(default_factory=dict)
     """An empty value removes its field, and fields that are left out stay."""
 
@@ -89,6 +104,12 @@ def upload(gallery: OpenGallery, form: Annotated[Uploading, MULTIPART]) -> Added
     return gallery.upload(name, content, sidecars=sidecars, bring_back=form.bring_back)
 
 
+@router.post("/photos/choose")
+def choose_photos(dropped: Dropped) -> dict[str, dict[str, str]]:
+    """The files that are worth uploading, each with its sidecars: the name to send one by, and its path."""
+    return photos_among(dropped.paths)
+
+
 @router.post("/photos/take-back")
 def take_back(gallery: OpenGallery, uploaded: SomePhotos) -> list[int]:
     """Undo uploads, but for those of which something was decided since. Answers with the ids that went."""
@@ -128,13 +149,15 @@ def link_rescan(gallery: OpenGallery, photo_id: Id, rescan: Rescan) -> PhotoReco
 
 
 @router.delete("/photos/{photo_id}")
-def forget_photo(gallery: OpenGallery, photo_id: Id, dry_run: bool = False) -> Forgotten:
+def forget_photo(
+    gallery: OpenGallery, photo_id: Id, dry_run: bool = False, writing: Writing | None = None
+) -> Forgotten:
     """Erase all that the gallery holds of a photo. A dry run only says what would go."""
     return gallery.forget(photo=photo_id, dry_run=dry_run)
 
 
 @router.delete("/missing")
-def forget_missing(gallery: OpenGallery, dry_run: bool = False) -> Forgotten:
+def forget_missing(gallery: OpenGallery, dry_run: bool = False, writing: Writing | None = None) -> Forgotten:
     """The same for all photos whose files are missing."""
     return gallery.forget(missing=True, dry_run=dry_run)
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
@@ -19,6 +19,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from facefolio import AlreadyNamed, BadInput, FacefolioError, NotFound, WrongCall, deciding, to_json
+from facefolio.web.seen import Outdated, as_seen
 
 # The first that fits. What is left is the gallery or a model being out of order, which no caller can mend.
 _STATUS = {NotFound: 404, AlreadyNamed: 409, WrongCall: 400, BadInput: 400, FacefolioError: 503}
@@ -37,12 +38,15 @@ class ResultRoute(APIRoute):
     """A route whose return type documents the answer, and `to_json` writes it.
 
     Results are trusted, so they are not validated again; and a path need not be valid Unicode.
+    If the request says what it has `seen`, that is checked first.
     """
 
     def __init__(self, path: str, endpoint: Callable[..., object], **options: Any) -> None:
         @wraps(endpoint)
-        def answering(**arguments: object) -> Response:
-            result = endpoint(**arguments)
+        def answering(**arguments: Any) -> Response:
+            seen = [one for given in arguments.values() for one in getattr(given, "seen", ())]
+            with as_seen(arguments["gallery"], seen) if seen else nullcontext():
+                result = endpoint(**arguments)
             return result if isinstance(result, Response) else _json(result)
 
         super().__init__(path, answering, **options)
@@ -70,6 +74,10 @@ def report_download(html: str, name: str) -> HTMLResponse:
 
 async def explain_error(request: Request, error: FacefolioError) -> Response:
     return refusal(next(status for kind, status in _STATUS.items() if isinstance(error, kind)), str(error))
+
+
+async def explain_outdated(request: Request, error: Outdated) -> Response:
+    return _json(error, 409)
 
 
 async def explain_invalid(request: Request, error: RequestValidationError) -> Response:

@@ -44,7 +44,9 @@ from facefolio.web.responses import (
     documented_refusal,
     explain_error,
     explain_invalid,
+    explain_outdated,
 )
+from facefolio.web.seen import Outdated
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8093
@@ -82,7 +84,11 @@ def create_app(gallery: Gallery, paths: Sequence[Path], sample: Path | None = No
             503: documented_refusal("The server is busy, or the gallery is out of reach."),
         },
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={FacefolioError: explain_error, RequestValidationError: explain_invalid},
+        exception_handlers={
+            FacefolioError: explain_error,
+            RequestValidationError: explain_invalid,
+            Outdated: explain_outdated,
+        },
     )
     app.add_middleware(OwnHeaders)
     for routes in (

@@ -2,9 +2,11 @@
 
 import { findPage } from "./find/page.js";
 import { fixture } from "./lib/dom.js";
-import { clearNotices, load, messageOf, notify } from "./lib/feedback.js";
+import { clearNotices, isAbort, load, messageOf, notify } from "./lib/feedback.js";
+import { Refusal } from "./lib/http.js";
 import { listenForShortcuts } from "./lib/keys.js";
 import { beginVisit, here, keepScroll, leaving } from "./lib/navigation.js";
+import { forgetTold } from "./lib/seen.js";
 import { refreshStatus, status, watchStatus } from "./lib/status.js";
 import { listenForFiles } from "./parts/files.js";
 import { peoplePage } from "./people/page.js";
@@ -46,15 +48,15 @@ function draw() {
 function arrive() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   clearNotices();
+  forgetTold();
   main.focus({ preventScroll: true });
   draw();
 }
 
 // Whatever an action throws ends here, so no action needs error handling of its own.
 addEventListener("unhandledrejection", (event) => {
-  if (event.reason?.name === "AbortError")
-    event.preventDefault(); // Its page was left.
-  else notify(messageOf(event.reason), { lasting: true });
+  if (isAbort(event.reason) || event.reason instanceof Refusal) event.preventDefault(); // No fault of the page.
+  if (!isAbort(event.reason)) notify(messageOf(event.reason), { lasting: true });
 });
 addEventListener("too-soon", () =>
   notify("The page was not ready, so that was not taken. Press it again.", { lasting: true }),

@@ -2,6 +2,7 @@
 
 import { form } from "../lib/http.js";
 import { amended, goInstead, here } from "../lib/navigation.js";
+import { sawName, sawNamed } from "../lib/seen.js";
 import { photosAreComing, refreshStatus, status } from "../lib/status.js";
 import { fileName } from "../lib/words.js";
 import { decide, takeBack } from "../parts/deciding.js";
@@ -46,7 +47,13 @@ async function stored({ subject, own }, write, alsoUndo) {
   const face = own ?? (await keep(subject, write, alsoUndo));
   for (const { field, ids } of ruledOut()) {
     if (field === "id") await write(`/faces/${face.id}/tell-apart`, { faces: ids });
-    else await write("/names/rule-out", { faces: [face.id], person: ids[0], source: SOURCE });
+    else
+      await write("/names/rule-out", {
+        faces: [face.id],
+        person: ids[0],
+        source: SOURCE,
+        seen: sawName(face),
+      });
   }
   return face;
 }
@@ -77,9 +84,16 @@ export async function confirm(query, candidate) {
     ? await decide(async (write, alsoUndo) => {
         face = await stored(query, write, alsoUndo);
         const id = named === candidate ? face.id : candidate.id;
-        if (!(await mayRename(id, named))) return undefined;
+        const seen = await mayRename(id, named);
+        if (!seen) return undefined;
         // That two faces are one person makes the name no surer than it was.
-        const naming = { faces: [id], person: named.person_id, source: SOURCE, certainty: doubtOf(named) };
+        const naming = {
+          faces: [id],
+          person: named.person_id,
+          source: SOURCE,
+          certainty: doubtOf(named),
+          seen,
+        };
         return namingNotice([id], await write("/names", naming), "Confirmed as");
       })
     : await askName({
@@ -103,12 +117,19 @@ export async function ruleOut(query, candidate, faces) {
     return revise({ out: [...question().out, labelled(where, `Not ${who}`)] });
   }
   const isOwnName = own.person && own.person_id === candidate.person_id;
-  if (isOwnName && !(await mayRename(own.id, { person: null }))) return;
+  const seen = isOwnName ? await mayRename(own.id, { person: null }) : sawName(own);
+  if (!seen) return;
   const isDecided = await decide(async (write, alsoUndo) => {
     await stored(query, write, alsoUndo);
     if (candidate.person_id)
-      await write("/names/rule-out", { faces: [own.id], person: candidate.person_id, source: SOURCE });
-    else if (own.person_id) await write("/names/rule-out", { faces, person: own.person_id, source: SOURCE });
+      await write("/names/rule-out", { faces: [own.id], person: candidate.person_id, source: SOURCE, seen });
+    else if (own.person_id)
+      await write("/names/rule-out", {
+        faces,
+        person: own.person_id,
+        source: SOURCE,
+        seen: [...seen, ...sawNamed(faces)],
+      });
     else await write(`/faces/${own.id}/tell-apart`, { faces });
     return `Recorded: not ${who}.`;
   });

@@ -3,6 +3,7 @@
 import { button, segments } from "../lib/controls.js";
 import { div, h } from "../lib/dom.js";
 import { ask } from "../lib/feedback.js";
+import { remembered } from "../lib/memory.js";
 import { canvasFile } from "../parts/camera.js";
 
 const [WIDTH, HEIGHT] = [600, 700];
@@ -13,11 +14,9 @@ const TOOLS = {
 };
 const GUIDE = "M300 90a190 260 0 1 0 .1 0M120 330h360M250 450h100M220 510h160M300 100v500";
 
-/**
- * Kept while the page is open, so that a sketch can be refined between searches.
- * @type {{path: Path2D, colour: string, width: number}[]}
- */
-const strokes = [];
+/** Remembered, so that a sketch can be refined between searches. */
+const sketch = () =>
+  remembered("sketch", { strokes: /** @type {{path: string, colour: string, width: number}[]} */ ([]) });
 
 /** @param {HTMLCanvasElement} canvas @param {boolean} guided */
 function paint(canvas, guided) {
@@ -28,9 +27,9 @@ function paint(canvas, guided) {
     WIDTH,
     HEIGHT,
   );
-  const guide = { path: new Path2D(guided ? GUIDE : ""), colour: "#1f5b5430", width: 1.5 };
-  for (const { path, colour, width } of [...strokes, guide])
-    Object.assign(pen, { strokeStyle: colour, lineWidth: width }).stroke(path);
+  const guide = { path: guided ? GUIDE : "", colour: "#1f5b5430", width: 1.5 };
+  for (const { path, colour, width } of [...sketch().strokes, guide])
+    Object.assign(pen, { strokeStyle: colour, lineWidth: width }).stroke(new Path2D(path));
   return canvas;
 }
 
@@ -40,17 +39,20 @@ export function drawSketch() {
     h("canvas", { class: "sketchpad", role: "img", "aria-label": "Sketch pad", ...size }),
     true,
   );
+  const { strokes } = sketch();
   let tool = TOOLS.pen;
 
   /** @param {PointerEvent} event */
   function extend(event) {
     const scale = WIDTH / canvas.clientWidth;
-    strokes.at(-1)?.path.lineTo(event.offsetX * scale, event.offsetY * scale);
+    const stroke = strokes[strokes.length - 1];
+    const place = [event.offsetX, event.offsetY].map((offset) => (offset * scale).toFixed(1));
+    stroke.path += stroke.path ? `L${place}` : `M${place}L${place}`;
     paint(canvas, true);
   }
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
-    strokes.push({ path: new Path2D(), ...tool });
+    strokes.push({ path: "", ...tool });
     extend(event);
   });
   canvas.addEventListener(

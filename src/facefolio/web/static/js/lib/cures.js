@@ -4,6 +4,7 @@
 const CURES = [
   [/see `facefolio name --conflicts`/g, "see Conflicts in Review"],
   [/; `add --bring-back` adds it again/g, ""],
+  [/Run `facefolio add` on it first, or give the photo's id/g, "Press Add, then Look for new photos"],
   [/\b(?:[Rr]un `facefolio add` on it|`add` its folder again)/g, "press Add, then Look for new photos"],
   [/`facefolio edit --photo [^`]*--rescan-of[^`]*`/g, "see Rescans in Review"],
   [/facefolio name '#\d+' --merge-into '#\d+'/g, "see Family tree in Review"],
@@ -16,6 +17,14 @@ const CURES = [
   [/--encoding\b/g, "the Encoding setting"],
   [/give --base-url/g, "export it again and say where it will be on the web"],
   [/--sheet\b/g, "The Sheet setting"],
+  [/Write FIELD=VALUE, as in .*1870\./g, "Take it away, and choose a field under Only where."],
+  [/needs a field name, as in place=Boston/g, "needs a name under New field"],
+  [/, as in \w+=long face/g, ", such as “long face”"],
+  [/cut_2=2 is an ear(.*): cut_1=0/g, "This is an ear$1"],
+  [/ or with `facefolio edit --person`/g, " or with Edit on their page"],
+  [/the next `add` or search/g, "the next search"],
+  [/, put its files in a folder .*FACEFOLIO_PACK=base to do without it/g, " when this machine is online"],
+  [/Nothing has the id \d+, so the list cannot go on after it/g, "The list has changed. Open it again"],
   [/Give the id, as in '#\d+'/g, "Choose one from the list"],
   [/ \(face \d+\)|, such as \d+,/g, ""],
   [

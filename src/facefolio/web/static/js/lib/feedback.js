@@ -3,12 +3,16 @@
 import { button, formOf } from "./controls.js";
 import { div, fill, fixture, h, refill, set } from "./dom.js";
 import { icon } from "./icons.js";
-import { whileShown } from "./navigation.js";
+import { clearDraft, draftedForm } from "./memory.js";
+import { here, whileShown } from "./navigation.js";
 
 /** @import { Child } from "./dom.js" */
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** The user went away, or thought better of it. @param {unknown} error */
+export const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";
 
 /**
  * @param {import("./icons.js").IconName} picture
@@ -95,25 +99,31 @@ export function tell(title, ...content) {
 /**
  * Ask in a dialog, and give what `submit` returns, or nothing on Cancel. While `submit` runs there is no
  * cancelling. If it fails or gives `false`, the dialog stays open with the reason and all that was typed.
+ * After Esc, Back or a reload, that is there again when the same is asked `about` the same.
  * @template T
- * @param {{title: string, body: Child[], confirm: string, danger?: boolean, wide?: boolean,
+ * @param {{title: string, body: Child[], confirm: string, danger?: boolean, wide?: boolean, about?: number | number[],
  *   submit: () => T | Promise<T>}} question
  * @returns {Promise<T | undefined>}
  */
-export function ask({ title, body, confirm, danger, wide, submit }) {
+export function ask({ title, body, confirm, danger, wide, about, submit }) {
   return new Promise((resolve) => {
     const problem = h("p", { class: "note", role: "alert" });
     const accept = h("button", { class: danger ? "primary danger" : "primary" }, confirm);
-    const cancel = button("Cancel", () => dialog.close());
+    const key = `${here().path} ${title} ${about}`;
+    function finish() {
+      clearDraft(key);
+      dialog.close();
+    }
+    const cancel = button("Cancel", finish);
     async function run() {
       accept.disabled = cancel.disabled = true;
       try {
         const result = await submit();
         if (result === false) return;
         resolve(result);
-        dialog.close();
+        finish();
       } catch (error) {
-        fill(problem, messageOf(error));
+        fill(problem, !isAbort(error) && messageOf(error));
       } finally {
         accept.disabled = cancel.disabled = false;
       }
@@ -124,9 +134,14 @@ export function ask({ title, body, confirm, danger, wide, submit }) {
     );
     dialog.classList.toggle("wide", Boolean(wide));
     dialog.addEventListener("cancel", (event) => cancel.disabled && event.preventDefault());
-    let isTypedIn = false;
-    dialog.addEventListener("input", () => (isTypedIn = true));
-    whileShown(dialog, window, "beforeunload", (event) => isTypedIn && event.preventDefault());
-    dialog.addEventListener("close", () => resolve(undefined));
+    const { hidden, isEmpty } = draftedForm(key, dialog);
+    if (!isEmpty())
+      problem.before(h("p", { class: "soft small" }, "What you had typed is back. Cancel discards it."));
+    if (hidden.length) fill(problem, `Saving replaces what was changed meanwhile: ${hidden.join(", ")}.`);
+    whileShown(dialog, window, "beforeunload", (event) => !isEmpty() && event.preventDefault());
+    dialog.addEventListener("close", () => {
+      if (!isEmpty()) notify(`What you typed is kept until you open “${title}” again.`);
+      resolve(undefined);
+    });
   });
 }

@@ -4,8 +4,10 @@ import { forThePage, invalidValue } from "./cures.js";
 import { h } from "./dom.js";
 import { notify } from "./feedback.js";
 import { pairs, withQuery } from "./navigation.js";
+import { forgetTold, wasTold, withTold } from "./seen.js";
 
 /** @import { Fields } from "./navigation.js" */
+/** @import { Seen } from "./seen.js" */
 
 export class Refusal extends Error {
   /** @param {number} status @param {string} detail */
@@ -44,18 +46,21 @@ export async function send(method, address, body, signal) {
     "Facefolio-By": encodeURIComponent(localStorage.getItem("decider") ?? ""),
     ...(isJson && { "Content-Type": "application/json" }),
   };
-  const content = isJson ? JSON.stringify(body) : body;
+  const seen = isJson && "seen" in body ? withTold(/** @type {Seen[]} */ (body.seen)) : undefined;
+  const content = isJson ? JSON.stringify({ ...body, seen }) : body;
   const response = await fetch(address, { method, signal, headers, body: content }).catch((error) => {
     const orFile = body instanceof FormData ? " If so, the file can no longer be read: give it again." : "";
     throw signal?.aborted ? error : new Error(`facefolio does not answer. Is it still running?${orFile}`);
   });
   const warning = response.headers.get("Facefolio-Notice");
   if (warning) notify(forThePage(decodeURIComponent(warning)), { lasting: true });
+  if (response.ok && seen?.length) forgetTold();
   if (response.ok) return response;
-  const { detail } = await response
+  const { detail, now } = await response
     .json()
     .catch(() => ({ detail: `The server answered ${response.status}.` }));
-  throw new Refusal(response.status, detail);
+  if (now) wasTold(now);
+  throw new Refusal(response.status, now ? `${detail} To go ahead all the same, do it again.` : detail);
 }
 
 /** @param {string} path @param {Fields} [query] @param {AbortSignal} [signal] */
@@ -65,8 +70,8 @@ export const get = async (path, query, signal) =>
 /** @param {string} path @param {FormData | object} [body] @param {AbortSignal} [signal] */
 export const post = async (path, body, signal) => (await send("POST", url(path), body, signal)).json();
 
-/** @param {string} path @param {Fields} [query] */
-export const remove = async (path, query) => (await send("DELETE", url(path, query))).json();
+/** @param {string} path @param {Fields} [query] @param {object} [body] */
+export const remove = async (path, query, body) => (await send("DELETE", url(path, query), body)).json();
 
 /**
  * Save an answer as a file, under the name that the server gave it.

@@ -37,3 +37,47 @@ export function drafted(key, field) {
 
 /** @param {string} key */
 export const clearDraft = (key) => void states.delete(`draft ${key}`);
+
+const TYPED_IN = "input:not([type=checkbox], [type=radio]), textarea, select";
+
+/**
+ * Keep what is typed into a dialog until `clearDraft`, and put back what was kept. A field is known by its label.
+ * @param {string} key @param {HTMLDialogElement} form
+ */
+export function draftedForm(key, form) {
+  /** @typedef {{label: string, at: number, text: string, before: string}} Typed */
+  const draft = () => remembered(`draft ${key}`, { typed: /** @type {Typed[]} */ ([]) });
+  const fields = () => /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll(TYPED_IN)]);
+  const labelOf = (/** @type {HTMLInputElement} */ field) => field.labels?.[0]?.firstChild?.textContent ?? "";
+  const labelled = (/** @type {string} */ label) => fields().filter((field) => labelOf(field) === label);
+  const opened = new Map(fields().map((field) => [field, field.value]));
+  const { typed } = draft();
+  /** @type {string[]} The fields whose own value, which the draft hides, has changed since it was typed. */
+  const hidden = [];
+  for (const { label, at, text, before } of typed) {
+    const extender = /** @type {HTMLElement | null} */ (form.querySelector("[data-extends]"));
+    for (let tries = at + 1; tries && !labelled(label)[at]; tries--)
+      extender?.dispatchEvent(new Event("extend"));
+    const field = labelled(label)[at];
+    if (!field || field.value === text) continue;
+    if (field.value !== before) hidden.push(`${label} is now ${field.value ? `“${field.value}”` : "empty"}`);
+    field.value = text;
+    field.dispatchEvent(new Event("input"));
+  }
+  const keep = () => {
+    draft().typed = fields()
+      .map((field) => {
+        const label = labelOf(field);
+        return {
+          label,
+          at: labelled(label).indexOf(field),
+          text: field.value,
+          before: opened.get(field) ?? "",
+        };
+      })
+      .filter(({ text, before }) => text !== before);
+  };
+  // A name that is picked from a list fires no "input".
+  for (const type of ["input", "keydown", "click"]) form.addEventListener(type, () => form.open && keep());
+  return { hidden, isEmpty: () => !draft().typed.length };
+}

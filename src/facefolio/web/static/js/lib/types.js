@@ -21,11 +21,11 @@
  *   copies: number[], other_side: number[], rows: number[][], date_bounds: (number | null)[] | null,
  *   sources: Record<string, string>, page_fields: Record<number, Record<string, string> | undefined>}} Photo
  * @typedef {{group: number, faces: Face[], suggestions: Mention[], related: {group: number, reason: string}[]}} Group
- * @typedef {{id: number, path: string, person: string | null, claimed: string | null, source: string}}
+ * @typedef {{id: number, path: string, person: string | null, person_id: number | null, claimed: string | null, source: string}}
  *   Conflict
  * @typedef {Mention & {photo_id: number, face_ids: number[], reason: string}} Doubt
  * @typedef {{step: number, action: string, decided_at: string, decided_by: string | null, faces: number,
- *   photos: number, people: Mention[], undone: boolean, edits: string[], source: string | null,
+ *   photos: number, people: Mention[], undone: boolean, edits: string[], further_edits: string[], source: string | null,
  *   certainty: string | null, named: Mention[], unnamed: Mention[], ruled_out: number,
  *   concerns: (Place & {ruled_out: boolean})[]}} Decision
  * @typedef {{photo_id: number, path: string, face_id: number | null}} Place

@@ -1,11 +1,13 @@
 /** Laying a caption's names on a photo's faces: a trial as it is typed, and then for good. */
 
 import { afterTyping, field } from "../lib/controls.js";
+import { forThePage } from "../lib/cures.js";
 import { div, h } from "../lib/dom.js";
 import { load } from "../lib/feedback.js";
 import { post } from "../lib/http.js";
 import { clearDraft, drafted } from "../lib/memory.js";
 import { counted } from "../lib/words.js";
+import { peopleNearlyCalled } from "./naming.js";
 import { badge, framedPhoto, portrait } from "./records.js";
 import { pictureOf } from "./subject.js";
 
@@ -32,8 +34,10 @@ export function captionEditor({ photo_id, faces, fields, page_fields }, page) {
   const numberOf = (faceId) => own.findIndex(({ id }) => id === faceId) + 1;
 
   /** @param {CaptionName} name */
-  function row({ person, person_id, face, status, reason, certainty }) {
+  async function row({ person, person_id, face, status, reason, certainty }) {
     const number = numberOf(face);
+    const isNew = !person_id && ["named", "appears"].includes(status);
+    const [alike] = isNew ? await peopleNearlyCalled(person) : [];
     return h(
       "li",
       {},
@@ -41,17 +45,13 @@ export function captionEditor({ photo_id, faces, fields, page_fields }, page) {
       portrait({ face_id: face }),
       div(
         "grow",
-        div(
-          "row",
-          h("strong", {}, person),
-          !person_id && ["named", "appears"].includes(status) && badge("new"),
-          certainty && badge(certainty),
-        ),
+        div("row", h("strong", {}, person), isNew && badge("new"), certainty && badge(certainty)),
         h(
           "p",
           { class: "soft small" },
-          reason.replace(/(?<=Face )\d+/g, (id) => String(numberOf(Number(id)))),
+          forThePage(reason.replace(/Face (\d+)/g, (_, id) => `Number ${numberOf(Number(id))}`)),
         ),
+        alike && h("p", { class: "note small" }, `If this is ${alike.person}, spell it so in the caption.`),
       ),
     );
   }
@@ -63,7 +63,7 @@ export function captionEditor({ photo_id, faces, fields, page_fields }, page) {
         ? await post(path, { caption, page, other_words: true, dry_run: true }, signal)
         : [];
       tried = caption;
-      return h("ol", { class: "ledger laid" }, laid.map(row));
+      return h("ol", { class: "ledger laid" }, await Promise.all(laid.map(row)));
     });
   text.addEventListener("input", afterTyping(tryOut, 500));
 

@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { ask, clearNotices, notify } from "../lib/feedback.js";
 import { post, Refusal, send, url } from "../lib/http.js";
 import { leaving } from "../lib/navigation.js";
+import { subjectOf } from "../lib/seen.js";
 import { changed } from "../lib/status.js";
 import { counted } from "../lib/words.js";
 
@@ -41,8 +42,17 @@ export async function decide(work, undone) {
   clearNotices(0);
   /** @type {number[]} */
   const steps = [];
+  const checked = new Set();
   /** @type {Write} */
   async function write(path, body, method = "POST") {
+    if (body && "seen" in body) {
+      // Each value is checked once, since the decision's own earlier requests may have changed it.
+      const seen = /** @type {import("../lib/seen.js").Seen[]} */ (body.seen).filter(
+        (one) => !checked.has(subjectOf(one)),
+      );
+      for (const one of seen) checked.add(subjectOf(one));
+      body = { ...body, seen };
+    }
     const response = await send(method, url(path), body);
     steps.push(...(response.headers.get("Facefolio-Steps")?.split(",").map(Number) ?? []));
     return response.json();

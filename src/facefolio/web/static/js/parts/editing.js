@@ -2,11 +2,12 @@
 
 import { button, field } from "../lib/controls.js";
 import { forThePage } from "../lib/cures.js";
-import { div, h } from "../lib/dom.js";
+import { div, h, set } from "../lib/dom.js";
 import { ask, notify } from "../lib/feedback.js";
 import { remove } from "../lib/http.js";
 import { forgetEverything } from "../lib/memory.js";
 import { address, goInstead } from "../lib/navigation.js";
+import { saw } from "../lib/seen.js";
 import { changed } from "../lib/status.js";
 import { capitalised, counted, fileName } from "../lib/words.js";
 
@@ -39,16 +40,28 @@ export function fieldsEditor(fields, usual) {
     rows.append(div("pair", field("New field", name), field("Its value", value)));
     name.focus();
   }
+  /** @returns {Record<string, string>} Only what was changed, so that an edit made elsewhere meanwhile is not overwritten. */
+  function changes() {
+    const filled = added.filter(([, value]) => value.value);
+    const nameless = filled.find(([name]) => !name.value.trim());
+    if (nameless) throw new Error(`Under New field, say what “${nameless[1].value}” is, such as Regiment.`);
+    return Object.fromEntries([
+      ...known
+        .filter(({ name, input }) => input.value !== (fields[name] ?? ""))
+        .map(({ name, input }) => [name, input.value]),
+      ...filled.map(([name, value]) => [name.value.trim().replace(/\s+/g, " ").toLowerCase(), value.value]),
+    ]);
+  }
+  const adder = set(button("Add a field", addField, { icon: "plus", look: "quiet" }), {
+    "data-extends": true,
+    onextend: addField,
+  });
   return {
-    element: div("stack", rows, div("row", button("Add a field", addField, { icon: "plus", look: "quiet" }))),
-    /** @returns {Record<string, string>} Only what was changed, so that an edit made elsewhere meanwhile is not overwritten. */
-    changes: () =>
-      Object.fromEntries([
-        ...known
-          .filter(({ name, input }) => input.value !== (fields[name] ?? ""))
-          .map(({ name, input }) => [name, input.value]),
-        ...added.filter(([, value]) => value.value).map(([name, value]) => [name.value, value.value]),
-      ]),
+    element: div("stack", rows, div("row", adder)),
+    changes,
+    /** What the form showed of the fields that were changed. @param {"person" | "photo"} of @param {number} id */
+    seen: (of, id, prefix = "fields.") =>
+      saw(of, id, Object.fromEntries(Object.keys(changes()).map((name) => [name, fields[name]])), prefix),
   };
 }
 
@@ -67,22 +80,6 @@ export function sourcedRecord(fields, sources) {
   return rows.length > 0 && h("ul", { class: "facts" }, rows);
 }
 
-/**
- * Refuse, once, to save over what was changed elsewhere since the form was opened.
- * @param {Record<string, string>} edited what is to be saved
- * @param {Record<string, string | undefined>} seen what the user knows of. It is brought up to date.
- * @param {Record<string, string | undefined>} now
- */
-export function checkUnchanged(edited, seen, now) {
-  const clashes = Object.keys(edited).filter(
-    (name) => now[name] !== seen[name] && now[name] !== edited[name],
-  );
-  for (const name of clashes) seen[name] = now[name];
-  const told = clashes.map((name) => `${name} is now ${now[name] ? `“${now[name]}”` : "empty"}`);
-  if (told.length)
-    throw new Error(`This was changed elsewhere meanwhile: ${told.join(", ")}. Save again to replace that.`);
-}
-
 /** @param {string} lead @param {string[]} lines */
 const listed = (lead, lines) =>
   lines.length > 0 &&
@@ -93,10 +90,11 @@ const listed = (lead, lines) =>
     lines.map((line) => h("p", { class: "small" }, line)),
   );
 
-/** Show what would go, and ask. @param {"people" | "photos"} kind @param {number} id @param {string} name */
-export async function askForget(kind, id, name) {
+/** Show what would go, and ask. @param {"people" | "photos"} kind @param {number} id @param {string} name
+ * @param {import("../lib/seen.js").Seen[]} seen */
+export async function askForget(kind, id, name, seen) {
   /** @param {boolean} dry_run @returns {Promise<import("../lib/types.js").Forgotten>} */
-  const forget = (dry_run) => remove(`/${kind}/${id}`, { dry_run });
+  const forget = (dry_run) => remove(`/${kind}/${id}`, { dry_run }, { seen: dry_run ? [] : seen });
   const { faces, photos, kept_photos, spelling_paths, texts, beyond_reach } = await forget(true);
   const kept = kept_photos.length > 0 && ` Other people keep ${counted(kept_photos.length, "photo")}.`;
   const forgotten = await ask({

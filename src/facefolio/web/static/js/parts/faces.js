@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { ask } from "../lib/feedback.js";
 import { tileLink, virtualGrid } from "../lib/grid.js";
 import { address, go } from "../lib/navigation.js";
+import { sawNamed } from "../lib/seen.js";
 import { counted, dotted, fileName, remarksOn } from "../lib/words.js";
 import { decide } from "./deciding.js";
 import { askName, confirmName, ruleOutName, takeNameOff } from "./naming.js";
@@ -49,7 +50,7 @@ function actionsFor(faces, deselect, named) {
   /** The faces then leave the list. @param {string} label @param {() => Promise<unknown>} action @param {object} [options] */
   const moving = (label, action, options) =>
     button(label, async () => (await action()) && deselect(), options);
-  const question = { title: `Name ${these}`, faces, replace: Boolean(named) };
+  const question = { title: `Name ${these}`, faces, seen: sawNamed(faces, named?.person_id) };
   const name = moving(named ? "Change the name" : "Name", () => askName(question), {
     look: "primary",
     key: "N",
@@ -62,16 +63,15 @@ function actionsFor(faces, deselect, named) {
     faces.length === 1 && faceMenu(faces[0]),
   ];
   if (!named) return [name, ...study];
-  const { person } = named;
   return [
     name,
     moving("Not this person", () => ruleOutName(faces, named), { key: "X" }),
     menu(
       "More",
       [
-        button("Confirm the name", () => confirmName(faces, person)),
-        moving("Take the name off", () => takeNameOff(faces)),
-        moving("Split off as a new person", () => askSplit(faces, person)),
+        button("Confirm the name", () => confirmName(faces, named)),
+        moving("Take the name off", () => takeNameOff(faces, named)),
+        moving("Split off as a new person", () => askSplit(faces, named)),
       ],
       {},
     ),
@@ -79,11 +79,12 @@ function actionsFor(faces, deselect, named) {
   ];
 }
 
-/** @param {number[]} faces @param {string} person */
-function askSplit(faces, person) {
+/** @param {number[]} faces @param {Person} named */
+function askSplit(faces, { person, person_id }) {
   const name = h("input", { value: person, required: true });
   return ask({
     title: `Split off ${counted(faces.length, "face")}`,
+    about: faces,
     body: [
       h("p", { class: "soft" }, "They become a new person. Keep the name if it is a namesake."),
       field("Name", name),
@@ -92,7 +93,7 @@ function askSplit(faces, person) {
     submit: () =>
       decide(
         async (write) =>
-          `${(await write("/names/split", { faces, name: name.value })).person} is now a person of their own.`,
+          `${(await write("/names/split", { faces, name: name.value, seen: sawNamed(faces, person_id) })).person} is now a person of their own.`,
       ),
   });
 }

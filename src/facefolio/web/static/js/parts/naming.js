@@ -6,14 +6,16 @@ import { ask } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { icon } from "../lib/icons.js";
 import { clearDraft, drafted } from "../lib/memory.js";
+import { sawName, sawNamed } from "../lib/seen.js";
 import { counted, dotted, lifespan, nameOf } from "../lib/words.js";
 import { decide, decideBy } from "./deciding.js";
 import { portrait } from "./records.js";
 
 /** @import { Face, Mention, Person } from "../lib/types.js" */
+/** @import { Seen } from "../lib/seen.js" */
 /** @import { Named } from "../lib/words.js" */
 /** @import { AlsoUndo, Write } from "./deciding.js" */
-/** @typedef {{person: number | string, new?: boolean}} Chosen */
+/** @typedef {{person: number | string, new?: boolean, certainty?: string}} Chosen */
 
 export const CERTAINTIES = {
   "": "Not stated",
@@ -50,6 +52,46 @@ function hasInName({ person, aliases }, text) {
 /** @param {string} name */
 export const peopleCalled = async (name) =>
   (await peopleFitting(name, 100)).filter((one) => isCalled(one, name));
+
+/** Those whose name differs only in accents, punctuation or spaces. @param {string} name @returns {Promise<Mention[]>} */
+export const peopleNearlyCalled = (name) => get("/names/alike", { name });
+
+/** Whom a typed name means. If it is nearly someone's, the user is asked. @param {string} typed @returns {Promise<Chosen>} */
+export async function spelledAs(typed) {
+  const alike = await peopleNearlyCalled(typed);
+  if (!alike.length) return { person: typed };
+  /** @type {Person[]} */
+  const people = await Promise.all(alike.map(({ person_id }) => get(`/people/${person_id}`)));
+  const { certainty } = alike[0];
+  /** @type {[Chosen, string, string][]} */
+  const choices = people.map(({ person_id, person, fields, faces }) => [
+    { person: person_id, ...(certainty && { certainty }) },
+    person,
+    dotted(lifespan(fields), counted(faces, "face")),
+  ]);
+  choices.push([{ person: typed, new: true }, typed, "a new person"]);
+  const radios = choices.map((_, at) =>
+    h("input", { type: "radio", name: "meant", checked: !at, autofocus: !at }),
+  );
+  const chosen = await ask({
+    title: `Who is meant by “${typed}”?`,
+    body: [
+      h("p", { class: "soft" }, "Nearly this name is in the collection already."),
+      ...choices.map(([, name, detail], at) =>
+        h(
+          "label",
+          { class: "choice" },
+          radios[at],
+          h("span", {}, h("strong", {}, name), h("span", { class: "soft small" }, detail)),
+        ),
+      ),
+    ],
+    confirm: "Continue",
+    submit: () => choices[radios.findIndex(({ checked }) => checked)][0],
+  });
+  if (!chosen) throw new DOMException("", "AbortError");
+  return chosen;
+}
 
 /**
  * A name field that offers the people it fits, with a picture to tell namesakes apart. What is typed is
@@ -159,7 +201,7 @@ export function personPicker({ label = "Name", offered = [], except, allowNew, i
       const typed = input.value.trim();
       if (picked) return picked;
       // The gallery looks a name up itself, but would take a number for an id.
-      if (allowNew && !/^#?\d+$/.test(typed)) return { person: typed };
+      if (allowNew && !/^#?\d+$/.test(typed)) return spelledAs(typed);
       const called = (await peopleCalled(typed)).filter(({ person_id }) => person_id !== except);
       if (called.length === 1) return { person: called[0].person_id };
       if (called.length)
@@ -180,14 +222,15 @@ export function personPicker({ label = "Name", offered = [], except, allowNew, i
 export const doubtOf = ({ certainty }) => (certainty === "certain" ? null : certainty);
 
 /**
- * Whether a face may get another name, or none. If it has a confirmed one by now, the user is asked.
+ * Whether a face may get another name, or none: if so, what was seen of it. If it has a confirmed one by
+ * now, the user is asked.
  * @param {number} faceId @param {Named & {person_id?: number | null}} instead
  */
 export async function mayRename(faceId, instead) {
   /** @type {Face} */
   const face = await get(`/faces/${faceId}`);
   const { person, person_id, provisional } = face;
-  if (!person_id || provisional || person_id === instead.person_id) return true;
+  if (!person_id || provisional || person_id === instead.person_id) return sawName(face);
   const [title, outcome, confirm] = !instead.person
     ? [`Take the name ${person} off?`, "It would have no name.", "Take the name off"]
     : doubtOf(instead) && !doubtOf(face)
@@ -201,7 +244,7 @@ export async function mayRename(faceId, instead) {
     title,
     body: [h("p", {}, `This face is confirmed as ${nameOf(face)}. ${outcome}`)],
     confirm,
-    submit: () => true,
+    submit: () => sawName(face),
   });
 }
 
@@ -224,10 +267,12 @@ export const acceptSuggestion = (faceId, suggested) =>
     return named.length ? namingNotice(named, suggested) : "It had been decided elsewhere meanwhile.";
   });
 
-/** @param {number[]} faces @param {string} person */
-export const confirmName = (faces, person) =>
+/** @typedef {{person: string | null, person_id: number | null}} Who the name that the faces are shown with */
+
+/** @param {number[]} faces @param {Who} who */
+export const confirmName = (faces, { person, person_id }) =>
   decide(async (write) => {
-    const count = await write("/names/confirm", { faces });
+    const count = await write("/names/confirm", { faces, seen: sawNamed(faces, person_id) });
     if (!count)
       throw new Error(
         "None of these is provisional. To lift a doubt, give the name again with Change the name.",
@@ -235,17 +280,24 @@ export const confirmName = (faces, person) =>
     return `Confirmed as ${person}: ${counted(count, "face")}.`;
   });
 
-/** @param {number[]} faces */
-export const takeNameOff = (faces) =>
-  decideBy(`The name was taken off ${counted(faces.length, "face")}.`, "/names/remove", { faces });
+/** @param {number[]} faces @param {Who} who */
+export const takeNameOff = (faces, { person_id }) =>
+  decideBy(`The name was taken off ${counted(faces.length, "face")}.`, "/names/remove", {
+    faces,
+    seen: sawNamed(faces, person_id),
+  });
 
-/** @param {number[]} faces @param {{person: string | null, person_id: number | null}} who */
+/** @param {number[]} faces @param {Who} who */
 export const ruleOutName = (faces, { person, person_id }) =>
-  decideBy(`Recorded: not ${person}.`, "/names/rule-out", { faces, person: person_id });
+  decideBy(`Recorded: not ${person}.`, "/names/rule-out", {
+    faces,
+    person: person_id,
+    seen: sawNamed(faces, person_id),
+  });
 
-/** @param {number} id */
-export const removeFace = (id) =>
-  decideBy("The false face was removed.", `/faces/${id}`, undefined, "DELETE");
+/** @param {Face} face */
+export const removeFace = (face) =>
+  decideBy("The false face was removed.", `/faces/${face.id}`, { seen: sawName(face) }, "DELETE");
 
 /** Why a name is believed. @param {string} [draft] the key under which that is remembered */
 export function groundsFields(draft) {
@@ -255,7 +307,7 @@ export function groundsFields(draft) {
   keys.forEach((key, at) => drafted(key, [source, certainty][at]));
   return {
     element: div("pair", field("Source", source), field("Certainty", certainty)),
-    values: () => ({ source: source.value || null, certainty: certainty.value || null }),
+    values: () => ({ source: source.value || null, ...(certainty.value && { certainty: certainty.value }) }),
     clear() {
       source.value = certainty.value = "";
       keys.forEach(clearDraft);
@@ -265,14 +317,15 @@ export function groundsFields(draft) {
 
 /**
  * Ask who these faces are, and why that is believed.
- * @param {{title: string, faces: number[], offered?: Mention[], replace?: boolean,
- *   alsoFace?: (write: Write, alsoUndo: AlsoUndo) => Promise<number>}} question `replace` is for faces that
- *   the user knows to have a name. `alsoFace` stores one more face, once the name has proved good.
+ * @param {{title: string, faces: number[], offered?: Mention[], seen?: Seen[],
+ *   alsoFace?: (write: Write, alsoUndo: AlsoUndo) => Promise<number>}} question `seen` is for faces that
+ *   are shown with a name. `alsoFace` stores one more face, once the name has proved good.
  */
-export function askName({ title, faces, offered, replace = false, alsoFace }) {
+export function askName({ title, faces, offered, seen = sawNamed(faces), alsoFace }) {
   const [picker, grounds] = [personPicker({ offered, allowNew: true }), groundsFields()];
   return ask({
     title,
+    about: faces,
     body: [picker.element, grounds.element],
     confirm: "Save the name",
     submit: () =>
@@ -280,16 +333,18 @@ export function askName({ title, faces, offered, replace = false, alsoFace }) {
         /** @type {Person} */
         const given = await write("/names", {
           faces,
-          replace,
+          seen,
           ...(await picker.choice()),
           ...grounds.values(),
         });
         const further = await alsoFace?.(write, alsoUndo);
         if (further) {
           const { certainty } = await get(`/faces/${faces[0]}`); // It may have been typed with the name.
-          if (!(await mayRename(further, { ...given, certainty }))) return undefined;
+          const seen = await mayRename(further, { ...given, certainty });
+          if (!seen) return undefined;
           await write("/names", {
             faces: [further],
+            seen,
             person: given.person_id,
             ...grounds.values(),
             certainty,

@@ -5,15 +5,18 @@ import { h } from "../lib/dom.js";
 import { ask } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { address, go } from "../lib/navigation.js";
+import { saw, sawPerson } from "../lib/seen.js";
 import { decide, decideBy } from "../parts/deciding.js";
-import { checkUnchanged, fieldsEditor } from "../parts/editing.js";
-import { confirmName, peopleCalled, personPicker } from "../parts/naming.js";
+import { fieldsEditor } from "../parts/editing.js";
+import { confirmName, peopleCalled, peopleNearlyCalled, personPicker } from "../parts/naming.js";
 
 /** @import { Face, Person } from "../lib/types.js" */
 
 /** @param {Person} record */
-export async function remove({ person, person_id }) {
-  if (await decideBy(`Removed ${person}.`, `/people/${person_id}/remove`)) go(address("people"));
+export async function remove(record) {
+  const { person, person_id } = record;
+  if (await decideBy(`Removed ${person}.`, `/people/${person_id}/remove`, { seen: sawPerson(record) }))
+    go(address("people"));
 }
 
 /** @param {Person} record */
@@ -26,7 +29,7 @@ export async function confirmAll({ person, person_id }) {
     faces.push(...page.map(({ id }) => id));
     more = page.length === 1000;
   }
-  await confirmName(faces, person);
+  await confirmName(faces, { person, person_id });
 }
 
 /** Only what was changed in the form is sent. @param {Person} record */
@@ -35,13 +38,6 @@ export function askEdit(record) {
   const name = h("input", { value: person, required: true });
   const others = h("textarea", { rows: 1, placeholder: "One on each line" }, aliases.join("\n"));
   const editor = fieldsEditor(fields, { born: "c. 1840", died: "12 Mar 1863" });
-  /** @param {Person} one */
-  const texts = (one) => ({
-    ...one.fields,
-    "the name": one.person,
-    "the other names": one.aliases.join("; "),
-  });
-  const seen = texts(record);
   let namesake = "";
 
   /** @param {import("../parts/deciding.js").Write} write */
@@ -54,23 +50,20 @@ export function askEdit(record) {
           : others.value.split("\n").filter((alias) => alias.trim()),
       fields: editor.changes(),
     };
-    const edited = {
-      ...edit.fields,
-      ...(edit.name && { "the name": edit.name }),
-      ...(edit.aliases && { "the other names": edit.aliases.join("; ") }),
-    };
-    checkUnchanged(edited, seen, texts(await get(`/people/${person_id}`)));
-    if (
-      edit.name &&
-      edit.name !== namesake &&
-      (await peopleCalled(edit.name)).some((one) => one.person_id !== person_id)
-    ) {
+    const seen = [
+      ...saw("person", person_id, { ...(edit.name && { person }), ...(edit.aliases && { aliases }) }),
+      ...editor.seen("person", person_id),
+    ];
+    if (edit.name && edit.name !== namesake) {
+      const alike = await Promise.all([peopleCalled(edit.name), peopleNearlyCalled(edit.name)]);
+      const other = alike.flat().find((one) => one.person_id !== person_id);
       namesake = edit.name;
-      throw new Error(
-        `Someone else is called ${namesake}. If they are one person, cancel and merge them. Save again to keep two people of that name.`,
-      );
+      if (other)
+        throw new Error(
+          `Someone else is called ${other.person}. If they are one person, cancel and merge them. Save again to keep two people.`,
+        );
     }
-    await write(`/people/${person_id}`, edit, "PATCH");
+    await write(`/people/${person_id}`, { ...edit, seen }, "PATCH");
     return "The record was saved.";
   }
   return ask({
@@ -82,7 +75,8 @@ export function askEdit(record) {
 }
 
 /** @param {Person} record */
-export async function askMerge({ person, person_id }) {
+export async function askMerge(record) {
+  const { person, person_id } = record;
   const picker = personPicker({ except: person_id });
   /** @type {Person | undefined} */
   let kept;
@@ -99,7 +93,10 @@ export async function askMerge({ person, person_id }) {
     confirm: "Merge",
     submit: () =>
       decide(async (write) => {
-        kept = await write(`/people/${person_id}/merge`, { into: (await picker.choice()).person });
+        kept = await write(`/people/${person_id}/merge`, {
+          into: (await picker.choice()).person,
+          seen: sawPerson(record),
+        });
         return `Merged into ${kept?.person}.`;
       }),
   });

@@ -5,6 +5,7 @@ import { div, h } from "../lib/dom.js";
 import { emptyState, load } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { address, go } from "../lib/navigation.js";
+import { sawPerson } from "../lib/seen.js";
 import { live } from "../lib/status.js";
 import { capitalised, counted, dateAndTime, dotted, lifespan } from "../lib/words.js";
 import { askForget, sourcedRecord } from "../parts/editing.js";
@@ -128,7 +129,7 @@ function headOf(record, view) {
         menu("More for this person", [
           button("Merge into someone else", () => askMerge(record), { icon: "people" }),
           button("Remove, as entered by mistake", () => remove(record), { icon: "close" }),
-          button("Forget for good", () => askForget("people", person_id, person), {
+          button("Forget for good", () => askForget("people", person_id, person, sawPerson(record)), {
             icon: "trash",
             look: "danger",
           }),

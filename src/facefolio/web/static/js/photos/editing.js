@@ -7,7 +7,7 @@ import { get } from "../lib/http.js";
 import { dotted, fileName, nameOf, namesOf } from "../lib/words.js";
 import { captionEditor } from "../parts/caption.js";
 import { decide, decideBy } from "../parts/deciding.js";
-import { checkUnchanged, fieldsEditor, PHOTO_FIELDS } from "../parts/editing.js";
+import { fieldsEditor, PHOTO_FIELDS } from "../parts/editing.js";
 
 /** @import { Photo } from "../lib/types.js" */
 
@@ -15,32 +15,28 @@ import { checkUnchanged, fieldsEditor, PHOTO_FIELDS } from "../parts/editing.js"
 export function askEdit(photo, page) {
   const { photo_id, appears, pages } = photo;
   const path = `/photos/${photo_id}`;
-  const parts = (pages > 1 ? [null, page] : [null]).map((number) => {
-    const fieldsOf = (/** @type {Photo} */ record) =>
-      number ? (record.page_fields[number] ?? {}) : record.fields;
-    return {
-      number,
-      fieldsOf,
-      seen: { ...fieldsOf(photo) },
-      editor: fieldsEditor(fieldsOf(photo), PHOTO_FIELDS),
-    };
-  });
+  const parts = (pages > 1 ? [null, page] : [null]).map((number) => ({
+    number,
+    editor: fieldsEditor(number ? (photo.page_fields[number] ?? {}) : photo.fields, PHOTO_FIELDS),
+  }));
   const boxes = appears.map((one) => checkbox(`${nameOf(one)} appears in this photo`, true));
   const heading = (/** @type {number | null} */ number) =>
     pages > 1 && h("h3", {}, number ? `Page ${number} alone` : "All pages");
   return ask({
     title: "Edit the record",
+    about: page,
     body: [...parts.flatMap(({ number, editor }) => [heading(number), editor.element]), ...boxes],
     confirm: "Save",
     submit: () =>
       decide(async (write) => {
-        const now = await get(path);
         const absent = appears
           .filter((_, index) => !boxes[index].box.checked)
           .map(({ person_id }) => person_id);
-        for (const { editor, seen, fieldsOf } of parts) checkUnchanged(editor.changes(), seen, fieldsOf(now));
+        const seen = parts.flatMap(({ editor, number }) =>
+          editor.seen("photo", photo_id, number ? `page_fields.${number}.` : undefined),
+        );
         for (const { editor, number } of parts)
-          await write(path, { fields: editor.changes(), page: number, absent }, "PATCH");
+          await write(path, { fields: editor.changes(), page: number, absent, seen }, "PATCH");
         return "The record was saved.";
       }),
   });

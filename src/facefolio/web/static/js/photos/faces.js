@@ -5,6 +5,7 @@ import { forThePage } from "../lib/cures.js";
 import { div, fill, h } from "../lib/dom.js";
 import { get } from "../lib/http.js";
 import { leaving } from "../lib/navigation.js";
+import { sawName, sawNamed } from "../lib/seen.js";
 import { dotted, namesOf } from "../lib/words.js";
 import { decide } from "../parts/deciding.js";
 import { ageOf } from "../parts/faces.js";
@@ -35,11 +36,10 @@ export function faceList({ rows }, faces, chosen) {
     const chips = suggestions
       .filter(({ sure, likely }) => sure || likely)
       .map(({ person, person_id, reasons }) => {
-        const chip = button(
-          `${person}?`,
-          () => acceptSuggestion(id, { person, person_id }),
-          { look: "chip", icon: "check" },
-        );
+        const chip = button(`${person}?`, () => acceptSuggestion(id, { person, person_id }), {
+          look: "chip",
+          icon: "check",
+        });
         return Object.assign(chip, { title: forThePage(reasons.join(" ")) });
       });
     fill(hints.get(id) ?? div(""), chips);
@@ -75,13 +75,13 @@ function faceRow(face, number, hints, chosen) {
   const more = [
     button(
       person ? "Change the name" : "Name with a source",
-      () => askName({ title: "Who is this?", faces, offered: appears, replace: Boolean(person) }),
+      () => askName({ title: "Who is this?", faces, offered: appears, seen: sawName(face) }),
       { icon: "edit" },
     ),
-    person && provisional && button("Confirm the name", () => confirmName(faces, person), { icon: "check" }),
-    person && button("Take the name off", () => takeNameOff(faces), { icon: "minus" }),
+    person && provisional && button("Confirm the name", () => confirmName(faces, face), { icon: "check" }),
+    person && button("Take the name off", () => takeNameOff(faces, face), { icon: "minus" }),
     person && button("Not this person", () => ruleOutName(faces, face), { icon: "close" }),
-    button("Not a face", () => removeFace(id), {
+    button("Not a face", () => removeFace(face), {
       icon: "trash",
     }),
   ];
@@ -126,7 +126,7 @@ function nameForm({ id, appears }, number) {
   }
   /** @param {import("../parts/deciding.js").Write} write */
   async function store(write) {
-    const given = await write("/names", { faces: [id], replace: false, ...(await picker.choice()) });
+    const given = await write("/names", { faces: [id], seen: sawNamed([id]), ...(await picker.choice()) });
     picker.clear();
     return namingNotice([id], given);
   }

@@ -68,6 +68,7 @@ function askEdit(photos) {
   const [editor, these] = [fieldsEditor({}, PHOTO_FIELDS), counted(photos.length, "photo")];
   return ask({
     title: `Edit ${these}`,
+    about: photos,
     body: [
       h(
         "p",
@@ -77,7 +78,13 @@ function askEdit(photos) {
       editor.element,
     ],
     confirm: "Save",
-    submit: () => decideBy(`Saved for ${these}.`, "/photos", { photos, fields: editor.changes() }, "PATCH"),
+    submit: () =>
+      decideBy(
+        `Saved for ${these}.`,
+        "/photos",
+        { photos, fields: editor.changes(), seen: photos.flatMap((id) => editor.seen("photo", id)) },
+        "PATCH",
+      ),
   });
 }
 

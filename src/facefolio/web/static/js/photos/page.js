@@ -5,6 +5,7 @@ import { div, fill, h, refill } from "../lib/dom.js";
 import { ask, emptyState, load, notify } from "../lib/feedback.js";
 import { get, remove } from "../lib/http.js";
 import { amend, here, param, whileShown } from "../lib/navigation.js";
+import { saw } from "../lib/seen.js";
 import { changed, live, news, status } from "../lib/status.js";
 import { asBeginnings, counted } from "../lib/words.js";
 import { filterChips, filterForm, labelled } from "../parts/filters.js";
@@ -148,7 +149,7 @@ async function askForgetMissing() {
     ],
     confirm: "Forget for good",
     danger: true,
-    submit: () => remove("/missing"),
+    submit: () => remove("/missing", {}, { seen: saw("missing", undefined, { photos: photos.length }) }),
   });
   if (!forgotten) return;
   changed();

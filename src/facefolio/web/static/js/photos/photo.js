@@ -5,6 +5,7 @@ import { div, fill, h, set, svg } from "../lib/dom.js";
 import { emptyState, load, messageOf } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { address, amend, go, goInstead, param } from "../lib/navigation.js";
+import { saw, sawName } from "../lib/seen.js";
 import { live } from "../lib/status.js";
 import { dotted, fileName, nameOf } from "../lib/words.js";
 import { decideBy } from "../parts/deciding.js";
@@ -167,10 +168,18 @@ function headOf(photo, page, [previous, next]) {
             { icon: "download" },
           ),
           !missing && button("This is a rescan", () => askRescan(photo), { icon: "photo" }),
-          button("Forget for good", () => askForget("photos", photo_id, name), {
-            icon: "trash",
-            look: "danger",
-          }),
+          button(
+            "Forget for good",
+            () =>
+              askForget("photos", photo_id, name, [
+                ...saw("photo", photo_id, { fields: photo.fields }),
+                ...faces.flatMap(sawName),
+              ]),
+            {
+              icon: "trash",
+              look: "danger",
+            },
+          ),
         ]),
         step("Previous photo", previous, "left", "ArrowLeft"),
         step("Next photo", next, "right", "ArrowRight"),

@@ -5,15 +5,17 @@ import { div, fill, h } from "../lib/dom.js";
 import { ask, emptyState, messageOf } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { clearDraft, drafted, remembered } from "../lib/memory.js";
+import { sawName } from "../lib/seen.js";
 import { dateAndTime, dotted, nameOf } from "../lib/words.js";
 import { decide, decideBy } from "../parts/deciding.js";
 import { ledger } from "../parts/ledger.js";
-import { CERTAINTIES, mayRename, namingNotice, personPicker } from "../parts/naming.js";
+import { CERTAINTIES, mayRename, namingNotice, personPicker, spelledAs } from "../parts/naming.js";
 import { badge, faceMenu, personLink, photoLink, pictureLink, thumbnail } from "../parts/records.js";
 import { askExport } from "../shell/exporting.js";
 import { chooseImport } from "../shell/importing.js";
 
 /** @import { Face, Proposal } from "../lib/types.js" */
+/** @import { Chosen } from "../parts/naming.js" */
 
 export async function answersQueue() {
   const list = await ledger({
@@ -40,14 +42,26 @@ function proposalRow(proposal, before) {
   const { id, face, name, certainty, remark, answered_by, received_at, people, shown_with } = proposal;
   const isClear = name && people.length < 2;
   const choice = remembered(`proposal ${id}`, { namesAll: true });
-  /** @param {() => object | Promise<object>} whom */
-  const accept = (whom) =>
+  /** @param {() => Promise<Partial<Chosen>>} whom */
+  const accept = (whom, seen = sawName(face)) =>
     decide(async (write) => {
-      const faces = choice.namesAll ? shown_with.map((each) => each.id) : [];
-      return namingNotice([face.id], await write(`/proposals/${id}/accept`, { ...(await whom()), faces }));
+      const [others, { person, new: isNew }] = [choice.namesAll ? shown_with : [], await whom()];
+      const accepting = {
+        person,
+        new: isNew,
+        faces: others.map((each) => each.id),
+        seen: [...seen, ...others.flatMap(sawName)],
+      };
+      return namingNotice([face.id], await write(`/proposals/${id}/accept`, accepting));
     });
-  const acceptAsGiven = async () =>
-    (await mayRename(face.id, { ...(people[0] ?? { person: name }), certainty })) && accept(() => ({}));
+  async function acceptAsGiven() {
+    const seen = await mayRename(face.id, { ...(people[0] ?? { person: name }), certainty });
+    if (seen)
+      await accept(
+        async () => (name && !people.length && !/^#?\d+$/.test(name) ? spelledAs(name) : {}),
+        seen,
+      );
+  }
   const further = checkbox(
     "Name these too, as the question showed them",
     choice.namesAll,
@@ -86,11 +100,12 @@ function proposalRow(proposal, before) {
 }
 
 /** For a nickname, a remark, or a name that fits two people. @param {Proposal} proposal
- * @param {(whom: () => Promise<object>) => Promise<boolean>} accept */
+ * @param {(whom: () => Promise<Chosen>) => Promise<boolean>} accept */
 function askMeaning({ face, name, remark, people }, accept) {
   const picker = personPicker({ offered: people, allowNew: true });
   return ask({
     title: `Who is meant by “${name ?? remark}”?`,
+    about: face.id,
     body: [face.person && h("p", {}, `This face is now named ${nameOf(face)}.`), picker.element],
     confirm: "Accept",
     submit: () => accept(picker.choice),

@@ -1,9 +1,11 @@
 /** Where records disagree or may be one: a file's name and ours, a tree's person, a rescan, a doubtful name. */
 
 import { button } from "../lib/controls.js";
+import { forThePage } from "../lib/cures.js";
 import { div, h } from "../lib/dom.js";
 import { get } from "../lib/http.js";
 import { address } from "../lib/navigation.js";
+import { saw, sawNamed, sawPerson } from "../lib/seen.js";
 import { counted, dotted, fileName, lifespan, namesOf } from "../lib/words.js";
 import { decideBy } from "../parts/deciding.js";
 import { ledger } from "../parts/ledger.js";
@@ -20,10 +22,17 @@ export const conflictsQueue = () =>
     read: () => get("/conflicts"),
     empty: () => finished("No conflicts", "The files and the collection agree on every name."),
     /** @param {Conflict} conflict */
-    row({ id, path, person, claimed, source }) {
+    row({ id, path, person, person_id, claimed, source }) {
+      const seen = sawNamed([id], person_id);
       /** @param {string} keep @param {string} label */
       const choice = (keep, label) =>
-        button(label, () => decideBy("Settled.", "/conflicts/resolve", { faces: [id], keep }));
+        button(label, () =>
+          decideBy("Settled.", "/conflicts/resolve", {
+            faces: [id],
+            keep,
+            seen: [...seen, ...saw("conflict", id, { claimed })],
+          }),
+        );
       return [
         thumbnail(id),
         div("grow", fileName(path), h("p", { class: "soft small" }, `The other name is from: ${source}`)),
@@ -31,7 +40,7 @@ export const conflictsQueue = () =>
           "row",
           choice("gallery", `Keep ours: ${person ?? "no name"}`),
           choice("file", `Take the file's: ${claimed ?? "no name"}`),
-          button("Someone else", () => askName({ title: "Who is this?", faces: [id], replace: true }), {
+          button("Someone else", () => askName({ title: "Who is this?", faces: [id], seen }), {
             look: "quiet",
           }),
           faceMenu(id),
@@ -82,7 +91,10 @@ export const treeQueue = () =>
           button(
             "The same person",
             () =>
-              decideBy(`Merged into ${gallery_person.person}.`, `/people/${person}/merge`, { into: other }),
+              decideBy(`Merged into ${gallery_person.person}.`, `/people/${person}/merge`, {
+                into: other,
+                seen: [tree_person, gallery_person].flatMap(sawPerson),
+              }),
             { look: "primary" },
           ),
           button("Two people", () =>
@@ -125,7 +137,7 @@ export const rescansQueue = () =>
         button("Keep them apart", () =>
           decideBy("They are kept apart.", "/rescans/decline", { photo: photo.photo_id, of: of.photo_id }),
         ),
-        h("p", { class: "soft small" }, reason),
+        h("p", { class: "soft small" }, forThePage(reason)),
       ),
     ],
   });
@@ -161,7 +173,7 @@ export const doubtsQueue = () =>
           h(
             "p",
             { class: "small" },
-            reason,
+            forThePage(reason),
             " ",
             h("a", { href: address(`photos/${photo_id}`) }, "Open the photo"),
           ),

@@ -6,6 +6,7 @@ import { ask, emptyState } from "../lib/feedback.js";
 import { get, unlessMissing } from "../lib/http.js";
 import { remembered } from "../lib/memory.js";
 import { amend, redraw } from "../lib/navigation.js";
+import { sawNamed } from "../lib/seen.js";
 import { photosAreComing, status } from "../lib/status.js";
 import { counted, dotted, fileName, namesOf } from "../lib/words.js";
 import { decide } from "../parts/deciding.js";
@@ -100,7 +101,12 @@ function draw({ group, related }, groups, place) {
       )
         return undefined;
       /** @type {Person} */
-      const given = await write("/names", { faces, replace: false, ...chosen, ...grounds.values() });
+      const given = await write("/names", {
+        faces,
+        seen: sawNamed([...faces, ...others]),
+        ...chosen,
+        ...grounds.values(),
+      });
       if (others.length) await write("/names/rule-out", { faces: others, person: given.person_id });
       picker.clear();
       grounds.clear();

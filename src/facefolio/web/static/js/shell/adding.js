@@ -16,13 +16,6 @@ import { askImports, chooseImport, isImportable } from "./importing.js";
 
 /** @import { FileOutcome } from "../lib/types.js" */
 
-const SIDECAR = /(\.xmp|\.json|(^|\/)(\.?picasa\.ini|contacts\.xml))$/i;
-// What `add` passes over in a folder, as pictures/folders.py has it. Not sending it saves the time.
-const CACHE =
-  /\/(\.[^/]*|@eaDir|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|RECYCLE[DR]|System Volume Information|[^/]*\.lrdata)\/|\.photoslibrary\/(?!(originals|Masters)\/)/i;
-const NO_PHOTO =
-  /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$|(_original|\.(3gp|aac|avi|flac|m2?ts|m4[av]|mkv|mov|mp[34]|mpe?g|ogg|vob|wav|webm|wmv))$/i;
-
 const COMPARED = 20; // Photos of a kept folder that are looked for in a dropped one.
 
 /** How far an upload has come, so that a reload can say where it stopped. */
@@ -93,20 +86,23 @@ export function showAdding() {
   unfinished.total = 0;
 }
 
-/** The sidecars that may speak of a photo. The server knows which do. @param {File} photo @param {File[]} sidecars */
-function sidecarsOf({ name }, sidecars) {
-  const own = fileName(name);
-  const start = own.replace(/(-edited)?(\(\d+\))?\.[^.]*$/, "").slice(0, 40);
-  const folder = name.slice(0, -own.length);
-  return sidecars.flatMap((file) => {
-    const other = fileName(file.name);
-    const above = file.name.slice(0, -other.length);
-    if (!folder.startsWith(above)) return [];
-    // Picasa may keep its names in any folder above.
-    const up = folder.slice(above.length).replace(/[^/]+/g, "..");
-    if (/\.(ini|xml)$/i.test(other)) return [new File([file], up + other)];
-    return !up && [".", "(", own[start.length]].some((next) => other.startsWith(start + next)) ? [file] : [];
-  });
+/** @typedef {{image: File, sidecars: File[]}} Upload */
+
+/** The files that `add` would read, each with its sidecars. @param {File[]} files */
+async function uploadsAmong(files) {
+  const byPath = new Map(files.map((file) => [file.name, file]));
+  /** @type {Map<string, Record<string, string>>} */
+  const chosen = new Map(Object.entries(await post("/photos/choose", { paths: [...byPath.keys()] })));
+  const wanted = files
+    .filter(({ name }) => chosen.has(name))
+    .map((image) => ({
+      image,
+      sidecars: Object.entries(chosen.get(image.name) ?? {}).map(([name, path]) =>
+        withPath(/** @type {File} */ (byPath.get(path)), name),
+      ),
+    }));
+  const sidecars = new Set([...chosen.values()].flatMap(Object.values));
+  return { wanted, passed: files.length - wanted.length - sidecars.size };
 }
 
 /** @param {File} file */
@@ -133,43 +129,53 @@ async function prefixFor(folder, files) {
   }
 }
 
-/** Named as they will be kept. Loose files that come with sidecars get a folder too. @param {File[]} files */
-async function keptApart(files) {
-  const isLoose = (/** @type {File} */ { name }) => !name.includes("/");
-  const needFolder = files.some((file) => isLoose(file) && SIDECAR.test(file.name));
-  const named = files.map((file) => withPath(file, needFolder && isLoose(file) ? `Files/${file.name}` : ""));
+/** Named as they will be kept. Loose files that come with sidecars get a folder too. @param {Upload[]} photos */
+async function keptApart(photos) {
+  const isLoose = (/** @type {Upload} */ { image }) => !image.name.includes("/");
+  /** @param {string} prefix @param {Upload} photo */
+  const under = (prefix, photo) => ({ ...photo, image: withPath(photo.image, prefix + photo.image.name) });
+  const needFolder = photos.some((photo) => isLoose(photo) && photo.sidecars.length);
+  const named = photos.map((photo) => (needFolder && isLoose(photo) ? under("Files/", photo) : photo));
   const placed = [];
-  for (const [folder, own] of Map.groupBy(named, (file) => (isLoose(file) ? "" : file.name.split("/")[0]))) {
-    const prefix = folder && (await prefixFor(folder, own));
-    placed.push(own.map((file) => withPath(file, prefix + file.name)));
+  for (const [folder, own] of Map.groupBy(named, (photo) =>
+    isLoose(photo) ? "" : photo.image.name.split("/")[0],
+  )) {
+    const prefix =
+      folder &&
+      (await prefixFor(
+        folder,
+        own.map(({ image }) => image),
+      ));
+    placed.push(own.map((photo) => under(prefix, photo)));
   }
   return placed.flat();
 }
 
-/** One by one, so that Cancel keeps what is finished. @param {File[]} given */
-async function upload(given, bring_back = false) {
+/** @param {File[]} given */
+async function upload(given) {
   if (!given.length) return;
-  const wanted = given.filter(({ name }) => !CACHE.test(name) && !NO_PHOTO.test(name));
-  const files = bring_back ? wanted : await keptApart(wanted); // Those brought back have their place already.
-  const sidecars = files.filter(({ name }) => SIDECAR.test(name));
-  const others = files.filter(({ name }) => !SIDECAR.test(name));
-  const [lists, photos] = [others.filter(isImportable), others.filter((file) => !isImportable(file))];
+  const { wanted, passed } = await uploadsAmong(given);
+  const lists = wanted.map(({ image }) => image).filter(isImportable);
+  const photos = await keptApart(wanted.filter(({ image }) => !isImportable(image)));
+  await sendPhotos(photos, { lists, passed });
+}
+
+/**
+ * One by one, so that Cancel keeps what is finished.
+ * @param {Upload[]} photos @param {{lists?: File[], passed?: number, bring_back?: boolean}} options
+ */
+async function sendPhotos(photos, { lists = [], passed = 0, bring_back = false }) {
   let isCancelled = false;
   const strip = taskStrip(() => (isCancelled = true));
   /** @type {FileOutcome[]} */
   const outcomes = [];
   uploads.running++;
-  for (const file of photos) {
+  for (const { image: file, sidecars } of photos) {
     if (isCancelled) break;
     strip.show(`Adding ${file.name}`, outcomes.length, photos.length);
     Object.assign(unfinished, { done: outcomes.length, total: photos.length });
     try {
-      outcomes.push(
-        await post(
-          "/photos",
-          form({ image: checkSize(file), sidecars: sidecarsOf(file, sidecars), bring_back }),
-        ),
-      );
+      outcomes.push(await post("/photos", form({ image: checkSize(file), sidecars, bring_back })));
     } catch (error) {
       outcomes.push({ path: file.name, status: "failed", reason: messageOf(error) });
     }
@@ -182,7 +188,6 @@ async function upload(given, bring_back = false) {
   const added = outcomes.flatMap(({ status, photo_id }) =>
     status === "added" && photo_id ? [photo_id] : [],
   );
-  const passed = given.length - files.length;
   const opening = isCancelled
     ? `Cancelled after ${counted(outcomes.length, "photo")}`
     : counted(photos.length, "photo");
@@ -193,7 +198,7 @@ async function upload(given, bring_back = false) {
     [],
     added.length > 0 && undoButton(() => takeBack(added), false),
     forgotten.length > 0 &&
-      button("Add the forgotten ones again", () => upload([...forgotten, ...sidecars], true), {
+      button("Add the forgotten ones again", () => sendPhotos(forgotten, { bring_back: true }), {
         look: "quiet",
       }),
     lists.length > 0 &&

@@ -28,7 +28,8 @@ export async function historyPage() {
 
 /** @param {Decision} decision */
 function headline({ action, people, named, unnamed, ruled_out }) {
-  if (action === "rule out" || (action === "accept" && ruled_out && !named.length)) return `Not ${namesOf(people)}`;
+  if (action === "rule out" || (action === "accept" && ruled_out && !named.length))
+    return `Not ${namesOf(people)}`;
   if (action === "merge" || action.startsWith("remove") || !(named.length + unnamed.length))
     return dotted(capitalised(action), namesOf(people));
   if (!named.length) return `Name taken off: ${namesOf(unnamed)}`;
@@ -41,14 +42,14 @@ function headline({ action, people, named, unnamed, ruled_out }) {
  * that it concerns, so it names no owner.
  * @param {Decision} decision
  */
-function changesOf({ action, edits, concerns, people }) {
+function changesOf({ action, edits, further_edits, concerns, people }) {
   const owners = new Map([
     ...concerns.map(({ photo_id, path }) => /** @type {const} */ ([`photo ${photo_id}`, fileName(path)])),
     ...people.map(({ person_id, person }) => /** @type {const} */ ([`#${person_id}`, person])),
   ]);
-  const worded = edits.map((edit) =>
-    edit.replace(/ of ((?:photo |#)\d+):(?: nothing to)?/, (_, owner) =>
-      action === "edit" ? ":" : ` of ${owners.get(owner) ?? owner}:`,
+  const worded = [...edits, ...further_edits].map((edit) =>
+    edit.replace(/ of ((?:face |photo |#)\d+):(?: nothing to)?/, (_, owner) =>
+      ["edit", "values"].includes(action) ? ":" : ` of ${owners.get(owner) ?? owner}:`,
     ),
   );
   return [...new Set(worded)];

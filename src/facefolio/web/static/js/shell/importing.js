@@ -21,7 +21,7 @@ const KINDS = {
   },
   tree: {
     unit: ["person", "people"],
-    endings: [".ged", ".gdz"],
+    endings: [".ged", ".gedcom", ".gdz"],
     lead: "Everyone in the tree is added, with their dates, relatives and pictures. What you have typed stays.",
   },
   answers: {

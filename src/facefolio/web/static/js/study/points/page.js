@@ -35,7 +35,9 @@ function editor(target, head) {
   const draft = remembered(`points ${["face", "photo", "page", "afresh"].map(param)}`, {
     points: /** @type {(XY | null)[] | null} */ (null),
     traits: /** @type {Record<string, string>} */ ({}),
+    seen: target.seen,
   });
+  if (!draft.points && !Object.keys(draft.traits).length) draft.seen = target.seen;
   const view = new View(target.home);
   const entry = new Entry(
     draft.points ?? POINTS.map(({ letter }) => target.face?.points[letter] ?? null),
@@ -48,7 +50,7 @@ function editor(target, head) {
   const dropDraft = () => Object.assign(draft, { points: null, traits: {} });
   async function store() {
     if (!entry.complete) return;
-    const next = await target.save(entry.complete, draft.traits, Boolean(draft.points));
+    const next = await target.save(entry.complete, draft.traits, Boolean(draft.points), draft.seen);
     if (next) dropDraft() && next();
   }
   const save = button(target.saveLabel, store, { look: "primary" });

@@ -3,6 +3,7 @@
 import { button } from "../../lib/controls.js";
 import { get } from "../../lib/http.js";
 import { address, amended, go, goInstead, param, redraw, whileShown } from "../../lib/navigation.js";
+import { saw } from "../../lib/seen.js";
 import { news } from "../../lib/status.js";
 import { fileName } from "../../lib/words.js";
 import { decide, decideBy } from "../../parts/deciding.js";
@@ -12,6 +13,7 @@ import { FACE_VIEW, image, uprightFace } from "../../parts/scene.js";
 import { facesIn, keyOf, meant, pictureOf } from "../../parts/subject.js";
 
 /** @import { Face, FoundFace, XY } from "../../lib/types.js" */
+/** @import { Seen } from "../../lib/seen.js" */
 /** @import { Picture, Subject } from "../../parts/subject.js" */
 
 /**
@@ -19,7 +21,8 @@ import { facesIn, keyOf, meant, pictureOf } from "../../parts/subject.js";
  *   trouble?: string}} Scene
  * @typedef {Scene & {
  *   saveLabel: string,
- *   save: (points: XY[], traits: Record<string, string>, moved: boolean) => Promise<false | (() => void)>,
+ *   seen?: Seen[],
+ *   save: (points: XY[], traits: Record<string, string>, moved: boolean, seen?: Seen[]) => Promise<false | (() => void)>,
  *   actions: (HTMLElement | false)[],
  * }} Target If `save` has saved, it gives the way onward.
  */
@@ -61,9 +64,11 @@ export async function storedTarget(record) {
   const scene = await closeUp({ record });
   const { id, photo_id, page } = record;
   async function remove() {
-    if (await removeFace(id)) goInstead(address(`photos/${photo_id}`, { page }));
+    if (await removeFace(record)) goInstead(address(`photos/${photo_id}`, { page }));
   }
-  const revert = () => decideBy("The found points are back.", `/faces/${id}`, { points: null }, "PATCH");
+  const shown = saw("points", id, { points: scene.face.points, traits: scene.face.traits });
+  const revert = () =>
+    decideBy("The found points are back.", `/faces/${id}`, { points: null, seen: shown }, "PATCH");
   const removal = button("Not a face", remove, { icon: "trash", look: "quiet danger" });
   // After the save or the undo that caused it has come to its end.
   whileShown(
@@ -75,11 +80,12 @@ export async function storedTarget(record) {
   return {
     ...scene,
     saveLabel: "Save",
-    save: async (points, traits, moved) =>
+    seen: shown,
+    save: async (points, traits, moved, seen) =>
       (await decideBy(
         "Saved. Searches use it from now on.",
         `/faces/${id}`,
-        moved ? { points, traits } : { traits },
+        { ...(moved && { points }), traits, seen },
         "PATCH",
       )) && redraw,
     actions: [
