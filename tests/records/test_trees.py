@@ -1,5 +1,6 @@
 """Family trees: reading them, knowing their people again, and what becomes of family links."""
 
+import random
 import re
 import zipfile
 from pathlib import Path
@@ -454,7 +455,7 @@ def test_whom_a_pictures_title_is_about(tree, title, is_of_him):
 def test_a_picture_whose_title_is_about_someone_else_names_no_face(gallery, tree):
     links = "1 OBJE\n2 FILE ann1.jpg\n2 TITL Mother of John Lee\n1 OBJE @M1@\n"
     path = tree(person(1, "John /Lee/", more=links) + "0 @M1@ OBJE\n1 FILE bob.jpg\n2 TITL Bob Day\n")
-    assert "bob.jpg seems to be about someone else" in gallery.import_file(path)[0].reason
+    assert "bob.jpg may be of someone else" in gallery.import_file(path)[0].reason
     for face in (face_in(gallery, "ann1.jpg"), face_in(gallery, "bob.jpg")):
         assert (face.person, [one.certainty for one in face.appears]) == (None, ["possible"])
     assert statuses(gallery.import_file(path)) == ["unchanged"]
@@ -576,3 +577,192 @@ def test_corrected_surnames_double_nobody(empty, tree):
     first = empty.import_file(tree(LEES))
     newer = LEES.replace("Ann /Lee/", "Anne /Leee/").replace("/Roy/", "/Fox/").replace("12 MAR ", "")
     assert ids(empty.import_file(tree(renumbered(newer)))) == ids(first)
+
+
+def siblings(*children):
+    return "0 @S@ FAM\n" + "".join(f"1 CHIL @I{child}@\n" for child in children)
+
+
+def shifted(records, by=1):
+    return re.sub(r"@I(\d+)@", lambda found: f"@I{int(found[1]) + by}@", records)
+
+
+COUPLE = person(1, "John /Lee/", "1900") + person(2, "Zoë /Roy/", "1902")
+ORPHANS = person(3, "Ann /Lee/", "1930") + person(4, "Bo /Lee/") + person(5, "Cy /Lee/", "1934")
+
+
+def test_children_without_parents_are_siblings(gallery, tree):
+    gallery.import_file(tree(ORPHANS + siblings(3, 4, 5)))
+    assert relatives(gallery, "Bo Lee") == [("sibling", "Ann Lee"), ("sibling", "Cy Lee")]
+    assert len(gallery.people()) == 3
+    assert set(statuses(gallery.import_file(tree(shifted(ORPHANS + siblings(5, 4, 3)))))) == {"unchanged"}
+    gallery.forget(person="Ann Lee")
+    assert relatives(gallery, "Bo Lee") == [("sibling", "Cy Lee")]
+    gallery.undo()
+    gallery.undo()
+    assert (gallery.people(), rows_of(gallery)["relations"]) == ([], [])
+
+
+def test_siblings_outlast_an_archive_and_a_merge(empty, tree, tmp_path):
+    empty.import_file(tree(ORPHANS + siblings(3, 4, 5)))
+    with Gallery(tmp_path / "copy.db") as copy:
+        copy.import_file(empty.export("archive", tmp_path / "all.zip")[0].path)
+        copy.merge("Ann Lee", "Cy Lee")
+        assert relatives(copy, "Bo Lee") == [("sibling", "Cy Lee")]
+
+
+def test_parents_who_are_found_take_the_place_of_the_links_between_siblings(empty, tree):
+    first = empty.import_file(tree(ORPHANS + siblings(3, 4, 5)))
+    found = empty.import_file(tree(shifted(ORPHANS + COUPLE + family(1, 2, 3, 4, 5))))
+    assert [(one.person_id, one.reason) for one in found[:3]] == [(one.person_id, None) for one in first]
+    assert set(statuses(empty.import_file(tree(ORPHANS + siblings(3, 4, 5))))) == {"unchanged"}
+    assert relatives(empty, "Bo Lee") == [("parent", "John Lee"), ("parent", "Zoë Roy")]
+
+
+def test_the_children_of_someone_forgotten_are_still_siblings(empty, tree):
+    path = tree(COUPLE + ORPHANS + family(1, 9, 3, 4))
+    empty.import_file(path)
+    empty.forget(person="John Lee")
+    empty.import_file(path)
+    assert relatives(empty, "Bo Lee") == [("sibling", "Ann Lee")]
+
+
+def test_neither_a_list_of_strays_nor_a_disproven_link_is_a_family(tree, caplog):
+    strays = "".join(person(number, "Al /Moe/") for number in range(10, 50)) + siblings(*range(10, 50))
+    doubted = person(3, "Ann /Lee/", more="1 FAMC @F12@\n2 STAT DISPROVEN\n")
+    people = gedcom.read_tree(tree(COUPLE + doubted + family(1, 2, 3) + strays))
+    assert not any(one.relatives for one in people[2:])
+    assert "40 children" in caplog.text
+
+
+PLACEHOLDERS = "Unknown //", "? /Lee/", "Living /Lee/", "Private", "Private /Lee/", "N.N.", "Mary /[--?--]/"
+
+
+@pytest.mark.parametrize("name", PLACEHOLDERS)
+def test_a_placeholder_is_nobody_else(empty, tree, name):
+    hidden = "".join(person(number, name, "1950") for number in (3, 4, 5)) + family(3, 4, 5)
+    mine = hidden + COUPLE + family(1, 2, 3)
+    first = ids(empty.import_file(tree(mine)))
+    assert len(set(first)) == 5
+    assert ids(empty.import_file(tree(shifted(mine)))) == first
+    strangers = ids(empty.import_file(tree(hidden + person(9, "Al /Fox/"))))
+    theirs = mine.replace("DATE 190", "DATE MAY 190") + shifted(ORPHANS, 10)
+    cousins = ids(empty.import_file(tree(shifted(theirs, 20))))
+    assert cousins[3:5] == first[3:]
+    assert len({*first, *strangers, *cousins}) == 5 + 4 + 6
+
+
+@pytest.mark.parametrize("is_typed_first", [True, False])
+def test_a_soldier_is_not_the_trees_private_person(local, tree, is_typed_first):
+    path = tree(person(1, "Private /Lee/", "1950"))
+    outcomes = [] if is_typed_first else local.import_file(path)
+    soldier = local.name(face_in(local, "bob.jpg").id, "Private Lee").person_id
+    local.edit_person(soldier, fields={"born": "1950"})
+    (hidden,) = outcomes or local.import_file(path)
+    assert (hidden.status, hidden.person_id == soldier) == ("added", False)
+
+
+def test_an_export_that_withholds_the_living_takes_nothing_away(empty, tree):
+    whole = COUPLE + ORPHANS + person(6, "Tom /Gray/") + family(1, 2, 3, 4, 5) + family(6, 3)
+    withheld = re.sub("Ann|Bo|Cy|Tom", "Living", re.sub(r"193\d", "Private", whole))
+    first, before = ids(empty.import_file(tree(whole))), empty.people()
+    for records in (withheld, withheld, whole):
+        assert ids(empty.import_file(tree(records))) == first
+        assert empty.people() == before
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_namesakes_keep_apart_however_the_tree_is_numbered(empty, tree, seed):
+    chance = random.Random(seed)
+    names = chance.choices(("John /Lee/", "Mary //", *PLACEHOLDERS[:4]), k=24)
+    records = COUPLE + person(3, "Al /Fox/", "1870")
+    records += "".join(person(at, name, more=f"1 OCCU {at}\n") for at, name in enumerate(names, 4))
+    records += family(1, 2, 4, 5, 6) + family(4, 7, 8, 9) + family(5, 10, 11, 12) + siblings(13, 14, 15)
+    first = empty.import_file(tree(records))
+    numbers = chance.sample(range(28), 28)
+    again = empty.import_file(
+        tree(re.sub(r"@I(\d+)@", lambda found: f"@I{numbers[int(found[1])]}@", records))
+    )
+    assert (ids(again), set(statuses(again))) == (ids(first), {"unchanged"})
+
+
+@pytest.mark.parametrize("uids", [("1 _UID A\n", "1 _UID B\n"), ("", "")])
+def test_two_whom_the_tree_has_merged_are_offered(empty, tree, uids):
+    rest = COUPLE + person(5, "Tom /Gray/") + family(1, 2, 3)
+    twice = person(3, "Ann /Lee/", "1930", uids[0]) + person(4, "Ann /Lee/", None, uids[1])
+    kept, double, *_ = ids(empty.import_file(tree(twice + rest + family(5, 4))))
+    empty.import_file(tree(person(3, "Ann /Lee/", "1930", "".join(uids)) + rest + family(5, 3)))
+    assert [(one.tree_person.person_id, one.gallery_person.person_id) for one in empty.tree_matches()] == [
+        (kept, double)
+    ]
+
+
+def test_a_child_is_not_the_one_after_whom_it_was_named(empty, tree):
+    rest = COUPLE + family(1, 2, 3)
+    empty.import_file(tree(person(3, "Ann /Lee/", "1930", "1 DEAT\n2 DATE 1931\n") + rest))
+    assert empty.import_file(tree(person(3, "Ann /Lee/", "1932") + rest))[0].status == "review"
+
+
+def test_a_death_that_the_tree_no_longer_has_is_pointed_out(empty, tree):
+    empty.import_file(tree(LEES))
+    father = empty.import_file(tree(LEES.replace("1 DEAT\n2 DATE 3 MAY 1870\n", "")))[0]
+    assert father.reason == "died stays '3 MAY 1870', and the tree has no death"
+
+
+def test_a_familysearch_id_serves_as_a_uid(empty, tree):
+    first = empty.import_file(tree(person(1, "Ann /Lee/", "1840", "1 _FSFTID KWC1-ABC\n")))
+    assert ids(empty.import_file(tree(person(2, "Hanna /Ley/", "1804", "1 _FSFTID KWC1-ABC\n")))) == ids(
+        first
+    )
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        ("Ann /Lee/\n1 NAME /Gray/\n2 TYPE married\n1 NAME Nan //", ["Ann Lee", "Ann Gray", "Nan Lee"]),
+        ("Ann //\n1 NAME /van Dyke/", ["Ann", "Ann van Dyke"]),
+        ("Ann /Gray/\n1 NAME Ann /Lee/\n2 _PRIM Y", ["Ann Lee", "Ann Gray"]),
+        ("Dr. John /Lee/\n2 NPFX Dr.", ["Dr. John Lee", "John Lee"]),
+        ("Mrs. John /Lee/\n2 NPFX Mrs.", ["Mrs. John Lee"]),
+        ("Mary (Polly) /Day/", ["Mary (Polly) Day", "Polly Day", "Mary Day"]),
+        ("Mary (Twin) /Day/", ["Mary (Twin) Day", "Mary Day"]),
+        ("Hans Georg* /Roy/", ["Hans Georg* Roy", "Georg Roy", "Hans Georg Roy"]),
+        ("Living /Lee/\n2 _MARNM Gray", ["Living Lee"]),
+    ],
+)
+def test_names_as_programs_write_them(tree, written, names):
+    (one,) = gedcom.read_tree(tree(person(1, written)))
+    assert [one.name, *one.aliases] == names
+
+
+@pytest.mark.parametrize(
+    "box", ["2 _POSITION 260 0 520 260\n", "2 _CROP\n3 _LEFT 260\n3 _TOP 0\n3 _WDTH 260\n3 _HGHT 260\n"]
+)
+def test_the_boxes_of_myheritage_and_ancestry_name_a_face(local, tree, box):
+    local.import_file(tree(person(1, "Cy /Day/", more=f"1 OBJE\n2 FILE pair.jpg\n{box}")))
+    assert [face_in(local, "pair.jpg", at).person for at in (0, 1)] == [None, "Cy Day"]
+
+
+@pytest.mark.parametrize("kind", ["1 _TYPE DOCUMENT\n", "2 FORM jpg\n3 TYPE newspaper\n"])
+def test_a_face_in_a_document_is_not_named(local, tree, kind):
+    local.import_file(
+        tree(person(1, "Cy /Day/", more="1 OBJE @M@\n") + f"0 @M@ OBJE\n1 FILE bob.jpg\n{kind}")
+    )
+    face = face_in(local, "bob.jpg")
+    assert (face.person, [one.person for one in face.appears]) == (None, ["Cy Day"])
+
+
+def test_placeholders_that_are_numbered_anew_are_told_apart_by_their_pictures(local, tree):
+    ann, bob = (f"1 OBJE\n2 FILE {file}.jpg\n" for file in ("ann1", "bob"))
+    first, second = (
+        local.import_file(
+            tree(
+                shifted(
+                    COUPLE + person(3, "Living", more=a) + person(4, "Living", more=b) + family(1, 2, 3, 4),
+                    by,
+                )
+            )
+        )
+        for a, b, by in ((ann, bob, 0), (bob, ann, 1))
+    )
+    assert (ids(second)[2:], local.conflicts()) == (ids(first)[:1:-1], [])

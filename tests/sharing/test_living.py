@@ -188,6 +188,15 @@ def test_someone_without_dates_may_be_alive_by_their_photos_or_relatives(local, 
     assert catalogue_of(local, tmp_path)["group"]["subject"] == "Di Fox; Em Poe; Gus Hay"
 
 
+def test_someone_without_dates_is_as_old_as_their_siblings(local, tmp_path):
+    people = ("Al Orr", 1990), ("Bo Orr", None), ("Cy Fox", 1850), ("Di Fox", None)
+    families = "0 @F@ FAM\n1 CHIL @1@\n1 CHIL @2@\n0 @G@ FAM\n1 CHIL @3@\n1 CHIL @4@\n"
+    local.import_file(tree(tmp_path / "t.ged", *people, families=families))
+    for face, name in zip(in_group(local), ("Bo Orr", "Di Fox"), strict=False):
+        local.name(face.id, name)
+    assert catalogue_of(local, tmp_path)["group"]["subject"] == "Di Fox"
+
+
 def test_labels_on_their_photos_stay_if_they_are_numbers_or_ordinary_words(orl, tmp_path):
     theirs = "pip_1", "AL-2", "ELA-7", "DSC0004", "picnic 1998"
     for number, stem in enumerate((*theirs, "ELA-8", "annielee", "pip_2"), 1):

@@ -5,8 +5,10 @@ import logging
 import re
 import unicodedata
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import permutations
 from pathlib import Path
 from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile, is_zipfile
@@ -17,15 +19,29 @@ from fastgedcom.parser import guess_encoding, parse
 
 from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.code_pages import WINDOWS, encoding_of
-from facefolio.gallery.records.name_words import GENERATION, plain_forms
+from facefolio.gallery.records.name_words import (
+    GENERATION,
+    GIVEN,
+    is_married_name,
+    is_placeholder,
+    plain_forms,
+)
 from facefolio.gallery.records.people import is_tree_name
-from facefolio.gallery.records.text import LONGEST_NAME, LONGEST_VALUE, clean_name, clean_value, is_name
+from facefolio.gallery.records.text import (
+    LONGEST_NAME,
+    LONGEST_VALUE,
+    clean_name,
+    clean_value,
+    is_name,
+    words_of,
+)
 
 log = logging.getLogger("facefolio")
 ansel.register()
 
 LARGEST = 200 * 2**20  # Bytes, unpacked.
 NAMELESS = "Unnamed"
+MOST_SIBLINGS = 30  # More children without parents are a list of strays, and no family.
 
 # What a header may call an encoding. UNICODE without a byte order mark is UTF-8.
 _CODECS = {
@@ -44,6 +60,17 @@ _EVENTS = {  # The fields for the date and the place.
 }
 _FACTS = {"OCCU": "occupation", "TITL": "title"}
 _OTHER_NAMES = "_AKA", "_AKAN", "ALIA", "TRAN", "ROMN", "FONE"
+_NO_PORTRAIT = {
+    "document",
+    "story",
+    "headstone",
+    "tombstone",
+    "newspaper",
+    "book",
+    "manuscript",
+    "map",
+    "place",
+}
 _START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*0 HEAD\s")
 _POINTER = re.compile(r"@[^@#][^@]*@")
 _GENERATION = re.compile(rf"{GENERATION}|I|VI{{0,3}}|2nd|3rd|d\. ?[ÄJ]\.|fils|père")
@@ -55,6 +82,7 @@ class LinkedPicture:
     file: str
     crop: tuple[int, ...] | None = None  # Left, top, width and height in pixels; 0 reaches to the edge.
     title: str = ""
+    is_document: bool = False  # Or a gravestone, so a face in it may be anybody's.
 
 
 @dataclass(eq=False, slots=True)
@@ -178,34 +206,46 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
     people: dict[str, TreePerson] = {}
     files: dict[str, list[LinkedPicture]] = {}  # Of each picture that has a record of its own.
     # A link may be written in the family, in the person, or in both.
-    partners: dict[str, dict[str, None]] = {}
-    children: dict[str, dict[str, None]] = {}
+    partners: dict[str, dict[str, None]] = defaultdict(dict)
+    children: dict[str, dict[str, None]] = defaultdict(dict)
+    disproven: set[tuple[str, str]] = set()  # A family and a child.
     is_url = False
     for line, record in records:
         if record.tag == "HEAD":  # From GEDCOM 7 on, a file is given as a URL.
             is_url = record.get_sub_line("GEDC").get_sub_line_payload("VERS").startswith("7")
         elif record.payload == "OBJE":
-            files[record.tag] = [LinkedPicture(file, title=_title(record)) for file in _texts(record, "FILE")]
+            files[record.tag] = [_picture(file, record) for file in _texts(record, "FILE")]
         elif record.payload == "FAM":
-            partners.setdefault(record.tag, {}).update(dict.fromkeys(_texts(record, "HUSB", "WIFE")))
-            children.setdefault(record.tag, {}).update(dict.fromkeys(_texts(record, "CHIL")))
+            partners[record.tag].update(dict.fromkeys(_texts(record, "HUSB", "WIFE")))
+            children[record.tag].update(dict.fromkeys(_texts(record, "CHIL")))
         elif record.payload == "INDI":
             if record.tag in people:
                 raise BadInput(f"Lines {people[record.tag].line} and {line} both have the id {record.tag}.")
             people[record.tag] = _person(line, record)
             for tag, members in (("FAMS", partners), ("FAMC", children)):
                 for family in _texts(record, tag):
-                    members.setdefault(family, {})[record.tag] = None
-    partners.pop("@VOID@", None)
-    for family, xrefs in partners.items():
-        parents, young = (
-            [people[x] for x in some if x in people] for some in (xrefs, children.get(family, ()))
-        )
-        _relate(parents[:2], young)
+                    members[family][record.tag] = None
+            disproven.update(
+                (link.payload, record.tag)
+                for link in record.get_sub_lines("FAMC")
+                if link.get_sub_line_payload("STAT").lower() == "disproven"
+            )
+    for family in {**partners, **children}:
+        parents = [people[x] for x in partners[family] if x in people]
+        young = [people[x] for x in children[family] if x in people and (family, x) not in disproven]
+        if not parents and len(young) > MOST_SIBLINGS:
+            log.warning(f"The family {family} has no parents and {len(young)} children, who were not linked.")
+        elif family != "@VOID@":
+            _relate(parents[:2], young)
     for person in people.values():
         person.relatives = list(dict.fromkeys(person.relatives))
         person.pictures = [
-            LinkedPicture(unquote(each.file) if is_url else each.file, link.crop, link.title or each.title)
+            LinkedPicture(
+                unquote(each.file) if is_url else each.file,
+                link.crop,
+                link.title or each.title,
+                link.is_document or each.is_document,
+            )
             for link in person.pictures
             for each in files.get(link.file, [link])
             if not _POINTER.fullmatch(each.file)
@@ -214,6 +254,8 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
 
 
 def _relate(parents: list[TreePerson], children: list[TreePerson]) -> None:
+    for one, other in permutations(() if parents else children, 2):
+        one.relatives.append(("sibling", other))
     for parent in parents:
         parent.relatives += [("spouse", other) for other in parents if other is not parent]
         for child in children:
@@ -225,7 +267,7 @@ def _relate(parents: list[TreePerson], children: list[TreePerson]) -> None:
 def _person(line: int, record: TrueLine) -> TreePerson:
     fields: dict[str, str] = {}
     for tag, (date, place) in _EVENTS.items():
-        for event in record.get_sub_lines(tag):  # The first is the one that the tree's keeper prefers.
+        for event in _preferred_first(record, tag):
             for name, value in ((date, _date(event)), (place, _text(event.get_sub_line("PLAC")).strip(", "))):
                 if value:
                     fields.setdefault(name, value)
@@ -239,31 +281,42 @@ def _person(line: int, record: TrueLine) -> TreePerson:
     # Some programs add four check digits to the 32 of a UUID.
     uids = [
         re.sub(r"^([0-9A-F]{32})....$", r"\1", re.sub(r"\W", "", uid).upper())
-        for uid in _texts(record, "UID", "_UID")
+        for uid in _texts(record, "UID", "_UID") or _texts(record, "_FSFTID")
     ]
     pictures = [
-        LinkedPicture(file, _crop(link.get_sub_line("CROP")), _title(link))
+        _picture(file, link)
         for link in record.get_sub_lines("OBJE")
         for file in _texts(link, "FILE") or [link.payload]
         if file
     ]
     others = dict.fromkeys(form for each in names for form in (each, *plain_forms(each)))
-    aliases = [other for other in others if other != name and is_name(other)]
+    aliases = [other for other in others if other != name and not is_placeholder(other)]
     is_man = record.get_sub_line_payload("SEX") == "M"
     return TreePerson(line, record.tag, list(filter(None, uids)), name, aliases, fields, pictures, is_man)
+
+
+def _preferred_first(record: TrueLine, tag: str) -> list[TrueLine]:
+    """The tree's keeper prefers the first, unless another is marked."""
+    return sorted(record.get_sub_lines(tag), key=lambda line: line.get_sub_line_payload("_PRIM") != "Y")
 
 
 def _has_died(record: TrueLine) -> bool:
     """An empty event says nothing: some programs write one for everybody."""
     ends = (line for line in record.sub_lines if line.tag in ("DEAT", "BURI", "CREM"))
-    return any(_text(event).upper() == "Y" or _date(event) for event in ends)
+    return any(_text(event).upper() in ("Y", "DECEASED") or _date(event) for event in ends)
 
 
 def _names(record: TrueLine) -> Iterator[str]:
     """As GEDCOM writes them, with the surname between slashes. The preferred one is first."""
-    for name in record.get_sub_lines("NAME"):
+    first: list[str] = []
+    for name in _preferred_first(record, "NAME"):
         whole = _text(name) or "{} /{}/".format(*(" ".join(_texts(name, part)) for part in ("GIVN", "SURN")))
         given, surname, *_ = *whole.split("/"), ""
+        first = first or [given, surname]
+        # A further name may have just the part that differs: a married surname, or a pet name.
+        if [given, surname] != first and "/" in whole and len(given.split()) + bool(surname.strip()) == 1:
+            given, surname = given.strip() or first[0], surname.strip() or first[1]
+            whole = f"{given} /{surname}/"
         suffix = _text(name.get_sub_line("NSFX")).strip(", ")  # People put any remark there.
         last = whole.replace("/", " ").strip().rpartition(" ")[2]
         is_missing = (
@@ -271,13 +324,24 @@ def _names(record: TrueLine) -> Iterator[str]:
             and is_name(whole)
             and not (_GENERATION.fullmatch(last) or whole.endswith(suffix))
         )
-        yield f"{whole} {suffix}" if is_missing else whole
-        yield from (f"{nick} {surname}" for nick in _texts(name, "NICK"))
+        whole = f"{whole} {suffix}" if is_missing else whole
+        yield whole
+        yield from (f"{nick} {surname}" for nick in _texts(name, "NICK", "_RUFNAME"))
+        if surname.strip() and not is_married_name(whole):
+            yield from (f"{called} {surname}" for called in _called(given))
+            bare = re.sub(r"\(.*?\)|\*", "", given).removeprefix(_text(name.get_sub_line("NPFX")) + " ")
+            yield bare + whole.removeprefix(given) if bare.strip() else whole
         for married in _texts(name, "_MARNM", "_MARN", "_MARRNM"):  # A surname, or the whole name.
             is_whole = "/" in married or married.split()[:1] == given.split()[:1]
             yield married if is_whole else f"{given} {married}"
         yield from _texts(name, *_OTHER_NAMES)
     yield from (other for other in _texts(record, *_OTHER_NAMES) if not _POINTER.fullmatch(other))
+
+
+def _called(given: str) -> list[str]:
+    """The names in "Mary (Polly)" and "Hans Georg*". Brackets also hold remarks, such as "(twin)"."""
+    bracketed = [word for word in re.findall(r"\((\w+)\)", given) if words_of(word).strip() in GIVEN]
+    return bracketed + re.findall(r"\b(\w+)\*", given)
 
 
 def _as_name(text: str) -> str:
@@ -290,14 +354,28 @@ def _date(event: Line) -> str:
     return _text(date) or _text(date.get_sub_line("PHRASE"))
 
 
+def _picture(file: str, link: Line) -> LinkedPicture:
+    form = link.get_sub_line("FILE").get_sub_line("FORM") or link.get_sub_line("FORM")
+    kinds = {
+        kind.lower() for line in (link, form) for kind in _texts(line, "TYPE", "MEDI", "_TYPE", "_MTYPE")
+    }
+    return LinkedPicture(file, _crop(link), _title(link), not kinds.isdisjoint(_NO_PORTRAIT))
+
+
 def _title(picture: Line) -> str:
     """Programs cut a long title anywhere, so a broken letter in it is no reason to refuse the tree."""
     titles = (line.get_sub_line_payload("TITL") for line in (picture, picture.get_sub_line("FILE")))
     return clean_name(next(filter(None, titles), "")[:LONGEST_NAME])
 
 
-def _crop(crop: Line) -> tuple[int, ...] | None:
-    sides = [crop.get_sub_line_payload(side) or "0" for side in ("LEFT", "TOP", "WIDTH", "HEIGHT")]
+def _crop(link: Line) -> tuple[int, ...] | None:
+    """As GEDCOM 7 or Ancestry gives it, or by two corners, as MyHeritage does."""
+    if corners := re.fullmatch(" ".join(["([0-9]{1,7})"] * 4), link.get_sub_line_payload("_POSITION")):
+        left, top, right, bottom = map(int, corners.groups())
+        return (left, top, right - left, bottom - top) if left < right and top < bottom else None
+    crop = link.get_sub_line("CROP") or link.get_sub_line("_CROP")
+    tags = ("LEFT", "_LEFT"), ("TOP", "_TOP"), ("WIDTH", "_WDTH"), ("HEIGHT", "_HGHT")
+    sides = [next(iter(_texts(crop, *either)), "0") for either in tags]
     return (
         tuple(map(int, sides)) if crop and all(re.fullmatch("[0-9]{1,7}", side) for side in sides) else None
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import permutations
 from pathlib import Path
 
 from sqlalchemy import Connection, Table, select
@@ -20,7 +21,7 @@ from facefolio.gallery.db.tables import (
     steps,
 )
 from facefolio.gallery.exchange.forgotten import LEFT_OUT, has_forgotten, hashes_of_record
-from facefolio.gallery.exchange.gedcom import TreePerson, read_tree
+from facefolio.gallery.exchange.gedcom import MOST_SIBLINGS, TreePerson, read_tree
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_import import importing
 from facefolio.gallery.exchange.tree_matching import TreeMatcher
@@ -31,12 +32,15 @@ from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import searchable
 from facefolio.gallery.records.journal import Row, Step
 from facefolio.gallery.records.left_out import are_noted
+from facefolio.gallery.records.name_words import is_placeholder
 from facefolio.gallery.records.people import is_tree_name, relation
-from facefolio.gallery.records.text import clean_value, is_gap, is_name, plain, words_of
+from facefolio.gallery.records.text import clean_value, is_gap, plain, words_of
 from facefolio.progress import Progress
 
 BATCH = 2000  # People whose new rows are written together.
 OFFERED = 3
+
+_Link = tuple[int, int, str]  # A person, a relative, and what the relative is to them.
 
 
 def import_tree(
@@ -130,6 +134,12 @@ class _TreeWriter:
             one, before = Known(self.ids[person], [person.name], False), None
             self.statuses[person] = "added"
         self.ids[person] = one.id
+        if (
+            before
+            and before.name != person.name
+            and is_placeholder(person.name) > is_placeholder(before.name)
+        ):
+            return  # This export withholds what an earlier one said.
         if before and before.name != person.name:
             self._rename(person, one, before.name)
         if not (before and before[1:] == record[1:]) and record not in one.records:
@@ -151,7 +161,7 @@ class _TreeWriter:
         # If the tree still gives the name that it gave, any other was typed since, and replaced it.
         for alias in person.aliases if is_as_before else [person.name, *person.aliases]:
             is_new = alias not in one.names and plain(alias) not in map(plain, one.names)
-            if is_new and is_name(alias) and (one.id, alias) not in self.removed[aliases]:
+            if is_new and not is_placeholder(alias) and (one.id, alias) not in self.removed[aliases]:
                 one.names.append(alias)
                 self.new[aliases].append({"person_id": one.id, "alias": alias, "words": words_of(alias)})
                 self._changed(person)
@@ -159,6 +169,8 @@ class _TreeWriter:
     def _write_fields(self, person: TreePerson, one: Known, before: TreeRecord | None) -> None:
         # A value is replaced only by the record that gave it, not by a cousin's tree or a merged double.
         said = {"born": before.born, "died": before.died} if before else {}
+        if said.get("died") and "died" not in person.fields and "died" in one.fields:
+            self.notes[person].append(f"died stays {one.fields['died'][0][:40]!r}, and the tree has no death")
         for name, value in person.fields.items():
             old, source = one.fields.get(name, (None, None))
             if old == value or (old is None and (one.id, name) in self.removed[person_fields]):
@@ -185,14 +197,25 @@ class _TreeWriter:
         stored = {(one.id, other.id, kind) for one in self.known.values() for kind, other in one.relatives}
         ids = self.ids
         wanted = {(ids[p], ids[other], kind) for p in ids for kind, other in p.relatives if other in ids}
+        for parent in self.forgotten:  # Their children are still siblings.
+            young = [ids[p] for kind, p in parent.relatives if kind == "child" and p in ids]
+            wanted.update((*pair, "sibling") for pair in permutations(young[:MOST_SIBLINGS], 2))
         same = {match.known.id for match in self.matcher.matches.values() if match.record}
-        with_new_parent = {person_id for person_id, _, kind in wanted - stored if kind == "parent"}
-        new = {link for link in wanted - stored if link[0] != link[1]}
+        with_new_parent = {
+            ids[p]
+            for p in ids
+            for kind, other in p.relatives
+            if kind == "parent" and other in ids and (ids[p], ids[other], kind) not in stored
+            if not is_placeholder(other.name)
+        }
         gone = {
             (one, other, kind)
             for one, other, kind in stored - wanted
             if one in same and (other in same or (kind == "parent" and one in with_new_parent))
         }
+        needless = _implied_siblings(stored - gone | wanted, stored | wanted)
+        new = {link for link in wanted - stored - needless if link[0] != link[1]}
+        gone |= stored & needless
         for key in _keys(gone):
             self.step.remove(relations, **key)
         for keys in chunks(_keys(new)):
@@ -202,11 +225,20 @@ class _TreeWriter:
             if person_id in changed:
                 self._changed(person)
         by_id = {person_id: person for person, person_id in self.ids.items()}
-        for one, other, kind in sorted(gone):
+        for one, other, kind in sorted(gone - needless):
             self.notes[by_id[one]].append(f"{self.known[other].names[0]} (#{other}) is no longer a {kind}")
 
 
-def _keys(links: set[tuple[int, int, str]]) -> Iterator[Row]:
+def _implied_siblings(standing: set[_Link], links: set[_Link]) -> set[_Link]:
+    """Those of the links that join two who have a parent in common, by the links that stand."""
+    parents = defaultdict(set)
+    for one, other, kind in standing:
+        if kind == "parent":
+            parents[one].add(other)
+    return {(a, b, kind) for a, b, kind in links if kind == "sibling" and parents[a] & parents[b]}
+
+
+def _keys(links: set[_Link]) -> Iterator[Row]:
     """Each link once, though it has two sides."""
     for key in sorted({tuple(relation(*link).items()) for link in links}):
         yield dict(key)

@@ -53,7 +53,9 @@ class TreePictures:
         self.notes: dict[TreePerson, list[str]] = defaultdict(list)
         self._connection = connection
         self._shown: dict[int, dict[TreePerson, Place | None]] = defaultdict(dict)  # By photo.
-        self._doubted: set[tuple[TreePerson, int]] = set()  # The photo's title tells of someone else.
+        self._doubted: set[tuple[TreePerson, int]] = (
+            set()
+        )  # It is a document, or its title tells of someone else.
         files = {picture.file for person in tree for picture in person.pictures}
         finder = PhotoFinder(connection, files) if files else None
         links = [(person, *found) for person in tree if finder for found in self._locate(finder, person)]
@@ -93,7 +95,7 @@ class TreePictures:
                     note_appearance(step, photo_id, ids[person], replace(grounds, certainty="possible"))
                     if step.changed > before:
                         file = first_scan(step.connection, photo_id).label
-                        self.notes[person].append(f"the title of {file} seems to be about someone else")
+                        self.notes[person].append(f"by its title or kind, {file} may be of someone else")
                         yield person, False
                     continue
                 if face_id:
@@ -167,7 +169,7 @@ class TreePictures:
             if not (place := present_place(connection, version, Place(1, box))):
                 self.notes[person].append(f"{picture.file} no longer shows what was in that box")
                 return
-        elif is_about_another(picture.title, person):
+        elif picture.is_document or is_about_another(picture.title, person):
             self._doubted.add((person, photo_id))
         self._shown[photo_id][person] = place
 

@@ -32,7 +32,7 @@ class TreeRecord(NamedTuple):
     name: str
     born: str
     died: str
-    family: int  # A checksum of the relatives' names and births; 0 if there are none.
+    family: int  # A checksum of the names and births of parents, spouses and children; 0 if there are none.
 
     @property
     def life(self) -> tuple[str, str, str]:
@@ -44,7 +44,11 @@ class TreeRecord(NamedTuple):
 
 
 def record_of(person: TreePerson, source: str) -> TreeRecord:
-    family = sorted((kind, other.name, other.fields.get("born", "")) for kind, other in person.relatives)
+    family = sorted(
+        (kind, other.name, other.fields.get("born", ""))
+        for kind, other in person.relatives
+        if kind != "sibling"
+    )
     born, died = (person.fields.get(name, "")[:80] for name in PERSON_FIELDS)
     uids = [uid[:64] for uid in person.uids[:4]]  # PostgreSQL limits the length of a key.
     return TreeRecord(_checksum(source), person.xref[:40], uids, person.name, born, died, _checksum(family))
