@@ -373,7 +373,7 @@ def test_the_commands(local, run, tmp_path):
         local.name(face.id, name)
         local.edit_person(name, fields={"born": born})
     summary = command("export", "--format", "key").out
-    assert re.search(r"may be alive: 1\..*no dates to tell by: 1\.", summary)
+    assert re.search(r"may be alive: 1\..*\n.*no dates to tell whether they are alive: 1\.", summary)
     code, further, *_ = re.findall(r'code">([^<]+)', Path(tmp_path, "key.html").read_text())
     assert command("answers", "--code", f"O{code[1:]}", "--person", "Cy Roe").code == 2
     (entered,) = command("answers", "--code", code, "--person", "Cy Roe", "--by", "May", "--json").lines

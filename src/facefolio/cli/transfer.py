@@ -165,12 +165,10 @@ def export_command(
 def _show_export(format: str, files: "list[Exported]") -> None:
     written = files[0]
     say(f"Wrote {written.count} {_COUNTED.get(format, 'photos')} to {written.path}.")
-    if format not in ("csv", "archive"):
-        say(
-            f"Names left out, since the people may be alive: {written.left_out}."
-            + " --living keeps them." * bool(written.left_out)
-            + f" Named, with no dates to tell by: {written.undated}."
-        )
+    if written.left_out:
+        say(f"Names left out, since the people may be alive: {written.left_out}. --living keeps them.")
+    if written.undated:
+        say(f"People who are named, with no dates to tell whether they are alive: {written.undated}.")
     for file in files:
         if file.reason:
             warn(f"{'Left out: ' * (file.status == 'skipped')}{file.reason}")
