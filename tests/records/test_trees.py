@@ -133,8 +133,8 @@ def test_a_tree_reads_the_same_however_it_was_saved(tmp_path, form):
         (f"{HEAD}{LEES}0 TRLR".replace("UTF-8", "ANSI").encode(), "--encoding utf-8"),
         (f"{HEAD}{LEES}0 TRLR".replace("UTF-8", "ANSEL").encode("cp1252"), "is not ANSEL"),
         (
-            f"{HEAD}{person(1, 'Jiří /Dvořák/')}0 TRLR".replace("UTF-8", "ANSI").encode("cp1250"),
-            "Jiří.*cp1250",
+            f"{HEAD}{person(1, 'Ivan /Perić/')}0 TRLR".replace("UTF-8", "ANSI").encode("cp1250"),
+            "Perić.*cp1250",
         ),
         (f"{HEAD}{LEES}{LEES}0 TRLR".encode(), "both have the id @I1@"),
     ],

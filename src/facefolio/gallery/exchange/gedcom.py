@@ -18,7 +18,7 @@ from fastgedcom.base import Line, TrueLine
 from fastgedcom.parser import guess_encoding, parse
 
 from facefolio.errors import BadInput, WrongCall
-from facefolio.gallery.exchange.code_pages import WINDOWS, encoding_of
+from facefolio.gallery.exchange.code_pages import encoding_of
 from facefolio.gallery.records.name_words import (
     GENERATION,
     GIVEN,
@@ -35,6 +35,7 @@ from facefolio.gallery.records.text import (
     is_name,
     words_of,
 )
+from facefolio.pictures.code_pages import WINDOWS
 
 log = logging.getLogger("facefolio")
 ansel.register()
