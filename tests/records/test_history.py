@@ -126,12 +126,12 @@ def test_the_commands(run, local):
 
 def test_a_plain_undo_passes_over_what_add_did_unasked(local, orl, tmp_path):
     local.name(face_in(local, "ann1.jpg").id, "Ann Lee")
-    local.add(put(tmp_path / "tagged.jpg", orl["s7"][0], xmp=xmp_naming("Tagged Name")))
+    local.add(put(tmp_path / "tagged.jpg", orl["s7"][0], xmp=xmp_naming("Tess Ray")))
     assert local.undo().action == "name"
-    assert [person.person for person in local.people()] == ["Tagged Name"]
+    assert [person.person for person in local.people()] == ["Tess Ray"]
     local.add(put(tmp_path / "Bo Day" / "new.jpg", orl["s8"][0]), names="folder")
     assert [one.person for one in local.undo().people] == ["Bo Day"]
-    assert [one.person for one in local.undo(local.history()[1].step).people] == ["Tagged Name"]
+    assert [one.person for one in local.undo(local.history()[1].step).people] == ["Tess Ray"]
 
 
 def test_a_step_that_replaces_a_name_has_the_new_names_source(local):
