@@ -6,7 +6,6 @@ from pathlib import Path
 
 from facefolio.errors import BadInput
 from facefolio.pictures.code_pages import ENCODINGS, likely_encodings, telling_phrases
-from facefolio.pictures.code_pages import WINDOWS as WINDOWS
 
 log = logging.getLogger("facefolio")
 

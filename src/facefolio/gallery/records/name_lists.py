@@ -21,7 +21,6 @@ from facefolio.gallery.records.name_words import (
     word_key,
 )
 from facefolio.gallery.records.one_name import ABOUT_ANOTHER, GAP, HEDGE, Listed, read_name
-from facefolio.gallery.records.one_name import without_role as without_role
 from facefolio.gallery.records.text import LONGEST_NAME, is_name, without_doubt, words_of
 
 # "Ann flanked by Bo" says that Bo is there, but not where.
