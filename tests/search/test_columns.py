@@ -14,6 +14,7 @@ from facefolio.gallery.search.index import columns
 FILTERS = [
     ["date=1880..1899"],
     ["date="],
+    ["person="],
     ["studio!=Hill", "date<1900", "person!="],
 ]
 
@@ -53,8 +54,15 @@ def test_filters_follow_edits_removals_undo_and_redo(location, sitters, monkeypa
         def remove():
             gallery.remove_face(chance.choice(gallery.list()).id)
 
+        def name():
+            gallery.name(chance.choice(gallery.list(["person="])).id, "Ada")
+
+        def unname():
+            gallery.unname(chance.choice(gallery.list(["person!="])).id)
+
         undo, redo = gallery.undo, gallery.redo
-        for change in edit, undo, undo, redo, edit, add, remove, undo, edit, remove, edit, edit, undo, add:
+        changes = edit, undo, undo, redo, edit, add, remove, undo, edit, remove, edit, edit, undo, add
+        for change in *changes, unname, undo, redo, name, undo, unname, edit:
             assert_filters_agree(gallery)
             with suppress(WrongCall):
                 change()

@@ -186,7 +186,8 @@ def cluster(
     `vectors` is overwritten, which spares a copy of the largest thing in memory.
     """
     forest = _Forest(vectors, thresholds, margins)
-    pairs = similar_pairs(vectors, 1, progress)
+    if not len(pairs := similar_pairs(vectors, 1, progress)):
+        return Clusters(np.arange(len(vectors)), np.arange(len(vectors)), np.zeros(len(vectors), bool))
     _, pictures, crowds = np.unique(pictures, return_inverse=True, return_counts=True)
     # One such pair may be twins. Two on one page are prints of the same people.
     beside = pairs[pictures[pairs[:, 0]] == pictures[pairs[:, 1]]]

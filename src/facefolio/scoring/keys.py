@@ -28,8 +28,8 @@ def among(keys: Ints, ascending: Ints) -> Bools:
 def among_ids(ids: Ints, wanted: Ints) -> Bools:
     """`np.isin` for ids, by a table and in a third of the time."""
     table = np.zeros(max(ids.max(initial=0), wanted.max(initial=0)) + 1, bool)
-    table[wanted] = True
-    return table[ids]
+    table[wanted.astype(np.intp, copy=False)] = True
+    return table.take(ids)
 
 
 def matches(keys: Ints, ascending: Ints) -> tuple[Ints, Ints]:

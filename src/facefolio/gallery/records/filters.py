@@ -116,7 +116,7 @@ class Hits:
         )
 
 
-class _Named(Hits):
+class Named(Hits):
     """Asked so often that it is read straight off the index, face by face."""
 
     def on_faces(self) -> ColumnElement[bool]:
@@ -132,7 +132,7 @@ def matching_faces(connection: Connection, where: Sequence[str] = (), text: str 
 def face_hits(connection: Connection, where: Sequence[str], text: str | None) -> list[Hits]:
     """One for each condition and each word."""
     found = [
-        _Named([select(names.c.face_id)], negated=condition.negated)
+        Named([select(names.c.face_id)], negated=condition.negated)
         if condition.field == "person" and condition.sign in ("=", "!=") and not condition.value
         else _condition_hits(connection, condition)
         for condition in _conditions(where)

@@ -201,36 +201,36 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
             map(tuple, connection.execute(_DETAILS, {"ids": some}).all())
         ):
             details[face_id].setdefault(kind, {})[key] = value
+        # Rows are read by place, which is ten times as fast as by name.
         others: dict[int, list[Statement]] = defaultdict(list)
-        for said in rows_among(
-            connection, _STATEMENTS, statements.c.face_id, (r.id for r in rows if r.has_others)
-        ):
+        for said in rows_among(connection, _STATEMENTS, statements.c.face_id, (r[0] for r in rows if r[-1])):
             grounds = (said._mapping[column] for column in GROUNDS)
             others[said.face_id].append(Statement(said.name, said.person_id, said.status, *grounds))
-        ages = ages_of(
-            connection, {r.id: r.person_id for r in rows if "born" in details[r.id].get("person", ())}
-        )
+        born = {r[0]: r.person_id for r in rows if "born" in details[r[0]].get("person", ())}
+        ages = ages_of(connection, born) if born else {}
         for row in rows:
-            known, age = details[row.id], ages.get(row.id)
-            records[row.id] = FaceRecord(
-                id=row.id,
-                photo_id=row.photo_id,
-                path=as_path(row.folder) / row.path,
-                page=abs(row.page),
-                box=Box(row.x, row.y, row.w, row.h),
-                person=row.name,
-                person_id=row.person_id,
-                provisional=row.confirmed is False,
+            face_id, photo_id, page, x, y, w, h, marks, gone, person_id, confirmed, *rest = row
+            source, decided_by, certainty, decided_at, name, folder, path, missing, _ = rest
+            known, age = details[face_id], ages.get(face_id)
+            records[face_id] = FaceRecord(
+                id=face_id,
+                photo_id=photo_id,
+                path=as_path(folder) / path,
+                page=abs(page),
+                box=Box(x, y, w, h),
+                person=name,
+                person_id=person_id,
+                provisional=confirmed is False,
                 profile=_profile(known),
-                marks=tuple(row.marks.split()),
-                source=row.source,
-                decided_by=row.decided_by,
-                certainty=row.certainty,
-                appears=_mentions(known.get("appears"), known.get("doubts")),
-                ruled_out=_mentions(known.get("ruled_out")),
-                decided_at=row.decided_at,
-                statements=tuple(others[row.id]),
-                missing=row.missing or row.gone,
+                marks=tuple(marks.split()),
+                source=source,
+                decided_by=decided_by,
+                certainty=certainty,
+                appears=_mentions(known["appears"], known.get("doubts", {})) if "appears" in known else (),
+                ruled_out=_mentions(known["ruled_out"], {}) if "ruled_out" in known else (),
+                decided_at=decided_at,
+                statements=tuple(others.get(face_id, ())),
+                missing=missing or gone,
                 age=age.years if age else None,
                 age_bounds=age.bounds if age else None,
             )
@@ -373,8 +373,8 @@ def _profile(known: dict[str, dict[str, str]]) -> dict[str, str]:
     return profile
 
 
-def _mentions(by_id: dict[str, str] | None, doubts: dict[str, str] | None = None) -> tuple[Mention, ...]:
-    return tuple(Mention(name, int(key), (doubts or {}).get(key)) for key, name in (by_id or {}).items())
+def _mentions(by_id: dict[str, str], doubts: dict[str, str]) -> tuple[Mention, ...]:
+    return tuple(Mention(name, int(key), doubts.get(key)) for key, name in by_id.items())
 
 
 @dataclass(frozen=True)

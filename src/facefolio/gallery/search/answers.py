@@ -14,7 +14,7 @@ from facefolio.gallery.records.lifetimes import Days, dates_of, days_of, lives_o
 from facefolio.gallery.records.listing import FaceRecord, face_records
 from facefolio.gallery.search.index.local import LocalIndex
 from facefolio.gallery.search.index.postgres import ServerIndex
-from facefolio.gallery.search.index.space import Pool
+from facefolio.gallery.search.index.space import Pool, Scan
 from facefolio.gallery.search.large_gallery.narrowing import narrowed
 from facefolio.gallery.search.large_gallery.pooling import POOLED_DEPTH, pooled
 from facefolio.gallery.search.ranking import Ranking, by_picture, leading, screened
@@ -79,6 +79,7 @@ def answer_picture(
         index,
         snapshot.cohort(index),
         Exclusions(own_id),
+        Scan(pool),
         tagged,
         progress,
     )
@@ -101,6 +102,7 @@ class _PictureSearch:
     index: LocalIndex | ServerIndex
     cohort: Cohort
     exclusions: Exclusions
+    scan: Scan
     tagged: Days | None
     progress: Progress
     picture_scores: dict[int, float] = field(default_factory=dict)  # Before a description is added in.
@@ -174,7 +176,7 @@ class _PictureSearch:
     def _grouped(self, connection: Connection, ranking: Ranking, hits: list[Hit]) -> list[Hit]:
         self.seen.update((hit.face_id, hit) for hit in hits)
         space, cohort, size = self.index.space, self.cohort, self._unfiltered.searched
-        name = linking_matcher(size).name
+        name = self.snapshot.remember(("linking", size), partial(linking_matcher, size)).name
         if name not in space.names or not len(cohort.people):
             return hits
 
@@ -199,9 +201,9 @@ class _PictureSearch:
         ranking = self._unfiltered
         others = {i: row for i, row in ranking.nearest.items() if i not in self.exclusions.itself}
         hits = [*filter(None, map(self.seen.get, others))]
-        if len(hits) < len(others):
+        if unseen := [face_id for face_id in others if face_id not in self.seen]:
             with self.snapshot.database.reading() as connection:
-                hits = hits_of(connection, dict.fromkeys(others, 0.0))
+                hits += hits_of(connection, dict.fromkeys(unseen, 0.0))
         people = people_of((hit.face_id, hit.marks, hit.person_id) for hit in hits)
         return ChanceModel(
             self.probe, ranking.searched, self.cohort, cohort_of(self.index.space, others, people)
@@ -239,7 +241,7 @@ class _PictureSearch:
             )
             ranking = by_picture(index, probe, part, depth).out_of(index.count(pool))
         else:
-            ranking = by_picture(index, probe, pool, depth)
+            ranking = by_picture(index, probe, pool, depth, self.scan)
         self.exclusions.find_copies(self.snapshot.database, probe, ranking, max(options.top, COPY_MISSES))
         return ranking
 

@@ -9,7 +9,7 @@ from facefolio.arrays import Floats, Ints, spans
 from facefolio.errors import NotFound
 from facefolio.gallery.search.index.local import LocalIndex
 from facefolio.gallery.search.index.postgres import ServerIndex
-from facefolio.gallery.search.index.space import Pool
+from facefolio.gallery.search.index.space import Pool, Scan
 from facefolio.gallery.search.request import ScreeningReport
 from facefolio.matchers import geometry_1993
 from facefolio.scoring import NEAREST, Probe
@@ -53,10 +53,12 @@ def leading(face_ids: Ints, scores: Floats, depth: int, searched: int) -> Rankin
     return Ranking(face_ids[order], scores[order], searched, complete=depth >= searched)
 
 
-def by_picture(index: LocalIndex | ServerIndex, probe: Probe, pool: Pool | None, depth: int) -> Ranking:
+def by_picture(
+    index: LocalIndex | ServerIndex, probe: Probe, pool: Pool | None, depth: int, scan: Scan | None = None
+) -> Ranking:
     """Codes and the server only choose which faces to score. The scores are always exact."""
     space = index.space
-    found = index.nearest(space.join(probe.vectors), depth, pool) if space.linear else None
+    found = index.nearest(space.join(probe.vectors), depth, pool, scan) if space.linear else None
     if found is not None:
         face_ids, rows = found
         ranking = leading(face_ids, probe.score(space.split(rows)), depth, index.count(pool))

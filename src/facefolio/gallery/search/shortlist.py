@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -116,8 +116,8 @@ class Exclusions:
 
     def find_copies(self, database: Database, probe: Probe, ranking: Ranking, most_misses: int) -> None:
         """Decode and compare the plausible crops, best first, until `most_misses` of them were no copies."""
-        scored = ranking.by_face().items()
-        doubtful = (i for i, score in scored if i not in self._examined and may_be_copy(probe, score))
+        scored = takewhile(lambda item: may_be_copy(probe, item[1]), ranking.by_face().items())
+        doubtful = (face_id for face_id, _ in scored if face_id not in self._examined)
         while batch := [*islice(doubtful, max(most_misses - self._misses, 0))]:
             with database.reading() as connection:
                 stored = load_faces(connection, batch)

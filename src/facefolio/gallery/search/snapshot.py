@@ -9,7 +9,7 @@ from functools import partial, reduce
 from typing import Any, TypeVar
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from facefolio.arrays import Bools, Floats, Ints
 from facefolio.description.codes import Codes
@@ -20,10 +20,11 @@ from facefolio.gallery.db.faces import Stamp, first_face, stamp_of
 from facefolio.gallery.db.rows import ids_in, rows_among
 from facefolio.gallery.db.tables import faces, names, photo_fields
 from facefolio.gallery.maintenance import complete_descriptors
-from facefolio.gallery.records.filters import Hits, face_hits, fields_in_use
+from facefolio.gallery.records.filters import Hits, Named, face_hits, fields_in_use
 from facefolio.gallery.search.index.columns import (
     FaceColumn,
     FieldColumn,
+    NamedColumn,
     Reader,
     current_column,
     file_of_field,
@@ -41,6 +42,7 @@ from facefolio.scoring import COHORT_SIZE, UNNAMED, Cohort, Probe
 from facefolio.scoring.keys import among_ids
 
 T = TypeVar("T")
+C = TypeVar("C", FieldColumn, NamedColumn)
 
 REMEMBERED = 32  # Things per snapshot. Filters are the only ones without a natural limit.
 ATTEMPTS = 4
@@ -166,6 +168,7 @@ class Snapshot:
                 fields = fields_in_use(connection, [photo_fields])
                 is_measured = not incomplete(connection, [matcher_named("geometry")])
             self._column("photos", read_photo_ids)
+            self._named()
             for name in fields:
                 self._field(name)
             if is_measured:
@@ -193,13 +196,15 @@ class Snapshot:
     def _passing(self, hits: Hits, photos: FaceColumn) -> Bools:
         """For each face. The database finds each part, and is spared joining them to the faces."""
         face_ids, photo_ids, _ = photos
+        if isinstance(hits, Named):
+            return np.asarray(self._named().take(face_ids, mode="clip") != hits.negated)
         column = self._field(hits.of_field) if hits.of_field else None
         with self.database.reading() as connection:
             if hits.pages:
                 return among_ids(face_ids, ids_in(connection, select(faces.c.id).where(hits.on_faces())))
             parts = [among_ids(face_ids, ids_in(connection, query)) for query in hits.faces]
             queries = hits.photos
-            if column and (fits := column.fitting(connection, queries[0])) is not None:
+            if column and (fits := column[0].fitting(connection, column[1], queries[0])) is not None:
                 parts, queries = [*parts, fits.take(photo_ids, mode="clip")], queries[1:]
             parts += [among_ids(photo_ids, ids_in(connection, query)) for query in queries]
         return np.asarray(reduce(np.logical_or, parts) != hits.negated)
@@ -217,20 +222,30 @@ class Snapshot:
 
         return self.keep(name, stamp, make)
 
-    def _field(self, name: str) -> FieldColumn:
-        key, file, is_large = ("field", name), self.file(file_of_field(name)), self.size() > EXACT_UP_TO
+    def _field(self, name: str) -> tuple[FieldColumn, Ints]:
+        return self._with_changes(file_of_field(name), FieldColumn, partial(FieldColumn.read, field=name))
 
-        def make() -> FieldColumn:
-            column: FieldColumn | None = self.kept[key][1] if key in self.kept else file.read(FieldColumn)
+    def _named(self) -> Bools:
+        """By face id."""
+        column, changed = self._with_changes("named.npz", NamedColumn, NamedColumn.read)
+        with self.database.reading() as connection:
+            return column.fitting(connection, changed)
+
+    def _with_changes(self, name: str, kind: type[C], read: Callable[[Connection], C]) -> tuple[C, Ints]:
+        """A saved column, and the ids for which it is out of date."""
+        file, is_large = self.file(name), self.size() > EXACT_UP_TO
+
+        def make() -> tuple[C, Ints]:
+            column: C | None = self.kept[name][1][0] if name in self.kept else file.read(kind)
             with self.database.reading() as connection:
-                if column and column.changed(connection) is not None:
-                    return column
-                column = FieldColumn.read(connection, name)
+                if column and (changed := column.changed(connection)) is not None:
+                    return column, changed
+                column = read(connection)
             if is_large:
                 file.write(column._asdict())
-            return column
+            return column, np.empty(0, np.int64)
 
-        return self.keep(key, self.state, make)
+        return self.keep(name, self.state, make)
 
 
 _PEOPLE = select(faces.c.id, faces.c.marks, names.c.person_id).select_from(faces.outerjoin(names))

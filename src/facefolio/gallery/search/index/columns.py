@@ -5,17 +5,27 @@ Each is saved beside the index of a large gallery, and then needs only the rows 
 
 import hashlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Select, func, select, true
+from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam, func, select, true, union_all
 
 from facefolio.arrays import Bools, Ints, evenly
 from facefolio.description import codes
 from facefolio.gallery.db.faces import Stamp, differences
 from facefolio.gallery.db.rows import ids_in, is_among, joined, number_columns, numbers_in
-from facefolio.gallery.db.tables import changes, descriptors, faces, measurements, photo_fields, photos, steps
+from facefolio.gallery.db.tables import (
+    changes,
+    descriptors,
+    faces,
+    measurements,
+    names,
+    photo_fields,
+    photos,
+    steps,
+)
 from facefolio.scoring.keys import among_ids
 
 MOST_LISTED = 5_000  # Ids in one statement. Beyond that, all rows are read.
@@ -86,6 +96,7 @@ class FieldColumn(NamedTuple):
 
     field: str
     kinds: Ints  # By photo id, a number for its value, or 0 if it had none.
+    examples: Ints  # One photo for each value.
     last_change: int
     digest: str  # Of that change. It differs in a gallery that was restored from a backup.
     undone: Ints  # The steps that were undone then.
@@ -97,53 +108,101 @@ class FieldColumn(NamedTuple):
         by_value = alike.group_by(*photo_fields.c["value", "first_day", "last_day"]).subquery()
         photo_ids, sizes = map(numbers_in, connection.execute(select(*map(joined, by_value.c))).one())
         kinds[photo_ids] = np.repeat(np.arange(1, len(sizes) + 1), sizes)
-        last = connection.scalar(select(func.max(changes.c.id))) or 0
-        return cls(field, kinds, last, _digest(connection, last), ids_in(connection, _UNDONE))
+        return cls(field, kinds, photo_ids[np.cumsum(sizes) - 1], *_history_now(connection))
 
     def changed(self, connection: Connection) -> Ints | None:
         """The photos whose fields may differ by now. None if they are too many, or unknown."""
-        flipped = np.setxor1d(self.undone, ids_in(connection, _UNDONE))
-        if len(flipped) > MOST_LISTED or _digest(connection, self.last_change) != self.digest:
-            return None
-        if (connection.scalar(select(func.max(changes.c.id))) or 0) - self.last_change > 10 * MOST_LISTED:
-            return None
-        of_fields = select(changes.c.photo_id).where(changes.c.table_name == photo_fields.name)
-        since = (
-            of_fields.where(changes.c.id > self.last_change),
-            of_fields.where(_among(changes.c.step_id, flipped)),
-            select(photos.c.id).where(photos.c.id >= len(self.kinds)),
-        )
-        changed = np.unique(np.concatenate([ids_in(connection, query) for query in since]))
-        return changed if len(changed) <= MOST_LISTED else None
+        return _changed(connection, self, len(self.kinds), photo_fields, photos)
 
-    def fitting(self, connection: Connection, query: Select[Any]) -> Bools | None:
+    def fitting(self, connection: Connection, changed: Ints, query: Select[Any]) -> Bools | None:
         """By photo id, whether a query on this field finds it. It is asked about one photo for each value.
 
         None if that would save nothing, or one of those photos is gone.
         """
-        kinds = self.kinds.copy()
-        if (count := kinds.max()) > 2 * MOST_LISTED or (changed := self.changed(connection)) is None:
+        kinds, examples = self.kinds, self.examples
+        if len(examples) > 2 * MOST_LISTED:
             return None
-        kinds[changed[changed < len(kinds)]] = 0
-        by_kind = np.zeros(count + 1, np.int32)
-        by_kind[kinds] = np.arange(len(kinds), dtype=np.int32)
-        examples = by_kind[1:][by_kind[1:] > 0]
+        if len(stale := np.intersect1d(examples, changed)):
+            others = np.flatnonzero(among_ids(kinds, kinds[stale]))
+            others = others[~among_ids(others, changed)]
+            instead = others[np.unique(kinds[others], return_index=True)[1]]
+            examples = np.r_[np.setdiff1d(examples, stale), instead]
         still_there = select(func.count()).where(photo_fields.c.field == self.field)
         if connection.scalar(still_there.where(_among(photo_fields.c.photo_id, examples))) != len(examples):
             return None
         found = ids_in(connection, query.where(_among(photo_fields.c.photo_id, np.r_[examples, changed])))
         fits = np.zeros(max(len(kinds), changed.max(initial=0) + 1), bool)
         fits[: len(kinds)] = among_ids(kinds, kinds[np.intersect1d(found, examples)])
+        fits[changed] = False
         fits[found] = True
         return fits
 
 
+class NamedColumn(NamedTuple):
+    """Which faces had a name, at one point of the history, which is given as in `FieldColumn`."""
+
+    named: Bools  # By face id.
+    last_change: int
+    digest: str
+    undone: Ints
+
+    @classmethod
+    def read(cls, connection: Connection) -> "NamedColumn":
+        named = np.zeros((connection.scalar(select(func.max(faces.c.id))) or 0) + 1, bool)
+        named[ids_in(connection, select(names.c.face_id))] = True
+        return cls(named, *_history_now(connection))
+
+    def changed(self, connection: Connection) -> Ints | None:
+        """The faces whose names may differ by now. None if they are too many, or unknown."""
+        return _changed(connection, self, len(self.named), names, faces)
+
+    def fitting(self, connection: Connection, changed: Ints) -> Bools:
+        """By face id, whether it has a name now."""
+        named = np.pad(self.named, (0, max(changed.max(initial=0) + 1 - len(self.named), 0)))
+        named[changed] = False
+        named[ids_in(connection, select(names.c.face_id).where(_among(names.c.face_id, changed)))] = True
+        return named
+
+
 _UNDONE = select(steps.c.id).where(steps.c.undone)
+_LAST_CHANGE = select(func.coalesce(func.max(changes.c.id), 0))
+_CHANGE = select(steps.c.decided_at, changes).join(steps).where(changes.c.id == bindparam("id"))
+
+
+def _history_now(connection: Connection) -> tuple[int, str, Ints]:
+    last = connection.execute(_LAST_CHANGE).scalar_one()
+    return last, _digest(connection, last), ids_in(connection, _UNDONE)
+
+
+def _changed(
+    connection: Connection, then: FieldColumn | NamedColumn, first_new: int, table: Table, owners: Table
+) -> Ints | None:
+    """The `owners` that are new, or whose rows in `table` the history has changed since."""
+    last, flipped = (
+        connection.execute(_LAST_CHANGE).scalar_one(),
+        np.setxor1d(then.undone, ids_in(connection, _UNDONE)),
+    )
+    is_far = len(flipped) > MOST_LISTED or last - then.last_change > 10 * MOST_LISTED
+    if is_far or _digest(connection, then.last_change) != then.digest:
+        return None
+    since = {"last": then.last_change, "ids": flipped.tolist(), "first_new": first_new}
+    changed = np.unique(numbers_in(connection.execute(_since(table, owners), since).scalar_one()))
+    return changed if len(changed) <= MOST_LISTED else None
+
+
+@cache
+def _since(table: Table, owners: Table) -> Select[Any]:
+    of_table = select(changes.c[table.c[0].name]).where(changes.c.table_name == table.name)
+    found = union_all(
+        of_table.where(changes.c.id > bindparam("last")),
+        of_table.where(is_among(changes.c.step_id)),
+        select(owners.c.id).where(owners.c.id >= bindparam("first_new")),
+    )
+    return select(joined(found.subquery().c[0]))
 
 
 def _digest(connection: Connection, change_id: int) -> str:
-    change = select(steps.c.decided_at, changes).join(steps).where(changes.c.id == change_id)
-    return hashlib.sha256(repr(connection.execute(change).first()).encode()).hexdigest()
+    return hashlib.sha256(repr(connection.execute(_CHANGE, {"id": change_id}).first()).encode()).hexdigest()
 
 
 def file_of_field(field: str) -> str:

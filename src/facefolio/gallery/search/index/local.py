@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facefolio.arrays import Bools, Floats, Ints, evenly
-from facefolio.gallery.search.index.space import Pool, Space
+from facefolio.gallery.search.index.space import Pool, Scan, Space
 from facefolio.gallery.search.index.storage import RowFile
 from facefolio.scoring.keys import among_ids
 
@@ -68,7 +68,7 @@ class Codes:
         self.scanner.add(rows @ self.for_rows)
 
     def scan(self, query: Floats, depth: int, allowed: Bools | None) -> Ints:
-        """About the `depth` allowed rows with the greatest inner product. None allows all."""
+        """About the `depth` allowed rows with the greatest inner product, best first. None allows all."""
         faiss, only = _faiss(), None
         if allowed is not None:
             bits = np.packbits(allowed, bitorder="little")
@@ -92,6 +92,7 @@ GONE = 0  # In place of a face id: the face was deleted, or has a newer row.
 SHORTLIST = 6  # Rows scored exactly for each one that is wanted.
 LONG_SHORTLIST = 1_000  # The least for other methods than the embedding, whose best scores lie closer.
 DEEPEST = 2_500  # For a longer list, the shortlist would take more memory than it saves time.
+SURPLUS, LONGEST_SCAN = 1.25, 40_000  # Rows scanned for each that should pass a filter, and the most in all.
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,15 +145,27 @@ class LocalIndex:
         return pool.rows[self]
 
     def count(self, pool: Pool | None) -> int:
-        return self._size if pool is None else int(np.count_nonzero(self.allowed(pool)))
+        if pool is None:
+            return self._size
+        if self not in pool.counts:
+            pool.counts[self] = int(np.count_nonzero(self.allowed(pool)))
+        return pool.counts[self]
 
-    def nearest(self, query: Floats, depth: int, pool: Pool | None) -> tuple[Ints, Floats] | None:
+    def nearest(
+        self, query: Floats, depth: int, pool: Pool | None, scan: Scan | None = None
+    ) -> tuple[Ints, Floats] | None:
         """Ids and rows of faces among which the best `depth` almost surely are. None: score them all."""
-        allowed, count = self.allowed(pool), self.count(pool)
+        allowed, count, scan = self.allowed(pool), self.count(pool), scan or Scan(pool)
         size = max(SHORTLIST * depth, 0 if self.space.leader == "embedding" else LONG_SHORTLIST)
         if self.codes is None or count <= 4 * size or depth > DEEPEST:
             return None
-        only = allowed[: self.on_disk] if count < len(allowed) else None
-        scanned = np.sort(self.codes.scan(query, size, only))
-        rows = np.concatenate([scanned, self.on_disk + np.flatnonzero(allowed[self.on_disk :])])
+        if scan.rows is None:
+            # A filter inside the scan doubles its time. A longer list, filtered afterwards, costs less.
+            longer = round(SURPLUS * size * len(allowed) / max(self.count(scan.pool), 1))
+            scan.rows = self.codes.scan(
+                query, longer if longer <= LONGEST_SCAN else round(SURPLUS * size), None
+            )
+        if len(scanned := scan.rows.compress(allowed.take(scan.rows))[:size]) < size:
+            scanned = self.codes.scan(query, size, allowed[: self.on_disk] if count < len(allowed) else None)
+        rows = np.concatenate([np.sort(scanned), self.on_disk + np.flatnonzero(allowed[self.on_disk :])])
         return self.face_ids[rows], self.read(rows)

@@ -13,7 +13,7 @@ from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.faces import all_face_ids
 from facefolio.gallery.db.rows import ids_in
 from facefolio.gallery.db.tables import descriptors
-from facefolio.gallery.search.index.space import EXACT_UP_TO, Pool, Space
+from facefolio.gallery.search.index.space import EXACT_UP_TO, Pool, Scan, Space
 from facefolio.progress import Progress
 
 WIDEST_GRAPH = 2_000  # pgvector's limit for an HNSW index.
@@ -35,7 +35,9 @@ class ServerIndex:
         with self.database.reading() as connection:
             return dict(zip(wanted, self.space.load(connection, wanted), strict=True))
 
-    def nearest(self, query: Floats, depth: int, pool: Pool | None) -> tuple[Ints, Floats]:
+    def nearest(
+        self, query: Floats, depth: int, pool: Pool | None, scan: Scan | None = None
+    ) -> tuple[Ints, Floats]:
         """The ids and rows of the `depth` faces that the server finds nearest."""
         table, count = _table(self.space), self.count(pool)
         distance = table.c.vector.max_inner_product(query / np.sqrt(self.space.column_weights))

@@ -19,7 +19,16 @@ class Pool:
     """The faces that a search is limited to."""
 
     face_ids: Ints  # Ascending.
-    rows: dict[object, Bools] = field(default_factory=dict)  # The same, as a mask of each index's rows.
+    rows: dict[object, Bools] = field(default_factory=dict)  # The same, as a mask of each index's rows ...
+    counts: dict[object, int] = field(default_factory=dict)  # ... and how many those are.
+
+
+@dataclass(eq=False)
+class Scan:
+    """One query's pass over the codes, which serves both the whole gallery and the pool."""
+
+    pool: Pool | None
+    rows: Ints | None = None  # Best first.
 
 
 @dataclass(frozen=True)
