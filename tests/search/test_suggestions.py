@@ -288,9 +288,10 @@ def test_relatives_who_fit_the_dates_are_offered_and_make_sure_rarer(lives, tmp_
         assert 0 < sum(each.sure for each in gallery.suggested_people()) < before
 
 
-def test_a_relative_is_an_alternative_only_while_alive(gallery, ada, tmp_path):
+@pytest.mark.parametrize("mother", ["1 WIFE @I3@\n", ""], ids=["with a parent", "siblings alone"])
+def test_a_relative_is_an_alternative_only_while_alive(gallery, ada, tmp_path, mother):
     gallery.edit_person("Ada", name="Ada Roy", fields={"born": "1900"})
-    (tmp_path / "tree.ged").write_text(TREE.format(name="Ada /Roy/"))
+    (tmp_path / "tree.ged").write_text(TREE.format(name="Ada /Roy/").replace("1 WIFE @I3@\n", mother))
     gallery.import_file(tmp_path / "tree.ged")
     date_face(gallery, ada[1], "1930")
     (face,) = gallery.suggest(faces=[ada[1]])
