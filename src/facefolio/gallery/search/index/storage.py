@@ -75,8 +75,11 @@ class RowFile:
             return
         # Touching scattered rows of a mapped file would draw up to 2 MB round each into this process.
         with self.path.open("rb", buffering=0) as file:
-            places = list(zip((rows.astype(np.int64) * size).tolist(), found, strict=True))
-            for start, place in _not_in_memory(file.fileno(), places):
+            starts = [row * size for row in rows.tolist()]
+            if sys.platform == "linux":  # Rows that are not in memory then come from the disk together.
+                for start in starts:
+                    os.posix_fadvise(file.fileno(), start, size, os.POSIX_FADV_WILLNEED)
+            for start, place in zip(starts, found, strict=True):
                 file.seek(start)
                 file.readinto(place)
 
@@ -89,20 +92,6 @@ class RowFile:
                 file.write(block.tobytes())
                 sums.append(checksums(block))
         return replace(self, sums=np.concatenate(sums))
-
-
-def _not_in_memory(file: int, places: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
-    """Fills places from their starts until one must wait. The rest is then fetched from the disk together."""
-    done = 0
-    if sys.platform == "linux":
-        with suppress(OSError):
-            for start, place in places:
-                if os.preadv(file, [place], start, os.RWF_NOWAIT) < place.nbytes:
-                    break
-                done += 1
-        for start, place in places[done:]:
-            os.posix_fadvise(file, start, place.nbytes, os.POSIX_FADV_WILLNEED)
-    return places[done:]
 
 
 def read_arrays(path: Path) -> Arrays | None:
