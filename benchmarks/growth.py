@@ -8,6 +8,7 @@ The galleries are those of `benchmarks.search`. Every job starts from a newly op
 import argparse
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -34,17 +35,18 @@ def megabytes(*paths):
 
 
 def adding(location, photos, scratch):
-    """Into a copy, so that the gallery stays as it was made."""
+    """Adding, and suggesting after that. It is done to a copy, so that the gallery stays as it was made."""
     shutil.copytree(f"{location}-files", scratch / "copy.db-files")
     with Gallery(shutil.copyfile(location, scratch / "copy.db")) as copy:
-        return seconds(copy.add, photos, jobs=1, again=True)
+        return seconds(copy.add, photos, jobs=1, again=True), seconds(copy.suggest, limit=60)
 
 
-def after_a_naming(gallery):
+def after_a_naming(gallery, job):
     """In a gallery that stays open, as the workbench's does."""
+    job()
     first = gallery.suggest(limit=1)[0]
     gallery.accept(first.suggestions[0].person_id, [first.id])
-    time = seconds(gallery.suggest, limit=60)
+    time = seconds(job)
     gallery.undo()
     return time
 
@@ -68,11 +70,14 @@ def measure(gallery, probes, photos):
         "collection page": newly_opened(collection_page),
         "suggest, the first time": newly_opened(lambda g: g.suggest(limit=60)),
         "suggest, again": newly_opened(lambda g: g.suggest(limit=60)),
-        "suggest, after a naming": after_a_naming(gallery),
+        "suggest, after a naming": after_a_naming(gallery, partial(gallery.suggest, limit=60)),
+        "search of the unnamed, after a naming": after_a_naming(
+            gallery, partial(gallery.search, probes[0], where=["person="])
+        ),
         "group": newly_opened(lambda g: g.group(limit=60)),
     }
     with tempfile.TemporaryDirectory(dir=Path(location).parent) as scratch:
-        times[f"add {ADDED} photos"] = adding(location, photos, Path(scratch))
+        times[f"add {ADDED} photos"], times["suggest, after that"] = adding(location, photos, Path(scratch))
     index = megabytes(*(path for path in indexes.iterdir() if path.name != FILE))
     return {job: f"{time:.3g} s" for job, time in times.items()} | {
         "index per face": f"{1000 * index / gallery.totals().faces:.2f} kB"

@@ -30,7 +30,10 @@ def found(gallery, **options):
 
 def assert_filters_agree(gallery):
     for where in FILTERS:
-        assert [face_id for face_id, _ in found(gallery, where=where)] == [f.id for f in gallery.list(where)]
+        by_tables = sorted(face.id for face in gallery.list(where, sort="path"))
+        assert [face_id for face_id, _ in found(gallery, where=where)] == by_tables
+        after = next(iter(by_tables), None)
+        assert [face.id for face in gallery.list(where, limit=2, after=after)] == by_tables[1:3]
 
 
 def test_filters_follow_edits_removals_undo_and_redo(location, sitters, monkeypatch):

@@ -17,10 +17,11 @@ from facefolio.errors import GalleryError, NotFound
 from facefolio.gallery.db.database import Database, state_of
 from facefolio.gallery.db.descriptors import incomplete
 from facefolio.gallery.db.faces import Stamp, first_face, stamp_of
-from facefolio.gallery.db.rows import ids_in, rows_among
+from facefolio.gallery.db.rows import checked_number, ids_in, rows_among
 from facefolio.gallery.db.tables import faces, names, photo_fields
 from facefolio.gallery.maintenance import complete_descriptors
-from facefolio.gallery.records.filters import Hits, Named, face_hits, fields_in_use
+from facefolio.gallery.records.filters import Hits, Named, face_hits, fields_in_use, matching_faces
+from facefolio.gallery.records.sorting import page_of
 from facefolio.gallery.search.index.columns import (
     FaceColumn,
     FieldColumn,
@@ -138,6 +139,22 @@ class Snapshot:
             return Pool(column.face_ids.compress(passes))
 
         return self.remember(("pool", where, text), make) if where or text else None
+
+    def listed(
+        self, where: tuple[str, ...], text: str | None, limit: int | None, after: int | None, sort: str
+    ) -> list[int]:
+        """The ids of a page of faces. A large gallery filters faster by its columns than by its tables."""
+        if (
+            sort == "id"
+            and (where or text)
+            and self.size() > EXACT_UP_TO
+            and (pool := self.pool(where, text))
+        ):
+            following = pool.face_ids[pool.face_ids.searchsorted(checked_number(after or 0), "right") :]
+            face_ids: list[int] = following[: limit and checked_number(limit)].tolist()
+            return face_ids
+        with self.database.reading() as connection:
+            return page_of(connection, matching_faces(connection, where, text), limit, after, sort)
 
     def codes(self, progress: Progress) -> tuple[Ints, Codes]:
         """Every face's id, ascending, and its mixed-mode code."""

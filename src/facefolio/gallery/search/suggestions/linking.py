@@ -83,10 +83,8 @@ def _blended(means: Floats, neighbours: Ints, links: Floats) -> Floats:
     totals = OWN_WEIGHT + weights.sum(axis=1, keepdims=True)
     blended = means
     for _ in range(STEPS):
-        around = (
-            blended[rows] * weight[:, None] for rows, weight in zip(neighbours.T, weights.T, strict=True)
-        )
-        blended = sum(around, OWN_WEIGHT * means) / totals
+        around = [weights[span, None] @ blended[neighbours[span]] for span in spans(len(means), 512)]
+        blended = (np.concatenate(around)[:, 0] + OWN_WEIGHT * means) / totals
     return unit(blended)
 
 
