@@ -441,9 +441,8 @@ class Gallery:
         sort: str = "id",
     ) -> Iterator[FaceRecord]:
         """`list`, read bit by bit so that a slow reader holds up no writer."""
-        with self.database.reading() as connection:
-            ids = page_of(connection, matching_faces(connection, where, text), limit, after, sort)
-        for some in chunks(ids):
+        filters = (where,) if isinstance(where, str) else tuple(where)
+        for some in chunks(self._snapshots.use(lambda now: now.listed(filters, text, limit, after, sort))):
             with self.database.reading() as connection:
                 records = face_records(connection, some)
             yield from (records[face_id] for face_id in some if face_id in records)
