@@ -156,6 +156,19 @@ def test_one_name_stays_as_typed(cell):
         ("ANN LEE WIFE OF BO DAY", "ANN LEE"),
         ("Hans Müller und Grete Müller", "Hans Müller + Grete Müller"),
         ("王小明、李华", "王小明 + 李华"),
+        ("Mary L[illegible]; Tim Gr[...]; Sam [illegible] Gray", "Mary L? + Tim Gr? + Sam?"),
+        ("Geo[rge] Gray; Ann Lea[sic]", "George Gray + Ann Lea"),
+        ("Tom Lee Possibly; Ann Lee maybe; Bo Likely", "Tom Lee? + Ann Lee? + Bo Likely"),
+        ("Mary Lee Left, Tom Lee Right", "Mary Lee + Tom Lee"),
+        ("Tom Lee Papers", "-"),
+        ("Mary Lee; Tom Lee (both uncertain)", "Mary Lee? + Tom Lee?"),
+        ("Unconfirmed: Mary Lee; Tom Lee", "Mary Lee? + Tom Lee?"),
+        (
+            "Juan y María García; Piet en Anna de Vries",
+            "Juan García + María García + Piet de Vries + Anna de Vries",
+        ),
+        ("Mario e Anna Rossi; Juan y María", "Mario Rossi + Anna Rossi + -"),
+        ("Antoni Gaudí i Cornet, José Ortega y Gasset", "Antoni Gaudí i Cornet + José Ortega y Gasset"),
     ],
 )
 def test_a_cell_means_what_a_reader_understands(cell, meaning):
@@ -441,3 +454,29 @@ def test_a_column_of_confidence_is_the_certainty_of_the_name(tmp_path, header):
     assert cells_of(path) == [{"file": "a", "person": "Ann Lee", "certainty": "guess"}]
     path.write_text(f"file,date,{header}\na,1880,guess\n")
     assert cells_of(path)[0][header.lower()] == "guess"
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "cells"),
+    [
+        ("person,person_id,Role", "Cy Fox,7,Photographer", {"photo.photographer": "Cy Fox"}),
+        ("person,Role", "Cy Fox,sitter", {"person": "Cy Fox", "role": "sitter"}),
+        (
+            "person,role,person 2,role 2",
+            "Cy Fox,donor,Ann Lee,",
+            {"person": "Ann Lee", "photo.donor": "Cy Fox"},
+        ),
+    ],
+)
+def test_someone_whose_role_is_a_credit_is_not_in_the_photo(tmp_path, header, row, cells):
+    (sheet := tmp_path / "s.csv").write_text(f"file,{header}\na.jpg,{row}\n")
+    assert cells_of(sheet) == [{"file": "a.jpg", **cells}]
+
+
+def test_a_corrected_row_points_out_whom_it_no_longer_names(local, sheet):
+    local.import_file(sheet("file,person\npair.jpg,Cy Fox; Di Fox\n"))
+    corrected = sheet("file,person\npair.jpg,Cy Fox; Ed Ray\n")
+    assert "no longer names 'Di Fox'" in local.import_file(corrected)[0].reason
+    assert (
+        local.import_file(sheet("file,person\npair.jpg,Di Fox\npair.jpg,Cy Fox; Ed Ray\n"))[1].reason is None
+    )

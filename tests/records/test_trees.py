@@ -766,3 +766,16 @@ def test_placeholders_that_are_numbered_anew_are_told_apart_by_their_pictures(lo
         for a, b, by in ((ann, bob, 0), (bob, ann, 1))
     )
     assert (ids(second)[2:], local.conflicts()) == (ids(first)[:1:-1], [])
+
+
+def test_a_short_form_of_the_name_with_the_same_birth_is_for_review(empty, tree, tmp_path):
+    (sheet := tmp_path / "people.csv").write_text(
+        "person,born\nWm. Day,1850\nMargaret Day,1852\nTom Day,1854\n"
+    )
+    empty.import_file(sheet)
+    days = (
+        person(1, "William /Day/", "2 MAY 1850")
+        + person(2, "Peggy /Day/", "1852")
+        + person(3, "Ann /Day/", "1854")
+    )
+    assert statuses(empty.import_file(tree(days))) == ["review", "review", "added"]

@@ -54,9 +54,8 @@ _CERTAINTY = re.compile(
     r"((id|identification|name) )?(certainty|confidence)( level| of (id|identification|name))?"
     r"|(how )?(sure|certain)\??"
 )
-_TITLE = re.compile(
-    rf"(?:(?:person|sitter){_NUMBER} )?(?:title|(?:name )?prefix|honorific|salutation){_NUMBER}"
-)
+TITLE = "title|(?:name )?prefix|honorific|salutation"
+ROLE = "(?:name )?role|relator(?: term| code)?|relation(?:ship)?"
 # In the order in which a name is written.
 _NAME_PARTS = [
     re.compile(rf"(?:(?:person|sitter){_NUMBER} )?(?:{part})(?: ?name(?:s|\(s\))?)?{_NUMBER}")
@@ -110,10 +109,11 @@ def name_columns(meanings: list[str]) -> list[list[int]]:
     return [[parts[part] for part in sorted(parts)] for parts in people.values() if {0, 2} <= parts.keys()]
 
 
-def title_columns(labels: list[str], meanings: list[str]) -> list[int | None]:
-    """For each of `name_columns`, the column that may hold their "Mrs.", as `Title 2` may for `person 2`."""
-    titles = {_number(labels[at]): at for at, each in enumerate(meanings) if _TITLE.fullmatch(_spaced(each))}
-    return [titles.pop(_number(labels[columns[0]]), None) for columns in name_columns(meanings)]
+def columns_beside(labels: list[str], meanings: list[str], header: str) -> list[int | None]:
+    """For each of `name_columns`, its column with such a header, as `Title 2` is that of `person 2`."""
+    pattern = re.compile(rf"(?:(?:person|sitter){_NUMBER} )?(?:{header}){_NUMBER}")
+    found = {_number(labels[at]): at for at, each in enumerate(meanings) if pattern.fullmatch(_spaced(each))}
+    return [found.pop(_number(labels[columns[0]]), None) for columns in name_columns(meanings)]
 
 
 def own_columns(labels: list[str], meanings: list[str]) -> list[dict[str, str]]:

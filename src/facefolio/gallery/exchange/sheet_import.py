@@ -16,7 +16,7 @@ from sqlalchemy import select
 from facefolio.errors import WrongCall
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.packing import Place
-from facefolio.gallery.db.tables import page_fields, person_fields, photo_fields, photo_links
+from facefolio.gallery.db.tables import appearances, page_fields, person_fields, photo_fields, photo_links
 from facefolio.gallery.db.tables import people as people_table
 from facefolio.gallery.exchange.forgotten import LEFT_OUT, has_forgotten, hash_of_row
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
@@ -150,7 +150,7 @@ class _Writer:
         self.notes: list[str] = []
         self.settled: dict[SheetPerson, int] = {}
 
-    def write_photo(self, entries: list[Entry]) -> Iterator[Imported]:
+    def write_photo(self, entries: list[Entry]) -> list[Imported]:
         """The rows of one photo, or of one of its pages."""
         found, page = face_places(self.step.connection, entries[0].photo_id), entries[0].page
         found = {face_id: place for face_id, place in found.items() if page in (None, place.page)}
@@ -158,10 +158,27 @@ class _Writer:
         kept = map(self._without_forgotten, entries) if self.knows_forgotten else entries
         cells = (entry.cells.get("person") for entry in kept if _with_other_words(entry))
         self.as_written = "; ".join(dict.fromkeys(filter(None, cells)))[:LONGEST_VALUE]
+        named: set[int] = set()
+        outcomes = []
         for entry in entries:
             forgotten = entry.place and entry not in faces and is_forgotten(entry.place, found)
             names_nobody = bool(forgotten) or entry.is_back
-            yield self._outcome(entry, partial(self._write_entry, entry, faces.get(entry), names_nobody))
+            outcomes.append(
+                self._outcome(entry, partial(self._write_entry, entry, faces.get(entry), names_nobody))
+            )
+            named.update(self.settled.values())
+        if named and not page and all(each.status not in ("failed", "conflict") for each in outcomes):
+            notes = filter(None, [outcomes[-1].reason, *self._no_longer_named(entries[0].photo_id, named)])
+            outcomes[-1] = replace(outcomes[-1], reason="; ".join(notes) or None)
+        return outcomes
+
+    def _no_longer_named(self, photo_id: int, named: set[int]) -> Iterator[str]:
+        """An import deletes nothing, so it points out whom only an earlier state of the sheet had here."""
+        for row in rows_with(self.step.connection, appearances, photo_id=photo_id):
+            if row["source"] == self.source and row["person_id"] not in named:
+                name = names_of(self.step.connection, row["person_id"])[0]
+                undo = f"facefolio edit --photo {photo_id} --absent '#{row['person_id']}'"
+                yield f"the sheet no longer names {name!r}; if they are not in it: {undo}"
 
     def _sole_face(self, entries: list[Entry], found: dict[int, Place]) -> int | None:
         """There is none if another scan of the same print shows a group, as the master of a detail does."""

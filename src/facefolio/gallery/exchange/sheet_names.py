@@ -25,7 +25,15 @@ from facefolio.gallery.records.one_name import (
     is_label,
     may_be_inverted,
 )
-from facefolio.gallery.records.text import DOUBT_BEFORE, clean_name, is_name, plain, without_doubt, words_of
+from facefolio.gallery.records.text import (
+    DOUBT,
+    DOUBT_BEFORE,
+    clean_name,
+    is_name,
+    plain,
+    without_doubt,
+    words_of,
+)
 
 
 def _any_of(words: str) -> str:
@@ -56,6 +64,11 @@ _ABSENTEES = re.compile(
     rf"|(?:\b(?:{ABSENT}) ?:|(?:^|(?<=[;|\n.])) ?(?:{ABSENT}) (?:[-–—]|is|are|was|were) )"
     rf".*?(?=(?<!not )\b{_PLACE} ?:|\Z))",
     re.IGNORECASE | re.DOTALL,
+)
+_DOUBT_OF_ALL = re.compile(  # "(both uncertain)" after the list, or "Unconfirmed:" before it.
+    rf"\b(?:both|all|ids|identifications)(?: \w+){{0,2}} (?:{DOUBT}|unsure|unverified|tentative)[)\].]*$"
+    rf"|^(?:{DOUBT}):",
+    re.IGNORECASE,
 )
 _CREDIT = re.compile(r"(?:photo\w*|studio|donor|source|credit|not \w+):.*", re.I | re.S)
 
@@ -113,6 +126,8 @@ def people_in_cell(
     lines = (" ".join(line.split()) for line in re.split(r"[;|\n](?![^()]{0,80}\))", text))
     parts = [part.strip(" ,") for line in lines for part in _PLACE_LABEL.split(line)]
     listed = [one for part in parts if part for one in _listed(part, has_capitals)]
+    if _DOUBT_OF_ALL.search(text):
+        listed = [replace(one, certainty=one.certainty or "uncertain") for one in listed]
     setting = Setting(least, takes_a_word=is_one or not column.has_whole_names, is_known=column.is_known)
     people: dict[object, SheetPerson] = {}
     for given in (given for one in with_evidence(listed, text, setting) for given in _people(one)):

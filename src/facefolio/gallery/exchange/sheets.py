@@ -11,13 +11,15 @@ from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.sheet_files import LOST_DATE, Rows, Worksheet, tables_in
 from facefolio.gallery.exchange.sheet_headers import (
     IGNORED,
+    ROLE,
+    TITLE,
+    columns_beside,
     continues_header,
     joined_header,
     meaning_of,
     meanings_of,
     name_columns,
     own_columns,
-    title_columns,
 )
 from facefolio.gallery.exchange.sheet_names import Column, with_title
 from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula
@@ -35,6 +37,10 @@ _DITTO = re.compile(
 _MAY_BE_MEANT = {
     "person": (r"\b((sur)?names?|people|persons?|subjects?|who)\b", "names people"),
     "date": (r"\b(dates?|year|when|taken)\b", "says when the photo was taken"),
+}
+_NOT_PICTURED = {  # Roles of those whom a catalogue credits, with the libraries' codes for them.
+    *("photographer", "studio", "creator", "contributor", "publisher", "donor", "depositor", "lender"),
+    *("collector", "former owner", "copyright holder", "pht", "cre", "ctb", "dnr"),
 }
 _BETWEEN_NAMES = re.compile(r" *(?:[;\n&]| and ) *")
 _PIXELS = re.compile(r"\d[,; ]+-?[\d.]+[,; ]+-?\d")
@@ -142,7 +148,8 @@ def _rows(header: _Header) -> Iterator[SheetRow]:
     names, key = name_columns(header.meanings), header.key
     own = own_columns(header.labels, header.meanings)
     is_exported = "sha256" in header.meanings  # Then each cell is meant as it stands.
-    titles = [None] * len(names) if is_exported else title_columns(header.labels, header.meanings)
+    titles = [] if is_exported else columns_beside(header.labels, header.meanings, TITLE)
+    roles = [] if is_exported or header.about_people else columns_beside(header.labels, header.meanings, ROLE)
     above: list[str] = []
     unlabelled: set[str] = set()
     for number, typed in enumerate(header.rows, header.number + 1):
@@ -151,7 +158,7 @@ def _rows(header: _Header) -> Iterator[SheetRow]:
         if not any(cells) or (key < len(cells) and cells[key].lower() == header.labels[key]):
             continue
         fault = None if is_exported else _repeat_dittos(cells, above)
-        row, above = _row(number, header, names, titles, own, cells, fault), cells
+        row, above = _row(number, header, names, titles, roles, own, cells, fault), cells
         unlabelled.update(column for column in row.cells if column.startswith("column "))
         if row.cells or row.fault:
             yield row
@@ -175,6 +182,7 @@ def _row(
     header: _Header,
     names: list[list[int]],
     titles: Sequence[int | None],
+    roles: Sequence[int | None],
     own: list[dict[str, str]],
     cells: list[str],
     fault: str | None,
@@ -187,14 +195,24 @@ def _row(
         called = [*map(_whole_names, people)]
     except WrongCall as error:
         called, fault = [*map(" ".join, people)], str(error)
+    values: dict[str, str] = {}
+    for which, at in enumerate(roles):
+        if at in by_column and called[which] and (role := by_column[at].lower().rstrip(".")) in _NOT_PICTURED:
+            values[f"photo.{role}"] = "; ".join(filter(None, [values.get(f"photo.{role}"), called[which]]))
+            called[which], lacks_first[which] = "", False
+            del by_column[at]
+    if values and not any(called):  # The row's id is theirs too.
+        by_column = {
+            at: cell for at, cell in by_column.items() if header.meanings[at : at + 1] != ["person_id"]
+        }
     for which, at in enumerate(titles):
         if at in by_column and (titled := with_title(called[which], by_column[at])) != called[which]:
             called[which] = titled
             del by_column[at]
         elif lacks_first[which] and SURNAME.fullmatch(called[which]):
             called[which] = f"Unknown {called[which]}"  # Or all of that family would be one person.
-    person = "; ".join(filter(None, called))
-    values = {"person": person} if person else {}
+    if person := "; ".join(filter(None, called)):
+        values["person"] = person
     for at, cell in by_column.items():
         if at >= len(header.meanings):
             fault = (

@@ -77,6 +77,11 @@ class TreeMatcher:
             for key in (*_loose_keys(one.names), *families, *(uid for r in one.records for uid in r.uids)):
                 if len(index[key]) < MOST_NAMESAKES:
                     index[key][one] = None
+        by_birth = _grouped(
+            (key, (first, one))
+            for one in self._free_known()
+            for first, key in _births(one.names, _dates(one)[0])
+        )
         for person, record in self._records.items() if index else ():
             match = self.matches.get(person)
             given = person.name.split()[0]
@@ -86,9 +91,15 @@ class TreeMatcher:
                 if kind == "spouse" and not person.is_man
             ]
             keys = *_loose_keys([person.name, *person.aliases, *married]), record.family, *record.uids
+            shortened = [  # Wm. Day and William Day, born in one year.
+                one
+                for ours, key in _births([person.name, *person.aliases], record.born)
+                for theirs, one in by_birth.get(key, [])[:MOST_NAMESAKES]
+                if is_short_for(ours, theirs) or is_short_for(theirs, ours)
+            ]
             alike = [
                 one
-                for one in dict.fromkeys(one for key in keys for one in index.get(key, ()))
+                for one in dict.fromkeys([*(one for key in keys for one in index.get(key, ())), *shortened])
                 # Two people of trees are offered once; a namesake from the photos until it is settled.
                 if (
                     self._was_merged(one, person)
@@ -353,12 +364,18 @@ def _spellings(called: Iterable[str]) -> set[tuple[str, ...]]:
     return {words for name in called if len(words := _spelling(name)) > 1 and not _is_placeholder(name)}
 
 
-def _loose_keys(called: Iterable[str]) -> Iterator[Hashable]:
+def _loose_keys(called: Iterable[str]) -> Iterator[tuple[str, str]]:
     """The first and the last word of each name, without accents."""
     for name in called:
         words = words_of(" ".join(_spelling(_SUFFIX.sub("", name)))).split()
         if words and not (_lacks_given_name(name) or is_gap(words[-1])):
             yield words[0], words[-1]
+
+
+def _births(called: Iterable[str], born: str) -> Iterator[tuple[str, Hashable]]:
+    """Each given name, with its surname and the year of birth."""
+    for year in re.findall(r"\d{4}", born)[:1]:
+        yield from ((first, (last, year)) for first, last in _loose_keys(called))
 
 
 def _surname(name: str) -> str:

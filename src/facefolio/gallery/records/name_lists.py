@@ -9,6 +9,7 @@ from facefolio.gallery.records.name_evidence import Evidence, evidence_of
 from facefolio.gallery.records.name_words import (
     BRACKETS,
     GENERATION,
+    ILLEGIBLE,
     INITIALS,
     NUMBER,
     ORDINAL,
@@ -32,14 +33,14 @@ NEAR = (
 _COUNTED = re.compile(rf"[(\[]?({NUMBER})[)\]]? (?:x )?(.+)|(.+?) (?:[x×] ?|\()(\d\d?)\)?", re.I)
 _AND = re.compile(
     r"(?:^|,? )(?:and|AND|And|&|\+|und|et(?! al)|och|og) | (?=et al\b|etc\b)"
-    r"|(?<=\w) [ye] (?=[A-Z]\S+ [A-Z])"
+    r"|(?<=\w) (?:[yei]|en) (?=[A-ZÀ-Ý][^\s,]+ (?:[a-z]{2,3} )*[A-ZÀ-Ý])"
 )
 _WITH = re.compile(rf"(?: (?:standing|seated|sitting))? (?:with|w/|holding|carrying|({NEAR})) ", re.I)
 _OR = re.compile(r" (?:or|OR) | \((?:or|possibly|perhaps|maybe) (?=[A-Z])")
 _BELONGING = "|".join(sorted(known.KIN - {"wife", "husband", "widow"} | {"children", "home", "house"}))
 # An "and" within these joins nobody to the list.
 _WHOLE = re.compile(
-    rf"{BRACKETS.pattern}|(?:^|(?<=, ))\S+ (?:(?:and|&) [^,]*['’]s|[ye]) |\b\w+\.? (?:and|&) Mrs\b"
+    rf"{BRACKETS.pattern}|(?:^|(?<=, ))\S+ (?:and|&) [^,]*['’]s |\b\w+\.? (?:and|&) Mrs\b"
     rf"|\b(?:(?:{_BELONGING})s? of (?!the )|[sd]/o )[^,()]*",
     re.I,
 )
@@ -52,7 +53,8 @@ _BEFORE_NEXT_NAME = re.compile(rf"(\b{INITIALS}[A-Z][\w'’-]+(?: \([^()]*\))?) 
 _PLAINER = {
     r"(?<= )/([^/\s][^/]*)/(?!\w)": r"\1",  # A family tree's Ann /Lee/.
     r"(\w\.? [^\W\d][\w'’-]+) ?/ ?(?=[^\W\d][\w.'’-]* \w)": r"\1 / ",  # Ann Lee/Bo Day, not Ann Lee/Gray.
-    r"^\[([A-Z]\w+)\](?= [A-Z])|(?<=[^\W\d])\[([a-z]+)\]": r"\1\2",  # What a cataloguer has supplied.
+    # What a cataloguer has supplied.
+    rf"(?!\[(?i:sic|{ILLEGIBLE})\])(?:^\[([A-Z]\w+)\](?= [A-Z])|(?<=[^\W\d])\[([a-z]+)\])": r"\1\2",
     r"(?<=\d{4}) [-–] (?=\d{4})": "-",
     r" ?— ?| – |(?<=\w) ?-- ?(?=\w)": " - ",
     r"\(((?:with|holding|carrying) [^(),]*)\)": r"\1",

@@ -99,7 +99,7 @@ THINGS = _set(
     cover frame slide detail crop cropped enlargement original version restored sample test generations
     generation january february september october november december monday tuesday wednesday thursday friday
     saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers title
-    labeled labelled signed inscribed courtesy unconfirmed living brothers cousins"""
+    labeled labelled signed inscribed courtesy unconfirmed living brothers cousins papers fonds"""
 )
 REGIONS = _set(
     """alabama alaska arizona arkansas california colorado connecticut delaware hawaii idaho illinois iowa
@@ -116,7 +116,7 @@ OFTEN_NAMES = _set(
 ALSO_NAMES = OFTEN_NAMES | _set(
     """a c an to her my me man child son kid friend self male bride groom usher rector priest foreman gardener
     clerk driver sailor nurse singer pitcher honor young younger old elder little small best head grand late
-    flower left right back top bottom standing near born church chapel house home street bridge beach garden
+    flower back top bottom standing near born church chapel house home street bridge beach garden
     yard main bible doll christmas blank row can be you she ten train falls mountain island town cousins
     parent parents brothers childs sons friends rest band true mill fort england wales lake lodge mount camp
     castle temple south east upper lower easter spring sunday fair grove dam just during"""
@@ -124,7 +124,7 @@ ALSO_NAMES = OFTEN_NAMES | _set(
 # These are names only beside a given name: Ben Bay, but not Green Bay or John Lee Orchard.
 RARE_SURNAMES = _set(
     """bay tower orchard kitchen barn bank bar porch store battle royal council troop box card book frame
-    cover sample race game dance harvest flood tree ship wagon new"""
+    cover sample race game dance harvest flood tree ship wagon new left right"""
 )
 ROLES = SOMEONE | OFFICES | FAMILIAR
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
@@ -180,6 +180,7 @@ NUMBER, ORDINAL = rf"(?:{_NUMBERS}|\d\d?)", rf"(?:{_ORDINALS}|\d\d?(?:st|nd|rd|t
 ABSENT = (
     "absent(?:ees?)?|missing|not (?:pictured|shown|present|photographed|in (?:the |this )?(?:photo|picture))"
 )
+ILLEGIBLE = r"ill?eg(?:ible)?\.?|unreadable|indecipherable|unclear|unleserlich|illisible|torn"
 INITIALS = r"(?:[A-Z]\. ?){1,5}"
 GENERATION = r"(?i:[js]n?r|jun|sen|junior|senior|i{2,3}|iv|the (?:elder|younger))\.?"
 NOBLE = (

@@ -14,6 +14,7 @@ from facefolio.gallery.records.name_words import (
     ABSENT,
     BRACKETS,
     GENERATION,
+    ILLEGIBLE,
     INITIALS,
     ORDINAL,
     PARTICLE,
@@ -63,7 +64,7 @@ HEDGE = re.compile(
     r"|i\.e\.?|recte|actually|really|should be|in fact|incorrect|error|mis(?:ident|tak)\w+|disputed|tb[cd]"
     r"|question\w+|doubt\w*|dubious|unlikely|alleged|suspect\w*|to be confirmed|needs? \w+|\d\d ?%|evtl\.?"
     r"|vermutlich|vielleicht|peut-être)"
-    r"(?!\w)",
+    rf"(?!\w)|\[(?:{ILLEGIBLE}|[.…_ -]+)\]",
     re.I,
 )
 _DENIAL = re.compile(r"(?i:(?<!if )\bnot (?:his |her )?)([A-Z]\.|\w\w+\.?)(?: [A-Z][a-z][\w'’-]*)*")
@@ -216,6 +217,8 @@ def _goes_on(name: list[str], word: str, after: list[str], caseless: bool) -> bo
         return bool(after) and bool(re.fullmatch(GENERATION, f"{word} {after[0]}"))
     if word.islower() and not caseless:
         is_slip = len(name) == 1 and word_key(name[0]) in known.GIVEN and not after  # "Ann lee"
+        if word in ("y", "e", "i") and word_key(" ".join(name)) in known.GIVEN:
+            return False  # "Juan y María" are two, unlike Ortega y Gasset.
         return bool(_WITHIN_A_NAME.fullmatch(word)) or (is_slip and key not in known.COMMON)
     if (surname := [*name, word][0]).isupper() and surname.endswith(",") and not caseless:
         # As in "JEWETT, Joshua Husband", a catalogue's form leaves no doubt.

@@ -31,8 +31,9 @@ DOUBT = (
     r"|looks like|i (?:think|believe)(?: (?:this is|it is|it's))?"
 )
 DOUBT_BEFORE = re.compile(rf"[(\[]?({DOUBT})[)\]:]? (?=\S)", re.IGNORECASE)
-_DOUBT_AFTER = re.compile(
-    rf"(?:, | ?[(\[]| [-–—] )({DOUBT}|not sure|not certain|unsure|unverified)[)\]]?$", re.IGNORECASE
+_DOUBT_AFTER = re.compile(  # Likely is a surname too.
+    rf"(?:, | ?[(\[]| [-–—] | (?!likely|[\w ]*[)\]]))({DOUBT}|not sure|not certain|unsure|unverified)[)\]]?$",
+    re.IGNORECASE,
 )
 _QUESTION_MARKS = re.compile(r" ?[(\[]\?+[)\]]| ?(?<!\d{4})\?+")  # "1840?" doubts only the year.
 _SURE = re.compile(
