@@ -163,9 +163,7 @@ class LocalIndex:
         if scan.rows is None:
             # A filter inside the scan doubles its time. A longer list, filtered afterwards, costs less.
             longer = round(SURPLUS * size * len(allowed) / max(self.count(scan.pool), 1))
-            scan.rows = self.codes.scan(
-                query, longer if longer <= LONGEST_SCAN else round(SURPLUS * size), None
-            )
+            scan.rows = self.codes.scan(query, longer if longer <= LONGEST_SCAN else size, None)
         if len(scanned := scan.rows.compress(allowed.take(scan.rows))[:size]) < size:
             scanned = self.codes.scan(query, size, allowed[: self.on_disk] if count < len(allowed) else None)
         rows = np.concatenate([np.sort(scanned), self.on_disk + np.flatnonzero(allowed[self.on_disk :])])

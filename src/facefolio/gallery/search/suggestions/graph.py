@@ -26,7 +26,8 @@ from facefolio.scoring.linking import PARAMETERS, Linker, can_link, is_poor, lin
 FILE = "clusters.npz"
 RULES = 6  # Raise this when the graph is made by other rules, so that a saved one is made again.
 ONE_REMOVED_IN = 1_000  # Faces. A graph is used until more than that are gone.
-ONE_CHANGED_IN, ONE_NEW_IN = 10, 50  # Beyond that since the last full clustering, or at once, one is due.
+# All faces are clustered again if more than so many came or went: since the last time, or at once.
+ONE_CHANGED_IN, ONE_NEW_IN = 10, 50
 
 
 def last_graph(snapshot: Snapshot) -> Graph | None:

@@ -104,9 +104,8 @@ def spliced(graph: Graph, outdated: Bools, part: Graph, made_from: str) -> Graph
     former = np.full(len(known), -1)  # For each face of `part`, its cluster in the graph.
     former[known] = np.where(outdated[rows], -1, graph.clusters[rows])
     is_changed = np.zeros(len(graph.alike) + 1, bool)  # The last stands for the new faces.
-    is_changed[
-        np.r_[graph.clusters[outdated], former[among_ids(part.clusters, part.clusters[former < 0])]]
-    ] = True
+    joined = former[among_ids(part.clusters, part.clusters[former < 0])]
+    is_changed[np.r_[graph.clusters[outdated], joined]] = True
     kept, taken = ~is_changed[graph.clusters], is_changed[former]
     order = np.argsort(np.r_[graph.face_ids[kept], part.face_ids[taken]], kind="stable")
     of_faces = {
@@ -115,11 +114,10 @@ def spliced(graph: Graph, outdated: Bools, part: Graph, made_from: str) -> Graph
     }
 
     # The clusters that stay come first, then the new ones.
-    staying, (new, labels) = (
-        np.flatnonzero(~is_changed[:-1]),
-        np.unique(part.clusters[taken], return_inverse=True),
-    )
+    staying = np.flatnonzero(~is_changed[:-1])
+    new, labels = np.unique(part.clusters[taken], return_inverse=True)
     profiles = np.concatenate([graph.profiles[staying], part.profiles[new]])
+    # Where each cluster of the two went. One that changed leads to a cluster with some of its faces.
     from_graph, from_part = np.full(len(is_changed), -1), np.zeros(len(part.alike), np.int64)
     from_graph[former[taken]], from_graph[staying] = len(staying) + labels, np.arange(len(staying))
     from_part[part.clusters], from_part[new] = from_graph[former], len(staying) + np.arange(len(new))
@@ -136,7 +134,7 @@ def spliced(graph: Graph, outdated: Bools, part: Graph, made_from: str) -> Graph
     other = np.r_[found.ravel(), from_graph[listed[~stays]]]
     one, other = one[other >= 0], other[other >= 0]
     scores = np.einsum("nd,nd->n", profiles[one], profiles[other])
-    beside, columns = np.nonzero(part.likeness[new] == np.inf)
+    beside, columns = np.nonzero(part.likeness[new] == np.inf)  # Only a shared picture keeps these apart.
     one, other = np.r_[one, from_part[new[beside]]], np.r_[other, from_part[part.alike[new[beside], columns]]]
     scores = np.r_[scores, np.full(len(beside), np.inf)]
     _offer(alike, likeness, np.r_[one, other], np.r_[other, one], np.r_[scores, scores])
