@@ -259,6 +259,39 @@ def test_a_corrected_caption_finishes_the_photo(school):
     assert school.gallery.photo(school.photo.photo_id).fields["caption"] == "Elm School"
 
 
+def test_a_corrected_caption_takes_its_mistakes_off_the_photo(school):
+    school.lay(CAPTION.replace("Bo Day", "Bo Dey, Al Wu"))
+    mistaken = school.appears()
+    school.lay("Back row: Hal Roe, Ida May")  # It does not cover every face.
+    assert {"Bo Dey", "Al Wu"} <= set(mistaken) < set(school.appears())
+    school.gallery.undo()
+    assert [one.person for one in school.lay(other_words=True) if one.status == "other"] == [
+        "Bo Dey",
+        "Al Wu",
+    ]
+    assert school.names() == BACK + FRONT and not school.appears()
+    school.gallery.undo()
+    assert school.appears() == mistaken
+
+
+def test_a_doubtful_name_is_cited_with_its_doubt(school):
+    school.lay("Includes Ann Lee (?), Bo Day")
+    reasons = {why for face in school.gallery.suggest() for one in face.suggestions for why in one.reasons}
+    assert {why for why in reasons if "in this photo" in why} == {
+        "Ann Lee is said, with doubt, to be in this photo.",
+        "Bo Day is said to be in this photo.",
+    }
+
+
+def test_people_who_were_never_alive_together_are_a_doubt(school):
+    school.lay()
+    school.gallery.edit_person("Ann Lee", fields={"born": "1820", "died": "1890"})
+    school.gallery.edit_person("Bo Day", fields={"born": "c. 1892"})
+    school.gallery.edit_person("Cy Fox", fields={"born": "1901"})
+    (doubt,) = school.gallery.doubts()
+    assert doubt.face_ids == (school.faces[2],) and "Cy Fox and Ann Lee were never alive" in doubt.reason
+
+
 def test_a_name_finds_its_person_only_without_doubt(school):
     gallery, spare = school.gallery, school.portrait.faces[0].id
     people = ["Alan Lee", "Ann Lee", "Bo Day", "Bo Day", "Cyril Fox", "Di Orr", "John Poe", "Gil Sun"]

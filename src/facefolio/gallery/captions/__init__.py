@@ -14,7 +14,7 @@ class CaptionName:
     face: int | None
     reason: str
     # named: it goes on the face. known: it is there already. appears: it is kept for the photo, with no face.
-    # skipped: nothing is stored. other: the same, for words that are no name.
+    # skipped: nothing is stored. other: words that are no name, or a name that only an earlier caption had.
     status: Status
     person_id: int | None = None  # None for someone who is not in the gallery yet.
     certainty: str | None = None

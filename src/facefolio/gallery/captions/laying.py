@@ -35,6 +35,7 @@ _TOO_FEW = "Add ? for each face that is not listed"
 _NO_NAME = "These words were not taken for a name."
 _UNCLEAR = "These words may be a place or a thing. If they are a name, give it to the face yourself."
 _PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row, or after "also:".'
+_WITHDRAWN = "Only an earlier caption has this name, so it is taken off the photo."
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
 
@@ -85,6 +86,7 @@ class _CaptionedPage:
             )
         # A caption that was typed for naming lists people in order, and a later one corrects it.
         self.keeps_typed = recorded.get("source", SOURCE) == SOURCE
+        self.source = SOURCE + f"{FOR_PAGE}{self.page}" * (self.photo["pages"] > 1)
         self.caption = caption = parse_caption(
             recorded["value"] if typed is None else typed,
             in_order=typed is not None or self.keeps_typed,
@@ -166,7 +168,20 @@ class _CaptionedPage:
                 if (text := one.name or one.text)
             ),
             *(CaptionName(text, None, _PASSED_OVER, "other") for text in caption.passed_over),
+            *(
+                CaptionName(names_of(self.connection, one)[0], None, _WITHDRAWN, "other", one)
+                for one in self._withdrawn(results)
+            ),
         ]
+
+    def _withdrawn(self, results: list[CaptionName]) -> list[int]:
+        """Whom only an earlier caption puts in the photo, if this one corrects it and covers every face."""
+        corrects = (self.typed is None or self.keeps_typed) and len(self.entries) >= len(self.boxes)
+        if not (corrects and any(one.status in ("named", "appears") for one in results)):
+            return []
+        kept = {*self.named.values(), *(one.person_id for one in results)}
+        earlier = rows_with(self.connection, appearances, photo_id=self.photo_id, source=self.source)
+        return [row["person_id"] for row in earlier if row["person_id"] not in kept]
 
     def store(self, step: Step, results: Iterable[CaptionName]) -> list[CaptionName]:
         """Returns the results with the ids of the new people."""
@@ -175,10 +190,11 @@ class _CaptionedPage:
             person_id, grounds = result.person_id, Grounds(SOURCE, step.by, result.certainty)
             if result.status in ("named", "appears"):
                 person_id = person_id or create_person(step, result.person)
-                where = f"{FOR_PAGE}{self.page}" if self.photo["pages"] > 1 else ""
-                note_appearance(step, self.photo_id, person_id, replace(grounds, source=SOURCE + where))
+                note_appearance(step, self.photo_id, person_id, replace(grounds, source=self.source))
                 if result.face:
                     name_faces(step, [result.face], person_id, grounds)
+            elif result.reason == _WITHDRAWN:
+                step.remove(appearances, photo_id=self.photo_id, person_id=person_id)
             stored.append(replace(result, person_id=person_id))
         if step.changed and self.typed and self.keeps_typed and not self._shows_someone_forgotten:
             table, page = (

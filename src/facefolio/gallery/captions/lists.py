@@ -48,12 +48,15 @@ _KEY = re.compile(r"(?:[(\[]|#|[Nn]o\. ?)(\d\d?|[a-z](?=[)\]]))\b(?! ?[-\w])|,? 
 _MARK = re.compile(r"[(\[](?:[A-Z*+]|[ivx]+)[)\]]|[¹²³⁴-⁹]")
 _SURNAME_ONLY = re.compile(r"(?:\(?\?+\)?|[_…-]+|(?i:unknown)) ?([^\W\d][\w'’-]+)(?: \(.*)?")  # ? Orr
 _PLACING = re.compile(
-    r"\b(with|holding|seated|sitting|standing|kneeling|from|row)\b|^\w+ of |^R\. \w+ \w.* L\. \w+ \w", re.I
+    r"\b(with|holding|seated|sitting|standing|kneeling|from|row)\b|^\w+ of |^R\. \w+ \w.* L\. \w+ \w"
+    r"|\band (his|her|their) \w+ (?-i:[A-Z])",
+    re.I,
 )
 _COMPANION = re.compile(rf"\b(?:{NEAR}) (?:(?:his|her|their) [a-z]+ )?[A-Z]")
 # "1. Ann", "(2) Bo" and "3 Cy", but not "3 unknown".
 _NUMBERED = re.compile(r"(?<![^\s,;])(?:[(\[#]|[Nn]o\. ?)?(\d{1,3})(?:[.):\]]|(?: ?[-=])? (?=[A-Z?]))\s*")
 _SERVICE_NUMBER = re.compile(r"(?:(?<=[,;:\n])|(?<=[,;:] )|^)(?:No\.? ?)?[A-Z]{0,3}/?\d{3,9}[A-Z]? (?=(\S+))")
+_BEFORE_A_DATE = re.compile(r"\b[A-Z][\w.]+ [A-Z][\w'’-]+(?= ([A-Z]\w+\.? (?:\d\d?,? )?\d{4})\b)")
 _PLURAL_RANK = re.compile(r"\b(Pte|Pvt|Cpl|Sgt|Sjt|Sergt|Lt|Lieut|Capt|Gnr|Spr|Tpr|Private|Corporal)s\b")
 _ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
 _APPOINTMENT = re.compile(
@@ -121,6 +124,9 @@ class ListReader:
                 text = short.sub(f"({side})", text)
         if "," not in text and ";" not in text and text.count(" - ") > 1:
             text = text.replace(" - ", ";")
+        pairs = re.findall(r"[^,]+, [^,]+", text)  # "Lee, Ann, Day, Bo"
+        if ",".join(pairs) == text and all(_is_turned_round(pair.strip()) for pair in pairs):
+            text = ";".join(pairs)
         numbered = self._numbered(text)
         alone = self.of_one or bool(numbered) or (self.is_bare and _is_turned_round(text))
         groups = [
@@ -226,7 +232,7 @@ def with_plain_ranks(caption: str) -> str:
 
 
 def with_commas(caption: str) -> str:
-    """With a comma for each tab, bullet or wide space that parts names."""
+    """With a comma for each tab, bullet or wide space that parts names, and between a name and a date."""
 
     def parted(stretch: re.Match[str]) -> str:
         cells = re.split(r"(?<=[^\W\d]|\?) {2,}(?=[^\W\d]|\?)", stretch[0])
@@ -235,6 +241,7 @@ def with_commas(caption: str) -> str:
         return ", ".join(cells) if is_meant and are_whole else stretch[0]
 
     caption = re.sub(r"(?<=[^\W\d]|\?)(?:\t+| [•·] )(?=[^\W\d]|\?)", ", ", caption)
+    caption = _BEFORE_A_DATE.sub(lambda name: name[0] + "," * bool(parse_date(name[1])), caption)
     return re.sub(r"[^,;:\n]+", parted, caption)
 
 

@@ -49,8 +49,11 @@ _ROW = (
     f"(?: from (?:the )?{_SIDE})?|{ORDINAL} from (?:the )?{_SIDE}"
 )
 _STRONG = f"{_ROUND}|{_ROW}|{_LEFTWARDS}|{_RIGHTWARDS}"
-# Back is a surname too, so after another word it needs a colon.
-_WEAK = rf"standing|{_LOW}|{_GROUND}|behind|(?:in|at) (?:the )?{_SIDE}|(?<![^\W\d] ){_SIDE}|{_SIDE}(?=:)"
+# Back is a surname too, so after another word it needs a colon or a direction.
+_WEAK = (
+    rf"standing|{_LOW}|{_GROUND}|behind(?: them)?|in front of them|(?:in|at) (?:the )?{_SIDE}"
+    rf"|(?<![^\W\d] ){_SIDE}|{_SIDE}(?=:| \(?(?:{_LEFTWARDS}|{_RIGHTWARDS}))"
+)
 _FILLER = "pictured|shown|reading|all(?= (?:from|left|right|l|r)\\b)"
 _PART = rf"(?:(?:in|on|at) (?:the )?)?(?:{_STRONG}|{_WEAK}|{_FILLER})(?!\w)"
 _JOINT = rf"(?:\)(?=,? (?:{_LEFTWARDS}|{_RIGHTWARDS})))?[ ,(/-]{{1,4}}(?:and )?"
@@ -60,6 +63,10 @@ _CREDIT = (
     r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played:? \d"
 )
 _VERB = r" (?:are|is|was|were|includes?)\b"
+_INTRODUCTION = (  # "This photo shows", "Present were"
+    "(?:(?:the|this) )?(?:(?:photo(?:graph)?|picture|image|group|pictured|shown|present|here|these) )?"
+    "(?:includ(?:es|ing)|featur(?:es|ing)|show(?:s|ing)|depict(?:s|ing)|are|were)"
+)
 _FOREIGN = r"v\.? ?[lr]\.? ?n\.? ?[lr]\b\.?|rechts|droite|derecha|destra|direita|höger|højre|høyre"
 _FOREIGN_ROW = r"(?:[\w.]+ )?(?:reihe|rij|rang|rangée|fila|rad|række|rekke)(?: \d)?"
 # What keeps a caption's order from being followed, wherever it stands.
@@ -225,6 +232,7 @@ def parse_caption(
 
 def _spelled_out(text: str) -> str:
     """With "BR:", "R:" and "back row, second from left:" in the forms that are read."""
+    text = re.sub(rf"(?:^|(?<=\. ))(?i:{_INTRODUCTION})(?= [A-Z])", r"\g<0>:", text)
     short_row = r"\b([{}])[/.]?R\.?(?= ?[:(-]|,? [LR] ?(?:-|to|TO) ?[LR]\b)"
     # MR alone is a title, and beside TR or BL the B is for "bottom".
     if re.search(short_row.format("BF"), text) and not re.search(r"\b(T[LR]|BL) ?[:(-]", text):
@@ -361,7 +369,7 @@ def _is_label(found: re.Match[str], are_behind: bool, has_rows: bool) -> bool:
 
 def _rows(reader: ListReader, label: str, text: str, leftwards: bool) -> list[Row]:
     """Without a label, lines or semicolons that part lists of several names part rows."""
-    parts = [part for part in re.split(r"[;|]|(?<![,\s]) ?\n", text) if part.strip(" .,\n")]
+    parts = [part for part in re.split(r"[;|]|(?<![,\s-]) ?\n", text) if part.strip(" .,\n")]
     lists = parts if not label and all(map(is_list, parts)) else [text]
     return [Row(label, entries, *_depth(label)) for one in lists if (entries := reader.read(one, leftwards))]
 

@@ -44,6 +44,7 @@ class Doubt:
 def doubtful_names(connection: Connection) -> list[Doubt]:
     found = [
         *_impossible(connection),
+        *_never_together(connection),
         *_too_far_apart(connection),
         *_twice(connection),
         *_differing(connection),
@@ -82,6 +83,27 @@ def _impossible(connection: Connection) -> list[Doubt]:
         for place, (photo_id, face_id, person_id) in enumerate(rows)
         if (reason := anachronism(dates.get(face_id), lives[person_id]))
     ]
+
+
+def _never_together(connection: Connection) -> Iterator[Doubt]:
+    """In an undated picture, each face of someone who was born after another in it had died."""
+    named = select(faces.c.id, faces.c.photo_id, faces.c.page, names.c.person_id).join(names)
+    dated = names.c.person_id.in_(LIFESPANS.with_only_columns(people.c.id))
+    pictures = defaultdict(list)
+    for row in connection.execute(named.where(dated, ~faces.c.gone)):
+        pictures[row.photo_id, row.page].append(row)
+    groups = [rows for rows in pictures.values() if len(rows) > 1]
+    dates = dates_of(connection, [rows[0].id for rows in groups])
+    lives = lives_of(connection, {row.person_id for rows in groups for row in rows})
+    for rows in (rows for rows in groups if rows[0].id not in dates):
+        first_gone = min((lives[row.person_id] for row in rows), key=lambda life: life.days.last)
+        for row in rows:
+            if (life := lives[row.person_id]) is not first_gone and life.days.first > first_gone.days.last:
+                reason = (
+                    f"{life.person} and {first_gone.person} were never alive together. "
+                    "Unless it is an album page, a name or a date is wrong."
+                )
+                yield Doubt(row.photo_id, (row.id,), life.person, row.person_id, reason)
 
 
 def _too_far_apart(connection: Connection) -> Iterator[Doubt]:

@@ -180,7 +180,7 @@ class Explainer:
                 chain, linked = chains.starting_at(row), chains.linked
                 reasons += self._of_looks(row, looks, name, chain, linked > 0)
             if mentioning:
-                reasons += self._of_captions(row, name, mentioning)
+                reasons += self._of_captions(row, pair.person, name, mentioning)
             if pair.person in lives and taken != Days() and not pair.against & Against.BEFORE_BAPTISM:
                 allowed = f"The picture dates from {years(taken)}, which the dates of {name} allow."
                 reasons.append(anachronism(taken, lives[pair.person]) or allowed)
@@ -225,11 +225,13 @@ class Explainer:
         rows = members[among(pair_keys(members, np.full(len(members), person)), mentions)]
         return dict(zip(self._context.prints[rows].tolist(), rows.tolist(), strict=True))
 
-    def _of_captions(self, row: int, name: str, mentioning: Mapping[int, int]) -> Iterator[str]:
+    def _of_captions(self, row: int, person: int, name: str, mentioning: Mapping[int, int]) -> Iterator[str]:
         own = int(self._context.prints[row])
         if own in mentioning:
             where = "this photo, a copy or its back" if own in self._linked_prints else "this photo"
-            yield f"{name} is said to be in {where}."
+            at = np.searchsorted(mentions := self._context.mentions, key := own << 32 | person)
+            in_doubt = at < len(mentions) and mentions[at] == key and self._context.doubted[at]
+            yield f"{name} is said{', with doubt,' if in_doubt else ''} to be in {where}."
         if count := len(mentioning) - (own in mentioning):
             photos = f"{count} other photos that are" if count > 1 else "another photo that is"
             yield f"The same face seems to be in {photos} said to show {name}."
