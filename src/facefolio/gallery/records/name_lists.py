@@ -78,15 +78,32 @@ def read_list(text: str, *, alone: bool, caseless: bool) -> list[list[Listed]]:
     for pattern, plainer in _PLAINER.items():
         text = re.sub(pattern, plainer, text)
     text = re.sub(r"(?<=\w) - (?=(\w+) [A-Z])", lambda m: "; " if _starts_name(m) else m[0], text)
-    if "," in text:  # A line break beside a lone word lies within a name.
-        text = re.sub(r"(?<=,)( ?[^\s,]+) ?\n(?=[^\s,]+ ?(?:,|$))|(?<=\w)\n(?=[^\s,\d]+$)", r"\1 ", text)
-    else:
-        text = _BEFORE_NEXT_NAME.sub(r"\1, ", text)
+    text = _unwrapped(text) if "," in text else _BEFORE_NEXT_NAME.sub(r"\1, ", text)
     parts = [
         part for each in re.split(r"[;|\n、，；](?![^()]{0,80}\))| / ", text) if (part := each.strip(" ,"))
     ]
     pieces = (piece for part in parts for piece in reader.pieces(part, alone or len(parts) > 1))
     return [reader.people(piece) for piece in pieces]
+
+
+def _unwrapped(text: str) -> str:
+    """Without the line breaks that lie within a list, as they do in one that was copied from a page."""
+    lines = [line.strip() for line in text.strip().split("\n")]
+    if all(line.count(",") == 1 and SURNAME.fullmatch(line.partition(",")[0]) for line in lines):
+        return text  # Each line is like "Lee, Ann".
+
+    def joint(found: re.Match[str]) -> str:
+        before, after = found[1].split(), found[2]
+        if text.endswith("\n", 0, found.start()):  # The line has one name.
+            return found[0]
+        if before[-1].endswith("-"):
+            return found[1].removesuffix("-" * after.islower())
+        is_begun = all(word_key(w) in known.GIVEN or is_title(w) or re.fullmatch(INITIALS, w) for w in before)
+        is_surname = word_key(after) not in known.ONLY_GIVEN
+        return found[1] + (" " if is_surname and (is_begun or len(before) == 1) else ", ")
+
+    before_a_lone_word = r"([^\s,;][^,;\n]{0,80}(?<=\S)) ?\n(?= ?([^\W\d][^\s,;]*) ?(?:[,;(]|and |& |$))"
+    return re.sub(before_a_lone_word, joint, text)
 
 
 def sentences(text: str) -> list[str]:

@@ -47,7 +47,8 @@ _OPENING = re.compile(
 )
 # Without brackets it needs lower case, since Missing is a surname too.
 _NOT_THERE = re.compile(
-    rf"(?:(?i:(?:[(\[]| - )(?:{ABSENT}|(?:the )?photographer|donor|took [\w ]+))|^ (?:is |was )?(?:{ABSENT}))"
+    rf"(?:(?i:(?:[(\[]| - )(?:{ABSENT}|(?:the )?photographer|donor|took [\w ]+"
+    rf"|taking (?:the|this) (?:photo|picture)\w*|behind (?:the )?camera))|^ (?:is |was )?(?:{ABSENT}))"
     r"(?: today| that day)?(?:[)\]]|$)"
 )
 _NO_PERSON = re.compile(
