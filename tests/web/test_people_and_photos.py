@@ -276,3 +276,31 @@ def test_a_name_that_is_typed_at_the_page_is_not_taken_for_shortcuts(browser, ow
             visitor.sees(f"{name}.")
             assert own_gallery.person(name).faces
     assert "date" not in own_gallery.photo(face.photo_id).fields
+
+
+def test_a_name_that_nothing_asks_for_decides_nothing(browser, own_gallery, group_photo):
+    own_gallery.add([group_photo])
+    named, unnamed = own_gallery.list(sort="id")[-2:]
+    own_gallery.name(named.id, "Ann Lee")
+    steps = own_gallery.history()
+    with served(own_gallery.location) as server, Visitor(browser, server, "find") as visitor:
+        page = visitor.page
+        for address, target in (
+            (f"photos/{named.photo_id}", f"li[data-face='{named.id}'] .rank"),
+            ("review/unnamed", ".cell input"),
+            ("review/suggestions", "h1"),
+            (f"find?face={unnamed.id}", ".candidates > li"),
+        ):
+            visitor.open(address)
+            page.locator(target).first.click()
+            page.keyboard.type("Alice Lenox-Fitz\n")
+            visitor.sees("your typing was ignored")
+            assert page.get_by_role("dialog").count() == 0, address
+        assert own_gallery.history() == steps
+
+        visitor.open(f"photos/{named.photo_id}")
+        page.locator("main").dispatch_event("keydown", {"key": "Dead", "bubbles": True})
+        expect(page.get_by_role("combobox")).to_be_focused()
+        page.locator(f"li[data-face='{named.id}'] .rank").click()
+        visitor.press("Shift+E", "Escape", "e")
+        visitor.sees("Edit the record")

@@ -173,8 +173,10 @@ def test_no_message_offers_a_command_a_flag_or_validator_text(visitor, page):
     assert len(offending) > 20
     reword = "async (texts) => texts.map((await import('/static/js/lib/cures.js')).forThePage)"
     assert [text for text in page.evaluate(reword, offending) if command.search(text)] == []
-    assert page.evaluate(reword, ["It was read. The column `who` is kept as a field."]) == [
-        "It was read. The column “who” is kept as a field."
+    examples = "It needs numbers or dates, such as 1863, 12 Mar 1863 or 1890s."
+    assert page.evaluate(reword, ["It was read. The column `who` is kept as a field.", examples]) == [
+        "It was read. The column “who” is kept as a field.",
+        examples,
     ]
 
     visitor.open("photos?sort=size")

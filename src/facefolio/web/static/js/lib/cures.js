@@ -26,7 +26,7 @@ const CURES = [
   [/, put its files in a folder .*FACEFOLIO_PACK=base to do without it/g, " when this machine is online"],
   [/Nothing has the id \d+, so the list cannot go on after it/g, "The list has changed. Open it again"],
   [/Give the id, as in '#\d+'/g, "Choose one from the list"],
-  [/ \(face \d+\)|, such as \d+,/g, ""],
+  [/ \(face \d+\)|(?<=face\(s\)), such as \d+,/g, ""],
   [
     /(?:There is|The gallery has) no (face|photo|person)(?: with the id)? \d+/g,
     "That $1 is no longer in the collection",

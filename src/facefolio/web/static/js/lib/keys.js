@@ -1,5 +1,7 @@
 /** Keyboard shortcuts. A key presses the button on show that names it in `aria-keyshortcuts`. */
 
+import { notify } from "./feedback.js";
+
 /** @type {Record<string, [number, number] | undefined>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -24,18 +26,44 @@ export function isShortcut(event) {
 
 /** Lets a letter begin the name that the page asks for, if it asks for one. @param {KeyboardEvent} event */
 function beginName(event) {
-  const empty = document.querySelectorAll("main input[role=combobox]:placeholder-shown");
+  // With a face chosen, the name is meant for that face and no other.
+  const part = document.querySelector("main .face.chosen") ?? document.querySelector("main");
+  const empty = part?.querySelectorAll("input[role=combobox]:placeholder-shown") ?? [];
   const field = [...empty].find((each) => each.checkVisibility());
-  if (!(field instanceof HTMLElement) || event.ctrlKey || event.metaKey) return;
+  if (!(field instanceof HTMLElement)) return false;
   field.focus();
   event.stopPropagation();
+  return true;
+}
+
+/** Also one that is made with an accent key, Option or AltGr. @param {KeyboardEvent} event */
+function isCapital(event) {
+  const isCommand = /^[A-Z]$/.test(event.key) && (event.ctrlKey || event.metaKey || event.altKey);
+  return /^(\p{Lu}|Dead)$/u.test(event.key) && !isCommand && !within(event, `${TYPING}, dialog, [popover]`);
+}
+
+/**
+ * A capital begins a name, and no letter of a name is a shortcut, or "Liz" would undo a decision. Where no
+ * name is asked for, it is ignored up to its Enter, another key that writes nothing, or a click.
+ */
+function listenForNames() {
+  let isIgnoring = false;
+  addEventListener("pointerdown", () => (isIgnoring = false), true);
+  /** @param {KeyboardEvent} event */
+  function pressed(event) {
+    if (!isIgnoring && (!isCapital(event) || beginName(event))) return;
+    isIgnoring = /^(.|Dead|Backspace|Shift|Alt|AltGraph|Control)$/u.test(event.key);
+    if (!isIgnoring && event.key !== "Enter") return;
+    event.stopImmediatePropagation();
+    if (!event.ctrlKey && !event.metaKey) event.preventDefault();
+    const cure = "Press Esc, and use the page's keys without Shift or Caps Lock.";
+    notify(`No name is asked for here, so your typing was ignored. ${cure}`, { lasting: true });
+  }
+  addEventListener("keydown", pressed, true);
 }
 
 export function listenForShortcuts() {
-  // Or the letters of "Susan Lee" would skip a group, and those of "Liz" undo a name.
-  const isCapital = (/** @type {KeyboardEvent} */ event) =>
-    /^\p{Lu}$/u.test(event.key) && !event.getModifierState("CapsLock");
-  addEventListener("keydown", (event) => isCapital(event) && isShortcut(event) && beginName(event), true);
+  listenForNames();
   // A control keeps the focus after a click, but Enter is meant for it only if the keyboard led there.
   // It is known by its text, because a redraw passes the focus on to the button that takes its place.
   /** @type {string | null | undefined} */
@@ -59,7 +87,10 @@ export function listenForShortcuts() {
         control.getAttribute("aria-keyshortcuts")?.toLowerCase() === event.key.toLowerCase() &&
         control.checkVisibility(),
     );
-    if (!(named instanceof HTMLElement)) return /^\p{L}$/u.test(event.key) ? beginName(event) : undefined;
+    if (!(named instanceof HTMLElement)) {
+      if (/^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey) beginName(event);
+      return;
+    }
     event.preventDefault();
     // Nothing is decided by a key that is held down.
     if (!event.repeat || event.key in ARROWS) named.click();

@@ -79,7 +79,7 @@ export function photosPage(id = "") {
           "aria-pressed": String(filters().where.includes(where)),
           onclick: () => toggle(labelled(where, name), rivals),
         },
-        h("span", { class: "clipped" }, name.split("/").slice(-2).join("/")),
+        h("span", {}, name.split("/").slice(-2).join("/")),
         share && [
           h("span", { class: "soft small" }, share.faces.toLocaleString("en")),
           bar(share.named / share.faces),

@@ -124,7 +124,7 @@ export function faceSheet(key, sections, { looked, marked }) {
     ),
   );
   whileShown(element, document, "keydown", (/** @type {KeyboardEvent} */ event) => {
-    const [[dx, dy] = [0, 0], mark] = [ARROWS[event.key], MARK_KEYS[event.key.toLowerCase()]];
+    const [[dx, dy] = [0, 0], mark] = [ARROWS[event.key], MARK_KEYS[event.key]];
     if (!isShortcut(event) || !(dx || dy || mark)) return;
     if (mark) put([cursor], mark);
     moveTo((dy ? inNextRow(dy) : entries[entries.indexOf(cursor) + (mark ? 1 : dx)]) ?? cursor);
