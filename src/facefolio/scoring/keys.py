@@ -94,4 +94,6 @@ class RowsByLabel:
 
 
 def _is_first(ascending: Ints) -> Bools:
-    return np.asarray(np.diff(ascending, prepend=-1) != 0)
+    is_first = np.ones(len(ascending), bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=is_first[1:])
+    return is_first
