@@ -1,6 +1,7 @@
 """Captions as people type them. Expected: rows from the back, parted by /, with ? for a gap."""
 
 import random
+import re
 
 import pytest
 
@@ -36,6 +37,13 @@ def rows(text):
         "Back row\nAnn Lee\nBo Day\n\nFront row\nCy Fox\nDi Orr",
         "Back row: Ann Lee, Bo\nDay\nFront row: Cy Fox,\nDi Orr\n12 June 1931",
         "Back row: Ann Lee, Bo Day\nFront row: Cy Fox, Di Orr\nAbsent: Ed Poe",
+        "Back row:\nLee, Ann\nDay, Bo\nFront row:\nFox, Cy\nOrr, Di",
+        "Back row: Lee, Ann, Day, Bo. Front row: Fox, Cy, Orr, Di",
+        "Top L-R Ann Lee, Bo Day Bottom R-L Di Orr, Cy Fox",
+        "Back (L-R) Ann Lee, Bo Day Front (L-R) Cy Fox, Di Orr June 1932",
+        "Seated in front are Cy Fox and Di Orr. Standing behind them are Ann Lee and Bo Day.",
+        "In the back row are Ann Lee and Bo Day. In front of them are Cy Fox and Di Orr.",
+        "Back row: Ann Lee, Bo Day, Ed Poe (behind the camera). Front row: Cy Fox, Di Orr",
         "Elm School, Grade 5, 1932. Back row: Ann Lee, Bo Day. Front row: Cy Fox, Di Orr. Photo by Ed Poe",
         "Back row: Ann Lee, Bo Day; front row: Cy Fox, Di Orr, Boston, June 12, 1931",
         "Back row: Ann Lee, Bo Day; front row: Cy Fox, Di Orr (courtesy of Ed Poe, Boston)",
@@ -361,3 +369,23 @@ def test_sr_before_a_name_is_a_nun():
 
 def test_a_relative_does_not_get_the_nickname():
     assert names_within('Mrs. William "Bill" Lee') == names_within('Mother of William "Bill" Lee') == []
+
+
+def test_a_line_may_wrap_before_a_surname():
+    names = "Ann Lee, Mary Jane Hill, Wm. Scott, J. H. Brown, Kenji Sato, Bo Day"
+    for at in (space.start() for space in re.finditer(r" (?=\w+(?:,|$))", names)):
+        assert rows(f"Back row: {names[:at]}\n{names[at + 1 :]}") == names
+    assert rows("L-R: Ann Hender-\nson, Bo Day-\nLewis, Cy Fox") == "Ann Henderson, Bo Day-Lewis, Cy Fox"
+    assert rows("Back row: Lee\nDay\nFox, captain") == "Lee, Day, Fox"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{words} Ann Lee, Bo Day" for words in ("Includes", "Featuring", "This photo shows", "Here are")),
+        "Ann Lee and her son Bo Day",
+    ],
+)
+def test_words_that_introduce_people_are_no_name_and_give_no_order(text):
+    caption = parse_caption(text, in_order=True)
+    assert [entry.name for entry in caption.entries] == ["Ann Lee", "Bo Day"] and not caption.gives_order
