@@ -168,6 +168,8 @@ def test_one_name_stays_as_typed(cell):
             "Juan García + María García + Piet de Vries + Anna de Vries",
         ),
         ("Mario e Anna Rossi; Juan y María", "Mario Rossi + Anna Rossi + -"),
+        ("Pedro Sousa e Silva Jr.; Maria da Silva e Costa Neves", "Pedro Sousa e Silva Jr. + -"),
+        ("Ramón y Cajal Santiago", "-"),
         ("Antoni Gaudí i Cornet, José Ortega y Gasset", "Antoni Gaudí i Cornet + José Ortega y Gasset"),
     ],
 )

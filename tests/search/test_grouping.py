@@ -136,7 +136,7 @@ def test_a_large_gallery_reads_only_the_faces_near_those_that_come_and_go(galler
         assert 0 < max(read) < 12
         return members(groups)
 
-    for name, value in (("ONE_CELL", 0), ("ONE_NEW_IN", 10), ("ONE_CHANGED_IN", 5)):
+    for name, value in (("ONE_CELL", 0), ("ONE_CHANGED_IN", 5)):
         monkeypatch.setattr(graph, name, value)
     monkeypatch.setattr(linking, "AROUND", 2)
     name, photos = next(iter(sitters.items()))

@@ -92,6 +92,8 @@ def evidence_of(name: str) -> Evidence:
     """By its own words."""
     if (name.lower() == name.upper() and not name.isdigit()) or _LABEL.search(name):
         return Evidence.NAME
+    if known.MAY_JOIN_TWO.search(name):
+        return Evidence.UNLIKELY
     titles, words = split_titles(known.BRACKETS.sub("", name).replace(",", ""))
     has_initial = len(words) > 1 and any(re.fullmatch(rf"{known.INITIALS}|[A-Z]", word) for word in words)
     surname, comma, given = name.partition(", ")

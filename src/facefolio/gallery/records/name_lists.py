@@ -31,10 +31,7 @@ NEAR = (
 )
 
 _COUNTED = re.compile(rf"[(\[]?({NUMBER})[)\]]? (?:x )?(.+)|(.+?) (?:[x×] ?|\()(\d\d?)\)?", re.I)
-_AND = re.compile(
-    r"(?:^|,? )(?:and|AND|And|&|\+|und|et(?! al)|och|og) | (?=et al\b|etc\b)"
-    r"|(?<=\w) (?:[yei]|en) (?=[A-ZÀ-Ý][^\s,]+ (?:[a-z]{2,3} )*[A-ZÀ-Ý])"
-)
+_AND = re.compile(r"(?:^|,? )(?:and|AND|And|&|\+|und|et(?! al)|och|og) | (?=et al\b|etc\b)")
 _WITH = re.compile(rf"(?: (?:standing|seated|sitting))? (?:with|w/|holding|carrying|({NEAR})) ", re.I)
 _OR = re.compile(r" (?:or|OR) | \((?:or|possibly|perhaps|maybe) (?=[A-Z])")
 _BELONGING = "|".join(sorted(known.KIN - {"wife", "husband", "widow"} | {"children", "home", "house"}))
@@ -77,6 +74,7 @@ def read_list(text: str, *, alone: bool, caseless: bool) -> list[list[Listed]]:
     reader = _Reader(caseless)
     for pattern, plainer in _PLAINER.items():
         text = re.sub(pattern, plainer, text)
+    text = known.MAY_JOIN_TWO.sub(lambda m: " and " if word_key(m[1]) in known.GIVEN else m[0], text)
     text = re.sub(r"(?<=\w) - (?=(\w+) [A-Z])", lambda m: "; " if _starts_name(m) else m[0], text)
     text = _unwrapped(text) if "," in text else _BEFORE_NEXT_NAME.sub(r"\1, ", text)
     parts = [

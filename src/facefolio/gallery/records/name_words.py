@@ -183,6 +183,10 @@ ABSENT = (
 ILLEGIBLE = r"ill?eg(?:ible)?\.?|unreadable|indecipherable|unclear|unleserlich|illisible|torn"
 INITIALS = r"(?:[A-Z]\. ?){1,5}"
 GENERATION = r"(?i:[js]n?r|jun|sen|junior|senior|i{2,3}|iv|the (?:elder|younger))\.?"
+# As in "Juan y María García", but also within "Maria da Silva e Costa Neves".
+MAY_JOIN_TWO = re.compile(
+    rf"(?<=\w) (?:[yei]|en) (?=([A-ZÀ-Ý][^\s,]+) (?:[a-z]{{2,3}} )*(?!{GENERATION}(?!\w))[A-ZÀ-Ý])"
+)
 NOBLE = (
     "(?:Emperor|Empress|Kaiser|Tsar|King|Queen|Prince(?:ss)?|(?:Grand |Arch)?[Dd](?:uke|uchess)|Marquess"
     "|Marquis|Marchioness|Earl|(?:Visc|C)ount(?:ess)?|Baron(?:ess)?|Saint)"

@@ -27,7 +27,7 @@ FILE = "clusters.npz"
 RULES = 6  # Raise this when the graph is made by other rules, so that a saved one is made again.
 ONE_REMOVED_IN = 1_000  # Faces. A graph is used until more than that are gone.
 # All faces are clustered again if more than so many came or went: since the last time, or at once.
-ONE_CHANGED_IN, ONE_NEW_IN = 10, 50
+ONE_CHANGED_IN = 50  # Catching up blurs the weak links, so all is clustered again once more have changed.
 
 
 def last_graph(snapshot: Snapshot) -> Graph | None:
@@ -91,7 +91,7 @@ class _Reader:
         with self.snapshot.database.reading() as connection:
             outdated, fresh = differences(connection, graph.face_ids, ids_in(connection, since), size)
         changes = len(fresh) + np.count_nonzero(outdated)
-        if changes > size // ONE_NEW_IN or graph.changes + changes > size // ONE_CHANGED_IN:
+        if graph.changes + changes > size // ONE_CHANGED_IN:
             return None
         linker = self._linker(graph.face_ids[~outdated], graph.linkable[~outdated])
         # A spot check, which catches a gallery that was restored from a backup and changed since.
