@@ -176,6 +176,14 @@ def test_a_call_tells_the_steps_that_it_made_and_takes_who_decides(api):
     assert "facefolio-steps" not in api.post("/api/import", files=sheet, data={"dry_run": True}).headers
 
 
+def test_a_dry_run_that_is_not_understood_writes_nothing(api):
+    before = api.get("/api/photos/2").json()
+    assert api.post("/api/photos/2/caption?dry_run=true", json={"caption": "Ann Lee"}).status_code == 400
+    assert api.delete("/api/photos/2?dryrun=true").status_code == 400
+    assert api.delete("/api/photos/2?dry_run=true").status_code == 200
+    assert api.get("/api/photos/2").json() == before
+
+
 def test_uploads_of_one_name_keep_their_folders_and_their_own_bytes(api, orl):
     photos = orl["s1"][4:6]
     added = [api.post("/api/photos", files={"image": ("Album/a.pgm", p.read_bytes())}).json() for p in photos]

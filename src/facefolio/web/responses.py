@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from fastapi import Request, Response
+from fastapi.dependencies.utils import get_flat_params
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.routing import APIRoute
@@ -50,6 +51,14 @@ class ResultRoute(APIRoute):
             return result if isinstance(result, Response) else _json(result)
 
         super().__init__(path, answering, **options)
+
+
+async def refuse_unknown_query(request: Request) -> None:
+    """A `dry_run` that is misspelt, or belongs in the body, must not let a call write."""
+    if request.method != "GET":
+        known = {parameter.alias for parameter in get_flat_params(request.scope["route"].dependant)}
+        if unknown := sorted(set(request.query_params) - known):
+            raise WrongCall(f"This route takes no {unknown[0]!r} in its address.")
 
 
 def _json(result: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:

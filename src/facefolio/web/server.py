@@ -45,6 +45,7 @@ from facefolio.web.responses import (
     explain_error,
     explain_invalid,
     explain_outdated,
+    refuse_unknown_query,
 )
 from facefolio.web.seen import Outdated
 
@@ -78,7 +79,8 @@ def create_app(gallery: Gallery, paths: Sequence[Path], sample: Path | None = No
         docs_url=None,  # These two pages load scripts from elsewhere.
         redoc_url=None,
         lifespan=lifespan,
-        dependencies=[Depends(HTTPBearer(auto_error=False))],  # For the schema. The guards check it.
+        # The bearer is for the schema. The guards check it.
+        dependencies=[Depends(HTTPBearer(auto_error=False)), Depends(refuse_unknown_query)],
         responses={
             "4XX": documented_refusal("The request was refused."),
             503: documented_refusal("The server is busy, or the gallery is out of reach."),
