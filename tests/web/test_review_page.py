@@ -282,3 +282,16 @@ def test_each_export_is_a_download_that_says_what_it_left_out(visitor, page, api
     page.get_by_label("Where the IIIF folder").fill("https://example.org/photos")
     with zipfile.ZipFile(io.BytesIO(visitor.download("Export"))) as folder:
         assert b"https://example.org/photos" in folder.read("collection.json")
+
+
+def test_a_name_that_is_begun_before_its_group_shows_is_not_stored_in_part(visitor, page, api):
+    visitor.open("review/strangers")
+    with visitor.holding_up("**/api/names"):
+        page.keyboard.type("Ann Lee\nRos")
+    visitor.sees("faces Ann Lee.")
+    visitor.waits()
+    page.keyboard.type("anna Day\n")
+    visitor.sees("your typing was ignored")
+    page.keyboard.type("Rosanna Day\n")
+    visitor.sees("faces Rosanna Day.")
+    assert "anna Day" not in [person["person"] for person in api.get("/api/people").json()]

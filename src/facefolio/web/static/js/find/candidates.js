@@ -101,7 +101,11 @@ function candidateRow(candidate, query) {
         div(
           "row strip",
           more.map((id) => thumbnail(id)),
-          h("span", { class: "soft small" }, `and ${counted(candidate.more.length, "more photo")} in this search`),
+          h(
+            "span",
+            { class: "soft small" },
+            `and ${counted(candidate.more.length, "more photo")} in this search`,
+          ),
         ),
       actions,
     ),

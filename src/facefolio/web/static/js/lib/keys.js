@@ -6,6 +6,7 @@ import { notify } from "./feedback.js";
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const TYPING = "input:not([type=checkbox]), textarea, select";
+const NAME_FIELD = "main input[role=combobox]";
 const PRESSED_BY_ENTER = "button:not([role=checkbox]), a, summary";
 
 /** @param {Event} event @param {string} selector */
@@ -27,8 +28,8 @@ export function isShortcut(event) {
 /** Lets a letter begin the name that the page asks for, if it asks for one. @param {KeyboardEvent} event */
 function beginName(event) {
   // With a face chosen, the name is meant for that face and no other.
-  const part = document.querySelector("main .face.chosen") ?? document.querySelector("main");
-  const empty = part?.querySelectorAll("input[role=combobox]:placeholder-shown") ?? [];
+  const part = document.querySelector("main .face.chosen") ?? document;
+  const empty = part.querySelectorAll(`${NAME_FIELD}:placeholder-shown`);
   const field = [...empty].find((each) => each.checkVisibility());
   if (!(field instanceof HTMLElement)) return false;
   field.focus();
@@ -44,22 +45,31 @@ function isCapital(event) {
 
 /**
  * A capital begins a name, and no letter of a name is a shortcut, or "Liz" would undo a decision. Where no
- * name is asked for, it is ignored up to its Enter, another key that writes nothing, or a click.
+ * name is asked for, or its field was emptied or replaced under it, the rest is ignored: up to its Enter,
+ * another key that writes nothing, or a click.
  */
 function listenForNames() {
-  let isIgnoring = false;
-  addEventListener("pointerdown", () => (isIgnoring = false), true);
+  let [isIgnoring, isInName] = [false, false];
+  addEventListener("pointerdown", () => (isIgnoring = isInName = false), true);
   /** @param {KeyboardEvent} event */
   function pressed(event) {
-    if (!isIgnoring && (!isCapital(event) || beginName(event))) return;
-    isIgnoring = /^(.|Dead|Backspace|Shift|Alt|AltGraph|Control)$/u.test(event.key);
+    if (/^(Shift|Alt|AltGraph|Control)$/.test(event.key)) return;
+    const writes = event.key.length === 1 && !event.ctrlKey && !event.metaKey;
+    const isCut = isInName && writes && !within(event, `${NAME_FIELD}:not(:placeholder-shown)`);
+    isInName = false;
+    if (!isIgnoring && !isCut && (!isCapital(event) || beginName(event))) return;
+    isIgnoring = /^(.|Dead|Backspace)$/u.test(event.key);
     if (!isIgnoring && event.key !== "Enter") return;
     event.stopImmediatePropagation();
     if (!event.ctrlKey && !event.metaKey) event.preventDefault();
-    const cure = "Press Esc, and use the page's keys without Shift or Caps Lock.";
-    notify(`No name is asked for here, so your typing was ignored. ${cure}`, { lasting: true });
+    const cure = "Press Esc to go on. The page's keys work without Shift or Caps Lock.";
+    notify(`No field was ready for a name, so your typing was ignored. ${cure}`, { lasting: true });
   }
   addEventListener("keydown", pressed, true);
+  addEventListener("input", (event) => {
+    const isByKey = event instanceof InputEvent && event.data?.length === 1;
+    isInName = isByKey && Boolean(within(event, NAME_FIELD));
+  });
 }
 
 export function listenForShortcuts() {
