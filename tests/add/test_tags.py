@@ -68,6 +68,12 @@ FROM_XMP = {
     ("file", "tags", "expected"),
     [
         *((f"a.{kind}", XMP, FROM_XMP) for kind in ("jpg", "png", "tif", "jp2", "webp")),
+        ("a.png", ["-IPTC:Caption-Abstract=At the fair"], {"caption": ("At the fair", "iptc")}),
+        ("a.jpg", [*SCANNER, "-XMP:CircaDateCreated=c. 1890"], {"date": ("c. 1890", "xmp")}),
+        *(
+            ("a.jpg", [f"-XMP:CircaDateCreated={date}"], {"date": (date, "xmp")})
+            for date in ("1890s", "1890/1899", "1890-1900")
+        ),
         (
             "a.jpg",
             (
@@ -356,6 +362,7 @@ def test_bins_previews_and_videos_are_left_out_and_no_library_is_written_to(loca
         put(folder / "thumb.jpg", orl["s2"][0])
     put(library / "originals" / "0" / "a.jpg", orl["s1"][0])
     put(album / "film.THM", orl["s3"][1], format="JPEG")
+    put(album / "film.MOD", orl["s3"][2], format="JPEG")
     put(album / "film.MOV", orl["s3"][0], format="JPEG")  # It would be added if it were opened.
     assert [name for name, status in statuses(local.add(album)).items() if status != "skipped"] == ["a.jpg"]
     local.name(1, "Ann Lee")

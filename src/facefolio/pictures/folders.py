@@ -28,12 +28,14 @@ Entry = TypeVar("Entry", Path, os.DirEntry[str])
 
 # Told by its name, since opening one would make a cloud folder download it. THM is a video's thumbnail.
 _RECORDING = re.compile(
-    r"\.(3gp|aac|avi|flac|m2?ts|m4[av]|mkv|mov|mp[34]|mpe?g|ogg|thm|vob|wav|webm|wmv)\Z", re.I
+    r"\.(3g[2p]|aac|aiff?|asf|avi|divx|dv|flac|flv|lrv|m2[tv]|m2?ts|m4[av]|mkv|mo[dv]|mp[34]|mpe?g|mxf|og[gv]"
+    r"|thm|tod|vob|wav|webm|wm[av])\Z",
+    re.I,
 )
 # Where systems and photo programs keep thumbnails, previews and deleted files. Hidden folders count too.
 _CACHE = re.compile(
     r"\..*|@eaDir|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|RECYCLE[DR]|System Volume Information"
-    r"|.*\.lrdata",
+    r"|@Recently-Snapshot|.*\.lrdata",
     re.IGNORECASE,
 )
 _APPLE_LIBRARY = ".photoslibrary"

@@ -1,5 +1,6 @@
 """Named face regions, and all else that one source says about a photo."""
 
+import re
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -122,3 +123,8 @@ def read_origins(text: str) -> list[Origin]:
 
 def _checksum(name: str) -> str:
     return f"{zlib.crc32(' '.join(name.split()).encode()):08x}"
+
+
+def is_early(date: str) -> bool:
+    """Whether its first year is from before digital pictures, so that somebody must have typed it."""
+    return (year := re.search(r"\d{4}", date)) is not None and "1800" <= year[0] < FIRST_DIGITAL

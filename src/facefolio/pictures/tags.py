@@ -17,7 +17,7 @@ from facefolio.errors import BadInput
 from facefolio.pictures.code_pages import tag_text
 from facefolio.pictures.companions import PICASA, companions_of, content_of, read_picasa, read_takeout
 from facefolio.pictures.formats import format_of, open_image, read_tags
-from facefolio.pictures.regions import FIRST_DIGITAL, Source
+from facefolio.pictures.regions import FIRST_DIGITAL, Source, is_early
 
 CAMERA = "camera"  # The source of a date by a camera's clock. The camera may have copied an older print.
 FILE_SOURCES = "xmp", "iptc", "exif", "picasa", "takeout", CAMERA
@@ -32,6 +32,8 @@ _FILLER = re.compile(
     re.I | re.S,
 )
 _DAY = re.compile(r"\s*(\d{4})(?:[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")
+_MONTH = re.compile(r"\d{4}-\d\d")
+_STAMP = re.compile(r"\d{4}(?:([-:]?)(?:0\d|1[0-2])(?:\1\d\d)?)?(?:Z|[-+]\d\d:\d\d)?|.*\d:\d\d.*")
 _TYPED_TIME = re.compile(r"[T ]\d\d:[03]0(?!:(?!00))")  # Whoever must type a time takes a round one.
 _TIME = re.compile(r"[T ]\d\d:\d\d")
 _UNSET_CLOCKS = "1970-01-01", "1980-01-01", "2000-01-01"
@@ -41,6 +43,7 @@ _EXTENDED = b"http://ns.adobe.com/xmp/extension/\0"
 _XMP_BOX = b"uuid" + bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _IPTC_BOX = b"uuid" + bytes.fromhex("33c7a4d2b81d4723a0baf1a3e097ad38")
 _EXIF_BOX = b"uuidJpgTiffExif->JP2"
+_IPTC_RESOURCE = b"8BIM\4\4\0\0"  # Photoshop's wrapping. A length of four bytes follows.
 _IPTC = {
     "date": [55, 60],
     "digitised": [62, 63],
@@ -162,7 +165,7 @@ def _date_taken(sources: Sequence[Source]) -> tuple[str, str] | None:
     dated = [
         (day, source)
         for source in sources
-        if (day := _day(source.fields.get("date", "")))
+        if (day := _rough_date(source) or _day(source.fields.get("date", "")))
         and not (day in _UNSET_CLOCKS and _is_by_a_clock(source.fields["date"]))
     ]
     machine = next((source.fields for source in reversed(sources) if "device" in source.fields), {})
@@ -170,8 +173,14 @@ def _date_taken(sources: Sequence[Source]) -> tuple[str, str] | None:
     for day, source in dated:
         if day < FIRST_DIGITAL or day not in stamped:
             # A year and a month in figures could be read as two years.
-            return (f"{_MONTHS[int(day[5:]) - 1]} {day[:4]}" if len(day) == 7 else day), source.label
+            return (f"{_MONTHS[int(day[5:]) - 1]} {day[:4]}" if _MONTH.fullmatch(day) else day), source.label
     return (dated[0][0], CAMERA) if dated and not _SCANNER.search(machine.get("device", "")) else None
+
+
+def _rough_date(source: Source) -> str | None:
+    """Archives also type dates such as "ca. 1890" and "1890s" into XMP, and those stay as they are."""
+    date = source.fields.get("date", "")
+    return date if source.packet and is_early(date) and not _STAMP.fullmatch(date) else None
 
 
 def _stamped_days(sources: Sequence[Source], machine: Mapping[str, str]) -> set[str | None]:
@@ -245,15 +254,22 @@ def _whole_packet(image: Image.Image, packet: bytes | None) -> bytes | None:
 def _iptc_of(image: Any, content: bytes | mmap) -> Mapping[Any, Any]:
     """The value or values of each pair of record and dataset."""
     if image.format == "JPEG2000":
-        record, stream = defaultdict(list), BytesIO(_box(content, _IPTC_BOX))
-        while len(head := stream.read(5)) == 5:
-            record[head[1], head[2]].append(stream.read(int.from_bytes(head[3:])))
-        return record
+        return _datasets(_box(content, _IPTC_BOX))
+    if profile := image.info.get("Raw profile type iptc"):  # A PNG's: three lines, then hex digits.
+        data = bytes.fromhex(profile.split("\n", 3)[3])
+        return _datasets(data[12:] if data.startswith(_IPTC_RESOURCE) else data)
     if "photoshop" not in image.info and image.format != "TIFF":
         return {}
     from PIL.IptcImagePlugin import getiptcinfo
 
     return getiptcinfo(image) or {}
+
+
+def _datasets(data: bytes) -> Mapping[Any, Any]:
+    record, stream = defaultdict(list), BytesIO(data)
+    while len(head := stream.read(5)) == 5:
+        record[head[1], head[2]].append(stream.read(int.from_bytes(head[3:])))
+    return record
 
 
 def _from_iptc(record: Mapping[Any, Any]) -> Source | None:

@@ -12,10 +12,10 @@ from facefolio.errors import BadInput
 from facefolio.pictures import rdf
 from facefolio.pictures.rdf import Element
 from facefolio.pictures.regions import (
-    FIRST_DIGITAL,
     Origin,
     Region,
     Source,
+    is_early,
     picture_of,
     read_origins,
     write_origins,
@@ -29,6 +29,7 @@ _REPEATS = "facefolio:RepeatedValues"
 _SEAL, _UNSEALED = "facefolio:Checksum", b"crc32-00000000"
 _PLACE = "Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country"
 _PLACE_SHOWN = [f"Iptc4xmpExt:{part}" for part in ("Sublocation", "City", "ProvinceState", "CountryName")]
+_DATES = "photoshop:DateCreated", "exif:DateTimeOriginal", "Iptc4xmpExt:CircaDateCreated", "dc:date"
 _TAG_LISTS = (
     "digiKam:TagsList",
     "lr:hierarchicalSubject",
@@ -78,11 +79,9 @@ def read_packet(kind: str, packet: bytes, orientation: int) -> Source:
     place = [*filter(None, map(first, _PLACE))] or [
         rdf.value(at, part) for at in shown for part in _PLACE_SHOWN
     ]
-    dates = [*filter(None, map(first, ("photoshop:DateCreated", "exif:DateTimeOriginal", "dc:date")))]
+    dates = [*filter(None, map(first, _DATES))]
     fields = {
-        "date": min(
-            dates, key=lambda date: not "1800" <= date < FIRST_DIGITAL, default=""
-        ),  # A typed one first.
+        "date": max(dates, key=is_early, default=""),  # A typed one first.
         "digitised": first("exif:DateTimeDigitized", "xmp:CreateDate"),
         "saved": first("xmp:ModifyDate"),
         "device": " ".join(filter(None, map(first, ("tiff:Make", "tiff:Model")))),
