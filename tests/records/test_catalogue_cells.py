@@ -55,6 +55,12 @@ def test_one_name_stays_as_typed(cell):
     ("cell", "meaning"),
     [
         ("Di Roe, Ed Poe", "Di Roe + Ed Poe"),
+        ("To Mary Orr; To Wong; Love, Ann", "- + To Wong + Love, Ann"),
+        ("A Mr. Hale; Sam Cole (family disagrees)", "Mr. Hale + Sam Cole?"),
+        ("Lee, Ann, 1840-1912--Portraits; Day, Bo, 1850-1920--Tomb", "Lee, Ann, 1840-1912 + -"),
+        ("Fox, Cy, 1850-1920 -- Homes and haunts", "-"),
+        ("Lee, Ann, 1840-1912 - teacher; Bo Day, 3rd - from left", "Lee, Ann, 1840-1912 + Bo Day"),
+        ("Pike, Amos, approximately 1820-1890", "Pike, Amos, ca. 1820-1890"),
         ("Lee, Mr. and Mrs. John", "Mr. John Lee + Mrs. John Lee"),
         ("Van Dyke, Dr. & Mrs. J. H.; Day, Bo", "Dr. J. H. Van Dyke + Mrs. J. H. Van Dyke + Day, Bo"),
         ("Lee, John, Mr. and Mrs.", "Mr. John Lee + Mrs. John Lee"),
@@ -482,3 +488,49 @@ def test_a_corrected_row_points_out_whom_it_no_longer_names(local, sheet):
     assert (
         local.import_file(sheet("file,person\npair.jpg,Di Fox\npair.jpg,Cy Fox; Ed Ray\n"))[1].reason is None
     )
+
+
+def test_a_sign_is_no_part_of_a_name(tmp_path):
+    (sheet := tmp_path / "s.csv").write_text(
+        "file,First name,Middle name,Last name\na,?,,Lee\nb,Tom,NMN,Lee\n"
+    )
+    assert [understood(cells["person"]) for cells in cells_of(sheet)] == ["-", "Tom Lee"]
+
+
+def test_a_column_that_may_doubt_the_names_is_pointed_out(tmp_path, caplog):
+    (sheet := tmp_path / "s.csv").write_text("file,person,Verified?\na,Ann Lee,no\n")
+    cells_of(sheet)
+    assert "--column 'verified?=certainty'" in caplog.text
+
+
+def test_an_xls_date_that_may_show_only_its_month_is_pointed_out(tmp_path, caplog):
+    book = xlwt.Workbook()
+    page = book.add_sheet("Photos")
+    for at, cell in enumerate(["file", "date", "a", date(1921, 3, 1)]):
+        page.write(*divmod(at, 2), cell, xlwt.easyxf(num_format_str="mmm yyyy"))
+    book.save(tmp_path / "s.xls")
+    cells_of(tmp_path / "s.xls")
+    assert "1921-03-01" in caplog.text
+
+
+@pytest.mark.parametrize(("header", "first", "second"), [("died", 1916, 1917), ("Service No", 1234, 9876)])
+def test_namesakes_in_a_roll_of_honour_are_not_made_one(local, sheet, header, first, second):
+    roll = sheet(f"file,person,{header}\npair.jpg,Jo Smith,{first}\npair.jpg,Jo Smith,{second}\n")
+    rows = local.import_file(roll)
+    assert [row.status for row in rows] == ["appears", "failed"]
+    assert "person_id" in rows[1].reason
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "people"),
+    [
+        *((",1916", ",1918", 2), ("1850,1910", ",1985", 2), (",1870", "1925,", 2)),
+        *(("1850,", ",1910", 1), ("1850,1910", "1850,1930", 1), (",1916", ",1 July 1916", 1)),
+    ],
+)
+def test_a_death_tells_namesakes_apart_where_no_birth_does(tmp_path, first, second, people):
+    (sheet := tmp_path / "s.csv").write_text(f"person,born,died\nJo Smith,{first}\nJo Smith,{second}\n")
+    with Gallery(tmp_path / "people.db") as gallery:
+        gallery.import_file(sheet)
+        assert "added" not in {row.status for row in gallery.import_file(sheet)}
+        assert len(gallery.people()) == people

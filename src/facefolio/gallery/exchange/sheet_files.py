@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 import warnings
 import zipfile
@@ -14,6 +15,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.code_pages import encoding_of
+
+log = logging.getLogger("facefolio")
 
 LARGEST = 500 * 2**20  # Bytes, unpacked.
 LOST_DATE = "#DATE!"  # Stands for a date that the workbook's reader cannot give.
@@ -125,6 +128,11 @@ def _other_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:
             sheet = book.get_sheet_by_name(title, load_merged_cells=tells_merged)
             ranges = sheet.merged_cell_ranges if tells_merged else []
             values = sheet.to_python(skip_empty_area=False)
+        if first := next((day for row in values for day in row if type(day) is date and day.day == 1), None):
+            log.warning(
+                f"The sheet {title!r} has dates such as {first}, which are taken as that very day. "
+                "If it shows only their month or year, undo this and save it as xlsx."
+            )
         # calamine gives midnight for an xls date before 1900.
         rows = ([LOST_DATE if value == time() else _text(value) for value in row] for row in values)
         merged = [_Merged(column, top, bottom) for (top, column), (bottom, _) in ranges]

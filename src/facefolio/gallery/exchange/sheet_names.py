@@ -70,6 +70,8 @@ _DOUBT_OF_ALL = re.compile(  # "(both uncertain)" after the list, or "Unconfirme
     rf"|^(?:{DOUBT}):",
     re.IGNORECASE,
 )
+# A library's subject heading. "Lee, Ann, 1840-1912--Tomb" is no picture of her.
+_HEADING = re.compile(r"([^,]+, .+, \d{4}\??-(?:\d{4})?)\.? ?(?:--|—) ?(?=[A-Z])(Portraits|Photographs)?.*")
 _CREDIT = re.compile(r"(?:photo\w*|studio|donor|source|credit|not \w+):.*", re.I | re.S)
 
 
@@ -175,6 +177,9 @@ def person_with_id(text: str, sheet_id: str | None) -> SheetPerson:
 def _listed(text: str, has_capitals: bool) -> list[Listed]:
     if _CREDIT.fullmatch(text):
         return [Listed(text)]
+    if heading := _HEADING.fullmatch(text):
+        pictured = _listed(heading[1], has_capitals) if heading[2] else [Listed(text)]
+        return [replace(one, text=text, has_remark=True) for one in pictured]
     bare, certainty = without_doubt(text)
     if is_label(bare) or has_comma_within(bare):
         return [Listed(text, bare if is_name(bare) else None, certainty)]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from sqlalchemy import func, select
 
@@ -11,7 +12,7 @@ from facefolio.gallery.db.tables import faces, names, person_fields, sheet_ids
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.records.dates import Span, parse_date
-from facefolio.gallery.records.journal import Step, read_row
+from facefolio.gallery.records.journal import Step, rows_with
 from facefolio.gallery.records.name_words import KIN, plain_forms, turned_round
 from facefolio.gallery.records.people import (
     TREE_ID,
@@ -24,11 +25,33 @@ from facefolio.gallery.records.people import (
     people_called,
     rename_person,
 )
-from facefolio.gallery.records.text import as_id, plain, same_name
+from facefolio.gallery.records.text import as_id, is_gap, plain, same_name
 
 _ALIKE = 0.7  # Two spellings of a name share this much.
 _TELLS_APART = re.compile(r"^[ ,(-]*(?:(wife |husband |)of [^(),]+|(\w+)\)?$)")
-_SLIP = 5 * 366  # Days. A birth that is off by less than this was corrected, and is no namesake's.
+_SLIP = 5 * 366  # Days. A date that is off by less than this was corrected, and is no namesake's.
+_LONGEST_LIFE = 120 * 366
+_OWN_NUMBER = re.compile(r"person\.id|(person\.)?(service|regimental|army|member(ship)?) (no\.?|number|id)")
+
+
+class _Life(NamedTuple):
+    born: Span | None
+    died: Span | None
+
+    def days_from(self, other: "_Life") -> int | None:
+        """Not above 0 if the births agree or, without those, the deaths. None if nothing tells."""
+        for own, others in zip(self, other, strict=True):
+            if own and others:
+                return max(own.first - others.last, others.first - own.last)
+        born, died = self.born or other.born, self.died or other.died
+        gap = max(born.first - died.last, died.first - born.last - _LONGEST_LIFE) if born and died else 0
+        return gap if gap > 0 else None
+
+    def differs(self, other: "_Life") -> bool:
+        return (self.days_from(other) or 0) > 0
+
+    def is_same(self, other: "_Life") -> bool:
+        return next((a[:2] == b[:2] for a, b in zip(self, other, strict=True) if a and b), False)
 
 
 class PersonFinder:
@@ -40,14 +63,14 @@ class PersonFinder:
     def __init__(self, step: Step, entries: list[Entry]) -> None:
         self._step = step
         self._settled: dict[tuple[str, str], int] = {}
-        self._births: dict[tuple[str, str], tuple[int, Span]] = {}  # The first row that gives one.
+        self._lives: dict[tuple[str, str], dict[_Life, int]] = defaultdict(dict)  # With their first rows.
         self._remarks: dict[object, tuple[int, str]] = {}
         self._ids_of_name: dict[str, set[str]] = defaultdict(set)
         self._names_of_id: dict[str, Counter[str]] = defaultdict(Counter)
-        self._births_of_name: dict[str, set[Span]] = defaultdict(set)
+        self._lives_of_name: dict[str, set[_Life]] = defaultdict(set)
         for entry in entries:
-            if len(entry.people) == 1 and (born := _birth(entry)):
-                self._births_of_name[entry.people[0].key[0]].add(born)
+            if len(entry.people) == 1 and (life := _life(entry)):
+                self._lives_of_name[entry.people[0].key[0]].add(life)
         for name, sheet_id in (given.key for entry in entries for given in entry.people if given.sheet_id):
             self._ids_of_name[name].add(sheet_id)
             self._names_of_id[sheet_id][name] += 1
@@ -58,14 +81,14 @@ class PersonFinder:
         if given.key in self._settled:
             return self._settled[given.key]
         if given.sheet_id:
-            return self._by_id(given, given.sheet_id, _birth(entry), present)
+            return self._by_id(given, given.sheet_id, _life(entry), present)
         name = given.name or ""
         fitting = people_called(connection, name) or people_called(connection, turned_round(name))
         fitting = fitting or self._by_plain_forms(name)
         here = [person for person in fitting if person in present]
         fitting = here or formerly_called(connection, name, present) or fitting
-        if len(entry.people) == 1 and (born := _birth(entry)):
-            fitting = self._by_birth(given, born, fitting, may_be_new=not here)
+        if len(entry.people) == 1 and (life := _life(entry)):
+            fitting = self._by_life(given, life, fitting, may_be_new=not here)
         if len(fitting) > 1:
             raise WrongCall(f"{given.name!r} fits the people with the ids {fitting}; add a person_id column")
         return fitting[0] if fitting else None
@@ -100,15 +123,31 @@ class PersonFinder:
         rename_person(self._step, person_id, given.name)
         return old
 
-    def check_birth(self, given: SheetPerson, entry: Entry) -> None:
-        """Without an id, one name with two births is most likely two people."""
-        if given.sheet_id or not (born := _birth(entry)):
+    def check_life(self, given: SheetPerson, entry: Entry) -> None:
+        """Without an id, one name with two births, or else two deaths, is most likely two people."""
+        if given.sheet_id or not (life := _life(entry)):
             return
-        number, first = self._births.setdefault(given.key, (entry.number, born))
-        if _days_apart(born, first) > 0:
-            raise WrongCall(
-                f"row {number} gives {given.name!r} another birth; for namesakes, add a person_id column"
-            )
+        for other, number in self._lives[given.key].items():
+            if life.differs(other):
+                what = "birth" if life.born else "death"
+                raise WrongCall(
+                    f"row {number} gives {given.name!r} another {what}; for namesakes, add a person_id column"
+                )
+        self._lives[given.key].setdefault(life, entry.number)
+
+    def check_number(self, given: SheetPerson, entry: Entry) -> None:
+        """Likewise one name with two service numbers, where no dates tell the two apart."""
+        for column in filter(_OWN_NUMBER.fullmatch, entry.cells):
+            if not given.sheet_id and not is_gap(own := entry.cells[column]):
+                number, first = self._remarks.setdefault(
+                    (given.key, column, _life(entry)), (entry.number, own)
+                )
+                if not same_name(first, own):
+                    header = column.removeprefix("person.")
+                    raise WrongCall(
+                        f"row {number} gives {given.name!r} another `{header}`; "
+                        f"for namesakes, add --column '{header}=person_id'"
+                    )
 
     def check_remark(self, given: SheetPerson, entry: Entry) -> None:
         """Likewise "John Lee (father)" and "John Lee (son)", or the wives of two men."""
@@ -144,30 +183,31 @@ class PersonFinder:
     def _has_aliases(self, person_id: int) -> bool:
         return len(names_of(self._step.connection, person_id)) > 1
 
-    def _by_birth(self, given: SheetPerson, born: Span, called: list[int], may_be_new: bool) -> list[int]:
-        """Those of one name who were born then. Another birth makes a namesake, unless the photo says who."""
-        births = {person: self._known_birth(person) for person in called}
-        gaps = {person: _days_apart(born, birth) for person, birth in births.items() if birth}
-        same = [person for person, birth in births.items() if birth and birth[:2] == born[:2]]
+    def _by_life(self, given: SheetPerson, life: _Life, called: list[int], may_be_new: bool) -> list[int]:
+        """Those of one name who lived then. Other dates make a namesake, unless the photo says who."""
+        lives = {person: self._known_life(person) for person in called}
+        gaps = {person: gap for person in called if (gap := life.days_from(lives[person])) is not None}
+        same = [person for person in called if life.is_same(lives[person])]
         if fitting := same or [person for person, gap in gaps.items() if gap <= 0]:
             return fitting
         if not may_be_new:
             return called
         undated = [person for person in called if person not in gaps]
-        if all(_days_apart(born, other) <= 0 for other in self._births_of_name[given.key[0]]):
+        if not any(map(life.differs, self._lives_of_name[given.key[0]])):
             return undated + [person for person, gap in gaps.items() if gap < _SLIP]
         if undated:
             raise WrongCall(
                 f"the sheet has several people called {given.name!r}, and any could be #{undated[0]}; "
-                "give that person a `born` first"
+                f"give that person a `{'born' if life.born else 'died'}` first"
             )
         return []
 
-    def _known_birth(self, person_id: int) -> Span | None:
-        row = read_row(self._step.connection, person_fields, {"person_id": person_id, "field": "born"})
-        return parse_date(row["value"]) if row else None
+    def _known_life(self, person_id: int) -> _Life:
+        rows = rows_with(self._step.connection, person_fields, person_id=person_id)
+        fields = {row["field"]: row["value"] for row in rows}
+        return _Life(parse_date(fields.get("born", "")), parse_date(fields.get("died", "")))
 
-    def _by_id(self, given: SheetPerson, sheet_id: str, born: Span | None, present: list[int]) -> int | None:
+    def _by_id(self, given: SheetPerson, sheet_id: str, life: _Life | None, present: list[int]) -> int | None:
         connection = self._step.connection
         labelled = list(
             connection.scalars(select(sheet_ids.c.person_id).where(sheet_ids.c.sheet_id == sheet_id))
@@ -191,8 +231,8 @@ class PersonFinder:
             if choice:
                 return choice[0]
         # A lone person of that name is meant, unless this sheet or an earlier one knows a namesake.
-        if born and len(ids) == 1:
-            called = self._by_birth(given, born, called, may_be_new=True)
+        if life and len(ids) == 1:
+            called = self._by_life(given, life, called, may_be_new=True)
         known_otherwise = select(sheet_ids.c.sheet_id).where(
             sheet_ids.c.person_id.in_(called), ~sheet_ids.c.sheet_id.startswith(TREE_ID)
         )
@@ -202,10 +242,6 @@ class PersonFinder:
         return current_id(self._step.connection, as_id(sheet_id) or 0)
 
 
-def _birth(entry: Entry) -> Span | None:
-    return parse_date(entry.cells.get("person.born", ""))
-
-
-def _days_apart(a: Span, b: Span) -> int:
-    """Not above 0 if the two can be one day."""
-    return max(a.first - b.last, b.first - a.last)
+def _life(entry: Entry) -> _Life | None:
+    life = _Life(*(parse_date(entry.cells.get(f"person.{field}", "")) for field in _Life._fields))
+    return life if any(life) else None

@@ -37,6 +37,10 @@ _DITTO = re.compile(
 _MAY_BE_MEANT = {
     "person": (r"\b((sur)?names?|people|persons?|subjects?|who)\b", "names people"),
     "date": (r"\b(dates?|year|when|taken)\b", "says when the photo was taken"),
+    "certainty": (
+        r"\b(verified|confirmed|identified|(id|identification|name) status)\W*$",
+        "says how sure a name is",
+    ),
 }
 _NOT_PICTURED = {  # Roles of those whom a catalogue credits, with the libraries' codes for them.
     *("photographer", "studio", "creator", "contributor", "publisher", "donor", "depositor", "lender"),
@@ -133,11 +137,14 @@ def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
             )
     personal = {column for own in own_columns(labels, meanings) for column in own}
     fields = [meaning for meaning in meanings if "." not in meaning and meaning not in personal]
+    has_names = bool(name_columns(meanings))
+    is_lacking = {
+        "person": not has_names,
+        "date": not ("date" in meanings or header.about_people),
+        "certainty": has_names and not ("certainty" in meanings or header.about_people),
+    }
     for meaning, (words, purpose) in _MAY_BE_MEANT.items():
-        is_there = (
-            name_columns(meanings) if meaning == "person" else meaning in meanings or header.about_people
-        )
-        if not is_there and (alike := [m for m in fields if re.search(words, m)]):
+        if is_lacking[meaning] and (alike := [m for m in fields if re.search(words, m)]):
             log.warning(
                 f"The column `{alike[0]}` is kept as a field. "
                 f"If it {purpose}, undo and add --column '{alike[0]}={meaning}'."
@@ -188,6 +195,9 @@ def _row(
     fault: str | None,
 ) -> SheetRow:
     by_column = {at: cell for at, cell in enumerate(cells) if cell and cell not in _NO_VALUE}
+    for columns in names:  # A sign such as "?" is no first name.
+        if len(columns) > 1 and re.fullmatch(r"[\W_]+", by_column.get(columns[0], "")):
+            del by_column[columns[0]]
     has_id = any(header.meanings[at : at + 1] == ["person_id"] for at in by_column)
     lacks_first = [len(columns) > 1 and columns[0] not in by_column and not has_id for columns in names]
     people = [[by_column.pop(at) for at in columns if at in by_column] for columns in names]

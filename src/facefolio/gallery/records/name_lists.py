@@ -53,6 +53,7 @@ _PLAINER = {
     # What a cataloguer has supplied.
     rf"(?!\[(?i:sic|{ILLEGIBLE})\])(?:^\[([A-Z]\w+)\](?= [A-Z])|(?<=[^\W\d])\[([a-z]+)\])": r"\1\2",
     r"(?<=\d{4}) [-–] (?=\d{4})": "-",
+    r"(?<=, )approximately (?=\d{4}-)": "ca. ",
     r" ?— ?| – |(?<=\w) ?-- ?(?=\w)": " - ",
     r"\(((?:with|holding|carrying) [^(),]*)\)": r"\1",
     rf",? ({GENERATION} or {GENERATION})(?![\w.)])": r" (\1)",
@@ -188,7 +189,7 @@ class _Reader:
             if len(last) > LONGEST_NAME:
                 joined.append(piece)
             elif self._is_given_name(last, bare, following if alone and not at else None) or (
-                SUFFIX.fullmatch(bare) and "(, " not in last
+                SUFFIX.fullmatch(re.sub(r"(?<=\d{4}) - .*", "", bare)) and "(, " not in last
             ):
                 joined[-1] += f", {piece}"
             elif re.match(rf"(?:or|with|holding|carrying|{NEAR}) ", piece):

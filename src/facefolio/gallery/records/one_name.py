@@ -42,7 +42,7 @@ _PEER = re.compile(
 _VERB = re.compile(r"[a-z]+(?:ing|ed| the| an?| his| her)\b")
 _OPENING = re.compile(
     r"^(?:[*†+] ?|-+ |\d{4}s?(?: -|:)? |\d\d? (?=[A-Z]\.|[A-Z]\S* [A-Z]\.)"
-    r"|(?i:either |then |this is |(?:an? |the )?(?:\w+ )?"
+    r"|[Aa] (?=M(?:rs?|iss)\b)|(?i:either |then |this is |(?:an? |the )?(?:\w+ )?"
     r"(?:portrait|photo(?:graph)?|picture|wedding|marriage|engagement|christening|baptism|birthday) of ))"
 )
 # Without brackets it needs lower case, since Missing is a surname too.
@@ -64,7 +64,7 @@ HEDGE = re.compile(
     r"|verify|attributed|tentative|sure|unclear|might|seems|resembles|assumed"
     r"|i\.e\.?|recte|actually|really|should be|in fact|incorrect|error|mis(?:ident|tak)\w+|disputed|tb[cd]"
     r"|question\w+|doubt\w*|dubious|unlikely|alleged|suspect\w*|to be confirmed|needs? \w+|\d\d ?%|evtl\.?"
-    r"|vermutlich|vielleicht|peut-être)"
+    r"|disagree\w*|vermutlich|vielleicht|peut-être)"
     rf"(?!\w)|\[(?:{ILLEGIBLE}|[.…_ -]+)\]",
     re.I,
 )
@@ -144,6 +144,8 @@ def _name_among(words: list[str], caseless: bool) -> slice | None:
     is_common = all(key in known.COMMON for key in keys) and not (titled > start and keys)
     if (is_common and keys != ["young"]) or is_title(name) or GAP.fullmatch(name):
         return None
+    if keys[0] in ("to", "re", "love") and "," not in name and not known.GIVEN.isdisjoint(keys[1:2]):
+        return None  # An inscription, as "To Ann Lee" is. To and Love are surnames too.
     given = "".join("g" if key in known.GIVEN else "s" for key in keys)
     is_two = (
         given == "gsgs"
@@ -210,7 +212,9 @@ def _goes_on(name: list[str], word: str, after: list[str], caseless: bool) -> bo
         is_word = all(w[0].isupper() and word_key(w) not in known.COMMON for w in inner.split())
         is_own = len(inner) > 1 and is_word and not (is_title(first_key(inner)) or HEDGE.search(inner))
         return bool(name and word[1:2] != "," and (is_own or SUFFIX.fullmatch(inner) or inner in ("1", "2")))
-    if name and SUFFIX.fullmatch(" ".join([word, *after]).partition(" (")[0].replace(",", "")):
+    if name and SUFFIX.fullmatch(
+        re.split(r" \(|(?<=\d{4}) - ", " ".join([word, *after]))[0].replace(",", "")
+    ):
         return True
     if not _LETTERS.fullmatch(word.rstrip(":")) or re.search("['’]s$|s['’]$|[a-z]/[a-z]", word):
         return False

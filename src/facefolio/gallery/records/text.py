@@ -20,7 +20,7 @@ _UNKNOWN = (
 )
 _NOBODY = re.compile(
     rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})"
-    r"|unk|anon|anonymous|n a|n n|none|null|no name|ditto"
+    r"|unk|anon|anonymous|n a|n n|none|null|no name|nm[ni]|ditto"
     r"|(i )?(don t|dont|do not|can t|cannot) (know|remember|recall|tell)|dunno|no (idea|clue)|not sure|) "
 )
 _GAP = re.compile(rf" ({_UNKNOWN}|unk|n [adk]|undated|no date|) ")
