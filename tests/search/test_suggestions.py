@@ -92,6 +92,15 @@ def test_groups_of_one_life_are_offered_to_each_other(lives, run):
     assert sum(same) >= 41 and np.mean(same) > 0.5
 
 
+def test_a_search_lists_a_group_once_though_the_faces_that_join_it_do_not_rank(lives):
+    with Gallery(lives[0]) as gallery:
+        group_of = {face.id: group.group for group in gallery.group(min_size=1) for face in group.faces}
+        listed = [
+            [each.id for each in one(gallery, face_id=face.id).candidates] for face in gallery.list()[::5]
+        ]
+    assert all(len({group_of[face_id] for face_id in ids}) == len(ids) for ids in listed)
+
+
 def test_sure_suggestions_are_accepted_as_one_step_and_nothing_before(location, sitters):
     photos, others = list(sitters.values())[:2]
     with Gallery(location) as gallery:

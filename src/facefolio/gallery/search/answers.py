@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 from sqlalchemy import Connection
 
-from facefolio.arrays import Floats, Ints
+from facefolio.arrays import Ints
 from facefolio.description import codes
 from facefolio.description.meaning import Description
 from facefolio.gallery.records.anachronisms import a_life_apart, anachronism
@@ -21,6 +21,7 @@ from facefolio.gallery.search.ranking import Ranking, by_picture, leading, scree
 from facefolio.gallery.search.request import SearchOptions, SearchResult
 from facefolio.gallery.search.shortlist import SPARE, Exclusions, Hit, Shortlist, grouped, hits_of, shortlist
 from facefolio.gallery.search.snapshot import Snapshot, cohort_of, people_of
+from facefolio.gallery.search.suggestions.graph import graph_at_hand
 from facefolio.progress import Progress
 from facefolio.scoring import (
     NEAREST,
@@ -35,8 +36,9 @@ from facefolio.scoring import (
     wording,
 )
 from facefolio.scoring.chance import scores_by_style
+from facefolio.scoring.clustering import cluster
 from facefolio.scoring.keys import among_ids
-from facefolio.scoring.linking import Linker, linking_matcher
+from facefolio.scoring.linking import Linker, is_poor, linking_matcher
 
 DEEPEST_JUDGED = 4_000  # Strong faces that a verdict looks through for a second named person.
 COPY_MISSES = 10  # The search for duplicates ends when so many of the closest faces were none.
@@ -175,21 +177,31 @@ class _PictureSearch:
 
     def _grouped(self, connection: Connection, ranking: Ranking, hits: list[Hit]) -> list[Hit]:
         self.seen.update((hit.face_id, hit) for hit in hits)
-        space, cohort, size = self.index.space, self.cohort, self._unfiltered.searched
+        size = self._unfiltered.searched
         name = self.snapshot.remember(("linking", size), partial(linking_matcher, size)).name
-        if name not in space.names or not len(cohort.people):
+        if name not in self.index.space.names or not len(self.cohort.people):
             return hits
+        return grouped(connection, hits, partial(self._clusters_of, connection, ranking, name))
 
-        def load(face_ids: list[int]) -> Floats:
-            rows = dict(ranking.nearest)
-            if rest := [face_id for face_id in face_ids if face_id not in rows]:
-                rows.update(zip(rest, space.load(connection, rest), strict=True))
-            return space.split(np.array([rows[face_id] for face_id in face_ids]))[name]
-
+    def _clusters_of(self, connection: Connection, ranking: Ranking, method: str, hits: list[Hit]) -> Ints:
+        """As `group` last made them, if it knew all these faces. Otherwise they are clustered alone."""
+        ids, space, cohort = [hit.face_id for hit in hits], self.index.space, self.cohort
+        if graph := graph_at_hand(self.snapshot):
+            rows, known = graph.rows_of(np.array(ids, np.int32))
+            if known.all():
+                return graph.clusters[rows]
+        loaded = dict(ranking.nearest)
+        if rest := [face_id for face_id in ids if face_id not in loaded]:
+            loaded.update(zip(rest, space.load(connection, rest), strict=True))
+        descriptors = space.split(np.array([loaded[face_id] for face_id in ids]))[method]
+        size = self._unfiltered.searched
         linker = self.snapshot.keep(
-            ("linker", space), cohort, lambda: Linker(Fusion(name), cohort.descriptors[name], size)
+            ("linker", space), cohort, lambda: Linker(Fusion(method), cohort.descriptors[method], size)
         )
-        return grouped(connection, hits, linker, load)
+        vectors = linker.vectors(descriptors)
+        thresholds = linker.thresholds(vectors, np.array([is_poor(hit.marks.split()) for hit in hits]))
+        pictures = np.array([hit.photo_id << 32 | abs(hit.page) for hit in hits])
+        return cluster(vectors, thresholds, linker.margins(descriptors), pictures).labels
 
     @cached_property
     def _unfiltered(self) -> Ranking:

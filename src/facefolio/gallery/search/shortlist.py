@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy import Connection, exists, select
 
-from facefolio.arrays import Floats
+from facefolio.arrays import Ints
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.faces import load_faces
 from facefolio.gallery.db.rows import is_among
@@ -20,8 +19,7 @@ from facefolio.gallery.search.request import Candidate, SearchOptions
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.scoring import Chance, Probe, may_be_copy, same_picture, wording
 from facefolio.scoring.chance import NO_EVIDENCE, STRONG
-from facefolio.scoring.clustering import cluster
-from facefolio.scoring.linking import Linker, can_link, is_poor
+from facefolio.scoring.linking import can_link
 
 # Built once: building a statement takes longer than running it.
 _NOT_THESE_FACES = select(ruled_out.c.person_id).where(is_among(ruled_out.c.face_id))
@@ -79,19 +77,16 @@ def hits_of(connection: Connection, scores: dict[int, float]) -> list[Hit]:
     ]
 
 
-def grouped(
-    connection: Connection, hits: list[Hit], linker: Linker, load: Callable[[list[int]], Floats]
-) -> list[Hit]:
-    """The hits, joined as `group` joins faces. `load` gives their descriptors."""
+def grouped(connection: Connection, hits: list[Hit], clusters_of: Callable[[list[Hit]], Ints]) -> list[Hit]:
+    """The hits, joined as `group` joins faces."""
     linkable = [hit for hit in hits if can_link(hit.marks.split(), hit.presence)]
     if len(linkable) < 2 or all(hit.person_id for hit in linkable):
         return hits
-    ids = [hit.face_id for hit in linkable]
-    vectors = linker.vectors(descriptors := load(ids))
-    thresholds = linker.thresholds(vectors, np.array([is_poor(hit.marks.split()) for hit in linkable]))
-    pictures = np.array([hit.photo_id << 32 | abs(hit.page) for hit in linkable])
-    labels = cluster(vectors, thresholds, linker.margins(descriptors), pictures).labels
-    groups = {face_id: ids[label] for face_id, label in zip(ids, labels.tolist(), strict=True)}
+    best: dict[int, int] = {}
+    groups = {
+        hit.face_id: best.setdefault(label, hit.face_id)
+        for hit, label in zip(linkable, clusters_of(linkable).tolist(), strict=True)
+    }
     if joined := [hit.face_id for hit in linkable if hit.told_apart and groups[hit.face_id] != hit.face_id]:
         for face_id, other_id, _ in connection.execute(_TOLD_APART, {"ids": joined}):
             if groups[face_id] == groups.get(other_id):

@@ -38,6 +38,15 @@ def last_graph(snapshot: Snapshot) -> Graph | None:
     return snapshot.file(FILE).read(Graph)
 
 
+def graph_at_hand(snapshot: Snapshot) -> Graph | None:
+    """The last one, unless reading it would slow a search."""
+    if "graph" in snapshot.kept:
+        return last_graph(snapshot)
+    return snapshot.remember(
+        "last graph", lambda: last_graph(snapshot) if snapshot.size() <= ONE_CELL else None
+    )
+
+
 def current_graph(snapshot: Snapshot, progress: Progress = silent) -> Graph | None:
     """None if the gallery has no face."""
     matcher = linking_matcher(snapshot.size())
