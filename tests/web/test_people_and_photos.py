@@ -293,9 +293,10 @@ def test_a_name_that_nothing_asks_for_decides_nothing(browser, own_gallery, grou
         ):
             visitor.open(address)
             page.locator(target).first.click()
-            page.keyboard.type("Alice Lenox-Fitz\n")
-            visitor.sees("your typing was ignored")
-            assert page.get_by_role("dialog").count() == 0, address
+            for name in ("Alice Lenox-Fitz", "alice lenox-fitz"):
+                page.keyboard.type(f"{name}\n")
+                visitor.sees("your typing was ignored")
+                assert page.get_by_role("dialog").count() == 0, address
         assert own_gallery.history() == steps
 
         visitor.open(f"photos/{named.photo_id}")

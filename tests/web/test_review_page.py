@@ -22,7 +22,7 @@ def test_suggestions_are_accepted_and_struck_by_key(browser, own_gallery, orl):
         first = page.locator(".deciding h2 a").inner_text()
         expect(page.locator(".reasons li").first).to_be_visible()
         visitor.finds_it_accessible()
-        visitor.press("a", "x")
+        visitor.press("a", "Escape", "x")
         page.reload()
         expect(faces.first).to_have_attribute("aria-checked", "false")
         struck = int(re.search(r"faces/(\d+)", faces.first.locator("img").get_attribute("src"))[1])

@@ -9,6 +9,9 @@ const TYPING = "input:not([type=checkbox]), textarea, select";
 const NAME_FIELD = "main input[role=combobox]";
 const PRESSED_BY_ENTER = "button:not([role=checkbox]), a, summary";
 
+/** The last key, if it was a letter that nothing on the page took. */
+let stray = "";
+
 /** @param {Event} event @param {string} selector */
 const within = ({ target }, selector) => (target instanceof Element ? target.closest(selector) : null);
 
@@ -46,18 +49,19 @@ function isCapital(event) {
 /**
  * A capital begins a name, and no letter of a name is a shortcut, or "Liz" would undo a decision. Where no
  * name is asked for, or its field was emptied or replaced under it, the rest is ignored: up to its Enter,
- * another key that writes nothing, or a click.
+ * another key that writes nothing, or a click. So is a name in small letters, from its second letter on.
  */
 function listenForNames() {
   let [isIgnoring, isInName] = [false, false];
-  addEventListener("pointerdown", () => (isIgnoring = isInName = false), true);
+  addEventListener("pointerdown", () => ([isIgnoring, isInName, stray] = [false, false, ""]), true);
   /** @param {KeyboardEvent} event */
   function pressed(event) {
     if (/^(Shift|Alt|AltGraph|Control)$/.test(event.key)) return;
     const writes = event.key.length === 1 && !event.ctrlKey && !event.metaKey;
     const isCut = isInName && writes && !within(event, `${NAME_FIELD}:not(:placeholder-shown)`);
-    isInName = false;
-    if (!isIgnoring && !isCut && (!isCapital(event) || beginName(event))) return;
+    const isWord = writes && ![event.key, ""].includes(stray) && !within(event, TYPING);
+    [isInName, stray] = [false, ""];
+    if (!isIgnoring && !isCut && !isWord && (!isCapital(event) || beginName(event))) return;
     isIgnoring = /^(.|Dead|Backspace)$/u.test(event.key);
     if (!isIgnoring && event.key !== "Enter") return;
     event.stopImmediatePropagation();
@@ -98,7 +102,7 @@ export function listenForShortcuts() {
         control.checkVisibility(),
     );
     if (!(named instanceof HTMLElement)) {
-      if (/^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey) beginName(event);
+      if (/^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey && !beginName(event)) stray = event.key;
       return;
     }
     event.preventDefault();
