@@ -382,3 +382,32 @@ def test_a_regions_label_is_read_as_a_name_and_a_caption_that_is_too_long_is_rep
         "Sitting Bull",
     ]
     assert fields(local) == {"keywords": ("Man in hat", "xmp")}
+
+
+def test_a_tag_does_not_name_someone_who_was_born_long_after_the_photo(local, album, orl, tag, tmp_path):
+    (tmp_path / "people.csv").write_text("person,born\nAnn Lee,1950\n")
+    local.import_file(tmp_path / "people.csv")
+    for at, year in enumerate((1901, 1960, 1902)):
+        put(album / f"{at}.jpg", orl[f"s{at + 1}"][0])
+        tag(album / f"{at}.jpg", f"-XMP:DateCreated={year}", *["-PersonInImage=Ann Lee"] * (at == 2))
+    for at in (0, 1):
+        (album / f"{at}.jpg.xmp").write_bytes(xmp_naming("Ann Lee"))
+    assert sum("was born in 1950" in (file.reason or "") for file in local.add(album)) == 2
+    assert names_by_file(local) == {"0.jpg": [None], "1.jpg": ["Ann Lee"], "2.jpg": [None]}
+    assert ([c.claimed for c in local.conflicts()], appearing(local)) == (["Ann Lee"], [])
+
+
+def test_a_later_caption_that_a_sidecar_hides_is_reported(local, album, orl, tag):
+    put(photo := album / "a.jpg", orl["s1"][0])
+    tag(photo, "-XMP:Description=Will", "-PersonInImage=Ann Lee")
+    local.add(album)
+    local.name(1, "Ann Lee")
+    local.export("xmp")
+    tag(album / "a.jpg.xmp", "-Description=Will in France")
+    assert not any(file.warning for file in local.add(album))
+    tag(photo, "-XMP:Description=Will at Verdun")
+    assert any("'Will at Verdun' gives way" in (file.warning or "") for file in local.add(album))
+    local.name(1, "Bo Day")
+    local.unname(1)
+    local.export("xmp")
+    assert not program("exiftool")("-b", "-PersonInImage", album / "a.jpg.xmp")

@@ -38,3 +38,22 @@ def test_a_tag_that_has_people_under_it_is_no_person(tmp_path):
     tags = "People|Lee", "People|Lee|Ann Lee", "People|Bo Day"
     (source,) = tagged(tmp_path, *(f"-XMP-lr:HierarchicalSubject={tag}" for tag in tags))
     assert source.people == ("Ann Lee", "Bo Day")
+
+
+@pytest.mark.parametrize(
+    ("described", "expected"),
+    [
+        ("", {"title": "Uncle Tom", "caption": "In 1917"}),
+        ("Uncle Tom", {"caption": "Uncle Tom", "comment": "In 1917"}),
+    ],
+)
+def test_a_title_and_a_comment_from_windows_both_arrive(tmp_path, described, expected):
+    sources = tagged(tmp_path, "-XPTitle=Uncle Tom", "-XPComment=In 1917", f"-ImageDescription={described}")
+    assert {name: value for name, (value, _) in fields_of(sources).items()} == expected
+
+
+def test_the_iptc_of_a_tiff_is_read_without_a_warning(tmp_path, recwarn):
+    Image.new("RGB", (32, 32)).save(path := tmp_path / "scan.tif")
+    subprocess.run(["exiftool", "-q", "-IPTC:Caption-Abstract=At the fair", path], check=True)
+    assert fields_of(read_sources(path, path.read_bytes()).sources) == {"caption": ("At the fair", "iptc")}
+    assert not recwarn.list

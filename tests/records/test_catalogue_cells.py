@@ -534,3 +534,10 @@ def test_a_death_tells_namesakes_apart_where_no_birth_does(tmp_path, first, seco
         gallery.import_file(sheet)
         assert "added" not in {row.status for row in gallery.import_file(sheet)}
         assert len(gallery.people()) == people
+
+
+@pytest.mark.parametrize(
+    "cell", ["Mary Lee (misidentified)", "Mary Lee - wrongly identified", "Tom/John Lee"]
+)
+def test_a_denied_or_undecided_name_is_kept_as_text(cell):
+    assert [(given.name, given.text) for given in people_in_cell(cell)] == [(None, cell)]

@@ -779,3 +779,27 @@ def test_a_short_form_of_the_name_with_the_same_birth_is_for_review(empty, tree,
         + person(3, "Ann /Day/", "1854")
     )
     assert statuses(empty.import_file(tree(days))) == ["review", "review", "added"]
+
+
+def test_an_exact_birth_replaces_a_sheets_vaguer_one_but_not_a_typed_one(empty, tree, sheet):
+    people = sheet("person,born,died\nAnn Lee,abt 1840,-\nBo Day,1850,-\n")
+    empty.import_file(people)
+    empty.edit_person("Bo Day", fields={"born": "c. 1850"})
+    path = tree(person(1, "Ann /Lee/", "12 MAR 1840") + person(2, "Bo /Day/", "1 MAY 1850"))
+    assert "the tree says '1 MAY 1850'" in empty.import_file(path)[1].reason
+    empty.import_file(people)
+    assert [one.fields for one in empty.people()] == [{"born": "12 MAR 1840"}, {"born": "c. 1850"}]
+
+
+def test_a_row_does_not_name_someone_who_was_born_long_after_the_photo(local, tree, sheet):
+    local.import_file(tree(person(1, "John /Lee/", "1950", "1 DEAT\n2 DATE 1990\n")))
+    rows = "file,person,date\nann1,John Lee,1880\nann2,John Lee,1949\nbob,John Lee,1999\npair,John Lee,1880\n"
+    outcomes = local.import_file(sheet(rows))
+    assert statuses(outcomes) == ["failed", "named", "named", "failed"]
+    assert all("the picture dates from" in outcome.reason for outcome in outcomes)
+    assert face_in(local, "ann1.jpg").person is None
+    local.import_file(
+        sheet("file,person,date,born,person_id\nann1,John Lee,1880,1850,\npair,John Lee,1880,,1\n")
+    )
+    assert face_in(local, "ann1.jpg").person_id == 2
+    assert [one.person_id for one in face_in(local, "pair.jpg").appears] == [1]

@@ -271,6 +271,7 @@ def _show_steps(steps: Sequence["Decision"]) -> None:
 def _show_conflicts(conflicts: Sequence["Conflict"]) -> None:
     if not conflicts:
         return say("No file disagrees with the gallery.")
-    rows = [(c.id, c.person or "no name", c.claimed or "no name", c.source, c.path) for c in conflicts]
+    called = {c.id: f"{c.person} (#{c.person_id})" for c in conflicts if c.person}
+    rows = [(c.id, called.get(c.id, "no name"), c.claimed or "no name", c.source, c.path) for c in conflicts]
     print_table(("Face", "The gallery says", "The file says", "From", "Photo"), rows)
     return say("Settle one with: facefolio name --face ID --keep gallery|file")

@@ -1,7 +1,7 @@
 """All that a photo's own tags and the files beside it say: names, date, caption, place and keywords."""
 
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -88,10 +88,10 @@ def read_sources(path: Path, content: bytes | mmap, *, beside: bool = True) -> T
 
 
 def fields_of(sources: Sequence[Source]) -> dict[str, tuple[str, str]]:
-    """The date, caption, title, place and keywords, each with the source that it is taken from."""
+    """The date, caption, title, comment, place and keywords, each with the source that it is taken from."""
     chosen = {}
     for source in reversed(sources):
-        for name in source.fields.keys() & {"caption", "title", "place"}:
+        for name in source.fields.keys() & {"caption", "title", "comment", "place"}:
             if not _FILLER.fullmatch(source.fields[name]):
                 chosen[name] = source.fields[name], source.label
     # Programs repeat each face's name as a keyword.
@@ -296,7 +296,7 @@ def _exif_of(image: Image.Image, content: bytes | mmap) -> Image.Exif:
 
 def _from_exif(exif: Image.Exif) -> Source | None:
     names = ExifTags.Base
-    tags = dict(exif) | exif.get_ifd(ExifTags.IFD.Exif)
+    tags = ChainMap(exif.get_ifd(ExifTags.IFD.Exif), exif)  # Pillow warns if a TIFF's IPTC is decoded too.
 
     def text(tag: int) -> str:
         value = tags.get(tag, "")
@@ -306,7 +306,9 @@ def _from_exif(exif: Image.Exif) -> Source | None:
         value = tags.get(tag)
         return value.decode("utf-16-le", "replace").strip("\0 ") if isinstance(value, bytes) else ""
 
-    captions = text(names.ImageDescription), *map(typed_in_windows, (names.XPComment, names.XPTitle))
+    windows = {"comment": typed_in_windows(names.XPComment), "title": typed_in_windows(names.XPTitle)}
+    captions = text(names.ImageDescription), *windows.values()
+    caption = next((each for each in captions if each and not _FILLER.fullmatch(each)), "")
     is_scan = tags.get(names.FileSource) in (1, 2, b"\1", b"\2")
     software = text(names.Software) if _SCANNER.search(text(names.Software)) else ""
     fields = {
@@ -314,7 +316,8 @@ def _from_exif(exif: Image.Exif) -> Source | None:
         "digitised": text(names.DateTimeDigitized),
         "saved": text(names.DateTime),
         "device": "scanner" if is_scan else f"{text(names.Make)} {text(names.Model)} {software}".strip(),
-        "caption": next((each for each in captions if each and not _FILLER.fullmatch(each)), ""),
+        "caption": caption,
+        **{name: value for name, value in windows.items() if value != caption},
         "keywords": "; ".join(filter(None, map(str.strip, typed_in_windows(names.XPKeywords).split(";")))),
         "creator": text(names.Artist),
         "rights": text(names.Copyright),

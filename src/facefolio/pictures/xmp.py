@@ -307,7 +307,9 @@ def _written(root: Element) -> bytes:
 
 
 def _remove(item: Element) -> None:
-    next(item.iterancestors()).remove(item)
+    holder = next(item.iterancestors())
+    holder.remove(item)
+    holder.text = None  # exiftool takes the line break in an empty list for a value.
 
 
 def _document(root: Element) -> Element:

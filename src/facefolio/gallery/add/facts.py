@@ -18,6 +18,7 @@ from facefolio.gallery.db.tables import (
     versions,
 )
 from facefolio.gallery.exchange.sheet_names import is_one_person, names_in_tag
+from facefolio.gallery.records.anachronisms import misfit
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
@@ -93,6 +94,7 @@ class Facts:
     namesakes: list[str] = field(default_factory=list)  # Names without a face that could be several people.
     not_names: list[str] = field(default_factory=list)  # Tags for people that name nobody.
     too_long: list[str] = field(default_factory=list)  # Fields.
+    notes: list[str] = field(default_factory=list)  # What else the user should hear.
 
     @property
     def photo_id(self) -> int:
@@ -132,7 +134,8 @@ class Facts:
                 # Another photo's names are safe with that photo. They matter only to an unnamed face.
                 elif fit != "other" or not name_row(connection, face_id):
                     fitting = self._called(name)
-                    yield claim_name(self.step, face_id, name, fitting, kind, grounds, sure=is_own)
+                    sure = is_own and not self._is_namesake(fitting)
+                    yield claim_name(self.step, face_id, name, fitting, kind, grounds, sure=sure)
 
     def note_people(self) -> Iterator[Outcome]:
         """Those who are named without a box."""
@@ -183,7 +186,10 @@ class Facts:
             closed.add("date")  # The print has been photographed anew.
         closed |= {row["field"] for row in self._removed_by_hand(photo_fields)}
         if self._shows_someone_forgotten() or has_forgotten_names(self.step.connection, self.file.keys):
-            closed |= {"caption", "title", "keywords"}
+            closed |= {"caption", "title", "comment", "keywords"}
+        self._note_hidden(
+            {name: value for name, (value, _) in said.items() if name in stored.keys() - closed}
+        )
         taken = []
         for name, (value, source) in said.items():
             before, kept_as = self.step.changed, _field_for(name, value, values, is_copy)
@@ -193,6 +199,13 @@ class Facts:
                 set_fields(self.step, photo_fields, {"photo_id": self.photo_id}, {kept_as: value}, source)
             taken += [kept_as] * (self.step.changed > before)
         return taken
+
+    def _note_hidden(self, taken: Mapping[str, str]) -> None:
+        """A sidecar comes first, also where the photo's own tags may have been corrected since."""
+        if not any(source.is_newer_than_the_photo for source in self.own):
+            for name, (value, source) in fields_of([s for s in self.own if s.is_in_the_photo]).items():
+                if name != "keywords" and source != CAMERA and taken.get(name, value) != value:
+                    self.notes.append(f"its own {name} {value[:60]!r} gives way to that in a file beside it")
 
     def _with_names_alone(self, source: Source) -> Source:
         """A tag or a region that is not one person's name, such as "Lee family", becomes a keyword."""
@@ -260,10 +273,19 @@ class Facts:
         removed = {row["person_id"] for row in self._removed_by_hand(appearances)}
         if len(fitting) > 1:
             self.namesakes.append(name)
-        elif removed.isdisjoint(fitting):
+        elif removed.isdisjoint(fitting) and not self._is_namesake(fitting):
             person_id = fitting[0] if fitting else create_person(self.step, name)
             note_appearance(self.step, self.photo_id, person_id, grounds, place)
             yield "named"
+
+    def _is_namesake(self, fitting: list[int]) -> bool:
+        """Whether the one person of a name is new to the photo, and was born years after it was taken."""
+        connection = self.step.connection
+        found = misfit(connection, self.photo_id, fitting[0]) if len(fitting) == 1 else None
+        if not found or fitting[0] in people_in(connection, self.photo_id):
+            return False
+        self.notes.append(found.reason + ", so say yourself who is meant" * found.is_namesake)
+        return found.is_namesake
 
     def _called(self, name: str) -> list[int]:
         fitting = people_called(self.step.connection, name)

@@ -79,6 +79,7 @@ class NamesFromFiles:
             if facts.are_all_own
             else ["some of what its sidecars or tags say is for another picture, and was not taken"]
         )
+        fields = facts.take_fields(is_copy=is_copy)  # First, since the date tells whom a name can mean.
         if self.person is not None:
             outcomes += _name_main_face(step, photo_id, self.person)
         if self.source == "xmp" and facts.placed:
@@ -99,7 +100,7 @@ class NamesFromFiles:
         ]
         if conflicts := outcomes.count("conflict"):
             notes.append("a name conflicts with the gallery; see `facefolio name --conflicts`")
-        fields = facts.take_fields(is_copy=is_copy)
+        notes += dict.fromkeys(facts.notes)
         notes += [
             f"its {name} was not taken: it is over {LONGEST_VALUE:,} characters" for name in facts.too_long
         ]

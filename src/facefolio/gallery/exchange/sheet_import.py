@@ -25,9 +25,16 @@ from facefolio.gallery.exchange.sheet_matching import present_name
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_people import PersonFinder
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, knowing_names, personal_columns
+from facefolio.gallery.records.anachronisms import misfit
 from facefolio.gallery.records.conflicts import claim_name
-from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.fields import FOR_PAGE, check_page, corrected_values, doubts, set_fields
+from facefolio.gallery.records.fields import (
+    FOR_PAGE,
+    check_page,
+    corrected_values,
+    doubts,
+    is_vaguer,
+    set_fields,
+)
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.left_out import are_noted, keys_of
 from facefolio.gallery.records.name_words import birth_names, turned_round
@@ -137,6 +144,11 @@ class _Writer:
         own = (entry.about(given) for entry in entries for given in entry.people if given.cells)
         self.finder = PersonFinder(step, [*entries, *dated, *own])
         self.personal = personal_columns(entries)
+        for column in sorted(column for column in self.personal if "." not in column):
+            log.warning(
+                f"The column `{column}` is kept as a field of each person. "
+                f"If it holds only for one photo, undo and add --column '{column}=-'."
+            )
         self.in_gallery = set(step.connection.scalars(select(people_table.c.id).where(IN_USE)))
         # The first row and value that each field of each person, photo or page had.
         self.given: dict[tuple[object, ...], tuple[int, str]] = {}
@@ -349,7 +361,20 @@ class _Writer:
         found = self.finder.find(given, entry.about(given), present)
         if not found and (dated := entry.with_life_dates(given)):
             return self.finder.find(dated.people[0], dated, [])
+        if found and entry.photo_id and found not in present:
+            self._check_date(entry, given, found)
         return found
+
+    def _check_date(self, entry: Entry, given: SheetPerson, person_id: int) -> None:
+        dated = entry.fields_of("page" if entry.page else "photo", set()).get("date")
+        if not (found := misfit(self.step.connection, entry.photo_id, person_id, dated)):
+            return
+        if found.is_namesake and not given.sheet_id and "person.born" not in entry.about(given).cells:
+            raise WrongCall(
+                f"{found.reason}; correct the date, or add a `born` for a namesake, "
+                f"or the person_id {person_id} if that is who is meant"
+            )
+        self.notes.append(found.reason)
 
     def _note_appearances(self, entry: Entry, known: list[SheetPerson]) -> tuple[ImportStatus, list[int]]:
         present = people_in(self.step.connection, entry.photo_id) if known else []
@@ -393,7 +418,7 @@ class _Writer:
                 and (
                     old["source"] is None
                     or is_gap(value)
-                    or (old["source"] != self.source and _is_vaguer(field, value, old["value"]))
+                    or (old["source"] != self.source and is_vaguer(field, value, old["value"]))
                 )
             ):
                 del fields[field]
@@ -406,13 +431,6 @@ class _Writer:
 
 def _with_other_words(entry: Entry) -> list[SheetPerson]:
     return [given for given in entry.people if given.text and not _SAYS_NOTHING.fullmatch(given.text)]
-
-
-def _is_vaguer(field: str, value: str, known: str) -> bool:
-    """Whether this is a birth or death that only says less, as 1807 beside 18 Aug 1807."""
-    if field not in ("born", "died") or not (wide := parse_date(value)) or not (exact := parse_date(known)):
-        return False
-    return wide[:2] != exact[:2] and wide.first <= exact.first and exact.last <= wide.last
 
 
 def _stated(entry: Entry, given: SheetPerson) -> dict[str, str]:

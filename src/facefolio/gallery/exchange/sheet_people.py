@@ -11,6 +11,7 @@ from facefolio.errors import WrongCall
 from facefolio.gallery.db.tables import faces, names, person_fields, sheet_ids
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry
+from facefolio.gallery.records.anachronisms import SLIP
 from facefolio.gallery.records.dates import Span, parse_date
 from facefolio.gallery.records.journal import Step, rows_with
 from facefolio.gallery.records.name_words import KIN, plain_forms, turned_round
@@ -29,7 +30,6 @@ from facefolio.gallery.records.text import as_id, is_gap, plain, same_name
 
 _ALIKE = 0.7  # Two spellings of a name share this much.
 _TELLS_APART = re.compile(r"^[ ,(-]*(?:(wife |husband |)of [^(),]+|(\w+)\)?$)")
-_SLIP = 5 * 366  # Days. A date that is off by less than this was corrected, and is no namesake's.
 _LONGEST_LIFE = 120 * 366
 _OWN_NUMBER = re.compile(r"person\.id|(person\.)?(service|regimental|army|member(ship)?) (no\.?|number|id)")
 
@@ -194,7 +194,7 @@ class PersonFinder:
             return called
         undated = [person for person in called if person not in gaps]
         if not any(map(life.differs, self._lives_of_name[given.key[0]])):
-            return undated + [person for person, gap in gaps.items() if gap < _SLIP]
+            return undated + [person for person, gap in gaps.items() if gap < SLIP]
         if undated:
             raise WrongCall(
                 f"the sheet has several people called {given.name!r}, and any could be #{undated[0]}; "

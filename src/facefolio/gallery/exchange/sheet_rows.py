@@ -73,7 +73,7 @@ class Entry:
                     fields[rest] = value
             elif column not in RESERVED and owner == ("person" if column in personal else pictured):
                 fields[column] = value
-        return fields
+        return {name: value for name, value in fields.items() if value.strip("-–—")}  # A dash is no value.
 
     def about(self, given: SheetPerson) -> "Entry":
         """As a row with this person alone, if they have columns of their own."""

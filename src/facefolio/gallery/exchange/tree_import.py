@@ -29,7 +29,7 @@ from facefolio.gallery.exchange.tree_pictures import TreePictures
 from facefolio.gallery.exchange.tree_records import Known, TreeRecord, known_people, record_of
 from facefolio.gallery.exchange.tree_review import note_matches, noted_matches
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.fields import searchable
+from facefolio.gallery.records.fields import is_vaguer, searchable
 from facefolio.gallery.records.journal import Row, Step
 from facefolio.gallery.records.left_out import are_noted
 from facefolio.gallery.records.name_words import is_placeholder
@@ -175,12 +175,13 @@ class _TreeWriter:
             old, source = one.fields.get(name, (None, None))
             if old == value or (old is None and (one.id, name) in self.removed[person_fields]):
                 continue
+            says_more = old is not None and is_vaguer(name, old, value)
             if (
                 old is not None
-                and not (is_gap(old) and source)
+                and not (source and (says_more or is_gap(old)))
                 and not (is_tree_name(source) and (one.records == [before] or old == said.get(name)))
             ):
-                if _disagree(old, value):
+                if says_more or _disagree(old, value):
                     self.notes[person].append(f"{name} stays {old[:40]!r}, and the tree says {value[:40]!r}")
                 continue
             row = {"person_id": one.id, "field": name, "source": self.source, **self.searchable(value)}

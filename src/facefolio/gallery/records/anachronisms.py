@@ -5,11 +5,34 @@ from contextlib import suppress
 from datetime import date
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy import Connection
 
 from facefolio.errors import BadInput
+from facefolio.gallery.db.tables import photo_fields
 from facefolio.gallery.records.dates import EARLIEST, LATEST
-from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days, Life, days_of
+from facefolio.gallery.records.journal import read_row
+from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days, Life, days_of, lives_of
 from facefolio.pictures.tags import CAMERA, fields_of, read_sources
+
+SLIP = 5 * 366  # Days. A date that is off by less than this is a mistake, and no namesake's.
+
+
+class Misfit(NamedTuple):
+    reason: str
+    is_namesake: bool  # They were born years later, so their name alone must not put them in the picture.
+
+
+def misfit(connection: Connection, photo_id: int, person_id: int, dated: str | None = None) -> Misfit | None:
+    """How a photo's date, or the one that it is now `dated`, lies outside this person's life."""
+    if not (life := lives_of(connection, [person_id]).get(person_id)):
+        return None
+    if not dated and (row := read_row(connection, photo_fields, {"photo_id": photo_id, "field": "date"})):
+        dated = None if row["source"] == CAMERA else row["value"]
+    if not (taken := days_of(dated)) or not (reason := anachronism(taken, life, "the picture")):
+        return None
+    return Misfit(reason.removesuffix("."), taken.last + SLIP < life.days.first)
 
 
 def tagged_date(image: object) -> Days | None:

@@ -89,6 +89,13 @@ def follows_a_file(source: str | None) -> bool:
     return source in FILE_SOURCES or is_tree_name(source)
 
 
+def is_vaguer(field: str, value: str, known: str) -> bool:
+    """Whether this is a birth or death that only says less, as 1807 beside 18 Aug 1807."""
+    if field not in ("born", "died") or not (wide := parse_date(value)) or not (exact := parse_date(known)):
+        return False
+    return wide[:2] != exact[:2] and wide.first <= exact.first and exact.last <= wide.last
+
+
 def searchable(value: str) -> Row:
     """A value as typed, with the forms in which filters find it."""
     span = parse_date(value)

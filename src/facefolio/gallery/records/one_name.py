@@ -53,7 +53,8 @@ _NOT_THERE = re.compile(
 )
 _NO_PERSON = re.compile(
     r"(?:[(\[]| - )(?:(?:the|an?|our|his|her) )?(?:dog|cat|horse|pony|pet|house|home|farm|grave\w*|headstone"
-    r"|tombstone|obituary|funeral|letter|signature|certificate)(?:[)\]]|$)",
+    r"|tombstone|obituary|funeral|letter|signature|certificate"
+    r"|misidentified|mislabell?ed|wrongly identified)(?:[)\]]|$)",
     re.I,
 )
 ABOUT_ANOTHER = re.compile(
@@ -218,6 +219,8 @@ def _goes_on(name: list[str], word: str, after: list[str], caseless: bool) -> bo
         return True
     if not _LETTERS.fullmatch(word.rstrip(":")) or re.search("['’]s$|s['’]$|[a-z]/[a-z]", word):
         return False
+    if not name and known.GIVEN.issuperset(given := key.split("/")) and given[0][0] != given[-1][0]:
+        return False  # "Tom/John Lee" may be one, two or either, unlike "Ann/Anne Lee".
     if name and (name[-1].endswith(":") or (not word.endswith(",") and key in ("the", "of"))):
         return bool(after) and bool(re.fullmatch(GENERATION, f"{word} {after[0]}"))
     if word.islower() and not caseless:
