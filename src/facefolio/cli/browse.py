@@ -104,7 +104,8 @@ def list_command(
 
 def _show_captioned(photos: Sequence["PhotoRecord"]) -> None:
     show_photos(photos)
-    say(f"To see its names on the faces: facefolio name --photo {photos[0].photo_id}")
+    page = " --page N" * (photos[0].pages > 1)
+    say(f"To see its names on the faces: facefolio name --photo {photos[0].photo_id}{page}")
 
 
 def _list_tree_matches(gallery: "Gallery", limit: int | None, json: bool) -> None:

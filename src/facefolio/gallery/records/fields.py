@@ -63,7 +63,8 @@ def set_photo_fields(step: Step, photo_id: int, page: int | None, fields: Mappin
 
 
 def check_page(connection: Connection, photo_id: int, page: int) -> None:
-    if not 1 <= page <= (count := page_count(connection, photo_id)):
+    count = page_count(connection, photo_id)
+    if not 1 <= page <= count:
         raise WrongCall(f"There is no page {page}: the photo has {count}.")
 
 

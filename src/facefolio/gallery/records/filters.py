@@ -41,7 +41,7 @@ from facefolio.gallery.db.tables import (
     photos,
 )
 from facefolio.gallery.records.conditions import Condition, number_fits, parse_condition, value_fits
-from facefolio.gallery.records.fields import PERSON_FIELDS, PHOTO_FIELDS
+from facefolio.gallery.records.fields import FOR_ITS_PAGE, FOR_PAGE, PERSON_FIELDS, PHOTO_FIELDS
 from facefolio.gallery.records.people import current_id, only_one, people_called, people_spelled_like
 from facefolio.gallery.records.shape_filters import faces_shaped, shape_names
 from facefolio.gallery.records.text import UNSPACED, as_id, words_of
@@ -70,16 +70,27 @@ _OTHER_WORDS = {"year": "date", "name": "person", "aliases": "alias"}
 _PERSON = "person", "alias", "person_id"
 
 _face, _name = faces.alias(), names.alias()
-# For a row of `appearances`. It shows only while none of the photo's faces has that name as surely.
-WITHOUT_A_FACE = ~exists().where(
-    _face.c.photo_id == appearances.c.photo_id,
-    _name.c.face_id == _face.c.id,
-    _name.c.person_id == appearances.c.person_id,
-    _name.c.confirmed,
-    func.lower(func.coalesce(_name.c.certainty, "certain")).in_(
-        ["certain", "sure", func.lower(appearances.c.certainty)]
-    ),
-).correlate(appearances)
+_HAS_A_FACE = (
+    exists()
+    .where(
+        _face.c.photo_id == appearances.c.photo_id,
+        _name.c.face_id == _face.c.id,
+        _name.c.person_id == appearances.c.person_id,
+        _name.c.confirmed,
+        func.lower(func.coalesce(_name.c.certainty, "certain")).in_(
+            ["certain", "sure", func.lower(appearances.c.certainty)]
+        ),
+    )
+    .correlate_except(_face, _name)
+)
+_IS_PAGED = func.coalesce(appearances.c.source, "").contains(FOR_PAGE)
+# For a row of `appearances` and one of `faces`: it is for that page, where no face has the name as surely.
+WITHOUT_A_FACE_THERE = FOR_ITS_PAGE & ~_HAS_A_FACE.where(~_IS_PAGED | (_face.c.page == faces.c.page))
+# For a row of `appearances`. It shows only while the photo, or a page that it is for, has no such face.
+WITHOUT_A_FACE = ~_HAS_A_FACE | (
+    _IS_PAGED
+    & exists().where(faces.c.photo_id == appearances.c.photo_id, WITHOUT_A_FACE_THERE).correlate(appearances)
+)
 
 ITS_PAGE = (page_fields.c.photo_id == faces.c.photo_id) & (page_fields.c.page == func.abs(faces.c.page))
 

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import permutations
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, case, func, null, select, union_all
+from sqlalchemy import ColumnElement, Connection, Select, and_, case, exists, func, select, union_all
 
 from facefolio.gallery.db.rows import chunks, is_among, rows_among
 from facefolio.gallery.db.tables import (
@@ -122,12 +122,18 @@ def _face_count(photo_id: ColumnElement[int]) -> ColumnElement[int]:
 _DATES_OF_FACES = picture_dates(is_among(faces.c.id))
 _DATES_OF_PHOTOS = select(photo_fields).where(has_date(photo_fields))
 _PRESENT = union_all(
-    select(faces.c.photo_id, faces.c.page, *names.c["person_id", "certainty"])
+    select(faces.c.photo_id, *names.c["person_id", "certainty"])
     .join(names)
     .where(names.c.confirmed, ~faces.c.gone),
-    select(appearances.c.photo_id, null(), *appearances.c["person_id", "certainty"]),
+    select(*appearances.c["photo_id", "person_id", "certainty"]),
 ).subquery()
-_ALL_PRESENT = select(_PRESENT)
+_ALL_PRESENT = select(_PRESENT).where(
+    ~exists().where(page_fields.c.photo_id == _PRESENT.c.photo_id, has_date(page_fields)),
+    select(func.count(faces.c.page.distinct()))
+    .where(faces.c.photo_id == _PRESENT.c.photo_id, ~faces.c.gone)
+    .scalar_subquery()
+    <= 1,
+)
 
 
 def lives_of(connection: Connection, person_ids: Iterable[int]) -> dict[int, Life]:
@@ -177,24 +183,23 @@ def date_bounds_of(
 ) -> Mapping[int, tuple[int | None, int | None]]:
     """For undated photos, the first and last year in which all who are surely in them were alive.
 
-    A photo has none if they never all were, or if they are on several of its pages.
+    A photo has none if they never all were, if it has faces on several pages, or if a page is dated.
     """
     rows = list(rows_among(connection, _ALL_PRESENT, _PRESENT.c.photo_id, photo_ids))
     lives, present = _births_and_deaths(connection, (row.person_id for row in rows)), defaultdict(list)
     for row in rows:
         if row.person_id in lives and sureness(row.certainty) == SURE:
-            present[row.photo_id].append((row.page, *lives[row.person_id]))
+            present[row.photo_id].append(lives[row.person_id])
     dated = {
         row.photo_id: row
         for row in rows_among(connection, _DATES_OF_PHOTOS, photo_fields.c.photo_id, present)
     }
     bounds = {}
     for photo_id, theirs in present.items():
-        own, (pages, births, deaths) = dated.get(photo_id), zip(*theirs, strict=True)
+        own, (births, deaths) = dated.get(photo_id), zip(*theirs, strict=True)
         first = max(born.first for born in births)
         last = min(own.last_day if own else LATEST, *(died.last for died in deaths))
-        is_one_print = len(set(filter(None, pages))) <= 1
-        if is_one_print and first <= last and (not own or own.source == CAMERA):
+        if first <= last and (not own or own.source == CAMERA):
             years = (
                 None if day in (EARLIEST, LATEST) else date.fromordinal(day).year for day in (first, last)
             )

@@ -45,8 +45,13 @@ from facefolio.gallery.db.tables import (
     ruled_out,
     statements,
 )
-from facefolio.gallery.records.fields import FOR_ITS_PAGE
-from facefolio.gallery.records.filters import ITS_PAGE, WITHOUT_A_FACE, patterns_of, people_with
+from facefolio.gallery.records.filters import (
+    ITS_PAGE,
+    WITHOUT_A_FACE,
+    WITHOUT_A_FACE_THERE,
+    patterns_of,
+    people_with,
+)
 from facefolio.gallery.records.lifetimes import ages_of, date_bounds_of
 from facefolio.gallery.records.people import HAS_PHOTOS, IN_USE, OTHER_SIDE
 
@@ -181,7 +186,7 @@ _DETAILS = union_all(
     _detail("appears", cast(people.c.id, Text), people.c.name)
     .join_from(faces, appearances, appearances.c.photo_id == faces.c.photo_id)
     .join(people)
-    .where(WITHOUT_A_FACE, FOR_ITS_PAGE),
+    .where(WITHOUT_A_FACE_THERE),
     _detail("doubts", cast(appearances.c.person_id, Text), appearances.c.certainty)
     .join_from(faces, appearances, appearances.c.photo_id == faces.c.photo_id)
     .where(appearances.c.certainty.is_not(None)),

@@ -46,19 +46,18 @@ class Captions(NamedTuple):
 
 def solve_captions(evidence: Evidence) -> Captions:
     graph, context, unnamed = evidence.graph, evidence.context, evidence.unnamed
-    photos, people, doubted = _mentions(evidence)
-    size = int(context.photos.max()) + 1
-    spare = np.bincount(photos[~doubted], minlength=size) - np.bincount(
-        context.photos[unnamed], minlength=size
-    )
+    # Where a file's pages have their own captions, each page counts as a photo.
+    by_page = among(context.photos, split_keys(context.paged)[0])
+    photo_of = np.where(by_page, context.photos.max() + 1 + context.pictures, context.photos)
+    photos, people, doubted = _mentions(evidence, photo_of)
+    size = int(photo_of.max()) + 1
+    spare = np.bincount(photos[~doubted], minlength=size) - np.bincount(photo_of[unnamed], minlength=size)
     captioned = unnamed[
-        among(context.photos[unnamed], photos)
-        | among(context.prints[unnamed], split_keys(context.mentions)[0])
+        among(photo_of[unnamed], photos) | among(context.prints[unnamed], split_keys(context.mentions)[0])
     ]
     clusters = graph.clusters[captioned]
-    faces, mentions = matches(context.photos[captioned], photos)
+    faces, mentions = matches(photo_of[captioned], photos)
     allowed = evidence.allows(captioned[faces], people[mentions])
-    allowed &= context.on_its_page(captioned[faces], people[mentions])
     faces, mentions = faces[allowed], mentions[allowed]
     keys, pairs = np.unique(pair_keys(clusters[faces], people[mentions]), return_inverse=True)
 
@@ -84,13 +83,14 @@ def solve_captions(evidence: Evidence) -> Captions:
     sole = sums_by(pairs, face_shares) >= SURE_SOLE * sums_by(pairs, contested)
     agreed = (together >= SURE_PRINTS) & (shares >= SURE_SHARE) & sole
     of_faces = pair_keys(captioned[faces], people[mentions])
-    return Captions(of_faces, face_shares, keys, shares, keys[agreed], spare[context.photos] >= 0)
+    return Captions(of_faces, face_shares, keys, shares, keys[agreed], spare[photo_of] >= 0)
 
 
-def _mentions(evidence: Evidence) -> tuple[Ints, Ints, Bools]:
+def _mentions(evidence: Evidence, photo_of: Ints) -> tuple[Ints, Ints, Bools]:
     """Photos with unnamed faces, ascending; who is said to be in each but has no face; and if with doubt.
 
     What is said of a print holds for each copy. So does a name on a copy, with doubt: crops differ.
+    And so, on each page that counts as a photo, does what is said of its whole file.
     """
     context, named = evidence.context, evidence.named
     copied = named[among(context.prints[named], distinct(context.prints[context.prints != context.photos]))]
@@ -100,11 +100,19 @@ def _mentions(evidence: Evidence) -> tuple[Ints, Ints, Bools]:
     )
     prints, people = split_keys(said)
     rows = evidence.unnamed[among(context.prints[evidence.unnamed], prints)]
-    photos, their_prints = split_keys(distinct(pair_keys(context.photos[rows], context.prints[rows])))
-    left, right = matches(their_prints, prints)
-    placed = evidence.named_in(context.photos, named[among(context.photos[named], photos)])
-    kept = ~among(pair_keys(photos[left], people[right]), placed) & (np.bincount(left)[left] <= LONGEST)
-    return photos[left[kept]], people[right[kept]], sureness[right[kept]] == 0
+    rows = rows[np.unique(photo_of[rows], return_index=True)[1]]
+    beside = named[among(context.photos[named], distinct(context.photos[rows]))]
+    left, right = matches(context.prints[rows], prints)
+    rows, people = rows[left], people[right]
+    is_paged = among(pair_keys(context.photos[rows], people), context.paged)
+    on_page, in_file = (
+        among(pair_keys(places[rows], people), evidence.named_in(places, beside))
+        for places in (context.pictures, context.photos)
+    )
+    kept = context.on_its_page(rows, people)
+    kept &= (np.bincount(left, kept)[left] <= LONGEST) & ~np.where(is_paged, on_page, in_file)
+    doubted = (sureness[right] == 0) | (~is_paged & (photo_of[rows] != context.photos[rows]))
+    return photo_of[rows[kept]], people[kept], doubted[kept]
 
 
 def fitted_shares(
