@@ -389,3 +389,25 @@ def test_a_line_may_wrap_before_a_surname():
 def test_words_that_introduce_people_are_no_name_and_give_no_order(text):
     caption = parse_caption(text, in_order=True)
     assert [entry.name for entry in caption.entries] == ["Ann Lee", "Bo Day"] and not caption.gives_order
+
+
+@pytest.mark.parametrize(
+    ("text", "doubted"),
+    [
+        ("Probably, left to right: Ann Lee, Bo Day", [True, True]),
+        ("Thought to be Ann Lee and Bo Day", [True, True]),
+        ("L-R: Ann Lee, Bo Day. Names uncertain.", [True, True]),
+        ("L-R: Ann Lee, Bo Day (all guesses)", [True, True]),
+        ("L-R: possibly Ann Lee, Bo Day", [True, False]),
+        ("Probably Whitby, 1935. L-R: Ann Lee, Bo Day", [False, False]),
+    ],
+)
+def test_a_doubt_on_the_whole_caption_holds_for_each_name(text, doubted):
+    assert [bool(one.certainty) for one in parse_caption(text, in_order=True).entries] == doubted
+
+
+def test_a_credit_a_ditto_and_the_back_of_a_print_place_nobody():
+    for text in ("Photo: J. Smith, Leeds", "Studio: J. Smith, Leeds"):
+        assert not any(one.name for one in parse_caption(text, in_order=True, of_one=True).entries)
+    assert rows("L-R: Ann Lee, George do., Edith ditto, Minh Do") == "Ann Lee, ?, ?, Minh Do"
+    assert "back of the print" in parse_caption("Written on the back: Ann Lee, Bo Day").problem

@@ -373,3 +373,67 @@ def test_the_command_stores_only_on_consent(tmp_path, archive, run):
         assert run(*call, input="y\n").code == 0 and school.names() == BACK + FRONT
         assert run(*call[:3], "Ann Lee", "--face", 1, "--dry-run").code == 2
         assert run("stats", *call[1:3]).out.startswith("Named: 7 of 8 faces (87%)")
+
+
+@pytest.mark.parametrize(
+    ("caption", "status"),
+    [
+        ("Cy Fox (1850-1910)", "skipped"),
+        ("Cy Fox b. 1950", "skipped"),
+        ("Cy Fox (d. 1950)", "skipped"),
+        ("Cy Fox, 1890", "skipped"),
+        ("Cy Fox (1921–1995)", "named"),
+        ("Cy Fox (1939-1945)", "named"),
+        ("Cy Fox, 1950", "named"),
+    ],
+)
+def test_a_name_with_the_years_of_another_life_is_held_back(school, caption, status):
+    school.gallery.name(school.faces[0], "Cy Fox")
+    school.gallery.edit_person("Cy Fox", fields={"born": "1920", "died": "1995"})
+    assert [one.status for one in school.gallery.lay_caption(school.portrait.path, caption)] == [status]
+
+
+def test_a_lone_given_name_of_two_captions_is_one_person_only_by_the_face(school):
+    school.lay(CAPTION.replace("Ann Lee", "Mary").replace("Cy Fox", "John"))
+    mary, john = (
+        school.gallery.lay_caption(school.portrait.path, name, dry_run=True)[0] for name in ("Mary", "John")
+    )
+    assert (mary.status, john.status) == ("skipped", "named") and "Add a surname" in mary.reason
+
+
+@pytest.fixture
+def album(location, orl, tmp_path):
+    """Two pages, with two faces each."""
+    pages = [Image.new("L", (440, 240), 120) for _ in range(2)]
+    for at in range(4):
+        pages[at // 2].paste(Image.open(orl[f"s{at + 1}"][0]).resize((138, 168)), (40 + at % 2 * 200, 30))
+    pages[0].save(path := tmp_path / "album.tif", save_all=True, append_images=pages[1:])
+    with Gallery(location) as gallery:
+        gallery.add(path, jobs=1)
+        gallery.lay_caption(path, "L-R: Ann Lee, Bo Day", page=1)
+        yield gallery, path
+
+
+def test_each_page_has_its_own_people(album):
+    gallery, path = album
+
+    def said():
+        return [sorted(one.person for one in face.appears) for face in gallery.list()]
+
+    assert [one.person_id for one in gallery.lay_caption(path, "A. Lee, Bo", page=2, dry_run=True)] == [
+        None
+    ] * 2
+    gallery.lay_caption(path, "Ann Lee with Cy Fox", page=2)
+    assert said() == [[], [], ["Ann Lee", "Cy Fox"], ["Ann Lee", "Cy Fox"]]
+    assert len(gallery.photo(path).appears) == 2
+    for face in gallery.suggest():
+        offered = {one.person for one in face.suggestions if "is said to be" in " ".join(one.reasons)}
+        assert offered == {"Ann Lee", "Cy Fox"}
+    gallery.lay_caption(path, "Di Orr with Cy Fox", page=2)
+    assert said() == [[], [], ["Cy Fox", "Di Orr"], ["Cy Fox", "Di Orr"]]
+    assert sorted(face.person for face in gallery.list(["page=1"])) == ["Ann Lee", "Bo Day"]
+    # The lives on one page say nothing of the others.
+    gallery.edit_person("Ann Lee", fields={"born": "1900"})
+    assert gallery.photo(path).date_bounds is None
+    with pytest.raises(WrongCall, match="There is no page 0"):
+        gallery.lay_caption(path, "Ann Lee", page=0)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+SOURCE = "caption"
 Status = Literal["named", "known", "appears", "skipped", "other"]
 
 

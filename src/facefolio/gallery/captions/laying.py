@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Text, cast, exists, func, literal, or_, selec
 
 from facefolio.errors import WrongCall
 from facefolio.faces.reading_order import Layout
-from facefolio.gallery.captions import CaptionName, Status
+from facefolio.gallery.captions import SOURCE, CaptionName, Status
 from facefolio.gallery.captions.lists import Entry, may_be_several
 from facefolio.gallery.captions.meanings import Meaning, meanings_of
 from facefolio.gallery.captions.parsing import parse_caption
@@ -24,9 +24,8 @@ from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.lifetimes import dates_of
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
 from facefolio.gallery.records.people import create_person, names_of, people_called
-from facefolio.gallery.records.places import face_places, note_appearance, people_in
+from facefolio.gallery.records.places import face_places, note_appearance
 
-SOURCE = "caption"
 _MOST_FACES = 600
 _WORDS_OF_ORDER = "row", "left", "l r", "l to r", "r l", "r to l"
 _UNREAD = "It is not clear how many people this is. Write each name alone, and ? for any other face."
@@ -87,8 +86,9 @@ class _CaptionedPage:
         # A caption that was typed for naming lists people in order, and a later one corrects it.
         self.keeps_typed = recorded.get("source", SOURCE) == SOURCE
         self.source = SOURCE + f"{FOR_PAGE}{self.page}" * (self.photo["pages"] > 1)
+        self.text: str = recorded["value"] if typed is None else typed
         self.caption = caption = parse_caption(
-            recorded["value"] if typed is None else typed,
+            self.text,
             in_order=typed is not None or self.keeps_typed,
             of_one=len(self.boxes) == 1,
             is_known=lambda name: bool(people_called(connection, name)),
@@ -109,10 +109,15 @@ class _CaptionedPage:
         self.taken = next(iter(dates_of(connection, [row.id for row in rows[:1]]).values()), None)
         self.rolls = [row.roll for row in rows]
         self.named: dict[int, int] = {row.id: row.person_id for row in rows if row.confirmed}
+        self.sources = {  # Of the people who are said to be on this page, or on no one page.
+            row["person_id"]: source.split("; ")
+            for row in rows_with(connection, appearances, photo_id=photo_id)
+            if FOR_PAGE not in (source := row["source"] or "") or f"{FOR_PAGE}{self.page};" in f"{source};"
+        }
 
     def faces_to_recognise(self) -> list[int]:
         """The unnamed faces, unless everyone in the caption is new to the gallery."""
-        meanings = self._meanings(people_in(self.connection, self.photo_id)).values()
+        meanings = self._meanings(self.named.values()).values()
         is_anyone_known = any(meaning.person_id or meaning.note for meaning in meanings)
         return [face for face in self.boxes if face > 0 and face not in self.named and is_anyone_known]
 
@@ -121,7 +126,7 @@ class _CaptionedPage:
         caption, entries = self.caption, self.entries
         # A face that resembles someone who is named beside it is a relative's.
         known = {face: one for face, one in recognised.items() if one not in self.named.values()} | self.named
-        meanings = self._meanings([*people_in(self.connection, self.photo_id), *known.values()])
+        meanings = self._meanings(known.values())
         faces_of = defaultdict(list)
         for face_id, person_id in known.items():
             faces_of[person_id].append(face_id)
@@ -180,8 +185,21 @@ class _CaptionedPage:
         if not (corrects and any(one.status in ("named", "appears") for one in results)):
             return []
         kept = {*self.named.values(), *(one.person_id for one in results)}
-        earlier = rows_with(self.connection, appearances, photo_id=self.photo_id, source=self.source)
-        return [row["person_id"] for row in earlier if row["person_id"] not in kept]
+        return [
+            person_id
+            for person_id, sources in self.sources.items()
+            if person_id not in kept
+            and all(one == self.source or one.startswith(SOURCE + FOR_PAGE) for one in sources)
+        ]
+
+    def _withdraw(self, step: Step, person_id: int) -> None:
+        """What the captions of other pages say of them stays."""
+        key = {"photo_id": self.photo_id, "person_id": person_id}
+        if others := "; ".join(one for one in self.sources[person_id] if one != self.source):
+            (row,) = rows_with(self.connection, appearances, **key)
+            step.put(appearances, **{**row, "source": others})
+        else:
+            step.remove(appearances, **key)
 
     def store(self, step: Step, results: Iterable[CaptionName]) -> list[CaptionName]:
         """Returns the results with the ids of the new people."""
@@ -193,8 +211,8 @@ class _CaptionedPage:
                 note_appearance(step, self.photo_id, person_id, replace(grounds, source=self.source))
                 if result.face:
                     name_faces(step, [result.face], person_id, grounds)
-            elif result.reason == _WITHDRAWN:
-                step.remove(appearances, photo_id=self.photo_id, person_id=person_id)
+            elif person_id and result.reason == _WITHDRAWN:
+                self._withdraw(step, person_id)
             stored.append(replace(result, person_id=person_id))
         if step.changed and self.typed and self.keeps_typed and not self._shows_someone_forgotten:
             table, page = (
@@ -207,11 +225,11 @@ class _CaptionedPage:
     def _shows_someone_forgotten(self) -> bool:
         return min(self.boxes, default=0) < 0
 
-    def _meanings(self, present: list[int]) -> dict[int, Meaning]:
-        given = {place: entry.name for place, entry in enumerate(self.entries) if entry.name}
-        return dict(
-            zip(given, meanings_of(self.connection, [*given.values()], self.taken, present), strict=True)
-        )
+    def _meanings(self, on_faces: Iterable[int]) -> dict[int, Meaning]:
+        given = {place: entry for place, entry in enumerate(self.entries) if entry.name}
+        present = {*on_faces, *self.sources}
+        meanings = meanings_of(self.connection, [*given.values()], self.text, self.taken, present)
+        return dict(zip(given, meanings, strict=True))
 
     def _faces(self, anchors: Mapping[int, int]) -> list[int | str]:
         """For each entry in a row, its face or why it has none."""

@@ -47,6 +47,7 @@ _NO_PLACE = re.compile(  # Though it has such a word.
 _KEY = re.compile(r"(?:[(\[]|#|[Nn]o\. ?)(\d\d?|[a-z](?=[)\]]))\b(?! ?[-\w])|,? (\d\d?)$")  # Ann Lee (2)
 _MARK = re.compile(r"[(\[](?:[A-Z*+]|[ivx]+)[)\]]|[¹²³⁴-⁹]")
 _SURNAME_ONLY = re.compile(r"(?:\(?\?+\)?|[_…-]+|(?i:unknown)) ?([^\W\d][\w'’-]+)(?: \(.*)?")  # ? Orr
+_DITTO = re.compile(r" (?:do|[Dd]itto|DITTO)\.?$")  # It may repeat a surname, or more.
 _PLACING = re.compile(
     r"\b(with|holding|seated|sitting|standing|kneeling|from|row)\b|^\w+ of |^R\. \w+ \w.* L\. \w+ \w"
     r"|\band (his|her|their) \w+ (?-i:[A-Z])",
@@ -82,6 +83,8 @@ class Entry:
     def of(cls, one: Listed) -> "Entry":
         part = _SURNAME_ONLY.fullmatch(one.text)
         if part and part[1].istitle() and part[1].lower() not in ONLY_GIVEN:
+            return cls(text=one.text)
+        if _DITTO.search(one.name or ""):
             return cls(text=one.text)
         name = one.name and as_spoken(one.name)
         further = set(words_of(one.text).split()).difference(words_of(name or "").split())

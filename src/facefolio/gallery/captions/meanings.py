@@ -6,12 +6,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select, union
+from sqlalchemy import Connection, exists, select, union
 
-from facefolio.gallery.db.tables import aliases, people
+from facefolio.gallery.captions import SOURCE
+from facefolio.gallery.captions.lists import Entry, with_plain_ranks
+from facefolio.gallery.db.tables import aliases, appearances, names, people
 from facefolio.gallery.records.anachronisms import anachronism
-from facefolio.gallery.records.lifetimes import Days, lives_of
+from facefolio.gallery.records.lifetimes import Days, Life, days_of, lives_of
 from facefolio.gallery.records.name_words import (
+    GIVEN,
     NICKNAME,
     is_married_name,
     plain_forms,
@@ -24,6 +27,17 @@ from facefolio.gallery.records.text import words_of
 _GENERATIONS = {"jr", "sr", "ii", "iii", "iv"}
 _INITIALS_LAST = re.compile(r"([^.]*\w\w) ((?:[A-Z]\. ?){0,3}[A-Z]\.?)")  # Lee A.M.
 _NAMES = select(people.c.id, people.c.name, aliases.c.alias).outerjoin(aliases)
+_YEAR = r"(?:1[789]|20)\d\d"
+_LIFE_YEARS = re.compile(
+    rf"\b(?:(?P<event>[bd]\.|born|died) ?(?:in |ca?\. ?)?(?P<year>{_YEAR})"
+    rf"|(?P<first>{_YEAR})\?? ?[-–] ?(?P<last>{_YEAR}))\b"
+)
+_SHORTEST_LIFE = 30  # Years. A shorter span may be a time in office or at school.
+_SLIP = 2 * 366  # Days by which a caption and a record may differ on a birth or a death.
+_ONLY_IN_CAPTIONS = select(appearances.c.person_id).where(
+    appearances.c.source.startswith(SOURCE),
+    ~exists().where(names.c.person_id == appearances.c.person_id, names.c.source != SOURCE),
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +46,7 @@ class Meaning:
 
     person_id: int | None = None
     note: str = ""  # What the user should know of it, as a sentence.
-    is_ambiguous: bool = False  # It is the whole name of several people.
+    is_ambiguous: bool = False  # It may mean someone in the gallery, or another.
 
 
 class NameParts(NamedTuple):
@@ -82,13 +96,21 @@ class _Candidates:
     longer: set[int] = field(default_factory=set)  # Whose name it shortens. That alone is not enough.
     fitting: set[int] = field(default_factory=set)  # Of those who are in the photo.
     not_alive: set[int] = field(default_factory=set)  # With the same name.
+    other_years: set[int] = field(default_factory=set)  # The caption gives the name with another life.
 
 
 def meanings_of(
-    connection: Connection, names: Sequence[str], taken: Days | None, present: Collection[int]
+    connection: Connection,
+    entries: Sequence[Entry],
+    caption: str,
+    taken: Days | None,
+    present: Collection[int],
 ) -> list[Meaning]:
-    """`present` are known to be in the photo. No two of the names get one person."""
-    candidates = [_candidates(connection, name, taken, set(present)) for name in names]
+    """`present` are known to be in the picture. No two of the entries get one person."""
+    given = [entry.name or "" for entry in entries]
+    candidates = [_candidates(connection, entry, taken, set(present)) for entry in entries]
+    # Of an undated picture, these may be the date.
+    years = [] if taken else re.findall(rf"\b{_YEAR}(?=s?\b)", _LIFE_YEARS.sub("", with_plain_ranks(caption)))
     spelled_out = {person for each in candidates for person in each.same}
     choices = [
         each.same.intersection(present)
@@ -105,22 +127,57 @@ def meanings_of(
 
     def meaning(name: str, each: _Candidates, choice: set[int]) -> Meaning:
         if len(choice) == 1 and claims[person := min(choice)] == 1 and person in each.same | each.fitting:
+            if person not in present and (doubt := _doubt(connection, name, person, years)):
+                return Meaning(note=f"It may not be {told(choice)}: {doubt}", is_ambiguous=True)
             return Meaning(
                 person, "" if person in each.same else f"The caption has {name.removesuffix('.')}."
             )
         if choice & each.same:
             twice = " stands twice in the caption, and" * (len(choice) == 1)
             return Meaning(note=f"The name{twice} could mean {told(choice)}.", is_ambiguous=True)
+        if each.other_years:
+            note = f"The years are not those of {told(each.other_years)}. Name the face yourself."
+            return Meaning(note=note, is_ambiguous=True)
         if choice:
             return Meaning(note=f"A new person, who could be {told(choice)}.")
         if each.not_alive:
             return Meaning(note=f"A new person: {told(each.not_alive)} was not alive then.")
-        return Meaning(note="The name is given again, and taken for a namesake's." * (names.count(name) > 1))
+        return Meaning(note="The name is given again, and taken for a namesake's." * (given.count(name) > 1))
 
-    return list(map(meaning, names, candidates, choices))
+    return list(map(meaning, given, candidates, choices))
 
 
-def _candidates(connection: Connection, text: str, taken: Days | None, present: set[int]) -> _Candidates:
+def _doubt(connection: Connection, name: str, person_id: int, years: list[str]) -> str | None:
+    """Why someone who has the name may not be meant. `years` are those that the caption tells of."""
+    life = lives_of(connection, [person_id]).get(person_id) if years else None
+    if life and all(anachronism(days_of(year), life) for year in years):
+        return f"{years[0]} is outside that life. Give the photo its date, or name the face yourself."
+    if name.lower() in GIVEN and connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1)):
+        return (
+            "another caption has the same given name, and no more. Add a surname, or name the face yourself."
+        )
+    return None
+
+
+def _has_other_years(text: str, life: Life) -> bool:
+    """Whether "b. 1850" or "1850-1910" beside a name cannot be said of this life.
+
+    Those after "son of" are another's.
+    """
+    stated = []
+    for found in _LIFE_YEARS.finditer(re.split(r" of |['’]s ", text)[0]):
+        if found["event"]:
+            stated.append((found["year"], life.born if found["event"][0] == "b" else life.died))
+        elif int(found["last"]) - int(found["first"]) >= _SHORTEST_LIFE:
+            stated += (found["first"], life.born), (found["last"], life.died)
+        else:
+            stated.append((f"{found['first']}-{found['last']}", None))
+    pairs = ((days_of(year) or Days(), days_of(recorded) or life.days) for year, recorded in stated)
+    return any(max(one.first - other.last, other.first - one.last) > _SLIP for one, other in pairs)
+
+
+def _candidates(connection: Connection, entry: Entry, taken: Days | None, present: set[int]) -> _Candidates:
+    text = entry.name or ""
     name, found = NameParts.of(text), _Candidates()
     with_surname = union(
         *(select(t.c[0]).where(t.c.words.like(f"% {name.words[-1]} %")) for t in (people, aliases))
@@ -139,6 +196,10 @@ def _candidates(connection: Connection, text: str, taken: Days | None, present: 
                     found.fitting.add(person_id)
                 elif len(name.words) > 1 and name.shortens(known):
                     found.longer.add(person_id)
-    lives = lives_of(connection, (found.same | found.longer) - present)
-    excluded = {person_id for person_id, life in lives.items() if anachronism(taken, life)}
-    return _Candidates(found.same - excluded, found.longer - excluded, found.fitting, found.same & excluded)
+    lives = lives_of(connection, found.same | found.longer | found.fitting)
+    not_alive = {one for one, life in lives.items() if anachronism(taken, life)} - present
+    other_years = {one for one, life in lives.items() if _has_other_years(entry.text, life)} - not_alive
+    # Years that are not one person's do not speak for a namesake whose life is unknown.
+    excluded = not_alive | other_years | (found.same - lives.keys() if found.same & other_years else set())
+    same, longer, fitting = (some - excluded for some in (found.same, found.longer, found.fitting))
+    return _Candidates(same, longer, fitting, found.same & not_alive, found.same & other_years)

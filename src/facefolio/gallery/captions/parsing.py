@@ -29,7 +29,7 @@ from facefolio.gallery.records.name_words import (
     as_number,
     is_title,
 )
-from facefolio.gallery.records.text import clean_value
+from facefolio.gallery.records.text import DOUBT, DOUBT_BEFORE, clean_value
 
 MOST_NAMES = 500
 BACK, MIDDLE, FRONT = 0.0, 2.0, 4.0  # How far forward a row's label puts it.
@@ -61,6 +61,13 @@ _PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{_SIDE}(?= ?[:,)]))){{0,6}}"
 _CREDIT = (
     "(?:photo(?:graph)?(?:ed)?|picture|image|taken|donated|submitted|provided|contributed) "
     r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played:? \d"
+    r"|(?:^|(?<=[.;\n] )|(?<=\n))photo(?= ?:)|(?:photographer|studio|source|credit|owner|donor)(?= ?:)"
+)
+_HEDGE = rf"(?:{DOUBT}|guess\w*|unsure|unverified|doubtful|tentative|not (?:sure|certain))"
+_ALL_IN_DOUBT = (  # "Probably, left to right", "Names uncertain", "(all guesses)"
+    rf"(?:^|[.;\n] ?)\(?{_HEDGE}\)?[,:]? \(?(?:{_LEFTWARDS}|{_RIGHTWARDS})"
+    rf"|\b(?:names|identifications?|identities|all)(?: (?:are|is|all|only|just))* {_HEDGE}"
+    r"(?= ?(?:[.,;:)\n]|$))"
 )
 _VERB = r" (?:are|is|was|were|includes?)\b"
 _INTRODUCTION = (  # "This photo shows", "Present were"
@@ -178,6 +185,10 @@ def parse_caption(
         reader.problem = "It is not clear which rows the direction is for. Put it before their names."
     if not directions and any(_has("include", label["end"] or "") for label in _LABEL.finditer(text)):
         reader.problem = '"Includes" does not say who stands where, as "left to right:" would.'
+    if len(places) == 1 and _has("^on (the )?back$", places[0]):
+        reader.problem = (
+            f'"{places[0]}" may mean the back of the print. Write "back row:" or "left to right:".'
+        )
     rows: list[Row] = []
     rest: list[_Section] = []  # A sentence each, of what no list has taken.
     for kind, label, following in sections:
@@ -216,6 +227,12 @@ def parse_caption(
         gives_order = reader.gives_sides or (in_order and is_plain)
         if not gives_order:
             rows = [Row(entries=[replace(entry, unordered=0) for row in rows for entry in row.entries])]
+    # Before a bare list, "probably" may be meant for all of it.
+    opening_doubt = None if places else DOUBT_BEFORE.match(text)
+    if opening_doubt or _has(_ALL_IN_DOUBT, text):
+        doubt = opening_doubt[1].lower() if opening_doubt else "uncertain"
+        for entries in (*(row.entries for row in rows), reader.unplaced):
+            entries[:] = (replace(one, certainty=one.name and (one.certainty or doubt)) for one in entries)
     listed_twice = {entry.name for row in rows for entry in row.entries if entry.name}
     unplaced = [entry for entry in reader.unplaced if entry.name not in listed_twice]
     caption = Caption(rows, unplaced, reader.absent, gives_order, is_bare=not places)
