@@ -222,6 +222,20 @@ def test_questions_go_out_and_answers_come_back(browser, own_gallery, tmp_path):
     assert own_gallery.people("Bea") == []
 
 
+def test_an_answer_that_is_no_name_becomes_one_only_if_the_user_types_it(visitor, api):
+    code = re.search(r'data-code="(.+?)"', api.post("/api/export/questions", json={}).text)[1]
+    api.post("/api/proposals", json={"code": code, "name": "Mum", "certainty": "certain", "by": "Jo"})
+    visitor.open("review/answers")
+    visitor.click("Accept")
+    visitor.sees("This answer is not one name")
+    visitor.expects_refusals()
+    assert api.get("/api/proposals").json()[0]["people"] == []
+    visitor.click("Accept as…")
+    visitor.type_name("Mum")
+    visitor.click("Accept")
+    visitor.sees("Named Mum")
+
+
 def test_a_conflict_a_tree_match_a_rescan_and_a_doubt_are_settled(browser, own_gallery, orl, tmp_path):
     face = own_gallery.list(["person=s3"])[0]
     too_early = own_gallery.list(["person=s5"])[0]

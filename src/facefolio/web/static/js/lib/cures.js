@@ -33,6 +33,7 @@ const CURES = [
   ],
   [/Face \d+ is already/g, "A face is already"],
   [/\bFace \d+/g, "This face"],
+  [/(?<=Say which person it is)\./g, " with “Accept as…”, or decline it."],
   [/Proposal \d+/g, "This answer"],
   [/`add` or `forget`/g, "adding or forgetting"],
   [/ Use the command line for larger files\./g, ""],

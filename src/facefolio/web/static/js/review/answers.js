@@ -56,11 +56,12 @@ function proposalRow(proposal, before) {
     });
   async function acceptAsGiven() {
     const seen = await mayRename(face.id, { ...(people[0] ?? { person: name }), certainty });
-    if (seen)
-      await accept(
-        async () => (name && !people.length && !/^#?\d+$/.test(name) ? spelledAs(name) : {}),
-        seen,
-      );
+    if (seen) await accept(meantByName, seen);
+  }
+  /** The answer's words are not sent back: the gallery would take them for the user's, unchecked. */
+  async function meantByName() {
+    const chosen = name && !people.length && !/^#?\d+$/.test(name) ? await spelledAs(name) : undefined;
+    return chosen?.person === name ? { new: chosen?.new } : { ...chosen };
   }
   const further = checkbox(
     "Name these too, as the question showed them",
