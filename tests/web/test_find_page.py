@@ -78,6 +78,28 @@ def test_a_face_is_picked_in_a_group(visitor, page, first_name, group_photo):
     expect(first_name).to_have_text("s2")
 
 
+def test_keeping_a_group_records_the_rule_outs_of_all_its_faces(visitor, page, api, first_name, group_photo):
+    visitor.choose("Choose a photo", group_photo)
+    frames = page.locator(".framed button")
+    expect(frames).to_have_count(2)
+    left, right = sorted(frames.all(), key=lambda frame: frame.bounding_box()["x"])
+    left.click()
+    expect(first_name).to_have_text("s2")
+    visitor.press("x")
+    visitor.sees("Not s2")
+    right.click()
+    expect(first_name).to_have_text("s3")
+    left.click()
+    visitor.sees("Not s2")
+    right.click()
+    expect(first_name).to_have_text("s3")
+    visitor.click("Keep and confirm")
+    visitor.sees("Confirmed as s3")
+    kept = api.get("/api/faces", params={"where": "file=group"}).json()
+    ruled_out = {face["person"]: [each["person"] for each in face["ruled_out"]] for face in kept}
+    assert ruled_out == {None: ["s2"], "s3": []}
+
+
 def test_a_description_is_refined_by_a_question_and_narrowed_by_a_filter(visitor, page, candidates):
     page.get_by_text("Describe the face").click()
     page.get_by_label("What the face looks like").fill("long face, thin lips")

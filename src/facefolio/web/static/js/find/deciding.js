@@ -9,7 +9,7 @@ import { decide, takeBack } from "../parts/deciding.js";
 import { labelled } from "../parts/filters.js";
 import { askName, doubtOf, mayRename, namingNotice } from "../parts/naming.js";
 import { fieldsOf } from "../parts/subject.js";
-import { question, revise, ruledOut } from "./state.js";
+import { facesLeftIn, question, revise, ruledOut } from "./state.js";
 
 /** @import { Candidate, Face } from "../lib/types.js" */
 /** @import { AlsoUndo, Write } from "../parts/deciding.js" */
@@ -40,12 +40,22 @@ async function keep(subject, write, alsoUndo) {
 }
 
 /**
- * The query's stored face, with all that was ruled out for it so far.
+ * The query's stored face. All that was ruled out so far is recorded, also for the picture's other faces.
  * @param {Query} query @param {Write} write @param {AlsoUndo} alsoUndo
  */
 async function stored({ subject, own }, write, alsoUndo) {
   const face = own ?? (await keep(subject, write, alsoUndo));
-  for (const { field, ids } of ruledOut()) {
+  await recordRuleOuts(face, question().out, write);
+  for (const each of (!own && facesLeftIn(subject?.file)?.values()) || []) {
+    const other = each.out.length > 0 && (await write("/faces", form(fieldsOf(each.subject))));
+    if (other && other.id !== face.id) await recordRuleOuts(other, each.out, write);
+  }
+  return face;
+}
+
+/** @param {Face} face @param {string[]} out @param {Write} write */
+async function recordRuleOuts(face, out, write) {
+  for (const { field, ids } of ruledOut(out)) {
     if (field === "id") await write(`/faces/${face.id}/tell-apart`, { faces: ids });
     else
       await write("/names/rule-out", {
@@ -55,7 +65,6 @@ async function stored({ subject, own }, write, alsoUndo) {
         seen: sawName(face),
       });
   }
-  return face;
 }
 
 /** From now on the search is for the stored face, whose rule-outs it respects. @param {Face | undefined} face */

@@ -97,7 +97,7 @@ async function subjectPanel(subject) {
         const now = faces.find(({ chosen }) => chosen)?.subject.record ?? record;
         const who = div("grow", namedLink(now), div("small clipped", photoLink(now)));
         const shown = picture
-          ? withFrames(picture, faces, record.page)
+          ? withFrames(picture, faces, record.page, pickFace)
           : div("stored", thumbnail(record.id, "The face searched for"));
         return [shown, facePicker(faces, pickFace), div("row", who, more, clear)];
       },
@@ -108,18 +108,21 @@ async function subjectPanel(subject) {
   // If the file cannot be read, the search says why, and this panel only has to let go of it.
   const faces = await facesBeside(subject).catch(() => undefined);
   if (!file || !faces) return div("row", name, clear);
-  const page = subject.page ?? faces.find(({ chosen }) => chosen)?.page ?? 1;
+  const shown = faces.find(({ chosen }) => chosen);
+  const page = subject.page ?? shown?.page ?? 1;
+  const present = { ...subject, face: shown?.subject.face };
+  const pick = (/** @type {Subject} */ next) => pickFace(next, present);
   const keep = button("Keep the photo", () => keepPhoto(subject), {
     icon: "plus",
     disabled: !faces.length && !subject.points,
   });
   return [
-    withFrames(await pictureShowing(subject, page, 900), faces, page),
-    facePicker(faces, pickFace),
+    withFrames(await pictureShowing(subject, page, 900), faces, page, pick),
+    facePicker(faces, pick),
     div("row", name, more, clear),
     div(
       "row apart",
-      checkbox("A drawing", Boolean(subject.sketch), (sketch) => pickFace({ ...subject, sketch })),
+      checkbox("A drawing", Boolean(subject.sketch), (sketch) => pick({ ...present, sketch })),
       subject.sketch ? sketchButton("Draw") : keep,
     ),
   ];
@@ -127,13 +130,13 @@ async function subjectPanel(subject) {
 
 /**
  * @param {import("../parts/subject.js").Picture} picture @param {import("../parts/subject.js").Choice[]} faces
- * @param {number} page
+ * @param {number} page @param {(subject: Subject) => void} pick
  */
-function withFrames(picture, faces, page) {
+function withFrames(picture, faces, page, pick) {
   const frames = faces.map((face, index) => ({
     ...face,
     number: index + 1,
-    choose: () => pickFace(face.subject),
+    choose: () => pick(face.subject),
   }));
   return framedPhoto(
     picture,

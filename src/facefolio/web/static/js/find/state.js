@@ -32,10 +32,24 @@ export function revise(changes) {
   dispatchEvent(new Event("question"));
 }
 
-/** Another face of the same picture: the question stays, but not who was ruled out. @param {Subject} subject */
-export function pickFace(subject) {
+/** @type {WeakMap<File, Map<number | undefined, {subject: Subject, out: string[]}>>} */
+const left = new WeakMap();
+
+/** The faces that were searched for before in a picture that is not kept, by number. @param {File} [file] */
+export function facesLeftIn(file) {
+  if (file && !left.has(file)) left.set(file, new Map());
+  return file && left.get(file);
+}
+
+/**
+ * Another face of the same picture. The question stays, and each face has its own rule-outs.
+ * @param {Subject} subject @param {Subject} [from] the present one, with its number
+ */
+export function pickFace(subject, from) {
   const { describe, text, where, method, by } = question();
-  go(address("find", { face: keyOf(subject), describe, text, where, method, by }));
+  if (from) facesLeftIn(from.file)?.set(from.face, { subject: from, out: question().out });
+  const out = facesLeftIn(subject.file)?.get(subject.face)?.out;
+  go(address("find", { face: keyOf(subject), describe, text, where, method, by, out }));
 }
 
 /** A first picture joins the words that were given. The next one starts afresh. @param {Subject} subject */
@@ -50,10 +64,8 @@ export function isAsked(subject) {
   return Boolean(subject || describe || text || where.length);
 }
 
-export const ruledOut = () =>
-  question()
-    .out.map((each) => each.split("!="))
-    .map(([field, ids]) => ({ field, ids: ids.split(",").map(Number) }));
+export const ruledOut = (out = question().out) =>
+  out.map((each) => each.split("!=")).map(([field, ids]) => ({ field, ids: ids.split(",").map(Number) }));
 
 /** Where the filters would be too many, it is the further faces of a ruled-out stranger that come back. */
 export function filters() {
