@@ -18,6 +18,8 @@ from facefolio import Gallery
 from tests.add.collection import names_by_file, put, xmp_naming
 from tests.web.browsing import Visitor, served
 
+MEMORY = "/static/js/lib/memory.js"
+
 
 def test_a_newcomer_gets_from_an_empty_gallery_to_names_and_sidecars(browser, orl, tmp_path):
     album = tmp_path / "Album"
@@ -49,6 +51,10 @@ def test_a_newcomer_gets_from_an_empty_gallery_to_names_and_sidecars(browser, or
         visitor.page.get_by_role("radio", name="Sidecars as a download").check()
         with zipfile.ZipFile(io.BytesIO(visitor.download("Export"))) as sidecars:
             assert b"Ann Lee" in sidecars.read("Album/1920/0.jpg.xmp")
+        visitor.click("Export")
+        visitor.page.get_by_role("radio", name="Sidecars beside the photos").check()
+        visitor.click("Export")
+        visitor.sees("got their sidecars in the gallery's own folder")
         visitor.click("Add")
         visitor.click("From the camera")
         visitor.click("Take the photo")
@@ -128,6 +134,10 @@ def test_an_upload_that_is_cancelled_or_cut_off_says_so(browser, orl, tmp_path):
     with served(tmp_path / "new.db") as server, Visitor(browser, server) as visitor:
         page, warned = visitor.page, []
         page.on("dialog", lambda dialog: (warned.append(dialog.type), dialog.accept()))
+        visitor.waits()
+        page.evaluate(
+            "async (module) => (await import(module)).forgetEverything()", MEMORY
+        )  # As Forget does.
         visitor.choose("Choose a folder", folder)
         expect(page.get_by_role("progressbar")).to_have_attribute("value", re.compile("[2-9]"))
         page.reload()
@@ -136,6 +146,17 @@ def test_an_upload_that_is_cancelled_or_cut_off_says_so(browser, orl, tmp_path):
         visitor.drop(folder)
         page.get_by_role("button", name="Cancel").click()
         visitor.sees("Cancelled after")
+
+
+def test_files_after_a_cancelled_import_are_offered_again(visitor, orl, tmp_path):
+    files = [tmp_path / "first.csv", tmp_path / "second.csv"]
+    for file in files:
+        file.write_text(f"file,place\n{orl['s1'][0]},Salem\n", encoding="utf-8")
+    visitor.drop(*files)
+    visitor.sees("Import first.csv")
+    visitor.click("Cancel")
+    visitor.click("Import second.csv")
+    visitor.sees("A trial run of 1 row")
 
 
 def test_the_notes_of_a_background_add_reach_the_page_once(browser, orl, tmp_path):

@@ -68,7 +68,14 @@ def write_sidecars(
     gallery: OpenGallery, filters: Annotated[Filters, Body(default_factory=Filters)]
 ) -> list[Exported]:
     """Write confirmed names into XMP sidecars beside the photos."""
-    return gallery.export("xmp", **filters.model_dump())
+    written = gallery.export("xmp", **filters.model_dump())
+    own_folder = gallery.database.folder.resolve()
+    if any(file.path.is_relative_to(own_folder) for file in written):
+        log.warning(
+            "Photos that you dropped on the page got their sidecars in the gallery's own folder. "
+            "To have them beside your originals, export “Sidecars as a download”."
+        )
+    return written
 
 
 @router.post("/export/{format}", response_class=FileResponse)

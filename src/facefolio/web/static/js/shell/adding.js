@@ -6,20 +6,20 @@ import { messageOf, notify } from "../lib/feedback.js";
 import { form, get, post, remove } from "../lib/http.js";
 import { remembered } from "../lib/memory.js";
 import { isAdding, news, refreshStatus, status, uploads } from "../lib/status.js";
-import { byStatus, counted, fileName, tally } from "../lib/words.js";
+import { byStatus, counted, tally } from "../lib/words.js";
 import { takePhoto } from "../parts/camera.js";
 import { takeBack, undoButton } from "../parts/deciding.js";
 import { chooseFiles, withPath } from "../parts/files.js";
 import { report } from "../parts/outcomes.js";
 import { checkSize } from "../parts/subject.js";
-import { askImports, chooseImport, isImportable } from "./importing.js";
+import { askImports, chooseImport, importButton, isImportable } from "./importing.js";
 
 /** @import { FileOutcome } from "../lib/types.js" */
 
 const COMPARED = 20; // Photos of a kept folder that are looked for in a dropped one.
 
 /** How far an upload has come, so that a reload can say where it stopped. */
-const unfinished = remembered("upload", { done: 0, total: 0 });
+const unfinished = () => remembered("upload", { done: 0, total: 0 });
 
 export const choosePhotos = async () => void upload(await chooseFiles({ multiple: true }));
 export const chooseFolder = async () => void upload(await chooseFiles({ webkitdirectory: true }));
@@ -77,13 +77,14 @@ export function showAdding() {
   });
 
   addEventListener("beforeunload", (event) => uploads.running && event.preventDefault());
-  if (unfinished.total)
+  const { done, total } = unfinished();
+  if (total)
     notify(
-      `The upload stopped after ${unfinished.done} of ${counted(unfinished.total, "file")}. ` +
+      `The upload stopped after ${done} of ${counted(total, "file")}. ` +
         "Give the same files again: those that are in are passed over.",
       { lasting: true },
     );
-  unfinished.total = 0;
+  unfinished().total = 0;
 }
 
 /** @typedef {{image: File, sidecars: File[]}} Upload */
@@ -173,7 +174,7 @@ async function sendPhotos(photos, { lists = [], passed = 0, bring_back = false }
   for (const { image: file, sidecars } of photos) {
     if (isCancelled) break;
     strip.show(`Adding ${file.name}`, outcomes.length, photos.length);
-    Object.assign(unfinished, { done: outcomes.length, total: photos.length });
+    Object.assign(unfinished(), { done: outcomes.length, total: photos.length });
     try {
       outcomes.push(await post("/photos", form({ image: checkSize(file), sidecars, bring_back })));
     } catch (error) {
@@ -181,7 +182,7 @@ async function sendPhotos(photos, { lists = [], passed = 0, bring_back = false }
     }
   }
   uploads.running--;
-  unfinished.total = 0;
+  unfinished().total = 0;
   strip.close();
   await refreshStatus();
   const forgotten = photos.filter((_, index) => outcomes[index]?.reason?.startsWith("forgotten"));
@@ -201,11 +202,6 @@ async function sendPhotos(photos, { lists = [], passed = 0, bring_back = false }
       button("Add the forgotten ones again", () => sendPhotos(forgotten, { bring_back: true }), {
         look: "quiet",
       }),
-    lists.length > 0 &&
-      button(
-        `Import ${lists.length > 1 ? `${lists.length} files` : fileName(lists[0].name)}`,
-        () => askImports(lists),
-        { look: "quiet" },
-      ),
+    lists.length > 0 && importButton(lists),
   );
 }

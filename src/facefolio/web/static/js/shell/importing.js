@@ -1,8 +1,8 @@
 /** Importing a sheet, a family tree, or the answers to questions. */
 
-import { afterTyping, field } from "../lib/controls.js";
+import { afterTyping, button, field } from "../lib/controls.js";
 import { div, h } from "../lib/dom.js";
-import { ask, load } from "../lib/feedback.js";
+import { ask, load, notify } from "../lib/feedback.js";
 import { form, post } from "../lib/http.js";
 import { byStatus, counted, fileName, tally } from "../lib/words.js";
 import { decide } from "../parts/deciding.js";
@@ -43,9 +43,18 @@ export async function chooseImport() {
   await askImports(await chooseFiles({ accept, multiple: true }));
 }
 
-/** One after the other, until one is cancelled. @param {File[]} files */
+/** One after the other, until one is cancelled. The rest are then offered again. @param {File[]} files */
 export async function askImports(files) {
-  for (const file of files) if (!(await askImport(file))) return;
+  const [file, ...rest] = files;
+  if (!file) return;
+  if (await askImport(file)) await askImports(rest);
+  else if (rest.length) notify("That file was not imported.", { lasting: true, action: importButton(rest) });
+}
+
+/** @param {File[]} files */
+export function importButton(files) {
+  const what = files.length > 1 ? `${files.length} files` : fileName(files[0].name);
+  return button(`Import ${what}`, () => askImports(files), { look: "quiet" });
 }
 
 /** A trial run comes first, and again whenever a setting changes. @param {File} file */
