@@ -39,7 +39,7 @@ from facefolio.scoring.fusion import Fusion
 
 # `benchmarks.copies` measures what these limits link.
 _ALIKE_FACE, _ALIKE_SIGNATURE = 0.7, 0.9  # Cosines.
-_SAME_POSE = 5  # Degrees. This is free to test, and spares decoding most other photos of a person.
+_SAME_POSE = 8  # Degrees. This is free to test, and spares decoding most other photos of a person.
 _SAME_PRINT, _SAME_WITHOUT_FACES = 0.85, 0.95  # Agreements of fine detail.
 _ROUGHLY_ALIKE = 0.75  # A correlation of tones, which spares registering most faces.
 _CLOSE_CROP = 0.4  # The share of the picture that the face fills.
