@@ -205,3 +205,12 @@ def test_forgetting_spares_a_longer_name_that_is_someone_elses(gallery):
 def test_history_refuses_a_number_that_no_database_holds(local, option):
     with pytest.raises(WrongCall, match="neither an id nor a count"):
         local.history(**{option: 10**20})
+
+
+def test_a_person_is_shown_by_a_face_that_is_named_most_surely(gallery):
+    guessed, probable, sure, *_ = sorted(face.id for face in gallery.list())
+    for face_id, certainty in ((guessed, "possible"), (probable, "probable"), (sure, "certain")):
+        gallery.name(face_id, "Ann Lee", certainty=certainty)
+        (ann,) = gallery.people("Ann Lee")
+        assert (ann.face_id, ann.certainty) == (face_id, certainty)
+    assert ann.faces == 3

@@ -35,6 +35,7 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.gallery.records.filters import ITS_PAGE
 from facefolio.gallery.records.lifetimes import has_date
+from facefolio.gallery.records.listing import person_records
 from facefolio.gallery.records.sorting import middle_day
 
 MOST_FOLDERS = 100
@@ -154,13 +155,15 @@ def seen_with(connection: Connection, person_id: int) -> list[Companion]:
     ).subquery()
     same_page = func.coalesce(theirs.c.page == present.c.page, True)  # A mention may name no page.
     shared = func.count(present.c.photo_id.distinct())
-    face = select(func.min(names.c.face_id)).where(names.c.person_id == people.c.id, names.c.confirmed)
     query = (
-        select(people.c.name, people.c.id, shared, face.scalar_subquery())
+        select(people.c.name, people.c.id, shared)
         .join_from(present, people, people.c.id == present.c.person_id)
         .join(theirs, theirs.c.photo_id == present.c.photo_id)
         .where(people.c.id != person_id, same_page)
         .group_by(people.c.id)
         .order_by(shared.desc(), people.c.id)
     )
-    return [Companion(*row) for row in connection.execute(query)]
+    rows = connection.execute(query).all()
+    records = person_records(connection, (person_id for _, person_id, _ in rows))
+    shown = {person_id: one.face_id for person_id, one in records.items() if not one.provisional}
+    return [Companion(name, person_id, photos, shown.get(person_id)) for name, person_id, photos in rows]

@@ -1,6 +1,6 @@
 """Faces, people and photos as records, a page at a time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
@@ -54,6 +54,7 @@ from facefolio.gallery.records.filters import (
 )
 from facefolio.gallery.records.lifetimes import ages_of, date_bounds_of
 from facefolio.gallery.records.people import HAS_PHOTOS, IN_USE, OTHER_SIDE
+from facefolio.gallery.records.text import sureness
 
 
 @dataclass(frozen=True)
@@ -115,12 +116,12 @@ class PersonRecord:
     aliases: tuple[str, ...]
     fields: dict[str, str]
     faces: int
-    face_id: int | None  # One face to show.
+    face_id: int | None  # One face to show: of those named most surely, the first.
     provisional: bool  # None of their faces is confirmed.
     appears_in: int  # The photos in which they are said to be, without a face.
     relatives: tuple[Relative, ...]  # Parents, siblings, spouses, then children.
     sources: dict[str, str]  # The file that each field came from. A typed one has none.
-    certainty: str | None = None  # Of the name on the face to show, unless another of their faces has none.
+    certainty: str | None = None  # Of the name on the face to show.
 
 
 @dataclass(frozen=True)
@@ -242,9 +243,6 @@ def face_records(connection: Connection, ids: Iterable[int]) -> dict[int, FaceRe
     return records
 
 
-_CERTAINTIES: Any = select(*names.c["face_id", "certainty"])
-
-
 def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, PersonRecord]:
     ids = set(ids)
     others: dict[int, list[str]] = defaultdict(list)
@@ -252,37 +250,36 @@ def person_records(connection: Connection, ids: Iterable[int]) -> dict[int, Pers
         others[row.person_id].append(row.alias)
     fields, sources = (_fields(connection, person_fields, ids, column) for column in ("value", "source"))
     relatives = _relatives(connection, ids)
-    counting: Any = select(
-        names.c.person_id,
-        func.count().label("faces"),
-        func.min(names.c.face_id).label("first"),
-        func.min(names.c.face_id).filter(names.c.confirmed).label("confirmed"),
-        func.min(names.c.face_id).filter(names.c.confirmed, names.c.certainty.is_(None)).label("plain"),
-    ).group_by(names.c.person_id)
-    rows = list(rows_among(connection, counting, names.c.person_id, ids))
-    counts = {row.person_id: (row.faces, row.first, row.confirmed) for row in rows}
-    shown = [row.confirmed for row in rows if row.confirmed and not row.plain]
-    certainties = dict(rows_among(connection, _CERTAINTIES, names.c.face_id, shown))
+    counts: Counter[int] = Counter()
+    shown = {}
+    kinds = names.c["person_id", "confirmed", "certainty"]
+    counting: Any = select(*kinds, func.count().label("faces"), func.min(names.c.face_id).label("face_id"))
+    for row in sorted(
+        rows_among(connection, counting.group_by(*kinds), names.c.person_id, ids),
+        key=lambda row: (row.confirmed, sureness(row.certainty), not row.certainty, -row.face_id),
+    ):
+        counts[row.person_id] += row.faces
+        shown[row.person_id] = row.face_id, not row.confirmed, row.certainty if row.confirmed else None
     appearing: Any = (
         select(appearances.c.person_id, func.count()).where(WITHOUT_A_FACE).group_by(appearances.c.person_id)
     )
     appears_in = dict(rows_among(connection, appearing, appearances.c.person_id, ids))
     records = {}
     for row in rows_among(connection, select(people), people.c.id, ids):
-        count, first, confirmed = counts.get(row.id, (0, None, None))
+        face_id, provisional, certainty = shown.get(row.id, (None, False, None))
         called = tuple(sorted(others[row.id]))
         records[row.id] = PersonRecord(
             row.id,
             row.name,
             called,
             fields[row.id],
-            count,
-            confirmed or first,
-            bool(count) and not confirmed,
+            counts[row.id],
+            face_id,
+            provisional,
             appears_in.get(row.id, 0),
             tuple(relatives[row.id]),
             sources[row.id],
-            certainties.get(confirmed),
+            certainty,
         )
     return records
 
