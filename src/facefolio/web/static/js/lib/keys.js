@@ -9,8 +9,10 @@ const TYPING = "input:not([type=checkbox]), textarea, select";
 const NAME_FIELD = "main input[role=combobox]";
 const PRESSED_BY_ENTER = "button:not([role=checkbox]), a, summary";
 
-/** The last key, if it was a letter that nothing on the page took. */
-let stray = "";
+const WITHIN_A_WORD = 700; // Milliseconds from key to key.
+
+/** @type {KeyboardEvent | null} The last key, if it was a letter that nothing on the page took. */
+let stray = null;
 
 /** @param {Event} event @param {string} selector */
 const within = ({ target }, selector) => (target instanceof Element ? target.closest(selector) : null);
@@ -53,14 +55,15 @@ function isCapital(event) {
  */
 function listenForNames() {
   let [isIgnoring, isInName] = [false, false];
-  addEventListener("pointerdown", () => ([isIgnoring, isInName, stray] = [false, false, ""]), true);
+  addEventListener("pointerdown", () => ([isIgnoring, isInName, stray] = [false, false, null]), true);
   /** @param {KeyboardEvent} event */
   function pressed(event) {
     if (/^(Shift|Alt|AltGraph|Control)$/.test(event.key)) return;
     const writes = event.key.length === 1 && !event.ctrlKey && !event.metaKey;
     const isCut = isInName && writes && !within(event, `${NAME_FIELD}:not(:placeholder-shown)`);
-    const isWord = writes && ![event.key, ""].includes(stray) && !within(event, TYPING);
-    [isInName, stray] = [false, ""];
+    const follows = stray && stray.key !== event.key && event.timeStamp - stray.timeStamp < WITHIN_A_WORD;
+    const isWord = writes && follows && !within(event, TYPING);
+    [isInName, stray] = [false, null];
     if (!isIgnoring && !isCut && !isWord && (!isCapital(event) || beginName(event))) return;
     isIgnoring = /^(.|Dead|Backspace)$/u.test(event.key);
     if (!isIgnoring && event.key !== "Enter") return;
@@ -102,7 +105,7 @@ export function listenForShortcuts() {
         control.checkVisibility(),
     );
     if (!(named instanceof HTMLElement)) {
-      if (/^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey && !beginName(event)) stray = event.key;
+      if (/^\p{L}$/u.test(event.key) && !event.ctrlKey && !event.metaKey && !beginName(event)) stray = event;
       return;
     }
     event.preventDefault();
