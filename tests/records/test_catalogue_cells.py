@@ -35,7 +35,7 @@ def understood(cell):
         *("Smith, John, Jr.", "Martin Luther King, Jr.", "Conan Doyle, Arthur I."),
         *("GARCÍA MÁRQUEZ, Gabriel José", "Lee, Ann, 1840-1910", "Ann Lee, née Gray", "Ann Lee, M.D."),
         *("Child, Julia", "Lydia Child", "Man Ray", "Young, Ann", "Row, Ann", "George Back", "Do, Minh"),
-        *("John S. Child", "A. Nurse", "Sitter 3 in album B"),
+        *("John S. Child", "A. Nurse", "Sitter 3 in album B", "Sitter 3 in the album"),
         *("Smith Jr., John", "King Jr., Martin Luther", "Smith, Jr., John", "Davis Jr., Sammy"),
         *("Person 3", "person_12", "George_W_Bush", "Ann Lee 2", "Member 17", "<b>Ann</b>", "=1+1"),
         *("Máire Ní Bhriain", "Jeanne d'Arc", "Nguyễn Thị An", "محمد بن علي", "सीता देवी", "wojciech nowak"),

@@ -13,7 +13,7 @@ from facefolio.gallery.records.text import words_of
 
 _BEGIN_A_PLACE = {"san", "santa", "sao", "los", "las", "saint", "st", "cape", "mt", "ft"}
 _NOUN = re.compile(r"\w{3,}(?:[ts]ion|ment|ness|ship|ure|ity|ist)s?")
-_LABEL = re.compile(r"[_<=@+]|^-|(?<!\d)\d{1,3}$")
+_LABEL = re.compile(r"[_<=@+]|^-|(?<!\d)\d{1,3}$|^[Ss]itter (?:\d+|[A-Z])\b")
 _SHORTEST_WORD = 4  # Shorter English words are names elsewhere: An, He, Do, Sun.
 _CAPITALISED = re.compile(r"((?:(?:^| )[^\W\d_a-z][\w'’.-]*){1,5})(?:,? [^,]*\d{4}s?)?")  # With any date.
 _AFTER_A_PLACE = re.compile(  # A date or a country.
