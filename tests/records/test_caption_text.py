@@ -411,3 +411,17 @@ def test_a_credit_a_ditto_and_the_back_of_a_print_place_nobody():
         assert not any(one.name for one in parse_caption(text, in_order=True, of_one=True).entries)
     assert rows("L-R: Ann Lee, George do., Edith ditto, Minh Do") == "Ann Lee, ?, ?, Minh Do"
     assert "back of the print" in parse_caption("Written on the back: Ann Lee, Bo Day").problem
+
+
+def test_a_surname_after_initials_is_no_row():
+    assert (
+        rows("Back: K. Back, M. Standing. Front: A. Lee, J. Back") == "K. Back, M. Standing / A. Lee, J. Back"
+    )
+    assert rows("Back: Lee, A.; Cox, M. Front\nDay, B.; Orr, D.") == "A. Lee, M. Cox / B. Day, D. Orr"
+
+
+def test_a_unit_or_a_team_is_nobody():
+    caption = parse_caption("L-R: A. Lee, 2nd Bn, 2nd Lt Day, 1st Sgt Orr, 1st XI. Played 12, won 8")
+    caption.fit(3)
+    assert [one.name for one in caption.entries] == ["A. Lee", "2nd Lt Day", "1st Sgt Orr"]
+    assert sorted(caption.passed_over) == ["1st XI", "2nd Bn", "Played 12, won 8"]

@@ -401,6 +401,34 @@ def test_a_lone_given_name_of_two_captions_is_one_person_only_by_the_face(school
     assert (mary.status, john.status) == ("skipped", "named") and "Add a surname" in mary.reason
 
 
+@pytest.mark.parametrize(
+    ("name", "date", "status"),
+    [
+        ("A. Lee", "1955", "skipped"),
+        ("A. Lee", "1925", "named"),
+        ("A. Lee", "", "named"),
+        ("Pte Lee", "1955", "skipped"),
+        ("Pte Lee", "1925", "named"),
+        ("Pte Lee", "", "skipped"),
+        ("Ann Lee", "1955", "named"),
+    ],
+)
+def test_a_short_name_is_not_carried_to_a_stranger_of_another_generation(school, name, date, status):
+    school.gallery.edit_photo(school.photo.photo_id, fields={"date": "1921"})
+    school.gallery.edit_photo(school.portrait.photo_id, fields={"date": date})
+    school.lay(CAPTION.replace("Ann Lee", name).replace("Cy Fox", "C. Fox"))
+    stranger, himself = (
+        school.gallery.lay_caption(school.portrait.path, one, dry_run=True)[0] for one in (name, "C. Fox")
+    )
+    assert (stranger.status, himself.status) == (status, "named") and himself.person_id
+
+
+def test_a_surname_alone_is_the_person_whom_the_face_resembles(school):
+    person = school.gallery.name(school.portrait.faces[0].id, "Cy Fox")
+    results = school.lay("Back row: Aldous, Baines, Sgt Fox, Dacre", dry_run=True)
+    assert [one.person_id for one in results if one.face == school.faces[2]] == [person.person_id]
+
+
 @pytest.fixture
 def album(location, orl, tmp_path):
     """Two pages, with two faces each."""
@@ -426,6 +454,8 @@ def test_each_page_has_its_own_people(album):
     gallery.lay_caption(path, "Ann Lee with Cy Fox", page=2)
     assert said() == [[], [], ["Ann Lee", "Cy Fox"], ["Ann Lee", "Cy Fox"]]
     assert len(gallery.photo(path).appears) == 2
+    assert [face.page for face in gallery.list(["appears=Cy Fox"])] == [2, 2]
+    assert len(gallery.photos(["appears=Cy Fox"])) == 1 and not gallery.photos(["appears!=Cy Fox"])
     for face in gallery.suggest():
         offered = {one.person for one in face.suggestions if "is said to be" in " ".join(one.reasons)}
         assert offered == {"Ann Lee", "Cy Fox"}

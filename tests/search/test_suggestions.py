@@ -434,6 +434,7 @@ def test_nor_is_an_unnamed_face_that_is_linked_to_them(gallery, ada, sitters):
         date_face(gallery, face_id, "1895")
     result = one(gallery, query, date="1890")
     assert result.verdict == "strong" and result.candidates[0].id in ada[1:]
+    assert result.candidates[0].resembles is None
 
 
 def test_the_one_of_two_look_alikes_whom_the_dates_allow_comes_first(gallery, ada, sitters):

@@ -10,9 +10,9 @@ from sqlalchemy import Connection, exists, select, union
 
 from facefolio.gallery.captions import SOURCE
 from facefolio.gallery.captions.lists import Entry, with_plain_ranks
-from facefolio.gallery.db.tables import aliases, appearances, names, people
-from facefolio.gallery.records.anachronisms import anachronism
-from facefolio.gallery.records.lifetimes import Days, Life, days_of, lives_of
+from facefolio.gallery.db.tables import aliases, appearances, faces, names, people
+from facefolio.gallery.records.anachronisms import anachronism, years
+from facefolio.gallery.records.lifetimes import Days, Life, days_of, lives_of, picture_dates
 from facefolio.gallery.records.name_words import (
     GIVEN,
     NICKNAME,
@@ -34,6 +34,7 @@ _LIFE_YEARS = re.compile(
 )
 _SHORTEST_LIFE = 30  # Years. A shorter span may be a time in office or at school.
 _SLIP = 2 * 366  # Days by which a caption and a record may differ on a birth or a death.
+_GENERATION = 15 * 366  # Days after which a school or a regiment has other people of the same short name.
 _ONLY_IN_CAPTIONS = select(appearances.c.person_id).where(
     appearances.c.source.startswith(SOURCE),
     ~exists().where(names.c.person_id == appearances.c.person_id, names.c.source != SOURCE),
@@ -110,7 +111,9 @@ def meanings_of(
     given = [entry.name or "" for entry in entries]
     candidates = [_candidates(connection, entry, taken, set(present)) for entry in entries]
     # Of an undated picture, these may be the date.
-    years = [] if taken else re.findall(rf"\b{_YEAR}(?=s?\b)", _LIFE_YEARS.sub("", with_plain_ranks(caption)))
+    stated = (
+        [] if taken else re.findall(rf"\b{_YEAR}(?=s?\b)", _LIFE_YEARS.sub("", with_plain_ranks(caption)))
+    )
     spelled_out = {person for each in candidates for person in each.same}
     choices = [
         each.same.intersection(present)
@@ -127,7 +130,7 @@ def meanings_of(
 
     def meaning(name: str, each: _Candidates, choice: set[int]) -> Meaning:
         if len(choice) == 1 and claims[person := min(choice)] == 1 and person in each.same | each.fitting:
-            if person not in present and (doubt := _doubt(connection, name, person, years)):
+            if person not in present and (doubt := _doubt(connection, name, person, taken, stated)):
                 return Meaning(note=f"It may not be {told(choice)}: {doubt}", is_ambiguous=True)
             return Meaning(
                 person, "" if person in each.same else f"The caption has {name.removesuffix('.')}."
@@ -147,16 +150,42 @@ def meanings_of(
     return list(map(meaning, given, candidates, choices))
 
 
-def _doubt(connection: Connection, name: str, person_id: int, years: list[str]) -> str | None:
-    """Why someone who has the name may not be meant. `years` are those that the caption tells of."""
-    life = lives_of(connection, [person_id]).get(person_id) if years else None
-    if life and all(anachronism(days_of(year), life) for year in years):
-        return f"{years[0]} is outside that life. Give the photo its date, or name the face yourself."
+def _doubt(
+    connection: Connection, name: str, person_id: int, taken: Days | None, stated: list[str]
+) -> str | None:
+    """Why someone who has the name may not be meant. `stated` are the years that the caption tells of."""
+    life = lives_of(connection, [person_id]).get(person_id) if stated else None
+    if life and all(anachronism(days_of(year), life) for year in stated):
+        return f"{stated[0]} is outside that life. Give the photo its date, or name the face yourself."
     if name.lower() in GIVEN and connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1)):
         return (
             "another caption has the same given name, and no more. Add a surname, or name the face yourself."
         )
-    return None
+    *given, _ = NameParts.of(name).words
+    if any(len(word) > 1 for word in given):
+        return None
+    dates = [days for days in (taken, *map(days_of, stated)) if days]
+    gaps = [
+        (max(a.first - b.last, b.first - a.last), b) for b in _pictured(connection, person_id) for a in dates
+    ]
+    if gaps and min(gaps)[0] > _GENERATION:
+        why = f"their nearest photo dates from {years(min(gaps)[1])}"
+    elif not (gaps or given) and connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1)):
+        why = "another caption has the same surname, no date connects the two"
+    else:
+        return None
+    return f"{why}, and no face here resembles them. Name the face yourself."
+
+
+def _pictured(connection: Connection, person_id: int) -> list[Days]:
+    """The dates of the pictures that someone is named in, or said to be in."""
+    said = select(appearances.c.photo_id).filter_by(person_id=person_id)
+    others = faces.alias()
+    theirs = union(
+        select(names.c.face_id).filter_by(person_id=person_id),
+        select(others.c.id).where(others.c.photo_id.in_(said)),
+    )
+    return [Days(*days) for _, *days in connection.execute(picture_dates(faces.c.id.in_(theirs)))]
 
 
 def _has_other_years(text: str, life: Life) -> bool:
@@ -194,7 +223,7 @@ def _candidates(connection: Connection, entry: Entry, taken: Days | None, presen
                     found.same.add(person_id)
                 elif person_id in present and name.fits(known):
                     found.fitting.add(person_id)
-                elif len(name.words) > 1 and name.shortens(known):
+                elif name.shortens(known):
                     found.longer.add(person_id)
     lives = lives_of(connection, found.same | found.longer | found.fitting)
     not_alive = {one for one, life in lives.items() if anachronism(taken, life)} - present

@@ -60,7 +60,7 @@ _JOINT = rf"(?:\)(?=,? (?:{_LEFTWARDS}|{_RIGHTWARDS})))?[ ,(/-]{{1,4}}(?:and )?"
 _PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{_SIDE}(?= ?[:,)]))){{0,6}}"
 _CREDIT = (
     "(?:photo(?:graph)?(?:ed)?|picture|image|taken|donated|submitted|provided|contributed) "
-    r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played:? \d"
+    r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played(?=:? \d)"
     r"|(?:^|(?<=[.;\n] )|(?<=\n))photo(?= ?:)|(?:photographer|studio|source|credit|owner|donor)(?= ?:)"
 )
 _HEDGE = rf"(?:{DOUBT}|guess\w*|unsure|unverified|doubtful|tentative|not (?:sure|certain))"
@@ -100,6 +100,8 @@ _IN_A_LABEL = "on|in|at|the|a|and|are|all|bench(es)?|chairs?|steps|stage|form|wa
 _ON_ORDER = (
     rf"\b(left|right|positions?|sequence|random|somewhere|correction|mixed up|(is|be) ({ORDINAL}|last))\b"
 )
+# At the end of a list in which initials come first, so that a surname must follow.
+_ONLY_INITIALS = re.compile(r"(?::|\b[A-Z]\. ?[^\W\d][\w'’-]+[,;]) ?(?:[A-Z]\. ?)+$")
 _SHORT_ROWS = {"B": "Back row", "M": "Middle row", "C": "Middle row", "F": "Front row"}
 _SHORT_SIDES = {"L": "left", "C": "centre", "R": "right"}
 _TYPESET = str.maketrans("–—\t", "-- ")
@@ -375,6 +377,9 @@ def _is_label(found: re.Match[str], are_behind: bool, has_rows: bool) -> bool:
     is_one_of_three = _has(f"^({_MIDDLE})$", words) and _has(r"\b(left|right)[:)]", found.string)
     if _has(f"^({_FILLER})$", words) or is_one_of_three:
         return False
+    is_surname = not found["end"] and words.isalpha() and _has(r"^([,;.\n]|$)", after)
+    if is_surname and _ONLY_INITIALS.search(found.string[: found.start()][-60:]):
+        return False  # "A. Lee, M. Back"
     if found["end"] or are_behind:
         return True
     if _has(r"\w \([^():;]+, $", found.string[: found.start()][-60:]) and not _has(_STRONG, words):

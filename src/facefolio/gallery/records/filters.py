@@ -162,6 +162,9 @@ def matching_photos(connection: Connection, where: Sequence[str] = (), text: str
             hits.photos.append(
                 select(appearances.c.photo_id).where(_is_person(connection, appearances, condition))
             )
+        if condition.field == "appears" and condition.sign in ("=", "!="):  # Also in a photo with no face.
+            said = _is_person(connection, appearances, condition)
+            hits.photos.append(select(appearances.c.photo_id).where(said, WITHOUT_A_FACE))
         # "person=" wants an unnamed face, not the lack of a named one.
         if hits.negated and not (hits.photos or hits.pages):
             in_it = matching_faces(connection, [str(condition)]).where(faces.c.photo_id == photos.c.id)
@@ -279,7 +282,8 @@ def _add_built_in(connection: Connection, condition: Condition, hits: Hits) -> N
         raise WrongCall(f"{name} can be asked for with = and !=, not with {condition.sign}.")
     elif name == "appears":
         said = _is_person(connection, appearances, condition)
-        hits.photos.append(select(appearances.c.photo_id).where(said, WITHOUT_A_FACE))
+        in_photo = select(faces.c.id).join(appearances, appearances.c.photo_id == faces.c.photo_id)
+        hits.faces.append(in_photo.where(said, WITHOUT_A_FACE_THERE))
     elif name in _PERSON:
         hits.faces.append(named.where(_is_person(connection, names, condition)))
     elif name in ("folder", "file"):

@@ -156,7 +156,9 @@ class _PictureSearch:
             return {}
         hits = found.people + found.shown
         people = {hit.face_id: hit.person_id for hit in hits if hit.person_id}
-        linked = {hit.face_id: one.person_id for hit in found.shown if (one := found.resembled(hit))}
+        linked = {
+            hit.face_id: one.person_id for hit in found.shown if (one := found.resembled.get(hit.face_id))
+        }
         with self.snapshot.database.reading() as connection:
             dates = dates_of(connection, [*own, *(hit.face_id for hit in hits)])
             known_as = [

@@ -13,6 +13,7 @@ from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.faces import load_faces
 from facefolio.gallery.db.rows import is_among
 from facefolio.gallery.db.tables import different_faces, faces, names, ruled_out
+from facefolio.gallery.records.lifetimes import Days, dates_of, lives_of
 from facefolio.gallery.records.listing import FaceRecord, Mention, face_records
 from facefolio.gallery.search.ranking import Ranking
 from facefolio.gallery.search.request import Candidate, SearchOptions
@@ -158,7 +159,7 @@ class Shortlist:
     ruled_out: list[Hit]
     records: dict[int, FaceRecord]
     more: Mapping[int, list[int]]  # By `Hit.who`, the further faces that were ranked.
-    linked: Mapping[int, int]  # By `Hit.group`, its best named face.
+    resembled: Mapping[int, Mention]  # By face id, the named person whom an unnamed candidate is linked to.
 
     def candidates(
         self, odds: Sequence[Chance] = (), within: Sequence[Chance] = (), forbidden: Mapping[int, str] = {}
@@ -179,7 +180,7 @@ class Shortlist:
                     chance_within=within[place].value if within else None,
                     strong=bool(chance and chance.value <= STRONG and not why_not),
                     forbidden=why_not,
-                    resembles=self.resembled(hit),
+                    resembles=self.resembled.get(hit.face_id),
                     more=tuple(self.more.get(hit.who, ())),
                     extrapolated=bool(chance and chance.extrapolated),
                     summary=wording.of_chance(chance.value, chance is NO_EVIDENCE, why_not) if chance else "",
@@ -187,13 +188,24 @@ class Shortlist:
             )
         return tuple(candidates)
 
-    def resembled(self, hit: Hit) -> Mention | None:
-        """The person whose named face is linked with an unnamed candidate."""
-        named = None if hit.person_id else self.records.get(self.linked.get(hit.group or 0, 0))
-        if not (named and named.person and named.person_id):
-            return None
-        person = Mention(named.person, named.person_id)
-        return None if person in self.records[hit.face_id].ruled_out else person
+
+def _resembled(
+    connection: Connection, shown: list[Hit], linked: Mapping[int, int], records: Mapping[int, FaceRecord]
+) -> dict[int, Mention]:
+    """`linked` has each group's best named face. Nobody is offered who was ruled out, or not yet born."""
+    people = {}
+    for hit in shown:
+        named = None if hit.person_id else records.get(linked.get(hit.group or 0, 0))
+        if named and named.person and named.person_id:
+            people[hit.face_id] = Mention(named.person, named.person_id)
+    dates, lives = dates_of(connection, people), lives_of(connection, {p.person_id for p in people.values()})
+    born = {person_id: life.days.first for person_id, life in lives.items()}
+    return {
+        face_id: person
+        for face_id, person in people.items()
+        if person not in records[face_id].ruled_out
+        and dates.get(face_id, Days()).last >= born.get(person.person_id, 0)
+    }
 
 
 def shortlist(
@@ -227,10 +239,11 @@ def shortlist(
             }
             listed = [*(hit.face_id for hit in shown + ruled_out), *exclusions.copies, *linked.values()]
             records = face_records(connection, listed if is_full or ranking.complete else ())
+            resembled = _resembled(connection, shown, linked, records)
         if ranking.complete or (is_full and not undecided(people)):
             theirs = defaultdict(list)
             for hit in hits if options.by == "person" else ():
                 theirs[hit.who].append(hit.face_id)
             more = {who: face_ids[1:] for who, face_ids in theirs.items()}
-            return Shortlist(ranking, shown, people, ruled_out, records, more, linked)
+            return Shortlist(ranking, shown, people, ruled_out, records, more, resembled)
         wanted *= 2
