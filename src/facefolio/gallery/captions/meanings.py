@@ -185,7 +185,8 @@ def _pictured(connection: Connection, person_id: int) -> list[Days]:
         select(names.c.face_id).filter_by(person_id=person_id),
         select(others.c.id).where(others.c.photo_id.in_(said)),
     )
-    return [Days(*days) for _, *days in connection.execute(picture_dates(faces.c.id.in_(theirs)))]
+    dated = connection.execute(picture_dates(faces.c.id.in_(theirs)))
+    return [Days(row.first_day, row.last_day) for row in dated]
 
 
 def _has_other_years(text: str, life: Life) -> bool:
