@@ -125,5 +125,7 @@ def doubts(fields: Mapping[str, str | None]) -> list[str]:
             and field_name(name) in ("date", *PERSON_FIELDS)
             and any(map(str.isdigit, value))
         ):
-            notes.append(f"{name} {value!r} is kept as text only; to filter by it, write it like 12 Mar 1863")
+            notes.append(
+                f"{name} {value!r} is kept as text only and rules nobody out; write it like 12 Mar 1863"
+            )
     return notes
