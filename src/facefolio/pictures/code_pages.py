@@ -9,6 +9,12 @@ ENCODINGS = "utf-8", "utf-16", *WINDOWS, "mac-roman", "cp850", "koi8-r", "iso885
 # The share of the best guess's confidence at which another casts doubt on it. Most text is Windows-1252.
 _CLOSE = dict.fromkeys(WINDOWS, 0.9) | {"cp1252": 0.25}
 _WORDS = re.compile(rb"[A-Za-z \x80-\xff]+")
+# The signs of Windows-1252 beside a number, as in 3½ × 5 or £2. The library would take them for words.
+_SIGNS = re.compile(
+    (r"(?<=\d)[¢°¼½¾×]+(?![\x80-\xff])|(?<=\d )[¼½¾](?= )|(?<![A-Za-z\x80-\xff])[£§©±×](?= ?\d)").encode(
+        "cp1252"
+    )
+)
 
 
 def telling_phrases(data: bytes) -> list[bytes]:
@@ -20,12 +26,17 @@ def likely_encodings(data: bytes, among: Sequence[str] = ENCODINGS) -> list[str]
     """The library's choice, then those that it finds about as likely. Empty if it is no text."""
     import chardet
 
-    sample = data if data[:2] in (codecs.BOM_LE, codecs.BOM_BE) else b"\n".join(telling_phrases(data))
+    sample, signs = data, b""
+    if data[:2] not in (codecs.BOM_LE, codecs.BOM_BE):
+        sample, signs = b"\n".join(telling_phrases(_SIGNS.sub(b"\n", data))), b" ".join(_SIGNS.findall(data))
+    if signs and not sample:
+        return ["cp1252"]
     best, *others = chardet.detect_all(
         sample, ignore_threshold=True, compat_names=False, include_encodings=among
     )
     close = (g for g in others if g["confidence"] >= _CLOSE.get(g["encoding"] or "", 2) * best["confidence"])
-    return [guess["encoding"] for guess in (best, *close) if guess["encoding"]]
+    likely = [guess["encoding"] for guess in (best, *close) if guess["encoding"]]
+    return [name for name in likely if signs.decode(name, "replace") == signs.decode("cp1252")] or likely
 
 
 def tag_text(value: bytes) -> str:
