@@ -461,6 +461,14 @@ def test_a_picture_whose_title_is_about_someone_else_names_no_face(gallery, tree
     assert statuses(gallery.import_file(path)) == ["unchanged"]
 
 
+def test_a_picture_whose_title_tells_of_several_does_not_name_the_one_face_found(gallery, tree):
+    links = "1 OBJE\n2 FILE ann1.jpg\n2 TITL John and his wife\n1 OBJE\n2 FILE bob.jpg\n2 TITL John Lee\n"
+    gallery.import_file(tree(person(1, "John /Lee/", more=links)))
+    face = face_in(gallery, "ann1.jpg")
+    assert (face.person, [one.person for one in face.appears]) == (None, ["John Lee"])
+    assert face_in(gallery, "bob.jpg").person == "John Lee"
+
+
 def test_a_nickname_within_the_name_is_an_alias(empty, tree):
     empty.import_file(tree(person(1, 'Ann "Nan" /Lee/')))
     assert empty.person("Nan Lee").aliases == ("Ann Lee", "Nan Lee")

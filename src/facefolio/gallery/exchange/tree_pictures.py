@@ -44,6 +44,10 @@ _NO_PORTRAIT = re.compile(
     r"|(?<!\bat)(?<!\bthe)(?<!\bhis)(?<!\bher) (?-i:house|home|farm)$",
     re.IGNORECASE,
 )
+_SEVERAL = re.compile(
+    r"&|\b(?:(?<!black )and|with|family(?! (?:album|bible|collection))|group|brothers|sisters|children)\b",
+    re.IGNORECASE,
+)
 
 
 class TreePictures:
@@ -56,6 +60,7 @@ class TreePictures:
         self._doubted: set[tuple[TreePerson, int]] = (
             set()
         )  # It is a document, or its title tells of someone else.
+        self._groups: set[int] = set()  # Photos whose title tells of several people.
         files = {picture.file for person in tree for picture in person.pictures}
         finder = PhotoFinder(connection, files) if files else None
         links = [(person, *found) for person in tree if finder for found in self._locate(finder, person)]
@@ -85,7 +90,8 @@ class TreePictures:
         for photo_id, shown in self._shown.items():
             found = face_places(step.connection, photo_id)
             paired = pair_up({person: place for person, place in shown.items() if place}, found)
-            if list(shown.values()) == [None] and (sole := sole_face(step.connection, photo_id, found)):
+            is_alone = list(shown.values()) == [None] and photo_id not in self._groups
+            if is_alone and (sole := sole_face(step.connection, photo_id, found)):
                 paired = dict.fromkeys(shown, sole)
             for person, place in shown.items():
                 face_id, before, outcome = paired.get(person), step.changed, None
@@ -171,6 +177,8 @@ class TreePictures:
                 return
         elif picture.is_document or is_about_another(picture.title, person):
             self._doubted.add((person, photo_id))
+        elif _SEVERAL.search(picture.title):
+            self._groups.add(photo_id)
         self._shown[photo_id][person] = place
 
 
