@@ -301,6 +301,13 @@ def test_one_accented_name_in_a_long_file_is_read_right(sheet, caplog, encoding,
     assert "--encoding" in caplog.text
 
 
+@pytest.mark.parametrize("name", ["Ann Lee", "José Muñoz"])
+@pytest.mark.parametrize("size", ["3½ × 5 in.", "10 × 15 cm", "2¼ x 3¼", "3 ½ x 5", "§ 3", "£5"])
+def test_the_signs_beside_numbers_are_not_taken_for_another_script(sheet, name, size):
+    file = sheet(f"file,person,size\r\na,{name},{size}\r\n", encoding="cp1252")
+    assert cells_of(file) == [{"file": "a", "person": name, "size": size}]
+
+
 def test_turkish_and_icelandic_names_are_read_right_or_asked_about(sheet):
     for encoding, names in (
         ("cp1254", ["Ayşe Yılmaz", "Mehmet Doğan", "İbrahim Çelik", "Gülşen Şahin"]),
@@ -488,6 +495,30 @@ def test_a_corrected_row_points_out_whom_it_no_longer_names(local, sheet):
     assert (
         local.import_file(sheet("file,person\npair.jpg,Di Fox\npair.jpg,Cy Fox; Ed Ray\n"))[1].reason is None
     )
+
+
+@pytest.mark.parametrize(
+    ("cell", "keep", "left"), [("Unknown", "file", None), ("Cy Fox (misidentified)", "gallery", "Cy Fox")]
+)
+def test_a_name_that_its_sheet_takes_back_is_a_conflict(local, sheet, cell, keep, left):
+    def status(cell, name="names.csv"):
+        return local.import_file(sheet(f"file,person\nbob.jpg,{cell}\n", name))[0].status
+
+    assert status("Cy Fox") == "named"
+    assert "conflict" not in (status(""), status("-"), status(cell, "donor.csv"))
+    assert status(cell) == status(cell) == "conflict"
+    (conflict,) = local.conflicts()
+    assert (conflict.person, conflict.claimed) == ("Cy Fox", None)
+    local.resolve_conflict(conflict.id, keep)
+    assert status(cell) == "unchanged"
+    assert local.list(["file=bob.jpg"])[0].person == left
+
+
+def test_a_row_says_that_its_face_keeps_a_doubt(local, sheet):
+    local.import_file(sheet("file,person\nbob.jpg,Cy Fox?\n"))
+    assert "keeps its doubt" in local.import_file(sheet("file,person\nbob.jpg,Cy Fox\n"))[0].reason
+    assert local.import_file(sheet("file,person,certainty\nbob.jpg,Cy Fox,certain\n"))[0].reason is None
+    assert local.list(["file=bob.jpg"])[0].certainty == "certain"
 
 
 def test_a_sign_is_no_part_of_a_name(tmp_path):

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -16,7 +16,14 @@ from sqlalchemy import select
 from facefolio.errors import WrongCall
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.packing import Place
-from facefolio.gallery.db.tables import appearances, page_fields, person_fields, photo_fields, photo_links
+from facefolio.gallery.db.tables import (
+    appearances,
+    claims,
+    page_fields,
+    person_fields,
+    photo_fields,
+    photo_links,
+)
 from facefolio.gallery.db.tables import people as people_table
 from facefolio.gallery.exchange.forgotten import LEFT_OUT, has_forgotten, hash_of_row
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
@@ -166,7 +173,8 @@ class _Writer:
         """The rows of one photo, or of one of its pages."""
         found, page = face_places(self.step.connection, entries[0].photo_id), entries[0].page
         found = {face_id: place for face_id, place in found.items() if page in (None, place.page)}
-        faces = _faces_meant(entries, found, self._sole_face(entries, found))
+        sole = self._sole_face(entries, found)
+        faces = _faces_meant(entries, found, sole)
         kept = map(self._without_forgotten, entries) if self.knows_forgotten else entries
         cells = (entry.cells.get("person") for entry in kept if _with_other_words(entry))
         self.as_written = "; ".join(dict.fromkeys(filter(None, cells)))[:LONGEST_VALUE]
@@ -179,10 +187,33 @@ class _Writer:
                 self._outcome(entry, partial(self._write_entry, entry, faces.get(entry), names_nobody))
             )
             named.update(self.settled.values())
-        if named and not page and all(each.status not in ("failed", "conflict") for each in outcomes):
-            notes = filter(None, [outcomes[-1].reason, *self._no_longer_named(entries[0].photo_id, named)])
-            outcomes[-1] = replace(outcomes[-1], reason="; ".join(notes) or None)
+        if any(each.status in ("failed", "conflict") for each in outcomes):
+            return outcomes
+        for n, entry in enumerate(entries):
+            face_id = faces.get(entry) if entry.place else sole
+            if face_id and _says_who(entry) and (note := self._dispute(entry, face_id, named)):
+                outcomes[n] = replace(_noting(outcomes[n], [note]), status="conflict")
+        if not page and any(map(_says_who, entries)):
+            outcomes[-1] = _noting(outcomes[-1], self._no_longer_named(entries[0].photo_id, named))
         return outcomes
+
+    def _dispute(self, entry: Entry, face_id: int, named: set[int]) -> str | None:
+        """A name that this sheet put on the row's face, and has since taken back, is a conflict."""
+        connection, key = self.step.connection, {"face_id": face_id, "source": "sheet"}
+        name = name_row(connection, face_id)
+        if not name or name["person_id"] in named:
+            return None
+        claim = read_row(connection, claims, key)
+        if not claim or name["source"] != entry.cells.get("name_source", self.source):
+            return None
+        if claim["name"] is not None:
+            self.step.put(claims, **key, name=None, state="open")
+        elif claim["state"] != "open":
+            return None
+        person = names_of(connection, name["person_id"])[0]
+        return (
+            f"face {face_id} is {person!r} by an earlier state of this row; see `facefolio name --conflicts`"
+        )
 
     def _no_longer_named(self, photo_id: int, named: set[int]) -> Iterator[str]:
         """An import deletes nothing, so it points out whom only an earlier state of the sheet had here."""
@@ -350,6 +381,10 @@ class _Writer:
         standing = Grounds(named["source"], named["decided_by"], named["certainty"])
         if not put_name(step, face_id, person_id, replace(standing, **stated)):
             self.notes.append(f"face {face_id} has this name more surely, so the row is kept beside that")
+        elif "certainty" not in stated and sureness(standing.certainty) < SURE:
+            self.notes.append(
+                f"face {face_id} keeps its doubt, {standing.certainty!r}, until a `certainty` says certain"
+            )
         if not entry.place:  # The row says who is in the photo, which holds whatever becomes of the face.
             note_appearance(step, entry.photo_id, person_id, grounds)
         return "named" if outcome == "named" else "updated", [person_id]
@@ -427,6 +462,15 @@ class _Writer:
         replaced = set_fields(self.step, table, key, fields, self.source)
         self.notes += [f"{field} was {old[:40]!r} before" for field, old in replaced.items()]
         self.notes += doubts(fields)
+
+
+def _says_who(entry: Entry) -> bool:
+    """`Unknown` is an answer too, but a dash is an empty cell."""
+    return any(given.known or (given.text or "").strip("-–—") for given in entry.people)
+
+
+def _noting(outcome: Imported, notes: Iterable[str]) -> Imported:
+    return replace(outcome, reason="; ".join(filter(None, [outcome.reason, *notes])) or None)
 
 
 def _with_other_words(entry: Entry) -> list[SheetPerson]:
