@@ -58,7 +58,7 @@ class Decision:
     decided_by: str | None
     faces: int
     photos: int  # Those whose own record changed.
-    people: tuple[Mention, ...]  # The first few.
+    people: tuple[Mention, ...]  # The first few. Of a merge, who was merged and into whom.
     source: str | None  # Of the first name that it gave or ruled out.
     certainty: str | None
     undone: bool
@@ -88,10 +88,23 @@ def decision(connection: Connection, step_id: int) -> Decision:
     if step is None:
         raise NotFound(f"The history has no step {step_id}.")
     own = changes.c.step_id == step_id
+    if step["action"] == "remove face":  # The faces that it was told apart from stay as they are.
+        own &= changes.c.table_name != tables.different_faces.name
     counts = select(func.count(changes.c.face_id.distinct()), func.count(changes.c.photo_id.distinct()))
     faces, photos = connection.execute(counts.where(own)).one()
     first = select(people.c.name, people.c.id).join(changes).where(own).order_by(changes.c.id).limit(200)
     named = list(dict.fromkeys(Mention(*row) for row in connection.execute(first)))[:PEOPLE_SHOWN]
+    edited = own
+    if (
+        step["action"] == "merge"
+    ):  # It also rewrites their relatives' links, and moves one record into the other.
+        merged = select(changes.c.after).where(own, changes.c.after.is_not(None))
+        if merge := connection.scalar(merged.filter_by(table_name=merges.name).order_by(changes.c.id.desc())):
+            both = select(people.c.name, people.c.id).where(people.c.id.in_(merge.values()))
+            named = [
+                Mention(*row) for row in connection.execute(both.order_by(people.c.id == merge["into_id"]))
+            ]
+            edited &= changes.c.person_id == merge["into_id"]
     # A step may have a whole import's changes, so these queries stop early where they can.
     given = select(changes.c.after).where(own, changes.c.after.is_not(None)).order_by(changes.c.id).limit(1)
     grounds = (
@@ -112,7 +125,7 @@ def decision(connection: Connection, step_id: int) -> Decision:
     if struck := set(connection.scalars(ruled)):
         struck.difference_update(connection.scalars(renamed))
     edits, further_edits = (
-        tuple(_in_words(c) for c in connection.execute(some.where(own)) if c.before != c.after)
+        tuple(_in_words(c) for c in connection.execute(some.where(edited)) if c.before != c.after)
         for some in (_EDITS, _FURTHER_EDITS)
     )
     return Decision(
@@ -120,7 +133,7 @@ def decision(connection: Connection, step_id: int) -> Decision:
         faces=faces,
         photos=photos,
         people=tuple(named),
-        concerns=_concerned(connection, step_id, struck),
+        concerns=_concerned(connection, own, struck),
         ruled_out=len(struck),
         named=tuple(one for one in named if times_given.get(one.person_id)),
         unnamed=tuple(one for one in named if times_given.get(one.person_id) == 0),
@@ -132,12 +145,12 @@ def decision(connection: Connection, step_id: int) -> Decision:
     )
 
 
-def _concerned(connection: Connection, step_id: int, struck: set[int]) -> tuple[Concerned, ...]:
+def _concerned(connection: Connection, own: ColumnElement[bool], struck: set[int]) -> tuple[Concerned, ...]:
     photo_id = func.coalesce(faces.c.photo_id, changes.c.photo_id)
     first = (
         select(photo_id, faces.c.id)
         .outerjoin_from(changes, faces, faces.c.id == changes.c.face_id)
-        .where(changes.c.step_id == step_id, photo_id.is_not(None))
+        .where(own, photo_id.is_not(None))
         .order_by(changes.c.id)
         .limit(200)
     )

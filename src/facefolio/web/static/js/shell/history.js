@@ -30,8 +30,10 @@ export async function historyPage() {
 function headline({ action, people, named, unnamed, ruled_out }) {
   if (action === "rule out" || (action === "accept" && ruled_out && !named.length))
     return `Not ${namesOf(people)}`;
-  if (action === "merge" || action.startsWith("remove") || !(named.length + unnamed.length))
-    return dotted(capitalised(action), namesOf(people));
+  const isRenaming = named.length + unnamed.length > 0;
+  if (action === "merge") return `Merged ${people.map(({ person }) => person).join(" into ")}`;
+  if (action === "resolve" && !isRenaming) return "Settled a conflict, and left the name as it was";
+  if (action.startsWith("remove") || !isRenaming) return dotted(capitalised(action), namesOf(people));
   if (!named.length) return `Name taken off: ${namesOf(unnamed)}`;
   const verb = action === "name" || action === "accept" ? "Named" : `${capitalised(action)}:`;
   return `${verb} ${namesOf(named)}${unnamed.length ? `, in place of ${namesOf(unnamed)}` : ""}`;
@@ -39,19 +41,21 @@ function headline({ action, people, named, unnamed, ruled_out }) {
 
 /**
  * "date of photo 7: nothing to '1950'" becomes "date of a.jpg: '1950'". An edit by hand sets the same on all
- * that it concerns, so it names no owner.
+ * that it concerns, so it names no owner. Other edits are shown for the photos and people that the row has.
  * @param {Decision} decision
  */
 function changesOf({ action, edits, further_edits, concerns, people }) {
+  /** @type {Map<string, string>} */
   const owners = new Map([
     ...concerns.map(({ photo_id, path }) => /** @type {const} */ ([`photo ${photo_id}`, fileName(path)])),
     ...people.map(({ person_id, person }) => /** @type {const} */ ([`#${person_id}`, person])),
   ]);
-  const worded = [...edits, ...further_edits].map((edit) =>
-    edit.replace(/ of ((?:face |photo |#)\d+):(?: nothing to)?/, (_, owner) =>
-      ["edit", "values"].includes(action) ? ":" : ` of ${owners.get(owner) ?? owner}:`,
-    ),
-  );
+  const worded = [...edits, ...further_edits].flatMap((edit) => {
+    const [, what, owner, change] =
+      edit.match(/^(.*?) of ((?:face |photo |#)\d+):(?: nothing to)?(.*)/s) ?? [];
+    if (["edit", "values"].includes(action)) return `${what}:${change}`;
+    return owners.has(owner) ? `${what} of ${owners.get(owner)}:${change}` : [];
+  });
   return [...new Set(worded)];
 }
 
