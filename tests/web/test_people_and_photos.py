@@ -118,7 +118,12 @@ def test_the_history_tells_which_face_or_file_got_what(browser, own_gallery, tmp
     with served(own_gallery.location) as server, Visitor(browser, server, "find") as visitor:
         own_gallery.accept("s1", [right.id], refuse=[wrong.id])
         own_gallery.set_traits(right.id, {"nostrils": "large"})
-        own_gallery.remove_face(own_gallery.list(["person=s2"])[0].id)
+        own_gallery.tell_apart(false := own_gallery.list(["person=s2"])[0].id, wrong.id)
+        own_gallery.remove_face(false)
+        assert own_gallery.history(1)[0].faces == 1
+        assert wrong.id not in [one.face_id for one in own_gallery.history(1)[0].concerns]
+        own_gallery.edit_person("s5", fields={"born": "1840"})
+        own_gallery.merge("s5", "s3")
         (sheet := tmp_path / "dates.csv").write_text(f"file,date\n{right.path},1901\n{wrong.path},1902\n")
         visitor.waits()
         visitor.drop(sheet)
@@ -129,6 +134,9 @@ def test_the_history_tells_which_face_or_file_got_what(browser, own_gallery, tmp
         visitor.sees(f"{wrong.path.name} (ruled out)")
         visitor.sees("nostrils: 'large'")
         visitor.sees("Remove face · s2")
+        visitor.sees("Merged s5 into s3")
+        visitor.sees("born of s3: '1840'")
+        expect(visitor.page.get_by_text("to nothing")).to_have_count(0)
         visitor.sees(f"date of {wrong.path.name}: '1902'")
 
 
@@ -305,3 +313,14 @@ def test_a_name_that_nothing_asks_for_decides_nothing(browser, own_gallery, grou
         page.locator(f"li[data-face='{named.id}'] .rank").click()
         visitor.press("Shift+E", "Escape", "e")
         visitor.sees("Edit the record")
+
+
+def test_a_folder_counts_the_faces_that_it_lists(browser, orl, tmp_path):
+    for photo, place in zip(orl["s1"], ("a.png", "1950/b.png", "1950/c.png", "1950s/d.png"), strict=False):
+        put(tmp_path / "Album" / place, photo)
+    with Gallery(tmp_path / "new.db") as gallery:
+        gallery.add([tmp_path / "Album"])
+    with served(gallery.location) as server, Visitor(browser, server, "photos") as visitor:
+        for folder, faces in {"Album": 4, "Album/1950": 2}.items():
+            visitor.page.get_by_title(f"{folder}: 0 of {faces} faces named").click()
+            expect(visitor.page.locator(".cell")).to_have_count(faces)

@@ -115,7 +115,9 @@ def test_a_stranger_is_named_once_and_a_face_left_out_stays_out(browser, own_gal
         expect(faces).to_have_count(3)
         visitor.press("Control+z")  # Though the focus is in the name field.
         expect(faces).to_have_count(2)
-        visitor.press("A", "d", "a", "Enter")
+        expect(page.get_by_label("Their name")).to_have_value("Ada")
+        visitor.press("A", "d", "a", "Enter")  # Typing replaces it.
+        visitor.sees("Named 2 faces Ada.")
         expect(faces).to_have_count(3)
         visitor.press("B", "e", "a")  # The field is ready for the next.
         page.get_by_text("Source and certainty").click()
@@ -206,6 +208,7 @@ def test_questions_go_out_and_answers_come_back(browser, own_gallery, tmp_path):
         rows.filter(has_text="Bea").get_by_role("button", name="Decline").click()
         expect(rows).to_have_count(1)
         visitor.click("Accept")
+        visitor.sees("Named 3 faces Ada")
         visitor.sees("No answer is waiting")
         own_gallery.answer(first_code, "Bea")
         page.reload()

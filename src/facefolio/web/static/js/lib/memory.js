@@ -38,6 +38,14 @@ export function drafted(key, field) {
 /** @param {string} key */
 export const clearDraft = (key) => void states.delete(`draft ${key}`);
 
+/** Empty a field, and give what makes its text the draft again. @param {string} key @param {{value: string}} field */
+export function emptied(key, field) {
+  const text = field.value;
+  field.value = "";
+  clearDraft(key);
+  return () => void (remembered(`draft ${key}`, { text }).text = text);
+}
+
 const TYPED_IN = "input:not([type=checkbox], [type=radio]), textarea, select";
 
 /**

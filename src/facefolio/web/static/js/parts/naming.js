@@ -5,7 +5,7 @@ import { div, fill, h, set } from "../lib/dom.js";
 import { ask } from "../lib/feedback.js";
 import { get } from "../lib/http.js";
 import { icon } from "../lib/icons.js";
-import { clearDraft, drafted } from "../lib/memory.js";
+import { drafted, emptied } from "../lib/memory.js";
 import { sawName, sawNamed } from "../lib/seen.js";
 import { counted, dotted, lifespan, nameOf } from "../lib/words.js";
 import { decide, decideBy } from "./deciding.js";
@@ -211,9 +211,10 @@ export function personPicker({ label = "Name", offered = [], except, allowNew, i
       return { person: typed, new: true };
     },
     clear() {
-      [picked, input.value] = [undefined, ""];
-      if (draft) clearDraft(draft);
+      const restore = emptied(draft ?? id, input);
+      picked = undefined;
       offer([]);
+      return restore;
     },
   };
 }
@@ -308,10 +309,7 @@ export function groundsFields(draft) {
   return {
     element: div("pair", field("Source", source), field("Certainty", certainty)),
     values: () => ({ source: source.value || null, ...(certainty.value && { certainty: certainty.value }) }),
-    clear() {
-      source.value = certainty.value = "";
-      keys.forEach(clearDraft);
-    },
+    clear: () => keys.map((key, at) => emptied(key, [source, certainty][at])),
   };
 }
 

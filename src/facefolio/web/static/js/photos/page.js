@@ -22,6 +22,13 @@ const STATES = { "person=": "With unnamed faces", "missing=yes": "Missing files"
 
 const filters = () => ({ where: here().params.getAll("where"), text: asBeginnings(param("text")) });
 
+/** A folder's filter takes in those below it, so its count does too. @param {Share} folder @param {number} _ @param {Share[]} all */
+function withSubfolders(folder, _, all) {
+  const within = all.filter(({ name }) => `${name}/`.startsWith(`${folder.name}/`));
+  const sum = (/** @type {"faces" | "named"} */ key) => within.reduce((total, one) => total + one[key], 0);
+  return { ...folder, faces: sum("faces"), named: sum("named") };
+}
+
 export function photosPage(id = "") {
   if (Number(id)) return photoPage(Number(id));
   const [list, chips] = [div(""), div("row")];
@@ -105,7 +112,9 @@ export function photosPage(id = "") {
     shelf("Faces by decade", by_decade),
     shelf(
       "Faces by folder",
-      by_folder.toSorted((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true })),
+      by_folder
+        .map(withSubfolders)
+        .sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true })),
     ),
   ];
   load(shelves, "", () => live(() => get("/coverage"), drawShelves, div("stack")));

@@ -52,7 +52,11 @@ function proposalRow(proposal, before) {
         faces: others.map((each) => each.id),
         seen: [...seen, ...others.flatMap(sawName)],
       };
-      return namingNotice([face.id], await write(`/proposals/${id}/accept`, accepting));
+      const given = await write(`/proposals/${id}/accept`, accepting);
+      // The gallery passes over those that cannot be this person.
+      const now = await Promise.all(accepting.faces.map((other) => get(`/faces/${other}`)));
+      const named = now.filter(({ person_id }) => person_id === given.person_id);
+      return namingNotice([face.id, ...named.map((each) => each.id)], given);
     });
   async function acceptAsGiven() {
     const seen = await mayRename(face.id, { ...(people[0] ?? { person: name }), certainty });

@@ -28,6 +28,8 @@ import { faceSheet } from "./sheet.js";
 /** @import { Place } from "./queue.js" */
 
 const listed = () => remembered("strangers", { limit: 15 });
+/** The name given last. When Undo brings it back it is selected, so that typing replaces it. */
+let lastName = "";
 
 export const strangersQueue = () =>
   liveQueue({
@@ -75,6 +77,7 @@ function draw({ group, related }, groups, place) {
     draft: `group ${group.group}`,
   });
   picker.input.name = "stranger"; // So the focus stays in it from one group to the next.
+  picker.input.addEventListener("focus", () => picker.input.value === lastName && picker.input.select());
   const grounds = groundsFields(`group ${group.group}`);
   const [actions, evidence] = [
     div("row"),
@@ -88,6 +91,12 @@ function draw({ group, related }, groups, place) {
     for (const id of struck) await write(`/faces/${id}/tell-apart`, { faces: ticked });
     amend({ group: Math.min(...ticked) }); // What the group is called now, wherever it comes in the queue.
     return `Left out ${counted(struck.length, "face")}.`;
+  }
+  /** @type {(() => void)[]} */
+  let restorers = [];
+  function comeBack() {
+    for (const restore of restorers) restore();
+    place.comeBack();
   }
   const name = () =>
     decide(async (write) => {
@@ -108,11 +117,11 @@ function draw({ group, related }, groups, place) {
         ...grounds.values(),
       });
       if (others.length) await write("/names/rule-out", { faces: others, person: given.person_id });
-      picker.clear();
-      grounds.clear();
+      lastName = picker.input.value;
+      restorers = [picker.clear(), ...grounds.clear()];
       place.advance();
       return namingNotice(faces, given);
-    }, place.comeBack);
+    }, comeBack);
 
   /** @param {number[]} yes @param {number[]} no */
   function marked(yes, no) {
