@@ -143,6 +143,12 @@ def test_an_upload_that_is_cancelled_or_cut_off_says_so(browser, orl, tmp_path):
         page.reload()
         visitor.sees("The upload stopped after")
         assert warned == ["beforeunload"]
+        page.route("**/photos/choose", lambda _: None, times=1)  # Before the first photo is sent.
+        with page.expect_request("**/photos/choose"):
+            visitor.drop(folder)
+        page.reload()
+        visitor.sees("The upload stopped after 0 of")
+        visitor.errors[:] = [error for error in visitor.errors if "does not answer" not in error]
         visitor.drop(folder)
         page.get_by_role("button", name="Cancel").click()
         visitor.sees("Cancelled after")

@@ -155,10 +155,15 @@ async function keptApart(photos) {
 /** @param {File[]} given */
 async function upload(given) {
   if (!given.length) return;
-  const { wanted, passed } = await uploadsAmong(given);
-  const lists = wanted.map(({ image }) => image).filter(isImportable);
-  const photos = await keptApart(wanted.filter(({ image }) => !isImportable(image)));
-  await sendPhotos(photos, { lists, passed });
+  Object.assign(unfinished(), { done: 0, total: given.length }); // A reload may come before the first is sent.
+  try {
+    const { wanted, passed } = await uploadsAmong(given);
+    const lists = wanted.map(({ image }) => image).filter(isImportable);
+    const photos = await keptApart(wanted.filter(({ image }) => !isImportable(image)));
+    await sendPhotos(photos, { lists, passed });
+  } finally {
+    unfinished().total = 0;
+  }
 }
 
 /**
