@@ -15,8 +15,8 @@ import numpy as np
 from facefolio.arrays import evenly
 from facefolio.cli.output import print_table
 from facefolio.gallery.records.lifetimes import Days
+from facefolio.gallery.search.suggestions.cluster_links import link_faces
 from facefolio.gallery.search.suggestions.evidence import Context, Evidence
-from facefolio.gallery.search.suggestions.linking import link_faces
 from facefolio.gallery.search.suggestions.weighing import Weighing
 from facefolio.scoring import COHORT_SIZE, Fusion
 from facefolio.scoring.keys import distinct, pair_keys

@@ -32,7 +32,9 @@ def reported(gallery):
         for face in gallery.list()
     ]
     photos = [dataclasses.replace(p, faces=sorted(p.faces, key=lambda f: f.id)) for p in gallery.photos()]
-    records = [photos, gallery.people(), gallery.conflicts(), gallery.history(None), entered]
+    # Which face shows a person is chosen when they are listed, and is no part of the record.
+    people = [dataclasses.replace(person, face_id=person.face_id is not None) for person in gallery.people()]
+    records = [photos, people, gallery.conflicts(), gallery.history(None), entered]
     return json.loads(json.dumps(records, default=plain))
 
 

@@ -7,7 +7,7 @@ from benchmarks.grouping import pairwise
 from facefolio import Gallery
 from facefolio.arrays import unit
 from facefolio.errors import NotFound
-from facefolio.gallery.search.suggestions import graph, linking
+from facefolio.gallery.search.suggestions import cluster_links, graph
 from facefolio.scoring import Fusion, clustering
 from facefolio.scoring.clustering import ONE_CELL
 from facefolio.scoring.linking import Linker
@@ -138,7 +138,7 @@ def test_a_large_gallery_reads_only_the_faces_near_those_that_come_and_go(galler
 
     for name, value in (("ONE_CELL", 0), ("ONE_CHANGED_IN", 5)):
         monkeypatch.setattr(graph, name, value)
-    monkeypatch.setattr(linking, "AROUND", 2)
+    monkeypatch.setattr(cluster_links, "AROUND", 2)
     name, photos = next(iter(sitters.items()))
     gallery.unname(ids := ids_of(gallery, name))
     gallery.group()
@@ -159,13 +159,13 @@ def test_a_graph_that_caught_up_has_the_people_and_the_likeness_of_each(seed):
     linker = Linker(Fusion("embedding"), vectors, 500)
 
     def linked(rows):
-        return linking.link_faces(linker, rows, vectors[rows], rows, rows < 0, rows >= 0)
+        return cluster_links.link_faces(linker, rows, vectors[rows], rows, rows < 0, rows >= 0)
 
     found = linked(ids[lot > 2])
     for turn in range(3):
         new, outdated = ids[lot == turn], lot[found.face_ids] == 19 - turn
-        around = found.face_ids[linking.faces_around(found, outdated, linker.vectors(vectors[new]))]
-        found = linking.spliced(found, outdated, linked(np.union1d(around, new)), "")
+        around = found.face_ids[cluster_links.faces_around(found, outdated, linker.vectors(vectors[new]))]
+        found = cluster_links.spliced(found, outdated, linked(np.union1d(around, new)), "")
     assert np.array_equal(found.face_ids, ids[lot < 17])
     assert pairwise(found.clusters, person[found.face_ids]) == (1, 1)
     scores = found.profiles @ found.profiles.T

@@ -18,7 +18,7 @@ from fastgedcom.base import Line, TrueLine
 from fastgedcom.parser import guess_encoding, parse
 
 from facefolio.errors import BadInput, WrongCall
-from facefolio.gallery.exchange.code_pages import encoding_of
+from facefolio.gallery.exchange.encoding_choice import encoding_of
 from facefolio.gallery.records.name_words import (
     GENERATION,
     GIVEN,

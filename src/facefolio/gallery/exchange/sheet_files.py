@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from facefolio.errors import BadInput, WrongCall
-from facefolio.gallery.exchange.code_pages import encoding_of
+from facefolio.gallery.exchange.encoding_choice import encoding_of
 
 log = logging.getLogger("facefolio")
 

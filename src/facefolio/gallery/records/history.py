@@ -94,17 +94,8 @@ def decision(connection: Connection, step_id: int) -> Decision:
     faces, photos = connection.execute(counts.where(own)).one()
     first = select(people.c.name, people.c.id).join(changes).where(own).order_by(changes.c.id).limit(200)
     named = list(dict.fromkeys(Mention(*row) for row in connection.execute(first)))[:PEOPLE_SHOWN]
-    edited = own
-    if (
-        step["action"] == "merge"
-    ):  # It also rewrites their relatives' links, and moves one record into the other.
-        merged = select(changes.c.after).where(own, changes.c.after.is_not(None))
-        if merge := connection.scalar(merged.filter_by(table_name=merges.name).order_by(changes.c.id.desc())):
-            both = select(people.c.name, people.c.id).where(people.c.id.in_(merge.values()))
-            named = [
-                Mention(*row) for row in connection.execute(both.order_by(people.c.id == merge["into_id"]))
-            ]
-            edited &= changes.c.person_id == merge["into_id"]
+    if step["action"] == "merge":  # It also rewrites the links of their relatives.
+        named = _merged(connection, own) or named
     # A step may have a whole import's changes, so these queries stop early where they can.
     given = select(changes.c.after).where(own, changes.c.after.is_not(None)).order_by(changes.c.id).limit(1)
     grounds = (
@@ -125,7 +116,7 @@ def decision(connection: Connection, step_id: int) -> Decision:
     if struck := set(connection.scalars(ruled)):
         struck.difference_update(connection.scalars(renamed))
     edits, further_edits = (
-        tuple(_in_words(c) for c in connection.execute(some.where(edited)) if c.before != c.after)
+        tuple(_in_words(c) for c in connection.execute(some.where(own)) if c.before != c.after)
         for some in (_EDITS, _FURTHER_EDITS)
     )
     return Decision(
@@ -143,6 +134,17 @@ def decision(connection: Connection, step_id: int) -> Decision:
         further_edits=further_edits,
         **{name: step[name] for name in ("action", "decided_at", "decided_by", "undone")},
     )
+
+
+def _merged(connection: Connection, own: ColumnElement[bool]) -> list[Mention]:
+    """Who was merged, and into whom, if the step recorded that."""
+    merged = (
+        select(changes.c.after).where(own, changes.c.after.is_not(None)).filter_by(table_name=merges.name)
+    )
+    if not (merge := connection.scalar(merged.order_by(changes.c.id.desc()))):
+        return []
+    both = select(people.c.name, people.c.id).where(people.c.id.in_(merge.values()))
+    return [Mention(*row) for row in connection.execute(both.order_by(people.c.id == merge["into_id"]))]
 
 
 def _concerned(connection: Connection, own: ColumnElement[bool], struck: set[int]) -> tuple[Concerned, ...]:

@@ -10,7 +10,7 @@ from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days
 from facefolio.gallery.records.listing import FaceRecord, face_records
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.gallery.search.suggestions import Suggestions, suggestions_of
-from facefolio.gallery.search.suggestions.linking import Graph
+from facefolio.gallery.search.suggestions.cluster_links import Graph
 from facefolio.gallery.search.suggestions.reasons import Suggestion
 from facefolio.progress import Progress
 from facefolio.scoring.keys import RowsByLabel, among, pair_keys

@@ -1,6 +1,6 @@
 """Names proposed for unnamed faces, from all that the gallery knows.
 
-`linking` clusters the faces by their looks alone, and `graph` keeps that in step with the gallery. `evidence`
+`cluster_links` clusters the faces by their looks alone, and `graph` keeps that up to date. `evidence`
 adds what people have entered, and `weighing` weighs each face's people by `looks`, `captions` and dates.
 `reasons` and `chains` explain the result.
 """
@@ -11,9 +11,9 @@ import numpy as np
 
 from facefolio.arrays import Ints
 from facefolio.gallery.search.snapshot import Snapshot
+from facefolio.gallery.search.suggestions.cluster_links import Graph
 from facefolio.gallery.search.suggestions.evidence import read_evidence
 from facefolio.gallery.search.suggestions.graph import current_graph
-from facefolio.gallery.search.suggestions.linking import Graph
 from facefolio.gallery.search.suggestions.reasons import Explainer
 from facefolio.gallery.search.suggestions.weighing import Weighed, Weighing
 from facefolio.progress import Progress

@@ -29,7 +29,7 @@ from facefolio.gallery.records.fields import FOR_PAGE
 from facefolio.gallery.records.lifetimes import BAPTISMS, LIFESPANS, Days, picture_dates
 from facefolio.gallery.records.text import SURE, sureness
 from facefolio.gallery.search.snapshot import Snapshot
-from facefolio.gallery.search.suggestions.linking import Graph
+from facefolio.gallery.search.suggestions.cluster_links import Graph
 from facefolio.scoring.keys import (
     RowsByLabel,
     among,

@@ -15,7 +15,7 @@ from facefolio.gallery.db.rows import ids_in, is_among, number_columns
 from facefolio.gallery.db.tables import descriptors, faces
 from facefolio.gallery.search.index.space import Space
 from facefolio.gallery.search.snapshot import Snapshot
-from facefolio.gallery.search.suggestions.linking import Graph, faces_around, link_faces, spliced
+from facefolio.gallery.search.suggestions.cluster_links import Graph, faces_around, link_faces, spliced
 from facefolio.parameters import load_parameters
 from facefolio.progress import Progress, silent
 from facefolio.scoring import COHORT_SIZE, Fusion

@@ -45,10 +45,11 @@ function headline({ action, people, named, unnamed, ruled_out }) {
  * @param {Decision} decision
  */
 function changesOf({ action, edits, further_edits, concerns, people }) {
+  const staying = action === "merge" ? people.slice(-1) : people; // The other's record has only moved.
   /** @type {Map<string, string>} */
   const owners = new Map([
     ...concerns.map(({ photo_id, path }) => /** @type {const} */ ([`photo ${photo_id}`, fileName(path)])),
-    ...people.map(({ person_id, person }) => /** @type {const} */ ([`#${person_id}`, person])),
+    ...staying.map(({ person_id, person }) => /** @type {const} */ ([`#${person_id}`, person])),
   ]);
   const worded = [...edits, ...further_edits].flatMap((edit) => {
     const [, what, owner, change] =
