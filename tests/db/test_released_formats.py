@@ -17,7 +17,7 @@ from facefolio import Gallery, WrongCall
 from tests.add.collection import names_by_file, put, statuses, xmp_naming
 from tests.db import released_gallery
 
-RELEASED = {"format 1": "3ef4858", "format 2": "0c1b90f"}
+RELEASED = {"format 1": "3ef4858", "format 2": "0c1b90f", "format 3": "87136b0"}
 
 
 @pytest.fixture(scope="module", params=RELEASED)

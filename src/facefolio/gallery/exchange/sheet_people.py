@@ -14,6 +14,7 @@ from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.records.anachronisms import SLIP
 from facefolio.gallery.records.dates import Span, parse_date
 from facefolio.gallery.records.journal import Step, rows_with
+from facefolio.gallery.records.lifetimes import LONGEST_LIFE
 from facefolio.gallery.records.name_words import KIN, plain_forms, turned_round
 from facefolio.gallery.records.people import (
     TREE_ID,
@@ -30,7 +31,6 @@ from facefolio.gallery.records.text import as_id, is_gap, plain, same_name
 
 _ALIKE = 0.7  # Two spellings of a name share this much.
 _TELLS_APART = re.compile(r"^[ ,(-]*(?:(wife |husband |)of [^(),]+|(\w+)\)?$)")
-_LONGEST_LIFE = 120 * 366
 _OWN_NUMBER = re.compile(r"person\.id|(person\.)?(service|regimental|army|member(ship)?) (no\.?|number|id)")
 
 
@@ -44,7 +44,7 @@ class _Life(NamedTuple):
             if own and others:
                 return max(own.first - others.last, others.first - own.last)
         born, died = self.born or other.born, self.died or other.died
-        gap = max(born.first - died.last, died.first - born.last - _LONGEST_LIFE) if born and died else 0
+        gap = max(born.first - died.last, died.first - born.last - LONGEST_LIFE) if born and died else 0
         return gap if gap > 0 else None
 
     def differs(self, other: "_Life") -> bool:
