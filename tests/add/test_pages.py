@@ -106,6 +106,24 @@ def test_pdfs_of_text_are_skipped_and_not_opened_again(local, album, orl, monkey
     assert statuses(local.add(album)) == {"history.pdf": "unchanged", "letter.pdf": "skipped"}
 
 
+def test_a_pdf_brings_its_tags_but_not_those_of_the_scanning(local, album, orl):
+    tags = {
+        "typed.pdf": ["-XMP:Description=Lee album", "-PersonInImage=Ann Lee", "-XMP:DateCreated=1895"],
+        "older.pdf": ["-PDF:Subject=Day album", "-PDF:Keywords=farm, Ohio"],
+        "scanned.pdf": ["-XMP:Description=Scanned image", "-Title=scan0001", "-XMP:DateCreated=2019:03:04"],
+    }
+    for number, (name, given) in enumerate(tags.items(), 1):
+        (album / name).write_bytes(scanned_pdf(row_of(orl[f"s{number}"][0])))
+        subprocess.run(["exiftool", "-q", "-overwrite_original", *given, album / name], check=True)
+    local.add(album)
+    assert {photo.path.name: photo.fields for photo in local.photos()} == {
+        "typed.pdf": {"caption": "Lee album", "date": "1895"},
+        "older.pdf": {"caption": "Day album", "keywords": "farm; Ohio"},
+        "scanned.pdf": {},
+    }
+    assert [one.person for one in local.photo(album / "typed.pdf").appears] == ["Ann Lee"]
+
+
 def test_a_raw_file_brings_its_names_and_its_sidecar_is_updated(local, album, orl):
     shot = row_of(orl["s1"][0], orl["s2"][0])
     (album / "shot.dng").write_bytes(camera_raw(shot, xmp=xmp_naming("Ann Lee", of=2)))

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from tempfile import TemporaryFile
 from threading import Lock
 from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
+from PIL.PdfParser import PdfParser
 
 from facefolio.errors import BadInput, NotAPicture
 from facefolio.pictures.formats import ONLY_TEXT, check_size, decoding
@@ -33,6 +35,22 @@ def pdf_pages(content: bytes, first: int) -> Iterator[Picture]:
             size, has_pictures = _layout(document, index)
         check_size(size)
         yield Picture(size, partial(_draw, content, index, size), index + 1, count, is_text=not has_pictures)
+
+
+def pdf_tags(content: bytes) -> tuple[bytes | None, dict[str, str]]:
+    """The document's own XMP packet, not that of a picture in it, and its older properties."""
+    with _opened(content) as document:
+        return _packet(document) if b"/Metadata" in content else None, document.get_metadata_dict()
+
+
+def _packet(document: Any) -> bytes | None:
+    """PDFium does not hand it out, and Pillow parses only the plain form in which PDFium saves a file."""
+    with TemporaryFile() as plain:
+        document.save(plain, flags=pdfium.raw.FPDF_REMOVE_SECURITY)
+        plain.flush()
+        with PdfParser(f=plain) as parser:
+            stream = parser.root.get(b"Metadata")
+            return bytes(parser.read_indirect(stream).decode()) if stream else None
 
 
 @contextmanager

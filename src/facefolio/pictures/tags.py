@@ -28,7 +28,7 @@ _SCANNER = re.compile(
 # What cameras and programs write where a caption could be.
 _FILLER = re.compile(
     r"(\w+ )*(digital (still )?camera|(scanner|mfp) image)|\w+ dsc|samsung|default|picasa|untitled"
-    r"|created with (the )?gimp|(dcim\W|imagej=|[{<]|\[null).*",
+    r"|image|scanned (image|document)|created with (the )?gimp|(dcim\W|imagej=|[{<]|\[null).*",
     re.I | re.S,
 )
 _DAY = re.compile(r"\s*(\d{4})(?:[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")
@@ -131,8 +131,8 @@ def _own_tags(path: Path, content: bytes | mmap) -> tuple[int, _Reader, list[_Re
     """A file's orientation, the reader of its XMP, and those of its older kinds of tags."""
     file: Any = content if isinstance(content, mmap) else BytesIO(content)
     kind = format_of(file, path.name)
-    if kind == "PDF":  # Its tags tell of the document, and when that was scanned.
-        return 1, lambda: None, []
+    if kind == "PDF":
+        return 1, partial(_from_pdf, content), []
     if kind == "RAW":
         from facefolio.pictures.raw import raw_picture
 
@@ -180,7 +180,7 @@ def _date_taken(sources: Sequence[Source]) -> tuple[str, str] | None:
 def _rough_date(source: Source) -> str | None:
     """Archives also type dates such as "ca. 1890" and "1890s" into XMP, and those stay as they are."""
     date = source.fields.get("date", "")
-    return date if source.packet and is_early(date) and not _STAMP.fullmatch(date) else None
+    return date if source.label == "xmp" and is_early(date) and not _STAMP.fullmatch(date) else None
 
 
 def _stamped_days(sources: Sequence[Source], machine: Mapping[str, str]) -> set[str | None]:
@@ -236,6 +236,20 @@ def _from_packet(packet: object, orientation: int) -> Source | None:
     from facefolio.pictures.xmp import read_packet
 
     return read_packet("xmp embedded", packet, orientation)
+
+
+def _from_pdf(content: bytes | mmap) -> Source | None:
+    """Its title and later dates tell of the scanning, and a box would have no page: these are left out."""
+    from facefolio.pictures.pdf import pdf_tags
+
+    packet, properties = pdf_tags(content[:])
+    xmp = _from_packet(packet, 1) or Source("xmp embedded")
+    words = map(str.strip, re.split("[;,]", properties["Keywords"]))
+    fields = {"caption": properties["Subject"].strip(), "keywords": "; ".join(filter(None, words))}
+    fields |= {name: xmp.fields[name] for name in xmp.fields.keys() & {"caption", "place", "keywords"}}
+    fields["date"] = date if is_early(date := xmp.fields.get("date", "")) else ""
+    people = *xmp.people, *(region.name for region in xmp.regions or () if region.name)
+    return _source(xmp.kind, fields, people)
 
 
 def _whole_packet(image: Image.Image, packet: bytes | None) -> bytes | None:
@@ -325,6 +339,6 @@ def _from_exif(exif: Image.Exif) -> Source | None:
     return _source("exif", fields)
 
 
-def _source(kind: str, fields: Mapping[str, str]) -> Source | None:
+def _source(kind: str, fields: Mapping[str, str], people: tuple[str, ...] = ()) -> Source | None:
     filled = {name: value for name, value in fields.items() if value}
-    return Source(kind, fields=filled) if filled else None
+    return Source(kind, people=people, fields=filled) if filled or people else None
