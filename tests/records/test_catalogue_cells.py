@@ -151,6 +151,7 @@ def test_one_name_stays_as_typed(cell):
         ("Ann Lee, Green Bay, Wisconsin", "Ann Lee"),
         ("Ann Lee, Boston", "Ann Lee"),
         ("Ann Lee of Boston", "Ann Lee"),
+        ("Anna Ås; Søren Ås", "Anna Ås + Søren Ås"),
         ("Earl Lee of Boston", "Earl Lee"),
         ("Queen Victoria mother of Edward", "Queen Victoria"),
         ("Probably Jisoo Park", "Jisoo Park?"),
@@ -568,7 +569,20 @@ def test_a_death_tells_namesakes_apart_where_no_birth_does(tmp_path, first, seco
 
 
 @pytest.mark.parametrize(
-    "cell", ["Mary Lee (misidentified)", "Mary Lee - wrongly identified", "Tom/John Lee"]
+    "cell",
+    [
+        *("Mary Lee (misidentified)", "Mary Lee - wrongly identified", "Tom/John Lee"),
+        *("Mary Lee (crossed out)", "Mary Lee [deleted]", "Mary Lee (not her)", "Mary Lee - incorrect"),
+        *("Mary Lee (friend of)", "Tom Lee (son of)", "Tom Lee, son of", "Mary Lee (wrong, is Jane Lee)"),
+    ],
 )
 def test_a_denied_or_undecided_name_is_kept_as_text(cell):
     assert [(given.name, given.text) for given in people_in_cell(cell)] == [(None, cell)]
+
+
+def test_a_birth_and_a_death_after_a_name_are_its_dates(gallery, tmp_path):
+    (sheet := tmp_path / "people.csv").write_text("person,occupation\nBo Day b. 1840 d. 1852,pupil\n")
+    gallery.import_file(sheet)
+    assert [one.fields for one in gallery.people()] == [
+        {"born": "1840", "died": "1852", "occupation": "pupil"}
+    ]

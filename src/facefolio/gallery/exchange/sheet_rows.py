@@ -27,6 +27,7 @@ from facefolio.gallery.records.text import (
 
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 _LIFE_DATES = re.compile(r"(.+?)(, | \(?)((?:ca?\. ?)?(\d{4})\??)[-–]((\d{4})\??)?\)?\.?")
+_BORN_AND_DIED = re.compile(r"\b(?:b\.|born) ?(\d{4}\??)(?: (?:d\.|died) ?(\d{4}\??))?")
 _LONGEST_OFFICE = 30  # Fewer years in brackets may be those of a mayor's term.
 
 
@@ -81,7 +82,7 @@ class Entry:
 
     def with_life_dates(self, given: SheetPerson) -> "Entry | None":
         """For 'Lee, Ann, 1840-1912', as libraries write it: a row with her bare name, `born` and `died`."""
-        text, births = re.subn(r"\b(?:b\.|born) ?(\d{4}\??)", r"\1-", given.name or "")
+        text, births = _BORN_AND_DIED.subn(r"\1-\2", given.name or "")
         if given.sheet_id or not (found := _LIFE_DATES.fullmatch(text)):
             return None
         name, joint, born, first, died, last = found.groups("")

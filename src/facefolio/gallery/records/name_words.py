@@ -219,6 +219,8 @@ _TITLES = RANKS | OFFICES | FAMILIAR
 def word_key(word: str) -> str:
     """As the word lists have it. An initial is in none."""
     key = unaccented(word).strip(",:\"“”'").removesuffix("-in-law").removeprefix("great-")
+    if key in COMMON and len(key) in (2, 3) and not word.isascii() and word.rstrip(",").isalpha():
+        return word.rstrip(",").casefold()  # Ås and Bär are not the English words.
     return key if len(key) == 2 else key.rstrip(".")
 
 
