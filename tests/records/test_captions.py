@@ -429,6 +429,15 @@ def test_a_surname_alone_is_the_person_whom_the_face_resembles(school):
     assert [one.person_id for one in results if one.face == school.faces[2]] == [person.person_id]
 
 
+def test_a_given_or_married_name_is_the_person_whom_its_face_resembles(school):
+    person_id = school.gallery.name(school.portrait.faces[0].id, "Cy Fox").person_id
+    for name in ("Cy", "Mrs Cy Fox"):
+        (one,) = school.lay(f"Back row: ?, ?, {name}, ?", dry_run=True)
+        assert (one.person_id, one.face) == (person_id, school.faces[2])
+    (wife,) = school.lay("Back row: ?, Mrs Cy Fox, ?, ?", dry_run=True)
+    assert (wife.person_id, wife.face) == (None, school.faces[1]) and f"#{person_id}" in wife.reason
+
+
 @pytest.fixture
 def album(location, orl, tmp_path):
     """Two pages, with two faces each."""

@@ -113,7 +113,7 @@ def _show_people(gallery: "Gallery", person: str | None) -> None:
     people = [each for each in gallery.suggested_people() if each.sure and wanted in (None, each.person_id)]
     if people:
         counts = ", ".join(f"{each.person} {each.sure}" for each in people[:5])
-        say(f"Sure in all: {counts}{f', and {len(people) - 5} more people' * (len(people) > 5)}.")
+        say(f"Sure in all: {counts}{f', and {len(people) - 5} more' * (len(people) > 5)}.")
         say(f"To accept one person's: facefolio suggest --person '#{people[0].person_id}' --accept")
 
 

@@ -98,6 +98,7 @@ class _CaptionedPage:
         if not any(entry.name for entry in (*self.entries, *caption.absent)):
             raise WrongCall(
                 'The caption names nobody. Write it like "Back row, left to right: Ann Lee, ?, Bo Day".'
+                + " Put a comma between a name and a place." * any(one.is_unread for one in self.entries)
                 + f" {_UNCLEAR}" * any(entry.is_unclear for entry in self.entries)
             )
         stored = select(faces.c.id, faces.c.roll, *names.c["person_id", "confirmed"]).outerjoin(names)
@@ -116,9 +117,8 @@ class _CaptionedPage:
         }
 
     def faces_to_recognise(self) -> list[int]:
-        """The unnamed faces, unless everyone in the caption is new to the gallery."""
-        meanings = self._meanings(self.named.values()).values()
-        is_anyone_known = any(meaning.person_id or meaning.note for meaning in meanings)
+        """The unnamed faces, unless the gallery has no name on any face."""
+        is_anyone_known = self.connection.scalar(select(exists().where(names.c.confirmed)))
         return [face for face in self.boxes if face > 0 and face not in self.named and is_anyone_known]
 
     def read(self, recognised: Mapping[int, int]) -> list[CaptionName]:
@@ -145,7 +145,11 @@ class _CaptionedPage:
         ]
         results = []
         for place, meaning in meanings.items():
-            if isinstance(face := found[place], str):
+            face = found[place]
+            for person_id in meaning.without_title:
+                if faces_of[person_id] == [face]:
+                    meaning = Meaning(person_id, f"The caption has {entries[place].name}.")
+            if isinstance(face, str):
                 why = face + f" Face {anchors.get(place)} resembles this person." * (place in anchors)
             elif face == anchors.get(place):
                 why = "The face resembles this person's in other photos."

@@ -48,6 +48,7 @@ class Meaning:
     person_id: int | None = None
     note: str = ""  # What the user should know of it, as a sentence.
     is_ambiguous: bool = False  # It may mean someone in the gallery, or another.
+    without_title: Collection[int] = ()  # Who is called Ann Lee, if it is "Mrs Ann Lee". Only her face tells.
 
 
 class NameParts(NamedTuple):
@@ -98,6 +99,7 @@ class _Candidates:
     fitting: set[int] = field(default_factory=set)  # Of those who are in the photo.
     not_alive: set[int] = field(default_factory=set)  # With the same name.
     other_years: set[int] = field(default_factory=set)  # The caption gives the name with another life.
+    without_title: set[int] = field(default_factory=set)  # Of "Mrs Ann Lee": she herself, or a husband.
 
 
 def meanings_of(
@@ -143,6 +145,11 @@ def meanings_of(
             return Meaning(note=note, is_ambiguous=True)
         if choice:
             return Meaning(note=f"A new person, who could be {told(choice)}.")
+        if others := each.without_title - claims.keys():
+            note = (
+                f"A new person, as the name may be her husband's. If she is {told(others)}, drop the title."
+            )
+            return Meaning(note=note, without_title=others)
         if each.not_alive:
             return Meaning(note=f"A new person: {told(each.not_alive)} was not alive then.")
         return Meaning(note="The name is given again, and taken for a namesake's." * (given.count(name) > 1))
@@ -226,10 +233,14 @@ def _candidates(connection: Connection, entry: Entry, taken: Days | None, presen
                     found.fitting.add(person_id)
                 elif name.shortens(known):
                     found.longer.add(person_id)
+                elif name.kind[0] and (known.words, known.kind[1:]) == (name.words, name.kind[1:]):
+                    found.without_title.add(person_id)
     lives = lives_of(connection, found.same | found.longer | found.fitting)
     not_alive = {one for one, life in lives.items() if anachronism(taken, life)} - present
     other_years = {one for one, life in lives.items() if _has_other_years(entry.text, life)} - not_alive
     # Years that are not one person's do not speak for a namesake whose life is unknown.
     excluded = not_alive | other_years | (found.same - lives.keys() if found.same & other_years else set())
     same, longer, fitting = (some - excluded for some in (found.same, found.longer, found.fitting))
-    return _Candidates(same, longer, fitting, found.same & not_alive, found.same & other_years)
+    return _Candidates(
+        same, longer, fitting, found.same & not_alive, found.same & other_years, found.without_title
+    )
