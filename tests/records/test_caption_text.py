@@ -425,3 +425,28 @@ def test_a_unit_or_a_team_is_nobody():
     caption.fit(3)
     assert [one.name for one in caption.entries] == ["A. Lee", "2nd Lt Day", "1st Sgt Orr"]
     assert sorted(caption.passed_over) == ["1st XI", "2nd Bn", "Played 12, won 8"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Love, Mary", None),
+        ("Sincerely, Bert", None),
+        ("J. Smith & Sons, Leeds", None),
+        ("Joe Bloggs Whitby 1932", None),
+        ("Ann Lee (Orr & Co)", "Ann Lee"),
+        ("Kelly, Mary", "Mary Kelly"),
+        ("Joe Bloggs, Whitby 1932", "Joe Bloggs"),
+        ("Mary Ann Smith 1932", "Mary Ann Smith"),
+        ("Ludwig Van Dam 1932", "Ludwig Van Dam"),
+    ],
+)
+def test_a_greeting_a_firm_and_a_place_become_no_part_of_a_name(text, name):
+    entries = parse_caption(text, in_order=True, of_one=True).entries
+    assert [one.name for one in entries if one.name] == [name] * bool(name)
+
+
+@pytest.mark.parametrize("remark", ["Bo is in the middle", "Bo Day was seated."])
+def test_a_sentence_on_where_someone_is_adds_nobody_and_holds_the_order_back(remark):
+    caption = parse_caption(f"Bo Day, Ann Lee, Cy Fox. {remark}", in_order=True)
+    assert [one.name for one in caption.entries] == ["Bo Day", "Ann Lee", "Cy Fox"] and caption.problem

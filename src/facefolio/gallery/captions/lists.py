@@ -12,9 +12,11 @@ from facefolio.gallery.records.name_words import (
     GIVEN,
     ONLY_GIVEN,
     ORDINAL,
+    PARTICLE,
     as_number,
     as_spoken,
     is_title,
+    split_titles,
 )
 from facefolio.gallery.records.one_name import Listed, is_inverted
 from facefolio.gallery.records.text import words_of
@@ -139,7 +141,7 @@ class ListReader:
             g for one in numbered or [text] for g in read_list(one, alone=alone, caseless=self.caseless)
         ]
         judged = iter(with_evidence([one for group in groups for one in group], text, self.setting))
-        groups = [[next(judged) for _ in group] for group in groups]
+        groups = [[self._without_a_place(next(judged)) for _ in group] for group in groups]
         self.met_prose |= bool(_PLACING.search(text))
         if _COMPANION.search(BRACKETS.sub("", text)):
             groups = [[one for group in groups for one in group]]
@@ -158,6 +160,18 @@ class ListReader:
             held = f'"{words}" may bear on who stands where. If the names are in order, leave the remark out.'
             return [replace(entry, held=held) for entry in entries]
         return entries
+
+    def _without_a_place(self, one: Listed) -> Listed:
+        """In "Joe Bloggs Whitby 1932" the name may end before the last word, so it is left unread."""
+        name = one.name or ""
+        middle = split_titles(as_spoken(name))[1][1:-1]
+        may_be_surname = any(
+            w[1:].isalpha() and not (w.lower() in GIVEN or PARTICLE.fullmatch(w)) for w in middle[-1:]
+        )
+        is_dated = re.search(rf"{re.escape(name)} (?:c\. ?)?\d{{4}}s?$", one.text)
+        if may_be_surname and is_dated and not self.setting.is_known(name):
+            return Listed(one.text, is_unread=True)
+        return one
 
     def _placed(self, group: list[Listed]) -> list[tuple[int, Entry]]:
         """Those who take a place in the row, each with 0 for "left", 2 for "right", or else 1."""

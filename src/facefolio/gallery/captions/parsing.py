@@ -97,8 +97,15 @@ _LABEL = re.compile(
 )
 # Words that may stand in a row's label and say nothing of its order, as in "Front row, on the bench:".
 _IN_A_LABEL = "on|in|at|the|a|and|are|all|bench(es)?|chairs?|steps|stage|form|wall|they|with|ages"
+_IS = "(?:is|are|was|were|be)"
 _ON_ORDER = (
     rf"\b(left|right|positions?|sequence|random|somewhere|correction|mixed up|(is|be) ({ORDINAL}|last))\b"
+    rf"|\b{_IS} {_PLACE}$"
+)
+# A sender's greeting or a firm's stamp. Either can be shaped like "Lee, Ann".
+_NO_LIST = (
+    r"^\W*(?:love|regards|greetings|cheers|yours|always|ever|\w+(?:ful|ing|ere|ate|ial|nd)ly), \w+\W*$"
+    r"|^\W*(?:[\w.'’-]+ ){1,3}(?:&|and) (?-i:Sons?|SONS?|Co|CO)\b(?!'|’| \w)"
 )
 # At the end of a list in which initials come first, so that a surname must follow.
 _ONLY_INITIALS = re.compile(r"(?::|\b[A-Z]\. ?[^\W\d][\w'’-]+[,;]) ?(?:[A-Z]\. ?)+$")
@@ -296,7 +303,7 @@ def _unread_on_order(text: str, passed_over: list[str]) -> str | None:
 
 def _free_lists(free: list[_Section]) -> list[_Section]:
     """The longest list, or else all that have a label, since those may be rows in another language."""
-    free = [one for one in free if one.kind in ("", "other")]
+    free = [one for one in free if one.kind in ("", "other") and not _has(_NO_LIST, one.text)]
     longest = sorted(
         free, key=lambda one: (-len(re.findall("[,;\n]| and | & ", one.text)), not is_names(one.text))
     )[:1]
@@ -314,7 +321,7 @@ def _has(pattern: str, text: str) -> bool:
 
 
 def _sections(text: str) -> Iterator[_Section]:
-    found = list(_LABEL.finditer(text))
+    found = [label for label in _LABEL.finditer(text) if not _ends_a_remark(label)]
     places = [label for label in found if label["place"]]
     # As in "Ann Lee, Bo Day (back row); Cy Fox (front row)".
     are_behind = all(map(_follows_a_name, places)) and not any(
@@ -354,6 +361,15 @@ def _around(label: re.Match[str]) -> tuple[str, str]:
     """The characters before and after it, spaces aside."""
     text = label.string
     return text[max(label.start() - 3, 0) : label.start()].rstrip(" "), text[label.end() :][:9].lstrip(" ")
+
+
+def _ends_a_remark(label: re.Match[str]) -> bool:
+    """As in "Ann Lee, Bo Day, Cy Fox. Bo is in the middle", where Bo is no further person."""
+    before = label.string[: label.start()]
+    if not (label["place"] and _has(rf"\w {_IS} $", before[-7:]) and _follows_a_name(label)):
+        return False
+    *earlier, subject = sentences(before)
+    return any(subject.split()[0] in re.findall(r"\w+", one) and is_list(one) for one in earlier)
 
 
 def _follows_a_name(label: re.Match[str]) -> bool:
