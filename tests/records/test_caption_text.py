@@ -450,3 +450,31 @@ def test_a_greeting_a_firm_and_a_place_become_no_part_of_a_name(text, name):
 def test_a_sentence_on_where_someone_is_adds_nobody_and_holds_the_order_back(remark):
     caption = parse_caption(f"Bo Day, Ann Lee, Cy Fox. {remark}", in_order=True)
     assert [one.name for one in caption.entries] == ["Bo Day", "Ann Lee", "Cy Fox"] and caption.problem
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["teacher, absent", "photographer, not shown", "absent: ill", "absent, ill", "away", "coach, inset"],
+)
+def test_a_remark_on_absence_gives_no_place_and_is_said_of_no_neighbour(remark):
+    caption = parse_caption(f"L-R: Ann Lee, Bo Day ({remark}), Cy Fox")
+    assert [one.name for one in caption.entries if one.name] == ["Ann Lee", "Cy Fox"] and not caption.absent
+
+
+def test_absence_is_read_only_where_it_is_plain_whose_it_is():
+    caption = parse_caption(
+        "L-R: Ann Lee; Bo Day, not pictured; Cy Fox (killed 1917, missing in action); Di Orr"
+    )
+    assert [one.name for one in caption.entries] == ["Ann Lee", "Cy Fox", "Di Orr"]
+    assert [one.name for one in caption.absent] == ["Bo Day"]
+    caption = parse_caption("Back: Ann Lee, absent, Bo Day. Front: Cy Fox")
+    assert [one.name for one in caption.entries] == [None, "Cy Fox"] and not caption.absent
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("Best wishes, Ann Lee", None), ("Gran (Ann Lee)", "Ann Lee"), ("Nan (Ann Lee)", "Ann Lee")],
+)
+def test_a_sender_is_nobody_and_a_grandmother_has_her_name(text, name):
+    entries = parse_caption(text, in_order=True, of_one=True).entries
+    assert [one.name for one in entries if one.name] == [name] * bool(name)

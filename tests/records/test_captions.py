@@ -476,3 +476,9 @@ def test_each_page_has_its_own_people(album):
     assert gallery.photo(path).date_bounds is None
     with pytest.raises(WrongCall, match="There is no page 0"):
         gallery.lay_caption(path, "Ann Lee", page=0)
+
+
+@pytest.mark.parametrize("names", ["Ann Lee Bob Day Mary Fox", "Mr Lee Mrs Day Miss Fox"])
+def test_names_without_commas_make_no_one_person(school, names):
+    (one,) = school.lay(f"L-R: {names}")
+    assert one.status == "skipped" and "commas" in one.reason and not school.gallery.people()

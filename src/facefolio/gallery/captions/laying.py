@@ -1,6 +1,7 @@
 """Laying a caption's names on the faces of a photo, and finding the photos where that can be done."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -22,13 +23,17 @@ from facefolio.gallery.db.tables import appearances, faces, names, page_fields, 
 from facefolio.gallery.records.fields import FOR_PAGE, check_page, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.lifetimes import dates_of
+from facefolio.gallery.records.name_words import ABSENT
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
 from facefolio.gallery.records.people import create_person, names_of, people_called
 from facefolio.gallery.records.places import face_places, note_appearance
 
 _MOST_FACES = 600
 _WORDS_OF_ORDER = "row", "left", "l r", "l to r", "r l", "r to l"
-_UNREAD = "It is not clear how many people this is. Write each name alone, and ? for any other face."
+_UNREAD = (
+    'It is not clear how many people this is. Write each name alone or with "(absent)", '
+    "and ? for any other face."
+)
 _CONTRADICTION = "The known people do not stand where the caption has them. Is the print mirrored?"
 _TOO_FEW = "Add ? for each face that is not listed"
 _NO_NAME = "These words were not taken for a name."
@@ -99,6 +104,8 @@ class _CaptionedPage:
             raise WrongCall(
                 'The caption names nobody. Write it like "Back row, left to right: Ann Lee, ?, Bo Day".'
                 + " Put a comma between a name and a place." * any(one.is_unread for one in self.entries)
+                + ' Write "(absent)" after a name, or "Absent:" before a list.'
+                * bool(re.search(ABSENT, self.text, re.I))
                 + f" {_UNCLEAR}" * any(entry.is_unclear for entry in self.entries)
             )
         stored = select(faces.c.id, faces.c.roll, *names.c["person_id", "confirmed"]).outerjoin(names)
@@ -293,7 +300,8 @@ class _CaptionedPage:
             return result("known", reason, face if face in own else own[0])
         if meaning.is_ambiguous:
             return result("skipped", f"Face {face} is at this place." if face and face > 0 else why)
-        if _TOO_FEW in why and not person_id and may_be_several(person):
+        has_room = _TOO_FEW in why or (face is None and len(self.boxes) > len(self.entries))
+        if has_room and not person_id and may_be_several(person):
             return result("skipped", f"{why} This may be several names: if so, put commas between them.")
         if face is None and entry.is_unclear and not person_id:
             return result("skipped", f"{why} {_UNCLEAR}")

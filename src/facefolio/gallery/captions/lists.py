@@ -8,6 +8,7 @@ from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.name_evidence import Setting, with_evidence
 from facefolio.gallery.records.name_lists import NEAR, read_list
 from facefolio.gallery.records.name_words import (
+    ABSENT,
     BRACKETS,
     GIVEN,
     ONLY_GIVEN,
@@ -44,6 +45,11 @@ _NO_PLACE = re.compile(  # Though it has such a word.
     r"\b(?:(?:left|right|cent(?:er|re)|full|half|wing|running|rear|front)[ -]"
     r"(?:back|half|wing|forward|field|guard|tackle|end|gunner)\w*|(?:in|out)side[ -](?:left|right)"
     r"|left (?:in|school)|(?:before|after) the war|^(?:1st|2nd|first|second) lt\b)",
+    re.I,
+)
+# Among other words, this may be said of the person or of another: "(son of Bo Day, not pictured)".
+_MAY_BE_ABSENT = re.compile(
+    rf"[(\[,;].*\b(?:(?!missing)(?:{ABSENT})|off sick|out of shot)\b|[(\[,;] ?(?:away|missing)(?:[,;)\]]|$)",
     re.I,
 )
 _KEY = re.compile(r"(?:[(\[]|#|[Nn]o\. ?)(\d\d?|[a-z](?=[)\]]))\b(?! ?[-\w])|,? (\d\d?)$")  # Ann Lee (2)
@@ -140,8 +146,11 @@ class ListReader:
         groups = [
             g for one in numbered or [text] for g in read_list(one, alone=alone, caseless=self.caseless)
         ]
+        if any(re.fullmatch(ABSENT, one.text, re.I) for group in groups for one in group):
+            # In "Ann Lee, absent, Bo Day" it may be said of those before it, or after it.
+            return [Entry(text=text, is_uncounted=True, is_unread=True)]
         judged = iter(with_evidence([one for group in groups for one in group], text, self.setting))
-        groups = [[self._without_a_place(next(judged)) for _ in group] for group in groups]
+        groups = [[self._unless_ambiguous(next(judged)) for _ in group] for group in groups]
         self.met_prose |= bool(_PLACING.search(text))
         if _COMPANION.search(BRACKETS.sub("", text)):
             groups = [[one for group in groups for one in group]]
@@ -161,9 +170,11 @@ class ListReader:
             return [replace(entry, held=held) for entry in entries]
         return entries
 
-    def _without_a_place(self, one: Listed) -> Listed:
-        """In "Joe Bloggs Whitby 1932" the name may end before the last word, so it is left unread."""
+    def _unless_ambiguous(self, one: Listed) -> Listed:
+        """Unread, if they may be absent, or the name may end sooner, as in "Joe Bloggs Whitby 1932"."""
         name = one.name or ""
+        if name and not one.is_absent and _MAY_BE_ABSENT.search(one.text):
+            return Listed(one.text, is_uncounted=True, is_unread=True)
         middle = split_titles(as_spoken(name))[1][1:-1]
         may_be_surname = any(
             w[1:].isalpha() and not (w.lower() in GIVEN or PARTICLE.fullmatch(w)) for w in middle[-1:]
@@ -180,7 +191,7 @@ class ListReader:
             self.met_prose |= one.is_unread or bool(re.search(" (at|in|on) ", BRACKETS.sub("", one.text)))
             self.met_prose |= bool(one.name and re.search(rf"{re.escape(one.name)} [a-z]", one.text))
             self.met_prose |= _side(one.text) == 1 and bool(_REMARK_ON_PLACE.search(one.text))
-            if not (one.is_absent or one.is_choice or re.search(r"[(\[]inset", one.text, re.I)):
+            if not (one.is_absent or one.is_choice or re.search(r"[(\[,] ?inset", one.text, re.I)):
                 there.append(one)
             else:
                 (self.absent if one.is_absent else self.unplaced).append(Entry.of(one))
@@ -268,7 +279,9 @@ def with_commas(caption: str) -> str:
 def may_be_several(name: str) -> bool:
     """Whether a comma may be missing in it. This is too rash unless its row has faces to spare."""
     words = [word.lower() for word in name.split() if word[0].isupper() and len(word.strip(".")) > 1]
-    return len(words) > 5 or any(a not in GIVEN and b in GIVEN for a, b in pairwise(words[1:-1]))
+    if len(words) > 5 or not {"mr", "mrs", "miss"}.isdisjoint(word.strip(".") for word in words[1:]):
+        return True
+    return any(a not in GIVEN and b in GIVEN for a, b in pairwise(words[1:-1]))
 
 
 def is_list(text: str) -> bool:

@@ -105,6 +105,7 @@ _ON_ORDER = (
 # A sender's greeting or a firm's stamp. Either can be shaped like "Lee, Ann".
 _NO_LIST = (
     r"^\W*(?:love|regards|greetings|cheers|yours|always|ever|\w+(?:ful|ing|ere|ate|ial|nd)ly), \w+\W*$"
+    r"|^\W*(?:yours \w+ly|\w+ly yours|(?:\w+ ){1,2}(?:wishes|regards)|(?:with|much|my) love), [^,;&]+$"
     r"|^\W*(?:[\w.'’-]+ ){1,3}(?:&|and) (?-i:Sons?|SONS?|Co|CO)\b(?!'|’| \w)"
 )
 # At the end of a list in which initials come first, so that a surname must follow.
@@ -372,6 +373,10 @@ def _ends_a_remark(label: re.Match[str]) -> bool:
     return any(subject.split()[0] in re.findall(r"\w+", one) and is_list(one) for one in earlier)
 
 
+def _is_in_a_remark(label: re.Match[str]) -> bool:
+    return _has(r"\w\.? [(\[][^()\[\]]*$", label.string[: label.start("absent")])
+
+
 def _follows_a_name(label: re.Match[str]) -> bool:
     before, after = _around(label)
     goes_on = "|,|and " if label[0][0] in "([" and _row_name(label["place"]) else ""
@@ -383,7 +388,12 @@ def _is_label(found: re.Match[str], are_behind: bool, has_rows: bool) -> bool:
     (before, after), words = _around(found), found["place"]
     begins, is_bracketed = not before or before[-1] in ".;:\n", found[0][0] in "(["
     if found["absent"]:
-        return after.startswith(":") or (not is_bracketed and (begins or before[-1] == ","))
+        if _has(r"^[^(\[]*[)\]][,;]? (?:and |& )?\w", found.string[found.end() :]) and _is_in_a_remark(found):
+            return False  # "Ann Lee (teacher, absent), Bo Day"
+        may_look_back = not begins and after[:1] in ",;.)]"  # "Ann Lee, absent; Bo Day"
+        return after.startswith(":") or (
+            not (is_bracketed or may_look_back) and (begins or before[-1] == ",")
+        )
     if found["other"] and not _is_role(found["other"]):  # In "Ann Lee: teacher", Lee is no label.
         previous = re.split(r"\W", found.string[max(found.start() - 20, 0) : found.start()].rstrip(" "))[-1]
         is_remark = after[:1].islower() or _is_role(re.split(r"\W", after)[0])

@@ -77,6 +77,8 @@ GAP = re.compile(
 )
 _AGES = {"old", "young", "little", "late"}
 _ROLE_AND_NAME = re.compile(r"((?:[a-z]+ )?\S+) \(([A-Z][^()]*)\)")  # Mother (Ann Lee)
+# Only before a whole name in brackets, since Nan is a given name, and Gran begins those of places.
+_GRANDMOTHER = re.compile(r"^(?:Gran|Nan)(?= \([A-Z]\w+(?: [A-Z][\w'’-]+)+\)$)")
 _NEVER_NAMES = known.COMMON - known.ALSO_NAMES
 _WITHIN_A_NAME = re.compile(  # "Smith minor" is a younger brother at school.
     rf"{PARTICLE.pattern}|[yei]|(?:d|l|al|el)['’-]\w+|n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias"
@@ -107,6 +109,7 @@ def read_name(typed: str, caseless: bool = False) -> Listed:
     text = re.sub(r"^[(\[\"“]([^()\[\]\"“”]*)[)\]\"”]$", r"\1", typed).rstrip("*†")
     text, certainty = without_doubt(re.sub(rf" \(, ({DOUBT})\)", r" (\1)", text))
     typed = re.sub(r" \(, ([^()]*)\)", r", \1", typed)
+    text = _GRANDMOTHER.sub("Grandmother", text)
     if (role := _ROLE_AND_NAME.fullmatch(text)) and word_key(role[1].split()[-1]) in known.ROLES:
         text = f"{role[1]}: {role[2]}"
     if _LABEL.fullmatch(text):
