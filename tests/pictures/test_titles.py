@@ -57,3 +57,10 @@ def test_the_iptc_of_a_tiff_is_read_without_a_warning(tmp_path, recwarn):
     subprocess.run(["exiftool", "-q", "-IPTC:Caption-Abstract=At the fair", path], check=True)
     assert fields_of(read_sources(path, path.read_bytes()).sources) == {"caption": ("At the fair", "iptc")}
     assert not recwarn.list
+
+
+@pytest.mark.parametrize(("tag", "field"), [("XPComment", "comment"), ("XPTitle", "title")])
+@pytest.mark.parametrize("caption", ["XMP-dc:Description", "IPTC:Caption-Abstract"])
+def test_what_was_typed_in_windows_arrives_beside_another_programs_caption(tmp_path, tag, field, caption):
+    fields = fields_of(tagged(tmp_path, f"-{tag}=Uncle Tom", f"-{caption}=In 1917"))
+    assert (fields["caption"][0], fields[field]) == ("In 1917", ("Uncle Tom", "exif"))

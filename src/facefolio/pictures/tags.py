@@ -94,6 +94,9 @@ def fields_of(sources: Sequence[Source]) -> dict[str, tuple[str, str]]:
         for name in source.fields.keys() & {"caption", "title", "comment", "place"}:
             if not _FILLER.fullmatch(source.fields[name]):
                 chosen[name] = source.fields[name], source.label
+    for name in ("title", "comment"):  # Those of Windows stand in for a caption where there is none.
+        if "caption" in chosen and chosen.get(name) == (chosen["caption"][0], "exif"):
+            del chosen[name]
     # Programs repeat each face's name as a keyword.
     names = {region.name for source in sources for region in source.regions or ()}
     tagged = [source for source in sources if "keywords" in source.fields]
@@ -331,7 +334,7 @@ def _from_exif(exif: Image.Exif) -> Source | None:
         "saved": text(names.DateTime),
         "device": "scanner" if is_scan else f"{text(names.Make)} {text(names.Model)} {software}".strip(),
         "caption": caption,
-        **{name: value for name, value in windows.items() if value != caption},
+        **windows,
         "keywords": "; ".join(filter(None, map(str.strip, typed_in_windows(names.XPKeywords).split(";")))),
         "creator": text(names.Artist),
         "rights": text(names.Copyright),
