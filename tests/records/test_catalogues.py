@@ -255,3 +255,27 @@ def test_a_dry_run_shows_whom_it_would_create_and_where(run, local, sheet, album
         "2 named. New people: 1. This was a dry run: nothing has changed.",
     ]
     assert len(local.people()) == 1
+
+
+@pytest.mark.parametrize("other", [1880, 1854])
+def test_a_corrected_birth_among_namesakes_makes_no_third_person(local, sheet, other):
+    first = local.import_file(sheet(f"name,born\nMary Hill,1850\nMary Hill,{other}\n"))
+    again = local.import_file(sheet(f"name,born\nMary Hill,1851\nMary Hill,{other}\n"))
+    assert [row.person_id for row in again] == [row.person_id for row in first]
+    assert local.person(first[0].person_id).fields["born"] == "1851"
+
+
+@pytest.mark.parametrize("births", [(1851, 1850), (1849, 1851)])
+def test_a_namesake_takes_nobody_whom_another_row_may_mean(local, sheet, births):
+    (first,) = local.import_file(sheet("name,born\nMary Hill,1850\n"))
+    again = local.import_file(sheet("name,born\nMary Hill,{}\nMary Hill,{}\n".format(*births)))
+    assert again[0].status == "added"
+    assert local.person(first.person_id).fields["born"] == "1850"
+
+
+def test_a_correction_that_adds_someone_points_to_the_earlier_person(local, sheet, caplog):
+    tom, mary = local.import_file(sheet("name,born\nTom Hill,1820\nMary Hil,1850\n"))
+    assert "no longer" not in caplog.text
+    again, _ = local.import_file(sheet("name,born\nTom Hill,1830\nMary Hill,1850\n"))
+    assert f"name '#{tom.person_id}' --merge-into '#{again.person_id}'" in again.reason
+    assert f"Mary Hil (#{mary.person_id})" in caplog.text

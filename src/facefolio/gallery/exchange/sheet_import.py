@@ -141,7 +141,23 @@ def _import_people(step: Step, rows: list[SheetRow], source: str, progress: Prog
     for done, entry in enumerate(read, 1):
         outcomes.append(writer.write_person(entry) if isinstance(entry, Entry) else entry)
         progress("Importing", done, len(read))
-    return outcomes
+    in_sheet = {outcome.person_id for outcome in outcomes}
+    given = step.connection.scalars(select(person_fields.c.person_id).filter_by(source=source))
+    if (dropped := sorted(set(given) - in_sheet)) and any(each.status == "added" for each in outcomes):
+        some = ", ".join(f"{names_of(step.connection, person)[0]} (#{person})" for person in dropped[:5])
+        log.warning(
+            f"{source} adds people, and no longer gives {len(dropped)} whom it gave before: {some}. "
+            "Where a name was only corrected: facefolio name '#OLD' --merge-into '#NEW'"
+        )
+    return [_noting(outcome, _other_namesakes(step, outcome, in_sheet)) for outcome in outcomes]
+
+
+def _other_namesakes(step: Step, outcome: Imported, in_sheet: set[int | None]) -> Iterator[str]:
+    """A date that was corrected by many years looks like a namesake's."""
+    called = people_called(step.connection, outcome.person or "") if outcome.status == "added" else []
+    for other in [person for person in called if person not in in_sheet][:3]:
+        merge = f"facefolio name '#{other}' --merge-into '#{outcome.person_id}'"
+        yield f"#{other} has this name too; if they are one: {merge}"
 
 
 class _Writer:

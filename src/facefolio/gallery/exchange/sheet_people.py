@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.db.tables import faces, names, person_fields, sheet_ids
+from facefolio.gallery.db.tables import faces, names, people, person_fields, sheet_ids
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.records.anachronisms import SLIP
@@ -62,6 +62,7 @@ class PersonFinder:
 
     def __init__(self, step: Step, entries: list[Entry]) -> None:
         self._step = step
+        self._last_before = step.connection.scalar(select(func.max(people.c.id))) or 0
         self._settled: dict[tuple[str, str], int] = {}
         self._lives: dict[tuple[str, str], dict[_Life, int]] = defaultdict(dict)  # With their first rows.
         self._remarks: dict[object, tuple[int, str]] = {}
@@ -193,14 +194,26 @@ class PersonFinder:
         if not may_be_new:
             return called
         undated = [person for person in called if person not in gaps]
-        if not any(map(life.differs, self._lives_of_name[given.key[0]])):
-            return undated + [person for person, gap in gaps.items() if gap < SLIP]
+        near = [person for person, gap in gaps.items() if gap < SLIP]
+        namesakes = list(filter(life.differs, self._lives_of_name[given.key[0]]))
+        if not namesakes:
+            return undated + near
         if undated:
             raise WrongCall(
                 f"the sheet has several people called {given.name!r}, and any could be #{undated[0]}; "
                 f"give that person a `{'born' if life.born else 'died'}` first"
             )
-        return []
+        # A date is taken for a correction only in someone whom no other row may mean.
+        earlier = [lives[person] for person in called if person <= self._last_before]
+        return [
+            person
+            for person in near
+            if not any(map(lives[person].is_same, namesakes))
+            and not any(
+                (other.days_from(lives[person]) or 0) < SLIP and not any(map(other.is_same, earlier))
+                for other in namesakes
+            )
+        ]
 
     def _known_life(self, person_id: int) -> _Life:
         rows = rows_with(self._step.connection, person_fields, person_id=person_id)
