@@ -482,3 +482,36 @@ def test_each_page_has_its_own_people(album):
 def test_names_without_commas_make_no_one_person(school, names):
     (one,) = school.lay(f"L-R: {names}")
     assert one.status == "skipped" and "commas" in one.reason and not school.gallery.people()
+
+
+def test_a_caption_is_read_against_the_other_names_of_a_family(album, tmp_path):
+    gallery, path = album
+    people = ["Mary /Hale/", "Thomas /Hale/", "Lily /Day/", "Samuel /Reed/", "Edith /Reed/"]
+    (tree := tmp_path / "tree.ged").write_text(
+        "0 HEAD\n1 CHAR UTF-8\n"
+        + "".join(f"0 @I{at}@ INDI\n1 NAME {name}\n" for at, name in enumerate(people))
+        + "0 @F1@ FAM\n1 HUSB @I1@\n1 CHIL @I0@\n0 @F2@ FAM\n1 HUSB @I3@\n1 WIFE @I2@\n1 CHIL @I4@\n0 TRLR\n"
+    )
+    gallery.import_file(tree)
+
+    def read(name):
+        return gallery.lay_caption(path, f"L-R: {name}, ?", page=2, dry_run=True)[0]
+
+    for name, known in {
+        "Thos. Hale": "Thomas Hale",
+        "Sam Reed": "Samuel Reed",
+        "Mary J. Hale": "Mary Hale",
+        "Lily Reed": "Lily Day",
+        "Mary Fox (née Hale)": "Mary Hale",
+        "Mary (Hale) Fox": "Mary Hale",
+    }.items():
+        assert read(name).person_id is None and f"could be {known} (" in read(name).reason
+    assert "could be" not in read("Walter Hale").reason
+    # A son's wife is not the daughter of the same name.
+    assert read("Mary Hale (née Fox)").status == "skipped"
+    assert read("Ann Lee (née Fox)").person_id and read("Mary Hale").person_id
+    gallery.edit_person("Mary Hale", aliases=["Mary Fox"])
+    assert read("Mary Hale (née Fox)").person_id
+    # Nor is someone of the tree taken for whoever in the photo has only her surname.
+    gallery.lay_caption(path, "L-R: ?, Baby Reed", page=2)
+    assert read("Edith Reed").status == "skipped" and "could mean" in read("Edith Reed").reason

@@ -2,21 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import Connection, exists, select, union
+from sqlalchemy import ColumnElement, Connection, exists, select, union
 
 from facefolio.gallery.captions import SOURCE
 from facefolio.gallery.captions.lists import Entry, with_plain_ranks
-from facefolio.gallery.db.tables import aliases, appearances, faces, names, people
+from facefolio.gallery.db.tables import aliases, appearances, faces, names, people, relations
 from facefolio.gallery.records.anachronisms import anachronism, years
 from facefolio.gallery.records.lifetimes import Days, Life, days_of, lives_of, picture_dates
 from facefolio.gallery.records.name_words import (
     GIVEN,
     NICKNAME,
     is_married_name,
+    is_short_for,
     plain_forms,
     split_titles,
     turned_round,
@@ -32,6 +33,8 @@ _LIFE_YEARS = re.compile(
     rf"\b(?:(?P<event>[bd]\.|born|died) ?(?:in |ca?\. ?)?(?P<year>{_YEAR})"
     rf"|(?P<first>{_YEAR})\?? ?[-–] ?(?P<last>{_YEAR}))\b"
 )
+# "Ann Lee, née Gray" and "Ann (Gray) Lee". The second may be a nickname.
+_BIRTH_SURNAME = re.compile(r"\b(?:n[ée]e|geb\.) ([^\W\d][^(),;]*)|\((\w+)\) \w", re.I)
 _SHORTEST_LIFE = 30  # Years. A shorter span may be a time in office or at school.
 _SLIP = 2 * 366  # Days by which a caption and a record may differ on a birth or a death.
 _GENERATION = 15 * 366  # Days after which a school or a regiment has other people of the same short name.
@@ -100,6 +103,8 @@ class _Candidates:
     not_alive: set[int] = field(default_factory=set)  # With the same name.
     other_years: set[int] = field(default_factory=set)  # The caption gives the name with another life.
     without_title: set[int] = field(default_factory=set)  # Of "Mrs Ann Lee": she herself, or a husband.
+    vaguer: set[int] = field(default_factory=set)  # Of the fitting, whose own name says less.
+    similar: set[int] = field(default_factory=set)  # Only to tell the user of.
 
 
 def meanings_of(
@@ -119,6 +124,8 @@ def meanings_of(
     spelled_out = {person for each in candidates for person in each.same}
     choices = [
         each.same.intersection(present)
+        # A "Baby Lee" in the photo may be the Ann Lee who is known elsewhere, or stand beside her.
+        or (each.vaguer - spelled_out and each.same | each.fitting - spelled_out)
         or each.fitting - spelled_out
         or each.same
         or each.longer - spelled_out
@@ -130,9 +137,10 @@ def meanings_of(
         shown = [f"{names_of(connection, person)[0]} (#{person})" for person in sorted(ids)[:3]]
         return " or ".join(shown + ["others"] * (len(ids) > 3))
 
-    def meaning(name: str, each: _Candidates, choice: set[int]) -> Meaning:
+    def meaning(entry: Entry, each: _Candidates, choice: set[int]) -> Meaning:
+        name = entry.name or ""
         if len(choice) == 1 and claims[person := min(choice)] == 1 and person in each.same | each.fitting:
-            if person not in present and (doubt := _doubt(connection, name, person, taken, stated)):
+            if person not in present and (doubt := _doubt(connection, entry, person, taken, stated)):
                 return Meaning(note=f"It may not be {told(choice)}: {doubt}", is_ambiguous=True)
             return Meaning(
                 person, "" if person in each.same else f"The caption has {name.removesuffix('.')}."
@@ -143,8 +151,8 @@ def meanings_of(
         if each.other_years:
             note = f"The years are not those of {told(each.other_years)}. Name the face yourself."
             return Meaning(note=note, is_ambiguous=True)
-        if choice:
-            return Meaning(note=f"A new person, who could be {told(choice)}.")
+        if others := choice | (each.similar - claims.keys()):
+            return Meaning(note=f"A new person, who could be {told(others)}.")
         if others := each.without_title - claims.keys():
             note = (
                 f"A new person, as the name may be her husband's. If she is {told(others)}, drop the title."
@@ -154,13 +162,16 @@ def meanings_of(
             return Meaning(note=f"A new person: {told(each.not_alive)} was not alive then.")
         return Meaning(note="The name is given again, and taken for a namesake's." * (given.count(name) > 1))
 
-    return list(map(meaning, given, candidates, choices))
+    return list(map(meaning, entries, candidates, choices))
 
 
 def _doubt(
-    connection: Connection, name: str, person_id: int, taken: Days | None, stated: list[str]
+    connection: Connection, entry: Entry, person_id: int, taken: Days | None, stated: list[str]
 ) -> str | None:
     """Why someone who has the name may not be meant. `stated` are the years that the caption tells of."""
+    name = entry.name or ""
+    if _is_born_otherwise(connection, entry, person_id):
+        return "the birth name is not known as theirs. Add it as an alias, or name the face yourself."
     life = lives_of(connection, [person_id]).get(person_id) if stated else None
     if life and all(anachronism(days_of(year), life) for year in stated):
         return f"{stated[0]} is outside that life. Give the photo its date, or name the face yourself."
@@ -178,10 +189,68 @@ def _doubt(
     if gaps and min(gaps)[0] > _GENERATION:
         why = f"their nearest photo dates from {years(min(gaps)[1])}"
     elif not (gaps or given) and connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1)):
-        why = "another caption has the same surname, no date connects the two"
+        why = "another caption has the same short name, no date connects the two"
     else:
         return None
     return f"{why}, and no face here resembles them. Name the face yourself."
+
+
+def _is_born_otherwise(connection: Connection, entry: Entry, person_id: int) -> bool:
+    """Whether "Ann Lee, née Gray" may be another than this Ann Lee, such as her brother's wife.
+
+    So it is if an Ann Gray is known too, or if the tree has this one, and no spouse called Lee.
+    """
+    found = _BIRTH_SURNAME.search(entry.text)
+    if not (found and found[1]):
+        return False
+    words, born = NameParts.of(entry.name or "").words, NameParts.of(found[1]).words[-1]
+    called = {one for one, known in _with_surname(connection, born) if known.words[0] == words[0]}
+    if person_id in called:
+        return False
+    in_tree = exists().where((relations.c.person_id == person_id) | (relations.c.relative_id == person_id))
+    is_married = any(one == person_id for one, _ in _married_to(connection, words[-1]))
+    return bool(called or (connection.scalar(select(in_tree)) and not is_married))
+
+
+def _called(connection: Connection, which: ColumnElement[bool]) -> Iterator[tuple[int, str]]:
+    """Each name of these people, in each of its forms."""
+    for person_id, *called in connection.execute(_NAMES.where(which)).all():
+        yield from ((person_id, form) for one in called if one for form in (one, *names_within(one)))
+
+
+def _has_word(word: str) -> ColumnElement[bool]:
+    ids = union(*(select(t.c[0]).where(t.c.words.like(f"% {word} %")) for t in (people, aliases)))
+    return people.c.id.in_(ids) & IN_USE
+
+
+def _with_surname(connection: Connection, surname: str) -> list[tuple[int, NameParts]]:
+    called = ((one, NameParts.of(name)) for one, name in _called(connection, _has_word(surname)))
+    return [(one, known) for one, known in called if known.words[-1] == surname]
+
+
+def _married_to(connection: Connection, surname: str) -> list[tuple[int, NameParts]]:
+    """Those whose spouse has this surname."""
+    named = select(people.c.id).where(people.c.words.like(f"% {surname} ")).correlate(None)
+    ends = relations.c.person_id, relations.c.relative_id
+    spouses = union(
+        *(select(a).where(relations.c.kind == "spouse", b.in_(named)) for a, b in (ends, ends[::-1]))
+    )
+    return [(one, NameParts.of(name)) for one, name in _called(connection, people.c.id.in_(spouses) & IN_USE)]
+
+
+def _similar(connection: Connection, entry: Entry, name: NameParts) -> set[int]:
+    """Who may have this name in another form: Wm. or Bill for William, a birth name or a married one."""
+    if len(name.words) < 2:
+        return set()
+    first, surname = name.words[0], name.words[-1]
+    others = _with_surname(connection, surname) + _married_to(connection, surname)
+    if born := _BIRTH_SURNAME.search(entry.text):
+        others += _with_surname(connection, NameParts.of(born[1] or born[2]).words[-1])
+    return {
+        one
+        for one, (words, *_) in others
+        if len(words) > 1 and (is_short_for(first, words[0]) or is_short_for(words[0], first))
+    }
 
 
 def _pictured(connection: Connection, person_id: int) -> list[Days]:
@@ -216,31 +285,35 @@ def _has_other_years(text: str, life: Life) -> bool:
 def _candidates(connection: Connection, entry: Entry, taken: Days | None, present: set[int]) -> _Candidates:
     text = entry.name or ""
     name, found = NameParts.of(text), _Candidates()
-    with_surname = union(
-        *(select(t.c[0]).where(t.c.words.like(f"% {name.words[-1]} %")) for t in (people, aliases))
-    )
-    for query in (
-        _NAMES.where(people.c.id.in_(with_surname), IN_USE),
-        _NAMES.where(people.c.id.in_(present)),
-    ):
-        for person_id, *called in connection.execute(query):
-            for other in (form for one in called if one for form in (one, *names_within(one))):
-                known = NameParts.of(other)
-                # "Capt. Lee" and "Miss Lee" are told apart by nothing but their titles.
-                if words_of(other) == words_of(text) or (known[:2] == name[:2] and len(name.words) > 1):
-                    found.same.add(person_id)
-                elif person_id in present and name.fits(known):
-                    found.fitting.add(person_id)
-                elif name.shortens(known):
-                    found.longer.add(person_id)
-                elif name.kind[0] and (known.words, known.kind[1:]) == (name.words, name.kind[1:]):
-                    found.without_title.add(person_id)
-    lives = lives_of(connection, found.same | found.longer | found.fitting)
+    for which in _has_word(name.words[-1]), people.c.id.in_(present):
+        for person_id, other in _called(connection, which):
+            known = NameParts.of(other)
+            # "Capt. Lee" and "Miss Lee" are told apart by nothing but their titles.
+            if words_of(other) == words_of(text) or (known[:2] == name[:2] and len(name.words) > 1):
+                found.same.add(person_id)
+            elif person_id in present and name.fits(known):
+                found.fitting.add(person_id)
+                if known.shortens(name) and not name.shortens(known):
+                    found.vaguer.add(person_id)
+            elif name.shortens(known):
+                found.longer.add(person_id)
+            elif name.kind[0] and (known.words, known.kind[1:]) == (name.words, name.kind[1:]):
+                found.without_title.add(person_id)
+    if not (found.same or found.without_title):
+        found.similar = _similar(connection, entry, name)
+    lives = lives_of(connection, found.same | found.longer | found.fitting | found.similar)
     not_alive = {one for one, life in lives.items() if anachronism(taken, life)} - present
     other_years = {one for one, life in lives.items() if _has_other_years(entry.text, life)} - not_alive
     # Years that are not one person's do not speak for a namesake whose life is unknown.
     excluded = not_alive | other_years | (found.same - lives.keys() if found.same & other_years else set())
     same, longer, fitting = (some - excluded for some in (found.same, found.longer, found.fitting))
     return _Candidates(
-        same, longer, fitting, found.same & not_alive, found.same & other_years, found.without_title
+        same,
+        longer,
+        fitting,
+        found.same & not_alive,
+        found.same & other_years,
+        found.without_title,
+        found.vaguer - excluded,
+        found.similar - excluded,
     )
