@@ -172,6 +172,31 @@ def test_a_tag_that_names_nobody_is_a_keyword(local, album, orl, tag):
         assert "'Lee family' is not taken for a name" in added.reason
 
 
+def test_a_surname_or_a_photographer_under_people_is_a_keyword(local, album, orl, tag):
+    paths = "Surnames/Moss", "Photographers/Cy Fox", "Families/Bo Day", "Families/Lee/Ann Lee"
+    tag(put(album / "a.jpg", orl["s1"][0]), *(f"-TagsList=People/{path}" for path in paths))
+    local.add(album)
+    assert sorted(appearing(local)) == ["Ann Lee", "Bo Day"]
+    assert local.photos()[0].fields == {"keywords": "Moss; Cy Fox"}
+
+
+@pytest.mark.parametrize("is_tree_first", [True, False])
+def test_years_in_a_tag_find_the_trees_person(local, album, orl, tag, tmp_path, is_tree_first):
+    labels = ["Sam Fox (1850-1920)", "Sam Fox (1880-1950)"]
+    photo = put(album / "a.jpg", orl["s1"][0], orl["s2"][0])
+    tag(photo, regions(*zip(labels, (0.25, 0.75), strict=True)), "-PersonInImage=Fox, Ann, b. 1882")
+    people = ("Sam", "3 MAR 1850"), ("Sam", "1880"), ("Sam", "1910"), ("Ann", "1882")
+    records = (f"0 @I{n}@ INDI\n1 NAME {a} /Fox/\n1 BIRT\n2 DATE {b}\n" for n, (a, b) in enumerate(people))
+    (tree := tmp_path / "tree.ged").write_text(f"0 HEAD\n1 CHAR UTF-8\n{''.join(records)}0 TRLR\n")
+    steps = [lambda: local.add(album), lambda: local.import_file(tree)]
+    for step in reversed(steps) if is_tree_first else steps:
+        step()
+    assert len(local.people()) == 4
+    assert [face.profile["born"] for face in local.photos()[0].faces] == ["3 MAR 1850", "1880"]
+    local.export("xmp")
+    assert [each.name for each in read_regions((album / "a.jpg.xmp").read_bytes(), 1)] == labels
+
+
 def test_extended_xmp_is_read(local, album, orl, tag):
     tag(photo := put(album / "a.jpg", orl["s1"][0], orl["s2"][0]), regions(*[("Ann Lee", 0.25)] * 220))
     assert b"xmp/extension" in photo.read_bytes()

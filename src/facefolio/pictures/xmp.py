@@ -41,6 +41,11 @@ _TAG_LISTS = (
 _CATEGORIES = "acdsee:categories"  # The same tags once more, as XML within a text.
 _CATEGORY = re.compile(r"(<Category[^<>]*>)([^<>]*)</Category>")
 _PERSON_TAG = re.compile(r"(?:people|persons|personen|personnes|personas)/(?:.*/)?(.+)", re.IGNORECASE)
+# These lie under People too, and are nobody who is shown: People/Surnames/Lee, People/Photographers/Ann Lee.
+_NOT_SHOWN = re.compile(
+    r"/(?:(?:surnames?|(?:last|family) names|families)/[^/ ]+|(?:photographers?|studios?|donors?|pets)/.+)$",
+    re.IGNORECASE,
+)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PARTIAL_DATE = re.compile(r"\d{4}(?:-\d\d)?")
 # A field of the older tags, and the property and kind of list that XMP has for it.
@@ -69,10 +74,12 @@ def read_packet(kind: str, packet: bytes, orientation: int) -> Source:
     regions = _regions(root, orientation)
     paths = [path.replace("|", "/") for name in _TAG_LISTS for path in rdf.texts(root, name)]
     groups = {path.rpartition("/")[0] for path in paths}  # As People/Lee is, above People/Lee/Ann Lee.
+    tags = {path: tag[1] for path in paths if path not in groups and (tag := _PERSON_TAG.fullmatch(path))}
+    not_shown = [tag for path, tag in tags.items() if _NOT_SHOWN.search(path)]
     people = [
         *rdf.texts(root, "Iptc4xmpExt:PersonInImage"),
         *(rdf.value(item, "MPReg:PersonDisplayName") for item in rdf.items(root, "MPRI:Regions")),
-        *(found[1] for path in paths if path not in groups and (found := _PERSON_TAG.fullmatch(path))),
+        *(tag for path, tag in tags.items() if not _NOT_SHOWN.search(path)),
     ]
     boxed = {region.name for region in regions or ()}
     shown = rdf.items(root, "Iptc4xmpExt:LocationShown")[:1]
@@ -88,7 +95,7 @@ def read_packet(kind: str, packet: bytes, orientation: int) -> Source:
         "caption": first("dc:description"),
         "title": first("dc:title"),
         "place": ", ".join(dict.fromkeys(filter(None, place))),
-        "keywords": "; ".join(rdf.texts(root, "dc:subject")),
+        "keywords": "; ".join(dict.fromkeys([*rdf.texts(root, "dc:subject"), *not_shown])),
         "sidecar for": first("photoshop:SidecarForExtension"),
     }
     unboxed = tuple(name for name in dict.fromkeys(people) if name and name not in boxed)

@@ -13,6 +13,7 @@ from facefolio.gallery.db.tables import (
     claims,
     faces,
     left_out,
+    person_fields,
     photo_fields,
     steps,
     versions,
@@ -20,6 +21,7 @@ from facefolio.gallery.db.tables import (
 from facefolio.gallery.exchange.sheet_names import is_one_person, names_in_tag
 from facefolio.gallery.records.anachronisms import misfit
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
+from facefolio.gallery.records.dates import ROUGH, life_in_name, parse_date
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
 from facefolio.gallery.records.left_out import has_forgotten_names
@@ -135,7 +137,10 @@ class Facts:
                 elif fit != "other" or not name_row(connection, face_id):
                     fitting = self._called(name)
                     sure = is_own and not self._is_namesake(fitting)
-                    yield claim_name(self.step, face_id, name, fitting, kind, grounds, sure=sure)
+                    outcome = claim_name(self.step, face_id, name, fitting, kind, grounds, sure=sure)
+                    if not fitting:
+                        self._take_life(name, grounds)
+                    yield outcome
 
     def note_people(self) -> Iterator[Outcome]:
         """Those who are named without a box."""
@@ -276,7 +281,15 @@ class Facts:
         elif removed.isdisjoint(fitting) and not self._is_namesake(fitting):
             person_id = fitting[0] if fitting else create_person(self.step, name)
             note_appearance(self.step, self.photo_id, person_id, grounds, place)
+            if not fitting:
+                self._take_life(name, grounds)
             yield "named"
+
+    def _take_life(self, name: str, grounds: Grounds) -> None:
+        """Someone new who is called "Ann Lee (1840-1912)" was born and died then."""
+        if dates := life_in_name(name)[1]:
+            for person_id in people_called(self.step.connection, name):
+                set_fields(self.step, person_fields, {"person_id": person_id}, dates, grounds.source)
 
     def _is_namesake(self, fitting: list[int]) -> bool:
         """Whether the one person of a name is new to the photo, and was born years after it was taken."""
@@ -288,10 +301,26 @@ class Facts:
         return found.is_namesake
 
     def _called(self, name: str) -> list[int]:
-        fitting = people_called(self.step.connection, name)
-        if not fitting and len(fitting := people_called(self.step.connection, turned_round(name))) == 1:
+        connection = self.step.connection
+        if fitting := people_called(connection, name):
+            return fitting
+        bare, dates = life_in_name(name)
+        for form in (bare, turned_round(bare)) if dates else (turned_round(name),):
+            fitting += [p for p in people_called(connection, form) if p not in fitting]
+        fitting = [person_id for person_id in fitting if not dates or self._lived(person_id, dates)]
+        if len(fitting) == 1:
             add_aliases(self.step, fitting[0], [name])  # So that `forget` knows this form too.
         return fitting
+
+    def _lived(self, person_id: int, dates: Mapping[str, str]) -> bool:
+        """Whether one of these dates is known of the person, and none is known otherwise."""
+        agree = [
+            span.first <= row["last_day"] and row["first_day"] <= span.last
+            for row in rows_with(self.step.connection, person_fields, person_id=person_id)
+            if row["first_day"] and (span := parse_date(dates.get(row["field"], "")))
+            if row["last_day"] - row["first_day"] <= ROUGH
+        ]
+        return bool(agree) and all(agree)
 
     def _is_no_name(self, label: str) -> bool:
         name = without_doubt(clean_name(label))[0]

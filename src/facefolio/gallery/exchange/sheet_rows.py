@@ -17,6 +17,7 @@ from facefolio.gallery.exchange.sheet_names import (
     people_in_cell,
     person_with_id,
 )
+from facefolio.gallery.records.dates import life_in_name
 from facefolio.gallery.records.fields import PHOTO_FIELDS
 from facefolio.gallery.records.name_evidence import Evidence
 from facefolio.gallery.records.text import (
@@ -26,9 +27,6 @@ from facefolio.gallery.records.text import (
 )
 
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
-_LIFE_DATES = re.compile(r"(.+?)(, | \(?)((?:ca?\. ?)?(\d{4})\??)[-–]((\d{4})\??)?\)?\.?")
-_BORN_AND_DIED = re.compile(r"\b(?:b\.|born) ?(\d{4}\??)(?: (?:d\.|died) ?(\d{4}\??))?")
-_LONGEST_OFFICE = 30  # Fewer years in brackets may be those of a mayor's term.
 
 
 def escape_formula(text: str) -> str:
@@ -82,13 +80,10 @@ class Entry:
 
     def with_life_dates(self, given: SheetPerson) -> "Entry | None":
         """For 'Lee, Ann, 1840-1912', as libraries write it: a row with her bare name, `born` and `died`."""
-        text, births = _BORN_AND_DIED.subn(r"\1-\2", given.name or "")
-        if given.sheet_id or not (found := _LIFE_DATES.fullmatch(text)):
+        name, dates = life_in_name(given.name or "")
+        if given.sheet_id or not dates:
             return None
-        name, joint, born, first, died, last = found.groups("")
-        if "," not in joint and not births and int(last or 0) - int(first) < _LONGEST_OFFICE:
-            return None
-        cells = {"person.born": born} | ({"person.died": died} if died else {})
+        cells = {f"person.{what}": date for what, date in dates.items()}
         return replace(self, people=(replace(given, name=name),), cells=cells)
 
     def in_photo(self, photo_id: int, pages: int) -> "Entry":

@@ -36,7 +36,7 @@ _DITTO = re.compile(
 )
 _MAY_BE_MEANT = {
     "person": (r"\b((sur)?names?|people|persons?|subjects?|who)\b", "names people"),
-    "date": (r"\b(dates?|year|when|taken)\b", "says when the photo was taken"),
+    "date": (r"\b(dates?|datum|year|when|taken)\b", "says when the photo was taken"),
     "certainty": (
         r"\b(verified|confirmed|identified|(id|identification|name) status)\W*$",
         "says how sure a name is",
@@ -136,7 +136,7 @@ def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
                 f"Columns {which} of {path.name} both mean {meaning!r}. Rename one, or map it with --column."
             )
     personal = {column for own in own_columns(labels, meanings) for column in own}
-    fields = [meaning for meaning in meanings if "." not in meaning and meaning not in personal]
+    fields = [m for m in meanings if not m.startswith(("person.", "photo.", "page.")) and m not in personal]
     has_names = bool(name_columns(meanings))
     is_lacking = {
         "person": not has_names,

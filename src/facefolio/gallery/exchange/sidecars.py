@@ -31,16 +31,18 @@ from facefolio.gallery.db.tables import (
 from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.forget.in_sidecars import clear_forgotten
 from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
+from facefolio.gallery.records.dates import life_in_name
 from facefolio.gallery.records.fields import PHOTO_FIELDS
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
 from facefolio.gallery.records.listing import FaceRecord, photo_records
+from facefolio.gallery.records.name_words import turned_round
 from facefolio.gallery.records.origins import (
     Placed,
     TaggedFile,
     place_regions,
     present_picture,
 )
-from facefolio.gallery.records.people import formerly_called
+from facefolio.gallery.records.people import formerly_called, is_called
 from facefolio.gallery.records.text import SURE, same_name, sureness, without_doubt
 from facefolio.pictures import xmp
 from facefolio.pictures.companions import content_of, is_shared, sidecars_of
@@ -289,6 +291,8 @@ def _regions(
         is_fact = not face.provisional and sureness(face.certainty) == SURE
         name = face.person or "" if is_fact else ""
         said = [(source, each.region) for source, each in held if each.face_id == face.id]
+        if name and said and _is_with_years(connection, said[0][1].name, face):
+            name = said[0][1].name  # Without them, other programs would make one person of two namesakes.
         claimed = sidecar.claims.get(face.id, ())
         if said and without_doubt(said[0][1].name)[1] and not is_fact:
             continue  # The file has its own question mark.
@@ -314,6 +318,13 @@ def _regions(
             }
             sidecar.now_says[face.id, kind] = name or None, "agreed"
     return regions, disputed
+
+
+def _is_with_years(connection: Connection, label: str, face: FaceRecord) -> bool:
+    """Whether a file calls this face's Ann Lee "Ann Lee (1840-1912)"."""
+    bare, dates = life_in_name(label)
+    is_spelled = any(same_name(face.person or "", form) for form in (bare, turned_round(bare)))
+    return bool(dates) and is_spelled and is_called(connection, face.person_id or 0, label)
 
 
 def _changed(photo: Path, file: Row[Any]) -> str | None:

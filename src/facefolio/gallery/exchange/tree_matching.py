@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from facefolio.gallery.exchange.gedcom import TreePerson
 from facefolio.gallery.exchange.tree_records import Known, TreeRecord
-from facefolio.gallery.records.dates import Span, parse_date
+from facefolio.gallery.records.dates import ROUGH, Span, life_in_name, parse_date
 from facefolio.gallery.records.fields import PERSON_FIELDS
 from facefolio.gallery.records.name_words import GENERATION, is_placeholder, is_short_for, plain_forms
 from facefolio.gallery.records.text import is_gap, is_name, plain, words_of
@@ -19,14 +19,15 @@ Someone = TypeVar("Someone", TreePerson, Known)
 Key = TypeVar("Key", bound=Hashable)
 
 YEAR = 366  # Days.
-ROUGH = 11 * YEAR  # The span of "about 1840".
 SLIP = 5 * YEAR  # Two records of one person may be this far apart.
 MOST_NAMESAKES = 200  # A name that more people share leaves doubt, whatever the dates.
 
 _ALIKE = 0.7  # Two spellings of a word share this much.
 _SUFFIX = re.compile(rf",? {GENERATION}$")
+_YEARS = re.compile(r",? \(?(?:[bd]\. ?|ca?\. ?)?\d{4}\b.*")
 _is_placeholder = lru_cache(maxsize=2**16)(is_placeholder)
 _span = lru_cache(maxsize=2**16)(parse_date)
+_life_in_name = lru_cache(maxsize=2**16)(life_in_name)
 
 
 class PersonMatch(NamedTuple):
@@ -353,8 +354,8 @@ def _sole_pairs(possible: Mapping[TreePerson, list[Key]]) -> Iterator[tuple[Tree
 
 
 def _spelling(name: str) -> tuple[str, ...]:
-    """'Lee, Al, Jr.' is 'Al LEE Jr'. An accent tells two people apart."""
-    if " " not in (bare := _SUFFIX.sub("", name := plain(name))):
+    """'Lee, Al, Jr.' is 'Al LEE Jr (1840-1912)'. An accent tells two people apart."""
+    if " " not in (bare := _SUFFIX.sub("", name := plain(_life_in_name(name)[0]))):
         bare = name  # Wang, Jun
     return tuple(re.findall(r"[^\s.,]+", " ".join([*bare.split(",", 1)[::-1], name[len(bare) :]])))
 
@@ -365,9 +366,9 @@ def _spellings(called: Iterable[str]) -> set[tuple[str, ...]]:
 
 
 def _loose_keys(called: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """The first and the last word of each name, without accents."""
+    """The first and the last word of each name, without accents or years."""
     for name in called:
-        words = words_of(" ".join(_spelling(_SUFFIX.sub("", name)))).split()
+        words = words_of(" ".join(_spelling(_SUFFIX.sub("", _YEARS.sub("", name))))).split()
         if words and not (_lacks_given_name(name) or is_gap(words[-1])):
             yield words[0], words[-1]
 
@@ -427,7 +428,8 @@ def _have_other_parents(person: TreePerson, one: Known) -> bool:
 
 
 def _dates(one: Known) -> list[str]:
-    return [one.fields.get(name, ("", None))[0] for name in PERSON_FIELDS]
+    in_name = _life_in_name(one.names[0])[1]
+    return [one.fields.get(name, (in_name.get(name, ""), None))[0] for name in PERSON_FIELDS]
 
 
 def _pairs(record: TreeRecord, dates: Iterable[str]) -> Iterator[tuple[Span, Span]]:
