@@ -478,3 +478,11 @@ def test_absence_is_read_only_where_it_is_plain_whose_it_is():
 def test_a_sender_is_nobody_and_a_grandmother_has_her_name(text, name):
     entries = parse_caption(text, in_order=True, of_one=True).entries
     assert [one.name for one in entries if one.name] == [name] * bool(name)
+
+
+@pytest.mark.parametrize(
+    ("remark", "is_uncounted"), [("Edith Hale's brother", False), ("on Edith Hale's lap", True)]
+)
+def test_a_relative_with_a_full_name_takes_no_place_in_the_row(remark, is_uncounted):
+    first, _ = parse_caption(f"L-R: Bo Day ({remark}), Cy Fox").entries
+    assert first.is_uncounted == is_uncounted

@@ -131,7 +131,8 @@ def read_name(typed: str, caseless: bool = False) -> Listed:
     certainty = certainty or ("uncertain" if is_hedged else None)
     after = _without_denial(after)
     # "Ann Lee, on her lap is Bo" has a second face. "Ann Lee, wife of Bo" has none.
-    said = words_of(re.sub(r"\S+['’]s (?!lap|knee|arm)", "", ABOUT_ANOTHER.sub("", after))).split()
+    owner = r"(?:(?<=\()(?:[A-Z][\w.]* )+)?[^\s(]+['’]s (?!lap|knee|arm)"  # Also "(Bo Day's sister)".
+    said = words_of(re.sub(owner, "", ABOUT_ANOTHER.sub("", after))).split()
     has_more = not (known.GIVEN | {"lap", "knee", "arms"}).isdisjoint(said)
     has_remark = bool(remark) or bare != text
     return Listed(typed, name, certainty, has_remark, has_more, is_unread=has_more, is_absent=is_absent)
