@@ -29,7 +29,9 @@ def adding(kind, name):
         return bench.unseen(kind)
 
     def page(bench, path):
-        with bench.visitor.page.expect_response(lambda answer: answer.request.method == "POST"):
+        with bench.visitor.page.expect_response(
+            lambda answer: answer.request.method == "POST" and answer.url.endswith("/api/photos")
+        ):
             bench.visitor.drop(path)
 
     return Feature(
