@@ -25,7 +25,7 @@ RUN_COMMAND = """
 def _run(*arguments):
     from tests.commands import run_command
     done = run_command(*arguments)
-    assert done.code == 0, (arguments, done.err)
+    assert done.code == 0 and "Wrote 0 photos" not in done.out, (arguments, done.out, done.err)
 """
 
 

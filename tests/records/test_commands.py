@@ -85,3 +85,16 @@ def test_a_name_that_the_output_cannot_encode_is_escaped(run, local):
     local.name(face_in(local, "ann1").id, "김")
     listed = run("list", "--people", "--gallery", local.database.label, env={"PYTHONIOENCODING": "cp1252"})
     assert (listed.code, r"\uae40" in listed.out) == (0, True)
+
+
+@pytest.mark.parametrize("format", ["csv", "questions", "key", "catalogue", "iiif"])
+def test_a_mistyped_filter_does_not_empty_an_earlier_export(facefolio, tmp_path, format):
+    def written():
+        return {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+    (out := tmp_path / "published").mkdir()
+    export = "export", "--format", format, "--out", out, "--where"
+    assert facefolio(*export, "folder=Boston").code == 0
+    earlier = written()
+    refused = facefolio(*export, "folder=Bsoton")
+    assert (refused.code, "No photo fits" in refused.err, written()) == (1, True, earlier)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from facefolio import Exported, Imported, Proposal
 
 _REHEARSED = 2000  # Rows that a dry run lists.
-_COUNTED = {"csv": "rows", "archive": "faces", "questions": "questions"}  # Other formats count photos.
+_COUNTED = {"csv": "row", "archive": "face", "questions": "question"}  # Other formats count photos.
 
 
 def import_command(
@@ -164,7 +164,8 @@ def export_command(
 
 def _show_export(format: str, files: "list[Exported]") -> None:
     written = files[0]
-    say(f"Wrote {written.count} {_COUNTED.get(format, 'photos')} to {written.path}.")
+    counted = _COUNTED.get(format, "photo") + "s" * (written.count != 1)
+    say(f"Wrote {written.count} {counted} to {written.path}.")
     if written.left_out:
         say(f"Names left out, since the people may be alive: {written.left_out}. --living keeps them.")
     if written.undated:

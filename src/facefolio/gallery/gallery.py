@@ -915,7 +915,9 @@ class Gallery:
             if path is None or (format != "iiif" and path.is_dir()):
                 path = (path or Path.cwd()) / DEFAULT_NAMES[format]
             request = Sharing(format, where, text, base_url, living, suggestions, limit, progress)
-            return share(self.database, self._safe_target(path), request, self.group, self.suggest)
+            return share(
+                self.database, self._safe_target(path, where, text), request, self.group, self.suggest
+            )
         if base_url or living or suggestions or limit:
             raise WrongCall(f"The options for sharing do not apply to {format}, which leaves nobody out.")
         if format == "xmp":
@@ -923,7 +925,7 @@ class Gallery:
         if format not in DEFAULT_NAMES:
             raise WrongCall(f"There is no format {format!r}. Choose xmp, {', '.join(DEFAULT_NAMES)}.")
         path = path or Path.cwd()
-        path = self._safe_target(path / DEFAULT_NAMES[format] if path.is_dir() else path)
+        path = self._safe_target(path / DEFAULT_NAMES[format] if path.is_dir() else path, where, text)
         if format == "archive":
             if where or text:
                 raise WrongCall("An archive holds the whole gallery, so it takes no filter.")
@@ -1072,10 +1074,13 @@ class Gallery:
         with self.database.reading() as connection:
             return resolve_person(connection, person)
 
-    def _safe_target(self, path: Path) -> Path:
+    def _safe_target(self, path: Path, where: Sequence[str], text: str | None) -> Path:
         with self.database.reading() as connection, suppress(NotFound):
             if path.resolve() == Path(self.database.label) or find_photo(connection, path, former=True):
                 raise WrongCall(f"{path} is the gallery or one of its photos, and is not overwritten.")
+        # A mistyped filter must not empty an earlier export.
+        if (where or text) and (path.is_file() or any(path.glob("*"))) and not self.photos(where, text, 1):
+            raise BadInput(f"No photo fits the filters, so {path} is left as it is.")
         return path
 
 
