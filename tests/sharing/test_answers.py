@@ -39,6 +39,7 @@ def test_the_most_photographed_come_first_with_their_company_and_no_lead(local, 
     (code,) = codes_in(page_of(local, "questions", tmp_path, where=["file=second"]))
     assert local.face_of_code(code).path.name == "second.png"
     assert len(codes_in(page_of(local, "questions", tmp_path, limit=2))) == 2
+    (tmp_path / "questions.html").unlink()  # A filter that fits no photo replaces no earlier export.
     assert local.export("questions", tmp_path, where=["file=absent"])[0].reason == "No unnamed face fits."
     groups = [Group(1, faces[2:]), Group(2, [faces[0], *local.list(["file=second"])])]
     monkeypatch.setattr(local, "group", lambda offset, **_: groups[offset:])
