@@ -557,7 +557,7 @@ def test_namesakes_in_a_roll_of_honour_are_not_made_one(local, sheet, header, fi
     ("first", "second", "people"),
     [
         *((",1916", ",1918", 2), ("1850,1910", ",1985", 2), (",1870", "1925,", 2)),
-        *(("1850,", ",1910", 1), ("1850,1910", "1850,1930", 1), (",1916", ",1 July 1916", 1)),
+        *(("1850,", ",1910", 1), ("1850,1910", "1850,1930", 2), (",1916", ",1 July 1916", 1)),
     ],
 )
 def test_a_death_tells_namesakes_apart_where_no_birth_does(tmp_path, first, second, people):

@@ -21,11 +21,11 @@ from facefolio.gallery.db.tables import (
 from facefolio.gallery.exchange.sheet_names import is_one_person, names_in_tag
 from facefolio.gallery.records.anachronisms import misfit
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
-from facefolio.gallery.records.dates import ROUGH, life_in_name, parse_date
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
 from facefolio.gallery.records.left_out import has_forgotten_names
 from facefolio.gallery.records.name_words import turned_round
+from facefolio.gallery.records.namesakes import LifeDates, life_in_name
 from facefolio.gallery.records.naming import Grounds, name_row
 from facefolio.gallery.records.origins import (
     UNKNOWN,
@@ -307,20 +307,11 @@ class Facts:
         bare, dates = life_in_name(name)
         for form in (bare, turned_round(bare)) if dates else (turned_round(name),):
             fitting += [p for p in people_called(connection, form) if p not in fitting]
-        fitting = [person_id for person_id in fitting if not dates or self._lived(person_id, dates)]
+        life = LifeDates.of(**dates)
+        fitting = [one for one in fitting if not dates or life.agrees(LifeDates.stored(connection, one))]
         if len(fitting) == 1:
             add_aliases(self.step, fitting[0], [name])  # So that `forget` knows this form too.
         return fitting
-
-    def _lived(self, person_id: int, dates: Mapping[str, str]) -> bool:
-        """Whether one of these dates is known of the person, and none is known otherwise."""
-        agree = [
-            span.first <= row["last_day"] and row["first_day"] <= span.last
-            for row in rows_with(self.step.connection, person_fields, person_id=person_id)
-            if row["first_day"] and (span := parse_date(dates.get(row["field"], "")))
-            if row["last_day"] - row["first_day"] <= ROUGH
-        ]
-        return bool(agree) and all(agree)
 
     def _is_no_name(self, label: str) -> bool:
         name = without_doubt(clean_name(label))[0]

@@ -3,19 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from sqlalchemy import func, select
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.db.tables import faces, names, people, person_fields, sheet_ids
+from facefolio.gallery.db.tables import faces, names, people, sheet_ids
 from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry
-from facefolio.gallery.records.anachronisms import SLIP
-from facefolio.gallery.records.dates import Span, parse_date
-from facefolio.gallery.records.journal import Step, rows_with
-from facefolio.gallery.records.lifetimes import LONGEST_LIFE
+from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.name_words import KIN, plain_forms, turned_round
+from facefolio.gallery.records.namesakes import SLIP, LifeDates
 from facefolio.gallery.records.people import (
     TREE_ID,
     add_aliases,
@@ -34,26 +31,6 @@ _TELLS_APART = re.compile(r"^[ ,(-]*(?:(wife |husband |)of [^(),]+|(\w+)\)?$)")
 _OWN_NUMBER = re.compile(r"person\.id|(person\.)?(service|regimental|army|member(ship)?) (no\.?|number|id)")
 
 
-class _Life(NamedTuple):
-    born: Span | None
-    died: Span | None
-
-    def days_from(self, other: "_Life") -> int | None:
-        """Not above 0 if the births agree or, without those, the deaths. None if nothing tells."""
-        for own, others in zip(self, other, strict=True):
-            if own and others:
-                return max(own.first - others.last, others.first - own.last)
-        born, died = self.born or other.born, self.died or other.died
-        gap = max(born.first - died.last, died.first - born.last - LONGEST_LIFE) if born and died else 0
-        return gap if gap > 0 else None
-
-    def differs(self, other: "_Life") -> bool:
-        return (self.days_from(other) or 0) > 0
-
-    def is_same(self, other: "_Life") -> bool:
-        return next((a[:2] == b[:2] for a, b in zip(self, other, strict=True) if a and b), False)
-
-
 class PersonFinder:
     """A `person_id` may be this gallery's, or any label of the sheet's own that keeps namesakes apart.
 
@@ -64,11 +41,11 @@ class PersonFinder:
         self._step = step
         self._last_before = step.connection.scalar(select(func.max(people.c.id))) or 0
         self._settled: dict[tuple[str, str], int] = {}
-        self._lives: dict[tuple[str, str], dict[_Life, int]] = defaultdict(dict)  # With their first rows.
+        self._lives: dict[tuple[str, str], dict[LifeDates, int]] = defaultdict(dict)  # With their first rows.
         self._remarks: dict[object, tuple[int, str]] = {}
         self._ids_of_name: dict[str, set[str]] = defaultdict(set)
         self._names_of_id: dict[str, Counter[str]] = defaultdict(Counter)
-        self._lives_of_name: dict[str, set[_Life]] = defaultdict(set)
+        self._lives_of_name: dict[str, set[LifeDates]] = defaultdict(set)
         for entry in entries:
             if len(entry.people) == 1 and (life := _life(entry)):
                 self._lives_of_name[entry.people[0].key[0]].add(life)
@@ -125,12 +102,12 @@ class PersonFinder:
         return old
 
     def check_life(self, given: SheetPerson, entry: Entry) -> None:
-        """Without an id, one name with two births, or else two deaths, is most likely two people."""
+        """Without an id, one name with two births or two deaths is most likely two people."""
         if given.sheet_id or not (life := _life(entry)):
             return
         for other, number in self._lives[given.key].items():
             if life.differs(other):
-                what = "birth" if life.born else "death"
+                what = "birth" if LifeDates(life.born).differs(other) else "death"
                 raise WrongCall(
                     f"row {number} gives {given.name!r} another {what}; for namesakes, add a person_id column"
                 )
@@ -184,9 +161,9 @@ class PersonFinder:
     def _has_aliases(self, person_id: int) -> bool:
         return len(names_of(self._step.connection, person_id)) > 1
 
-    def _by_life(self, given: SheetPerson, life: _Life, called: list[int], may_be_new: bool) -> list[int]:
+    def _by_life(self, given: SheetPerson, life: LifeDates, called: list[int], may_be_new: bool) -> list[int]:
         """Those of one name who lived then. Other dates make a namesake, unless the photo says who."""
-        lives = {person: self._known_life(person) for person in called}
+        lives = {person: LifeDates.stored(self._step.connection, person) for person in called}
         gaps = {person: gap for person in called if (gap := life.days_from(lives[person])) is not None}
         same = [person for person in called if life.is_same(lives[person])]
         if fitting := same or [person for person, gap in gaps.items() if gap <= 0]:
@@ -194,7 +171,8 @@ class PersonFinder:
         if not may_be_new:
             return called
         undated = [person for person in called if person not in gaps]
-        near = [person for person, gap in gaps.items() if gap < SLIP]
+        # With the very same birth, even a death that differs by many years was only corrected.
+        near = [one for one, gap in gaps.items() if gap < SLIP or LifeDates(life.born).is_same(lives[one])]
         namesakes = list(filter(life.differs, self._lives_of_name[given.key[0]]))
         if not namesakes:
             return undated + near
@@ -215,12 +193,9 @@ class PersonFinder:
             )
         ]
 
-    def _known_life(self, person_id: int) -> _Life:
-        rows = rows_with(self._step.connection, person_fields, person_id=person_id)
-        fields = {row["field"]: row["value"] for row in rows}
-        return _Life(parse_date(fields.get("born", "")), parse_date(fields.get("died", "")))
-
-    def _by_id(self, given: SheetPerson, sheet_id: str, life: _Life | None, present: list[int]) -> int | None:
+    def _by_id(
+        self, given: SheetPerson, sheet_id: str, life: LifeDates | None, present: list[int]
+    ) -> int | None:
         connection = self._step.connection
         labelled = list(
             connection.scalars(select(sheet_ids.c.person_id).where(sheet_ids.c.sheet_id == sheet_id))
@@ -255,6 +230,6 @@ class PersonFinder:
         return current_id(self._step.connection, as_id(sheet_id) or 0)
 
 
-def _life(entry: Entry) -> _Life | None:
-    life = _Life(*(parse_date(entry.cells.get(f"person.{field}", "")) for field in _Life._fields))
+def _life(entry: Entry) -> LifeDates | None:
+    life = LifeDates.of(*(entry.cells.get(f"person.{field}", "") for field in LifeDates._fields))
     return life if any(life) else None

@@ -17,9 +17,9 @@ from facefolio.gallery.exchange.sheet_names import (
     people_in_cell,
     person_with_id,
 )
-from facefolio.gallery.records.dates import life_in_name
 from facefolio.gallery.records.fields import PHOTO_FIELDS
 from facefolio.gallery.records.name_evidence import Evidence
+from facefolio.gallery.records.namesakes import life_in_name
 from facefolio.gallery.records.text import (
     as_id,
     clean_value,

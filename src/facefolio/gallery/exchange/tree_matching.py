@@ -9,17 +9,16 @@ from typing import NamedTuple, TypeVar
 
 from facefolio.gallery.exchange.gedcom import TreePerson
 from facefolio.gallery.exchange.tree_records import Known, TreeRecord
-from facefolio.gallery.records.dates import ROUGH, Span, life_in_name, parse_date
+from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import PERSON_FIELDS
 from facefolio.gallery.records.name_words import GENERATION, is_placeholder, is_short_for, plain_forms
+from facefolio.gallery.records.namesakes import SLIP, LifeDates, life_in_name
 from facefolio.gallery.records.text import is_gap, is_name, plain, words_of
 
 T = TypeVar("T")
 Someone = TypeVar("Someone", TreePerson, Known)
 Key = TypeVar("Key", bound=Hashable)
 
-YEAR = 366  # Days.
-SLIP = 5 * YEAR  # Two records of one person may be this far apart.
 MOST_NAMESAKES = 200  # A name that more people share leaves doubt, whatever the dates.
 
 _ALIKE = 0.7  # Two spellings of a word share this much.
@@ -432,28 +431,9 @@ def _dates(one: Known) -> list[str]:
     return [one.fields.get(name, (in_name.get(name, ""), None))[0] for name in PERSON_FIELDS]
 
 
-def _pairs(record: TreeRecord, dates: Iterable[str]) -> Iterator[tuple[Span, Span]]:
-    for ours, theirs in zip((record.born, record.died), dates, strict=True):
-        if (a := _span(ours)) and (b := _span(theirs)):
-            yield a, b
-
-
 def _are_apart(record: TreeRecord, dates: Iterable[str], slack: int) -> bool:
-    """Whether a birth and a death rule out that the record is of the same person."""
-    born, died = dates
-    lives = (record.born, died), (born, record.died)
-    return any(
-        max(a.first - b.last, b.first - a.last) > slack for a, b in _pairs(record, (born, died))
-    ) or any(
-        (start := _span(birth)) and (end := _span(death)) and start.first - end.last > slack
-        for birth, death in lives
-    )
+    return LifeDates.of(record.born, record.died).differs(LifeDates.of(*dates), slack)
 
 
 def _dates_agree(record: TreeRecord, one: Known) -> bool:
-    """One date is known to the year on one side, and at least roughly on the other; or both say the same."""
-    for a, b in _pairs(record, _dates(one)):
-        narrow, wide = sorted(span.last - span.first for span in (a, b))
-        if wide <= ROUGH and (narrow <= YEAR or a == b):
-            return True
-    return False
+    return LifeDates.of(record.born, record.died).agrees(LifeDates.of(*_dates(one)))

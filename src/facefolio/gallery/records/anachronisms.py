@@ -14,9 +14,8 @@ from facefolio.gallery.db.tables import photo_fields
 from facefolio.gallery.records.dates import EARLIEST, LATEST
 from facefolio.gallery.records.journal import read_row
 from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days, Life, days_of, lives_of
+from facefolio.gallery.records.namesakes import SLIP
 from facefolio.pictures.tags import CAMERA, fields_of, read_sources
-
-SLIP = 5 * 366  # Days. A date that is off by less than this is a mistake, and no namesake's.
 
 
 class Misfit(NamedTuple):

@@ -9,12 +9,7 @@ from typing import NamedTuple
 from facefolio.gallery.records.text import plain, unaccented
 
 ROUGHLY = 5  # Years on either side of "c. 1880".
-ROUGH = (2 * ROUGHLY + 1) * 366  # Its days. A vaguer date tells no namesakes apart.
 EARLIEST, LATEST = date.min.toordinal(), date.max.toordinal()
-
-_LIFE_DATES = re.compile(r"(.+?)(, | \(?)((?:ca?\. ?)?(\d{4})\??)[-–]((\d{4})\??)?\)?\.?")
-_BORN_AND_DIED = re.compile(r"\b(?:b\.|born) ?(\d{4}\??)(?: (?:d\.|died) ?(\d{4}\??))?")
-_LONGEST_OFFICE = 30  # Fewer years in brackets may be those of a mayor's term.
 
 
 class Span(NamedTuple):
@@ -104,17 +99,6 @@ def _exact(text: str) -> Span | None:
     text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text)
     text = _UNKNOWN_PARTS.sub(r"\1", text)
     return _period(text) or _calendar_date(text)
-
-
-def life_in_name(name: str) -> tuple[str, dict[str, str]]:
-    """For 'Ann Lee (1840-1912)', her bare name with `born` and `died`. Any other name stays as it is."""
-    text, births = _BORN_AND_DIED.subn(r"\1-\2", name)
-    if not (found := _LIFE_DATES.fullmatch(text)):
-        return name, {}
-    bare, joint, born, first, died, last = found.groups("")
-    if "," not in joint and not births and int(last or 0) - int(first) < _LONGEST_OFFICE:
-        return name, {}
-    return bare, {"born": born} | ({"died": died} if died else {})
 
 
 def _two_years(text: str) -> Span | None:
