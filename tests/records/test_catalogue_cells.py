@@ -13,8 +13,8 @@ from openpyxl.styles import Font
 
 from facefolio import Gallery
 from facefolio.errors import BadInput, WrongCall
-from facefolio.gallery.exchange.sheet_names import people_in_cell
 from facefolio.gallery.exchange.sheets import read_sheet
+from facefolio.gallery.names.cells import people_in_cell
 from facefolio.gallery.records.text import SURE, sureness
 
 

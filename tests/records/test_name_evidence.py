@@ -3,7 +3,7 @@
 import pytest
 
 from facefolio.gallery.captions.parsing import parse_caption
-from facefolio.gallery.exchange.sheet_names import is_one_person, names_in_tag, people_in_cell
+from facefolio.gallery.names.cells import is_one_person, names_in_tag, people_in_cell
 
 
 def in_cell(text):

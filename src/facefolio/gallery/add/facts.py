@@ -18,13 +18,13 @@ from facefolio.gallery.db.tables import (
     steps,
     versions,
 )
-from facefolio.gallery.exchange.sheet_names import is_one_person, names_in_tag
+from facefolio.gallery.names.cells import is_one_person, names_in_tag
+from facefolio.gallery.names.name_words import turned_round
 from facefolio.gallery.records.anachronisms import misfit
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
 from facefolio.gallery.records.left_out import has_forgotten_names
-from facefolio.gallery.records.name_words import turned_round
 from facefolio.gallery.records.namesakes import LifeDates, life_in_name
 from facefolio.gallery.records.naming import Grounds, name_row
 from facefolio.gallery.records.origins import (

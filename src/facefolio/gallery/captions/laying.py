@@ -20,10 +20,10 @@ from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.files import find_photo
 from facefolio.gallery.db.rows import checked_number
 from facefolio.gallery.db.tables import appearances, faces, names, page_fields, photo_fields, photos
+from facefolio.gallery.names.name_words import ABSENT
 from facefolio.gallery.records.fields import FOR_PAGE, check_page, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.lifetimes import dates_of
-from facefolio.gallery.records.name_words import ABSENT
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
 from facefolio.gallery.records.people import create_person, names_of, people_called
 from facefolio.gallery.records.places import face_places, note_appearance

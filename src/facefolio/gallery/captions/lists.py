@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.name_evidence import Setting, with_evidence
-from facefolio.gallery.records.name_lists import NEAR, read_list
-from facefolio.gallery.records.name_words import (
+from facefolio.gallery.names.name_evidence import Setting, with_evidence
+from facefolio.gallery.names.name_lists import NEAR, read_list
+from facefolio.gallery.names.name_words import (
     ABSENT,
     BRACKETS,
     GIVEN,
@@ -19,7 +18,8 @@ from facefolio.gallery.records.name_words import (
     is_title,
     split_titles,
 )
-from facefolio.gallery.records.one_name import Listed, is_inverted
+from facefolio.gallery.names.one_name import Listed, is_inverted
+from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import words_of
 
 _SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"

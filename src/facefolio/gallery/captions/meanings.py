@@ -11,9 +11,7 @@ from sqlalchemy import ColumnElement, Connection, exists, select, union
 from facefolio.gallery.captions import SOURCE
 from facefolio.gallery.captions.lists import Entry, with_plain_ranks
 from facefolio.gallery.db.tables import aliases, appearances, faces, names, people, relations
-from facefolio.gallery.records.anachronisms import anachronism, years
-from facefolio.gallery.records.lifetimes import Days, Life, days_of, lives_of, picture_dates
-from facefolio.gallery.records.name_words import (
+from facefolio.gallery.names.name_words import (
     GIVEN,
     NICKNAME,
     is_married_name,
@@ -22,6 +20,8 @@ from facefolio.gallery.records.name_words import (
     split_titles,
     turned_round,
 )
+from facefolio.gallery.records.anachronisms import anachronism, years
+from facefolio.gallery.records.lifetimes import Days, Life, days_of, lives_of, picture_dates
 from facefolio.gallery.records.people import IN_USE, names_of
 from facefolio.gallery.records.text import words_of
 

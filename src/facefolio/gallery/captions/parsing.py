@@ -16,10 +16,9 @@ from facefolio.gallery.captions.lists import (
     with_commas,
     with_plain_ranks,
 )
-from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.name_evidence import Evidence, Setting
-from facefolio.gallery.records.name_lists import sentences
-from facefolio.gallery.records.name_words import (
+from facefolio.gallery.names.name_evidence import Evidence, Setting
+from facefolio.gallery.names.name_lists import sentences
+from facefolio.gallery.names.name_words import (
     ABSENT,
     GIVEN,
     NUMBER,
@@ -29,6 +28,7 @@ from facefolio.gallery.records.name_words import (
     as_number,
     is_title,
 )
+from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import DOUBT, DOUBT_BEFORE, clean_value
 
 MOST_NAMES = 500

@@ -10,9 +10,9 @@ from sqlalchemy import Connection, insert, select
 
 from facefolio.gallery.db.tables import changes, left_out, person_fields
 from facefolio.gallery.exchange.tree_records import TreeRecord, tree_records
+from facefolio.gallery.names.name_words import turned_round
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.left_out import WHOLE_PHOTO, keyed_hash
-from facefolio.gallery.records.name_words import turned_round
 
 LEFT_OUT = "this is someone who was forgotten, and was left out"
 

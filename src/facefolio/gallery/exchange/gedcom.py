@@ -19,7 +19,7 @@ from fastgedcom.parser import guess_encoding, parse
 
 from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.encoding_choice import encoding_of
-from facefolio.gallery.records.name_words import (
+from facefolio.gallery.names.name_words import (
     GENERATION,
     GIVEN,
     is_married_name,

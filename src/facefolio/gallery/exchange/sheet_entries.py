@@ -14,8 +14,8 @@ from facefolio.gallery.db.tables import versions
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_headers import RESERVED
 from facefolio.gallery.exchange.sheet_matching import PhotoFile, PhotoFinder, first_scan, present_name
-from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, entry_of
+from facefolio.gallery.names.cells import SheetPerson
 from facefolio.gallery.records.bindings import Link, Links, Meant
 from facefolio.gallery.records.fields import page_count
 from facefolio.gallery.records.people import is_called

@@ -29,9 +29,10 @@ from facefolio.gallery.exchange.forgotten import LEFT_OUT, has_forgotten, hash_o
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_entries import Located, locate_all, person_entry, refuse_if_about_photos
 from facefolio.gallery.exchange.sheet_matching import present_name
-from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_people import PersonFinder
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, knowing_names, personal_columns
+from facefolio.gallery.names.cells import SheetPerson
+from facefolio.gallery.names.name_words import birth_names, turned_round
 from facefolio.gallery.records.anachronisms import misfit
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.fields import (
@@ -44,7 +45,6 @@ from facefolio.gallery.records.fields import (
 )
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.left_out import are_noted, keys_of
-from facefolio.gallery.records.name_words import birth_names, turned_round
 from facefolio.gallery.records.naming import Grounds, name_row, put_name
 from facefolio.gallery.records.origins import erased_names
 from facefolio.gallery.records.people import IN_USE, add_aliases, is_called, names_of, people_called

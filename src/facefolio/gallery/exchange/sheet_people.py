@@ -8,10 +8,10 @@ from sqlalchemy import func, select
 
 from facefolio.errors import WrongCall
 from facefolio.gallery.db.tables import faces, names, people, sheet_ids
-from facefolio.gallery.exchange.sheet_names import SheetPerson
 from facefolio.gallery.exchange.sheet_rows import Entry
+from facefolio.gallery.names.cells import SheetPerson
+from facefolio.gallery.names.name_words import KIN, plain_forms, turned_round
 from facefolio.gallery.records.journal import Step
-from facefolio.gallery.records.name_words import KIN, plain_forms, turned_round
 from facefolio.gallery.records.namesakes import SLIP, LifeDates
 from facefolio.gallery.records.people import (
     TREE_ID,

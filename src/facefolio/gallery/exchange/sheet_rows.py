@@ -11,14 +11,14 @@ from facefolio.errors import WrongCall
 from facefolio.faces.face import Box
 from facefolio.gallery.db.packing import Place
 from facefolio.gallery.exchange.sheet_headers import RESERVED
-from facefolio.gallery.exchange.sheet_names import (
+from facefolio.gallery.names.cells import (
     Column,
     SheetPerson,
     people_in_cell,
     person_with_id,
 )
+from facefolio.gallery.names.name_evidence import Evidence
 from facefolio.gallery.records.fields import PHOTO_FIELDS
-from facefolio.gallery.records.name_evidence import Evidence
 from facefolio.gallery.records.namesakes import life_in_name
 from facefolio.gallery.records.text import (
     as_id,

@@ -21,9 +21,9 @@ from facefolio.gallery.exchange.sheet_headers import (
     name_columns,
     own_columns,
 )
-from facefolio.gallery.exchange.sheet_names import Column, with_title
 from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula
-from facefolio.gallery.records.name_words import SURNAME
+from facefolio.gallery.names.cells import Column, with_title
+from facefolio.gallery.names.name_words import SURNAME
 from facefolio.gallery.records.text import LONGEST_NAME, field_name, is_name
 
 log = logging.getLogger("facefolio")

@@ -30,11 +30,11 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.forget.in_sidecars import clear_forgotten
+from facefolio.gallery.names.name_words import turned_round
 from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
 from facefolio.gallery.records.fields import PHOTO_FIELDS
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
 from facefolio.gallery.records.listing import FaceRecord, photo_records
-from facefolio.gallery.records.name_words import turned_round
 from facefolio.gallery.records.namesakes import life_in_name
 from facefolio.gallery.records.origins import (
     Placed,

@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeVar
 
 from facefolio.gallery.exchange.gedcom import TreePerson
 from facefolio.gallery.exchange.tree_records import Known, TreeRecord
+from facefolio.gallery.names.name_words import GENERATION, is_placeholder, is_short_for, plain_forms
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import PERSON_FIELDS
-from facefolio.gallery.records.name_words import GENERATION, is_placeholder, is_short_for, plain_forms
 from facefolio.gallery.records.namesakes import SLIP, LifeDates, life_in_name
 from facefolio.gallery.records.text import is_gap, is_name, plain, words_of
 

@@ -14,11 +14,8 @@ from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import appearances, claims, faces, names, photos, versions
 from facefolio.gallery.exchange.gedcom import LinkedPicture, TreePerson
 from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan, present_name
-from facefolio.gallery.exchange.sheet_names import names_in_tag
-from facefolio.gallery.records.bindings import Link, Links, Meant
-from facefolio.gallery.records.conflicts import claim_name
-from facefolio.gallery.records.journal import Step
-from facefolio.gallery.records.name_words import (
+from facefolio.gallery.names.cells import names_in_tag
+from facefolio.gallery.names.name_words import (
     GENERATION,
     GIVEN,
     KIN,
@@ -26,6 +23,9 @@ from facefolio.gallery.records.name_words import (
     is_married_name,
     is_short_for,
 )
+from facefolio.gallery.records.bindings import Link, Links, Meant
+from facefolio.gallery.records.conflicts import claim_name
+from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.naming import Grounds
 from facefolio.gallery.records.people import is_tree_name
 from facefolio.gallery.records.places import (

@@ -19,8 +19,8 @@ from facefolio.gallery.mentions.words import (
     nicknames_of,
     slips_of,
 )
-from facefolio.gallery.records.name_words import PARTICLE
-from facefolio.gallery.records.one_name import without_role
+from facefolio.gallery.names.name_words import PARTICLE
+from facefolio.gallery.names.one_name import without_role
 from facefolio.gallery.records.text import UNSPACED, is_name, unaccented
 
 OF_SOMEONE = re.compile(r"\bof\b|['’]s\b")  # "Mother of Ann Lee" names Ann Lee.

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from facefolio.gallery.mentions.words import Kind, is_initial, key_of, kind_of, tokens_of
-from facefolio.gallery.records.name_words import PARTICLE
+from facefolio.gallery.names.name_words import PARTICLE
 
 Words: TypeAlias = tuple[str, ...]  # As `key_of` writes them.
 

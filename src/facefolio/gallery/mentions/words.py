@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from anyascii import anyascii
 from nicknames import NickNamer
 
-from facefolio.gallery.records.name_words import is_title
+from facefolio.gallery.names.name_words import is_title
 from facefolio.gallery.records.text import UNSPACED, words_of
 
 Kind: TypeAlias = Literal["links", "titles", "places", "ordinary"]

@@ -19,8 +19,8 @@ from facefolio.gallery.db.tables import (
     sheet_ids,
     statements,
 )
+from facefolio.gallery.names.name_words import is_placeholder
 from facefolio.gallery.records.journal import Row, Step
-from facefolio.gallery.records.name_words import is_placeholder
 from facefolio.gallery.records.text import as_id, clean_name, is_name, listed, same_name, words_of
 
 TREE_ID = "GEDCOM ["  # How the `sheet_id` of someone from a family tree begins.

@@ -12,10 +12,10 @@ from facefolio.errors import NotFound, WrongCall
 from facefolio.gallery.db.rows import checked_number, is_id, rows_among
 from facefolio.gallery.db.tables import earlier_faces, faces, names, proposals
 from facefolio.gallery.mentions.words import kind_of
+from facefolio.gallery.names.name_lists import read_list
 from facefolio.gallery.records.filters import matching_faces
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
 from facefolio.gallery.records.listing import FaceRecord, Mention, face_records
-from facefolio.gallery.records.name_lists import read_list
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
 from facefolio.gallery.records.people import create_person, find_person, names_of, only_one, people_called
 from facefolio.gallery.records.text import clean_name, clean_value, is_name, plain, without_doubt, words_of

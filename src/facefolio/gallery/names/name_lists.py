@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from facefolio.gallery.records import name_words as known
-from facefolio.gallery.records.name_evidence import Evidence, evidence_of
-from facefolio.gallery.records.name_words import (
+from facefolio.gallery.names import name_words as known
+from facefolio.gallery.names.name_evidence import Evidence, evidence_of
+from facefolio.gallery.names.name_words import (
     BRACKETS,
     GENERATION,
     ILLEGIBLE,
@@ -21,7 +21,7 @@ from facefolio.gallery.records.name_words import (
     is_title,
     word_key,
 )
-from facefolio.gallery.records.one_name import ABOUT_ANOTHER, GAP, HEDGE, Listed, read_name
+from facefolio.gallery.names.one_name import ABOUT_ANOTHER, GAP, HEDGE, Listed, read_name
 from facefolio.gallery.records.text import LONGEST_NAME, is_name, without_doubt, words_of
 
 # "Ann flanked by Bo" says that Bo is there, but not where.

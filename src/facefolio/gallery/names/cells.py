@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.records.name_evidence import Evidence, Setting, with_evidence
-from facefolio.gallery.records.name_lists import read_list, sentences
-from facefolio.gallery.records.name_words import (
+from facefolio.gallery.names.name_evidence import Evidence, Setting, with_evidence
+from facefolio.gallery.names.name_lists import read_list, sentences
+from facefolio.gallery.names.name_words import (
     ABSENT,
     COMMON,
     FAMILIAR,
@@ -18,7 +18,7 @@ from facefolio.gallery.records.name_words import (
     first_key,
     is_stray_word,
 )
-from facefolio.gallery.records.one_name import (
+from facefolio.gallery.names.one_name import (
     Listed,
     has_comma_within,
     is_inverted,

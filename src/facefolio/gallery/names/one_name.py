@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from facefolio.gallery.mentions.words import kind_of
-from facefolio.gallery.records import name_words as known
-from facefolio.gallery.records.name_words import (
+from facefolio.gallery.names import name_words as known
+from facefolio.gallery.names.name_words import (
     ABSENT,
     BRACKETS,
     GENERATION,

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from facefolio.gallery.mentions.words import kind_of, nicknames_of
-from facefolio.gallery.records import name_words as known
-from facefolio.gallery.records.name_words import SURNAME, as_spoken, is_stray_word, split_titles, word_key
-from facefolio.gallery.records.one_name import Listed
+from facefolio.gallery.names import name_words as known
+from facefolio.gallery.names.name_words import SURNAME, as_spoken, is_stray_word, split_titles, word_key
+from facefolio.gallery.names.one_name import Listed
 from facefolio.gallery.records.text import words_of
 
 _BEGIN_A_PLACE = {"san", "santa", "sao", "los", "las", "saint", "st", "cape", "mt", "ft"}

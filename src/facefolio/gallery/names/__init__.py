@@ -1,0 +1,1 @@
+"""Typed names: which words are a name, and whom of the gallery it means."""
