@@ -128,6 +128,12 @@ FROM_XMP = {
             (regions(("Ann Lee", 0.5)), "-Subject=Ann Lee", "-Subject=fair"),
             {"keywords": ("fair", "xmp")},
         ),
+        *(
+            ("a.jpg", [f"-AllDates={stamp}"], {})
+            for stamp in ("1980:01:05 04:12:45", "1969:12:31 19:00:00", "2099:01:01 00:00:00")
+        ),
+        ("a.jpg", ["-AllDates=1980:01:05 12:00:00"], {"date": ("1980-01-05", "exif")}),
+        ("a.jpg", ["-UserComment=Бабушка, 1950"], {"caption": ("Бабушка, 1950", "exif")}),
     ],
 )
 def test_fields_come_from_the_tags(local, album, orl, tag, file, tags, expected):
@@ -173,11 +179,18 @@ def test_a_tag_that_names_nobody_is_a_keyword(local, album, orl, tag):
 
 
 def test_a_surname_or_a_photographer_under_people_is_a_keyword(local, album, orl, tag):
-    paths = "Surnames/Moss", "Photographers/Cy Fox", "Families/Bo Day", "Families/Lee/Ann Lee"
+    paths = (
+        "Surnames/Moss",
+        "Photographers/Cy Fox",
+        "Families/Bo Day",
+        "Families/Lee/Ann Lee",
+        "Day/Ida",
+        "家人/王小明",
+    )
     tag(put(album / "a.jpg", orl["s1"][0]), *(f"-TagsList=People/{path}" for path in paths))
     local.add(album)
-    assert sorted(appearing(local)) == ["Ann Lee", "Bo Day"]
-    assert local.photos()[0].fields == {"keywords": "Moss; Cy Fox"}
+    assert sorted(appearing(local)) == ["Ann Lee", "Bo Day", "王小明"]
+    assert local.photos()[0].fields == {"keywords": "Moss; Cy Fox; Ida"}
 
 
 @pytest.mark.parametrize("is_tree_first", [True, False])
@@ -208,7 +221,6 @@ def test_picasas_faces_and_takeouts_people_arrive(local, album, orl):
     put(album / "box" / "Pair.jpg", orl["s1"][0], orl["s2"][0])
     long = put(album / "Grandmother at the seaside(1).jpg", orl["s3"][0])
     local.add(album)
-    (album / ".picasa.ini").write_text("[Contacts2]\r\n8e62398ebda8c1a5=Zoë Lee;;\r\n", encoding="utf-8")
     faces = "rect64(fff4ccc6666c000),8e62398ebda8c1a5;rect64(a3d74cccdc28c000),ffffffffffffffff"
     (album / "box" / "Picasa.ini").write_text(
         f"[pair.jpg]\r\nfaces={faces}\r\ncaption=100% Spaß\r\n", "cp1252"
@@ -219,6 +231,8 @@ def test_picasas_faces_and_takeouts_people_arrive(local, album, orl):
         "photoTakenTime": {"timestamp": "1600000000"},
     }
     (album / "Grandmother at the seaside.jpg.supplemental-me(1).json").write_text(json.dumps(record))
+    assert sum("contacts.xml" in (added.warning or "") for added in local.add(album)) == 1
+    (album / ".picasa.ini").write_text("[Contacts2]\r\n8e62398ebda8c1a5=Zoë Lee;;\r\n", encoding="utf-8")
     local.add(album)
     assert names_by_file(local)["Pair.jpg"] == ["Zoë Lee", None]
     assert (local.list(["person=Zoë Lee"])[0].source, appearing(local)) == ("picasa", ["Bo Day"])
@@ -288,6 +302,7 @@ def test_our_sidecar_hides_no_name_that_is_saved_in_the_photo_later(local, album
 def test_a_new_sidecar_repeats_the_photos_tags_and_follows_a_corrected_name(local, album, orl, tag, exiv2):
     photo = put(album / "a.jpg", orl["s1"][0], orl["s2"][0])
     older = "-IPTC:Caption-Abstract=Zoë", "-IPTC:By-line=Brady", "-EXIF:Copyright=Free", *CAMERA
+    older += "-UserComment=At the fair", "-ExposureTime=1/60"
     lists = "-TagsList=People/Ann Lea", "-Subject=Ann Lea", "-Subject=fair", "-PersonInImage=Ann Lea"
     tag(photo, regions(("Ann Lea", 0.25)), *older, *lists)
     local.add(album)
@@ -295,6 +310,7 @@ def test_a_new_sidecar_repeats_the_photos_tags_and_follows_a_corrected_name(loca
     read = exiv2(local.export("xmp")[0].path)
     assert {
         "Xmp.dc.description": 'lang="x-default" Zoë',
+        "Xmp.exif.UserComment": 'lang="x-default" At the fair',
         "Xmp.dc.creator": "Brady",
         "Xmp.dc.rights": 'lang="x-default" Free',
         "Xmp.exif.DateTimeOriginal": "2015-06-12T10:29:26",
@@ -381,10 +397,41 @@ def test_a_sidecar_that_loses_its_whole_list_no_longer_names_the_face(local, alb
     assert [(c.person, c.claimed) for c in local.conflicts()] == [("Ann Lee", None)]
 
 
+@pytest.mark.parametrize("edited", ["a.jpg", "a.jpg.xmp"])
+@pytest.mark.parametrize("keep", ["gallery", "file"])
+def test_a_name_that_another_program_removed_is_not_put_back_unasked(local, album, orl, tag, edited, keep):
+    tag(put(album / "a.jpg", orl["s1"][0]), regions(("Ann Lee", 0.5)), "-Rating=3")
+    local.add(album)
+    (sidecar,) = (file.path for file in local.export("xmp"))
+    tag(album / edited, "-XMP-mwg-rs:all=")
+    for _ in range(2):
+        assert "written" not in [file.status for file in local.export("xmp")]
+        local.add(album)
+        assert [(c.person, c.claimed) for c in local.conflicts()] == [("Ann Lee", None)]
+    local.resolve_conflict(1, keep)
+    local.export("xmp")
+    local.add(album)
+    assert (b"Ann Lee" in sidecar.read_bytes(), local.conflicts()) == (keep == "gallery", [])
+
+
+def test_a_sidecars_orientation_follows_a_photo_that_is_turned(local, album, orl, tag, exiv2):
+    with Image.open(photo := put(album / "a.jpg", orl["s1"][0])) as image:
+        upright = image.copy()
+    upright.transpose(Image.Transpose.ROTATE_90).save(photo)
+    tag(photo, "-Orientation#=6")
+    local.add(album)
+    local.name(1, "Ann Lee")
+    assert exiv2(local.export("xmp")[0].path)["Xmp.tiff.Orientation"] == "6"
+    upright.save(photo)
+    local.add(album)
+    assert exiv2(local.export("xmp")[0].path)["Xmp.tiff.Orientation"] == "1"
+
+
 def test_bins_previews_and_videos_are_left_out_and_no_library_is_written_to(local, album, orl):
     library = album / "Photos.photoslibrary"
     for folder in (album / "$Recycle.Bin", album / "RECYCLER", library / "resources" / "derivatives"):
         put(folder / "thumb.jpg", orl["s2"][0])
+    put(album / "iPhoto Library.photolibrary" / "Thumbnails" / "thumb.jpg", orl["s2"][0])
     put(library / "originals" / "0" / "a.jpg", orl["s1"][0])
     put(album / "film.THM", orl["s3"][1], format="JPEG")
     put(album / "film.MOD", orl["s3"][2], format="JPEG")

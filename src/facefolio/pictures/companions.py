@@ -34,8 +34,11 @@ _EXTENSIONS = (
     "rw2",
 )
 _TAKEOUT_LONGEST = 46  # It cuts a record's name off here.
-_TAKEOUT_NAME = re.compile(r"(.*?)(?:-edited)?(\(\d+\))?(\.[^.]*)?\Z", re.DOTALL)
+_TAKEOUT_NAME = re.compile(
+    r"(.*?)(?:-(?:edited|bearbeitet|bewerkt|editado|modificato|modifié))?(\(\d+\))?(\.[^.]*)?\Z", re.DOTALL
+)
 _PICASA_FACE = re.compile(r"rect64\(([0-9a-f]{1,16})\),([0-9a-f]+)", re.IGNORECASE)
+_PICASA_NOBODY = "f" * 16, "0"
 _FIRST_UPLOAD = "2002"  # An earlier date in Takeout was typed; a later one may be the day of upload.
 _LARGEST = 64 * 2**20
 
@@ -82,7 +85,7 @@ def content_of(path: Path) -> bytes:
 def read_takeout(record: Path) -> Source:
     try:
         said = json.loads(content_of(record))
-        seconds = int(said.get("photoTakenTime", {}).get("timestamp", 2**32))
+        seconds = int(said.get("photoTakenTime", {}).get("timestamp", 0)) or 2**32  # 0 is no date.
         taken = (datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)).date().isoformat()
         fields = {"caption": said.get("description") or "", "date": taken if taken < _FIRST_UPLOAD else ""}
         people = tuple(str(person["name"]) for person in said.get("people", ()))
@@ -94,19 +97,19 @@ def read_takeout(record: Path) -> Source:
 def read_picasa(listing: Path, name: str, orientation: int) -> Source:
     """Its rectangles refer to the stored pixels, and its names may be kept in a folder above."""
     entry = _picasa_sections(listing).get(name.casefold(), {})
-    regions = []
+    regions, lacks_names = [], False
     for rectangle, contact in _PICASA_FACE.findall(entry.get("faces", "")):
         left, top, right, bottom = (
             int(rectangle.zfill(16)[at : at + 4], 16) / 0xFFFF for at in (0, 4, 8, 12)
         )
         person = next(filter(None, (known.get(contact.lower()) for known in _contacts(listing.parent))), None)
+        lacks_names |= not person and contact.lower() not in _PICASA_NOBODY
         if person and left < right and top < bottom:
             region = Region(person, (left + right) / 2, (top + bottom) / 2, right - left, bottom - top)
             regions.append(region.as_displayed(orientation))
     fields = {"caption": entry.get("caption", ""), "keywords": entry.get("keywords", "").replace(",", "; ")}
-    return Source(
-        "picasa", tuple(regions) or None, (), {key: value for key, value in fields.items() if value}
-    )
+    filled = {key: value for key, value in fields.items() if value}
+    return Source("picasa", tuple(regions) or None, (), filled, lacks_names=lacks_names)
 
 
 def _beside(path: Path, names: tuple[str, ...]) -> list[Path]:
@@ -116,14 +119,19 @@ def _beside(path: Path, names: tuple[str, ...]) -> list[Path]:
     return list({each.name.casefold(): each for each in reversed(list(found))}.values())[::-1]
 
 
-def _contacts(folder: Path) -> Iterator[Mapping[str, str]]:
+def contact_lists(folder: Path) -> Iterator[Path]:
+    """The files in which Picasa may keep the names for this folder, the nearest first."""
     for above in (folder, *folder.parents):
-        for listing in _beside(above / "contacts.xml", CONTACT_LISTS):
-            if listing.suffix == ".xml":
-                yield _contacts_file(listing, listing.stat().st_mtime_ns)
-            else:
-                entries = _picasa_sections(listing).get("contacts2", {})
-                yield {contact: entry.partition(";")[0] for contact, entry in entries.items()}
+        yield from _beside(above / "contacts.xml", CONTACT_LISTS)
+
+
+def _contacts(folder: Path) -> Iterator[Mapping[str, str]]:
+    for listing in contact_lists(folder):
+        if listing.suffix == ".xml":
+            yield _contacts_file(listing, listing.stat().st_mtime_ns)
+        else:
+            entries = _picasa_sections(listing).get("contacts2", {})
+            yield {contact: entry.partition(";")[0] for contact, entry in entries.items()}
 
 
 def _picasa_sections(listing: Path) -> Mapping[str, Mapping[str, str]]:

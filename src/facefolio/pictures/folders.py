@@ -20,6 +20,7 @@ from facefolio.pictures.companions import (
     PICASA,
     SUFFIXES,
     companions_of,
+    contact_lists,
     sidecar_names,
     takeout_names,
 )
@@ -38,7 +39,7 @@ _CACHE = re.compile(
     r"|@Recently-Snapshot|.*\.lrdata",
     re.IGNORECASE,
 )
-_APPLE_LIBRARY = ".photoslibrary"
+_APPLE_LIBRARY = ".photoslibrary", ".photolibrary", ".aplibrary"  # Photos, iPhoto and Aperture.
 
 
 class FolderContent(NamedTuple):
@@ -93,7 +94,7 @@ def photos_among(paths: Iterable[str]) -> dict[str, dict[str, str]]:
 
 
 def _is_cache(name: str, parent: str) -> bool:
-    is_preview = parent.endswith(_APPLE_LIBRARY) and name not in ("originals", "Masters")
+    is_preview = parent.endswith(_APPLE_LIBRARY) and name not in ("originals", "Originals", "Masters")
     return is_preview or bool(_CACHE.fullmatch(name))
 
 
@@ -161,7 +162,10 @@ def _stamp_sidecars(listing: FolderContent, sidecars: Mapping[str, Entry]) -> No
         with suppress(OSError):
             status, base = entry.stat(), name[:-4] if name.lower().endswith(".xmp") else f"/{name}"
             stamps[base] = f"{stamps.get(base, '')}{status.st_size}@{status.st_mtime_ns};"
-    shared = "".join(stamps.get(f"/{name}", "") for name in PICASA)
+    shared = ""
+    with suppress(OSError):
+        for path in contact_lists(Path(listing.folder)) if sidecars.keys() & PICASA else ():
+            shared += f"{path.stat().st_size}@{path.stat().st_mtime_ns};"
     has_records = any(base.endswith(".json") for base in stamps)
     for name, _, _ in listing.files if stamps else ():
         records = (

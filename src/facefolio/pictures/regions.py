@@ -72,6 +72,7 @@ class Source:
     packet: bytes | None = None
     repeats: frozenset[str] = frozenset()  # The fields that facefolio copied into it from the photo.
     is_newer_than_the_photo: bool = False  # It was written or renamed after the photo last was.
+    lacks_names: bool = False  # It has faces whose names are kept in a list that was not found.
 
     @property
     def label(self) -> str:

@@ -5,6 +5,7 @@ from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import partial
 from io import BytesIO
 from mmap import mmap
@@ -28,7 +29,8 @@ _SCANNER = re.compile(
 # What cameras and programs write where a caption could be.
 _FILLER = re.compile(
     r"(\w+ )*(digital (still )?camera|(scanner|mfp) image)|\w+ dsc|samsung|default|picasa|untitled"
-    r"|image|scanned (image|document)|created with (the )?gimp|(dcim\W|imagej=|[{<]|\[null).*",
+    r"|image|scanned (image|document)|created with (the )?gimp|screenshot"
+    r"|(dcim\W|imagej=|[{<]|\[null|lead technologies|scanned (by|with) \w*scan).*",
     re.I | re.S,
 )
 _DAY = re.compile(r"\s*(\d{4})(?:[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")
@@ -36,7 +38,9 @@ _MONTH = re.compile(r"\d{4}-\d\d")
 _STAMP = re.compile(r"\d{4}(?:([-:]?)(?:0\d|1[0-2])(?:\1\d\d)?)?(?:Z|[-+]\d\d:\d\d)?|.*\d:\d\d.*")
 _TYPED_TIME = re.compile(r"[T ]\d\d:[03]0(?!:(?!00))")  # Whoever must type a time takes a round one.
 _TIME = re.compile(r"[T ]\d\d:\d\d")
-_UNSET_CLOCKS = "1970-01-01", "1980-01-01", "2000-01-01"
+# The first weeks of a clock that was never set. West of Greenwich it starts on the evening before.
+_UNSET_CLOCK = re.compile(r"(1970|1980|2000)-01-\d\d|(1969|1979)-12-31|1904-01-01")
+_START_OF_UNIX = re.compile(r"1969-12-31T(1[4-9]|2\d):[03]0:00")
 _MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
 _EXTENDED = b"http://ns.adobe.com/xmp/extension/\0"
 # What the boxes of a JPEG 2000 file that hold tags begin with.
@@ -56,6 +60,7 @@ _IPTC = {
 }
 
 _Reader: TypeAlias = Callable[[], Source | None]
+_Submit: TypeAlias = Callable[..., _Reader]
 
 
 @dataclass
@@ -65,9 +70,14 @@ class Tags:
     orientation: int = 1
 
 
-def read_sources(path: Path, content: bytes | mmap, *, beside: bool = True) -> Tags:
-    """`beside` is False where the photo is known to have no companion files."""
-    orientation, embedded, older = _own_tags(path, content)
+def read_sources(
+    path: Path, content: bytes | mmap, *, beside: bool = True, submit: _Submit = partial
+) -> Tags:
+    """`beside` is False where the photo is known to have no companion files.
+
+    `submit` can hand a PDF to a worker, since a damaged one may crash whatever opens it.
+    """
+    orientation, embedded, older = _own_tags(path, content, submit)
     tags = Tags(orientation=orientation)
     companions = companions_of(path) if beside else []
     readers = {each.name: partial(_from_companion, each, path, orientation) for each in companions}
@@ -130,12 +140,12 @@ def _as_xmp_date(stamp: str) -> str:
     return f"{day}T{time}" if len(day) == 10 and re.fullmatch(r"\d\d:\d\d:\d\d", time) else day
 
 
-def _own_tags(path: Path, content: bytes | mmap) -> tuple[int, _Reader, list[_Reader]]:
+def _own_tags(path: Path, content: bytes | mmap, submit: _Submit) -> tuple[int, _Reader, list[_Reader]]:
     """A file's orientation, the reader of its XMP, and those of its older kinds of tags."""
     file: Any = content if isinstance(content, mmap) else BytesIO(content)
     kind = format_of(file, path.name)
     if kind == "PDF":
-        return 1, partial(_from_pdf, content), []
+        return 1, submit(_from_pdf, content[:]), []
     if kind == "RAW":
         from facefolio.pictures.raw import raw_picture
 
@@ -165,11 +175,11 @@ def _box(content: bytes | mmap, start: bytes) -> bytes:
 
 def _date_taken(sources: Sequence[Source]) -> tuple[str, str] | None:
     """A date that someone typed wins over a camera's. A scanner's is never the date of the picture."""
+    unset = set(map(_day, filter(_is_unset, (source.fields.get("date", "") for source in sources))))
     dated = [
         (day, source)
         for source in sources
-        if (day := _rough_date(source) or _day(source.fields.get("date", "")))
-        and not (day in _UNSET_CLOCKS and _is_by_a_clock(source.fields["date"]))
+        if (day := _rough_date(source) or _day(source.fields.get("date", ""))) and day not in unset
     ]
     machine = next((source.fields for source in reversed(sources) if "device" in source.fields), {})
     stamped = _stamped_days(sources, machine)
@@ -205,10 +215,15 @@ def _is_by_a_clock(stamp: str) -> bool:
     return bool(_TIME.search(stamp)) and not _TYPED_TIME.search(stamp)
 
 
+def _is_unset(stamp: str) -> bool:
+    is_early_on = _is_by_a_clock(stamp) and _UNSET_CLOCK.fullmatch(_day(stamp) or "")
+    return bool(is_early_on or _START_OF_UNIX.fullmatch(_as_xmp_date(stamp)))
+
+
 def _day(text: str) -> str | None:
     """YYYY, YYYY-MM or YYYY-MM-DD. Zeros stand for what is unknown."""
     year, month, day = found.groups("00") if (found := _DAY.match(text)) else ("0",) * 3
-    if not 1800 <= int(year) < 2200 or int(month) > 12 or int(day) > 31:
+    if not 1800 <= int(year) <= datetime.now(UTC).year + 1 or int(month) > 12 or int(day) > 31:
         return None
     return year if month == "00" else f"{year}-{month}" if day == "00" else f"{year}-{month}-{day}"
 
@@ -241,11 +256,11 @@ def _from_packet(packet: object, orientation: int) -> Source | None:
     return read_packet("xmp embedded", packet, orientation)
 
 
-def _from_pdf(content: bytes | mmap) -> Source | None:
+def _from_pdf(content: bytes) -> Source | None:
     """Its title and later dates tell of the scanning, and a box would have no page: these are left out."""
     from facefolio.pictures.pdf import pdf_tags
 
-    packet, properties = pdf_tags(content[:])
+    packet, properties = pdf_tags(content)
     xmp = _from_packet(packet, 1) or Source("xmp embedded")
     words = map(str.strip, re.split("[;,]", properties["Keywords"]))
     fields = {"caption": properties["Subject"].strip(), "keywords": "; ".join(filter(None, words))}
@@ -324,7 +339,9 @@ def _from_exif(exif: Image.Exif) -> Source | None:
         return value.decode("utf-16-le", "replace").strip("\0 ") if isinstance(value, bytes) else ""
 
     windows = {"comment": typed_in_windows(names.XPComment), "title": typed_in_windows(names.XPTitle)}
-    captions = text(names.ImageDescription), *windows.values()
+    comment = _user_comment(tags.get(names.UserComment))
+    # Cameras keep notes of their own in the user's comment.
+    captions = text(names.ImageDescription), *windows.values(), "" if names.ExposureTime in tags else comment
     caption = next((each for each in captions if each and not _FILLER.fullmatch(each)), "")
     is_scan = tags.get(names.FileSource) in (1, 2, b"\1", b"\2")
     software = text(names.Software) if _SCANNER.search(text(names.Software)) else ""
@@ -334,12 +351,25 @@ def _from_exif(exif: Image.Exif) -> Source | None:
         "saved": text(names.DateTime),
         "device": "scanner" if is_scan else f"{text(names.Make)} {text(names.Model)} {software}".strip(),
         "caption": caption,
+        "user comment": comment,
         **windows,
         "keywords": "; ".join(filter(None, map(str.strip, typed_in_windows(names.XPKeywords).split(";")))),
         "creator": text(names.Artist),
         "rights": text(names.Copyright),
     }
     return _source("exif", fields)
+
+
+def _user_comment(value: object) -> str:
+    """Eight bytes name its encoding. Programs write UTF-16 in either order, whatever the file's own is."""
+    if not isinstance(value, bytes):
+        return ""
+    if value.startswith(b"UNICODE"):
+        is_big = len(set(value[8::2])) < len(set(value[9::2]))  # The high bytes of one script vary little.
+        text = value[8:].decode("utf-16-be" if is_big else "utf-16-le", "replace").strip("\0\ufeff ")
+    else:
+        text = tag_text(value[8:]) if value.startswith((b"ASCII", bytes(8))) else ""
+    return text if "".join(text.split()).isprintable() and "\ufffd" not in text else ""
 
 
 def _source(kind: str, fields: Mapping[str, str], people: tuple[str, ...] = ()) -> Source | None:

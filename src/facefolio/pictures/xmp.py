@@ -41,9 +41,11 @@ _TAG_LISTS = (
 _CATEGORIES = "acdsee:categories"  # The same tags once more, as XML within a text.
 _CATEGORY = re.compile(r"(<Category[^<>]*>)([^<>]*)</Category>")
 _PERSON_TAG = re.compile(r"(?:people|persons|personen|personnes|personas)/(?:.*/)?(.+)", re.IGNORECASE)
-# These lie under People too, and are nobody who is shown: People/Surnames/Lee, People/Photographers/Ann Lee.
+# These lie under People too, and do not say who is shown: People/Photographers/Ann Lee, People/Surnames/Lee,
+# and one word in any group, as People/Moss/Ida or People/Family/Lee. One word of CJK is a whole name.
 _NOT_SHOWN = re.compile(
-    r"/(?:(?:surnames?|(?:last|family) names|families)/[^/ ]+|(?:photographers?|studios?|donors?|pets)/.+)$",
+    r"/(?:(?:surnames?|(?:last|family) names|families)/[^/ ]+|(?:photographers?|studios?|donors?|pets)/.+"
+    r"|.+/[^/ ,._\u2e80-\uffff]+)$",
     re.IGNORECASE,
 )
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -51,6 +53,7 @@ _PARTIAL_DATE = re.compile(r"\d{4}(?:-\d\d)?")
 # A field of the older tags, and the property and kind of list that XMP has for it.
 _REPEATED = {
     "caption": ("dc:description", "rdf:Alt"),
+    "user comment": ("exif:UserComment", "rdf:Alt"),
     "keywords": ("dc:subject", "rdf:Bag"),
     "creator": ("dc:creator", "rdf:Seq"),
     "rights": ("dc:rights", "rdf:Alt"),
@@ -249,6 +252,15 @@ def with_fields(packet: bytes | None, fields: Mapping[str, str]) -> bytes:
         if kind == "rdf:Alt":
             entries[0].set("{http://www.w3.org/XML/1998/namespace}lang", "x-default")
     _move_partial_date(root)
+    return _written(root)
+
+
+def with_orientation(packet: bytes, former: Collection[int | None], present: int) -> bytes:
+    """Other programs let a sidecar's orientation win, so it must follow a photo that has been turned."""
+    root, key = rdf.parse(packet), _REPEATED["orientation"][0]
+    for holder in rdf.descriptions(root):
+        if rdf.value(holder, key) in map(str, former):
+            rdf.set_value(holder, key, str(present))
     return _written(root)
 
 

@@ -122,6 +122,8 @@ class Facts:
                 self.own.append(own)
                 self.origins += [Origin.of(_listing(name), (file.sha256,)) for name in own.people]
             self.are_all_own &= own == source
+            if source.lacks_names:
+                self.notes.append("for some names, copy Picasa's contacts.xml here or to a folder above")
 
     def name_faces(self, *, only_untouched: bool) -> Iterator[Outcome]:
         connection = self.step.connection
@@ -169,14 +171,12 @@ class Facts:
             if row["source"] in labels and not is_listed and self._has_listed(called):
                 self.step.remove(appearances, photo_id=self.photo_id, person_id=row["person_id"])
         named = {kind: {each.face_id for each in placed} for kind, placed in self.placed.items()}
-        by_kind = {source.kind: source for source in self.own}
+        kinds = {source.kind for source in self.own}
         for claim in connection.execute(_CLAIMS, key).all():
-            if (source := by_kind.get(claim.source)) is None or claim.face_id in named[claim.source]:
+            if claim.source not in kinds or claim.face_id in named[claim.source]:
                 continue
-            # digiKam deletes the whole list with its last face. But the name may just be in another source.
-            is_elsewhere = source.regions is None and any(claim.face_id in ids for ids in named.values())
             is_shown = rows_with(connection, faces, id=claim.face_id, gone=False)
-            if is_shown and not is_elsewhere and withdraw_claim(self.step, claim.face_id, claim.source):
+            if is_shown and withdraw_claim(self.step, claim.face_id, claim.source):
                 yield "conflict"
 
     def take_fields(self, *, is_copy: bool) -> list[str]:

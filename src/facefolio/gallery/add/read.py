@@ -112,9 +112,8 @@ class Reader:
         if not (is_known and version.pixels) or self._request.looks_again:
             detect = not is_known or self._request.looks_again
             analysis = workers.submit(analyse, content, name, self._request.min_face, stored, detect)()
-        return FileRead(
-            task, sha256, analysis, read_sources(Path(task.path), content, beside=bool(task.sidecars))
-        )
+        tags = read_sources(Path(task.path), content, beside=bool(task.sidecars), submit=workers.submit)
+        return FileRead(task, sha256, analysis, tags)
 
     def _look_up(self, task: Task, sha256: str) -> tuple[Any, StoredPhoto | None]:
         """The version with this content, and the photo to compare the file with unless it is that one."""

@@ -39,6 +39,7 @@ from facefolio.gallery.records.namesakes import life_in_name
 from facefolio.gallery.records.origins import (
     Placed,
     TaggedFile,
+    orientation_of,
     place_regions,
     present_picture,
 )
@@ -70,6 +71,16 @@ class _Sidecar:
             (c.face_id, c.source): (c.name, c.state) for f in self.faces for c in self.claims.get(f.id, ())
         }
         return [(key, said) for key, said in self.now_says.items() if said != known.get(key)]
+
+    def once_named_in(self, kind: str) -> set[int]:
+        """The faces that had their present name in this source, unless its loss has been settled."""
+        return {
+            face.id
+            for face in self.faces
+            for claim in self.claims.get(face.id, ())
+            if claim.source == kind
+            if (same_name(claim.name, face.person or "") if claim.name else claim.state == "open")
+        }
 
     @property
     def size(self) -> tuple[int, int]:
@@ -190,6 +201,8 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     own = Source(kind) if is_new else xmp.read_packet(kind, content_of(target), file.orientation)
     # An erased name is not copied out again.
     others = [s for s in tags.sources if not file.forgotten and (s.kind != kind or s.packet != own.packet)]
+    is_ours = is_new or xmp.is_sealed(own.packet)
+    is_edited = not is_ours and any(s.kind == kind and s.packet == own.packet for s in tags.sources)
     kept: list[tuple[str, Placed]] = []
     stale: list[tuple[str, Placed]] = []
     with database.reading() as connection:
@@ -199,7 +212,11 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
                 kept += [(source.kind, _in_place(each, sidecar.size, picture))] * (
                     each.fit not in ("other", "void")
                 )
-        regions, disputed = _regions(connection, sidecar, kind, kept)
+        # A name that another program has taken out of this sidecar is not put back unasked.
+        lost = sidecar.once_named_in(kind) if is_edited and all(at != kind for at, _ in stale) else set()
+        lost -= {each.face_id for at, each in kept if at == kind}
+        kept = [(at, each) for at, each in kept if each.face_id not in lost]
+        regions, disputed = _regions(connection, sidecar, kind, kept, lost)
     held = [each.region for _, each in kept]
     wanted = [replace(region, picture=picture) for region in regions]
     for region in (*held, *(replace(region, picture=picture) for region in sidecar.unplaced)):
@@ -207,7 +224,7 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
             wanted.append(region)
     is_current = not any(at == kind for at, _ in stale) and all(_is_in(r, own.regions or ()) for r in wanted)
     # One that only repeats what some photo's tags once said is made anew. Any other may hold somebody's work.
-    is_ours, packet = is_new or xmp.is_sealed(own.packet), own.packet
+    packet = own.packet
     if is_ours and (regions or not is_new):
         fresh = _first_packet(others, tags, file)
         was_left = any(at == kind and each.fit == "other" for at, each in stale)
@@ -220,6 +237,8 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         content = xmp.with_regions(
             packet, wanted, sidecar.size, file.orientation, [each.region for _, each in stale]
         )
+        turns = {orientation_of(each.region.picture) for _, each in stale}
+        content = xmp.with_orientation(content, turns, file.orientation)
         now = {old.name: new.name for old in held for new in regions if new.covers(old)}
         now |= {each.region.name: "" for _, each in stale}
         in_use = {region.name for region in wanted}
@@ -252,9 +271,11 @@ def _is_in(region: Region, listed: Sequence[Region]) -> bool:
 
 def _first_packet(sources: Sequence[Source], tags: Tags, file: Row[Any]) -> bytes:
     """A new sidecar starts as a copy of the photo's other XMP, with what its older tags say."""
-    fields = repeated_fields(tags.sources) | {"orientation": str(file.orientation)}
+    fields = repeated_fields(tags.sources)
+    if file.orientation != 1:  # Without one, other programs see at once when the photo is turned.
+        fields["orientation"] = str(file.orientation)
     if file.forgotten:
-        fields = {name: value for name, value in fields.items() if name not in ("caption", "keywords")}
+        fields = {k: value for k, value in fields.items() if k not in ("caption", "user comment", "keywords")}
     for packet in filter(None, (source.packet for source in sources)):
         with suppress(BadInput):  # It is XML, but not XMP.
             return xmp.with_fields(packet, fields)
@@ -283,7 +304,7 @@ def _in_place(placed: Placed, size: tuple[int, int], picture: tuple[str, ...]) -
 
 
 def _regions(
-    connection: Connection, sidecar: _Sidecar, kind: str, held: Sequence[tuple[str, Placed]]
+    connection: Connection, sidecar: _Sidecar, kind: str, held: Sequence[tuple[str, Placed]], lost: set[int]
 ) -> tuple[list[Region], list[int]]:
     """The regions to write, and the faces to leave alone because a source names them otherwise."""
     regions, disputed = [], []
@@ -303,7 +324,10 @@ def _regions(
             if not any(same_name(without_doubt(old.name)[0], known) for known in (name, *settled))
             and not formerly_called(connection, old.name, filter(None, [face.person_id]))
         }
-        if unsettled and name:
+        if face.id in lost and name:
+            disputed.append(face.id)
+            sidecar.now_says[face.id, kind] = None, "open"
+        elif unsettled and name:
             disputed.append(face.id)
             sidecar.now_says |= {(face.id, source): (old, "open") for source, old in unsettled.items()}
         elif any(claim.state == "open" and not same_name(claim.name or "", name) for claim in claimed):

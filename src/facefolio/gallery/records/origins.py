@@ -129,6 +129,10 @@ def present_picture(pixels: str | None, file: TaggedFile) -> tuple[str, ...]:
     return (*filter(None, (pixels, file.sha256)), f"{_TURN}{file.orientation}")
 
 
+def orientation_of(picture: tuple[str, ...]) -> int | None:
+    return next((turn for turn in range(1, 9) if f"{_TURN}{turn}" in picture), None)
+
+
 def is_for_another_picture(connection: Connection, photo_id: int, picture: tuple[str, ...]) -> bool:
     """Whether these hashes are not those of any version of the photo."""
     own = select(versions).filter_by(photo_id=photo_id).where(is_version_of(picture))
@@ -155,7 +159,7 @@ def _by_origin(connection: Connection, photo: Row[Any], region: Region, orientat
     if version.photo_id != photo.id:
         return Placed(region, "other", place)
     # A region refers to the stored pixels, and the tag that turns those may have changed too.
-    turn = next((turn for turn in range(1, 9) if f"{_TURN}{turn}" in region.picture), version.orientation)
+    turn = orientation_of(region.picture) or version.orientation
     moved = present_place(
         connection, version, _as_given(region.as_stored(orientation).as_displayed(turn), version)
     )
