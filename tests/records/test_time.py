@@ -158,4 +158,12 @@ def test_coverage_counts_confirmed_names_by_folder_and_decade(gallery):
     ]
     for share in (*coverage.by_decade[2:], *coverage.by_folder[1:]):
         assert gallery.coverage([share.where]).faces == share.faces
+    for text in ("19th century", "before 1900", "1890-1950"):
+        date(gallery, "ann1", text)
+        assert [share.name for share in gallery.coverage().by_decade] == [
+            "1880s",
+            "1960s",
+            "vaguer",
+            "undated",
+        ]
     assert gallery.coverage(text="nothing").by_folder == ()

@@ -39,6 +39,9 @@ from facefolio.gallery.records.listing import person_records
 from facefolio.gallery.records.sorting import middle_day
 
 MOST_FOLDERS = 100
+_WIDEST = 21 * 366  # Days that a date may span and still count for a decade.
+_VAGUE, _UNDATED = 1_000, 1_001  # In place of a decade, and after them all.
+_NO_DECADE = {_VAGUE: ("vaguer", "date!="), _UNDATED: ("undated", "date=")}
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Coverage:
     provisional: int
     folders: int
     by_folder: tuple[Share, ...]  # The hundred with the most faces left to name.
-    by_decade: tuple[Share, ...]  # Oldest first, by the middle of a vague date. "undated" comes last.
+    by_decade: tuple[Share, ...]  # Oldest first, by a date's middle. Then "vaguer" and "undated".
 
 
 @dataclass(frozen=True)
@@ -92,10 +95,8 @@ def coverage_of(connection: Connection, matching: Select[Any]) -> Coverage:
         return Share(name, f"folder={name}", total, named)
 
     by_decade = [
-        Share(f"{decade}0s", f"date={decade}0..{decade}9", *rest)
-        if decade
-        else Share("undated", "date=", *rest)
-        for decade, *rest in sorted(counts(_decades(connection, face_ids, photo_ids)), key=lambda c: not c[0])
+        Share(*_NO_DECADE.get(decade, (f"{decade}0s", f"date={decade}0..{decade}9")), total, named)
+        for decade, total, named in counts(_decades(connection, face_ids, photo_ids))
     ]
     return Coverage(
         faces=len(face_ids),
@@ -131,15 +132,17 @@ def _folders(connection: Connection, photo_ids: Ints) -> tuple[list[str], Ints]:
 
 
 def _decades(connection: Connection, face_ids: Ints, photo_ids: Ints) -> Ints:
-    """186 for the 1860s, and zero for a face with no date."""
+    """186 for the 1860s."""
     of_photos, of_pages = (
-        select(key, middle_day(table)).where(has_date(table))
+        select(
+            key, case((table.c.last_day - table.c.first_day > _WIDEST, -1), else_=middle_day(table))
+        ).where(has_date(table))
         for key, table in ((photo_fields.c.photo_id, photo_fields), (faces.c.id, page_fields))
     )
     days = _looked_up(face_ids, *number_columns(connection, of_pages.where(ITS_PAGE)))
     days = np.where(days, days, _looked_up(photo_ids, *number_columns(connection, of_photos)))
     years = (np.datetime64("0000-12-31") + days.astype("timedelta64[D]")).astype("datetime64[Y]").astype(int)
-    return np.asarray((years + 1970) // 10)
+    return np.select([days < 0, days == 0], [_VAGUE, _UNDATED], (years + 1970) // 10)
 
 
 def seen_with(connection: Connection, person_id: int) -> list[Companion]:
