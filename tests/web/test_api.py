@@ -75,6 +75,7 @@ def test_changes_from_the_command_line_show_without_a_restart(api, run, gallery_
         ({"method": "psychic"}, 400, "no method"),
         ({"points": [1, 2, 3]}, 400, "seven points"),
         ({"describe": "lnog face"}, 400, "long"),
+        ({"date": "long ago"}, 400, "as a date"),
         ({"top": 0}, 422, "top"),
         ({"tpo": 3}, 422, "tpo"),
     ],

@@ -66,7 +66,8 @@ def of_strangers(chance: float) -> str:
 
 
 def of_doubt(provisional: bool, certainty: str | None) -> str:
-    """What follows a name that is provisional or was given with a certainty."""
+    """What follows a name that is provisional or in doubt. "Certain" would read as a verdict on a match."""
+    certainty = None if certainty and certainty.lower() == "certain" else certainty
     remarks = ", ".join(filter(None, ("provisional" * provisional, certainty)))
     return f" ({remarks})" if remarks else ""
 

@@ -19,9 +19,11 @@ class SearchForm(Subject, Filters):
     method: str = "best"
     top: int = Field(10, ge=1, le=MAX_CANDIDATES)
     by: Literal["person", "face"] = "person"
+    date: str | None = None
+    """When the picture was taken, to rule out those who were not alive then."""
 
     def answer(self, gallery: Gallery) -> Search:
-        asked = self.model_dump(include={"describe", "method", "top", "by", "where", "text"})
+        asked = self.model_dump(include={"describe", "method", "top", "by", "date", "where", "text"})
         options = SearchOptions(**asked, **self.options())
         if self.image and self.points:  # Only `read` knows the page that they lie on.
             (answer,) = gallery.ask(replace(options, points=None), self.read(gallery))

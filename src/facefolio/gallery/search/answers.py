@@ -21,6 +21,7 @@ from facefolio.gallery.search.ranking import Ranking, by_picture, leading, scree
 from facefolio.gallery.search.request import SearchOptions, SearchResult
 from facefolio.gallery.search.shortlist import SPARE, Exclusions, Hit, Shortlist, grouped, hits_of, shortlist
 from facefolio.gallery.search.snapshot import Snapshot, cohort_of, people_of
+from facefolio.gallery.search.suggestions.cluster_links import Graph
 from facefolio.gallery.search.suggestions.graph import graph_at_hand
 from facefolio.progress import Progress
 from facefolio.scoring import (
@@ -112,7 +113,8 @@ class _PictureSearch:
 
     def answer(self, result: SearchResult, pool: Pool | None) -> SearchResult:
         rank = partial(self._rank, pool)
-        found = shortlist(self.snapshot, self.options, rank, self.exclusions, self._undecided, self._grouped)
+        group = partial(self._grouped, graph_at_hand(self.snapshot) if self._linking else None)
+        found = shortlist(self.snapshot, self.options, rank, self.exclusions, self._undecided, group)
         forbidden = self._forbidden(found)
         allowed = [hit for hit in found.people if hit.face_id not in forbidden]
         named = [hit for hit in allowed if hit.person_id and not hit.drawing]
@@ -156,9 +158,7 @@ class _PictureSearch:
             return {}
         hits = found.people + found.shown
         people = {hit.face_id: hit.person_id for hit in hits if hit.person_id}
-        linked = {
-            hit.face_id: one.person_id for hit in found.shown if (one := found.resembled.get(hit.face_id))
-        }
+        linked = {face_id: one.person_id for face_id, one in found.resembled.items()}
         with self.snapshot.database.reading() as connection:
             dates = dates_of(connection, [*own, *(hit.face_id for hit in hits)])
             known_as = [
@@ -177,21 +177,33 @@ class _PictureSearch:
         }
         return {face_id: reason for face_id, reason in reasons.items() if reason}
 
-    def _grouped(self, connection: Connection, ranking: Ranking, hits: list[Hit]) -> list[Hit]:
-        self.seen.update((hit.face_id, hit) for hit in hits)
+    @cached_property
+    def _linking(self) -> str | None:
+        """The method that groups faces, if this search uses it."""
         size = self._unfiltered.searched
         name = self.snapshot.remember(("linking", size), partial(linking_matcher, size)).name
-        if name not in self.index.space.names or not len(self.cohort.people):
-            return hits
-        return grouped(connection, hits, partial(self._clusters_of, connection, ranking, name))
+        return name if name in self.index.space.names and len(self.cohort.people) else None
 
-    def _clusters_of(self, connection: Connection, ranking: Ranking, method: str, hits: list[Hit]) -> Ints:
-        """As `group` last made them, if it knew all these faces. Otherwise they are clustered alone."""
+    def _grouped(
+        self, graph: Graph | None, connection: Connection, ranking: Ranking, hits: list[Hit]
+    ) -> list[Hit]:
+        self.seen.update((hit.face_id, hit) for hit in hits)
+        if not self._linking:
+            return hits
+        return grouped(
+            connection, hits, partial(self._clusters_of, graph, connection, ranking, self._linking)
+        )
+
+    def _clusters_of(
+        self, graph: Graph | None, connection: Connection, ranking: Ranking, method: str, hits: list[Hit]
+    ) -> dict[int, int]:
+        """By face id. They are whole and as `group` makes them, if the graph has all these faces."""
         ids, space, cohort = [hit.face_id for hit in hits], self.index.space, self.cohort
-        if graph := graph_at_hand(self.snapshot):
+        if graph:
             rows, known = graph.rows_of(np.array(ids, np.int32))
             if known.all():
-                return graph.clusters[rows]
+                rows = np.flatnonzero(among_ids(graph.clusters, graph.clusters[rows]))
+                return dict(zip(graph.face_ids[rows].tolist(), graph.clusters[rows].tolist(), strict=True))
         loaded = dict(ranking.nearest)
         if rest := [face_id for face_id in ids if face_id not in loaded]:
             loaded.update(zip(rest, space.load(connection, rest), strict=True))
@@ -203,7 +215,8 @@ class _PictureSearch:
         vectors = linker.vectors(descriptors)
         thresholds = linker.thresholds(vectors, np.array([is_poor(hit.marks.split()) for hit in hits]))
         pictures = np.array([hit.photo_id << 32 | abs(hit.page) for hit in hits])
-        return cluster(vectors, thresholds, linker.margins(descriptors), pictures).labels
+        labels = cluster(vectors, thresholds, linker.margins(descriptors), pictures).labels
+        return dict(zip(ids, labels.tolist(), strict=True))
 
     @cached_property
     def _unfiltered(self) -> Ranking:

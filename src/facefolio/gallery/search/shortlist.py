@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, exists, select
 
-from facefolio.arrays import Ints
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.faces import load_faces
 from facefolio.gallery.db.rows import is_among
@@ -30,6 +29,8 @@ _TOLD_APART = (
     .where(is_among(different_faces.c.face_id))
 )
 _NOT_THESE_PEOPLE = select(ruled_out.c.face_id).where(is_among(ruled_out.c.person_id))
+_NAMED = select(*names.c["face_id", "person_id"]).where(is_among(names.c.face_id)).order_by(names.c.face_id)
+_REFUSED = select(*ruled_out.c["face_id", "person_id"]).where(is_among(ruled_out.c.face_id))
 _PLACES = (
     select(
         *faces.c["id", "photo_id", "page"],
@@ -52,6 +53,7 @@ class Hit(NamedTuple):
     told_apart: bool  # From some other face.
     score: float
     group: int | None = None  # The best face that seems to be the same person.
+    linked: int | None = None  # For an unnamed face, a named one that seems to be.
 
     @property
     def drawing(self) -> bool:
@@ -74,25 +76,60 @@ def hits_of(connection: Connection, scores: dict[int, float]) -> list[Hit]:
     """For the faces that still exist, in the order given."""
     places = {row[0]: row for row in connection.execute(_PLACES, {"ids": list(scores)}).all()}
     return [
-        Hit._make((*places[face_id], score, None)) for face_id, score in scores.items() if face_id in places
+        Hit._make((*places[face_id], score, None, None))
+        for face_id, score in scores.items()
+        if face_id in places
     ]
 
 
-def grouped(connection: Connection, hits: list[Hit], clusters_of: Callable[[list[Hit]], Ints]) -> list[Hit]:
-    """The hits, joined as `group` joins faces."""
+def grouped(
+    connection: Connection, hits: list[Hit], clusters_of: Callable[[list[Hit]], Mapping[int, int]]
+) -> list[Hit]:
+    """The hits, joined as `group` joins faces. `clusters_of` labels them by id, and maybe further faces."""
     linkable = [hit for hit in hits if can_link(hit.marks.split(), hit.presence)]
-    if len(linkable) < 2 or all(hit.person_id for hit in linkable):
+    if all(hit.person_id for hit in linkable):
         return hits
-    best: dict[int, int] = {}
+    labels = clusters_of(linkable)
+    linked = _linked(connection, linkable, labels)
+    best: dict[tuple[int, int | None], int] = {}
     groups = {
-        hit.face_id: best.setdefault(label, hit.face_id)
-        for hit, label in zip(linkable, clusters_of(linkable).tolist(), strict=True)
+        hit.face_id: best.setdefault((labels[hit.face_id], linked.get(hit.face_id)), hit.face_id)
+        for hit in linkable
+        if not hit.person_id
     }
-    if joined := [hit.face_id for hit in linkable if hit.told_apart and groups[hit.face_id] != hit.face_id]:
-        for face_id, other_id, _ in connection.execute(_TOLD_APART, {"ids": joined}):
+    if decided := [hit.face_id for hit in linkable if hit.told_apart and not hit.person_id]:
+        for face_id, other_id, _ in connection.execute(_TOLD_APART, {"ids": decided}):
             if groups[face_id] == groups.get(other_id):
                 groups[face_id] = face_id
-    return [Hit._make((*hit[:-1], groups.get(hit.face_id))) for hit in hits]
+    return [hit._replace(group=groups.get(hit.face_id), linked=linked.get(hit.face_id)) for hit in hits]
+
+
+def _linked(connection: Connection, hits: list[Hit], labels: Mapping[int, int]) -> dict[int, int]:
+    """By id of an unnamed hit, the best named face of its cluster whom no decision or birth rules out."""
+    unnamed = [hit.face_id for hit in hits if not hit.person_id]
+    wanted, ranked = {labels[i] for i in unnamed}, {hit.face_id for hit in hits}
+    named = [(hit.face_id, hit.person_id) for hit in hits if hit.person_id]
+    if further := [i for i, label in labels.items() if label in wanted and i not in ranked]:
+        named += connection.execute(_NAMED, {"ids": further})
+    known: dict[int, dict[int, int]] = defaultdict(dict)  # By label, a face of each person.
+    for face_id, person_id in named:
+        known[labels[face_id]].setdefault(person_id, face_id)
+    if not (unnamed := [face_id for face_id in unnamed if known[labels[face_id]]]):
+        return {}
+    refused = {(row.face_id, row.person_id) for row in connection.execute(_REFUSED, {"ids": unnamed})}
+    if apart := [hit.face_id for hit in hits if hit.told_apart]:
+        refused.update(
+            (row.face_id, row.person_id) for row in connection.execute(_TOLD_APART, {"ids": apart})
+        )
+    lives = lives_of(connection, {person_id for label in wanted for person_id in known[label]})
+    dates = dates_of(connection, unnamed if lives else ())
+    return {
+        face_id: theirs
+        for face_id in unnamed
+        for person_id, theirs in reversed(known[labels[face_id]].items())
+        if (face_id, person_id) not in refused
+        and (person_id not in lives or lives[person_id].days.first <= dates.get(face_id, Days()).last)
+    }
 
 
 class Exclusions:
@@ -189,25 +226,6 @@ class Shortlist:
         return tuple(candidates)
 
 
-def _resembled(
-    connection: Connection, shown: list[Hit], linked: Mapping[int, int], records: Mapping[int, FaceRecord]
-) -> dict[int, Mention]:
-    """`linked` has each group's best named face. Nobody is offered who was ruled out, or not yet born."""
-    people = {}
-    for hit in shown:
-        named = None if hit.person_id else records.get(linked.get(hit.group or 0, 0))
-        if named and named.person and named.person_id:
-            people[hit.face_id] = Mention(named.person, named.person_id)
-    dates, lives = dates_of(connection, people), lives_of(connection, {p.person_id for p in people.values()})
-    born = {person_id: life.days.first for person_id, life in lives.items()}
-    return {
-        face_id: person
-        for face_id, person in people.items()
-        if person not in records[face_id].ruled_out
-        and dates.get(face_id, Days()).last >= born.get(person.person_id, 0)
-    }
-
-
 def shortlist(
     snapshot: Snapshot,
     options: SearchOptions,
@@ -233,17 +251,18 @@ def shortlist(
             ruled_out = [
                 hit for hit in each_person_once(ruled_out) if not is_full or hit.score >= shown[-1].score
             ]
-            unnamed = {hit.group for hit in shown if not hit.person_id}
-            linked = {
-                h.group: h.face_id for h in hits[::-1] if h.person_id and h.group and h.group in unnamed
-            }
+            linked = {hit.face_id: hit.linked for hit in people + shown if hit.linked}
             listed = [*(hit.face_id for hit in shown + ruled_out), *exclusions.copies, *linked.values()]
             records = face_records(connection, listed if is_full or ranking.complete else ())
-            resembled = _resembled(connection, shown, linked, records)
         if ranking.complete or (is_full and not undecided(people)):
             theirs = defaultdict(list)
             for hit in hits if options.by == "person" else ():
                 theirs[hit.who].append(hit.face_id)
             more = {who: face_ids[1:] for who, face_ids in theirs.items()}
+            resembled = {
+                face_id: Mention(one.person, one.person_id)
+                for face_id, named in linked.items()
+                if (one := records.get(named)) and one.person and one.person_id
+            }
             return Shortlist(ranking, shown, people, ruled_out, records, more, resembled)
         wanted *= 2

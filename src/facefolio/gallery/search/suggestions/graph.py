@@ -28,6 +28,7 @@ RULES = 6  # Raise this when the graph is made by other rules, so that a saved o
 ONE_REMOVED_IN = 1_000  # Faces. A graph is used until more than that are gone.
 # All faces are clustered again if more than so many came or went: since the last time, or at once.
 ONE_CHANGED_IN = 50  # Catching up blurs the weak links, so all is clustered again once more have changed.
+QUICKLY_MADE = 2_000  # Faces. Up to so many, a search waits for the graph.
 
 
 def last_graph(snapshot: Snapshot) -> Graph | None:
@@ -39,7 +40,9 @@ def last_graph(snapshot: Snapshot) -> Graph | None:
 
 
 def graph_at_hand(snapshot: Snapshot) -> Graph | None:
-    """The last one, unless reading it would slow a search."""
+    """The present one, or else the last, unless that would slow a search."""
+    if snapshot.size() <= QUICKLY_MADE:
+        return snapshot.remember("graph", lambda: current_graph(snapshot))
     if "graph" in snapshot.kept:
         return last_graph(snapshot)
     return snapshot.remember(

@@ -88,7 +88,7 @@ function candidateRow(candidate, query) {
         candidate.resembles &&
           h("span", { class: "soft small" }, "perhaps ", personLink(candidate.resembles)),
         Boolean(isSure) && badge("Confirmed", "strong"),
-        nameBadges(candidate),
+        nameBadges({ ...candidate, certainty: doubtOf(candidate) }),
         candidate.marks.map((mark) => badge(mark, "outlined")),
         div("small clipped file", photoLink(candidate)),
       ),
