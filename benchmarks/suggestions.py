@@ -64,10 +64,13 @@ class Collection:
         context = Context(
             *(self.photos,) * 3,
             taken=np.tile(Days(), (count, 1)) if taken is None else taken,
+            print_of=NONE,
+            mounted=NONE,
             lives=np.array([Days()]) if lives is None else lives,
             baptisms=np.array([Days().first]),
             mentions=mentions,
             doubted=np.zeros(len(mentions), bool),
+            in_captions=NONE,
             paged=NONE,
             on_pages=NONE,
             parents=NONE,

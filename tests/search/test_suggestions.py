@@ -92,12 +92,12 @@ def test_groups_of_one_life_are_offered_to_each_other(lives, run):
     assert sum(same) >= 41 and np.mean(same) > 0.5
 
 
-def test_a_search_lists_a_group_once_though_the_faces_that_join_it_do_not_rank(lives):
-    with Gallery(lives[0]) as gallery:
-        group_of = {face.id: group.group for group in gallery.group(min_size=1) for face in group.faces}
+def test_a_search_lists_a_group_once_though_the_faces_that_join_it_do_not_rank(lives, tmp_path):
+    with Gallery(shutil.copyfile(lives[0], tmp_path / "gallery.db")) as gallery:
         listed = [
             [each.id for each in one(gallery, face_id=face.id).candidates] for face in gallery.list()[::5]
         ]
+        group_of = {face.id: group.group for group in gallery.group(min_size=1) for face in group.faces}
     assert all(len({group_of[face_id] for face_id in ids}) == len(ids) for ids in listed)
 
 
@@ -224,6 +224,69 @@ def test_a_rule_out_holds_for_the_copies_of_a_face(gallery, ada, tmp_path):
     ]
 
 
+def test_a_rule_out_holds_for_that_print_on_an_album_page(location, sitters, tmp_path):
+    hers, his = list(sitters.values())[:2]
+    page = side_by_side([*hers[1:5], his[0]], tmp_path / "page.png")
+    with Gallery(location) as gallery:
+        gallery.add([*hers[:2], his[0], page], names="none", jobs=1)
+        assert len(gallery.photo(page).copies) == 2
+        gallery.name(faces_of(gallery, hers[0]), "Ada")
+        loose, (mounted, *others, _) = faces_of(gallery, hers[1])[0], faces_of(gallery, page)
+        for refused in (loose, mounted):
+            gallery.rule_out(refused, "Ada")
+            assert {face.id for face in gallery.suggest(person="Ada")} & {loose, mounted, *others} == {
+                *others
+            }
+            gallery.undo()
+
+
+def test_a_name_on_a_copy_does_not_pass_for_a_caption(gallery, ada, tmp_path):
+    Image.open(gallery.records(ada[:1])[0].path).resize((184, 224)).save(copy := tmp_path / "copy.jpg")
+    gallery.add(copy)
+    reasons = [first_of(gallery, face).reasons for face in (*faces_of(gallery, copy), ada[1])]
+    assert "is a copy" in reasons[0][0] and "said" not in str(reasons)
+
+
+def test_a_caption_that_names_someone_else_keeps_a_face_from_being_sure(gallery, ada, sitters):
+    gallery.edit_person("Ada", name="Ada Roy")
+    photo_id = gallery.records([ada[1]])[0].photo_id
+    gallery.edit_photo(photo_id, fields={"caption": "Zoë Roy, at home"})
+    assert first_of(gallery, ada[1]).sure
+    gallery.name(ids_of(gallery, list(sitters)[1])[0], "Zoe Roy")
+    first = first_of(gallery, ada[1])
+    assert (first.person, first.sure, first.likely) == (
+        "Ada Roy",
+        False,
+        True,
+    ) and "caption" in first.reasons[-1]
+    assert gallery.accept("Ada Roy") == ada[2:]
+    for caption in ("Zoe Roy's sister", "Ada Roy, by Zoe Roy"):
+        gallery.edit_photo(photo_id, fields={"caption": caption})
+        assert (first := first_of(gallery, ada[1])).sure
+    assert "Ada Roy is in the caption" in first.reasons[-1]
+
+
+def test_two_who_never_met_are_not_both_sure_in_one_print(gallery, sitters, tmp_path):
+    (her, hers), (him, his) = list(sitters.items())[:2]
+    gallery.add(pair := side_by_side([hers[3], his[3]], tmp_path / "pair.png"))
+    gallery.add(page := side_by_side([*hers[4:6], *his[4:6]], tmp_path / "page.png"))
+    gallery.edit_person(him, fields={"died": "1860"})
+    for born, sure in (("1850", True), ("1900", False)):
+        gallery.edit_person(her, fields={"born": born})
+        assert [first_of(gallery, face).sure for face in faces_of(gallery, pair)] == [sure, sure]
+    assert sorted(gallery.accept(her) + gallery.accept(him)) == sorted(faces_of(gallery, page))
+    assert gallery.doubts() == []
+
+
+def test_naming_against_the_dates_warns(gallery, ada, caplog):
+    gallery.edit_person("Ada", fields={"born": "1900"})
+    date_face(gallery, ada[1], "1890")
+    gallery.name(ada[2], "Ada")
+    assert not caplog.text
+    gallery.name(ada[1], "Ada")
+    assert f"face {ada[1]}. The picture dates from 1890" in caplog.text and len(ids_of(gallery, "Ada")) == 3
+
+
 def test_a_cameras_date_rules_nobody_out(gallery, ada, sitters, tmp_path):
     gallery.edit_person("Ada", fields={"born": "1850", "died": "1920"})
     exif = Image.Exif()
@@ -307,6 +370,19 @@ def test_a_relative_is_an_alternative_only_while_alive(gallery, ada, tmp_path, m
     assert [each.person for each in face.suggestions[:2]] == ["Ada Roy", "Sister Roy"]
     assert "relative of Ada Roy" in face.suggestions[1].reasons[0]
     assert "Mother Roy" not in [each.person for each in face.suggestions]
+
+
+def test_a_twin_is_the_first_alternative_and_leaves_nothing_sure_until_named(gallery, ada, sitters, tmp_path):
+    gallery.edit_person("Ada", name="Ada Roy", fields={"born": "1900"})
+    elder = "".join(f"0 @B{n}@ INDI\n1 NAME Elder{n} /Roy/\n1 DEAT\n2 DATE 190{n}\n" for n in range(1, 5))
+    tree = TREE.format(name="Ada /Roy/").replace("DATE 1902", "DATE 1900").replace("0 @I1@", elder + "0 @I1@")
+    children = "".join(f"1 CHIL @B{n}@\n" for n in range(1, 5))
+    (tmp_path / "tree.ged").write_text(tree.replace("0 TRLR", children + "0 TRLR"))
+    gallery.import_file(tmp_path / "tree.ged")
+    first, second, *_ = gallery.suggest(faces=[ada[1]])[0].suggestions
+    assert (first.sure, second.person) == (False, "Sister Roy") and "twin" in first.reasons[-1]
+    gallery.name(ids_of(gallery, list(sitters)[1])[0], "Sister Roy")
+    assert "twin" not in first_of(gallery, ada[1]).reasons[-1]
 
 
 @pytest.mark.parametrize("prints, sure", [(2, False), (3, True)])
@@ -435,6 +511,17 @@ def test_nor_is_an_unnamed_face_that_is_linked_to_them(gallery, ada, sitters):
     result = one(gallery, query, date="1890")
     assert result.verdict == "strong" and result.candidates[0].id in ada[1:]
     assert result.candidates[0].resembles is None
+
+
+def test_a_misdated_face_does_not_speak_for_its_group(gallery, ada, sitters):
+    gallery.edit_person("Ada", fields={"born": "1950"})
+    query = next(iter(sitters.values()))[3]
+    (group,) = one(gallery, query, date="1890", where=["person="]).candidates
+    assert group.resembles.person == "Ada" and not group.strong
+    date_face(gallery, group.id, "1895")
+    alone, rest = one(gallery, query, date="1890", where=["person="]).candidates
+    assert (alone.id, alone.more, alone.resembles) == (group.id, (), None)
+    assert (rest.id,) == group.more and rest.forbidden and not rest.strong
 
 
 def test_the_one_of_two_look_alikes_whom_the_dates_allow_comes_first(gallery, ada, sitters):

@@ -75,8 +75,11 @@ def suggest_command(
             _show_reasons(page(len(face)))
         else:
             shown = limit or IN_TABLE
-            _show_faces(page(shown + 1), shown)
-            _show_people(gallery, person)
+            _show_faces(faces := page(shown + 1), shown)
+            if not (where or text):
+                _show_people(gallery, person)
+            elif any(each.suggestions[0].sure for each in faces if each.suggestions):
+                say(f"To accept these sure ones, add {'--person NAME ' * (not person)}--accept.")
 
 
 def standing(suggestion: "Suggestion") -> str:
@@ -87,7 +90,8 @@ def _show_faces(faces: "list[SuggestedFace]", shown: int) -> None:
     rows = [_row(face) for face in faces[:shown] if face.suggestions or face.forbidden]
     if not rows:
         say(
-            "There is nobody to suggest yet. Name a face or two first: `facefolio group` shows who recurs."
+            "There is nobody to suggest yet. Name a face or two first: `facefolio group` shows who recurs, "
+            "and `facefolio list --captioned` the captions that can name faces."
             if faces
             else "No unnamed face fits."
         )

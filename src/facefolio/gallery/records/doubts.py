@@ -92,7 +92,8 @@ def _never_together(connection: Connection) -> Iterator[Doubt]:
     pictures = defaultdict(list)
     for row in connection.execute(named.where(dated, ~faces.c.gone)):
         pictures[row.photo_id, row.page].append(row)
-    groups = [rows for rows in pictures.values() if len(rows) > 1]
+    # A picture that repeats someone is an album page, or else is doubted for that.
+    groups = [rows for rows in pictures.values() if 1 < len(rows) == len({row.person_id for row in rows})]
     dates = dates_of(connection, [rows[0].id for rows in groups])
     lives = lives_of(connection, {row.person_id for rows in groups for row in rows})
     for rows in (rows for rows in groups if rows[0].id not in dates):

@@ -23,7 +23,9 @@ from facefolio.gallery.db.tables import (
     sheet_ids,
     statements,
 )
+from facefolio.gallery.records.anachronisms import anachronism
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
+from facefolio.gallery.records.lifetimes import dates_of, lives_of
 from facefolio.gallery.records.people import (
     add_aliases,
     create_person,
@@ -111,7 +113,7 @@ def take_name_off(step: Step, face_id: int, **match: int) -> None:
 
 def name_faces(step: Step, face_ids: Iterable[int], person_id: int, grounds: Grounds) -> None:
     """A person's own decision. It lifts an earlier "not this person", and settles any conflict."""
-    surer = []
+    surer, face_ids = [], list(face_ids)
     for face_id in face_ids:
         photo_of(step.connection, face_id)
         if put_name(step, face_id, person_id, grounds):
@@ -120,11 +122,22 @@ def name_faces(step: Step, face_ids: Iterable[int], person_id: int, grounds: Gro
         else:
             surer.append(face_id)
     _lift_differences(step, person_id)
+    _warn_of_dates(step.connection, face_ids, person_id)
     if surer:
         log.warning(
             f"{len(surer)} face(s), such as {surer[0]}, keep a surer name, with this one as an alternative. "
             "To replace that name, take it off first."
         )
+
+
+def _warn_of_dates(connection: Connection, face_ids: list[int], person_id: int) -> None:
+    """The date may be what is wrong, so the name is given all the same."""
+    if life := lives_of(connection, [person_id]).get(person_id):
+        dates = sorted(dates_of(connection, face_ids).items())
+        if against := [(face_id, why) for face_id, taken in dates if (why := anachronism(taken, life))]:
+            (face_id, why), *others = against
+            more = f" and {len(others)} more" * bool(others)
+            log.warning(f"The dates speak against face {face_id}{more}. {why}")
 
 
 def confirm_faces(step: Step, face_ids: Iterable[int], source: str | None, certainty: str | None) -> int:

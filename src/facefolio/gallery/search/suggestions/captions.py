@@ -42,6 +42,7 @@ class Captions(NamedTuple):
     shares: Floats
     agreed: Ints  # Those of these keys that the captions make sure by themselves.
     complete: Bools  # For each face, that its photo has as many names left as it has unnamed faces.
+    complete_in_text: Bools  # Likewise, counting the names in the text of its caption.
 
 
 def solve_captions(evidence: Evidence) -> Captions:
@@ -49,9 +50,12 @@ def solve_captions(evidence: Evidence) -> Captions:
     # Where a file's pages have their own captions, each page counts as a photo.
     by_page = among(context.photos, split_keys(context.paged)[0])
     photo_of = np.where(by_page, context.photos.max() + 1 + context.pictures, context.photos)
-    photos, people, doubted = _mentions(evidence, photo_of)
+    photos, people, doubted, in_text = _mentions(evidence, photo_of)
     size = int(photo_of.max()) + 1
-    spare = np.bincount(photos[~doubted], minlength=size) - np.bincount(photo_of[unnamed], minlength=size)
+    open_faces = np.bincount(photo_of[unnamed], minlength=size)
+    complete = (
+        (np.bincount(photos[kept], minlength=size) >= open_faces)[photo_of] for kept in (~doubted, in_text)
+    )
     captioned = unnamed[
         among(photo_of[unnamed], photos) | among(context.prints[unnamed], split_keys(context.mentions)[0])
     ]
@@ -83,11 +87,12 @@ def solve_captions(evidence: Evidence) -> Captions:
     sole = sums_by(pairs, face_shares) >= SURE_SOLE * sums_by(pairs, contested)
     agreed = (together >= SURE_PRINTS) & (shares >= SURE_SHARE) & sole
     of_faces = pair_keys(captioned[faces], people[mentions])
-    return Captions(of_faces, face_shares, keys, shares, keys[agreed], spare[photo_of] >= 0)
+    return Captions(of_faces, face_shares, keys, shares, keys[agreed], *complete)
 
 
-def _mentions(evidence: Evidence, photo_of: Ints) -> tuple[Ints, Ints, Bools]:
-    """Photos with unnamed faces, ascending; who is said to be in each but has no face; and if with doubt.
+def _mentions(evidence: Evidence, photo_of: Ints) -> tuple[Ints, Ints, Bools, Bools]:
+    """Photos with unnamed faces, ascending; who is said to be in each but has no face; if with doubt; and
+    if by the text of a caption, which is always in doubt, since it may name the giver or the photographer.
 
     What is said of a print holds for each copy. So does a name on a copy, with doubt: crops differ.
     And so, on each page that counts as a photo, does what is said of its whole file.
@@ -95,8 +100,10 @@ def _mentions(evidence: Evidence, photo_of: Ints) -> tuple[Ints, Ints, Bools]:
     context, named = evidence.context, evidence.named
     copied = named[among(context.prints[named], distinct(context.prints[context.prints != context.photos]))]
     said, sureness = highest_by(
-        np.r_[context.mentions, pair_keys(context.prints[copied], evidence.people[copied])],
-        np.r_[1.0 - context.doubted, np.zeros(len(copied))],
+        np.r_[
+            context.mentions, context.in_captions, pair_keys(context.prints[copied], evidence.people[copied])
+        ],
+        np.r_[1.0 - context.doubted, np.zeros(len(context.in_captions) + len(copied))],
     )
     prints, people = split_keys(said)
     rows = evidence.unnamed[among(context.prints[evidence.unnamed], prints)]
@@ -112,7 +119,7 @@ def _mentions(evidence: Evidence, photo_of: Ints) -> tuple[Ints, Ints, Bools]:
     kept = context.on_its_page(rows, people)
     kept &= (np.bincount(left, kept)[left] <= LONGEST) & ~np.where(is_paged, on_page, in_file)
     doubted = (sureness[right] == 0) | (~is_paged & (photo_of[rows] != context.photos[rows]))
-    return photo_of[rows[kept]], people[kept], doubted[kept]
+    return photo_of[rows[kept]], people[kept], doubted[kept], among(said[right[kept]], context.in_captions)
 
 
 def fitted_shares(

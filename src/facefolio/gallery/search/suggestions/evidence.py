@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from facefolio.gallery.db.tables import (
     names,
     people,
     photo_links,
+    photos,
     relations,
     ruled_out,
     settings,
@@ -29,11 +30,13 @@ from facefolio.gallery.records.fields import FOR_PAGE
 from facefolio.gallery.records.lifetimes import BAPTISMS, LIFESPANS, Days, picture_dates
 from facefolio.gallery.records.text import SURE, sureness
 from facefolio.gallery.search.snapshot import Snapshot
+from facefolio.gallery.search.suggestions.caption_text import named_in_captions
 from facefolio.gallery.search.suggestions.cluster_links import Graph
 from facefolio.scoring.keys import (
     RowsByLabel,
     among,
     distinct,
+    first_highest,
     matches,
     pair_keys,
     split_keys,
@@ -57,10 +60,13 @@ class Context:
     prints: Ints  # The lowest photo id among its photo, the copies and the back.
     taken: Ints  # (n, 2) `Days`.
     # The rest.
+    print_of: Ints  # By photo id.
+    mounted: Ints  # Ascending keys of an album page and a print of it that has a copy, both ways round.
     lives: Ints  # (n, 2) `Days`, by person id. The last row stands for those added since.
     baptisms: Ints  # Likewise, the first day of each that stands in for a birth.
     mentions: Ints  # Ascending keys of a print and someone who is said to appear in it ...
     doubted: Bools  # ... and whether that was said with doubt.
+    in_captions: Ints  # Ascending keys of a print and someone whose name is in its caption.
     paged: Ints  # Ascending keys of a photo and someone who is said to be on certain of its pages ...
     on_pages: Ints  # ... and of each such picture and that person.
     parents: Ints  # Ascending keys of a child and a parent ...
@@ -161,10 +167,8 @@ def read_evidence(snapshot: Snapshot, graph: Graph) -> Evidence:
         last: _Read | None = snapshot.kept.get("evidence", (None, None))[1]
         if last and last.evidence.graph is graph and _only_named_since(connection, last, revision, step):
             decided = select(changes.c.face_id).where(changes.c.step_id > last.step, changes.c.face_id > 0)
-            context, known = (
-                last.evidence.context,
-                (last.evidence.people.copy(), last.evidence.doubted.copy()),
-            )
+            known = last.evidence.people.copy(), last.evidence.doubted.copy()
+            context = _with_new_names(connection, last.evidence.context, last.step)
             _read_names(connection, graph, *known, ids_in(connection, decided))
         else:
             context = _read_context(connection, graph)
@@ -179,6 +183,16 @@ def _only_named_since(connection: Connection, last: _Read, revision: int, step: 
     """Whether each write since then was a step of the history, and each of those a decision on faces."""
     tables = select(changes.c.table_name).where(changes.c.step_id > last.step).distinct()
     return revision - last.revision == step - last.step and _OF_NAMING.issuperset(connection.scalars(tables))
+
+
+def _with_new_names(connection: Connection, context: Context, step: int) -> Context:
+    """A caption may have the name of someone who was made or renamed since that step."""
+    concerned = select(changes.c.person_id).where(changes.c.step_id > step, changes.c.person_id > 0)
+    changed = ids_in(connection, concerned.distinct())
+    photo_ids, person_ids = named_in_captions(connection, changed)
+    kept = context.in_captions[~np.isin(split_keys(context.in_captions)[1], changed)]
+    found = pair_keys(context.print_of[photo_ids], person_ids)
+    return replace(context, in_captions=distinct(np.r_[kept, found]))
 
 
 def _read_names(
@@ -196,12 +210,12 @@ def _read_names(
 
 
 def _read_context(connection: Connection, graph: Graph) -> Context:
-    photos, pages = np.zeros((2, len(graph.face_ids)), np.int64)
+    photo_of, pages = np.zeros((2, len(graph.face_ids)), np.int64)
     face_ids, *place = number_columns(connection, select(*faces.c["id", "photo_id", "page"]))
     rows, known = graph.rows_of(face_ids)
-    photos[rows], pages[rows] = (column[known] for column in place)
+    photo_of[rows], pages[rows] = (column[known] for column in place)
 
-    taken = np.tile(np.array(Days(), np.int32), (len(photos), 1))
+    taken = np.tile(np.array(Days(), np.int32), (len(photo_of), 1))
     face_ids, *days = number_columns(connection, picture_dates())
     rows, known = graph.rows_of(face_ids)
     taken[rows] = np.stack(days, 1)[known]
@@ -216,11 +230,13 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
 
     said = select(*appearances.c["photo_id", "person_id"], _in_doubt(connection, appearances))
     photo_ids, person_ids, doubted = number_columns(connection, said)
-    print_of = _prints(connection, photos, int(photo_ids.max(initial=0)))
+    print_of, mounted = _prints(connection, photo_of)
     surest_first = np.argsort(doubted)
     mentions, first = np.unique(pair_keys(print_of[photo_ids], person_ids)[surest_first], return_index=True)
+    photo_ids, person_ids = named_in_captions(connection)
+    in_captions = distinct(pair_keys(print_of[photo_ids], person_ids))
 
-    places, pictures = np.unique(pair_keys(photos, np.abs(pages)), return_inverse=True)
+    places, pictures = np.unique(pair_keys(photo_of, np.abs(pages)), return_inverse=True)
     for_pages = select(*appearances.c["photo_id", "person_id", "source"])
     listed = [
         (photo_id, person_id, int(page))
@@ -238,14 +254,17 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
         for kind in ("parent", "sibling")
     )
     return Context(
-        photos=photos,
+        photos=photo_of,
         pictures=pictures,
-        prints=print_of[photos],
+        prints=print_of[photo_of],
         taken=taken,
+        print_of=print_of,
+        mounted=mounted,
         lives=lives,
         baptisms=baptisms,
         mentions=mentions,
         doubted=doubted[surest_first][first] > 0,
+        in_captions=in_captions,
         paged=np.unique(pair_keys(photo_ids, person_ids)),
         on_pages=np.unique(pair_keys(np.searchsorted(places, meant), person_ids)[has_faces]),
         parents=parents,
@@ -253,27 +272,28 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
     )
 
 
-def _prints(connection: Connection, photos: Ints, highest: int) -> Ints:
-    """For each photo id, at least up to the highest, the lowest among its copies and its back.
+def _prints(connection: Connection, photo_of: Ints) -> tuple[Ints, Ints]:
+    """For each photo id, the lowest among its copies and its back; and `Context.mounted`.
 
-    `photos` has each face's. A photo with several copies that have fewer faces is taken for an album page. It
-    is left by itself, or it would make all its prints one.
+    `photo_of` has each face's. A photo with several copies that have fewer faces is taken for an album page.
+    It is left by itself, or it would make all its prints one.
     """
     is_copy = case((photo_links.c.kind == "copy", 1), else_=0)
     first, second, copies = number_columns(
         connection, select(*photo_links.c["photo_id", "other_id"], is_copy)
     )
-    sizes = np.bincount(photos, minlength=np.r_[highest, first, second].max() + 1)
+    sizes = np.bincount(photo_of, minlength=(connection.scalar(select(func.max(photos.c.id))) or 0) + 1)
     larger, partial = (
         np.where(sizes[first] > sizes[second], first, second),
         copies * (sizes[first] != sizes[second]),
     )
     kept = partial * np.bincount(larger, partial)[larger] < 2
+    mounted = np.r_[first[~kept], second[~kept]], np.r_[second[~kept], first[~kept]]
     first, second, lowest = first[kept], second[kept], np.arange(len(sizes))
     while (lowest[first] != lowest[second]).any():
         np.minimum.at(lowest, first, lowest[second])
         np.minimum.at(lowest, second, lowest[first])
-    return lowest
+    return lowest, distinct(pair_keys(*(lowest[side] for side in mounted)))
 
 
 def _with_decisions(
@@ -293,12 +313,19 @@ def _with_decisions(
 def _with_copies(graph: Graph, context: Context, keys: Ints) -> Ints:
     """Keys of a face's row and a person, with those of the same face in each copy of its photo. Ascending."""
     rows, person_ids = split_keys(keys)
-    others = np.flatnonzero(np.isin(context.prints, context.prints[rows]) & ~graph.in_album)
-    others = others[np.argsort(context.prints[others])]
-    places, found = matches(context.prints[rows], context.prints[others])
-    own, other = rows[places], others[found]
-    is_copy = (graph.clusters[own] == graph.clusters[other]) & (context.photos[own] != context.photos[other])
-    return distinct(np.r_[keys, pair_keys(other, person_ids[places])[is_copy]])
+    ours, theirs = split_keys(context.mounted)
+    places, found = matches(context.prints[rows], ours)
+    places, prints = np.r_[np.arange(len(rows)), places], np.r_[context.prints[rows], theirs[found]]
+    others = np.flatnonzero(np.isin(context.prints, prints))
+    others = others[np.lexsort((context.photos[others], context.prints[others]))]
+    searched, found = matches(prints, context.prints[others])
+    own, other = rows[places[searched]], others[found]
+    is_alike = (graph.clusters[own] == graph.clusters[other]) & (context.photos[own] != context.photos[other])
+    searched, own, other = searched[is_alike], own[is_alike], other[is_alike]
+    # An album page may have the person in other prints too, so only the most alike face of a photo counts.
+    scores = (graph.vectors[own] * graph.vectors[other]).sum(axis=1)
+    best = first_highest(pair_keys(searched, context.photos[other]), scores)
+    return distinct(np.r_[keys, pair_keys(other[best], person_ids[places[searched[best]]])])
 
 
 def _set_apart(count: int, one: Ints, other: Ints) -> Ints:

@@ -31,11 +31,14 @@ _AGAINST = {
     Against.NEVER_MET: "{name} did not live at the same time as those who are named in this picture.",
     Against.APART: "This face was told apart from others that resemble it.",
     Against.UNMENTIONED: "The record has a name for each face of this photo, and {name} is not among them.",
+    Against.UNCAPTIONED: "The caption or title has other people's names, and not that of {name}.",
+    Against.NOT_BOTH: "{name} did not live at the same time as someone whom another face here seems to be.",
     Against.BESIDE: "Another face of this picture is {name}, or may be. Few are twice in one print.",
     Against.RIVAL: "Someone else has a named face that is about as alike.",
     Against.LIKE_RULED_OUT: "It is more like a face that cannot be {name}, by a decision or by its date.",
     Against.DOUBTED: "The name on that face is itself in doubt.",
     Against.RELATIVES: "The likeness is no closer than a relative's can be, and a relative fits the dates.",
+    Against.TWIN: "{name} seems to have a twin. Name one face of the twin, to tell the two apart.",
     Against.DETACHED: "Other faces are far more like this one than {name} is. They may be a relative's.",
 }
 
@@ -145,8 +148,11 @@ class Explainer:
         first = found.where(first_highest(found.rows, found.weights))
         likely = first.where(first.weights > 0)
         places, fitting = self._weighing.fitting_relatives(likely.rows, likely.people)
+        # First come those who lived longest at the same time, as a twin did and a dead infant did not.
+        lives = np.stack([self._context.lives_of(side) for side in (likely.people[places], fitting)])
+        order = np.argsort(lives[..., 0].max(axis=0) - lives[..., 1].min(axis=0), kind="stable")
         relatives = defaultdict(list)
-        for row, relative in zip(likely.rows[places].tolist(), fitting.tolist(), strict=True):
+        for row, relative in zip(likely.rows[places[order]].tolist(), fitting[order].tolist(), strict=True):
             relatives[row].append(relative)
         for row, theirs in relatives.items():
             pairs, whose = {pair.person: pair for pair in listed[row]}, listed[row][0].person
@@ -180,13 +186,13 @@ class Explainer:
                 chain, linked = chains.starting_at(row), chains.linked
                 reasons += self._of_looks(row, looks, name, chain, linked > 0)
             if mentioning:
-                reasons += self._of_captions(row, pair.person, name, mentioning)
+                reasons += self._of_captions(row, pair.person, name, mentioning, linked > 0)
             if pair.person in lives and taken != Days() and not pair.against & Against.BEFORE_BAPTISM:
                 allowed = f"The picture dates from {years(taken)}, which the dates of {name} allow."
                 reasons.append(anachronism(taken, lives[pair.person]) or allowed)
             if pair.against:
                 reasons += (text.format(name=name) for flag, text in _AGAINST.items() if pair.against & flag)
-            if forbidden and pair is pairs[0] and not linked:
+            if forbidden and pair is pairs[0]:
                 reasons.append(forbidden)
             through = self._ids(
                 chain or [*islice((other for other in mentioning.values() if other != row), LISTED)]
@@ -225,14 +231,22 @@ class Explainer:
         rows = members[among(pair_keys(members, np.full(len(members), person)), mentions)]
         return dict(zip(self._context.prints[rows].tolist(), rows.tolist(), strict=True))
 
-    def _of_captions(self, row: int, person: int, name: str, mentioning: Mapping[int, int]) -> Iterator[str]:
-        own = int(self._context.prints[row])
+    def _of_captions(
+        self, row: int, person: int, name: str, mentioning: Mapping[int, int], linked: bool
+    ) -> Iterator[str]:
+        context, own = self._context, int(self._context.prints[row])
+        keys = pair_keys(np.array([own, *mentioning]), np.full(len(mentioning) + 1, person))
+        is_said, is_written = (among(keys, each) for each in (context.mentions, context.in_captions))
         if own in mentioning:
             where = "this photo, a copy or its back" if own in self._linked_prints else "this photo"
-            at = np.searchsorted(mentions := self._context.mentions, key := own << 32 | person)
-            in_doubt = at < len(mentions) and mentions[at] == key and self._context.doubted[at]
-            yield f"{name} is said{', with doubt,' if in_doubt else ''} to be in {where}."
-        if count := len(mentioning) - (own in mentioning):
+            if is_said[0]:
+                in_doubt = context.doubted[context.mentions.searchsorted(keys[0])]
+                yield f"{name} is said{', with doubt,' if in_doubt else ''} to be in {where}."
+            elif is_written[0]:
+                yield f"The name {name} is in the caption or title of {where}."
+            elif not linked:
+                yield f"{name} is named on a copy of this photo."
+        if count := np.count_nonzero(is_said & (keys != keys[0])):
             photos = f"{count} other photos that are" if count > 1 else "another photo that is"
             yield f"The same face seems to be in {photos} said to show {name}."
 

@@ -27,6 +27,7 @@ from facefolio.scoring.keys import (
 FEW = 2_000  # Faces. If more are asked for, all are weighed, and once.
 MARGIN = 0.1  # Of scores: by how much a face must favour one of two people in its cluster.
 TOO_EARLY_FOR_SOME = 2.0  # Off the weight of a person who was born after another photo of the cluster.
+INFANCY = 2 * 366  # Days. A twin who lived no longer is seldom in a picture.
 
 
 class Against(IntFlag):
@@ -38,11 +39,14 @@ class Against(IntFlag):
     NEVER_MET = auto()  # They did not live at one time with those named in the picture.
     APART = auto()  # The face was told apart from others of its cluster.
     UNMENTIONED = auto()  # The photo has a name for each face, and theirs is not among them.
+    UNCAPTIONED = auto()  # So it is with the names in the text of its caption.
+    NOT_BOTH = auto()  # Another face of the picture would be sure of someone whom they cannot have met.
     BESIDE = auto()  # They are on another face of the picture, or as likely to be.
     RIVAL = auto()  # Someone else is named in the cluster, and is about as near.
     LIKE_RULED_OUT = auto()  # The face is nearer to ones that cannot be them.
     DOUBTED = auto()  # Their name in the cluster is itself in doubt.
     RELATIVES = auto()  # A close relative fits as well.
+    TWIN = auto()  # They have a twin, who has no named face.
     DETACHED = auto()  # The face is one of several that are far more like each other than like them.
 
 
@@ -117,13 +121,15 @@ class Weighing:
 
     def fitting_relatives(self, rows: Ints, people: Ints) -> tuple[Ints, Ints]:
         """Places in `rows`, each with a close relative of that person whom the face could be as well."""
-        context = self.evidence.context
-        own, relatives = split_keys(context.relatives_of(people))
+        own, relatives = split_keys(self.evidence.context.relatives_of(people))
         places, found = matches(people, own)
-        rows, relatives = rows[places], relatives[found]
-        alive = context.lives_of(relatives)[:, 1] >= context.taken[rows, 0]
-        fits = alive & self.evidence.allows(rows, relatives) & ~self._named_beside(rows, relatives)
-        return places[fits], relatives[fits]
+        fits = self._could_be(rows[places], relatives[found])
+        return places[fits], relatives[found[fits]]
+
+    def _could_be(self, rows: Ints, people: Ints) -> Bools:
+        context = self.evidence.context
+        alive = context.lives_of(people)[:, 1] >= context.taken[rows, 0]
+        return np.asarray(alive & self.evidence.allows(rows, people) & ~self._named_beside(rows, people))
 
     def _named_beside(self, rows: Ints, people: Ints) -> Bools:
         return among(pair_keys(self.evidence.context.pictures[rows], people), self._in_picture)
@@ -154,6 +160,8 @@ class Weighing:
         first = first_highest(pairs.rows, pairs.weights)
         pairs.firm[np.bincount(first, minlength=len(pairs.rows)) == 0] = False
         self._weigh_relatives(pairs, first)
+        self._weigh_twins(pairs, first[pairs.sure[first]])
+        self._weigh_lives(pairs, first[pairs.sure[first]])
         return pairs, first
 
     def _for_each_face(self, faces: Ints, least: float) -> Weighed:
@@ -229,9 +237,14 @@ class Weighing:
         against[context.taken[rows, 1] < context.baptisms.take(people, mode="clip")] |= Against.BEFORE_BAPTISM
         against[self._a_life_apart(rows, people) & (against & Against.TOO_LATE == 0)] |= Against.A_LIFE_APART
         against[evidence.apart[rows] > 0] |= Against.APART
-        complete = np.flatnonzero(self.captions.complete[rows])
-        mentioned = among(pair_keys(rows[complete], people[complete]), self.captions.faces)
-        against[complete[~mentioned]] |= Against.UNMENTIONED
+        for flag, is_complete in (
+            (Against.UNMENTIONED, self.captions.complete),
+            (Against.UNCAPTIONED, self.captions.complete_in_text),
+        ):
+            complete = np.flatnonzero(is_complete[rows])
+            against[complete[~among(pair_keys(rows[complete], people[complete]), self.captions.faces)]] |= (
+                flag
+            )
 
         crowded = np.flatnonzero(
             (np.bincount(context.pictures) > 1)[pictures] & ~evidence.graph.in_album[rows]
@@ -272,13 +285,37 @@ class Weighing:
     @cached_property
     def _all_alive(self) -> tuple[Ints, Ints]:
         """For each picture, the first and last day on which all who are surely named in it were alive."""
-        evidence, context = self.evidence, self.evidence.context
+        evidence = self.evidence
         rows = evidence.named[~evidence.doubted[evidence.named]]
-        born, died = context.lives_of(evidence.people[rows]).T
+        return self._alive_together(rows, evidence.people[rows])
+
+    def _alive_together(self, rows: Ints, people: Ints) -> tuple[Ints, Ints]:
+        """For each picture, the last birth and the first death, if these faces are these people."""
+        context = self.evidence.context
+        born, died = context.lives_of(people).T
         first, last = (np.full(context.pictures.max() + 1, day, np.int32) for day in Days())
         np.maximum.at(first, context.pictures[rows], born)
         np.minimum.at(last, context.pictures[rows], died)
         return first, last
+
+    def _weigh_lives(self, pairs: Weighed, sure: Ints) -> None:
+        """Of two people in one print who were never alive together, one is wrong."""
+        context, sure = self.evidence.context, sure[~self.evidence.graph.in_album[pairs.rows[sure]]]
+        rows, people = pairs.rows[sure], pairs.people[sure]
+        first, last = (days[context.pictures[rows]] for days in self._alive_together(rows, people))
+        born, died = context.lives_of(people).T
+        pairs.against[sure[((born > last) | (died < first)) & (born <= died)]] |= Against.NOT_BOTH
+
+    def _weigh_twins(self, pairs: Weighed, sure: Ints) -> None:
+        """No likeness is too close for a twin. Only a named face of theirs can tell the two apart."""
+        evidence, context = self.evidence, self.evidence.context
+        people, relatives = split_keys(context.relatives_of(distinct(pairs.people[sure])))
+        born, died = context.lives_of(relatives).T
+        is_twin = (born == context.lives_of(people)[:, 0]) & (born != Days().first) & (died - born > INFANCY)
+        is_twin &= ~among_ids(relatives, evidence.people)
+        places, found = matches(pairs.people[sure], people[is_twin])
+        rows, twins = pairs.rows[sure[places]], relatives[is_twin][found]
+        pairs.against[sure[places[self._could_be(rows, twins)]]] |= Against.TWIN
 
     def _weigh_relatives(self, pairs: Weighed, first: Ints) -> None:
         """Where it could be a relative, a face must be linked to a named one more closely than those are."""

@@ -36,7 +36,7 @@
  * @typedef {{by_folder: Share[], by_decade: Share[]}} Coverage
  *
  * @typedef {Mention & {sure: boolean, likely: boolean, reasons: string[], through: number[]}} Suggestion
- * @typedef {Face & {suggestions: Suggestion[]}} SuggestedFace
+ * @typedef {Face & {suggestions: Suggestion[], forbidden: string | null}} SuggestedFace
  * @typedef {Mention & {face_id: number | null, sure: number, likely: number}} SuggestedPerson
  * @typedef {{person: string, person_id: number | null, face: number | null, status: string, reason: string,
  *   certainty: string | null}} CaptionName

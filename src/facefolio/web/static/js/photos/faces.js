@@ -32,7 +32,7 @@ export function faceList({ rows }, faces, chosen) {
     );
 
   /** @param {SuggestedFace} face */
-  function showHints({ id, suggestions }) {
+  function showHints({ id, suggestions, forbidden }) {
     const chips = suggestions
       .filter(({ sure, likely }) => sure || likely)
       .map(({ person, person_id, reasons }) => {
@@ -42,7 +42,7 @@ export function faceList({ rows }, faces, chosen) {
         });
         return Object.assign(chip, { title: forThePage(reasons.join(" ")) });
       });
-    fill(hints.get(id) ?? div(""), chips);
+    fill(hints.get(id) ?? div(""), chips, forbidden && h("p", { class: "soft small" }, forbidden));
   }
 
   const own = rows.map((ids) => faces.filter(({ id }) => ids.includes(id))).filter((row) => row.length);

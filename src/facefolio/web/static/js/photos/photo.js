@@ -208,7 +208,7 @@ function recordCard(photo, page) {
       {},
     ),
     recordList({
-      "date, inferred from lifespans": inferredDate(photo),
+      "date, inferred": inferredDate(photo),
       "said to appear": links(appears),
       "no longer in the picture": links(former_faces.filter(({ person }) => person)),
     }),
