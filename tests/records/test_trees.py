@@ -9,7 +9,7 @@ import pytest
 
 from facefolio import BadInput, Gallery, WrongCall
 from facefolio.gallery.exchange import gedcom
-from facefolio.gallery.exchange.tree_pictures import is_about_another
+from facefolio.gallery.exchange.tree_titles import whom_it_shows
 from facefolio.gallery.sharing.living import may_be_alive
 from tests.records.collection import face_in, rows_of, state_of
 
@@ -107,6 +107,7 @@ def saved(text, form):
         "ANSI": text.replace("UTF-8", form).encode("cp1252"),
         "UTF-16": text.replace("UTF-8", "UNICODE").encode("utf-16"),
         "Notepad": text.replace("UTF-8", "ANSEL").replace("\n", "\r\n").encode("utf-8-sig"),
+        "wide": text.replace("@ ", "@  ").encode(),
         "old Mac": text.replace("\n", "\r").encode(),
         "indented": text.replace("\n2", " \n\n\t2").encode(),
         "note cut in a letter": text.encode().replace(b"0 @I2@", b"1 NOTE \xc3\n2 CONC \xa9\n0 @I2@"),
@@ -114,7 +115,7 @@ def saved(text, form):
 
 
 @pytest.mark.parametrize(
-    "form", ["ANSEL", "ANSI", "UTF-16", "Notepad", "old Mac", "indented", "note cut in a letter"]
+    "form", ["ANSEL", "ANSI", "UTF-16", "Notepad", "wide", "old Mac", "indented", "note cut in a letter"]
 )
 def test_a_tree_reads_the_same_however_it_was_saved(tmp_path, form):
     (path := tmp_path / "tree.txt").write_bytes(saved(f"{HEAD}{LEES}0 TRLR\n", form))
@@ -137,8 +138,9 @@ def test_a_tree_reads_the_same_however_it_was_saved(tmp_path, form):
             "Perić.*cp1250",
         ),
         (f"{HEAD}{LEES}{LEES}0 TRLR".encode(), "both have the id @I1@"),
+        ((f"{HEAD}{LEES}0 TRLR\n" * 2).encode(), "a second tree"),
     ],
-    ids=["half", "empty", "not UTF-8", "not ANSI", "not ANSEL", "which ANSI", "an id twice"],
+    ids=["half", "empty", "not UTF-8", "not ANSI", "not ANSEL", "which ANSI", "an id twice", "two trees"],
 )
 def test_a_damaged_tree_is_refused_with_its_cause(empty, tmp_path, content, cause):
     (tmp_path / "tree.ged").write_bytes(content)
@@ -371,7 +373,13 @@ def test_someone_forgotten_does_not_come_back_with_the_tree_or_a_sheet_of_people
 
 
 @pytest.mark.parametrize(
-    ("end", "living"), [("1 DEAT Y\n", "no"), ("1 CREM\n2 DATE 2001\n", "no"), ("1 DEAT\n2 DATE\n", None)]
+    ("end", "living"),
+    [
+        ("1 DEAT Y\n", "no"),
+        ("1 CREM\n2 DATE 2001\n", "no"),
+        ("1 DEAT\n2 DATE\n", None),
+        ("1 DEAT\n2 PLAC Living\n", None),
+    ],
 )
 def test_a_death_without_a_date_is_kept(empty, tree, end, living):
     empty.import_file(tree(person(1, "Ann /Lee/", "1950", end)))
@@ -440,7 +448,20 @@ def test_linked_pictures_name_a_face_where_it_is_clear_which(gallery, tree):
     [
         *((title, False) for title in ("Sarah Lee, his wife", "Mother of John Lee", "John's mother")),
         *((title, False) for title in ("Wedding of his daughter", "Mary Gray", "Mrs. John Lee")),
-        *((title, True) for title in ("John Lee 1890", "Lee, John", "Grandpa", "IMG_0012", "Salem")),
+        *((title, True) for title in ("John Lee 1890", "Lee, John", "Grandpa", "IMG_0012", "Portrait")),
+        *((title, False) for title in ("Not John", "John Lee, not", "Mutter von John", "Uncle Bill", "Wife")),
+        *((title, False) for title in ("Photo taken by John Lee", "John Gray", "John Lee Sr.", "Miss Lee")),
+        *(
+            (title, False)
+            for title in (
+                "John Lee's wife",
+                "Daughter Sarah",
+                "House of John Lee",
+                "Dad of John",
+                "Sarah1880",
+            )
+        ),
+        *((title, True) for title in ("John Lee, Boston 1880", "John at Yale", "Portrait of Capt. Lee")),
         *((title, True) for title in ("John Lee, father of Ann", "john lee scan", "J. Lee", "Jack Lee")),
         *((title, False) for title in ("Possibly John Lee", "John Lee?", "John Lee or his brother")),
         *((title, False) for title in ("Unknown man", "Gravestone of John Lee", "John Lee house")),
@@ -449,7 +470,7 @@ def test_linked_pictures_name_a_face_where_it_is_clear_which(gallery, tree):
 )
 def test_whom_a_pictures_title_is_about(tree, title, is_of_him):
     (john,) = gedcom.read_tree(tree(person(1, "John Henry /Lee/ Jr.", more="1 SEX M\n")))
-    assert is_about_another(title, john) != is_of_him
+    assert (whom_it_shows(gedcom.LinkedPicture("1.jpg", title=title), john) == "them") == is_of_him
 
 
 def test_a_picture_whose_title_is_about_someone_else_names_no_face(gallery, tree):
@@ -736,6 +757,10 @@ def test_a_familysearch_id_serves_as_a_uid(empty, tree):
         ("Mary (Twin) /Day/", ["Mary (Twin) Day", "Mary Day"]),
         ("Hans Georg* /Roy/", ["Hans Georg* Roy", "Georg Roy", "Hans Georg Roy"]),
         ("Living /Lee/\n2 _MARNM Gray", ["Living Lee"]),
+        ("Al /Lee/, Jr.", ["Al Lee, Jr."]),
+        ("Ann /Lee/\n2 NICK Nan, Annie\n1 _MARNM Gray", ["Ann Lee", "Nan Lee", "Annie Lee", "Ann Gray"]),
+        ("Ann /Lee/\n2 _MARNM Mrs. Al Gray", ["Ann Lee", "Mrs. Al Gray"]),
+        ("Ann /Gray/\n2 _PROOF disproven\n1 NAME Ann /Lee/", ["Ann Lee"]),
     ],
 )
 def test_names_as_programs_write_them(tree, written, names):
@@ -811,3 +836,86 @@ def test_a_row_does_not_name_someone_who_was_born_long_after_the_photo(local, tr
     )
     assert face_in(local, "ann1.jpg").person_id == 2
     assert [one.person_id for one in face_in(local, "pair.jpg").appears] == [1]
+
+
+@pytest.mark.parametrize(("surname", "by"), [("LEE", 10), ("Lée", 10), ("Leigh", 0), ("Leigh", 10)])
+def test_a_whole_familys_surname_may_change(empty, tree, surname, by):
+    records = "".join(
+        person(at, f"{name} /Lee/", f"{at} MAY 18{at}0", f"1 DEAT\n2 DATE 190{at}\n")
+        for at, name in enumerate(("John", "Zoë", "Ann", "Bo"), 1)
+    ) + family(1, 2, 3, 4)
+    first = empty.import_file(tree(records))
+    assert ids(empty.import_file(tree(shifted(records.replace("Lee", surname), by)))) == ids(first)
+
+
+def test_someone_without_relatives_whose_birth_was_far_off_is_for_review(empty, tree):
+    empty.import_file(tree(LEES + person(6, "Cy /Fox/", "1480")))
+    assert empty.import_file(tree(LEES + person(6, "Cy /Fox/", "1840")))[5].status == "review"
+
+
+def test_a_record_number_is_no_uid(empty, tree):
+    empty.import_file(tree(person(1, "Ann /Lee/", "1840", "1 _UID 1\n")))
+    assert statuses(empty.import_file(tree(person(1, "Bo /Day/", "1950", "1 _UID 1\n")))) == ["added"]
+
+
+def test_a_cousins_tree_of_the_same_people_blurs_no_date(empty, tree):
+    empty.import_file(tree(LEES))
+    before, vaguer = empty.people(), LEES.replace("12 MAR 1840", "ABT 1841").replace("3 MAY 1870", "Unknown")
+    assert set(statuses(empty.import_file(tree(shifted(vaguer), "cousin.ged")))) == {"unchanged"}
+    assert empty.people() == before
+
+
+def test_someone_who_was_marked_dead_in_error_may_be_alive_again(empty, tree):
+    empty.import_file(tree(person(1, "Ann /Lee/", "1990", "1 DEAT Y\n")))
+    assert statuses(empty.import_file(tree(person(1, "Ann /Lee/", "1990")))) == ["updated"]
+    assert may_be_alive(empty.person("Ann Lee").fields)
+
+
+@pytest.mark.parametrize(
+    ("name", "born", "in_tree", "status"),
+    [
+        ("Jürgen Müller", "1840", "Juergen /Mueller/", "review"),
+        ("Catherine Smith", "1840", "Katherine /Smyth/", "review"),
+        ("Dr. Al Lee", "", "Al /Lee/ (immigrant)", "review"),
+        ("Ann Gray", "", "Ann /Lee (Gray)/", "review"),
+        ("Ann McDonald", "", "Ann /Mc Donald/", "review"),
+        ("Bill Lee", "", "William /Lee/", "review"),
+        ("Ann Lee", "1840", "Ann /Long/", "added"),
+    ],
+)
+def test_another_form_of_the_name_is_for_review(local, tree, name, born, in_tree, status):
+    local.edit_person(local.name(face_in(local, "ann1.jpg").id, name).person_id, fields={"born": born})
+    assert statuses(local.import_file(tree(person(1, in_tree, "1840")))) == [status]
+
+
+def test_a_relatives_file_name_an_earlier_date_or_a_shared_box_names_no_face(local, tree):
+    local.edit_photo(face_in(local, "bob.jpg").photo_id, fields={"date": "1860"})
+    box = "1 OBJE\n2 FILE pair.jpg\n2 _POSITION 260 0 520 260\n"
+    links = "1 OBJE\n2 FILE ann1.jpg\n1 OBJE\n2 FILE bob.jpg\n"
+    local.import_file(
+        tree(person(1, "Bob /Day/", "1950", links + box) + person(2, "Ann /Lee/", more=box) + family(1, 2))
+    )
+    assert not any(face.person for face in local.list())
+
+
+def test_a_corrected_title_or_a_moved_box_puts_the_face_up_for_review(local, tree):
+    def links(title, box):
+        more = f"1 OBJE\n2 FILE bob.jpg\n2 TITL {title}\n1 OBJE\n2 FILE pair.jpg\n2 _POSITION {box}\n"
+        return tree(person(1, "Bob /Day/", "1840", more))
+
+    local.import_file(links("Bob Day", "0 0 260 260"))
+    assert statuses(local.import_file(links("Father of Bob Day", "260 0 520 260"))) == ["conflict"]
+    assert {one.id for one in local.conflicts()} == {
+        face_in(local, name).id for name in ("bob.jpg", "pair.jpg")
+    }
+
+
+def test_a_trial_run_shows_the_photos_and_sums_up(run, local, tree, caplog):
+    local.name(face_in(local, "bob.jpg").id, "Zoë Roy")
+    links = "1 OBJE\n2 FILE ann1.jpg\n1 OBJE\n2 FILE lost.jpg\n"
+    shown = run(
+        "import", tree(LEES + person(6, "Eve /Fox/", more=links)), "--dry-run", "--gallery", local.location
+    )
+    assert str(face_in(local, "ann1.jpg").path) in shown.out
+    assert "People: 6 (5 added, 1 for review). Photos linked to them: 1." in shown.out
+    assert "1 of the tree's 2 pictures were not found" in shown.err + caplog.text

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from facefolio import Exported, Imported, Proposal
 
 _REHEARSED = 2000  # Rows that a dry run lists.
+_OF_PEOPLE = {"linked": "linked to people in the gallery", "review": "for review", "conflict": "in conflict"}
 _COUNTED = {"csv": "row", "archive": "face", "questions": "question"}  # Other formats count photos.
 
 
@@ -72,7 +73,7 @@ def _show_import(rows: "list[Imported]", dry_run: bool) -> None:
     shown = [row for row in rows if row.reason or row in first]
     columns: dict[str, list[object]] = {
         "Row": [row.row for row in shown],
-        "File": [row.photos[0] if dry_run and len(row.photos) == 1 else row.file for row in shown],
+        "File": ["; ".join(map(str, row.photos if dry_run else ())) or row.file for row in shown],
         "Person": ["; ".join(row.people) or row.person for row in shown],
         "New": ["; ".join(row.created) for row in shown],
         "Status": [row.status for row in shown],
@@ -82,14 +83,23 @@ def _show_import(rows: "list[Imported]", dry_run: bool) -> None:
         print_table(list(filled), zip(*filled.values(), strict=True))
     if more := sum(not row.reason for row in naming[_REHEARSED:]):
         say(f"And {more} more rows; --json shows them all.")
-    created = sum(len(row.created) for row in rows if row.status != "added")
-    say(
-        f"{tally(row.status for row in rows) or 'It holds nothing to import'}."
-        + (f" New people: {created}." if created else "")
-        + " This was a dry run: nothing has changed." * dry_run
-    )
+    say(_summary(rows) + " This was a dry run: nothing has changed." * dry_run)
+    if not dry_run and any(row.status == "review" for row in rows):
+        say("`facefolio list --tree-matches` lists those who may be in the gallery already.")
     if not dry_run and any(row.status == "proposed" for row in rows):
         say("`facefolio answers` lists the proposals. None names a face until you accept it.")
+
+
+def _summary(rows: "list[Imported]") -> str:
+    statuses = [row.status for row in rows]
+    if not any(row.person_id for row in rows):
+        created = sum(len(row.created) for row in rows if row.status != "added")
+        return f"{tally(statuses) or 'It holds nothing to import'}." + f" New people: {created}." * bool(
+            created
+        )
+    photos = {photo for row in rows for photo in row.photos}
+    pictured = f" Photos linked to them: {len(photos)}." * bool(photos)
+    return f"People: {len(rows)} ({tally(_OF_PEOPLE.get(status, status) for status in statuses)}).{pictured}"
 
 
 def export_command(

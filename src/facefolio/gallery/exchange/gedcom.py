@@ -60,6 +60,7 @@ _EVENTS = {  # The fields for the date and the place.
     "BURI": ("buried", "place of burial"),
 }
 _FACTS = {"OCCU": "occupation", "TITL": "title"}
+_MARRIED = "_MARNM", "_MARN", "_MARRNM"
 _OTHER_NAMES = "_AKA", "_AKAN", "ALIA", "TRAN", "ROMN", "FONE"
 _NO_PORTRAIT = {
     "document",
@@ -75,6 +76,7 @@ _NO_PORTRAIT = {
 _START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*0 HEAD\s")
 _POINTER = re.compile(r"@[^@#][^@]*@")
 _GENERATION = re.compile(rf"{GENERATION}|I|VI{{0,3}}|2nd|3rd|d\. ?[ÄJ]\.|fils|père")
+_NO_PLACE = re.compile(r"(?i)\W*(?:still )?(?:living|alive|private)\W*")  # A place would count as a death.
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -177,7 +179,7 @@ def _is_ansel(content: bytes) -> bool:
     return 2 * sum(len(letter) > 1 for letter in letters) <= len(letters)
 
 
-def _records(path: Path, text: Iterable[str]) -> Iterator[tuple[int, TrueLine]]:
+def _records(path: Path, text: Iterator[str]) -> Iterator[tuple[int, TrueLine]]:
     """Each record with its line number, parsed by itself so that notes and sources need no memory."""
     start, lines, skipped = 0, list[str](), list[int]()
     for number, line in enumerate(text, 1):
@@ -189,8 +191,10 @@ def _records(path: Path, text: Iterable[str]) -> Iterator[tuple[int, TrueLine]]:
             document, warnings = parse(lines)
             yield from ((start, record) for record in document.records.values())
             skipped += [start] * len(warnings)
-            start, lines = number, []
+            start, lines, line = number, [], " ".join(line.split())
         if line.startswith("0 TRLR"):
+            if any("0 HEAD" in rest for rest in text):
+                raise BadInput(f"{path.name} holds a second tree after line {number}. Import each by itself.")
             if skipped:
                 log.warning(
                     f"{len(skipped)} line(s) of {path.name} are not GEDCOM, and were passed over. "
@@ -242,7 +246,7 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
         person.relatives = list(dict.fromkeys(person.relatives))
         person.pictures = [
             LinkedPicture(
-                unquote(each.file) if is_url else each.file,
+                unquote(each.file) if is_url or "://" in each.file else each.file,
                 link.crop,
                 link.title or each.title,
                 link.is_document or each.is_document,
@@ -270,7 +274,7 @@ def _person(line: int, record: TrueLine) -> TreePerson:
     for tag, (date, place) in _EVENTS.items():
         for event in _preferred_first(record, tag):
             for name, value in ((date, _date(event)), (place, _text(event.get_sub_line("PLAC")).strip(", "))):
-                if value:
+                if value and not (name == place and _NO_PLACE.fullmatch(value)):
                     fields.setdefault(name, value)
     if not fields.keys() & {"died", "buried"} and _has_died(record):
         fields["living"] = "no"
@@ -293,12 +297,14 @@ def _person(line: int, record: TrueLine) -> TreePerson:
     others = dict.fromkeys(form for each in names for form in (each, *plain_forms(each)))
     aliases = [other for other in others if other != name and not is_placeholder(other)]
     is_man = record.get_sub_line_payload("SEX") == "M"
-    return TreePerson(line, record.tag, list(filter(None, uids)), name, aliases, fields, pictures, is_man)
+    uids = [uid for uid in uids if not re.fullmatch(r"\d{0,7}", uid)]  # Any tree has a record number 1.
+    return TreePerson(line, record.tag, uids, name, aliases, fields, pictures, is_man)
 
 
 def _preferred_first(record: TrueLine, tag: str) -> list[TrueLine]:
-    """The tree's keeper prefers the first, unless another is marked."""
-    return sorted(record.get_sub_lines(tag), key=lambda line: line.get_sub_line_payload("_PRIM") != "Y")
+    """The tree's keeper prefers the first, unless another is marked. What they disproved is left out."""
+    lines = (line for line in record.get_sub_lines(tag) if line.get_sub_line_payload("_PROOF") != "disproven")
+    return sorted(lines, key=lambda line: line.get_sub_line_payload("_PRIM") != "Y")
 
 
 def _has_died(record: TrueLine) -> bool:
@@ -327,13 +333,14 @@ def _names(record: TrueLine) -> Iterator[str]:
         )
         whole = f"{whole} {suffix}" if is_missing else whole
         yield whole
-        yield from (f"{nick} {surname}" for nick in _texts(name, "NICK", "_RUFNAME"))
+        nicknames = _texts(name, "NICK", "_RUFNAME") + _texts(record, "NICK")
+        yield from (f"{nick} {surname}" for some in nicknames for nick in re.split(r",\s*(?=\S)", some))
         if surname.strip() and not is_married_name(whole):
             yield from (f"{called} {surname}" for called in _called(given))
             bare = re.sub(r"\(.*?\)|\*", "", given).removeprefix(_text(name.get_sub_line("NPFX")) + " ")
             yield bare + whole.removeprefix(given) if bare.strip() else whole
-        for married in _texts(name, "_MARNM", "_MARN", "_MARRNM"):  # A surname, or the whole name.
-            is_whole = "/" in married or married.split()[:1] == given.split()[:1]
+        for married in _texts(name, *_MARRIED) + _texts(record, *_MARRIED):  # A surname, or the whole name.
+            is_whole = "/" in married or married.split()[:1] == given.split()[:1] or is_married_name(married)
             yield married if is_whole else f"{given} {married}"
         yield from _texts(name, *_OTHER_NAMES)
     yield from (other for other in _texts(record, *_OTHER_NAMES) if not _POINTER.fullmatch(other))
@@ -347,7 +354,7 @@ def _called(given: str) -> list[str]:
 
 def _as_name(text: str) -> str:
     # A semicolon or a bar parts names elsewhere, and an underscore stands for a space.
-    return clean_name(re.sub("[;|]", ",", re.sub("[/_]", " ", text))[:LONGEST_NAME])
+    return clean_name(re.sub(" *[;|,]", ",", re.sub("[/_]", " ", text))[:LONGEST_NAME])
 
 
 def _date(event: Line) -> str:
@@ -360,7 +367,7 @@ def _picture(file: str, link: Line) -> LinkedPicture:
     kinds = {
         kind.lower() for line in (link, form) for kind in _texts(line, "TYPE", "MEDI", "_TYPE", "_MTYPE")
     }
-    return LinkedPicture(file, _crop(link), _title(link), not kinds.isdisjoint(_NO_PORTRAIT))
+    return LinkedPicture(file.strip('"'), _crop(link), _title(link), not kinds.isdisjoint(_NO_PORTRAIT))
 
 
 def _title(picture: Line) -> str:

@@ -36,7 +36,7 @@ class Imported:
     reason: str | None = None
     person: str | None = None  # Whom a tree's record, or a row of a sheet of people, is about.
     person_id: int | None = None
-    photos: tuple[Path, ...] = ()  # Those that a sheet's row is about.
+    photos: tuple[Path, ...] = ()  # Those that a sheet's row is about, or that a tree links to the person.
     people: tuple[str, ...] = ()  # Whom it names, with any doubt in brackets.
     created: tuple[str, ...] = ()  # Those of them who are new to the gallery.
 

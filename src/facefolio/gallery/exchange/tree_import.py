@@ -24,6 +24,7 @@ from facefolio.gallery.exchange.forgotten import LEFT_OUT, has_forgotten, hashes
 from facefolio.gallery.exchange.gedcom import MOST_SIBLINGS, TreePerson, read_tree
 from facefolio.gallery.exchange.outcomes import Imported, ImportStatus
 from facefolio.gallery.exchange.sheet_import import importing
+from facefolio.gallery.exchange.tree_doubts import doubts
 from facefolio.gallery.exchange.tree_matching import TreeMatcher
 from facefolio.gallery.exchange.tree_pictures import TreePictures
 from facefolio.gallery.exchange.tree_records import Known, TreeRecord, known_people, record_of
@@ -69,7 +70,7 @@ class _TreeWriter:
         self.searchable = lru_cache(maxsize=2**14)(searchable)  # Places and years recur.
 
     def write(self, progress: Progress) -> list[Imported]:
-        doubts = {person: alike for person, alike in self.matcher.doubts() if person not in self.forgotten}
+        doubted = {person: alike for person, alike in doubts(self.matcher) if person not in self.forgotten}
         for some in chunks((person for person in self.tree if person not in self.forgotten), BATCH):
             new = [person for person in some if person not in self.matcher.matches]
             rows = [{"name": person.name, "words": words_of(person.name)} for person in new]
@@ -89,7 +90,7 @@ class _TreeWriter:
         # Only the record that gave a link can take it back, not a cousin's tree or a merged double.
         again = {p: m.known.id for p, m in self.matcher.matches.items() if m.known.records == [m.record]}
         self.statuses.update(dict.fromkeys(self.pictures.dispute_unlinked(self.step, again), "conflict"))
-        self._offer(doubts)
+        self._offer(doubted)
         return list(map(self._outcome, self.tree))
 
     def _forgotten(self) -> set[TreePerson]:
@@ -105,12 +106,13 @@ class _TreeWriter:
         if person in self.forgotten:
             return Imported(person.line, self.file, "unchanged", LEFT_OUT)
         reason = "; ".join(self.notes.get(person, ())) or None
-        return Imported(person.line, self.file, self.statuses[person], reason, person.name, self.ids[person])
+        status, photos = self.statuses[person], tuple(self.pictures.paths.get(person, ()))
+        return Imported(person.line, self.file, status, reason, person.name, self.ids[person], photos)
 
-    def _offer(self, doubts: dict[TreePerson, list[Known]]) -> None:
+    def _offer(self, doubted: dict[TreePerson, list[Known]]) -> None:
         """Put the likeliest few up for review, but for those that were declined."""
         declined, new = noted_matches(self.step.connection), []
-        for person, alike in doubts.items():
+        for person, alike in doubted.items():
             pairs = {one: frozenset((self.ids[person], one.id)) for one in alike}
             left = [one for one in alike if not declined.get(pairs[one])]
             if shown := sorted(left, key=lambda one: not one.has_photos)[:OFFERED]:
@@ -171,16 +173,20 @@ class _TreeWriter:
         said = {"born": before.born, "died": before.died} if before else {}
         if said.get("died") and "died" not in person.fields and "died" in one.fields:
             self.notes[person].append(f"died stays {one.fields['died'][0][:40]!r}, and the tree has no death")
+        was_dead = one.records == [before] and is_tree_name(one.fields.get("living", ("", None))[1])
+        if was_dead and person.fields.keys().isdisjoint(("living", "died", "buried")):
+            self.step.remove(person_fields, person_id=one.id, field="living")  # Or their name is published.
+            self.notes[person].append("the tree no longer says that they have died")
+            self._changed(person)
         for name, value in person.fields.items():
             old, source = one.fields.get(name, (None, None))
             if old == value or (old is None and (one.id, name) in self.removed[person_fields]):
                 continue
             says_more = old is not None and is_vaguer(name, old, value)
-            if (
-                old is not None
-                and not (source and (says_more or is_gap(old)))
-                and not (is_tree_name(source) and (one.records == [before] or old == said.get(name)))
-            ):
+            is_own = is_tree_name(source) and (one.records == [before] or old == said.get(name))
+            # A cousin's tree of the same people passes for a newer export, but must not blur what is known.
+            blurs = source != self.source and (is_gap(value) or is_vaguer(name, value, old or ""))
+            if old is not None and not (source and (says_more or is_gap(old))) and (blurs or not is_own):
                 if says_more or _disagree(old, value):
                     self.notes[person].append(f"{name} stays {old[:40]!r}, and the tree says {value[:40]!r}")
                 continue

@@ -1,9 +1,10 @@
 """The pictures that a tree links to its people, as names on faces or as "appears in this photo"."""
 
-import re
-from collections import defaultdict
+import logging
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, select
@@ -14,15 +15,8 @@ from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import appearances, claims, faces, names, photos, versions
 from facefolio.gallery.exchange.gedcom import LinkedPicture, TreePerson
 from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan, present_name
-from facefolio.gallery.names.cells import names_in_tag
-from facefolio.gallery.names.name_words import (
-    GENERATION,
-    GIVEN,
-    KIN,
-    as_spoken,
-    is_married_name,
-    is_short_for,
-)
+from facefolio.gallery.exchange.tree_titles import whom_it_shows
+from facefolio.gallery.records.anachronisms import misfit
 from facefolio.gallery.records.bindings import Link, Links, Meant
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.journal import Step
@@ -37,17 +31,8 @@ from facefolio.gallery.records.places import (
     present_place,
     sole_face,
 )
-from facefolio.gallery.records.text import without_doubt, words_of
 
-_NO_PORTRAIT = re.compile(
-    r"\b(?:or|unknown|unidentified|(?:grave|head|tomb)stone|grave|memorial)\b|\b(?:house|home|farm) of\b"
-    r"|(?<!\bat)(?<!\bthe)(?<!\bhis)(?<!\bher) (?-i:house|home|farm)$",
-    re.IGNORECASE,
-)
-_SEVERAL = re.compile(
-    r"&|\b(?:(?<!black )and|with|family(?! (?:album|bible|collection))|group|brothers|sisters|children)\b",
-    re.IGNORECASE,
-)
+log = logging.getLogger("facefolio")
 
 
 class TreePictures:
@@ -55,15 +40,19 @@ class TreePictures:
 
     def __init__(self, connection: Connection, tree: list[TreePerson], source: str) -> None:
         self.notes: dict[TreePerson, list[str]] = defaultdict(list)
+        self.paths: dict[TreePerson, dict[Path, None]] = defaultdict(dict)  # Of the photos that were found.
         self._connection = connection
         self._shown: dict[int, dict[TreePerson, Place | None]] = defaultdict(dict)  # By photo.
-        self._doubted: set[tuple[TreePerson, int]] = (
-            set()
-        )  # It is a document, or its title tells of someone else.
+        self._doubted: dict[tuple[TreePerson, int], str] = {}  # Why a photo may be of someone else.
+        self._faces: dict[tuple[TreePerson, int], int] = {}  # The face that a link to a photo means.
         self._groups: set[int] = set()  # Photos whose title tells of several people.
         files = {picture.file for person in tree for picture in person.pictures}
         finder = PhotoFinder(connection, files) if files else None
         links = [(person, *found) for person in tree if finder for found in self._locate(finder, person)]
+        if lost := len(files - {picture.file for _, picture, _ in links}):
+            log.warning(
+                f"{lost} of the tree's {len(files)} pictures were not found. `add` them, and import again."
+            )
         self._links = Links(connection, [link for *_, link in links], source)
         for person, picture, link in links:
             self._show(person, picture, self._links.meant(link))
@@ -89,7 +78,8 @@ class TreePictures:
         grounds = Grounds(source, step.by)
         for photo_id, shown in self._shown.items():
             found = face_places(step.connection, photo_id)
-            paired = pair_up({person: place for person, place in shown.items() if place}, found)
+            boxes = Counter(shown.values())  # One box for two people names neither.
+            paired = pair_up({p: place for p, place in shown.items() if place and boxes[place] == 1}, found)
             is_alone = list(shown.values()) == [None] and photo_id not in self._groups
             if is_alone and (sole := sole_face(step.connection, photo_id, found)):
                 paired = dict.fromkeys(shown, sole)
@@ -97,14 +87,17 @@ class TreePictures:
                 face_id, before, outcome = paired.get(person), step.changed, None
                 if person not in ids or (ids[person], photo_id) in absent or (face_id or 0) < 0:
                     continue
-                if (person, photo_id) in self._doubted:
+                if (dated := misfit(step.connection, photo_id, ids[person])) and dated.is_namesake:
+                    self._doubted[person, photo_id] = dated.reason
+                if why := self._doubted.get((person, photo_id)):
                     note_appearance(step, photo_id, ids[person], replace(grounds, certainty="possible"))
                     if step.changed > before:
                         file = first_scan(step.connection, photo_id).label
-                        self.notes[person].append(f"by its title or kind, {file} may be of someone else")
+                        self.notes[person].append(f"{file} may be of someone else: {why}")
                         yield person, False
                     continue
                 if face_id:
+                    self._faces[person, photo_id] = face_id
                     outcome = claim_name(step, face_id, person.name, [ids[person]], "tree", grounds)
                 if outcome == "conflict":
                     self.notes[person].append(
@@ -117,28 +110,37 @@ class TreePictures:
         self._links.bind(step.id)
 
     def dispute_unlinked(self, step: Step, ids: Mapping[TreePerson, int]) -> Iterator[TreePerson]:
-        """Yields those whose face has its name from an earlier link alone, which is now a conflict."""
+        """Yields those whose face has its name from a link that is gone, moved or in doubt: a conflict."""
         people = {person_id: person for person, person_id in ids.items() if person in self._complete}
-        linked = {(ids.get(person), photo_id) for photo_id, shown in self._shown.items() for person in shown}
+        linked = {(person, photo_id) for photo_id, shown in self._shown.items() for person in shown}
 
-        def unlinked(query: Select[Any]) -> Iterator[tuple[TreePerson, Row[Any], str]]:
+        def from_trees(query: Select[Any]) -> Iterator[tuple[TreePerson, Row[Any]]]:
             for row in step.connection.execute(query).all() if people else ():
-                is_gone = row.person_id in people and (row.person_id, row.photo_id) not in linked
-                if is_gone and all(map(is_tree_name, (row.source or "").split("; "))):
-                    file = first_scan(step.connection, row.photo_id).label
-                    yield people[row.person_id], row, f"the tree no longer links {file}"
+                if row.person_id in people and all(map(is_tree_name, (row.source or "").split("; "))):
+                    yield people[row.person_id], row
+
+        def file_of(row: Row[Any]) -> str:
+            return first_scan(step.connection, row.photo_id).label
 
         named = select(names, faces.c.photo_id).select_from(names.join(faces).join(claims))
-        for person, row, gone in unlinked(named.where(claims.c.source == "tree", claims.c.state == "agreed")):
-            step.put(claims, face_id=row.face_id, source="tree", name=None, state="open")
-            self.notes[person].append(f"{gone}; see `facefolio name --conflicts`")
-            yield person
-        for person, row, gone in unlinked(select(appearances)):
-            if not step.connection.execute(
-                named.where(names.c.person_id == row.person_id, faces.c.photo_id == row.photo_id)
-            ).first():
+        for person, row in from_trees(named.where(claims.c.source == "tree", claims.c.state == "agreed")):
+            link = person, row.photo_id
+            if (
+                link not in linked
+                or link in self._doubted
+                or self._faces.get(link, row.face_id) != row.face_id
+            ):
+                step.put(claims, face_id=row.face_id, source="tree", name=None, state="open")
+                gone = f"the tree no longer names their face in {file_of(row)}"
+                self.notes[person].append(f"{gone}; see `facefolio name --conflicts`")
+                yield person
+        for person, row in from_trees(select(appearances)):
+            theirs = named.where(names.c.person_id == row.person_id, faces.c.photo_id == row.photo_id)
+            if (person, row.photo_id) not in linked and not step.connection.execute(theirs).first():
                 undo = f"facefolio edit --photo {row.photo_id} --absent '#{row.person_id}'"
-                self.notes[person].append(f"{gone}; if they are not in it: {undo}")
+                self.notes[person].append(
+                    f"the tree no longer links {file_of(row)}; if they are not in it: {undo}"
+                )
 
     def _locate(self, finder: PhotoFinder, person: TreePerson) -> Iterator[tuple[LinkedPicture, Link]]:
         for picture in person.pictures:
@@ -175,31 +177,9 @@ class TreePictures:
             if not (place := present_place(connection, version, Place(1, box))):
                 self.notes[person].append(f"{picture.file} no longer shows what was in that box")
                 return
-        elif picture.is_document or is_about_another(picture.title, person):
-            self._doubted.add((person, photo_id))
-        elif _SEVERAL.search(picture.title):
+        elif (whom := whom_it_shows(picture, person)) == "anyone":
+            self._doubted[person, photo_id] = "its title, file name or kind leaves doubt"
+        elif whom == "several":
             self._groups.add(photo_id)
         self._shown[photo_id][person] = place
-
-
-def is_about_another(title: str, person: TreePerson) -> bool:
-    """People also attach the pictures of relatives: "Sarah Lee, his wife", "Mother of John Lee".
-
-    A title that doubts, or is of a thing, counts too.
-    """
-    if without_doubt(title)[1] or _NO_PORTRAIT.search(title):
-        return True
-    own = {word for name in (person.name, *person.aliases) for word in _given_names(name)}
-    named = names_in_tag(title)
-    if person.is_man and named and all(map(is_married_name, named)):
-        return True
-    given = {word for name in named for word in _given_names(name)}
-    if any(a == b or is_short_for(a, b) or is_short_for(b, a) for a in given for b in own):
-        return False
-    words = set(words_of(title).split())
-    return bool(given & GIVEN or (words & KIN and words & {"his", "her", *own}))
-
-
-def _given_names(name: str) -> list[str]:
-    words = [word for word in words_of(as_spoken(name)).split() if not re.fullmatch(GENERATION, word)]
-    return words[:-1] or words
+        self.paths[person][first_scan(connection, photo_id).path] = None

@@ -2,10 +2,11 @@
 
 import json
 import zlib
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Connection, select, true, union
 
@@ -20,7 +21,13 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.gallery.exchange.gedcom import TreePerson
 from facefolio.gallery.records.fields import PERSON_FIELDS
+from facefolio.gallery.records.namesakes import LifeDates, life_in_name
 from facefolio.gallery.records.people import IN_USE, OTHER_SIDE, TREE_ID
+
+T = TypeVar("T")
+Key = TypeVar("Key", bound=Hashable)
+
+MOST_NAMESAKES = 200  # A name that more people share leaves doubt, whatever the dates.
 
 
 class TreeRecord(NamedTuple):
@@ -37,6 +44,10 @@ class TreeRecord(NamedTuple):
     @property
     def life(self) -> tuple[str, str, str]:
         return self.name, self.born, self.died
+
+    @property
+    def dates(self) -> LifeDates:
+        return LifeDates.of(self.born, self.died)
 
     @property
     def sheet_id(self) -> str:
@@ -68,6 +79,11 @@ class Known:
     fields: dict[str, tuple[str, str | None]] = field(default_factory=dict)  # Each value and its source.
     records: list[TreeRecord] = field(default_factory=list)
     relatives: list[tuple[str, "Known"]] = field(default_factory=list, repr=False)
+
+    @property
+    def dates(self) -> LifeDates:
+        stored = {name: self.fields[name][0] for name in PERSON_FIELDS if name in self.fields}
+        return LifeDates.of(**life_in_name(self.names[0])[1] | stored)
 
 
 def known_people(connection: Connection) -> dict[int, Known]:
@@ -104,3 +120,10 @@ def tree_records(
     ):
         with suppress(ValueError, TypeError):  # A sheet's own id may begin in the same way.
             yield person_id, TreeRecord(*json.loads(text[len(TREE_ID) - 1 :]))
+
+
+def grouped(pairs: Iterable[tuple[Key, T]]) -> dict[Key, list[T]]:
+    groups: dict[Key, list[T]] = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return groups

@@ -1,0 +1,73 @@
+"""Whether a file is another export of a tree that was imported before, and whether it has kept its ids."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable
+
+from facefolio.gallery.exchange.tree_names import given_name, is_placeholder
+from facefolio.gallery.exchange.tree_records import TreeRecord, grouped
+from facefolio.gallery.records.text import words_of
+
+
+def earlier_exports(ours: Collection[TreeRecord], stored: Iterable[TreeRecord]) -> set[int]:
+    """The earlier imports that share most of their named people with this file, or it with them."""
+    if not (trees := grouped((record.tree, record) for record in stored)):
+        return set()
+    named = _named(ours)
+    here = {mark for record in named for mark in _marks(record)}
+    called = _names(ours)
+    same, nameless = set(), set()
+    for tree, records in trees.items():
+        if not (earlier := _named(records)):
+            nameless.add(tree)
+        fewer, more = sorted((len(earlier), len(named)))
+        shared = sum(not here.isdisjoint(_marks(record)) for record in earlier)
+        # Names alone say less, and placeholders only tip the balance.
+        namesakes, with_placeholders = ((_names(some) & called).total() for some in (earlier, records))
+        if 2 * shared > fewer or 2 * namesakes + (with_placeholders > namesakes) > max(more, 4):
+            same.add(tree)
+    # An import may have added nobody but the living, who have only placeholders.
+    return same | {tree for tree in nameless if same or _shape(trees[tree]) == _shape(ours)}
+
+
+def are_ids_kept(ours: Iterable[TreeRecord], earlier: Collection[TreeRecord]) -> bool:
+    """Whether most of those whom name and dates tell apart have their id still, and none another's."""
+
+    def life(r: TreeRecord) -> Hashable:
+        return (given_name(r.name), r.born, r.died) if r.born and r.died else plain_life(r)
+
+    theirs = grouped((life(r), r.xref) for r in earlier)
+    lives = grouped((life(r), r.xref) for r in ours if theirs and not is_placeholder(r.name))
+    now = {key: xrefs[0] for key, xrefs in lives.items() if len(xrefs) == 1 and key in theirs}
+    moved = {xref for key, xref in now.items() if xref not in theirs[key]}
+    return 2 * len(moved) <= len(now) and moved.isdisjoint(r.xref for r in earlier)
+
+
+def plain_life(record: TreeRecord) -> Hashable:
+    """An export may put surnames in capitals, or leave out the accents."""
+    return words_of(record.name), record.born, record.died
+
+
+def exact_life(record: TreeRecord) -> list[Hashable]:
+    """A given name with a day of birth and a death outlasts any change of surname. Empty without these."""
+    born, died = record.dates
+    is_exact = born and died and born.first == born.last
+    return [(given_name(record.name), record.born, record.died)] if is_exact else []
+
+
+def _marks(record: TreeRecord) -> list[Hashable]:
+    """What a stranger is unlikely to share. The last two outlast a change to a whole family's surname."""
+    name, said = words_of(record.name), (record.xref, record.born, record.died, record.family)
+    by_id = [(given_name(record.name), record.xref, record.born)] if record.born else []
+    return [*record.uids, *((name, one) for one in said if one), *by_id, *exact_life(record)]
+
+
+def _named(records: Iterable[TreeRecord]) -> list[TreeRecord]:
+    return [record for record in records if record.uids or not is_placeholder(record.name)]
+
+
+def _names(records: Iterable[TreeRecord]) -> Counter[str]:
+    return Counter(words_of(record.name) for record in records)
+
+
+def _shape(records: Iterable[TreeRecord]) -> Counter[Hashable]:
+    return Counter((record.life, record.family) for record in records)
