@@ -58,7 +58,7 @@ class _SimilarNames:
     def __init__(self, people: list[Known], in_tree: set[tuple[str, str]]) -> None:
         def key(one: Known, last: str) -> Hashable:
             if year := _year_of_birth(one.dates):
-                return last[0], year
+                return last[:2], year
             is_lost = one.has_photos and not one.records and in_tree.isdisjoint(first_and_last(one.names))
             return last if is_lost else None
 
@@ -70,7 +70,7 @@ class _SimilarNames:
 
     def to(self, called: list[str], dates: LifeDates) -> Iterator[Known]:
         for first, last in first_and_last(called):
-            for key in ((last[0], _year_of_birth(dates)), last):
+            for key in ((last[:2], _year_of_birth(dates)), last):
                 for given, family, one in self._index.get(key, [])[:MOST_NAMESAKES]:
                     if are_alike(last, family) and are_one_given_name(first, given):
                         yield one

@@ -65,8 +65,8 @@ def _ends(name: str) -> tuple[tuple[str, str], ...]:
 
 @_cached
 def are_alike(a: str, b: str) -> bool:
-    letters = SequenceMatcher(None, a, b)
-    return letters.quick_ratio() >= _ALIKE and letters.ratio() >= _ALIKE
+    in_common = min(sum(letter in b for letter in a), len(b))  # Most pairs fail this far quicker test.
+    return 2 * in_common >= _ALIKE * len(a + b) and SequenceMatcher(None, a, b).ratio() >= _ALIKE
 
 
 @_cached
