@@ -185,7 +185,7 @@ class _TreeWriter:
             says_more = old is not None and is_vaguer(name, old, value)
             is_own = is_tree_name(source) and (one.records == [before] or old == said.get(name))
             # A cousin's tree of the same people passes for a newer export, but must not blur what is known.
-            blurs = source != self.source and (is_gap(value) or is_vaguer(name, value, old or ""))
+            blurs = old and source != self.source and (is_gap(value) or is_vaguer(name, value, old))
             if old is not None and not (source and (says_more or is_gap(old))) and (blurs or not is_own):
                 if says_more or _disagree(old, value):
                     self.notes[person].append(f"{name} stays {old[:40]!r}, and the tree says {value[:40]!r}")
