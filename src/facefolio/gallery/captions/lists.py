@@ -266,7 +266,7 @@ def with_commas(caption: str) -> str:
     """With a comma for each tab, bullet or wide space that parts names, and between a name and a date."""
 
     def parted(stretch: re.Match[str]) -> str:
-        cells = re.split(r"(?<=[^\W\d]|\?) {2,}(?=[^\W\d]|\?)", stretch[0])
+        cells = re.split(r"(?<=[^\W\d]|[?)]) {2,}(?=[^\W\d]|\?)", stretch[0])
         is_meant = len(cells) > 2 or "   " in stretch[0].strip()  # One double space may be a slip.
         are_whole = all(len(cell.split()) > 1 or "?" in cell for cell in cells)
         return ", ".join(cells) if is_meant and are_whole else stretch[0]

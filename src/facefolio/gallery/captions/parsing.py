@@ -61,7 +61,8 @@ _PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{_SIDE}(?= ?[:,)]))){{0,6}}"
 _CREDIT = (
     "(?:photo(?:graph)?(?:ed)?|picture|image|taken|donated|submitted|provided|contributed) "
     r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played(?=:? \d)"
-    r"|(?:^|(?<=[.;\n] )|(?<=\n))photo(?= ?:)|(?:photographer|studio|source|credit|owner|donor)(?= ?:)"
+    r"|(?:^|(?<=[.;\n] )|(?<=\n))photo(?= ?:)"
+    r"|(?:photographer|studio|source|credit|owner|donor|behind the camera)(?= ?:)"
 )
 _HEDGE = rf"(?:{DOUBT}|guess\w*|unsure|unverified|doubtful|tentative|not (?:sure|certain))"
 _ALL_IN_DOUBT = (  # "Probably, left to right", "Names uncertain", "(all guesses)"

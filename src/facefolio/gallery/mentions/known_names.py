@@ -14,11 +14,11 @@ from facefolio.gallery.mentions.words import (
     is_initial,
     is_near,
     key_of,
-    kind_of,
     may_stand_for,
     nicknames_of,
     slips_of,
 )
+from facefolio.gallery.names.lexicon import kind_of
 from facefolio.gallery.names.name_words import PARTICLE
 from facefolio.gallery.names.one_name import without_role
 from facefolio.gallery.records.text import UNSPACED, is_name, unaccented

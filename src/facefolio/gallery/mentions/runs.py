@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from facefolio.gallery.mentions.words import Kind, is_initial, key_of, kind_of, tokens_of
+from facefolio.gallery.mentions.words import is_initial, key_of, tokens_of
+from facefolio.gallery.names.lexicon import Kind, kind_of
 from facefolio.gallery.names.name_words import PARTICLE
 
 Words: TypeAlias = tuple[str, ...]  # As `key_of` writes them.

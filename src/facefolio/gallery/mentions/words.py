@@ -1,28 +1,16 @@
-"""The words of a text, what kind each is, and whether two may be the same name."""
+"""The words of a text, and whether two may be the same name."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from anyascii import anyascii
 from nicknames import NickNamer
 
-from facefolio.gallery.names.name_words import is_title
 from facefolio.gallery.records.text import UNSPACED, words_of
 
-Kind: TypeAlias = Literal["links", "titles", "places", "ordinary"]
-
-_ENDINGS = (
-    (re.compile(r"(?<=...)s$"), ""),
-    (re.compile(r"(?<=...)ie[sd]$"), "y"),
-    (re.compile(r"(?<=...)(?:(?<=[shx])es|ed|ing)$"), ""),
-    (re.compile(r"(?<=..)(?:ed|ing)$"), "e"),
-    (re.compile(r"(?<=..)(.)\1(?:ed|ing)$"), r"\1"),
-)
 _SPELT_OUT = re.compile(r"(?<=[aou])e(?=.)|(?<=a)a")  # Mueller is Müller, and Aase is Åse.
 _remembered = lru_cache(maxsize=2**14)
 
@@ -45,18 +33,6 @@ def tokens_of(text: str) -> Iterator[Token]:
             if kind:
                 yield Token(start, at, _letters(text[start:at]), word)
             start, word, kind = at, word + ends_word, new
-
-
-@_remembered
-def kind_of(letters: str) -> Kind | None:
-    """None for a word that is not known, and so may be a name."""
-    kinds = _vocabulary()
-    if kinds.get(letters) != "links" and is_title(letters):
-        return "titles"
-    stems = (ending.sub(rest, letters) for ending, rest in _ENDINGS)
-    return kinds.get(letters) or (
-        "ordinary" if any(kinds.get(s, "links") != "links" for s in stems) else None
-    )
 
 
 @_remembered
@@ -108,13 +84,6 @@ def _nicknames() -> dict[str, set[str]]:
             for one, other in (pair, pair[::-1]):
                 table.setdefault(one, set()).add(other)
     return table
-
-
-@cache
-def _vocabulary() -> dict[str, Kind]:
-    lists = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
-    order: tuple[Kind, ...] = "ordinary", "places", "titles", "links"
-    return {word: kind for kind in order for word in lists[kind].split()}
 
 
 @_remembered

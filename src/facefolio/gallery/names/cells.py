@@ -72,6 +72,11 @@ _DOUBT_OF_ALL = re.compile(  # "(both uncertain)" after the list, or "Unconfirme
 )
 # A library's subject heading. "Lee, Ann, 1840-1912--Tomb" is no picture of her.
 _HEADING = re.compile(r"([^,]+, .+, \d{4}\??-(?:\d{4})?)\.? ?(?:--|—) ?(?=[A-Z])(Portraits|Photographs)?.*")
+# An archive's form of one name: "Lee; Dame; Ann (1840-1912); botanist".
+_AUTHORITY = re.compile(r"^([\w'’-]+); (?:\w+; )?((?:[\w.'’-]+ )*[\w.'’-]+) \((\d{4}-\d{4})\)(?:; [\w ]+)*$")
+_KEYWORD_PATH = re.compile(
+    r"(?:^|(?<=[;,] ))(?:People|Persons|Personen|Personnes)(?: ?[/>\\] ?(?:Family|Friends))? ?[/>\\] ?"
+)
 _CREDIT = re.compile(r"(?:photo\w*|studio|donor|source|credit|not \w+):.*", re.I | re.S)
 
 
@@ -123,6 +128,7 @@ def people_in_cell(
     is_one = least < Evidence.EITHER
     if (is_one or column.is_inverted) and may_be_inverted(text):
         return (person_with_id(text, None),)
+    text = _KEYWORD_PATH.sub("", _AUTHORITY.sub(r"\1, \2, \3", text))
     has_capitals = column.has_capitals or not _PLACE_LABEL.sub("", text).islower()
     absentees, text = _ABSENTEES.findall(text), _ABSENTEES.sub(";", text)
     lines = (" ".join(line.split()) for line in re.split(r"[;|\n](?![^()]{0,80}\))", text))
@@ -183,10 +189,15 @@ def _listed(text: str, has_capitals: bool) -> list[Listed]:
     bare, certainty = without_doubt(text)
     if is_label(bare) or has_comma_within(bare):
         return [Listed(text, bare if is_name(bare) else None, certainty)]
-    if len(parts := sentences(text)) > 1 and all(" " in part.strip() for part in parts):
+    parts = [part for sentence in sentences(text) for part in sentence.split(";")]
+    if ";" not in text and len(parts) > 1 and all(" " in part.strip() for part in parts):
         return [one for part in parts for one in _listed(part.strip(), has_capitals)]
     is_like_a_name = not has_capitals or not GIVEN.isdisjoint(words_of(text).split())
     caseless = text.isupper() or (text.islower() and is_like_a_name)
+    if (pair := re.fullmatch(r"(\w+) & (\w+)\b(?! \w).*", text)) and GIVEN.isdisjoint(
+        map(first_key, pair.groups())
+    ):
+        return [Listed(text, is_uncounted=True, is_unread=True)]  # Studios are called so.
     groups = read_list(text, alone=True, caseless=caseless)
     listed = [one for group in groups for one in group]
     is_pair = len(groups) == 2 and re.fullmatch(r"\w+, \w+", text) and listed[1].name  # "Ann, Jim"

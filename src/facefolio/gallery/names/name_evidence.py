@@ -5,20 +5,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from facefolio.gallery.mentions.words import kind_of, nicknames_of
+from facefolio.gallery.mentions.words import nicknames_of
 from facefolio.gallery.names import name_words as known
+from facefolio.gallery.names.lexicon import is_given_name, is_place, is_plain_word, is_surname, kind_of
 from facefolio.gallery.names.name_words import SURNAME, as_spoken, is_stray_word, split_titles, word_key
 from facefolio.gallery.names.one_name import Listed
-from facefolio.gallery.records.text import words_of
+from facefolio.gallery.names.remarks import is_understood
+from facefolio.gallery.records.text import UNCLEAR, words_of
 
 _BEGIN_A_PLACE = {"san", "santa", "sao", "los", "las", "saint", "st", "cape", "mt", "ft"}
-_NOUN = re.compile(r"\w{3,}(?:[ts]ion|ment|ness|ship|ure|ity|ist)s?")
 _LABEL = re.compile(r"[_<=@+]|^-|(?<!\d)\d{1,3}$|^[Ss]itter (?:\d+|[A-Z])\b")
 _SHORTEST_WORD = 4  # Shorter English words are names elsewhere: An, He, Do, Sun.
 _CAPITALISED = re.compile(r"((?:(?:^| )[^\W\d_a-z][\w'’.-]*){1,5})(?:,? [^,]*\d{4}s?)?")  # With any date.
 _AFTER_A_PLACE = re.compile(  # A date or a country.
     rf",? \(?(?:(?:[a-z.]+ ?|\d\d? \w+ )?\d{{4}}s?(?![-–])|{'|'.join(sorted(known.REGIONS))})\b", re.I
 )
+_ANIMAL = r"\b(?:his|her|their|our|my) (?:\w+ )?(?:dog|cat|horse|pony|mule|puppy|kitten|pet|doll)"
 _LONGEST_PLACE = 2  # Entries. A longer run is names.
 
 
@@ -75,6 +77,8 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
     def judged(at: int, one: Listed) -> Listed:
         if not one.name:
             return _judged_whole(one, setting if len(listed) == 1 else Setting(is_known=setting.is_known))
+        if re.search(rf"{_ANIMAL}, {re.escape(one.name)}", text):
+            return Listed(one.text, is_unread=True, is_unclear=True)
         if fits(at) and grades[at] >= setting.least and best >= setting.best:
             usual = min(best, Evidence.UNKNOWN) if len(names) > 1 else Evidence.NAME
             return replace(
@@ -85,7 +89,16 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
         is_any_number = grades[at] < Evidence.EITHER and at not in lone
         return Listed(one.text, is_unread=True, is_unclear=True, is_uncounted=is_any_number)
 
-    return [judged(at, one) for at, one in enumerate(listed)]
+    people = [judged(at, one) for at, one in enumerate(listed)]
+    # Words that are not understood may take back the names beside them, or be part of a short one.
+    unread = [one.text for one in people if one.is_unread and not one.name]
+    is_plain = all(map(is_understood, unread))
+    return [
+        replace(one, certainty=one.certainty or UNCLEAR)
+        if one.name and (not is_plain or (" " not in one.name and any(":" in each for each in unread)))
+        else one
+        for one in people
+    ]
 
 
 def evidence_of(name: str) -> Evidence:
@@ -112,9 +125,14 @@ def evidence_of(name: str) -> Evidence:
         return Evidence.NOBODY
     if first in known.THINGS - known.OFTEN_NAMES or any(map(_is_thing, strange)):
         return Evidence.UNLIKELY if _is_given(first) else Evidence.PLACE
+    if len(keys) > 1 and _is_a_place(name, first, last):
+        return Evidence.PLACE
     if _is_given(first):
         return Evidence.NAME
-    if first in strange and first not in known.KIN:
+    # Before a word that is not English, a rare one is a given name: Milt Heflin, Lech Walesa.
+    if first in strange and first not in known.KIN and (_is_common(first) or is_plain_word(last)):
+        return Evidence.UNLIKELY
+    if last in strange and is_plain_word(last) and not any(map(is_given_name, keys)):
         return Evidence.UNLIKELY
     return Evidence.EITHER if ordinary or first in _BEGIN_A_PLACE else Evidence.UNKNOWN
 
@@ -151,12 +169,23 @@ def _judged_whole(one: Listed, setting: Setting) -> Listed:
 
 def _inverted(surname: str, given: str) -> Evidence:
     """Of "Lee, Ann". Two words before a given name may as well be someone else's whole name."""
+    first, keys = known.first_key(surname), [*map(word_key, given.split())]
     if (
         not SURNAME.fullmatch(re.sub(rf" {known.GENERATION}$", "", surname))
         and word_key(given) in known.GIVEN
     ):
-        return Evidence.UNLIKELY
-    return Evidence.NAME if _is_given(known.first_key(given)) else Evidence.UNKNOWN
+        return Evidence.NAME if is_surname(first) and not is_given_name(first) else Evidence.UNLIKELY
+    if _is_given(keys[0]):  # "Membership, Ann Lee" is a label and a name.
+        is_label = keys[-1].isalpha() and not _is_given(keys[-1]) and is_plain_word(first)
+        return Evidence.UNLIKELY if is_label else Evidence.NAME
+    is_no_name = is_plain_word(keys[0]) or (not is_given_name(keys[0]) and is_place(given))
+    return Evidence.UNLIKELY if is_no_name else Evidence.UNKNOWN
+
+
+def _is_a_place(name: str, first: str, last: str) -> bool:
+    """A town may be called after a person, as Benito Juárez is."""
+    is_person = is_given_name(first) and first not in _BEGIN_A_PLACE and is_surname(last)
+    return not is_person and is_place(name)
 
 
 def _is_thing(key: str) -> bool:
@@ -165,8 +194,11 @@ def _is_thing(key: str) -> bool:
 
 
 def _is_ordinary(key: str) -> bool:
-    is_listed = key in known.COMMON or kind_of(key) is not None or bool(_NOUN.fullmatch(key))
-    return len(key) >= _SHORTEST_WORD and is_listed and key not in known.GIVEN
+    return len(key) >= _SHORTEST_WORD and key not in known.GIVEN and (_is_common(key) or is_plain_word(key))
+
+
+def _is_common(key: str) -> bool:
+    return key in known.COMMON or kind_of(key) is not None
 
 
 def _is_given(key: str) -> bool:

@@ -21,7 +21,8 @@ from facefolio.gallery.names.name_words import (
     is_title,
     word_key,
 )
-from facefolio.gallery.names.one_name import ABOUT_ANOTHER, GAP, HEDGE, Listed, read_name
+from facefolio.gallery.names.one_name import ABOUT_ANOTHER, GAP, Listed, read_name
+from facefolio.gallery.names.remarks import HEDGE
 from facefolio.gallery.records.text import LONGEST_NAME, is_name, without_doubt, words_of
 
 # "Ann flanked by Bo" says that Bo is there, but not where.
@@ -38,16 +39,19 @@ _BELONGING = "|".join(sorted(known.KIN - {"wife", "husband", "widow"} | {"childr
 # An "and" within these joins nobody to the list.
 _WHOLE = re.compile(
     rf"{BRACKETS.pattern}|(?:^|(?<=, ))\S+ (?:and|&) [^,]*['’]s |\b\w+\.? (?:and|&) Mrs\b"
-    rf"|\b(?:(?:{_BELONGING})s? of (?!the )|[sd]/o )[^,()]*",
+    rf"|\b(?:(?:{_BELONGING})s? of (?!the (?!late))|[sd]/o )[^,()]*",
     re.I,
 )
 _COMMA = re.compile(",")
+_FIRM = re.compile(r"\w\.? (?:&|and) (?:Sons?|SONS?|Co|CO|Bros)\b(?!['’]| \w)")
 _COUPLE = re.compile(r"(\w+\.?) (?:and|&) (Mrs\.?) (.+)", re.I)
 # As an index has them: "Lee, Mr. and Mrs. John", "Lee, John, Mr. and Mrs."
 _INVERTED_COUPLE = re.compile(r"([^,]+), (?:([^,]+), )?(\w+\.? (?:and|&) Mrs\b\.?)( [^,]+)?")
 # A mount has its names side by side: "A. Lee B. Day (Capt.) C. Fox".
 _BEFORE_NEXT_NAME = re.compile(rf"(\b{INITIALS}[A-Z][\w'’-]+(?: \([^()]*\))?) (?={INITIALS}[A-Z]\w)")
 _PLAINER = {
+    r"(?<=[a-z])-\n(?=[a-z])": "",  # A word that a newspaper's line has parted.
+    r"<br ?/?>": ";",
     r"(?<= )/([^/\s][^/]*)/(?!\w)": r"\1",  # A family tree's Ann /Lee/.
     r"(\w\.? [^\W\d][\w'’-]+) ?/ ?(?=[^\W\d][\w.'’-]* \w)": r"\1 / ",  # Ann Lee/Bo Day, not Ann Lee/Gray.
     # What a cataloguer has supplied.
@@ -157,15 +161,18 @@ class _Reader:
                 and first_key(surname) not in known.ONLY_GIVEN
             ):
                 text = " ".join([titles, *own, surname])
+        if _FIRM.search(text):
+            return [text]
         if alone and len(choices := _split(_OR, text)) > 1 and all(each.count(",") == 1 for each in choices):
             return [text]
         if re.fullmatch(r"\w+, \w+ (?:and|&) \w+ \w+", text) and first_key(text) in known.GIVEN:
             alone = False  # "Thomas, Mary and John Lee" are three.
         lists = [self._at_commas(part, alone) for part in _split(_AND, text, _WHOLE)]
         for one, other in pairwise(lists):
-            lone = [word_key(each) for each in one if " " not in each]
+            names = [each if " " not in each else self.person(each).name or each for each in one]
+            lone = [word_key(name) for name in names if " " not in name]
             if len(lone) == 1 or known.GIVEN.issuperset(lone):
-                start = max((at + 1 for at, each in enumerate(one) if " " in each), default=0)
+                start = max((at + 1 for at, name in enumerate(names) if " " in name), default=0)
                 one[start:] = [self._with_surname(each, other[0]) for each in one[start:]]
             surname, _, given = one[-1].partition(", ")
             if word_key(given) in known.GIVEN and word_key(other[0]) in known.GIVEN:  # Lee, John and Mary
@@ -178,7 +185,8 @@ class _Reader:
         spoken = re.sub(rf" {GENERATION}$", "", known.as_spoken(name))
         surname, _, given = known.turned_round(spoken).partition(", ")
         is_plain = after.startswith(name) and given[:2].isalpha() and not is_title(first_key(name))
-        return f"{text} {surname}" if is_plain and text.isalpha() and self.person(text).name else text
+        own = self.person(text).name or ""
+        return f"{text} {surname}" if is_plain and own.isalpha() and text.endswith(own) else text
 
     def _at_commas(self, text: str, alone: bool) -> list[str]:
         """A remark after a comma is put as "(, remark)"."""

@@ -5,64 +5,69 @@ import re
 from facefolio.gallery.records.text import is_gap, is_name, unaccented, words_of
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
 # With one of these, the name that follows may be her husband's.
-_MARRIED = _set("mrs lady mme madame frau")
-RANKS = _MARRIED | _set(
+_MARRIED = word_set("mrs lady mme madame frau fru mevr mevrouw mev sra signora smt")
+RANKS = _MARRIED | word_set(
     """mr miss ms messrs master sir lord herr mlle dr doctor prof professor rev revd reverend fr father sr
     pastor rabbi sister hon pvt pte private pfc cpl lcpl lance corporal sgt ssgt msgt sergt sergeant staff
-    cadet ens ensign lt lieut lieutenant 1st 2nd 2d capt cpt captain maj major col colonel brig brigadier gen
+    cadet ens ensign lt lieut lieutenant capt cpt captain maj major col colonel brig brigadier gen
     general adm admiral cdr cmdr commander gnr gunner spr sapper tpr trooper seaman officer chief judge mayor
     gov governor sen senator rep rfn rifleman fus fusilier gdsm guardsman dmr drummer bugler piper bdr
     bombardier dvr sigmn signalman cfn pnr rct sjt serjeant csm rsm bsm ssm cqms rqms qms wo wo1 wo2 woi woii
     2lt 1lt adjt adjutant qm quartermaster bandmaster bandsman chaplain padre surgeon surg midshipman cpo
     cdre commodore lac aircraftman ldr leader marshal rt revs canon archdeacon cllr councillor coun ald
-    alderman dame insp inspector bro deacon"""
+    alderman dame insp inspector bro deacon det detective constable sheriff lbdr atty engr cantor imam
+    archbishop monsignor msgr frl fraulein froken mnr dhr srta shri sri pandit alhaji datuk capitaine
+    leutnant oberleutnant hauptmann sepoy naik havildar jemadar subedar risaldar"""
 )
 # After a name, one of these is a remark on it.
-OFFICES = _set(
+OFFICES = word_set(
     """teacher schoolteacher principal headmaster headmistress supt superintendent coach manager mgr trainer
     asst assistant president pres vice chairman secretary sec treasurer treas nurse matron astronaut cosmonaut
     pilot engineer scorer umpire referee bursar groundsman mascot organist choirmaster choirmistress conductor
     accompanist soloist poet author artist actor actress singer lawyer attorney dentist physician midwife
     blacksmith shopkeeper postmaster postman librarian director founder labourer laborer seamstress
-    dressmaker housekeeper goalkeeper pitcher catcher veteran"""
+    dressmaker housekeeper goalkeeper pitcher catcher veteran chair regent registrar quarterback
+    jockey accountant"""
 )
 # With a lone name these stay, as a rank does: Aunt Mary, Baby Lee.
-FAMILIAR = _set("aunt auntie aunty uncle cousin baby grandma grandpa granny grandad nana mom mum dad widow")
-# These only begin a title, as in Wing Commander.
-_QUALIFIERS = _set(
-    """the first second sub acting commanding company regimental colour clr warrant petty leading able
-    ordinary air field drum pipe flight flt flying fg plt wing wg group gp squadron sqn very right deputy
-    great police fire"""
+FAMILIAR = word_set(
+    "aunt auntie aunty uncle cousin baby grandma grandpa granny grandad nana mom mum dad widow oma opa nonna nonno tante onkel abuela"
 )
-KIN = _set(
+# These only begin a title, as in Wing Commander.
+_QUALIFIERS = word_set(
+    """the first second 1st 2nd 2d sub acting commanding company regimental colour clr warrant petty leading
+    able ordinary air field drum pipe flight flt flying fg plt wing wg group gp squadron sqn very right deputy
+    great gt police fire emeritus vice"""
+)
+KIN = word_set(
     """mother father parent brother sister son daughter dau child wife husband widow widower spouse fiance
     fiancee aunt uncle cousin niece nephew twin grandmother grandfather grandson granddaughter grandchild
     stepmother stepfather stepson stepdaughter godmother godfather friend neighbour neighbor relative"""
 )
-SOMEONE = KIN | _set(
+SOMEONE = KIN | word_set(
     """man woman male female lady gentleman boy girl kid baby infant toddler person someone somebody soldier
     sailor student pupil classmate worker servant maid nanny guest visitor stranger driver priest nun bride
     groom bridegroom bridesmaid groomsman honour honor flowergirl pageboy usher vicar rector curate minister
     verger churchwarden chorister foreman forewoman gardener clerk me myself self"""
 )
-SEVERAL = {f"{word}s" for word in SOMEONE - {"man"} | OFFICES | {"officer"}} | _set(
+SEVERAL = {f"{word}s" for word in SOMEONE - {"man"} | OFFICES | {"officer"}} | word_set(
     """men women ladies gentlemen children grandchildren grandparents siblings babies wives people others rest
     remainder several some various many everyone unknowns couple group crowd family families familie famille
     misses miners staff class team band crew choir party members etc"""
 )
 # They may stand before a word for someone.
-WHAT_KIND = _set(
+WHAT_KIND = word_set(
     """a an the his her their my our one young younger youngest old older oldest elder eldest elderly little
     small tall bearded other same late best head chief great grand step half first second third only adopted
     maternal paternal future flower unidentified unknown unnamed seated standing"""
 )
 # After a name, one of these begins a remark on that person.
-LINKS = _set(
+LINKS = word_set(
     """of in at on as to from near by for with without before after during about around circa ca c aged age
     the his her their who is are was were has had all both born died married taken wearing holding carrying
     standing seated sitting kneeling lying smiling reading playing riding driving working looking dressed
@@ -70,50 +75,49 @@ LINKS = _set(
     under when while later formerly deceased w/ abt s/o d/o w/o"""
 )
 # Words of a scene or of a cataloguer's note.
-THINGS = _set(
-    """portrait photo photos photograph picture image snapshot postcard negative tintype print copy scan
-    total totals
-    album page view scene landscape studio photographer wedding marriage funeral christening baptism birthday
-    anniversary graduation reunion picnic christmas xmas thanksgiving holiday vacation trip outing parade
-    ceremony celebration meeting dinner gathering school college university academy hospital hotel church
-    chapel cemetery grave gravestone headstone tombstone memorial monument statue house home homestead farm
-    ranch barn cabin cottage building store shop factory office station street road avenue bridge river falls
-    mountain mountains island beach harbor harbour garden yard porch city town village county township main
-    central company co inc ltd bros club society association regiment infantry cavalry artillery battalion
-    army navy baseball football basketball car truck tractor boat ship train wagon horse horses dog dogs cat
-    cats pet pets cow cattle flowers bible doll hat uniform dress map letter document certificate newspaper
-    blank empty blurry blurred damaged faded torn duplicate missing absent none nobody no not yes see ask
-    check need needs research todo tbd tba pending unsure unclear unlabeled unlabelled unmarked misc
-    miscellaneous unsorted ignored above below previous reverse verso caption label note notes name names
-    written says too this that these those it they we she you and or but if be been can cannot could would
-    very just also again here there two three four five six seven eight nine ten row new true false residence
-    works mill bay springs rapids creek valley heights point fort painting drawing park lake lodge mount camp
-    castle temple north south east west upper lower easter summer winter spring sunday fair field grove
-    hardware grocery bakery bank bar saloon restaurant theatre theater library museum courthouse depot
-    railroad railway mine quarry dam canal canyon tower square lighthouse orchard kitchen parlor parlour room
-    interior exterior aerial panorama war civil world battle soldiers model automobile airplane bicycle buggy
-    machine steamer uss hms union league committee council board department division squad platoon unit troop
-    orchestra chorus congregation methodist baptist lutheran catholic presbyterian episcopal national
+THINGS = word_set(
+    """portrait photo photos photograph picture image snapshot postcard negative tintype print copy scan total
+    totals face album page view scene landscape studio photographer wedding marriage funeral christening
+    baptism birthday anniversary graduation reunion picnic christmas xmas thanksgiving holiday vacation trip
+    outing parade ceremony celebration meeting dinner gathering school college university academy hospital
+    hotel church chapel cemetery grave gravestone headstone tombstone memorial monument statue house home
+    homestead farm ranch barn cabin cottage building store shop factory office station street road avenue
+    bridge river falls mountain mountains island beach harbor harbour garden yard porch city town village
+    county township main central company co inc ltd bros club society association regiment infantry cavalry
+    artillery battalion army navy baseball football basketball car truck tractor boat ship train wagon horse
+    horses dog dogs cat cats pet pets cow cattle flowers bible doll hat uniform dress map letter document
+    certificate newspaper blank empty blurry blurred damaged faded torn duplicate missing absent none nobody
+    no not yes see ask check need needs research todo tbd tba pending unsure unclear unlabeled unlabelled
+    unmarked misc miscellaneous unsorted ignored above below previous reverse verso caption label note notes
+    name names written says too this that these those it they we she you and or but if be been can cannot
+    could would very just also again here there two three four five six seven eight nine ten row new true
+    false residence works mill bay springs rapids creek valley heights point fort painting drawing park lake
+    lodge mount camp castle temple north south east west upper lower easter summer winter spring sunday fair
+    field grove hardware grocery bakery bank bar saloon restaurant theatre theater library museum courthouse
+    depot railroad railway mine quarry dam canal canyon tower square lighthouse orchard kitchen parlor parlour
+    room interior exterior aerial panorama war civil world battle soldiers model automobile airplane bicycle
+    buggy machine steamer uss hms union league committee council board department division squad platoon unit
+    troop orchestra chorus congregation methodist baptist lutheran catholic presbyterian episcopal national
     american royal state grade kindergarten confirmation communion festival carnival concert dance game race
     harvest flood storm snow sunset tree trees obituary clipping article census record card envelope book
     cover frame slide detail crop cropped enlargement original version restored sample test generations
     generation january february september october november december monday tuesday wednesday thursday friday
-    saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers title
-    labeled labelled signed inscribed courtesy unconfirmed living brothers cousins papers fonds"""
+    saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers title labeled
+    labelled signed inscribed courtesy unconfirmed living brothers cousins papers fonds"""
 )
-REGIONS = _set(
+REGIONS = word_set(
     """alabama alaska arizona arkansas california colorado connecticut delaware hawaii idaho illinois iowa
     kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi missouri nebraska
     nevada hampshire jersey ohio oklahoma oregon pennsylvania tennessee texas utah vermont wisconsin wyoming
     usa ontario quebec canada england scotland wales germany sweden norway italy australia"""
 )
 # Where a name is expected, these are likelier to be one than part of a place's name.
-OFTEN_NAMES = _set(
+OFTEN_NAMES = word_set(
     """park page west north field flowers snow storm summer winter guest hall hill lane court
     sunday gift long young brown green white black gray grey wood baker cook love day"""
 )
 # With a capital and beside another name, these are names.
-ALSO_NAMES = OFTEN_NAMES | _set(
+ALSO_NAMES = OFTEN_NAMES | word_set(
     """a c an to her my me man child son kid friend self male bride groom usher rector priest foreman gardener
     clerk driver sailor nurse singer pitcher honor young younger old elder little small best head grand late
     flower back top bottom standing near born church chapel house home street bridge beach garden
@@ -122,14 +126,14 @@ ALSO_NAMES = OFTEN_NAMES | _set(
     castle temple south east upper lower easter spring sunday fair grove dam just during"""
 )
 # These are names only beside a given name: Ben Bay, but not Green Bay or John Lee Orchard.
-RARE_SURNAMES = _set(
+RARE_SURNAMES = word_set(
     """bay tower orchard kitchen barn bank bar porch store battle royal council troop box card book frame
     cover sample race game dance harvest flood tree ship wagon new left right"""
 )
 ROLES = SOMEONE | OFFICES | FAMILIAR
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
 # A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".
-ONLY_GIVEN = _set(
+ONLY_GIVEN = word_set(
     """ada adele agatha agnes al alice alma alvin amanda amelia amy andrew angela anita ann anna anne annie
     antonio archie audrey barbara beatrice ben bernice bert bertha bess bessie beth betsy betty beverly bill
     billy blanche bo bob bobby brenda brian bridget bud carmen carol caroline carrie catherine charlie
@@ -151,7 +155,7 @@ ONLY_GIVEN = _set(
     tim timothy tom tommy tony vera victor viola violet virgil vivian walt wanda wilhelmina will william
     willie wilma winifred"""
 )
-GIVEN = ONLY_GIVEN | _set(  # These are surnames too.
+GIVEN = ONLY_GIVEN | word_set(  # These are surnames too.
     """adam albert alexander alfred amos andre anthony anton arthur benjamin bernard bruce calvin carl carlos
     cecil charles chester christopher clifford clyde daniel david dennis douglas earl edgar edmund edwin elmer
     ernest everett floyd francis frank franz frederick friedrich george gerald gilbert glenn gordon grace
@@ -170,9 +174,9 @@ _PET_NAMES = """ann nan nancy hannah, anthony tony, catherine kate katie kitty k
     margaret peg peggy meg madge daisy, mary molly polly mamie mae, michael mike mick, nicholas nick,
     richard dick rick, robert bob bobby, sarah sally sadie, stephen steve, theodore teddy,
     william bill billy, friedrich fritz, francisco paco, jose pepe"""
-_HONOURS = _set(
+_HONOURS = word_set(
     """vc gc dso mc mm dcm dfc dfm afc dsc dsm msm bem obe mbe cbe kbe kcb cb cmg td rn ra re ramc raf cf
-    ma ba bsc jp md phd dd esq"""
+    ma ba bsc jp md phd dd esq rnvr rnr rrc frs rip"""
 )
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten"
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
@@ -243,7 +247,8 @@ def as_number(word: str) -> int:
 
 def is_title(text: str) -> bool:
     """Whether it is nothing but titles, as "Lt. Col." is."""
-    text = re.sub(r"\b(?:[FPW]/O|[FS]/L|[GW]/C)\b", "officer", text)
+    text = re.sub(r"^[A-Z]/[A-Z]\b", "officer", text)  # P/O, S/L
+    text = re.sub(r"^(?:C\.Q|R\.Q|C\.S|R\.S)[.MS]+\.$", lambda rank: rank[0].replace(".", ""), text)
     words = words_of(re.sub(r"\b\w/|['’]d\b", "", text)).split()  # L/Cpl. and Rev'd
     return bool(words) and words[-1] in _TITLES and all(w in _TITLES or w in _QUALIFIERS for w in words)
 

@@ -8,13 +8,17 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from facefolio.gallery.mentions.words import kind_of
 from facefolio.gallery.names import name_words as known
+from facefolio.gallery.names.lexicon import (
+    is_given_name,
+    is_plain_word,
+    is_role,
+    kind_of,
+)
 from facefolio.gallery.names.name_words import (
     ABSENT,
     BRACKETS,
     GENERATION,
-    ILLEGIBLE,
     INITIALS,
     ORDINAL,
     PARTICLE,
@@ -25,7 +29,8 @@ from facefolio.gallery.names.name_words import (
     is_title,
     word_key,
 )
-from facefolio.gallery.records.text import DOUBT, LONGEST_NAME, is_name, without_doubt, words_of
+from facefolio.gallery.names.remarks import HEDGE, doubt_in, is_note, without_denial
+from facefolio.gallery.records.text import DOUBT, LONGEST_NAME, UNCLEAR, is_name, without_doubt, words_of
 
 _MOST_WORDS = 8  # In a name.
 _WORD = re.compile(r"[(\[][^()\[\]]*[)\]],?|(?:[bd]\.|born|died) \d{4}\b\??|[^\s(\[]+|\S")
@@ -42,7 +47,8 @@ _PEER = re.compile(
 _VERB = re.compile(r"[a-z]+(?:ing|ed| the| an?| his| her)\b")
 _OPENING = re.compile(
     r"^(?:[*†+] ?|-+ |\d{4}s?(?: -|:)? |\d\d? (?=[A-Z]\.|[A-Z]\S* [A-Z]\.)"
-    r"|[Aa] (?=M(?:rs?|iss)\b)|(?i:either |then |this is |(?:an? |the )?(?:\w+ )?"
+    r"|[Aa] (?=M(?:rs?|iss)\b)|(?i:either |then |(?:this|here|that) is |that'?s |definitely "
+    r"|includ(?:es|ing) |(?:sitter|subject|depicted|inset)s?: |(?:an? |the )?(?:\w+[ -])?"
     r"(?:portrait|photo(?:graph)?|picture|wedding|marriage|engagement|christening|baptism|birthday) of ))"
 )
 # Without brackets it needs lower case, since Missing is a surname too.
@@ -62,31 +68,21 @@ _NO_PERSON = re.compile(
 ABOUT_ANOTHER = re.compile(
     r"(?:\b(?:(?<!front )of|by|per|to|at|later|married|mrs?|m|st)\b|\w/o|['’]s [a-z]+ )[^()]*", re.I
 )
-HEDGE = re.compile(
-    rf"\b(?:{DOUBT}|or|not|no|think|thinks|believe|guess|unsure|unverified|doubtful|according|wrong|check"
-    r"|verify|attributed|tentative|sure|unclear|might|seems|resembles|assumed"
-    r"|i\.e\.?|recte|actually|really|should be|in fact|incorrect|error|mis(?:ident|tak)\w+|disputed|tb[cd]"
-    r"|question\w+|doubt\w*|dubious|unlikely|alleged|suspect\w*|to be confirmed|needs? \w+|\d\d ?%|evtl\.?"
-    r"|disagree\w*|vermutlich|vielleicht|peut-être)"
-    rf"(?!\w)|\[(?:{ILLEGIBLE}|[.…_ -]+)\]",
-    re.I,
-)
-_DENIAL = re.compile(r"(?i:(?<!if )\bnot (?:his |her )?)([A-Z]\.|\w\w+\.?)(?: [A-Z][a-z][\w'’-]*)*")
 GAP = re.compile(
     r"[?_*…-][?_.*…-]*|\.{2,}|x+|blank|unid(ent)?\.?|(name )?forgotten|n[./]k\.?|a\. ?n\. other", re.I
 )
 _AGES = {"old", "young", "little", "late"}
-_ROLE_AND_NAME = re.compile(r"((?:[a-z]+ )?\S+) \(([A-Z][^()]*)\)")  # Mother (Ann Lee)
-# Only before a whole name in brackets, since Nan is a given name, and Gran begins those of places.
-_GRANDMOTHER = re.compile(r"^(?:Gran|Nan)(?= \([A-Z]\w+(?: [A-Z][\w'’-]+)+\)$)")
+_ROLE_AND_NAME = re.compile(r"((?:\w+ )?[^\s,]+) \(([A-Z][^()]*)\)")  # Mother (Ann Lee)
 _NEVER_NAMES = known.COMMON - known.ALSO_NAMES
 _WITHIN_A_NAME = re.compile(  # "Smith minor" is a younger brother at school.
     rf"{PARTICLE.pattern}|[yei]|(?:d|l|al|el)['’-]\w+|n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias"
     rf"|{GENERATION}|(?:ma|mi|min|major|minor|minimus)\.?"
 )
-_NUMBERED = re.compile(r"[^\W\d][\w'’-]*(?: [\w'’.-]+){0,2}[ _-]?(?<!\d)\d{1,3}|\w+_\w+|Person [A-Z]|\d+")
+_NUMBERED = re.compile(
+    r"[^\W\d][\w'’-]*(?: [\w'’.-]+){0,2}[ _-]?(?<!\d)\d{1,3}|\w+_\w+|Person [A-Z]|\d{1,3}|\d{5,}"
+)
 _NUMBERED_PEOPLE = {"person", "a", "c", "student", "pupil", "name", "id"}
-_MARKUP = re.compile(r"[=@].+|[+-](?:\d|\w+[(|]).*|.*<[^<>]+>.*")
+_MARKUP = re.compile(r"[=@].+|[+-](?:\d|\w+[(|]).*|.*<(?!br|[A-Z][a-z]+>|\S+@\S+>)[^<>]+>.*")
 
 
 @dataclass(frozen=True)
@@ -109,9 +105,8 @@ def read_name(typed: str, caseless: bool = False) -> Listed:
     text = re.sub(r"^[(\[\"“]([^()\[\]\"“”]*)[)\]\"”]$", r"\1", typed).rstrip("*†")
     text, certainty = without_doubt(re.sub(rf" \(, ({DOUBT})\)", r" (\1)", text))
     typed = re.sub(r" \(, ([^()]*)\)", r", \1", typed)
-    text = _GRANDMOTHER.sub("Grandmother", text)
-    if (role := _ROLE_AND_NAME.fullmatch(text)) and word_key(role[1].split()[-1]) in known.ROLES:
-        text = f"{role[1]}: {role[2]}"
+    if (role := _ROLE_AND_NAME.fullmatch(text)) and _stands_for(role[1], role[2]):
+        text = f"{role[2]} - {role[1]}"
     if _LABEL.fullmatch(text):
         return Listed(typed, text, certainty)
     words = _WORD.findall(bare := _OPENING.sub("", text))
@@ -127,9 +122,11 @@ def read_name(typed: str, caseless: bool = False) -> Listed:
     if _NO_PERSON.search(remark):
         return Listed(typed, is_uncounted=True, is_unread=True)
     is_absent = bool(_NOT_THERE.search(remark))
-    is_hedged = HEDGE.search(_without_denial(remark)) and not is_absent
-    certainty = certainty or ("uncertain" if is_hedged else None)
-    after = _without_denial(after)
+    if not (certainty or is_absent):
+        # After a library's heading, "artist" says who made the picture.
+        is_maker = re.search(r", \d{4}", name) and re.search(r"(?i)\b(?:artist|author)\b", after)
+        certainty = UNCLEAR if is_maker else doubt_in(f"{' '.join(words[: found.start])},{after}")
+    after = without_denial(after)
     # "Ann Lee, on her lap is Bo" has a second face. "Ann Lee, wife of Bo" has none.
     owner = r"(?:(?<=\()(?:[A-Z][\w.]* )+)?[^\s(]+['’]s (?!lap|knee|arm)"  # Also "(Bo Day's sister)".
     said = words_of(re.sub(owner, "", ABOUT_ANOTHER.sub("", after))).split()
@@ -138,8 +135,19 @@ def read_name(typed: str, caseless: bool = False) -> Listed:
     return Listed(typed, name, certainty, has_remark, has_more, is_unread=has_more, is_absent=is_absent)
 
 
+def _stands_for(outer: str, inner: str) -> bool:
+    """Whether the name is that in brackets, as in "Mother (Ann Lee)" and "Brown Owl (Ann Lee)"."""
+    keys, (titles, words) = [*map(word_key, outer.split())], known.split_titles(inner)
+    is_whole = bool(titles) or (len(words) > 1 and word_key(words[0]) in known.GIVEN)
+    is_no_name = len(keys) == 1 or (keys[0] not in known.GIVEN and is_plain_word(keys[1]))
+    is_bare = all(word[0].isupper() and not re.search("['’]s$", word) for word in words)
+    return keys[-1] in known.ROLES or (
+        is_whole and is_bare and is_no_name and not known.is_married_name(inner)
+    )
+
+
 def _name_among(words: list[str], caseless: bool) -> slice | None:
-    start = _after_role(words, caseless)
+    start = _after_role(words, caseless) or _after_other_words(words)
     titled = start + known.count_titles([*takewhile(lambda word: word[0] not in "([-", words[start:])])
     end = titled
     while end < len(words) and _goes_on(words[titled:end], words[end], words[end + 1 :], caseless):
@@ -168,6 +176,7 @@ def _name_among(words: list[str], caseless: bool) -> slice | None:
     if not rest or rest[0][0] in "([" or rest[0] == "-":
         return slice(start, end)
     is_owned = len(rest) > 2 and " " not in name and keys[0] not in known.GIVEN  # Gift of Ann Lee
+    is_owned |= " " not in name and is_role(keys[0])  # Minister of Works
     if known.THINGS.isdisjoint(map(word_key, rest)) and _EPITHET.fullmatch(" ".join(words)) and not is_owned:
         return slice(0, len(words))
     if is_stray_word(name) or (" " not in name and word_key(rest[0]) == "of"):  # "Picnic at the lake"
@@ -194,7 +203,9 @@ def _after_role(words: list[str], caseless: bool) -> int:
         last = at - 1 - (at > 1 and keys[at - 1] == "-")
         is_marked = words[at - 1][-1] in ":-" or (words[last].islower() and not caseless)
         is_plain = is_marked or keys[at] in known.GIVEN
-        if keys[last] not in known.ROLES and not (is_plain and keys[last] in known.SEVERAL | _AGES):
+        if words[at][0] in '"“':
+            continue  # The schooner "Mary Lee"
+        if keys[last] not in known.ROLES and not (is_plain and (keys[last] in _AGES or is_role(keys[last]))):
             continue
         owner = max((n + 1 for n in range(last) if re.search("['’]s$", keys[n])), default=0)
         before = re.sub(r" of (?=the\b|$)", " ", " ".join(keys[owner:last])).split()
@@ -211,6 +222,19 @@ def _after_role(words: list[str], caseless: bool) -> int:
     return 0
 
 
+def _after_other_words(words: list[str]) -> int:
+    """Where a whole name begins in "Postdoc Ann Lee" or "Old Mrs Lee", after words that are nobody's name."""
+    for at, word in enumerate(words[: min(len(words) - 1, 3)] if not known.count_titles(words) else []):
+        key = word_key(word)
+        if at and word[0].isupper() and words[at + 1][0].isupper() and (is_given_name(key) or is_title(word)):
+            return at
+        if not (word.istitle() and word.isalpha()) or is_title(word) or key in known.COMMON - _AGES:
+            break
+        if not (is_plain_word(key) or (key in _AGES and is_title(words[at + 1]))):
+            break
+    return 0
+
+
 def _goes_on(name: list[str], word: str, after: list[str], caseless: bool) -> bool:
     """Whether this is the next word of a name."""
     key = word_key(word)
@@ -218,14 +242,15 @@ def _goes_on(name: list[str], word: str, after: list[str], caseless: bool) -> bo
         inner = word.strip("()[],")
         is_word = all(w[0].isupper() and word_key(w) not in known.COMMON for w in inner.split())
         is_own = len(inner) > 1 and is_word and not (is_title(first_key(inner)) or HEDGE.search(inner))
+        is_own = is_own and not is_note(inner)
         return bool(name and word[1:2] != "," and (is_own or SUFFIX.fullmatch(inner) or inner in ("1", "2")))
     if name and SUFFIX.fullmatch(
         re.split(r" \(|(?<=\d{4}) - ", " ".join([word, *after]))[0].replace(",", "")
     ):
         return True
-    if not _LETTERS.fullmatch(word.rstrip(":")) or re.search("['’]s$|s['’]$|[a-z]/[a-z]", word):
+    if not _LETTERS.fullmatch(word.rstrip(":")) or re.search("['’]s$|s['’]$|[a-z]/[a-z]|/.*/", word):
         return False
-    if not name and known.GIVEN.issuperset(given := key.split("/")) and given[0][0] != given[-1][0]:
+    if not name and "/" in key and len({part[:1] for part in key.split("/")}) > 1:
         return False  # "Tom/John Lee" may be one, two or either, unlike "Ann/Anne Lee".
     if name and (name[-1].endswith(":") or (not word.endswith(",") and key in ("the", "of"))):
         return bool(after) and bool(re.fullmatch(GENERATION, f"{word} {after[0]}"))
@@ -233,7 +258,9 @@ def _goes_on(name: list[str], word: str, after: list[str], caseless: bool) -> bo
         is_slip = len(name) == 1 and word_key(name[0]) in known.GIVEN and not after  # "Ann lee"
         if word in ("y", "e", "i") and word_key(" ".join(name)) in known.GIVEN:
             return False  # "Juan y María" are two, unlike Ortega y Gasset.
-        return bool(_WITHIN_A_NAME.fullmatch(word)) or (is_slip and key not in known.COMMON)
+        return bool(_WITHIN_A_NAME.fullmatch(word)) or (
+            is_slip and key not in known.COMMON and not is_plain_word(key)
+        )
     if (surname := [*name, word][0]).isupper() and surname.endswith(",") and not caseless:
         # As in "JEWETT, Joshua Husband", a catalogue's form leaves no doubt.
         return key not in known.LINKS
@@ -285,18 +312,6 @@ def may_be_inverted(text: str) -> bool:
     if not (found and text.istitle() and known.COMMON.isdisjoint(words)):
         return False
     return not found[1] or (words[0] not in known.GIVEN and (not found[2] or words[-1] in known.ONLY_GIVEN))
-
-
-def _without_denial(remark: str) -> str:
-    """As "not Bo Day", which casts no doubt on the name before it, and is no second face."""
-
-    def unless_someone(found: re.Match[str]) -> str:
-        key = word_key(found[1])
-        return (
-            "" if key in known.GIVEN | known.KIN or is_title(key) or len(key.rstrip(".")) == 1 else found[0]
-        )
-
-    return _DENIAL.sub(unless_someone, remark)
 
 
 def _nobody(typed: str, text: str) -> Listed:

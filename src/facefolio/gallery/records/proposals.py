@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select, tuple_
 from facefolio.errors import NotFound, WrongCall
 from facefolio.gallery.db.rows import checked_number, is_id, rows_among
 from facefolio.gallery.db.tables import earlier_faces, faces, names, proposals
-from facefolio.gallery.mentions.words import kind_of
+from facefolio.gallery.names.lexicon import kind_of
 from facefolio.gallery.names.name_lists import read_list
 from facefolio.gallery.records.filters import matching_faces
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with

@@ -8,6 +8,7 @@ from facefolio.errors import WrongCall
 LONGEST_NAME = 200
 LONGEST_VALUE = 32_000  # What a spreadsheet's cell can hold.
 SURE = 3
+UNCLEAR = "unclear"  # The certainty of a name beside words that were not understood.
 
 # Databases and XML refuse control codes and the stand-ins for undecodable bytes.
 _UNSTORABLE = re.compile("[\x01-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -16,7 +17,7 @@ _TYPESET = str.maketrans("’‘“”–—", "''\"\"--")
 _SOMEONE = "name|person|people|sitter|man|men|woman|women|male|female|child|boy|girl|soldier"
 _UNKNOWN = (
     r"unknown|unidentified|unnamed|not known|not identified|not recorded|illegible|unreadable|unbekannte?r?"
-    r"|inconnue?|onbekende?|desconocid[oa]|sconosciut[oa]|okand|ukjent|ukendt|nieznan[ya]|неизвест\w+|不明|不详"
+    r"|inconnue?|onbekende?|desconocid[oa]|sconosciut[oa]|okand|ukjent|ukendt|nieznan[ya]|неизвест\w+|不明|不详|不詳"
 )
 _NOBODY = re.compile(
     rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})"
@@ -29,6 +30,8 @@ DOUBT = (
     r"|unconfirmed|possible|probable|poss\.|prob\.|(?:believed|thought|said) to be|(?:may|might|could) be"
     r"|presumed(?: to be)?|supposedly|allegedly|reputedly|tentatively"
     r"|looks like|i (?:think|believe)(?: (?:this is|it is|it's))?"
+    r"|vermutlich|wahrscheinlich|vielleicht|evtl\.?|peut-être|probablement|présumée?|waarschijnlijk|mogelijk"
+    r"|vermoedelijk|troligen|kanske|muligens|antagelig|p(?:roba|osi)blemente|probabilmente|forse"
 )
 DOUBT_BEFORE = re.compile(rf"[(\[]?({DOUBT})[)\]:]? (?=\S)", re.IGNORECASE)
 _DOUBT_AFTER = re.compile(  # Likely is a surname too.
@@ -37,7 +40,7 @@ _DOUBT_AFTER = re.compile(  # Likely is a surname too.
 )
 _QUESTION_MARKS = re.compile(r" ?[(\[]\?+[)\]]| ?(?<!\d{4})\?+")  # "1840?" doubts only the year.
 _SURE = re.compile(
-    r" ((very|quite|absolutely) )?(certain|sure|definite|confirmed|verified|proven|known|yes|100)(ly)? "
+    r" ((very|quite|absolutely) )?(certain|sure|high|definite|confirmed|verified|proven|known|yes|100)(ly)? "
 )
 _PROBABLE = re.compile(
     r" ((very |most |highly )?(prob(abl[ey])?|likely)|(almost|fairly) (certain|sure)(ly)?) "
