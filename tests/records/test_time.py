@@ -103,6 +103,7 @@ def test_a_copy_gives_its_date_to_an_age_but_not_to_a_photo_with_more_faces(gall
         name(gallery, face, "Ann Lee", born="1 Jan 1850")
     date(gallery, "bob", "1890")
     date(gallery, "ann2", "1884")
+    assert gallery.photo(ann.photo_id).date_bounds == (1884, 1884)
     for own in ("", "1880s", "1950"):
         date(gallery, "ann1", own)
         life = gallery.list(["person=Ann Lee"], sort="date")

@@ -152,7 +152,7 @@ def _inferred(photo: "PhotoRecord") -> dict[str, str]:
         for word, year in zip(("from", "until"), photo.date_bounds or (), strict=False)
         if year
     )
-    return {"inferred from lifespans": " ".join(ends)} if photo.date_bounds else {}
+    return {"date, inferred": " ".join(ends)} if photo.date_bounds else {}
 
 
 def _mentioned(mention: "Mention") -> str:

@@ -53,11 +53,13 @@ def anachronism(taken: Days | None, life: Life | None, picture: str = "The pictu
         return None
     if taken.last < life.days.first:
         why = f"was born {_when(life.born)}" if life.born else f"lived until {life.died}"
-        return f"{picture} dates from {years(taken)}, and {life.person} {why}."
+        when = "earlier in " * (years(taken) == years(Days(life.days.first, life.days.first))) + years(taken)
+        return f"{picture} dates from {when}, and {life.person} {why}."
     if taken.first > life.days.last:
         events = ("died", life.died), ("was buried", life.buried), ("was born", life.born)
         why = next(f"{event} {_when(typed)}" for event, typed in events if typed)
-        return f"{picture} dates from {years(taken)}, and {life.person} {why}. It may be a later copy."
+        when = "later in " * (years(taken) == years(Days(life.days.last, life.days.last))) + years(taken)
+        return f"{picture} dates from {when}, and {life.person} {why}. It may be a later copy."
     return None
 
 

@@ -183,7 +183,8 @@ def date_bounds_of(
 ) -> Mapping[int, tuple[int | None, int | None]]:
     """For undated photos, the first and last year in which all who are surely in them were alive.
 
-    A photo has none if they never all were, if it has faces on several pages, or if a page is dated.
+    The date of a copy or a back narrows them. A photo has none if they never all were, if it has
+    faces on several pages, or if a page is dated.
     """
     rows = list(rows_among(connection, _ALL_PRESENT, _PRESENT.c.photo_id, photo_ids))
     lives, present = _births_and_deaths(connection, (row.person_id for row in rows)), defaultdict(list)
@@ -194,11 +195,15 @@ def date_bounds_of(
         row.photo_id: row
         for row in rows_among(connection, _DATES_OF_PHOTOS, photo_fields.c.photo_id, present)
     }
-    bounds = {}
+    # An undated photo's faces have the date of a copy or a back.
+    first_faces = select(faces.c.photo_id, func.min(faces.c.id)).group_by(faces.c.photo_id)
+    face_of = dict(rows_among(connection, first_faces, faces.c.photo_id, present))
+    shared, bounds = dates_of(connection, face_of.values()), {}
     for photo_id, theirs in present.items():
         own, (births, deaths) = dated.get(photo_id), zip(*theirs, strict=True)
-        first = max(born.first for born in births)
-        last = min(own.last_day if own else LATEST, *(died.last for died in deaths))
+        taken = shared.get(face_of.get(photo_id, 0), Days())
+        first = max(taken.first, *(born.first for born in births))
+        last = min(own.last_day if own else LATEST, taken.last, *(died.last for died in deaths))
         if first <= last and (not own or own.source == CAMERA):
             years = (
                 None if day in (EARLIEST, LATEST) else date.fromordinal(day).year for day in (first, last)
