@@ -36,7 +36,6 @@ from .gallery.add.scan import Added, AddStatus
 from .gallery.add.uploads import safe_file_name
 from .gallery.captions import CaptionName
 from .gallery.exchange.outcomes import Exported, Imported
-from .gallery.exchange.tree_review import TreeMatch
 from .gallery.forget.photos_and_people import ChangedText, Forgotten
 from .gallery.gallery import Gallery
 from .gallery.maintenance import Checked, Rebuilt
@@ -57,6 +56,7 @@ from .gallery.records.listing import (
 )
 from .gallery.records.proposals import Proposal
 from .gallery.records.statements import PersonStatement
+from .gallery.records.tree_review import TreeMatch
 from .gallery.search.groups import Group, RelatedGroup
 from .gallery.search.queries import Search
 from .gallery.search.request import MAX_CANDIDATES, Candidate, ScreeningReport, SearchOptions, SearchResult

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from facefolio import WrongCall
-from facefolio.gallery.captions.meanings import NameParts, names_within
 from facefolio.gallery.captions.parsing import parse_caption
+from facefolio.gallery.names.name_parts import NameParts, names_within
 
 TWO_ROWS = "Ann Lee, Bo Day / Cy Fox, Di Orr"
 THREE_ROWS = "Ann Lee / Bo Day / Cy Fox"
@@ -424,7 +424,8 @@ def test_a_unit_or_a_team_is_nobody():
     caption = parse_caption("L-R: A. Lee, 2nd Bn, 2nd Lt Day, 1st Sgt Orr, 1st XI. Played 12, won 8")
     caption.fit(3)
     assert [one.name for one in caption.entries] == ["A. Lee", "2nd Lt Day", "1st Sgt Orr"]
-    assert sorted(caption.passed_over) == ["1st XI", "2nd Bn", "Played 12, won 8"]
+    assert [one.text for one in caption.entries] == ["A. Lee, 2nd Bn", "", "1st Sgt Orr, 1st XI"]
+    assert caption.passed_over == ["Played 12, won 8"]
 
 
 @pytest.mark.parametrize(

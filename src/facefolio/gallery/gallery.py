@@ -26,7 +26,6 @@ from facefolio.gallery.db.files import find_photo
 from facefolio.gallery.db.rows import chunks, is_id
 from facefolio.gallery.db.tables import appearances, declined_rescans, faces, person_fields
 from facefolio.gallery.exchange.outcomes import Exported, Imported
-from facefolio.gallery.exchange.tree_review import TreeMatch, decline_match, open_matches
 from facefolio.gallery.maintenance import Checked, Rebuilt, complete_descriptors
 from facefolio.gallery.records import history, naming, people, proposals
 from facefolio.gallery.records.conflicts import Conflict, open_conflicts, resolve_conflict
@@ -55,6 +54,7 @@ from facefolio.gallery.records.proposals import Proposal
 from facefolio.gallery.records.sorting import page_of
 from facefolio.gallery.records.statements import PersonStatement, statements_about
 from facefolio.gallery.records.text import without_doubt
+from facefolio.gallery.records.tree_review import TreeMatch, decline_match, open_matches
 from facefolio.gallery.search.index.updates import IN_MEMORY
 from facefolio.gallery.search.snapshot import Snapshot, Snapshots
 from facefolio.matchers import Matcher, matcher_named

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from sqlalchemy import Table, bindparam, select
 
+from facefolio.errors import WrongCall
 from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import (
     appearances,
@@ -19,8 +20,11 @@ from facefolio.gallery.db.tables import (
     versions,
 )
 from facefolio.gallery.names.cells import is_one_person, names_in_tag
-from facefolio.gallery.names.name_words import turned_round
-from facefolio.gallery.records.anachronisms import misfit
+from facefolio.gallery.names.directory import Directory
+from facefolio.gallery.names.identities import WrittenName
+from facefolio.gallery.names.name_words import plain_forms, turned_round
+from facefolio.gallery.names.one_name import without_role
+from facefolio.gallery.records.anachronisms import date_of, misfit
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
@@ -87,6 +91,7 @@ class Facts:
     """Those of one file, sorted by whether they were made for its present photo."""
 
     step: Step
+    directory: Directory
     file: TaggedFile
     own_origins: str = ""  # What this very file said before, without what its copies said.
     placed: dict[str, list[Placed]] = field(default_factory=dict)  # By the kind of source.
@@ -137,11 +142,12 @@ class Facts:
                     continue
                 # Another photo's names are safe with that photo. They matter only to an unnamed face.
                 elif fit != "other" or not name_row(connection, face_id):
-                    fitting = self._called(name)
-                    sure = is_own and not self._is_namesake(fitting)
+                    fitting, is_allowed = self._called(name)
+                    sure = is_own and is_allowed
+                    is_new = not self.directory.in_use(fitting)
                     outcome = claim_name(self.step, face_id, name, fitting, kind, grounds, sure=sure)
-                    if not fitting:
-                        self._take_life(name, grounds)
+                    if is_new and outcome == "named":
+                        self._introduce(name, grounds)
                     yield outcome
 
     def note_people(self) -> Iterator[Outcome]:
@@ -274,44 +280,59 @@ class Facts:
     def _note_appearance(self, name: str, grounds: Grounds, place: Place | None) -> Iterator[Outcome]:
         connection = self.step.connection
         fitting = formerly_called(connection, name, people_in(connection, self.photo_id))
-        fitting = fitting or self._called(name)
+        fitting, is_allowed = (fitting, True) if fitting else self._called(name)
         removed = {row["person_id"] for row in self._removed_by_hand(appearances)}
         if len(fitting) > 1:
             self.namesakes.append(name)
-        elif removed.isdisjoint(fitting) and not self._is_namesake(fitting):
+        elif removed.isdisjoint(fitting) and is_allowed:
+            is_new = not self.directory.in_use(fitting)
             person_id = fitting[0] if fitting else create_person(self.step, name)
             note_appearance(self.step, self.photo_id, person_id, grounds, place)
-            if not fitting:
-                self._take_life(name, grounds)
+            if is_new:
+                self._introduce(name, grounds)
             yield "named"
 
-    def _take_life(self, name: str, grounds: Grounds) -> None:
-        """Someone new who is called "Ann Lee (1840-1912)" was born and died then."""
-        if dates := life_in_name(name)[1]:
-            for person_id in people_called(self.step.connection, name):
-                set_fields(self.step, person_fields, {"person_id": person_id}, dates, grounds.source)
+    def _introduce(self, name: str, grounds: Grounds) -> None:
+        """Someone new. If they are called "Ann Lee (1840-1912)", they were born and died then."""
+        for person_id in people_called(self.step.connection, name):
+            set_fields(
+                self.step, person_fields, {"person_id": person_id}, life_in_name(name)[1], grounds.source
+            )
+            self.notes += filter(None, [self._written(name).introduce(person_id)])
 
-    def _is_namesake(self, fitting: list[int]) -> bool:
-        """Whether the one person of a name is new to the photo, and was born years after it was taken."""
-        connection = self.step.connection
-        found = misfit(connection, self.photo_id, fitting[0]) if len(fitting) == 1 else None
-        if not found or fitting[0] in people_in(connection, self.photo_id):
-            return False
-        self.notes.append(found.reason + ", so say yourself who is meant" * found.is_namesake)
-        return found.is_namesake
-
-    def _called(self, name: str) -> list[int]:
-        connection = self.step.connection
-        if fitting := people_called(connection, name):
-            return fitting
-        bare, dates = life_in_name(name)
-        for form in (bare, turned_round(bare)) if dates else (turned_round(name),):
-            fitting += [p for p in people_called(connection, form) if p not in fitting]
-        life = LifeDates.of(**dates)
-        fitting = [one for one in fitting if not dates or life.agrees(LifeDates.stored(connection, one))]
-        if len(fitting) == 1:
+    def _called(self, name: str) -> tuple[list[int], bool]:
+        """Whom a name may mean, and whether its date and its remarks allow them."""
+        connection, written = self.step.connection, self._written(name)
+        exact = people_called(connection, name)
+        called = exact or self._in_other_forms(name)
+        if here := [one for one in people_in(connection, self.photo_id) if one in called]:
+            return called if len(here) > 1 else here, True
+        try:
+            fitting = written.meant(called)
+        except WrongCall as error:
+            self.notes.append(f"{name!r}: {error}, so say yourself who is meant")
+            return called, False
+        found = misfit(connection, fitting[0], written.taken) if len(fitting) == 1 else None
+        if found:
+            self.notes.append(found.reason + ", so say yourself who is meant" * found.is_namesake)
+        if len(fitting) == 1 and not exact:
             add_aliases(self.step, fitting[0], [name])  # So that `forget` knows this form too.
-        return fitting
+        return fitting, not (found and found.is_namesake)
+
+    def _in_other_forms(self, name: str) -> list[int]:
+        connection, (bare, dates) = self.step.connection, life_in_name(name)
+        forms = (
+            (bare, turned_round(bare))
+            if dates
+            else (turned_round(name), *plain_forms(name)[:1] * ('"' in name))
+        )
+        called = dict.fromkeys(one for form in forms for one in people_called(connection, form))
+        life = LifeDates.of(**dates)
+        return [one for one in called if not dates or life.agrees(LifeDates.stored(connection, one))]
+
+    def _written(self, name: str) -> WrittenName:
+        bare, taken = without_role(name), date_of(self.step.connection, self.photo_id)
+        return WrittenName(self.directory, bare, name, taken, is_label=bare != name)
 
     def _is_no_name(self, label: str) -> bool:
         name = without_doubt(clean_name(label))[0]

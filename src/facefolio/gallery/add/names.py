@@ -9,9 +9,11 @@ from sqlalchemy import Connection, bindparam, select
 from facefolio.errors import WrongCall
 from facefolio.gallery.add.facts import Facts
 from facefolio.gallery.db.tables import changes, faces, names, steps
+from facefolio.gallery.names.directory import Directory
 from facefolio.gallery.records.conflicts import Outcome, claim_name
 from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_row, put_name
+from facefolio.gallery.records.origins import TaggedFile
 from facefolio.gallery.records.people import (
     checked_name,
     create_person,
@@ -55,6 +57,7 @@ class NamesFromFiles:
             checked_name(person) if isinstance(person, str) and not person.startswith("#") else person
         )
         self._step: Step | None = None
+        self._directory: Directory | None = None
 
     def check(self, connection: Connection) -> None:
         """Refuse a person who could be two, before any work is done."""
@@ -66,6 +69,11 @@ class NamesFromFiles:
         step = self._step = self._step or Step(connection, "add", automatic=not is_asked)
         step.connection = connection
         return step
+
+    def facts_of(self, connection: Connection, file: TaggedFile, own_origins: str) -> Facts:
+        directory = self._directory = self._directory or Directory(connection)
+        directory.connection = connection
+        return Facts(self.step_for(connection), directory, file, own_origins)
 
     def attach(self, facts: Facts, *, is_copy: bool, is_upgrade: bool) -> Attached:
         """Give one photo the names and fields of one of its files.

@@ -6,7 +6,6 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
 
-from facefolio.gallery.add.facts import Facts
 from facefolio.gallery.add.identify import Identifier, Outcome
 from facefolio.gallery.add.names import Attached, NamesFromFiles
 from facefolio.gallery.add.read import FileRead
@@ -151,7 +150,7 @@ class Recorder:
                 said,
             )
         earlier = before or (outcome.file if outcome.status != "duplicate" else None)
-        facts = Facts(self._names.step_for(connection), file, earlier.origins if earlier else "")
+        facts = self._names.facts_of(connection, file, earlier.origins if earlier else "")
         facts.sort(sources)
         is_upgrade = not read.task.reads_names and outcome.status == "unchanged"
         attached = self._names.attach(facts, is_copy=outcome.status == "duplicate", is_upgrade=is_upgrade)

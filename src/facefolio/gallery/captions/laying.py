@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import zip_longest
 
 from sqlalchemy import Connection, Text, cast, exists, func, literal, or_, select, union_all
 
@@ -20,6 +21,8 @@ from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.files import find_photo
 from facefolio.gallery.db.rows import checked_number
 from facefolio.gallery.db.tables import appearances, faces, names, page_fields, photo_fields, photos
+from facefolio.gallery.names.directory import Directory
+from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.name_words import ABSENT
 from facefolio.gallery.records.fields import FOR_PAGE, check_page, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
@@ -27,6 +30,7 @@ from facefolio.gallery.records.lifetimes import dates_of
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
 from facefolio.gallery.records.people import create_person, names_of, people_called
 from facefolio.gallery.records.places import face_places, note_appearance
+from facefolio.gallery.records.text import UNCLEAR
 
 _MOST_FACES = 600
 _WORDS_OF_ORDER = "row", "left", "l r", "l to r", "r l", "r to l"
@@ -37,9 +41,10 @@ _UNREAD = (
 _CONTRADICTION = "The known people do not stand where the caption has them. Is the print mirrored?"
 _TOO_FEW = "Add ? for each face that is not listed"
 _NO_NAME = "These words were not taken for a name."
-_UNCLEAR = "These words may be a place or a thing. If they are a name, give it to the face yourself."
+_MAY_BE_A_PLACE = "These words may be a place or a thing. If they are a name, give it to the face yourself."
 _PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row, or after "also:".'
 _WITHDRAWN = "Only an earlier caption has this name, so it is taken off the photo."
+_NOT_UNDERSTOOD = "Words beside the name are not understood, so it is kept as doubtful."
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
 
@@ -106,7 +111,7 @@ class _CaptionedPage:
                 + " Put a comma between a name and a place." * any(one.is_unread for one in self.entries)
                 + ' Write "(absent)" after a name, or "Absent:" before a list.'
                 * bool(re.search(ABSENT, self.text, re.I))
-                + f" {_UNCLEAR}" * any(entry.is_unclear for entry in self.entries)
+                + f" {_MAY_BE_A_PLACE}" * any(entry.is_unclear for entry in self.entries)
             )
         stored = select(faces.c.id, faces.c.roll, *names.c["person_id", "confirmed"]).outerjoin(names)
         rows = [
@@ -115,6 +120,12 @@ class _CaptionedPage:
             if row.id in self.boxes
         ]
         self.taken = next(iter(dates_of(connection, [row.id for row in rows[:1]]).values()), None)
+        directory = Directory(connection)
+        self.written = {
+            place: WrittenName(directory, entry.name, entry.text, self.taken)
+            for place, entry in enumerate(self.entries)
+            if entry.name
+        }
         self.rolls = [row.roll for row in rows]
         self.named: dict[int, int] = {row.id: row.person_id for row in rows if row.confirmed}
         self.sources = {  # Of the people who are said to be on this page, or on no one page.
@@ -175,7 +186,7 @@ class _CaptionedPage:
             *(
                 CaptionName(one.text, None, _UNREAD, "skipped")
                 if one.is_unread and one.is_uncounted and not one.is_unclear and caption.gives_order
-                else CaptionName(one.text, None, _UNCLEAR if one.is_unclear else _NO_NAME, "other")
+                else CaptionName(one.text, None, _MAY_BE_A_PLACE if one.is_unclear else _NO_NAME, "other")
                 for one in unnamed
             ),
             *(
@@ -213,12 +224,14 @@ class _CaptionedPage:
             step.remove(appearances, **key)
 
     def store(self, step: Step, results: Iterable[CaptionName]) -> list[CaptionName]:
-        """Returns the results with the ids of the new people."""
+        """Returns the results with the ids of the new people. Those for the `written` names come first."""
         stored = []
-        for result in results:
+        for result, name in zip_longest(results, self.written.values()):
             person_id, grounds = result.person_id, Grounds(SOURCE, step.by, result.certainty)
             if result.status in ("named", "appears"):
-                person_id = person_id or create_person(step, result.person)
+                if not person_id:
+                    person_id = create_person(step, result.person)
+                    name.introduce(person_id)
                 note_appearance(step, self.photo_id, person_id, replace(grounds, source=self.source))
                 if result.face:
                     name_faces(step, [result.face], person_id, grounds)
@@ -237,10 +250,8 @@ class _CaptionedPage:
         return min(self.boxes, default=0) < 0
 
     def _meanings(self, on_faces: Iterable[int]) -> dict[int, Meaning]:
-        given = {place: entry for place, entry in enumerate(self.entries) if entry.name}
-        present = {*on_faces, *self.sources}
-        meanings = meanings_of(self.connection, [*given.values()], self.text, self.taken, present)
-        return dict(zip(given, meanings, strict=True))
+        meanings = meanings_of([*self.written.values()], self.text, {*on_faces, *self.sources})
+        return dict(zip(self.written, meanings, strict=True))
 
     def _faces(self, anchors: Mapping[int, int]) -> list[int | str]:
         """For each entry in a row, its face or why it has none."""
@@ -290,7 +301,8 @@ class _CaptionedPage:
         person = names_of(connection, person_id)[0] if person_id else entry.name or ""
 
         def result(status: Status, reason: str, face: int | None = None) -> CaptionName:
-            notes = filter(None, (reason, meaning.note, entry.text and f'Read from "{entry.text}".'))
+            doubt = _NOT_UNDERSTOOD * (entry.certainty == UNCLEAR)
+            notes = filter(None, (reason, meaning.note, entry.text and f'Read from "{entry.text}".', doubt))
             return CaptionName(person, face, " ".join(notes), status, person_id, entry.certainty)
 
         if own := [one for one, named in self.named.items() if named == person_id]:
@@ -304,7 +316,7 @@ class _CaptionedPage:
         if has_room and not person_id and may_be_several(person):
             return result("skipped", f"{why} This may be several names: if so, put commas between them.")
         if face is None and entry.is_unclear and not person_id:
-            return result("skipped", f"{why} {_UNCLEAR}")
+            return result("skipped", f"{why} {_MAY_BE_A_PLACE}")
         if face is None:
             # The name may be the forgotten one.
             return result("skipped" if self._shows_someone_forgotten and not person_id else "appears", why)

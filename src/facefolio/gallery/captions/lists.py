@@ -56,7 +56,6 @@ _KEY = re.compile(r"(?:[(\[]|#|[Nn]o\. ?)(\d\d?|[a-z](?=[)\]]))\b(?! ?[-\w])|,? 
 _MARK = re.compile(r"[(\[](?:[A-Z*+]|[ivx]+)[)\]]|[¹²³⁴-⁹]")
 _SURNAME_ONLY = re.compile(r"(?:\(?\?+\)?|[_…-]+|(?i:unknown)) ?([^\W\d][\w'’-]+)(?: \(.*)?")  # ? Orr
 _DITTO = re.compile(r" (?:do|[Dd]itto|DITTO)\.?$")  # It may repeat a surname, or more.
-_UNIT = re.compile(r"\d+(?:st|nd|rd|th) (\S+)", re.I)  # "2nd Bn" and "1st XI", or else "2nd Lt Lee".
 _PLACING = re.compile(
     r"\b(with|holding|seated|sitting|standing|kneeling|from|row)\b|^\w+ of |^R\. \w+ \w.* L\. \w+ \w"
     r"|\band (his|her|their) \w+ (?-i:[A-Z])",
@@ -95,8 +94,6 @@ class Entry:
             return cls(text=one.text)
         if _DITTO.search(one.name or ""):
             return cls(text=one.text)
-        if (unit := _UNIT.match(one.name or "")) and not is_title(unit[1]):
-            return cls(text=one.text or unit.string, is_unclear=True)
         name = one.name and as_spoken(one.name)
         further = set(words_of(one.text).split()).difference(words_of(name or "").split())
         says_more = one.is_unread or (bool(further) and bool(name or not _ONLY_A_GAP.search(one.text)))

@@ -56,7 +56,7 @@ from facefolio.gallery.records.places import (
     people_in,
     sole_face,
 )
-from facefolio.gallery.records.text import LONGEST_VALUE, SURE, is_gap, is_name, listed, sureness
+from facefolio.gallery.records.text import LONGEST_VALUE, SURE, UNCLEAR, is_gap, is_name, listed, sureness
 from facefolio.progress import Progress
 
 log = logging.getLogger("facefolio")
@@ -274,6 +274,10 @@ class _Writer:
     def _settle(self, entry: Entry, given: SheetPerson, found: int | None, *, is_new: bool = False) -> int:
         step, name = self.step, given.name or ""
         person_id = self.settled[given] = self.finder.settle(given, found)
+        if person_id not in self.in_gallery and not given.sheet_id:
+            self.notes += filter(None, [self.finder.written(given, entry).introduce(person_id)])
+        elif found and name and not given.sheet_id and not is_called(step.connection, found, name):
+            self.notes.append(f"{name!r} is taken for {names_of(step.connection, found)[0]} (#{found})")
         # Only once, so that what is removed later stays removed.
         dated = entry.with_life_dates(given)
         if dated and (is_new or not found or not is_called(step.connection, found, name)):
@@ -368,6 +372,10 @@ class _Writer:
         for given in _with_other_words(entry):
             what = f"is read as {given.name!r}" if given.name else "is not taken for a name"
             self.notes.append(f"{str(given.text)[:60]!r} {what}, and is kept under `{AS_WRITTEN}`")
+            if given.certainty == UNCLEAR and "certainty" not in entry.cells:
+                self.notes.append(
+                    "some words are not understood, so it is doubtful until a `certainty` says certain"
+                )
             if not given.name and given.is_unread and str(given.text).istitle():
                 self.notes.append("if it is a name, give the row a person_id")
 
@@ -417,8 +425,7 @@ class _Writer:
         return found
 
     def _check_date(self, entry: Entry, given: SheetPerson, person_id: int) -> None:
-        dated = entry.fields_of("page" if entry.page else "photo", set()).get("date")
-        if not (found := misfit(self.step.connection, entry.photo_id, person_id, dated)):
+        if not (found := misfit(self.step.connection, person_id, self.finder.written(given, entry).taken)):
             return
         if found.is_namesake and not given.sheet_id and "person.born" not in entry.about(given).cells:
             raise WrongCall(
@@ -496,7 +503,9 @@ def _with_other_words(entry: Entry) -> list[SheetPerson]:
 def _stated(entry: Entry, given: SheetPerson) -> dict[str, str]:
     """The grounds that a row gives for a name. A doubt in the name's cell outweighs a surer column."""
     stated = {column: entry.cells[key] for key, column in _GROUNDS.items() if key in entry.cells}
-    if given.certainty and sureness(given.certainty) < sureness(stated.get("certainty")):
+    if given.certainty == UNCLEAR:  # That doubt is only the reader's.
+        stated.setdefault("certainty", UNCLEAR)
+    elif given.certainty and sureness(given.certainty) < sureness(stated.get("certainty")):
         stated["certainty"] = given.certainty
     return stated
 

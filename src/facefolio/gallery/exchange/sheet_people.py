@@ -10,8 +10,12 @@ from facefolio.errors import WrongCall
 from facefolio.gallery.db.tables import faces, names, people, sheet_ids
 from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.names.cells import SheetPerson
+from facefolio.gallery.names.directory import Directory
+from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.name_words import KIN, plain_forms, turned_round
+from facefolio.gallery.records.anachronisms import date_of
 from facefolio.gallery.records.journal import Step
+from facefolio.gallery.records.lifetimes import days_of
 from facefolio.gallery.records.namesakes import SLIP, LifeDates
 from facefolio.gallery.records.people import (
     TREE_ID,
@@ -38,7 +42,7 @@ class PersonFinder:
     """
 
     def __init__(self, step: Step, entries: list[Entry]) -> None:
-        self._step = step
+        self._step, self._directory = step, Directory(step.connection)
         self._last_before = step.connection.scalar(select(func.max(people.c.id))) or 0
         self._settled: dict[tuple[str, str], int] = {}
         self._lives: dict[tuple[str, str], dict[LifeDates, int]] = defaultdict(dict)  # With their first rows.
@@ -60,16 +64,28 @@ class PersonFinder:
             return self._settled[given.key]
         if given.sheet_id:
             return self._by_id(given, given.sheet_id, _life(entry), present)
-        name = given.name or ""
+        name, written = given.name or "", self.written(given, entry)
         fitting = people_called(connection, name) or people_called(connection, turned_round(name))
         fitting = fitting or self._by_plain_forms(name)
         here = [person for person in fitting if person in present]
         fitting = here or formerly_called(connection, name, present) or fitting
         if len(entry.people) == 1 and (life := _life(entry)):
-            fitting = self._by_life(given, life, fitting, may_be_new=not here)
+            fitting = self._by_life(given, life, fitting or written.meant([]), may_be_new=not here)
+        elif not set(fitting) & set(present):
+            try:
+                fitting = written.meant(fitting)
+            except WrongCall as error:
+                raise WrongCall(f"{name!r}: {error}; add a person_id column") from None
         if len(fitting) > 1:
             raise WrongCall(f"{given.name!r} fits the people with the ids {fitting}; add a person_id column")
         return fitting[0] if fitting else None
+
+    def written(self, given: SheetPerson, entry: Entry) -> WrittenName:
+        dated = entry.fields_of("page" if entry.page else "photo", set()).get("date")
+        taken = days_of(dated) if dated else date_of(self._step.connection, entry.photo_id)
+        return WrittenName(
+            self._directory, given.name or "", given.text or "", taken if entry.photo_id else None
+        )
 
     def correct_name(self, given: SheetPerson, present: list[int]) -> str | None:
         """Rename a person whose name was corrected in an exported sheet. Returns the name that they had."""

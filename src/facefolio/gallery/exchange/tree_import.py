@@ -28,7 +28,6 @@ from facefolio.gallery.exchange.tree_doubts import doubts
 from facefolio.gallery.exchange.tree_matching import TreeMatcher
 from facefolio.gallery.exchange.tree_pictures import TreePictures
 from facefolio.gallery.exchange.tree_records import Known, TreeRecord, known_people, record_of
-from facefolio.gallery.exchange.tree_review import note_matches, noted_matches
 from facefolio.gallery.names.name_words import is_placeholder
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import is_vaguer, searchable
@@ -36,6 +35,7 @@ from facefolio.gallery.records.journal import Row, Step
 from facefolio.gallery.records.left_out import are_noted
 from facefolio.gallery.records.people import is_tree_name, relation
 from facefolio.gallery.records.text import clean_value, is_gap, plain, words_of
+from facefolio.gallery.records.tree_review import note_matches, noted_matches
 from facefolio.progress import Progress
 
 BATCH = 2000  # People whose new rows are written together.

@@ -16,7 +16,7 @@ from facefolio.gallery.db.tables import appearances, claims, faces, names, photo
 from facefolio.gallery.exchange.gedcom import LinkedPicture, TreePerson
 from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan, present_name
 from facefolio.gallery.exchange.tree_titles import whom_it_shows
-from facefolio.gallery.records.anachronisms import misfit
+from facefolio.gallery.records.anachronisms import date_of, misfit
 from facefolio.gallery.records.bindings import Link, Links, Meant
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.journal import Step
@@ -87,7 +87,9 @@ class TreePictures:
                 face_id, before, outcome = paired.get(person), step.changed, None
                 if person not in ids or (ids[person], photo_id) in absent or (face_id or 0) < 0:
                     continue
-                if (dated := misfit(step.connection, photo_id, ids[person])) and dated.is_namesake:
+                if (
+                    dated := misfit(step.connection, ids[person], date_of(step.connection, photo_id))
+                ) and dated.is_namesake:
                     self._doubted[person, photo_id] = dated.reason
                 if why := self._doubted.get((person, photo_id)):
                     note_appearance(step, photo_id, ids[person], replace(grounds, certainty="possible"))

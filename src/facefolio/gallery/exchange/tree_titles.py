@@ -8,15 +8,22 @@ from typing import Literal
 
 from facefolio.gallery.exchange.gedcom import LinkedPicture, TreePerson
 from facefolio.gallery.exchange.tree_names import bare_words, surname
-from facefolio.gallery.names.name_words import FAMILIAR, GENERATION, GIVEN, KIN, RANKS, is_short_for
+from facefolio.gallery.names.name_words import (
+    FAMILIAR,
+    GENERATION,
+    GIVEN,
+    KIN,
+    MEN,
+    RANKS,
+    WOMEN,
+    is_short_for,
+)
 from facefolio.gallery.records.text import without_doubt, words_of
 
 _SAY_NOTHING = """a an the of in at on as from about circa ca c abt age aged years old young taken portrait
     photo photograph picture pic image img dsc scan scanned copy crop cropped profile headshot face main
     primary studio tintype daguerreotype snapshot passport yearbook school graduation wedding day uniform army
     navy civil world war wwi wwii black and white family album bible collection jpg jpeg png tif tiff"""
-_WOMEN = "mrs miss ms lady mme madame frau mlle dame aunt auntie aunty grandma granny nana mom mum widow"
-_MEN = "mr master sir lord herr uncle grandpa grandad dad"
 _NEUTRAL = (RANKS | FAMILIAR) - {"father", "sister", "sr"} | set(_SAY_NOTHING.split())
 _NO_PORTRAIT = re.compile(
     r"\b(?:or|not|unknown|unidentified|(?:grave|head|tomb)stone|grave|memorial)\b|[a-z]['’]s\b"
@@ -57,7 +64,7 @@ class _OwnName:
         self.given = _given_names(names)
         self._surnames = set(map(surname, (*names, *spouses)))
         self._words = {word for name in names for word in words_of(name).split()} | self._surnames
-        self._neutral = _NEUTRAL - set((_WOMEN if person.is_man else _MEN).split())
+        self._neutral = _NEUTRAL - (WOMEN if person.is_man else MEN)
         self.of_relatives = _given_names(other.name for _, other in person.relatives) - self._words
 
     def is_meant_by(self, title: str) -> bool:

@@ -8,7 +8,6 @@ from functools import cached_property, lru_cache
 
 from anyascii import anyascii
 
-from facefolio.gallery.captions.meanings import NameParts, names_within
 from facefolio.gallery.mentions.runs import Run, Word, Words, spans_in, words_in
 from facefolio.gallery.mentions.words import (
     is_initial,
@@ -19,6 +18,7 @@ from facefolio.gallery.mentions.words import (
     slips_of,
 )
 from facefolio.gallery.names.lexicon import kind_of
+from facefolio.gallery.names.name_parts import NameParts, names_within
 from facefolio.gallery.names.name_words import PARTICLE
 from facefolio.gallery.names.one_name import without_role
 from facefolio.gallery.records.text import UNSPACED, is_name, unaccented

@@ -21,7 +21,7 @@ _ENDINGS = (
     (re.compile(r"(?<=..)(?:ed|ing)$"), "e"),
     (re.compile(r"(?<=..)(.)\1(?:ed|ing)$"), r"\1"),
 )
-_DOER = re.compile(r"\w{3,}(?:er|or|ist|ian|m[ae]n|[^n]ess|ee|wright|smith)s?")
+_DOER = re.compile(r"\w{3,}(?:er|or|ist|ian|m[ae]n|(?:[^n]|on)ess|ee|wright|smith)s?")
 _remembered = lru_cache(maxsize=2**14)
 
 
@@ -38,7 +38,9 @@ def kind_of(key: str) -> Kind | None:
 @_remembered
 def is_plain_word(key: str) -> bool:
     """Whether it is English, and known as nobody's name: as "paper" is, but not "baker" or "keynes"."""
-    return key.isalpha() and key not in GIVEN and is_english(key) and not (is_given_name(key) or is_surname(key))
+    return (
+        key.isalpha() and key not in GIVEN and is_english(key) and not (is_given_name(key) or is_surname(key))
+    )
 
 
 def is_english(key: str) -> bool:
@@ -86,7 +88,8 @@ def _names(part: str) -> frozenset[str]:
     """The usual `first` or `last` names of each language that Faker knows."""
     package = import_module("faker.providers.person")
     locales = (import_module(f"{package.__name__}.{each.name}") for each in iter_modules(package.__path__))
-    lists = (getattr(locale.Provider, f"{part}_names") for locale in locales)
+    kinds = f"{part}_names", f"{part}_romanized_names"
+    lists = (getattr(locale.Provider, kind, ()) for locale in locales for kind in kinds)
     return frozenset(name.lower() for names in lists if not isinstance(names, property) for name in names)
 
 

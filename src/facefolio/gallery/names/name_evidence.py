@@ -7,7 +7,14 @@ from enum import IntEnum
 
 from facefolio.gallery.mentions.words import nicknames_of
 from facefolio.gallery.names import name_words as known
-from facefolio.gallery.names.lexicon import is_given_name, is_place, is_plain_word, is_surname, kind_of
+from facefolio.gallery.names.lexicon import (
+    is_given_name,
+    is_place,
+    is_plain_word,
+    is_role,
+    is_surname,
+    kind_of,
+)
 from facefolio.gallery.names.name_words import SURNAME, as_spoken, is_stray_word, split_titles, word_key
 from facefolio.gallery.names.one_name import Listed
 from facefolio.gallery.names.remarks import is_understood
@@ -121,8 +128,10 @@ def evidence_of(name: str) -> Evidence:
         return Evidence.NAME
     ordinary = [key for key in keys if _is_ordinary(key)]
     strange = [key for key in ordinary if key not in known.OFTEN_NAMES]
-    if (strange and all(key in ordinary or kind_of(key) for key in keys)) or last in known.SEVERAL:
+    if last in known.SEVERAL or (last.endswith("s") and is_role(last)):
         return Evidence.NOBODY
+    if strange and all(key in ordinary or kind_of(key) for key in keys):
+        return Evidence.NOBODY if any(map(_is_common, strange)) else Evidence.UNLIKELY
     if first in known.THINGS - known.OFTEN_NAMES or any(map(_is_thing, strange)):
         return Evidence.UNLIKELY if _is_given(first) else Evidence.PLACE
     if len(keys) > 1 and _is_a_place(name, first, last):
@@ -132,7 +141,7 @@ def evidence_of(name: str) -> Evidence:
     # Before a word that is not English, a rare one is a given name: Milt Heflin, Lech Walesa.
     if first in strange and first not in known.KIN and (_is_common(first) or is_plain_word(last)):
         return Evidence.UNLIKELY
-    if last in strange and is_plain_word(last) and not any(map(is_given_name, keys)):
+    if last in strange and _is_common(last) and is_plain_word(last) and not any(map(is_given_name, keys)):
         return Evidence.UNLIKELY
     return Evidence.EITHER if ordinary or first in _BEGIN_A_PLACE else Evidence.UNKNOWN
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from facefolio.gallery.names import name_words as known
+from facefolio.gallery.names.lexicon import is_given_name
 from facefolio.gallery.names.name_evidence import Evidence, evidence_of
 from facefolio.gallery.names.name_words import (
     BRACKETS,
@@ -165,7 +166,7 @@ class _Reader:
             return [text]
         if alone and len(choices := _split(_OR, text)) > 1 and all(each.count(",") == 1 for each in choices):
             return [text]
-        if re.fullmatch(r"\w+, \w+ (?:and|&) \w+ \w+", text) and first_key(text) in known.GIVEN:
+        if re.fullmatch(r"\w+, \w+ (?:and|&) \w+ \w+", text) and is_given_name(first_key(text)):
             alone = False  # "Thomas, Mary and John Lee" are three.
         lists = [self._at_commas(part, alone) for part in _split(_AND, text, _WHOLE)]
         for one, other in pairwise(lists):
@@ -261,7 +262,8 @@ class _Reader:
             others = self._without_company(text[joint.end() : end])
             name = others[0].name
             is_building = joint[1] and name and evidence_of(name) < Evidence.UNKNOWN
-            if not ((others[0].is_unread and not name) or is_building):
+            is_pet = re.search(r"(?i)\([^()]*\b(?:dog|cat|horse|pony)\)$", others[0].text)
+            if is_pet or not ((others[0].is_unread and not name) or is_building):
                 end, found = joint.start(), others + found
         return self._without_company(text[:end]) + found
 

@@ -14,15 +14,15 @@ _MARRIED = word_set("mrs lady mme madame frau fru mevr mevrouw mev sra signora s
 RANKS = _MARRIED | word_set(
     """mr miss ms messrs master sir lord herr mlle dr doctor prof professor rev revd reverend fr father sr
     pastor rabbi sister hon pvt pte private pfc cpl lcpl lance corporal sgt ssgt msgt sergt sergeant staff
-    cadet ens ensign lt lieut lieutenant capt cpt captain maj major col colonel brig brigadier gen
-    general adm admiral cdr cmdr commander gnr gunner spr sapper tpr trooper seaman officer chief judge mayor
-    gov governor sen senator rep rfn rifleman fus fusilier gdsm guardsman dmr drummer bugler piper bdr
-    bombardier dvr sigmn signalman cfn pnr rct sjt serjeant csm rsm bsm ssm cqms rqms qms wo wo1 wo2 woi woii
-    2lt 1lt adjt adjutant qm quartermaster bandmaster bandsman chaplain padre surgeon surg midshipman cpo
-    cdre commodore lac aircraftman ldr leader marshal rt revs canon archdeacon cllr councillor coun ald
-    alderman dame insp inspector bro deacon det detective constable sheriff lbdr atty engr cantor imam
-    archbishop monsignor msgr frl fraulein froken mnr dhr srta shri sri pandit alhaji datuk capitaine
-    leutnant oberleutnant hauptmann sepoy naik havildar jemadar subedar risaldar"""
+    cadet ens ensign lt lieut lieutenant capt cpt captain maj major col colonel brig brigadier gen general adm
+    admiral cdr cmdr commander gnr gunner spr sapper tpr trooper seaman officer chief judge mayor gov governor
+    sen senator rep rfn rifleman fus fusilier gdsm guardsman dmr drummer bugler piper bdr bombardier dvr sigmn
+    signalman cfn pnr rct sjt serjeant csm rsm bsm ssm cqms rqms qms wo wo1 wo2 woi woii 2lt 1lt adjt adjutant
+    qm quartermaster bandmaster bandsman chaplain padre surgeon surg midshipman cpo cdre commodore lac
+    aircraftman ldr leader marshal rt revs canon archdeacon cllr councillor coun ald alderman dame insp
+    inspector bro deacon det detective ven sis wren constable sheriff lbdr atty engr cantor imam archbishop
+    monsignor msgr frl fraulein froken mnr dhr srta shri sri pandit alhaji datuk capitaine leutnant
+    oberleutnant hauptmann sepoy naik havildar jemadar subedar risaldar"""
 )
 # After a name, one of these is a remark on it.
 OFFICES = word_set(
@@ -34,10 +34,13 @@ OFFICES = word_set(
     dressmaker housekeeper goalkeeper pitcher catcher veteran chair regent registrar quarterback
     jockey accountant"""
 )
-# With a lone name these stay, as a rank does: Aunt Mary, Baby Lee.
-FAMILIAR = word_set(
-    "aunt auntie aunty uncle cousin baby grandma grandpa granny grandad nana mom mum dad widow oma opa nonna nonno tante onkel abuela"
+WOMEN = _MARRIED | word_set(
+    """miss ms mlle frl fraulein froken srta dame aunt auntie aunty grandma granny nana mom mum widow oma
+    nonna tante abuela"""
 )
+MEN = word_set("mr master sir lord herr mnr dhr shri uncle grandpa grandad dad opa nonno onkel")
+# With a lone name these stay, as a rank does: Aunt Mary, Baby Lee.
+FAMILIAR = (WOMEN | MEN | {"cousin", "baby"}) - RANKS
 # These only begin a title, as in Wing Commander.
 _QUALIFIERS = word_set(
     """the first second 1st 2nd 2d sub acting commanding company regimental colour clr warrant petty leading
@@ -58,7 +61,7 @@ SOMEONE = KIN | word_set(
 SEVERAL = {f"{word}s" for word in SOMEONE - {"man"} | OFFICES | {"officer"}} | word_set(
     """men women ladies gentlemen children grandchildren grandparents siblings babies wives people others rest
     remainder several some various many everyone unknowns couple group crowd family families familie famille
-    misses miners staff class team band crew choir party members etc"""
+    misses prefects monitors deputies miners staff class team band crew choir party members etc"""
 )
 # They may stand before a word for someone.
 WHAT_KIND = word_set(
@@ -176,7 +179,7 @@ _PET_NAMES = """ann nan nancy hannah, anthony tony, catherine kate katie kitty k
     william bill billy, friedrich fritz, francisco paco, jose pepe"""
 _HONOURS = word_set(
     """vc gc dso mc mm dcm dfc dfm afc dsc dsm msm bem obe mbe cbe kbe kcb cb cmg td rn ra re ramc raf cf
-    ma ba bsc jp md phd dd esq rnvr rnr rrc frs rip"""
+    ma ba bsc jp md phd dd esq rnvr rnr rrc frs rip sj raaf"""
 )
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten"
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"

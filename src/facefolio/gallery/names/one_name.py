@@ -169,6 +169,8 @@ def _name_among(words: list[str], caseless: bool) -> slice | None:
         and all(len(k) > 2 for k in keys[1::2])
     )
     is_two &= not any(map(PARTICLE.fullmatch, keys[1::2])) and not SUFFIX.fullmatch(keys[-1])
+    if keys[0] not in known.GIVEN and re.search(r'["“”]', re.sub(r'["“][^"“”]*["”](?= )', "", name)):
+        return None  # Quotes at the end are round a ship or a mascot, as in 'Lancaster "Mickey"'.
     if is_two or len(own) > _MOST_WORDS or not is_name(name):
         return None
     if is_stray_word(name) and rest and word_key(rest[0].strip("(,) ")) in known.SOMEONE | known.REGIONS:

@@ -24,7 +24,7 @@ _DENIAL = re.compile(r"(?i:(?<!if )\bnot (?:his |her )?)([A-Z]\.|\w\w+\.?)(?: [A
 # It names another person as the maker or the source, and so says nothing against the sitter.
 _CREDIT = re.compile(
     r"\b(?:(?:\w+ed|photo(?:graph)?|taken|given|drawn|left) (?:by|from)|gift of|courtesy|per)\b[^()\[\],;]*"
-    r"|^\W*(?:photo\w*|studio|donor|source|credit):.*",
+    r"|photographer unknown|unknown photographer|^\W*(?:photo\w*|studio|donor|source|credit):.*",
     re.I,
 )
 _CLAUSE = re.compile(r"[^()\[\],;:]+")
@@ -36,13 +36,15 @@ _MAKERS = word_set(
 # These tell of the record, or of what the picture lacks.
 _NOTES = _MAKERS | word_set(
     """cropped cut torn trimmed removed erased lost absent missing see compare cf ask says said correction
-    corrected previously originally captioned catalogued cataloged listed labelled labeled namesake
-    lookalike resemblance check different instead but however unless if"""
+    corrected previously originally captioned catalogued cataloged listed labelled labeled namesake lookalike
+    resemblance check certificate letter census obituary grave gravestone headstone tombstone funeral
+    signature launch different instead but however unless if"""
 )
 _HARMLESS = word_set(
     """identified confirmed verified certain definitely sic depicted subject pictured shown present hidden
-    obscured visible killed drowned wounded emigrated retired divorced widowed deceased dec decd rip kia
-    nee geb aka alias known called b d m yr yrs mo mos ca fl cox stroke goal merchant"""
+    obscured visible killed drowned wounded emigrated retired divorced widowed deceased dec decd rip kia nee
+    geb aka alias known called b d m yr yrs mo mos ca fl cox nav stroke goal bow wkt merchant missionary
+    shepherd coxswain sexton abbot prefect prefects monitor apprentice pregnant retd"""
 )
 
 
@@ -79,8 +81,9 @@ def _is_plain(clause: str) -> bool:
     if not _NOTES.isdisjoint(word.lower() for word in words):
         return False
     head = [*takewhile(lambda word: word.lower() not in known.LINKS and word[0].isalpha(), words)]
-    if head and words[len(head) :][:1] in (["is"], ["was"], ["are"], ["were"]):
-        return False  # A sentence may say anything.
+    verb, *said = words[len(head) :] or [""]
+    if verb in ("is", "was", "are", "were"):  # A sentence may say anything, unless of a place or a role.
+        return not head and bool(said) and (said[0] in known.LINKS | known.WHAT_KIND or is_role(said[0]))
     if not head or (len(head) > 1 and all(word[0].isupper() for word in head)):
         return True
     word = re.sub("['’]s$", "", head[-1])

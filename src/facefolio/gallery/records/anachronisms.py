@@ -17,21 +17,26 @@ from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days, Life, days_o
 from facefolio.gallery.records.namesakes import SLIP
 from facefolio.pictures.tags import CAMERA, fields_of, read_sources
 
+_FIRST_SCANS = date(1990, 1, 1).toordinal()  # A later date may well be that of the scan.
+
 
 class Misfit(NamedTuple):
     reason: str
-    is_namesake: bool  # They were born years later, so their name alone must not put them in the picture.
+    is_namesake: bool  # They were years from being alive, so their name alone must not put them in it.
 
 
-def misfit(connection: Connection, photo_id: int, person_id: int, dated: str | None = None) -> Misfit | None:
-    """How a photo's date, or the one that it is now `dated`, lies outside this person's life."""
-    if not (life := lives_of(connection, [person_id]).get(person_id)):
+def date_of(connection: Connection, photo_id: int) -> Days | None:
+    row = read_row(connection, photo_fields, {"photo_id": photo_id, "field": "date"})
+    return days_of(row["value"]) if row and row["source"] != CAMERA else None
+
+
+def misfit(connection: Connection, person_id: int, taken: Days | None) -> Misfit | None:
+    """How a picture's date lies outside this person's life."""
+    life = taken and lives_of(connection, [person_id]).get(person_id)
+    if not (taken and life and (reason := anachronism(taken, life, "the picture"))):
         return None
-    if not dated and (row := read_row(connection, photo_fields, {"photo_id": photo_id, "field": "date"})):
-        dated = None if row["source"] == CAMERA else row["value"]
-    if not (taken := days_of(dated)) or not (reason := anachronism(taken, life, "the picture")):
-        return None
-    return Misfit(reason.removesuffix("."), taken.last + SLIP < life.days.first)
+    is_long_dead = life.days.last + SLIP < taken.first < _FIRST_SCANS
+    return Misfit(reason.removesuffix("."), taken.last + SLIP < life.days.first or is_long_dead)
 
 
 def tagged_date(image: object) -> Days | None:

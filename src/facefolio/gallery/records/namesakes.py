@@ -14,7 +14,7 @@ from facefolio.gallery.records.lifetimes import LONGEST_LIFE
 
 YEAR = 366  # Days.
 SLIP = 5 * YEAR  # A date that is off by no more than this is a mistake, and no namesake's.
-LONGEST_OFFICE = 30  # Fewer years in brackets may be those of a mayor's term, or of a time at school.
+_LONGEST_OFFICE = 30  # Fewer years in brackets may be those of a mayor's term, or of a time at school.
 
 _ROUGH = (2 * ROUGHLY + 1) * YEAR  # As "c. 1880" is. A vaguer date tells no namesakes apart.
 _YEAR = r"(?:ca?\. ?)?\d{4}\??"
@@ -80,11 +80,15 @@ def life_in_remark(text: str) -> LifeDates:
     return LifeDates.of(**{k: v for found in _LIFE.finditer(text) for k, v in _dates(found).items()})
 
 
+def without_lives(text: str) -> str:
+    return _LIFE.sub("", text)
+
+
 def _dates(found: re.Match[str], is_heading: bool = False) -> dict[str, str]:
     """In a library's heading, "Lee, Ann, 1840-1855", any span is a life."""
     born, died, only_died, first, last = found.groups("")
     start, end = (int(re.sub(r"\D", "", year) or 0) for year in (first, last))
-    if first and not is_heading and end - start < LONGEST_OFFICE:
+    if first and not is_heading and end - start < _LONGEST_OFFICE:
         return {}
     dates = {"born": born or first, "died": died or only_died or last}
     return {event: year for event, year in dates.items() if year}

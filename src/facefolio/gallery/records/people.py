@@ -27,12 +27,12 @@ TREE_ID = "GEDCOM ["  # How the `sheet_id` of someone from a family tree begins.
 # What a person is to a relative of that kind. Siblings are linked only if they have no parent in common.
 OTHER_SIDE = {"parent": "child", "spouse": "spouse", "sibling": "sibling"}
 
-_IS_FROM_TREE = exists().where(sheet_ids.c.person_id == people.c.id, sheet_ids.c.sheet_id.startswith(TREE_ID))
+IS_FROM_TREE = exists().where(sheet_ids.c.person_id == people.c.id, sheet_ids.c.sheet_id.startswith(TREE_ID))
 # Someone whose last face was renamed stays in the table for the history's sake, and is otherwise gone.
 IN_USE = or_(
     exists().where(statements.c.person_id == people.c.id, statements.c.status == "alternative"),
     *(exists().where(t.c.person_id == people.c.id) for t in (names, appearances, person_fields, ruled_out)),
-    _IS_FROM_TREE,
+    IS_FROM_TREE,
 )
 # Their only names on faces come from folders or files, so their name may be no person's.
 IS_PROVISIONAL = exists().where(names.c.person_id == people.c.id) & ~exists().where(
@@ -66,7 +66,7 @@ def people_called(connection: Connection, name: str) -> list[int]:
     if not is_name(name):  # A tree has people who are called "Unknown".
         return []
     # A caption's Private Lee is not the tree's, whose name was only withheld.
-    called = _CALLED.where(~_IS_FROM_TREE | HAS_PHOTOS) if is_placeholder(name) else _CALLED
+    called = _CALLED.where(~IS_FROM_TREE | HAS_PHOTOS) if is_placeholder(name) else _CALLED
     fitting = [
         row
         for row in connection.execute(called, {"words": words_of(name)}).all()

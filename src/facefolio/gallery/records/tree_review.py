@@ -1,21 +1,23 @@
 """The people of a family tree who may be someone else in the gallery. A person merges or declines them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.db.rows import checked_number, chunks
+from facefolio.gallery.db.rows import checked_number, chunks, rows_among
 from facefolio.gallery.db.tables import people, relations, tree_matches
 from facefolio.gallery.records.journal import Step, rows_with
 from facefolio.gallery.records.listing import PersonRecord, person_records
-from facefolio.gallery.records.people import HAS_PHOTOS, IN_USE
+from facefolio.gallery.records.people import HAS_PHOTOS, IN_USE, IS_FROM_TREE
+
+_MOST_OFFERED = 5
 
 
 @dataclass(frozen=True)
 class TreeMatch:
-    """Two people whose names are alike, and whom no date parted when the tree was imported."""
+    """Two people whose names are alike, and whom no date parted."""
 
     tree_person: PersonRecord
     gallery_person: PersonRecord
@@ -61,3 +63,14 @@ def note_matches(connection: Connection, pairs: Iterable[tuple[int, int]]) -> No
     """Outside the history: an import that is undone leaves its people unused, which hides their matches."""
     for some in chunks({"person_id": one, "other_id": other, "declined": False} for one, other in pairs):
         connection.execute(tree_matches.insert(), some)
+
+
+def offer_matches(connection: Connection, others: Collection[int], person_id: int) -> None:
+    """Someone new, who may be one of these people of a tree."""
+    in_tree = rows_among(connection, select(people.c.id).where(IS_FROM_TREE), people.c.id, others)
+    noted = (
+        {row["person_id"] for row in rows_with(connection, tree_matches, other_id=person_id)}
+        if others
+        else ()
+    )
+    note_matches(connection, [(row.id, person_id) for row in in_tree if row.id not in noted][:_MOST_OFFERED])

@@ -1,0 +1,82 @@
+"""The gallery's people by the words of their names. It is read once for a whole sheet or caption."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from sqlalchemy import Connection, select, union_all
+
+from facefolio.gallery.db.rows import rows_among
+from facefolio.gallery.db.tables import aliases, people, relations
+from facefolio.gallery.mentions.words import key_of
+from facefolio.gallery.names.name_parts import NameParts, names_within
+from facefolio.gallery.records.people import IN_USE
+from facefolio.gallery.records.text import words_of
+
+_MOST = 300  # Where more people share a surname, the first name must agree too.
+_WORDS = union_all(select(*people.c["id", "words"]), select(*aliases.c["person_id", "words"]))
+_NAMES = select(people.c.id, people.c.name, aliases.c.alias).outerjoin(aliases).where(IN_USE)
+
+
+class Directory:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+
+    def add(self, person_id: int, name: str) -> None:
+        """Someone who is new since it was read."""
+        for word in words_of(name).split():
+            self._by_word[key_of(word)].add(person_id)
+
+    def names(self, person_ids: Collection[int]) -> Iterator[tuple[int, str]]:
+        """Each name of these people, in each of its forms."""
+        for person_id, *called in list(rows_among(self.connection, _NAMES, people.c.id, person_ids)):
+            yield from ((person_id, form) for one in called if one for form in (one, *names_within(one)))
+
+    def in_use(self, person_ids: Collection[int]) -> set[int]:
+        return {one for one, _ in self.names(person_ids)}
+
+    @property
+    def has_families(self) -> bool:
+        return bool(self._spouses)
+
+    def with_word(self, word: str, first: str) -> set[int]:
+        return self._few(self._by_word.get(key_of(word), set()), first)
+
+    def with_surname(self, surname: str, first: str) -> list[tuple[int, NameParts]]:
+        called = ((one, NameParts.of(name)) for one, name in self.names(self.with_word(surname, first)))
+        return [(one, name) for one, name in called if key_of(name.words[-1]) == key_of(surname)]
+
+    def married_to(self, surname: str, first: str) -> list[tuple[int, NameParts]]:
+        """Those whose spouse has this word in their name."""
+        bearers = self._by_word.get(key_of(surname), ()) if self._spouses else ()
+        spouses = self._few({other for one in bearers for other in self._spouses.get(one, ())}, first)
+        return [(one, NameParts.of(name)) for one, name in self.names(spouses)]
+
+    def relatives(self, person_id: int, kind: str) -> set[int]:
+        """Their `parent`s or `spouse`s."""
+        if kind == "spouse":
+            return self._spouses.get(person_id, set())
+        parents = select(relations.c.relative_id).filter_by(person_id=person_id, kind=kind)
+        return set(self.connection.scalars(parents))
+
+    def _few(self, person_ids: set[int], first: str) -> set[int]:
+        return (
+            person_ids if len(person_ids) <= _MOST else person_ids & self._by_word.get(key_of(first), set())
+        )
+
+    @cached_property
+    def _by_word(self) -> dict[str, set[int]]:
+        index = defaultdict(set)
+        for person_id, words in self.connection.execute(_WORDS):
+            for word in words.split():
+                index[key_of(word)].add(person_id)
+        return index
+
+    @cached_property
+    def _spouses(self) -> dict[int, set[int]]:
+        spouses = defaultdict(set)
+        pairs = select(*relations.c["person_id", "relative_id"]).filter_by(kind="spouse")
+        for one, other in self.connection.execute(pairs):
+            spouses[one].add(other)
+            spouses[other].add(one)
+        return spouses

@@ -1,0 +1,187 @@
+"""Whom of the gallery a name means, by its other forms, the words beside it, the date and the family tree.
+
+Sheets, tags and captions all ask here.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from facefolio.errors import WrongCall
+from facefolio.gallery.mentions.words import is_near, key_of
+from facefolio.gallery.names.directory import Directory
+from facefolio.gallery.names.name_parts import NameParts
+from facefolio.gallery.names.name_words import BRACKETS, is_short_for, plain_forms
+from facefolio.gallery.records.anachronisms import anachronism
+from facefolio.gallery.records.dates import Span
+from facefolio.gallery.records.lifetimes import Days, Life, days_of, lives_of
+from facefolio.gallery.records.namesakes import SLIP, YEAR, LifeDates, life_in_remark
+from facefolio.gallery.records.people import names_of
+from facefolio.gallery.records.text import plain
+from facefolio.gallery.records.tree_review import offer_matches
+
+# "Ann Lee, née Gray" and "Ann (Gray) Lee". The second may be a nickname.
+BIRTH_SURNAME = re.compile(r"\b(?:n[ée]e|geb\.) ([^\W\d][^(),;]*)|\((\w+)\) \w", re.I)
+
+_KIN = "(son|daughter|dau|child|wife|husband|widow)"
+_RELATIVE = re.compile(
+    rf"\b{_KIN}\.? of ((?-i:[A-Z])[^(),;]*)|((?:(?-i:[A-Z])[\w.]* ?)+)['’]s {_KIN}\b", re.I
+)
+_AGE = re.compile(r"\baged? (\d\d?)\b(?! ?(?:mo|week|day))|\b(\d\d?) ?(?:yrs?|years? old)\b", re.I)
+_SPAN = re.compile(r"\b\d{4}[-–]\d{4}\b")
+_YEARS_OFF = 2 * YEAR  # By this much a remark and a record may differ on a birth or a death.
+_BRIDE = 16 * YEAR
+_FEW = 3
+
+
+@dataclass
+class WrittenName:
+    """One name, as a sheet, a tag or a caption gives it."""
+
+    directory: Directory
+    name: str
+    text: str = ""  # With the remarks on it.
+    taken: Days | None = None  # The picture's date.
+    is_label: bool = False  # The remarks tell namesakes apart, as in a tag "John Lee (uncle)".
+
+    @cached_property
+    def parts(self) -> NameParts:
+        return NameParts.of(BRACKETS.sub("", (plain_forms(self.name) or [self.name])[0]) or self.name)
+
+    def meant(self, called: Collection[int]) -> list[int]:
+        """Of those who are `called` so, or else have the name in another form. Empty for someone new.
+
+        Raises WrongCall if the remarks speak against all of them.
+        """
+        # After an undo, someone may have the name and be otherwise gone.
+        called = self.directory.in_use(called) or self._with_other_title() or set(called)
+        if by_family := self.by_family(called):
+            return sorted(by_family)
+        lives = self.lives(called)
+        objections = {one: why for one, life in lives.items() if (why := self.objection(life))}
+        if called and called <= objections.keys():
+            raise WrongCall(f"{objections[min(called)]} those of {self.told(called)}")
+        called -= objections.keys()
+        alive = called - {one for one, life in lives.items() if anachronism(self.taken, life)}
+        return sorted((alive or called) | self.rivals(alive))
+
+    def by_family(self, called: set[int]) -> set[int]:
+        """Whom the tree shows to be "wife of Bo Day", "Bo's son" or "Ann Lee, née Gray"."""
+        born, kin = BIRTH_SURNAME.search(self.text or self.name), _RELATIVE.search(self.text)
+        if born:
+            surname = NameParts.of(born[1] or born[2]).words[-1]
+            return {one for one, known in self._wives if known.words[-1] == surname}
+        if not kin:
+            return set()
+        kind = "spouse" if (kin[1] or kin[4]).lower() in ("wife", "husband", "widow") else "parent"
+        said = NameParts.of(re.split(" and | & ", kin[2] or kin[3])[0])
+        wives = {one for one, _ in self._wives} if (kin[1] or kin[4]).lower() in ("wife", "widow") else set()
+        return {
+            one
+            for one in called | wives
+            for _, name in self.directory.names(self.directory.relatives(one, kind))
+            if said.fits(NameParts.of(name))
+        }
+
+    def rivals(self, called: set[int]) -> set[int]:
+        """A tree gives a mother's birth name, and a picture the married one, which her daughter may share."""
+        if "miss" in self.parts.titles or not self.directory.has_families:
+            return set()
+        parents = {parent for one in called for parent in self.directory.relatives(one, "parent")}
+        mothers = {one for one, _ in self._wives if one in parents} if parents else set()
+        lives = self.lives(mothers)
+        return mothers - {one for one, life in lives.items() if not self._may_be(life, _BRIDE)}
+
+    def objection(self, life: Life) -> str | None:
+        """What a remark says that cannot be said of this life. After "son of", it is said of another."""
+        own = re.split(r" of |['’]s ", self.text)[0]
+        recorded, stated = LifeDates.of(life.born or "", life.died or ""), life_in_remark(own)
+        spans = [] if any(stated) else _SPAN.findall(own)  # A time in office, or at school.
+        if stated.differs(recorded, _YEARS_OFF) or any(anachronism(days_of(span), life) for span in spans):
+            return "The years are not"
+        if (age := _AGE.search(own)) and self.taken:
+            days = int(age[1] or age[2]) * YEAR
+            born = Span(self.taken.first - days - YEAR, self.taken.last - days)
+            return "The age and date are not" if LifeDates(born).differs(recorded, SLIP) else None
+        return None
+
+    def lookalikes(self) -> set[int]:
+        """Who may have this name in another form: Wm. for William, a birth name, a married one, a slip."""
+        (first, *_), surname = self.parts.words, self.parts.words[-1]
+        directory, has_given = self.directory, len(self.parts.words) > 1
+        bearers = directory.with_surname(surname, first)
+        others = bearers + directory.married_to(surname, first) * (has_given or self.parts.kind[0] is True)
+        if born := BIRTH_SURNAME.search(self.text or self.name):
+            others += directory.with_surname(NameParts.of(born[1] or born[2]).words[-1], first)
+        found = {one for one, known in others if not has_given or _is_given_alike(first, known)}
+        if self.parts.kind[0]:  # Mrs John Lee is his wife.
+            husbands = (one for one, known in bearers if self.parts._replace(kind=known.kind).shortens(known))
+            wives = {wife for one in husbands for wife in directory.relatives(one, "spouse")}
+            found = found - {one for one, _ in bearers if directory.relatives(one, "spouse") & wives} | wives
+        letters = sorted(key_of("".join(self.parts.words)))  # Lee Ann, and Mc Lee.
+        with_first = directory.names(directory.with_word(first, surname) if has_given else ())
+        found |= {
+            one for one, name in with_first if sorted(key_of("".join(NameParts.of(name).words))) == letters
+        }
+        if not has_given and len(by_given := directory.with_word(first, first)) <= _FEW:  # Aunt Olga
+            found |= {one for one, _ in directory.names(by_given)}
+        return found - {one for one, life in self.lives(found).items() if not self._may_be(life)}
+
+    def introduce(self, person_id: int) -> str | None:
+        """Take note of the new person of this name, and say who they may be."""
+        others = self.lookalikes() - {person_id}
+        offer_matches(self.directory.connection, others, person_id)
+        self.directory.add(person_id, self.name)
+        if not others:
+            return None
+        merge = f"facefolio name '#{person_id}' --merge-into '#{min(others)}'"
+        return f"{self.name!r} is new, and could be {self.told(others)}; if so: {merge}"
+
+    def lives(self, person_ids: Iterable[int]) -> dict[int, Life]:
+        return lives_of(self.directory.connection, person_ids)
+
+    def told(self, person_ids: Collection[int]) -> str:
+        shown = [f"{names_of(self.directory.connection, one)[0]} (#{one})" for one in sorted(person_ids)[:3]]
+        return " or ".join(shown + ["others"] * (len(person_ids) > 3))
+
+    def _may_be(self, life: Life, age: int = 0) -> bool:
+        days = Days(life.days.first + age * bool(life.born), life.days.last)
+        return not (anachronism(self.taken, life._replace(days=days)) or self.objection(life))
+
+    def _with_other_title(self) -> set[int]:
+        """Dr. Ann Lee is "Lee, Ann". But Sgt. Al Lee need not be Pte. Al Lee, and an accent counts."""
+        mine, directory = self.parts, self.directory
+        if len(mine.words) < 2 or self.is_label or re.search(r"[\d(\[]", self.name):
+            return set()
+        ids = directory.with_word(mine.words[-1], mine.words[0]) & directory.with_word(
+            mine.words[0], mine.words[-1]
+        )
+        called = [(one, name, NameParts.of(name)) for one, name in directory.names(ids)]
+        same = [
+            (one, known)
+            for one, name, known in called
+            if mine.is_same(known) and _accents(name) == _accents(self.name)
+        ]
+        others = {
+            one for one, known in same if mine.titles and known.titles not in (mine.titles, frozenset())
+        }
+        return {one for one, _ in same} - others
+
+    @cached_property
+    def _wives(self) -> list[tuple[int, NameParts]]:
+        """Who has the first name, and a spouse with the surname."""
+        first, surname = self.parts.words[0], self.parts.words[-1]
+        return [
+            (one, name) for one, name in self.directory.married_to(surname, first) if name.words[0] == first
+        ]
+
+
+def _is_given_alike(given: str, other: NameParts) -> bool:
+    one, two = key_of(given), key_of(other.words[0])
+    is_respelled = len(one) > 4 and one[0] == two[:1] and is_near(one, two)
+    return len(other.words) > 1 and (is_respelled or is_short_for(one, two) or is_short_for(two, one))
+
+
+def _accents(name: str) -> list[str]:
+    return [letter for letter in sorted(plain(name)) if letter.isalpha() and not letter.isascii()]
