@@ -487,3 +487,27 @@ def test_a_sender_is_nobody_and_a_grandmother_has_her_name(text, name):
 def test_a_relative_with_a_full_name_takes_no_place_in_the_row(remark, is_uncounted):
     first, _ = parse_caption(f"L-R: Bo Day ({remark}), Cy Fox").entries
     assert first.is_uncounted == is_uncounted
+
+
+@pytest.mark.parametrize(
+    ("afterthought", "doubted"),
+    [
+        ("The identification of Day is doubtful.", ["Ann Lee", "Bo Day", "Cy Fox"]),
+        ("(The last two are guesses on my part.)", ["Ann Lee", "Bo Day", "Cy Fox"]),
+        ("Correction: the woman was misidentified.", ["Ann Lee", "Bo Day", "Cy Fox"]),
+        ("Fox was in Australia by then, says his sister.", ["Cy Fox"]),
+        ("The hostess is not in the picture.", []),
+        ("Garden Club tea. Gift of Di Fox.", []),
+    ],
+)
+def test_an_afterthought_doubts_the_names_that_it_may_be_about(afterthought, doubted):
+    caption = parse_caption(f"Left to right: Ann Lee, Bo Day, Cy Fox. {afterthought}")
+    assert [one.name for one in caption.entries if one.certainty] == doubted
+
+
+def test_a_label_in_old_print_ends_in_a_stop_and_a_dash():
+    caption = parse_caption("Back Row.—A. Lee, B. Day. Front Row.—C. Fox, D. Orr. On leave.—E. Poe.")
+    assert [[one.name for one in row.entries] for row in caption.rows] == [
+        ["A. Lee", "B. Day"],
+        ["C. Fox", "D. Orr"],
+    ]

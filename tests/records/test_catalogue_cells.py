@@ -529,12 +529,6 @@ def test_a_sign_is_no_part_of_a_name(tmp_path):
     assert [understood(cells["person"]) for cells in cells_of(sheet)] == ["-", "Tom Lee"]
 
 
-def test_a_column_that_may_doubt_the_names_is_pointed_out(tmp_path, caplog):
-    (sheet := tmp_path / "s.csv").write_text("file,person,Verified?\na,Ann Lee,no\n")
-    cells_of(sheet)
-    assert "--column 'verified?=certainty'" in caplog.text
-
-
 def test_an_xls_date_that_may_show_only_its_month_is_pointed_out(tmp_path, caplog):
     book = xlwt.Workbook()
     page = book.add_sheet("Photos")

@@ -95,3 +95,49 @@ def test_a_caption_in_a_record_need_not_be_of_people():
     assert in_caption("Tunbridge Wells, 1934", in_order=False) == []
     assert in_caption("Skegness, 1931. Ann Lee, Bo Day", in_order=False) == ["Ann Lee", "Bo Day"]
     assert len(in_caption("Ann Lee and Oluwaseun Adeyemi", in_order=False)) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "Ann Lee (attrib.)",
+            "Ann Lee (présumée)",
+            "Ann Lee [identification withdrawn]",
+            "Troligen Ann Lee",
+        ),
+        *("Lee, Ann, 1844-1920, photographer.", "Lee, Ann (Creator)", "Ann Lee (ID confidence: low)"),
+        *("Ann Lee took the picture", "Ann Lee was off with measles", "Ann Lee (cropped out)"),
+        *(
+            "Need to check with Ann Lee",
+            "Ann Lee. Correction: Annie Lee",
+            "Marriage certificate, Bo Day & Ann Lee",
+        ),
+        *("Hong Kong", "Santa Barbara, Calif.", "Kodak Velox Paper", "Chelsea Pensioners", "Elliott & Fry"),
+        *("Wm. Notman & Son, Montreal", 'Schooner "Mary B. Greer"', "Places/Brooklyn", "<Unknown>"),
+    ],
+)
+def test_words_that_are_not_understood_leave_no_name_sure(text):
+    assert in_cell(text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Ann Lee (village postmistress)", "Ann Lee (blue dress)", "Ann Lee (identified by her niece)"),
+        *("Ann Lee, aged 6", "Ann Lee; photo by Bo Day", "Sitter: Ann Lee", "Councilwoman Ann Lee"),
+        *(
+            "People/Ann Lee",
+            "Brown Owl (Ann Lee)",
+            "Ann Lee with her cat, Mr. Tibbs",
+            "Ann Lee with Rex (the dog)",
+        ),
+    ],
+)
+def test_plain_remarks_leave_the_name_sure(text):
+    assert in_cell(text) == ["Ann Lee"]
+
+
+def test_hardly_any_real_name_is_refused_or_doubted(data):
+    names = [folder.name.replace("_", " ") for folder in (data / "lfw").iterdir() if folder.is_dir()]
+    assert sum(in_cell(name) == [name] for name in names) > 0.99 * len(names) > 1000

@@ -44,7 +44,7 @@ _NO_NAME = "These words were not taken for a name."
 _MAY_BE_A_PLACE = "These words may be a place or a thing. If they are a name, give it to the face yourself."
 _PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row, or after "also:".'
 _WITHDRAWN = "Only an earlier caption has this name, so it is taken off the photo."
-_NOT_UNDERSTOOD = "Words beside the name are not understood, so it is kept as doubtful."
+_NOT_UNDERSTOOD = "Other words of the caption may take the name back, so it is kept as doubtful."
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
 

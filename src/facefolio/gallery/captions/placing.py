@@ -18,8 +18,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from facefolio.faces.reading_order import SPREAD, Layout
+from facefolio.gallery.captions.labels import BACK, FRONT, MIDDLE
 from facefolio.gallery.captions.lists import Entry
-from facefolio.gallery.captions.parsing import BACK, FRONT, MIDDLE, Caption, Row
+from facefolio.gallery.captions.parsing import Caption, Row
 
 _MARGIN = 3.5  # A reading that costs this much more than the best is no rival.
 _MISSED, _UNLISTED, _CONTRADICTED = 4.0, 4.5, 8.0

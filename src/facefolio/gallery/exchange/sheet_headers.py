@@ -52,7 +52,7 @@ _DATES = {
 }
 _CERTAINTY = re.compile(
     r"((id|identification|name) )?(certainty|confidence)( level| of (id|identification|name))?"
-    r"|(how )?(sure|certain)\??"
+    r"|((id|identity|name) )?((how )?(sure|certain)|verified|confirmed)\??|(id|identification|name) status"
 )
 TITLE = "title|(?:name )?prefix|honorific|salutation"
 ROLE = "(?:name )?role|relator(?: term| code)?|relation(?:ship)?"

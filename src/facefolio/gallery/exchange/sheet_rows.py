@@ -27,6 +27,8 @@ from facefolio.gallery.records.text import (
 )
 
 _FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
+_NO_VALUE = re.compile(r"[-–—]+|n/a", re.IGNORECASE)
+_IN_ONE_PHOTO = re.compile(r"\b(?:position|row|age|seat|order)\b")  # So no field of the person.
 
 
 def escape_formula(text: str) -> str:
@@ -72,7 +74,7 @@ class Entry:
                     fields[rest] = value
             elif column not in RESERVED and owner == ("person" if column in personal else pictured):
                 fields[column] = value
-        return {name: value for name, value in fields.items() if value.strip("-–—")}  # A dash is no value.
+        return {name: value for name, value in fields.items() if not _NO_VALUE.fullmatch(value)}
 
     def about(self, given: SheetPerson) -> "Entry":
         """As a row with this person alone, if they have columns of their own."""
@@ -138,7 +140,7 @@ def personal_columns(entries: list[Entry]) -> set[str]:
     by_person: dict[tuple[str, object], set[str]] = defaultdict(set)
     for entry in entries:
         for column, value in entry.cells.items():
-            if column not in RESERVED and column not in PHOTO_FIELDS:
+            if column not in RESERVED and column not in PHOTO_FIELDS and not _IN_ONE_PHOTO.search(column):
                 by_photo[column, (entry.photo_id, entry.page)].add(value)
                 by_person[column, tuple(s.key for s in entry.people if s.known) or entry].add(value)
     varying = [

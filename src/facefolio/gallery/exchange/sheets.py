@@ -24,6 +24,7 @@ from facefolio.gallery.exchange.sheet_headers import (
 from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula
 from facefolio.gallery.names.cells import Column, with_title
 from facefolio.gallery.names.name_words import SURNAME
+from facefolio.gallery.names.remarks import MAKERS, doubt_in
 from facefolio.gallery.records.text import LONGEST_NAME, field_name, is_name
 
 log = logging.getLogger("facefolio")
@@ -37,15 +38,12 @@ _DITTO = re.compile(
 _MAY_BE_MEANT = {
     "person": (r"\b((sur)?names?|people|persons?|subjects?|who)\b", "names people"),
     "date": (r"\b(dates?|datum|year|when|taken)\b", "says when the photo was taken"),
-    "certainty": (
-        r"\b(verified|confirmed|identified|(id|identification|name) status)\W*$",
-        "says how sure a name is",
-    ),
 }
-_NOT_PICTURED = {  # Roles of those whom a catalogue credits, with the libraries' codes for them.
-    *("photographer", "studio", "creator", "contributor", "publisher", "donor", "depositor", "lender"),
-    *("collector", "former owner", "copyright holder", "pht", "cre", "ctb", "dnr"),
-}
+# Roles of those whom a catalogue credits, with the libraries' codes for them.
+_NOT_PICTURED = MAKERS | {"studio", "former owner", "copyright holder", "pht", "cre", "ctb", "dnr"}
+_TICKS = dict.fromkeys(("y", "x", "true", "✓", "✔"), "yes") | dict.fromkeys(
+    ("n", "no", "false"), "unconfirmed"
+)
 _BETWEEN_NAMES = re.compile(r" *(?:[;\n&]| and ) *")
 _PIXELS = re.compile(r"\d[,; ]+-?[\d.]+[,; ]+-?\d")
 
@@ -141,7 +139,6 @@ def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
     is_lacking = {
         "person": not has_names,
         "date": not ("date" in meanings or header.about_people),
-        "certainty": has_names and not ("certainty" in meanings or header.about_people),
     }
     for meaning, (words, purpose) in _MAY_BE_MEANT.items():
         if is_lacking[meaning] and (alike := [m for m in fields if re.search(words, m)]):
@@ -211,6 +208,8 @@ def _row(
             values[f"photo.{role}"] = "; ".join(filter(None, [values.get(f"photo.{role}"), called[which]]))
             called[which], lacks_first[which] = "", False
             del by_column[at]
+        elif at in by_column and called[which] and doubt_in(by_column[at]):  # "Mentioned", "not shown"
+            called[which] += f" ({by_column[at].lower()})"
     if values and not any(called):  # The row's id is theirs too.
         by_column = {
             at: cell for at, cell in by_column.items() if header.meanings[at : at + 1] != ["person_id"]
@@ -229,6 +228,7 @@ def _row(
                 f"column {at + 1} ({cell[:30]!r}) lies beyond the header; is there a comma outside quotes?"
             )
         elif (meaning := header.meanings[at] or f"column {at + 1}") != IGNORED:
+            cell = _TICKS.get(cell.lower(), cell) if meaning == "certainty" else cell
             values[meaning] = f"{values[meaning]}; {cell}" if meaning in values else cell
             if cell == LOST_DATE:
                 fault = f"an xls file gives no date before 1900, as in column {at + 1}; save it as xlsx"

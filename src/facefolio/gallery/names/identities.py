@@ -86,7 +86,7 @@ class WrittenName:
 
     def rivals(self, called: set[int]) -> set[int]:
         """A tree gives a mother's birth name, and a picture the married one, which her daughter may share."""
-        if "miss" in self.parts.titles or not self.directory.has_families:
+        if re.search(r"\bMiss\b", f"{self.name} {self.text}") or not self.directory.has_families:
             return set()
         parents = {parent for one in called for parent in self.directory.relatives(one, "parent")}
         mothers = {one for one, _ in self._wives if one in parents} if parents else set()
@@ -115,10 +115,10 @@ class WrittenName:
         if born := BIRTH_SURNAME.search(self.text or self.name):
             others += directory.with_surname(NameParts.of(born[1] or born[2]).words[-1], first)
         found = {one for one, known in others if not has_given or _is_given_alike(first, known)}
-        if self.parts.kind[0]:  # Mrs John Lee is his wife.
-            husbands = (one for one, known in bearers if self.parts._replace(kind=known.kind).shortens(known))
-            wives = {wife for one in husbands for wife in directory.relatives(one, "spouse")}
-            found = found - {one for one, _ in bearers if directory.relatives(one, "spouse") & wives} | wives
+        if self.parts.kind[0]:  # Mrs John Lee is his wife. The tree's sex is not kept, so both are offered.
+            called = (one for one, known in bearers if self.parts._replace(kind=known.kind).shortens(known))
+            for one in list(called):
+                found |= directory.relatives(one, "spouse")
         letters = sorted(key_of("".join(self.parts.words)))  # Lee Ann, and Mc Lee.
         with_first = directory.names(directory.with_word(first, surname) if has_given else ())
         found |= {

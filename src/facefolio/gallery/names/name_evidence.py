@@ -49,6 +49,7 @@ class Setting:
     least: Evidence = Evidence.EITHER  # What a name needs there.
     best: Evidence = Evidence.NOBODY  # What one of them needs, where the text need not be of people at all.
     takes_a_word: bool = False  # One unknown word that stands alone is a name.
+    is_ordered: bool = False  # It is a caption's row, in which unread words hold a place.
     is_known: Callable[[str], bool] = lambda name: False  # The gallery has someone of this name.
 
 
@@ -99,7 +100,7 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
     people = [judged(at, one) for at, one in enumerate(listed)]
     # Words that are not understood may take back the names beside them, or be part of a short one.
     unread = [one.text for one in people if one.is_unread and not one.name]
-    is_plain = all(map(is_understood, unread))
+    is_plain = setting.is_ordered or all(map(is_understood, unread))
     return [
         replace(one, certainty=one.certainty or UNCLEAR)
         if one.name and (not is_plain or (" " not in one.name and any(":" in each for each in unread)))

@@ -44,6 +44,8 @@ _WHOLE = re.compile(
     re.I,
 )
 _COMMA = re.compile(",")
+_PICTURE_OR_TITLE = re.compile(r"\b(?:photo\w*|portrait|picture) of |^['‘].*['’]$")  # Someone may hold one.
+_PET = re.compile(r"\([^()]*\b(?:dog|cat|horse|pony)\)$", re.I)
 _FIRM = re.compile(r"\w\.? (?:&|and) (?:Sons?|SONS?|Co|CO|Bros)\b(?!['’]| \w)")
 _COUPLE = re.compile(r"(\w+\.?) (?:and|&) (Mrs\.?) (.+)", re.I)
 # As an index has them: "Lee, Mr. and Mrs. John", "Lee, John, Mr. and Mrs."
@@ -112,7 +114,7 @@ def _unwrapped(text: str) -> str:
 
 def sentences(text: str) -> list[str]:
     """At least one. Names that each end in a full stop are one sentence."""
-    stops = re.finditer(r"(?<!\w)(\w*)(?:([)\]?]*)\.\s+(?!and |or |& |\()|\n\n)", text)
+    stops = re.finditer(r"(?<!\w)(\w*)(?:([)\]?]*)\.\s+(?!and |or |& |\((?!(?:[^\s()]+ ){4}))|\n\n)", text)
     cuts = [s.end() for s in stops if s[2] != "" or not _is_short_form(s)]
     parts = [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]
     parts = [part for part in parts if part.strip(" .,:;\n")] or [""]
@@ -170,9 +172,9 @@ class _Reader:
             alone = False  # "Thomas, Mary and John Lee" are three.
         lists = [self._at_commas(part, alone) for part in _split(_AND, text, _WHOLE)]
         for one, other in pairwise(lists):
-            names = [each if " " not in each else self.person(each).name or each for each in one]
+            names = [re.sub(r"^Mr\.? (?=\w+$)", "", self.person(each).name or each) for each in one]
             lone = [word_key(name) for name in names if " " not in name]
-            if len(lone) == 1 or known.GIVEN.issuperset(lone):
+            if len(lone) == 1 or all(map(is_given_name, lone)):
                 start = max((at + 1 for at, name in enumerate(names) if " " in name), default=0)
                 one[start:] = [self._with_surname(each, other[0]) for each in one[start:]]
             surname, _, given = one[-1].partition(", ")
@@ -187,7 +189,8 @@ class _Reader:
         surname, _, given = known.turned_round(spoken).partition(", ")
         is_plain = after.startswith(name) and given[:2].isalpha() and not is_title(first_key(name))
         own = self.person(text).name or ""
-        return f"{text} {surname}" if is_plain and own.isalpha() and text.endswith(own) else text
+        is_given = own.isalpha() or re.sub(r"^Mr\.? ", "", own).lower() in known.ONLY_GIVEN
+        return f"{text} {surname}" if is_plain and is_given and text.endswith(own) else text
 
     def _at_commas(self, text: str, alone: bool) -> list[str]:
         """A remark after a comma is put as "(, remark)"."""
@@ -261,9 +264,9 @@ class _Reader:
         for joint in reversed([*_WITH.finditer(masked[:LONGEST_NAME])]):
             others = self._without_company(text[joint.end() : end])
             name = others[0].name
-            is_building = joint[1] and name and evidence_of(name) < Evidence.UNKNOWN
-            is_pet = re.search(r"(?i)\([^()]*\b(?:dog|cat|horse|pony)\)$", others[0].text)
-            if is_pet or not ((others[0].is_unread and not name) or is_building):
+            is_thing = bool(joint[1] and name and evidence_of(name) < Evidence.UNKNOWN)
+            is_thing |= bool(_PICTURE_OR_TITLE.search(others[0].text))
+            if _PET.search(others[0].text) or not ((others[0].is_unread and not name) or is_thing):
                 end, found = joint.start(), others + found
         return self._without_company(text[:end]) + found
 

@@ -20,8 +20,8 @@ RANKS = _MARRIED | word_set(
     signalman cfn pnr rct sjt serjeant csm rsm bsm ssm cqms rqms qms wo wo1 wo2 woi woii 2lt 1lt adjt adjutant
     qm quartermaster bandmaster bandsman chaplain padre surgeon surg midshipman cpo cdre commodore lac
     aircraftman ldr leader marshal rt revs canon archdeacon cllr councillor coun ald alderman dame insp
-    inspector bro deacon det detective ven sis wren constable sheriff lbdr atty engr cantor imam archbishop
-    monsignor msgr frl fraulein froken mnr dhr srta shri sri pandit alhaji datuk capitaine leutnant
+    inspector bro deacon det detective bishop ab po acw ven sis constable sheriff lbdr atty engr cantor imam
+    archbishop monsignor msgr frl fraulein froken mnr dhr srta shri sri pandit alhaji datuk capitaine leutnant
     oberleutnant hauptmann sepoy naik havildar jemadar subedar risaldar"""
 )
 # After a name, one of these is a remark on it.

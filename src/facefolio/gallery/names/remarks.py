@@ -7,7 +7,7 @@ import re
 from itertools import takewhile
 
 from facefolio.gallery.names import name_words as known
-from facefolio.gallery.names.lexicon import is_plain_word, is_role, kind_of
+from facefolio.gallery.names.lexicon import is_english, is_plain_word, is_role, kind_of
 from facefolio.gallery.names.name_words import ILLEGIBLE, is_title, word_key, word_set
 from facefolio.gallery.records.text import DOUBT, UNCLEAR
 
@@ -27,24 +27,29 @@ _CREDIT = re.compile(
     r"|photographer unknown|unknown photographer|^\W*(?:photo\w*|studio|donor|source|credit):.*",
     re.I,
 )
+# An opinion is told in such words, as "withdrawn", "dubious" and "conjecture" are, and not in "cornet".
+_NO_THING = re.compile(
+    r"^(?:un|mis|dis|non)|(?:ed|en|wn|ly|ble|ful|ous|ive|al|ion|ure|[ae]nce|ity|[ae]nt|ory)$"
+)
 _CLAUSE = re.compile(r"[^()\[\],;:]+")
 # Whoever is called so had to do with the picture, and need not be in it.
-_MAKERS = word_set(
+MAKERS = word_set(
     """photographer creator owner donor publisher collector compiler sender recipient addressee interviewer
     reporter engraver lithographer contributor informant customer purchaser lender depositor"""
 )
 # These tell of the record, or of what the picture lacks.
-_NOTES = _MAKERS | word_set(
-    """cropped cut torn trimmed removed erased lost absent missing see compare cf ask says said correction
-    corrected previously originally captioned catalogued cataloged listed labelled labeled namesake lookalike
-    resemblance check certificate letter census obituary grave gravestone headstone tombstone funeral
-    signature launch different instead but however unless if"""
+_NOTES = MAKERS | word_set(
+    """cropped cut torn trimmed removed erased lost absent missing see compare cf ask false fake bogus typo
+    hearsay rumour rumor myth hunch guesses guesswork ignore swap nope never low iffy shaky dodgy away ill
+    sick dead delete erratum query mentioned says said correction corrected previously originally captioned
+    catalogued cataloged listed labelled labeled namesake lookalike resemblance check certificate letter
+    census obituary grave gravestone headstone tombstone funeral signature launch different instead but
+    however unless if"""
 )
 _HARMLESS = word_set(
     """identified confirmed verified certain definitely sic depicted subject pictured shown present hidden
     obscured visible killed drowned wounded emigrated retired divorced widowed deceased dec decd rip kia nee
-    geb aka alias known called b d m yr yrs mo mos ca fl cox nav stroke goal bow wkt merchant missionary
-    shepherd coxswain sexton abbot prefect prefects monitor apprentice pregnant retd"""
+    geb aka alias known called b d m yr yrs mo mos ca fl dpc nav wkt op merchant agent warden pregnant retd"""
 )
 
 
@@ -57,6 +62,11 @@ def doubt_in(remark: str) -> str | None:
 def is_understood(words: str) -> bool:
     """Whether they only tell of a role, a relative, a place, a time or what is to be seen."""
     return all(map(_is_plain, _CLAUSE.findall(_CREDIT.sub("", words))))
+
+
+def may_doubt(text: str) -> bool:
+    """For prose such as a title, which need not be understood."""
+    return bool(HEDGE.search(text)) or not _NOTES.isdisjoint(re.findall(r"\w+", text.lower()))
 
 
 def is_note(words: str) -> bool:
@@ -90,5 +100,6 @@ def _is_plain(clause: str) -> bool:
     key = word_key(word)
     if key in _HARMLESS or key in known.COMMON or kind_of(key) not in (None, "links") or is_role(key):
         return True
-    is_abbreviation = len(word) < 6 and word.isupper()
-    return is_abbreviation or word.endswith("ing") or not (word.islower() or is_plain_word(key))
+    if is_english(key) and (word.islower() or is_plain_word(key)):
+        return not (_NO_THING.search(key) or kind_of(key) == "links")
+    return word[0].isupper()  # A place, a person or an abbreviation.

@@ -11,6 +11,8 @@ from sqlalchemy import Connection, select, tuple_
 from facefolio.errors import NotFound, WrongCall
 from facefolio.gallery.db.rows import checked_number, is_id, rows_among
 from facefolio.gallery.db.tables import earlier_faces, faces, names, proposals
+from facefolio.gallery.names.directory import Directory
+from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.lexicon import kind_of
 from facefolio.gallery.names.name_lists import read_list
 from facefolio.gallery.records.filters import matching_faces
@@ -145,6 +147,8 @@ def accept_proposal(
     else:
         known = find_person(step.connection, person)
     person_id = known or create_person(step, str(person))
+    if not known:  # Tom Reed may be the tree's Thomas Reed.
+        WrittenName(Directory(step.connection), str(person)).introduce(person_id)
     grounds = Grounds(QUESTIONNAIRE, said["decided_by"], certainty)
     further = [
         face_id

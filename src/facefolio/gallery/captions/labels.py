@@ -1,0 +1,245 @@
+"""The labels in a caption, such as "Back row, left to right:", and the text that each is for."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from facefolio.gallery.captions.lists import (
+    NTH,
+    is_list,
+    is_names,
+)
+from facefolio.gallery.names.name_lists import sentences
+from facefolio.gallery.names.name_words import (
+    ABSENT,
+    GIVEN,
+    NUMBER,
+    ORDINAL,
+    SEVERAL,
+    SOMEONE,
+    as_number,
+    is_title,
+)
+from facefolio.gallery.records.dates import parse_date
+
+BACK, MIDDLE, FRONT = 0.0, 2.0, 4.0  # How far forward a row's label puts it.
+
+_BACK, _MIDDLE, _FRONT = "back|rear|top|upper", "middle|cent(?:er|re)", "front|bottom|lower"
+_SIDE = f"(?:{_BACK}|{_MIDDLE}|{_FRONT})"
+_LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining"
+_GROUND = "on (?:the )?(?:floor|ground|grass)|cross[ -]?legged"
+_TO = " ?(?:to|2|-+>?|/|>|→) ?"
+# But not "second from left".
+_FROM = "(?:(?:starting|beginning) (?:at|on|from)|(?<!st |nd |rd |th )from) (?:the )?(?:far )?"
+LEFTWARDS = rf"(?:{_FROM})?(?:right|rt?\.?){_TO}(?:left|lt?\b\.?)|{_FROM}right"
+RIGHTWARDS = rf"(?:{_FROM})?(?:left|lt?\.?){_TO}(?:right|rt?\b\.?)|{_FROM}left"
+ROUND = f"(?:anti|counter)?-?clockwise(?: from(?: (?:the|far|left|right|{_SIDE}))+)?"
+_ROW = (
+    f"(?:(?:{_SIDE}|{ORDINAL}|last|next)[ -]?(?:row|line|tier|rank)|row ?{NUMBER}|{ORDINAL}(?=:))"
+    f"(?: from (?:the )?{_SIDE})?|{ORDINAL} from (?:the )?{_SIDE}"
+)
+_STRONG = f"{ROUND}|{_ROW}|{LEFTWARDS}|{RIGHTWARDS}"
+# Back is a surname too, so after another word it needs a colon or a direction.
+_WEAK = (
+    rf"standing|{_LOW}|{_GROUND}|behind(?: them)?|in front of them|(?:in|at) (?:the )?{_SIDE}"
+    rf"|(?<![^\W\d] ){_SIDE}|{_SIDE}(?=:| \(?(?:{LEFTWARDS}|{RIGHTWARDS}))"
+)
+_FILLER = "pictured|shown|reading|all(?= (?:from|left|right|l|r)\\b)"
+_PART = rf"(?:(?:in|on|at) (?:the )?)?(?:{_STRONG}|{_WEAK}|{_FILLER})(?!\w)"
+_JOINT = rf"(?:\)(?=,? (?:{LEFTWARDS}|{RIGHTWARDS})))?[ ,(/-]{{1,4}}(?:and )?"
+PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{_SIDE}(?= ?[:,)]))){{0,6}}"
+_CREDIT = (
+    "(?:photo(?:graph)?(?:ed)?|picture|image|taken|donated|submitted|provided|contributed) "
+    r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played(?=:? \d)"
+    r"|(?:^|(?<=[.;\n] )|(?<=\n))photo(?= ?:)"
+    r"|(?:photographer|studio|source|credit|owner|donor|behind the camera)(?= ?:)"
+)
+_VERB = r" (?:are|is|was|were|includes?)\b"
+_INTRODUCTION = (  # "This photo shows", "Present were"
+    "(?:(?:the|this) )?(?:(?:photo(?:graph)?|picture|image|group|pictured|shown|present|here|these) )?"
+    "(?:includ(?:es|ing)|featur(?:es|ing)|show(?:s|ing)|depict(?:s|ing)|are|were)"
+)
+FOREIGN = r"v\.? ?[lr]\.? ?n\.? ?[lr]\b\.?|rechts|droite|derecha|destra|direita|höger|højre|høyre"
+_FOREIGN_ROW = r"(?:[\w.]+ )?(?:reihe|rij|rang|rangée|fila|rad|række|rekke)(?: \d)?"
+LABEL = re.compile(
+    rf"(?<!\w)[(\[]?(?:(?P<place>{PLACE})[)\]]?(?P<end> ?(?:[:=]|-(?=\s))|,?{_VERB}:?)?"
+    rf"|(?P<absent>(?:{ABSENT})\b(?: (?:from|when|on|that)\b[^:.;]{{0,40}}(?=:))?)(?:{_VERB})?"
+    rf"|(?P<credit>{_CREDIT})"
+    rf"|(?!left:|right:)(?P<other>{_FOREIGN_ROW}|[^\W\d]+|\d{{4}}s?|{FOREIGN})\)? ?:)",
+    re.I,
+)
+IS = "(?:is|are|was|were|be)"
+# At the end of a list in which initials come first, so that a surname must follow.
+_ONLY_INITIALS = re.compile(r"(?::|\b[A-Z]\. ?[^\W\d][\w'’-]+[,;]) ?(?:[A-Z]\. ?)+$")
+_SHORT_ROWS = {"B": "Back row", "M": "Middle row", "C": "Middle row", "F": "Front row"}
+_SHORT_SIDES = {"L": "left", "C": "centre", "R": "right"}
+
+
+class Section(NamedTuple):
+    kind: str  # A group of LABEL. Empty for text that has no label.
+    label: str
+    text: str
+
+    @property
+    def words(self) -> str:
+        """With its label. Empty if there is no more than a date."""
+        whole = f"{self.label}{':' * (self.kind == 'other')} {self.text}"
+        text = " ".join(whole.strip(" .,;:()\n").split())
+        return text if has(r"[^\W\d]", text) and not parse_date(text) else ""
+
+
+def sections_of(text: str) -> Iterator[Section]:
+    found = [label for label in LABEL.finditer(text) if not _ends_a_remark(label)]
+    places = [label for label in found if label["place"]]
+    # As in "Ann Lee, Bo Day (back row); Cy Fox (front row)".
+    are_behind = all(map(_follows_a_name, places)) and not any(
+        has("^(,|and )", _around(last)[1]) for last in places[-1:]
+    )
+    labels: list[re.Match[str]] = []
+    has_rows = False
+    for label in found:
+        if _is_label(label, are_behind, has_rows):
+            labels.append(label)
+            has_rows |= bool(row_name(label["place"] or ""))
+    ends = [*(label.start() for label in labels), len(text)]
+    waiting = Section("", "", text[: ends[0]])
+    for label, end in zip(labels, ends[1:], strict=True):
+        kind = next(kind for kind in ("place", "absent", "credit", "other") if label[kind])
+        section = Section(kind, label[kind], text[label.end() : end])
+        if kind == "place" and are_behind:
+            *earlier, last = sentences(waiting.text)
+            if earlier or waiting.label:
+                yield waiting._replace(text="".join(earlier))
+            yield section._replace(text=last)
+            waiting = Section("", "", section.text)
+        elif (
+            kind == "other"
+            and waiting.kind == "place"
+            and has(r"^[ ,(]*(?-i:[a-z -]*)$", waiting.text)
+            and label[kind].islower()
+        ):
+            waiting = waiting._replace(text=section.text)  # "Front row, on the bench: Ann Lee"
+        else:
+            yield waiting
+            waiting = section
+    yield waiting
+
+
+def spelled_out(text: str) -> str:
+    """With "BR:", "R:" and "back row, second from left:" in the forms that are read."""
+    text = re.sub(rf"(?:^|(?<=\. ))(?i:{_INTRODUCTION})(?= [A-Z])", r"\g<0>:", text)
+    short_row = r"\b([{}])[/.]?R\.?(?= ?[:(-]|,? [LR] ?(?:-|to|TO) ?[LR]\b)"
+    # MR alone is a title, and beside TR or BL the B is for "bottom".
+    if re.search(short_row.format("BF"), text) and not re.search(r"\b(T[LR]|BL) ?[:(-]", text):
+        text = re.sub(short_row.format("BMCF"), lambda found: _SHORT_ROWS[found[1]], text)
+    short_side = r"(?:^|[,;.\n] ?|(?<=\w{2})(?<!\bto)(?<!\bTO) )([LCR])(?: ?: ?| - (?![LR]\b))"
+    if {"L", "R"} <= {*re.findall(short_side, text)}:
+        text = re.sub(short_side, lambda found: f"; {_SHORT_SIDES[found[1]]}: ", text)
+    text = re.sub(
+        rf"(?i)\b({_ROW}|{_WEAK}|{LEFTWARDS}|{RIGHTWARDS})[.:] ?-+ ?(?=\w)", r"\1: ", text
+    )  # Old print.
+    text = re.sub(r"(?<=[,;:] )\.{2,} ?(?=[A-Z])", "? ", text)
+    text = re.sub(  # "Back row: (l-r) Ann Lee" has one label.
+        rf"\b({_ROW}|{_WEAK})(?: ?[:-]\s?|\n)[(\[]?({LEFTWARDS}|{RIGHTWARDS})(?!\w)[)\]]?(?:[,:]| -)?\s",
+        r"\1, \2: ",
+        text,
+        flags=re.I,
+    )
+    # A newspaper's "Ann Lee, from left, Bo Day and Cy Fox".
+    opening = re.match(r"([^,:;]+), (from (?:the )?(?:left|right)), ", text)
+    if opening and is_names(opening[1]):
+        text = f"{opening[2]}: {opening[1]}, {text[opening.end() :]}"
+    place = rf"(?P<row>{_ROW}|standing|{_LOW}),? \(?(?P<nth>{NTH})\)?"
+    name = r"(?P<name>(?:\b\w{1,4}\.(?= \w+\b(?! row|[:,] ))|[^,;:.(\n]){1,80})"
+    for form in (rf"{place}(?::| is) {name}", rf"(?:^|(?<=; )){name}(?: \(|, | is in the ){place}(?=\.?$|;)"):
+        text = re.sub(form, r"\g<row>: \g<name> (\g<nth>)", text, flags=re.I)
+    return text
+
+
+def row_name(label: str) -> str:
+    """A label without its direction."""
+    bare = re.sub(f"{ROUND}|{LEFTWARDS}|{RIGHTWARDS}|{_FILLER}", " ", label.lower())
+    return re.sub("^(in|on|at) (the )?(?=.* row)", "", " ".join(re.findall(r"\w+", bare)))
+
+
+def depth_of(label: str) -> tuple[float | None, int | None]:
+    """How far forward a row is, and its number."""
+    found = re.search(rf"\b({ORDINAL})\b|row ?({NUMBER})\b", label)
+    number = as_number(found[1] or found[2]) if found else None
+    step = ((number or 1) - 1) / 10 if " from " in label else 0
+    depths = {
+        _BACK: BACK + step,
+        _FRONT: FRONT - step,
+        _GROUND: FRONT,
+        _MIDDLE: MIDDLE,
+        "behind": BACK + 0.5,
+        "standing": MIDDLE - 1,
+        _LOW: MIDDLE + 1,
+    }
+    return next((depth for words, depth in depths.items() if has(rf"\b({words})", label)), None), number
+
+
+def heads_people(label: str) -> bool:
+    """Whether it heads people who are in the photo, as "Teachers:" does."""
+    return is_title(label.removesuffix("s")) or label.lower() in {*SOMEONE, *SEVERAL, "inset", "also"}
+
+
+def has(pattern: str, text: str) -> bool:
+    return bool(re.search(pattern, text, re.I))
+
+
+def _around(label: re.Match[str]) -> tuple[str, str]:
+    """The characters before and after it, spaces aside."""
+    text = label.string
+    return text[max(label.start() - 3, 0) : label.start()].rstrip(" "), text[label.end() :][:9].lstrip(" ")
+
+
+def _ends_a_remark(label: re.Match[str]) -> bool:
+    """As in "Ann Lee, Bo Day, Cy Fox. Bo is in the middle", where Bo is no further person."""
+    before = label.string[: label.start()]
+    if not (label["place"] and has(rf"\w {IS} $", before[-7:]) and _follows_a_name(label)):
+        return False
+    *earlier, subject = sentences(before)
+    return any(subject.split()[0] in re.findall(r"\w+", one) and is_list(one) for one in earlier)
+
+
+def _is_in_a_remark(label: re.Match[str]) -> bool:
+    return has(r"\w\.? [(\[][^()\[\]]*$", label.string[: label.start("absent")])
+
+
+def _follows_a_name(label: re.Match[str]) -> bool:
+    before, after = _around(label)
+    goes_on = "|,|and " if label[0][0] in "([" and row_name(label["place"]) else ""
+    return not label["end"] and has(r"[\w?.],?$", before) and has(rf"^(\n*$|[;.]{goes_on})", after)
+
+
+def _is_label(found: re.Match[str], are_behind: bool, has_rows: bool) -> bool:
+    """Whether it heads a list, and is neither a remark on one person nor part of a name."""
+    (before, after), words = _around(found), found["place"]
+    begins, is_bracketed = not before or before[-1] in ".;:\n", found[0][0] in "(["
+    if found["absent"]:
+        if has(r"^[^(\[]*[)\]][,;]? (?:and |& )?\w", found.string[found.end() :]) and _is_in_a_remark(found):
+            return False  # "Ann Lee (teacher, absent), Bo Day"
+        may_look_back = not begins and after[:1] in ",;.)]"  # "Ann Lee, absent; Bo Day"
+        return after.startswith(":") or (
+            not (is_bracketed or may_look_back) and (begins or before[-1] == ",")
+        )
+    if found["other"] and not heads_people(found["other"]):  # In "Ann Lee: teacher", Lee is no label.
+        previous = re.split(r"\W", found.string[max(found.start() - 20, 0) : found.start()].rstrip(" "))[-1]
+        is_remark = after[:1].islower() or heads_people(re.split(r"\W", after)[0])
+        return not (is_remark and previous.lower() in GIVEN)
+    if not words:
+        return True
+    is_one_of_three = has(f"^({_MIDDLE})$", words) and has(r"\b(left|right)[:)]", found.string)
+    if has(f"^({_FILLER})$", words) or is_one_of_three:
+        return False
+    is_surname = not found["end"] and words.isalpha() and has(r"^([,;.\n]|$)", after)
+    if is_surname and _ONLY_INITIALS.search(found.string[: found.start()][-60:]):
+        return False  # "A. Lee, M. Back"
+    if found["end"] or are_behind:
+        return True
+    if has(r"\w \([^():;]+, $", found.string[: found.start()][-60:]) and not has(_STRONG, words):
+        return False  # "Ann Lee (teacher, standing at right)"
+    if is_bracketed and _follows_a_name(found) and row_name(words):
+        return False
+    return begins or has(_STRONG, words) or (has_rows and before[-1] == "," and has(r"^,? ?\w", after))
