@@ -511,3 +511,32 @@ def test_a_label_in_old_print_ends_in_a_stop_and_a_dash():
         ["A. Lee", "B. Day"],
         ["C. Fox", "D. Orr"],
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Left: Dr. Ann Lee; centre: Bo Day; right: Rev. Cy Fox",
+        "Left, Ann Lee, centre, Bo Day, right, Cy Fox",
+        "At the fair, 1931. Right, Cy Fox. Middle, Bo Day. Left, Ann Lee.",
+        "On the left Ann Lee, in the middle Bo Day and on the right Cy Fox",
+        "Three officers: Cy Fox (right), Bo Day (middle), Ann Lee (left)",
+        "From L: Ann Lee, Bo Day, Cy Fox",
+        "From R.: Cy Fox, Bo Day, Ann Lee",
+        "Front row, l-r: #12 Ann Lee, #4 Bo Day, #33 Cy Fox",
+        "Front row, l-r: 12 Ann Lee, 4 Bo Day, 33 Cy Fox",
+        "Left to right: (a) Ann Lee, (b) Bo Day, (c) Cy Fox",
+        "Left to right: certainly Ann Lee, Bo Day, Cy Fox. Behind the camera: Di Orr",
+    ],
+)
+def test_sides_and_numbers_before_the_names(text):
+    assert rows(text) == "Ann Lee, Bo Day, Cy Fox"
+
+
+def test_numbers_against_a_stated_direction_give_no_order():
+    assert parse_caption("Left to right: #2 Ann Lee, #1 Bo Day, #3 Cy Fox").problem
+
+
+def test_chairs_are_a_row_and_gaps_are_counted():
+    text = "Standing: Ann Lee, next two unknown. On chairs: Mary Front, Bo Day"
+    assert rows(text) == "Ann Lee, ?, ? / Mary Front, Bo Day"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from facefolio.gallery.captions.lists import (
     NTH,
+    SIDE,
     is_list,
     is_names,
 )
@@ -25,29 +26,29 @@ from facefolio.gallery.records.dates import parse_date
 BACK, MIDDLE, FRONT = 0.0, 2.0, 4.0  # How far forward a row's label puts it.
 
 _BACK, _MIDDLE, _FRONT = "back|rear|top|upper", "middle|cent(?:er|re)", "front|bottom|lower"
-_SIDE = f"(?:{_BACK}|{_MIDDLE}|{_FRONT})"
-_LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining"
+_DEPTH = f"(?:{_BACK}|{_MIDDLE}|{_FRONT})"
+_LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining|on (?:the )?(?:chairs|bench(?:es)?)"
 _GROUND = "on (?:the )?(?:floor|ground|grass)|cross[ -]?legged"
 _TO = " ?(?:to|2|-+>?|/|>|→) ?"
 # But not "second from left".
 _FROM = "(?:(?:starting|beginning) (?:at|on|from)|(?<!st |nd |rd |th )from) (?:the )?(?:far )?"
 LEFTWARDS = rf"(?:{_FROM})?(?:right|rt?\.?){_TO}(?:left|lt?\b\.?)|{_FROM}right"
 RIGHTWARDS = rf"(?:{_FROM})?(?:left|lt?\.?){_TO}(?:right|rt?\b\.?)|{_FROM}left"
-ROUND = f"(?:anti|counter)?-?clockwise(?: from(?: (?:the|far|left|right|{_SIDE}))+)?"
+ROUND = f"(?:anti|counter)?-?clockwise(?: from(?: (?:the|far|left|right|{_DEPTH}))+)?"
 _ROW = (
-    f"(?:(?:{_SIDE}|{ORDINAL}|last|next)[ -]?(?:row|line|tier|rank)|row ?{NUMBER}|{ORDINAL}(?=:))"
-    f"(?: from (?:the )?{_SIDE})?|{ORDINAL} from (?:the )?{_SIDE}"
+    f"(?:(?:{_DEPTH}|{ORDINAL}|last|next)[ -]?(?:row|line|tier|rank)|row ?{NUMBER}|{ORDINAL}(?=:))"
+    f"(?: from (?:the )?{_DEPTH})?|{ORDINAL} from (?:the )?{_DEPTH}"
 )
 _STRONG = f"{ROUND}|{_ROW}|{LEFTWARDS}|{RIGHTWARDS}"
 # Back is a surname too, so after another word it needs a colon or a direction.
 _WEAK = (
-    rf"standing|{_LOW}|{_GROUND}|behind(?: them)?|in front of them|(?:in|at) (?:the )?{_SIDE}"
-    rf"|(?<![^\W\d] ){_SIDE}|{_SIDE}(?=:| \(?(?:{LEFTWARDS}|{RIGHTWARDS}))"
+    rf"standing|{_LOW}|{_GROUND}|behind(?: them)?(?! the camera)|in front of them|(?:in|at) (?:the )?{_DEPTH}"
+    rf"|(?<![^\W\d] ){_DEPTH}|{_DEPTH}(?=:| \(?(?:{LEFTWARDS}|{RIGHTWARDS}))"
 )
 _FILLER = "pictured|shown|reading|all(?= (?:from|left|right|l|r)\\b)"
 _PART = rf"(?:(?:in|on|at) (?:the )?)?(?:{_STRONG}|{_WEAK}|{_FILLER})(?!\w)"
 _JOINT = rf"(?:\)(?=,? (?:{LEFTWARDS}|{RIGHTWARDS})))?[ ,(/-]{{1,4}}(?:and )?"
-PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{_SIDE}(?= ?[:,)]))){{0,6}}"
+PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{_DEPTH}(?= ?[:,)]))){{0,6}}"
 _CREDIT = (
     "(?:photo(?:graph)?(?:ed)?|picture|image|taken|donated|submitted|provided|contributed) "
     r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played(?=:? \d)"
@@ -73,6 +74,9 @@ IS = "(?:is|are|was|were|be)"
 _ONLY_INITIALS = re.compile(r"(?::|\b[A-Z]\. ?[^\W\d][\w'’-]+[,;]) ?(?:[A-Z]\. ?)+$")
 _SHORT_ROWS = {"B": "Back row", "M": "Middle row", "C": "Middle row", "F": "Front row"}
 _SHORT_SIDES = {"L": "left", "C": "centre", "R": "right"}
+_SIDE_FIRST = re.compile(
+    rf"(?:^|(?<=: )|(?P<stop>[.;\n] ?)|(?P<comma>, |,? and ))(?i:{SIDE}(?: is|[:,]| -)?) (?=[A-Z?])"
+)
 
 
 class Section(NamedTuple):
@@ -132,9 +136,15 @@ def spelled_out(text: str) -> str:
     # MR alone is a title, and beside TR or BL the B is for "bottom".
     if re.search(short_row.format("BF"), text) and not re.search(r"\b(T[LR]|BL) ?[:(-]", text):
         text = re.sub(short_row.format("BMCF"), lambda found: _SHORT_ROWS[found[1]], text)
+    text = re.sub(r"\b(?i:from) ([LR])\.? ?:", lambda found: f"from {_SHORT_SIDES[found[1]]}:", text)
     short_side = r"(?:^|[,;.\n] ?|(?<=\w{2})(?<!\bto)(?<!\bTO) )([LCR])(?: ?: ?| - (?![LR]\b))"
     if {"L", "R"} <= {*re.findall(short_side, text)}:
         text = re.sub(short_side, lambda found: f"; {_SHORT_SIDES[found[1]]}: ", text)
+    # In "Left, Ann Lee, right, Bo Day" each side belongs to the next name, since the first one does.
+    sides = [*_SIDE_FIRST.finditer(text)]
+    if {"left", "right"} <= {side[3].lower() for side in sides} and not sides[0]["comma"]:
+        start = sides[0].end("stop") if sides[0]["stop"] else 0
+        text = text[:start] + _SIDE_FIRST.sub(r"; \3: ", text[start:])
     text = re.sub(
         rf"(?i)\b({_ROW}|{_WEAK}|{LEFTWARDS}|{RIGHTWARDS})[.:] ?-+ ?(?=\w)", r"\1: ", text
     )  # Old print.

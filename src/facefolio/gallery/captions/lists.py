@@ -22,9 +22,9 @@ from facefolio.gallery.names.one_name import Listed, is_inverted
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import words_of
 
-_SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"
-_SIDE_BEFORE = re.compile(rf"\b{_SIDE}(?::| is) ([^,;.]*)", re.I)
-_POSITION = re.compile(rf"(?:[(\[]|[,-] ){_SIDE}[,)\]]|(?:[,-] | (?=on |at |in )){_SIDE}$", re.I)
+SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"
+_SIDE_BEFORE = re.compile(rf"\b{SIDE}(?::| is) ([^,;]*)", re.I)
+_POSITION = re.compile(rf"(?:[(\[]|[,-] ){SIDE}[,)\]]|(?:[,-] | (?=on |at |in )){SIDE}$", re.I)
 # One of these alone may be a party or a rank.
 _SHORT_SIDES = {side: re.compile(rf"[(\[]{side[0]}(?:t|hs)?\.?[)\]]", re.I) for side in ("left", "right")}
 _REMARK_ON_PLACE = re.compile(
@@ -64,6 +64,7 @@ _PLACING = re.compile(
 _COMPANION = re.compile(rf"\b(?:{NEAR}) (?:(?:his|her|their) [a-z]+ )?[A-Z]")
 # "1. Ann", "(2) Bo" and "3 Cy", but not "3 unknown".
 _NUMBERED = re.compile(r"(?<![^\s,;])(?:[(\[#]|[Nn]o\. ?)?(\d{1,3})(?:[.):\]]|(?: ?[-=])? (?=[A-Z?]))\s*")
+_LETTER = re.compile(r"(?:^|(?<=[,;] ))\(([a-z])\)(?= [A-Z?])")
 _SERVICE_NUMBER = re.compile(r"(?:(?<=[,;:\n])|(?<=[,;:] )|^)(?:No\.? ?)?[A-Z]{0,3}/?\d{3,9}[A-Z]? (?=(\S+))")
 _BEFORE_A_DATE = re.compile(r"\b[A-Z][\w.]+ [A-Z][\w'’-]+(?= ([A-Z]\w+\.? (?:\d\d?,? )?\d{4})\b)")
 _PLURAL_RANK = re.compile(r"\b(Pte|Pvt|Cpl|Sgt|Sjt|Sergt|Lt|Lieut|Capt|Gnr|Spr|Tpr|Private|Corporal)s\b")
@@ -115,6 +116,7 @@ class ListReader:
     caseless: bool  # So capitals do not tell names from other words.
     of_one: bool
     is_bare: bool  # No word on rows or a direction says that it is a list of people.
+    has_direction: bool
     setting: Setting
     absent: list[Entry] = field(default_factory=list)
     unplaced: list[Entry] = field(default_factory=list)
@@ -199,10 +201,15 @@ class ListReader:
 
     def _numbered(self, text: str) -> list[str]:
         """The texts in the order of their numbers, with a gap for each number that is passed over."""
-        before, *parts = _NUMBERED.split(text)
+        before, *parts = _NUMBERED.split(_LETTER.sub(lambda key: f"({ord(key[1]) - ord('a') + 1})", text))
         given = dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
         if before or not given or 2 * len(given) < len(parts):
             return []
+        is_shuffled = [*given] != sorted(given)
+        if (is_shuffled or "#" in text) and max(given) > self._last_number + len(given) > 1:
+            return [*map(_trimmed, given.values())]  # They are on the shirts.
+        if is_shuffled and self.has_direction:
+            self.problem = "The numbers do not follow the order of the names. Leave out those of shirts."
         # Numbers go on from row to row, or begin anew.
         first = self._last_number + 1 if min(given) > self._last_number else 1
         if len(given) == 1 and min(given) != first:

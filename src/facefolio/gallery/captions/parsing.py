@@ -126,11 +126,13 @@ def parse_caption(
     text = with_plain_ranks(spelled_out(re.sub(" +", " ", clean_value(text).translate(_TYPESET))))
     sections = list(sections_of(text))
     places = [label for kind, label, _ in sections if kind == "place"]
+    directions = [label for label in places if has(f"{LEFTWARDS}|{RIGHTWARDS}", label)]
     unlabelled = LABEL.sub("", text)
     reader = ListReader(
         caseless=unlabelled.isupper() or (bool(places) and unlabelled.islower()),
         of_one=of_one,
         is_bare=not places,
+        has_direction=bool(directions),
         setting=Setting(
             best=Evidence.NOBODY if places or in_order else Evidence.NAME,
             takes_a_word=bool(places),
@@ -138,7 +140,6 @@ def parse_caption(
             is_known=is_known,
         ),
     )
-    directions = [label for label in places if has(f"{LEFTWARDS}|{RIGHTWARDS}", label)]
     # A direction holds until another is given. One that stands by itself holds for all, even at the end.
     direction = directions[0] if len(directions) == 1 and not row_name(directions[0]) else ""
     turns = len({has(LEFTWARDS, label) for label in directions}) > 1
@@ -166,7 +167,7 @@ def parse_caption(
             rows += _rows(reader, row_name(label), listed, has(LEFTWARDS, direction))
         elif kind == "absent":
             reader.absent += reader.names(listed)
-        elif heads_people(label):
+        elif heads_people(label) and (places or not has(r"\((left|right)\)", listed)):
             reader.unplaced += reader.names(listed)
         else:
             rest.append(Section(kind, label, first))

@@ -32,7 +32,10 @@ NEAR = (
     r"|in front of|hugging|kissing|embracing|shaking hands with"
 )
 
-_COUNTED = re.compile(rf"[(\[]?({NUMBER})[)\]]? (?:x )?(.+)|(.+?) (?:[x×] ?|\()(\d\d?)\)?", re.I)
+_COUNTED = re.compile(
+    rf"(?:(?:the )?(?:next|first|last|then) )?[(\[]?({NUMBER})[)\]]? (?:x )?(.+)|(.+?) (?:[x×] ?|\()(\d\d?)\)?",
+    re.I,
+)
 _AND = re.compile(r"(?:^|,? )(?:and|AND|And|&|\+|und|et(?! al)|och|og) | (?=et al\b|etc\b)")
 _WITH = re.compile(rf"(?: (?:standing|seated|sitting))? (?:with|w/|holding|carrying|({NEAR})) ", re.I)
 _OR = re.compile(r" (?:or|OR) | \((?:or|possibly|perhaps|maybe) (?=[A-Z])")
@@ -234,6 +237,8 @@ class _Reader:
         """Whether what follows a comma is about the last person, and is no other."""
         if not text or known.is_honour(text) or HEDGE.fullmatch(text):
             return bool(text)
+        if following and re.fullmatch(rf".+, {INITIALS}, {INITIALS}", f"{last}, {following[0]}"):
+            return False  # "Lee, A., Day, B."
         (one, *others), first = self.people(text), first_key(text)
         if others or not is_name(text) or GAP.fullmatch(text):
             return False

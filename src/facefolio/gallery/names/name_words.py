@@ -131,7 +131,7 @@ ALSO_NAMES = OFTEN_NAMES | word_set(
 # These are names only beside a given name: Ben Bay, but not Green Bay or John Lee Orchard.
 RARE_SURNAMES = word_set(
     """bay tower orchard kitchen barn bank bar porch store battle royal council troop box card book frame
-    cover sample race game dance harvest flood tree ship wagon new left right"""
+    cover sample race game dance harvest flood tree ship wagon new left right front"""
 )
 ROLES = SOMEONE | OFFICES | FAMILIAR
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS

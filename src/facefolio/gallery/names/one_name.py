@@ -47,7 +47,7 @@ _PEER = re.compile(
 _VERB = re.compile(r"[a-z]+(?:ing|ed| the| an?| his| her)\b")
 _OPENING = re.compile(
     r"^(?:[*†+] ?|-+ |\d{4}s?(?: -|:)? |\d\d? (?=[A-Z]\.|[A-Z]\S* [A-Z]\.)"
-    r"|[Aa] (?=M(?:rs?|iss)\b)|(?i:either |then |(?:this|here|that) is |that'?s |definitely "
+    r"|[Aa] (?=M(?:rs?|iss)\b)|(?i:either |then |(?:this|here|that) is |that'?s |definitely |certainly "
     r"|includ(?:es|ing) |(?:sitter|subject|depicted|inset)s?: |(?:an? |the )?(?:\w+[ -])?"
     r"(?:portrait|photo(?:graph)?|picture|wedding|marriage|engagement|christening|baptism|birthday) of ))"
 )
