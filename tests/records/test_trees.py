@@ -919,3 +919,72 @@ def test_a_trial_run_shows_the_photos_and_sums_up(run, local, tree, caplog):
     assert str(face_in(local, "ann1.jpg").path) in shown.out
     assert "People: 6 (5 added, 1 for review). Photos linked to them: 1." in shown.out
     assert "1 of the tree's 2 pictures were not found" in shown.err + caplog.text
+
+
+def cousins_tree(uid=""):
+    """Three of the Lees, of whom it tells otherwise, and another branch."""
+    return (
+        person(11, "John /Lee/", "ABT 1810", f"1 DEAT\n2 DATE {9 if uid else 3} MAY 1870\n{uid}")
+        + person(12, "Zoë /Roy/")
+        + person(13, "Ann /Lee/", "12 MAR 1840", "2 PLAC Bern\n1 OCCU Nurse\n")
+        + person(14, "Al /Fox/", "1838")
+        + family(11, 12)
+        + family(14, 13)
+    )
+
+
+@pytest.mark.parametrize("uid", ["", "1 _FSFTID KWCB-8XQ\n"])
+def test_a_cousins_tree_adds_to_what_another_said_and_changes_none_of_it(empty, tree, uid):
+    ours = LEES.replace("3 MAY 1870\n", f"3 MAY 1870\n{uid}")
+    john, _, ann, *_ = ids(empty.import_file(tree(ours)))
+    for file, records in (("cousin.ged", cousins_tree(uid)), ("tree.ged", ours)) * 2:
+        outcomes = empty.import_file(tree(records, file))
+        assert (outcomes[0].person_id, outcomes[2].person_id, len(empty.people())) == (john, ann, 6)
+        assert ("birthplace stays 'Zürich'" in (outcomes[2].reason or "")) == (file == "cousin.ged")
+        assert empty.person(john).fields["died"] == "3 MAY 1870"
+        assert empty.person(ann).fields == {
+            "born": "12 MAR 1840",
+            "birthplace": "Zürich",
+            "occupation": "Nurse",
+        }
+        assert relatives(empty, ann) == [("parent", "John Lee"), ("parent", "Zoë Roy"), ("spouse", "Al Fox")]
+
+    # Each tree can still correct what it gave itself.
+    empty.import_file(tree(ours.replace("3 MAY", "4 MAY").replace("Zürich", "Basel"), "newer.ged"))
+    empty.import_file(tree(cousins_tree(uid).replace("Nurse", "Midwife"), "cousin.ged"))
+    assert empty.person(john).fields["died"] == "4 MAY 1870"
+    assert empty.person(ann).fields == {"born": "12 MAR 1840", "birthplace": "Basel", "occupation": "Midwife"}
+
+
+def test_a_cousins_tree_takes_no_parent_away(empty, tree):
+    ann = empty.import_file(tree(LEES))[2].person_id
+    theirs = cousins_tree().replace("Zoë /Roy/", "Ida /Orr/")
+    outcomes = empty.import_file(tree(theirs.replace(family(11, 12), family(11, 12, 13)), "cousin.ged"))
+    assert "another tree has Zoë Roy (#2) as a parent" in outcomes[2].reason
+    assert ("parent", "Zoë Roy") in relatives(empty, ann)
+
+
+def test_an_export_under_another_name_and_numbered_anew_still_corrects(empty, tree):
+    ann = empty.import_file(tree(LEES))[2].person_id
+    empty.import_file(tree(shifted(LEES.replace("12 MAR", "13 MAR")) + person(9, "Al /Fox/"), "newer.ged"))
+    assert empty.person(ann).fields["born"] == "13 MAR 1840"
+
+
+@pytest.mark.parametrize(
+    ("born", "place", "wife", "status"),
+    [
+        ("1850", "Kent, England", "//", "review"),
+        ("1850", "", "Jane /Hill/", "review"),
+        ("1850", "Ohio", "//", "linked"),
+        ("1850", "Kent, England", "Mary /Brown/", "linked"),
+        ("3 MAY 1850", "", "Jane /Hill/", "linked"),
+    ],
+)
+def test_a_year_of_birth_links_nobody_with_another_birthplace_or_spouse(
+    empty, tree, born, place, wife, status
+):
+    ours = person(1, "John /Smith/", "3 MAY 1850", "2 PLAC Dayton, Ohio\n") + person(2, "Mary /Brown/")
+    empty.import_file(tree(ours + family(1, 2) + person(3, "Cy /Day/") + person(4, "Di /Day/")))
+    theirs = person(7, "John /Smith/", born, f"2 PLAC {place}\n") + person(8, wife) + family(7, 8)
+    theirs += person(5, "Al /Fox/") + person(6, "Bo /Fox/")
+    assert empty.import_file(tree(theirs, "other.ged"))[0].status == status

@@ -20,7 +20,7 @@ from facefolio.gallery.records.namesakes import SLIP, LifeDates
 def doubts(matcher: TreeMatcher) -> Iterator[tuple[TreePerson, list[Known]]]:
     if not (free := list(matcher.free_known())):
         return
-    earlier = [(r, one) for one in free for r in one.records if r.tree in matcher.same_tree]
+    earlier = [(r, one) for one in free for r in one.records if r.tree in matcher.similar]
     by_id = {(r.xref, r.name): one for r, one in earlier if matcher.keeps_ids}
     index = grouped((key, one) for one in free for key in _keys(one.names, one.records))
     by_family = grouped((r.family, one) for r, one in earlier if r.family)

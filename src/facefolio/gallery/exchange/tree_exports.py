@@ -1,4 +1,4 @@
-"""Whether a file is another export of a tree that was imported before, and whether it has kept its ids."""
+"""Whether a file has the people of a tree that was imported before, and whether it is that tree's export."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
@@ -7,8 +7,10 @@ from facefolio.gallery.exchange.tree_names import given_name, is_placeholder
 from facefolio.gallery.exchange.tree_records import TreeRecord, grouped
 from facefolio.gallery.records.text import words_of
 
+_NEARLY_ALL = 0.9  # A newer export may have lost some people to merges.
 
-def earlier_exports(ours: Collection[TreeRecord], stored: Iterable[TreeRecord]) -> set[int]:
+
+def similar_trees(ours: Collection[TreeRecord], stored: Iterable[TreeRecord]) -> set[int]:
     """The earlier imports that share most of their named people with this file, or it with them."""
     if not (trees := grouped((record.tree, record) for record in stored)):
         return set()
@@ -27,6 +29,25 @@ def earlier_exports(ours: Collection[TreeRecord], stored: Iterable[TreeRecord]) 
             same.add(tree)
     # An import may have added nobody but the living, who have only placeholders.
     return same | {tree for tree in nameless if same or _shape(trees[tree]) == _shape(ours)}
+
+
+def earlier_exports(
+    pairs: Iterable[tuple[TreeRecord, TreeRecord]], stored: Iterable[TreeRecord], similar: set[int]
+) -> set[int]:
+    """The earlier imports that this file may correct, given its records beside those of the same people.
+
+    A cousin's tree has another name and other ids, and lacks some of the people or words them otherwise.
+    """
+    sizes, found = Counter(record.tree for record in stored), set()
+    for tree, both in grouped((before.tree, (now, before)) for now, before in pairs).items():
+        same_id = [(now, before) for now, before in both if now.xref == before.xref]
+        if tree not in similar:  # Any tree has an @I1@.
+            same_id = [(now, before) for now, before in same_id if set(now.uids) & set(before.uids)]
+        as_before = sum(words_of(" ".join(now.life)) == words_of(" ".join(old.life)) for now, old in both)
+        is_whole = len(both) >= _NEARLY_ALL * sizes[tree] and 2 * as_before > len(both)
+        if 2 * len(same_id) > len(both) or (tree in similar and (is_whole or both[0][0].tree == tree)):
+            found.add(tree)
+    return found
 
 
 def are_ids_kept(ours: Iterable[TreeRecord], earlier: Collection[TreeRecord]) -> bool:

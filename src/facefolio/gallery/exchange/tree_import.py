@@ -27,13 +27,13 @@ from facefolio.gallery.exchange.sheet_import import importing
 from facefolio.gallery.exchange.tree_doubts import doubts
 from facefolio.gallery.exchange.tree_matching import TreeMatcher
 from facefolio.gallery.exchange.tree_pictures import TreePictures
-from facefolio.gallery.exchange.tree_records import Known, TreeRecord, known_people, record_of
+from facefolio.gallery.exchange.tree_records import Known, TreeRecord, checksum, known_people, record_of
 from facefolio.gallery.names.name_words import is_placeholder
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import is_vaguer, searchable
 from facefolio.gallery.records.journal import Row, Step
 from facefolio.gallery.records.left_out import are_noted
-from facefolio.gallery.records.people import is_tree_name, relation
+from facefolio.gallery.records.people import OTHER_SIDE, is_tree_name, relation
 from facefolio.gallery.records.text import clean_value, is_gap, plain, words_of
 from facefolio.gallery.records.tree_review import note_matches, noted_matches
 from facefolio.progress import Progress
@@ -152,7 +152,8 @@ class _TreeWriter:
         self._write_fields(person, one, before)
 
     def _rename(self, person: TreePerson, one: Known, old: str) -> None:
-        if one.names[0] == old and _is_named_by_a_tree(self.step.connection, one.id):
+        is_anothers = any(r.name == old for r in self._other_records(one))
+        if one.names[0] == old and not is_anothers and _is_named_by_a_tree(self.step.connection, one.id):
             self.step.put(people, id=one.id, name=person.name, words=words_of(person.name))
             self.step.remove(aliases, person_id=one.id, alias=person.name)
             one.names[0] = person.name
@@ -169,9 +170,7 @@ class _TreeWriter:
                 self._changed(person)
 
     def _write_fields(self, person: TreePerson, one: Known, before: TreeRecord | None) -> None:
-        # A value is replaced only by the record that gave it, not by a cousin's tree or a merged double.
-        said = {"born": before.born, "died": before.died} if before else {}
-        if said.get("died") and "died" not in person.fields and "died" in one.fields:
+        if before and before.died and "died" not in person.fields and "died" in one.fields:
             self.notes[person].append(f"died stays {one.fields['died'][0][:40]!r}, and the tree has no death")
         was_dead = one.records == [before] and is_tree_name(one.fields.get("living", ("", None))[1])
         if was_dead and person.fields.keys().isdisjoint(("living", "died", "buried")):
@@ -183,7 +182,7 @@ class _TreeWriter:
             if old == value or (old is None and (one.id, name) in self.removed[person_fields]):
                 continue
             says_more = old is not None and is_vaguer(name, old, value)
-            is_own = is_tree_name(source) and (one.records == [before] or old == said.get(name))
+            is_own = old is not None and self._gave(one, before, name)
             # A cousin's tree of the same people passes for a newer export, but must not blur what is known.
             blurs = old and source != self.source and (is_gap(value) or is_vaguer(name, value, old))
             if old is not None and not (source and (says_more or is_gap(old))) and (blurs or not is_own):
@@ -198,6 +197,23 @@ class _TreeWriter:
                 self.notes[person].append(f"{name} was {old[:40]!r} before")
             one.fields[name] = value, self.source
             self._changed(person)
+
+    def _gave(self, one: Known, before: TreeRecord | None, field: str) -> bool:
+        """A value is replaced only by the record that gave it, not by a cousin's tree or a merged double."""
+        value, source = one.fields[field]
+        if before is None or not is_tree_name(source):
+            return False
+        said = [r for r in one.records if {"born": r.born, "died": r.died}.get(field) == value]
+        if self._may_be_anothers(source, one):
+            return said == [before]
+        return before in said or len(one.records) - len(self._other_records(one)) == 1
+
+    def _other_records(self, one: Known) -> list[TreeRecord]:
+        return [record for record in one.records if record.tree not in self.matcher.same_tree]
+
+    def _may_be_anothers(self, source: str | None, *about: Known) -> bool:
+        """Whether what a file said of these people may have come from another tree than this."""
+        return all(map(self._other_records, about)) and checksum(source) not in self.matcher.same_tree
 
     def _write_relations(self) -> None:
         """A link goes if the tree has both people and no longer links them, or has another parent instead."""
@@ -220,6 +236,7 @@ class _TreeWriter:
             for one, other, kind in stored - wanted
             if one in same and (other in same or (kind == "parent" and one in with_new_parent))
         }
+        gone -= self._links_of_other_trees() if gone else set()
         needless = _implied_siblings(stored - gone | wanted, stored | wanted)
         new = {link for link in wanted - stored - needless if link[0] != link[1]}
         gone |= stored & needless
@@ -234,6 +251,21 @@ class _TreeWriter:
         by_id = {person_id: person for person, person_id in self.ids.items()}
         for one, other, kind in sorted(gone - needless):
             self.notes[by_id[one]].append(f"{self.known[other].names[0]} (#{other}) is no longer a {kind}")
+        known_here = wanted | gone
+        for child in sorted({one for one, _, kind in new if kind == "parent"} & self.known.keys()):
+            relatives = self.known[child].relatives
+            others = [p for k, p in relatives if k == "parent" and (child, p.id, k) not in known_here]
+            if others and self._other_records(self.known[child]):
+                called = " and ".join(f"{one.names[0]} (#{one.id})" for one in others)
+                self.notes[by_id[child]].append(f"another tree has {called} as a parent, which stays")
+
+    def _links_of_other_trees(self) -> set[_Link]:
+        found = set()
+        for one, other, kind, source in self.step.connection.execute(select(relations)):
+            both = [self.known[each] for each in (one, other) if each in self.known]
+            if self._may_be_anothers(source, *both):
+                found |= {(one, other, kind), (other, one, OTHER_SIDE[kind])}
+        return found
 
 
 def _implied_siblings(standing: set[_Link], links: set[_Link]) -> set[_Link]:

@@ -5,7 +5,13 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from facefolio.gallery.exchange.gedcom import TreePerson
-from facefolio.gallery.exchange.tree_exports import are_ids_kept, earlier_exports, exact_life, plain_life
+from facefolio.gallery.exchange.tree_exports import (
+    are_ids_kept,
+    earlier_exports,
+    exact_life,
+    plain_life,
+    similar_trees,
+)
 from facefolio.gallery.exchange.tree_names import (
     are_alike,
     first_and_last,
@@ -20,7 +26,7 @@ from facefolio.gallery.exchange.tree_names import (
 )
 from facefolio.gallery.exchange.tree_records import MOST_NAMESAKES, Key, Known, TreeRecord, grouped
 from facefolio.gallery.names.name_words import plain_forms
-from facefolio.gallery.records.namesakes import SLIP
+from facefolio.gallery.records.namesakes import SLIP, LifeDates
 from facefolio.gallery.records.text import is_name, words_of
 
 Someone = TypeVar("Someone", TreePerson, Known)
@@ -51,37 +57,46 @@ class TreeMatcher:
         self._earlier = {(one, r.sheet_id): r for one in known.values() for r in one.records}
         self._by_record(lambda r: r.uids)
         stored = [record for one in known.values() for record in one.records]
-        self.same_tree = earlier_exports(records.values(), stored)
-        self.keeps_ids = are_ids_kept(records.values(), [r for r in stored if r.tree in self.same_tree])
+        self.similar = similar_trees(records.values(), stored)
+        self.keeps_ids = are_ids_kept(records.values(), [r for r in stored if r.tree in self.similar])
         self._by_same_record()
-        if self.same_tree:
+        if self.similar:
             self._by_changed_record()
             self._by_order(pictured)
         self._by_name(pictured)
         self._by_relatives()
+        pairs = ((records[p], record) for p, match in self.matches.items() for record in match.known.records)
+        self.same_tree = earlier_exports(pairs, stored, self.similar)
+        self._keep_own_records()
 
     def free_known(self) -> Iterator[Known]:
         return (one for one in self._known.values() if one not in self._taken)
 
     def record_before(self, one: Known) -> TreeRecord | None:
-        """What an earlier export of this tree said of them."""
-        return next((record for record in one.records if record.tree in self.same_tree), None)
+        """What a tree of mostly the same people said of them."""
+        return next((record for record in one.records if record.tree in self.similar), None)
+
+    def _keep_own_records(self) -> None:
+        """Another tree's record may tell who someone is, but is not this file's to correct."""
+        used = {(match.known, match.record.sheet_id) for match in self.matches.values() if match.record}
+        for person, (one, record, why) in self.matches.items():
+            if record and record.tree not in self.same_tree:
+                own = (r for r in one.records if r.tree in self.same_tree and (one, r.sheet_id) not in used)
+                self.matches[person] = PersonMatch(one, next(own, None), why or "another tree's record")
 
     def _by_same_record(self) -> None:
         """Name, dates and relatives are as before. A placeholder counts only in its own tree."""
-        self._keep_earlier(lambda r: r.tree in self.same_tree or not is_placeholder(r.name))
+        self._keep_earlier(lambda r: r.tree in self.similar or not is_placeholder(r.name))
         self._by_record(lambda r: [(r.life, r.family)] if r.family else [])
         if self.keeps_ids:  # Any tree may have an @I1@ called John Smith, so something more must agree.
             self._by_record(
-                lambda r: (
-                    [(r.xref, r.life, r.family)] if r.family or r.born or r.died or self.same_tree else []
-                )
+                lambda r: [(r.xref, r.life, r.family)] if r.family or r.born or r.died or self.similar else []
             )
         self._by_relatives()
 
     def _by_changed_record(self) -> None:
         """Of those who are left over from an earlier export, one thing may have been corrected."""
-        self._keep_earlier(lambda r: r.tree in self.same_tree)
+        self._keep_earlier(lambda r: r.tree in self.similar)
         self._by_record(lambda r: [plain_life(r)] if r.born or r.died or not r.family else [])
         self._by_record(lambda r: [(r.name, r.family)] if r.family else [])
         self._by_record(
@@ -125,7 +140,8 @@ class TreeMatcher:
         theirs = grouped((key, entry) for entry, record in self._earlier.items() for key in keys_of(record))
         ours = grouped((key, p) for p in self._free_people() if theirs for key in keys_of(self.records[p]))
         for key, (person, *others) in ours.items():
-            if others or len(found := theirs.get(key, [])) != 1 or person in self.matches:
+            found = theirs.get(key, [])  # Several trees may have said the same of one person.
+            if others or len({one for one, _ in found}) != 1 or person in self.matches:
                 continue
             now, before = self.records[person], self._earlier.get(found[0])
             if before is None or (near and now.dates.differs(before.dates, SLIP)):
@@ -167,7 +183,7 @@ class TreeMatcher:
     def _has_same_id(self, person: TreePerson, one: Known, _kind: str) -> bool:
         """One export has "Living Lee", where another of the same tree has her name."""
         now = self.records[person]
-        return bool(self.same_tree and self.keeps_ids) and any(
+        return bool(self.similar and self.keeps_ids) and any(
             r.xref == now.xref and not now.dates.differs(one.dates)
             for r in one.records
             if lacks_given_name(now.name) or lacks_given_name(r.name)
@@ -228,7 +244,7 @@ class TreeMatcher:
             if (
                 one not in self._taken
                 and self.records[person].dates.agrees(one.dates)
-                and not _have_other_parents(person, one)
+                and not _may_be_namesakes(person, one)
             ):
                 self._take(person, one, None, "name and dates")
 
@@ -266,10 +282,21 @@ def _with_siblings(person: Someone) -> list[tuple[str, Someone]]:
     return list(dict.fromkeys(person.relatives + by_parents))
 
 
-def _have_other_parents(person: TreePerson, one: Known) -> bool:
-    """Cousins are often given one name, and in one year."""
-    ours = set(first_and_last(other.name for kind, other in person.relatives if kind == "parent"))
-    theirs = set(
-        first_and_last(name for kind, other in one.relatives if kind == "parent" for name in other.names)
-    )
-    return bool(ours and theirs) and ours.isdisjoint(theirs)
+def _may_be_namesakes(person: TreePerson, one: Known) -> bool:
+    """Cousins are often given one name, and in one year. Strangers also differ in birthplace or spouse."""
+    parents, spouses = (_share_a_relative(person, one, kind) for kind in ("parent", "spouse"))
+    if parents is not None:
+        return not parents
+    born = LifeDates.of(person.fields.get("born", "")).born
+    if spouses or (born and born.first == born.last and born == one.dates.born):
+        return False
+    places = person.fields.get("birthplace", ""), one.fields.get("birthplace", ("", None))[0]
+    ours, theirs = (set(words_of(place).split()) for place in places)
+    return spouses is False or (bool(ours and theirs) and ours.isdisjoint(theirs))
+
+
+def _share_a_relative(person: TreePerson, one: Known, kind: str) -> bool | None:
+    """None unless both have such relatives."""
+    ours = set(first_and_last(other.name for k, other in person.relatives if k == kind))
+    theirs = set(first_and_last(name for k, other in one.relatives if k == kind for name in other.names))
+    return not ours.isdisjoint(theirs) if ours and theirs else None

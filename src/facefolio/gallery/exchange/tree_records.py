@@ -62,10 +62,10 @@ def record_of(person: TreePerson, source: str) -> TreeRecord:
     )
     born, died = (person.fields.get(name, "")[:80] for name in PERSON_FIELDS)
     uids = [uid[:64] for uid in person.uids[:4]]  # PostgreSQL limits the length of a key.
-    return TreeRecord(_checksum(source), person.xref[:40], uids, person.name, born, died, _checksum(family))
+    return TreeRecord(checksum(source), person.xref[:40], uids, person.name, born, died, checksum(family))
 
 
-def _checksum(value: object) -> int:
+def checksum(value: object) -> int:
     return zlib.crc32(json.dumps(value).encode()) if value else 0
 
 
