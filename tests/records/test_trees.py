@@ -988,3 +988,39 @@ def test_a_year_of_birth_links_nobody_with_another_birthplace_or_spouse(
     theirs = person(7, "John /Smith/", born, f"2 PLAC {place}\n") + person(8, wife) + family(7, 8)
     theirs += person(5, "Al /Fox/") + person(6, "Bo /Fox/")
     assert empty.import_file(tree(theirs, "other.ged"))[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("link", "is_of_him"),
+    [
+        ("2 TITL John Lee\n2 NOTE This may actually be his brother Al\n", False),
+        ("2 TITL John Lee\n2 NOTE @N1@\n", False),
+        ("2 TITL John Lee\n2 _DSCR Is this him?\n", False),
+        ("2 NOTE Photo of his brother Isaac\n", False),
+        ("2 NOTE John Lee in 1880\n", True),
+        ("2 NOTE Taken in Salem\n", True),
+        ("2 TITL John Lee\n2 NOTE From the album of Aunt Mary\n", True),
+    ],
+)
+def test_a_pictures_note_may_leave_doubt(tree, link, is_of_him):
+    note = "0 @N1@ NOTE From the attic. Not su\n1 CONC re this is him\n"
+    (john,) = gedcom.read_tree(tree(person(1, "John /Lee/", more=f"1 OBJE\n2 FILE 1.jpg\n{link}") + note))
+    assert (whom_it_shows(john.pictures[0], john) == "them") == is_of_him
+
+
+@pytest.mark.parametrize(("title", "named"), [("Possibly John Lee", None), ("John, possibly Al", "John Lee")])
+def test_a_box_names_no_face_if_the_title_doubts_that_person(local, tree, title, named):
+    x, y, w, h = map(round, face_in(local, "ann1.jpg").box)
+    link = f"1 OBJE\n2 FILE ann1.jpg\n2 TITL {title}\n2 _POSITION {x} {y} {x + w} {y + h}\n"
+    local.import_file(tree(person(1, "John /Lee/", more=link)))
+    assert face_in(local, "ann1.jpg").person == named
+
+
+def test_a_guardian_is_no_parent(empty, tree):
+    empty.import_file(tree(LEES.replace("1 CHIL @I3@\n", "1 CHIL @I3@\n2 _FREL Guardian\n2 _MREL Step\n")))
+    assert relatives(empty, "Ann Lee") == [("parent", "Zoë Roy")]
+
+
+def test_a_name_in_parts_keeps_the_prefix_of_its_surname(tree):
+    (jan,) = gedcom.read_tree(tree(person(1, "\n2 GIVN Jan\n2 SPFX van der\n2 SURN Berg")))
+    assert jan.name == "Jan van der Berg"

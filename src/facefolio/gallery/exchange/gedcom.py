@@ -73,6 +73,9 @@ _NO_PORTRAIT = {
     "map",
     "place",
 }
+_NOTES = "NOTE", "SNOTE", "_DSCR", "_TEXT"
+_LONGEST_NOTE = 500
+_NO_PARENT = "guardian", "godparent"  # As Ancestry and Family Tree Maker mark a child's link.
 _START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*0 HEAD\s")
 _POINTER = re.compile(r"@[^@#][^@]*@")
 _GENERATION = re.compile(rf"{GENERATION}|I|VI{{0,3}}|2nd|3rd|d\. ?[ÄJ]\.|fils|père")
@@ -86,6 +89,7 @@ class LinkedPicture:
     crop: tuple[int, ...] | None = None  # Left, top, width and height in pixels; 0 reaches to the edge.
     title: str = ""
     is_document: bool = False  # Or a gravestone, so a face in it may be anybody's.
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(eq=False, slots=True)
@@ -180,7 +184,7 @@ def _is_ansel(content: bytes) -> bool:
 
 
 def _records(path: Path, text: Iterator[str]) -> Iterator[tuple[int, TrueLine]]:
-    """Each record with its line number, parsed by itself so that notes and sources need no memory."""
+    """Each record with its line number, parsed by itself so that long notes and sources need no memory."""
     start, lines, skipped = 0, list[str](), list[int]()
     for number, line in enumerate(text, 1):
         if not (line := line.lstrip().removeprefix("\ufeff").replace("\xa0", " ")):
@@ -214,13 +218,23 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
     partners: dict[str, dict[str, None]] = defaultdict(dict)
     children: dict[str, dict[str, None]] = defaultdict(dict)
     disproven: set[tuple[str, str]] = set()  # A family and a child.
+    wards: set[tuple[str, str]] = set()  # A guardian and a child.
+    notes: dict[str, str] = {}  # Those that have a record of their own.
     is_url = False
     for line, record in records:
         if record.tag == "HEAD":  # From GEDCOM 7 on, a file is given as a URL.
             is_url = record.get_sub_line("GEDC").get_sub_line_payload("VERS").startswith("7")
         elif record.payload == "OBJE":
             files[record.tag] = [_picture(file, record) for file in _texts(record, "FILE")]
+        elif (kind := record.payload.partition(" ")[0]) in _NOTES:
+            notes[record.tag] = record.payload_with_cont.removeprefix(kind)[:_LONGEST_NOTE]
         elif record.payload == "FAM":
+            wards.update(
+                (record.get_sub_line_payload(partner), child.payload)
+                for child in record.get_sub_lines("CHIL")
+                for partner, tag in (("HUSB", "_FREL"), ("WIFE", "_MREL"))
+                if child.get_sub_line_payload(tag).lower() in _NO_PARENT
+            )
             partners[record.tag].update(dict.fromkeys(_texts(record, "HUSB", "WIFE")))
             children[record.tag].update(dict.fromkeys(_texts(record, "CHIL")))
         elif record.payload == "INDI":
@@ -241,7 +255,7 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
         if not parents and len(young) > MOST_SIBLINGS:
             log.warning(f"The family {family} has no parents and {len(young)} children, who were not linked.")
         elif family != "@VOID@":
-            _relate(parents[:2], young)
+            _relate(parents[:2], young, wards)
     for person in people.values():
         person.relatives = list(dict.fromkeys(person.relatives))
         person.pictures = [
@@ -250,6 +264,7 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
                 link.crop,
                 link.title or each.title,
                 link.is_document or each.is_document,
+                tuple(notes.get(note, note) for note in dict.fromkeys(link.notes + each.notes)),
             )
             for link in person.pictures
             for each in files.get(link.file, [link])
@@ -258,13 +273,13 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
     return list(people.values())
 
 
-def _relate(parents: list[TreePerson], children: list[TreePerson]) -> None:
+def _relate(parents: list[TreePerson], children: list[TreePerson], wards: set[tuple[str, str]]) -> None:
     for one, other in permutations(() if parents else children, 2):
         one.relatives.append(("sibling", other))
     for parent in parents:
         parent.relatives += [("spouse", other) for other in parents if other is not parent]
         for child in children:
-            if child is not parent:
+            if child is not parent and (parent.xref, child.xref) not in wards:
                 parent.relatives.append(("child", child))
                 child.relatives.append(("parent", parent))
 
@@ -317,7 +332,8 @@ def _names(record: TrueLine) -> Iterator[str]:
     """As GEDCOM writes them, with the surname between slashes. The preferred one is first."""
     first: list[str] = []
     for name in _preferred_first(record, "NAME"):
-        whole = _text(name) or "{} /{}/".format(*(" ".join(_texts(name, part)) for part in ("GIVN", "SURN")))
+        parts = _texts(name, "GIVN"), _texts(name, "SPFX") + _texts(name, "SURN")
+        whole = _text(name) or "{} /{}/".format(*map(" ".join, parts))
         given, surname, *_ = *whole.split("/"), ""
         first = first or [given, surname]
         # A further name may have just the part that differs: a married surname, or a pet name.
@@ -367,7 +383,10 @@ def _picture(file: str, link: Line) -> LinkedPicture:
     kinds = {
         kind.lower() for line in (link, form) for kind in _texts(line, "TYPE", "MEDI", "_TYPE", "_MTYPE")
     }
-    return LinkedPicture(file.strip('"'), _crop(link), _title(link), not kinds.isdisjoint(_NO_PORTRAIT))
+    notes = tuple(line.payload_with_cont[:_LONGEST_NOTE] for line in link.sub_lines if line.tag in _NOTES)
+    return LinkedPicture(
+        file.strip('"'), _crop(link), _title(link), not kinds.isdisjoint(_NO_PORTRAIT), notes
+    )
 
 
 def _title(picture: Line) -> str:

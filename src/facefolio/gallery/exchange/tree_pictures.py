@@ -15,7 +15,7 @@ from facefolio.gallery.db.packing import Place
 from facefolio.gallery.db.tables import appearances, claims, faces, names, photos, versions
 from facefolio.gallery.exchange.gedcom import LinkedPicture, TreePerson
 from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan, present_name
-from facefolio.gallery.exchange.tree_titles import whom_it_shows
+from facefolio.gallery.exchange.tree_titles import doubts_box, whom_it_shows
 from facefolio.gallery.records.anachronisms import date_of, misfit
 from facefolio.gallery.records.bindings import Link, Links, Meant
 from facefolio.gallery.records.conflicts import claim_name
@@ -179,8 +179,10 @@ class TreePictures:
             if not (place := present_place(connection, version, Place(1, box))):
                 self.notes[person].append(f"{picture.file} no longer shows what was in that box")
                 return
+            if doubts_box(picture, person):
+                self._doubted[person, photo_id] = "its title or note leaves doubt"
         elif (whom := whom_it_shows(picture, person)) == "anyone":
-            self._doubted[person, photo_id] = "its title, file name or kind leaves doubt"
+            self._doubted[person, photo_id] = "its title, note, file name or kind leaves doubt"
         elif whom == "several":
             self._groups.add(photo_id)
         self._shown[photo_id][person] = place

@@ -1,4 +1,4 @@
-"""What a picture's title says of the person to whom a tree links it. People also attach their relatives."""
+"""What a picture's title and notes say of the person to whom a tree links it. People attach relatives too."""
 
 import re
 from collections.abc import Iterable
@@ -18,6 +18,7 @@ from facefolio.gallery.names.name_words import (
     WOMEN,
     is_short_for,
 )
+from facefolio.gallery.names.remarks import HEDGE
 from facefolio.gallery.records.text import without_doubt, words_of
 
 _SAY_NOTHING = """a an the of in at on as from about circa ca c abt age aged years old young taken portrait
@@ -44,17 +45,34 @@ def whom_it_shows(picture: LinkedPicture, person: TreePerson) -> Literal["them",
     title, own = picture.title, _OwnName(person)
     if picture.is_document or without_doubt(title)[1] or _NO_PORTRAIT.search(title):
         return "anyone"
+    if any(map(_has_doubt, picture.notes)):
+        return "anyone"
     if not title:
         in_file_name = set(re.findall(r"[^\W\d]+", words_of(PureWindowsPath(picture.file).stem)))
-        return "anyone" if in_file_name & own.of_relatives and not in_file_name & own.given else "them"
+        if in_file_name & own.of_relatives and not in_file_name & own.given:
+            return "anyone"
+        # A note that names somebody stands in for the title.
+        notes = (note for note in picture.notes if own.is_anybody_in(note))
+        if not (title := next(notes, "")):
+            return "them"
     if _AND.search(title) or _GROUP.search(title):
-        has_no_name = (GIVEN | KIN | own.of_relatives).isdisjoint(words_of(title).split())
+        has_no_name = not own.is_anybody_in(title)
         return (
             "several"
             if has_no_name or any(map(own.is_meant_by, re.split(f"(?i),|{_AND.pattern}", title)))
             else "anyone"
         )
     return "them" if own.is_meant_by(title) else "anyone"
+
+
+def doubts_box(picture: LinkedPicture, person: TreePerson) -> bool:
+    """Doubt about a group is about the one in the box only where it stands beside their name."""
+    own, clauses = _OwnName(person), re.split(r"[,;\n]|\. ", "\n".join((picture.title, *picture.notes)))
+    return any(_has_doubt(c) and not own.given.isdisjoint(words_of(c).split()) for c in clauses)
+
+
+def _has_doubt(text: str) -> bool:
+    return bool(HEDGE.search(text) or without_doubt(text)[1])
 
 
 class _OwnName:
@@ -77,6 +95,9 @@ class _OwnName:
             return False
         is_whole = not self._surnames.isdisjoint(start) or start[-1] in ("at", "in", "on", "as")
         return is_whole and (KIN | GIVEN | self.of_relatives).isdisjoint(rest)
+
+    def is_anybody_in(self, text: str) -> bool:
+        return not (GIVEN | KIN | self.of_relatives).isdisjoint(words_of(text).split())
 
     def _is_no_other(self, word: str) -> bool:
         return word in self._words or word in self._neutral or self._is_given(word) or _is_number(word)
