@@ -72,7 +72,8 @@ class _SimilarNames:
         for first, last in first_and_last(called):
             for key in ((last[:2], _year_of_birth(dates)), last):
                 for given, family, one in self._index.get(key, [])[:MOST_NAMESAKES]:
-                    if are_alike(last, family) and are_one_given_name(first, given):
+                    # Given names recur far more, so their answer is mostly cached.
+                    if are_one_given_name(first, given) and are_alike(last, family):
                         yield one
 
 

@@ -12,7 +12,7 @@ from facefolio.gallery.records.text import is_gap, is_name, plain, words_of
 
 _ALIKE = 0.7  # Two spellings of a word share this much.
 _SUFFIX = re.compile(rf",? {GENERATION}$")
-_cached = lru_cache(maxsize=2**16)  # Names recur.
+_cached = lru_cache(maxsize=2**17)  # Names recur. This holds those of two large trees.
 is_placeholder = _cached(name_words.is_placeholder)
 
 
