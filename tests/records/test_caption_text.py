@@ -261,7 +261,7 @@ def test_prose_says_who_appears_but_not_where(text, expected):
     "words",
     [
         "(skip one)",
-        "next two unknown",
+        "next few unknown",
         "wife of Al Poe",
         "Rex (dog)",
         "Bo Day (Ruth on his knee)",

@@ -580,3 +580,7 @@ def test_a_birth_and_a_death_after_a_name_are_its_dates(gallery, tmp_path):
     assert [one.fields for one in gallery.people()] == [
         {"born": "1840", "died": "1852", "occupation": "pupil"}
     ]
+
+
+def test_surnames_with_their_initials_after_commas():
+    assert understood("Birch, A., Coates, J. W., Dunn, P.") == "Birch, A. + Coates, J. W. + Dunn, P."

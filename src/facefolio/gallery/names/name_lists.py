@@ -33,7 +33,7 @@ NEAR = (
 )
 
 _COUNTED = re.compile(
-    rf"(?:(?:the )?(?:next|first|last|then) )?[(\[]?({NUMBER})[)\]]? (?:x )?(.+)|(.+?) (?:[x×] ?|\()(\d\d?)\)?",
+    rf"(?:(?:the )?next |then )?[(\[]?({NUMBER})[)\]]? (?:x )?(.+)|(.+?) (?:[x×] ?|\()(\d\d?)\)?",
     re.I,
 )
 _AND = re.compile(r"(?:^|,? )(?:and|AND|And|&|\+|und|et(?! al)|och|og) | (?=et al\b|etc\b)")
