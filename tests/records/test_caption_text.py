@@ -540,3 +540,47 @@ def test_numbers_against_a_stated_direction_give_no_order():
 def test_chairs_are_a_row_and_gaps_are_counted():
     text = "Standing: Ann Lee, next two unknown. On chairs: Mary Front, Bo Day"
     assert rows(text) == "Ann Lee, ?, ? / Mary Front, Bo Day"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Cy Fox, Di Orr - front row\nAnn Lee, Bo Day - back row",
+        "Cy Fox and Di Orr in the front row and Ann Lee and Bo Day in the back row.",
+        "Cy Fox and Di Orr are in the front row. Ann Lee and Bo Day are in the back row.",
+        "Cy Fox and Di Orr, front row from left, and Ann Lee and Bo Day, back row.",
+        "Cy Fox and Di Orr, seated, and Ann Lee and Bo Day, standing",
+        "Cy Fox, front row from left, Di Orr; and Ann Lee, back row, Bo Day. (Ed Poe/Daily News)",
+        "Back row: Misses Ann Lee, Lt. (jg) Bo Day. Front row: Driver Cy Fox, Di Orr\nEd Poe took the photo",
+    ],
+)
+def test_labels_after_or_among_their_names(text):
+    assert rows(text) == TWO_ROWS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Cy Fox and Di Orr in the front row and Ann Lee and Bo Day",
+        "Cy Fox and Di Orr sit in the front row, with Ann Lee and Bo Day in the back row at the fair",
+    ],
+)
+def test_a_label_between_two_lists_gives_no_order(text):
+    assert parse_caption(text, in_order=True).problem
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Tom, Bill and Mary Ann", "Tom, Bill, Mary Ann"),
+        ("Bill and Norma Jean", "Bill, Norma Jean"),
+        ("Tom Bell, his wife Mary and Jim Dale", "Tom Bell, Mary, Jim Dale"),
+        ("Tom Bell, Mary, and Jim Dale", "Tom Bell, Mary, Jim Dale"),
+        ("Smith, Jones and Alan Reid", "Smith, Jones, Alan Reid"),
+        ("Keith and Mary Brown", "Keith Brown, Mary Brown"),
+        ("Chidi and Ngozi Okafor", "Chidi Okafor, Ngozi Okafor"),
+        ("Tom Bell, Ian Page, Keith Brown", "Tom Bell, Ian Page, Keith Brown"),
+    ],
+)
+def test_only_given_names_share_a_surname(text, names):
+    assert rows(f"L-R: {text}") == names

@@ -170,7 +170,7 @@ def test_words_that_are_not_understood_are_shown_and_hold_their_row_back(school)
     results = school.lay(caption, dry_run=True, other_words=True)
     assert [n.person for n in school.lay(caption, dry_run=True)] == ["Cy Fox", "Di Orr"]
     assert "née Urn" in results[0].reason
-    assert [n.person for n in results if n.status == "other"] == [
+    assert [n.person for n in results if n.status == "other" and not n.is_replaced] == [
         "Grandma",
         "Hal Tam's class",
         "Photo by Jo Vik",
@@ -260,18 +260,31 @@ def test_a_corrected_caption_finishes_the_photo(school):
 
 
 def test_a_corrected_caption_takes_its_mistakes_off_the_photo(school):
-    school.lay(CAPTION.replace("Bo Day", "Bo Dey, Al Wu"))
+    school.lay(first := CAPTION.replace("Bo Day", "Bo Dey, Al Wu"))
     mistaken = school.appears()
     school.lay("Back row: Hal Roe, Ida May")  # It does not cover every face.
     assert {"Bo Dey", "Al Wu"} <= set(mistaken) < set(school.appears())
     school.gallery.undo()
-    assert [one.person for one in school.lay(other_words=True) if one.status == "other"] == [
+    assert [one.person for one in school.lay(other_words=True) if one.is_replaced] == [
         "Bo Dey",
         "Al Wu",
+        first,
     ]
     assert school.names() == BACK + FRONT and not school.appears()
     school.gallery.undo()
     assert school.appears() == mistaken
+
+
+def test_a_correction_that_names_nobody_new_is_stored(school):
+    school.lay(f"{CAPTION}. 1932")
+    school.lay(f"{CAPTION}. 1934".replace("Bo Day", "Bo Dey"))
+    assert "Bo Dey" in school.appears()
+    school.lay(f"{CAPTION}. 1934")
+    assert school.gallery.photo(school.photo.photo_id).fields["caption"] == f"{CAPTION}. 1934"
+    assert school.names() == BACK + FRONT and not school.appears()
+    steps = len(school.gallery.history())
+    school.lay(f"{CAPTION}. 1934")
+    assert len(school.gallery.history()) == steps
 
 
 def test_a_doubtful_name_is_cited_with_its_doubt(school):

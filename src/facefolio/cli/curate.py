@@ -172,7 +172,10 @@ def _name_from_caption(lay: Callable[..., list["CaptionName"]], dry_run: bool, y
     names = lay(dry_run=dry_run or not yes)
     counts = Counter(name.status for name in names)
     outcome = f"{counts['named']} name(s) on faces, and {counts['appears']} in the photo without a face"
-    must_ask = not (dry_run or yes) and bool(counts["named"] or counts["appears"])
+    has_names = bool(counts["named"] or counts["appears"])
+    has_changes = has_names or any(name.is_replaced for name in names)
+    outcome = outcome if has_names else "the corrected caption"
+    must_ask = has_changes and not (dry_run or yes)
     if not json:
         rows = [(name.face, _as_laid(name), name.status, name.reason) for name in names]
         print_table(("Face", "Person", "Result", "Why"), rows)
@@ -193,7 +196,7 @@ def _name_from_caption(lay: Callable[..., list["CaptionName"]], dry_run: bool, y
         raise typer.Exit(1)
     if json:
         return
-    if not (counts["named"] or counts["appears"]):
+    if not has_changes:
         say("There is nothing to store.")
     else:
         say(f"This would store {outcome}." if dry_run else f"Stored {outcome}. {UNDO_HINT}")

@@ -19,3 +19,4 @@ class CaptionName:
     status: Status
     person_id: int | None = None  # None for someone who is not in the gallery yet.
     certainty: str | None = None
+    is_replaced: bool = False  # It is the earlier caption, or a name that only that one had.

@@ -69,6 +69,11 @@ LABEL = re.compile(
     rf"|(?!left:|right:)(?P<other>{_FOREIGN_ROW}|[^\W\d]+|\d{{4}}s?|{FOREIGN})\)? ?:)",
     re.I,
 )
+_WITHIN_A_LIST = re.compile(
+    rf"(?:^|(?<=; )|(?<=[a-z]{{3}}\. ))(?:and )?((?:\b\w{{1,4}}\.|[^,:;.]){{1,60}}), "
+    rf"((?:(?:{_ROW}|{_WEAK}),? )?from (?:the )?(?:left|right)|{_ROW}|{_WEAK}), (?=[A-Z])"
+)
+_PRESS_CREDIT = re.compile(r" \(([A-Z][^()/]* [^()/]+ ?/ ?[A-Z][^()/]+)\)\.?$")  # (Ed Poe/Daily News)
 IS = "(?:is|are|was|were|be)"
 # At the end of a list in which initials come first, so that a surname must follow.
 _ONLY_INITIALS = re.compile(r"(?::|\b[A-Z]\. ?[^\W\d][\w'’-]+[,;]) ?(?:[A-Z]\. ?)+$")
@@ -99,6 +104,11 @@ def sections_of(text: str) -> Iterator[Section]:
     are_behind = all(map(_follows_a_name, places)) and not any(
         has("^(,|and )", _around(last)[1]) for last in places[-1:]
     )
+    rows = [label for label in places if row_name(label["place"])]
+    if len(rows) > 1 and not any(label["end"] for label in places):
+        # If no names follow the last label, each has its names before it.
+        is_open = has(r"^(\n|[.;]|$)", _around(rows[-1])[1])
+        are_behind |= is_open and has(r"\w", sentences(text[: rows[0].start()])[-1])
     labels: list[re.Match[str]] = []
     has_rows = False
     for label in found:
@@ -114,7 +124,7 @@ def sections_of(text: str) -> Iterator[Section]:
             *earlier, last = sentences(waiting.text)
             if earlier or waiting.label:
                 yield waiting._replace(text="".join(earlier))
-            yield section._replace(text=last)
+            yield section._replace(text=re.sub(rf" (?:{IS}|sits?|stands?) $", "", last))
             waiting = Section("", "", section.text)
         elif (
             kind == "other"
@@ -129,9 +139,18 @@ def sections_of(text: str) -> Iterator[Section]:
     yield waiting
 
 
+def has_names_before_its_label(text: str) -> bool:
+    """As "Ann Lee and Bo Day in the front row, with Cy Fox" has."""
+    rows = (label for label in LABEL.finditer(text) if row_name(label["place"] or ""))
+    first = next((label for label in rows if _is_label(label, False, False)), None)
+    before = text[: first.start()] if first and not first["end"] else "."
+    return not has(r"[.:;\n] ?$", before) and any(map(is_names, re.split(", | and ", sentences(before)[-1])))
+
+
 def spelled_out(text: str) -> str:
     """With "BR:", "R:" and "back row, second from left:" in the forms that are read."""
     text = re.sub(rf"(?:^|(?<=\. ))(?i:{_INTRODUCTION})(?= [A-Z])", r"\g<0>:", text)
+    text = _PRESS_CREDIT.sub(r". Credit: \1", text)
     short_row = r"\b([{}])[/.]?R\.?(?= ?[:(-]|,? [LR] ?(?:-|to|TO) ?[LR]\b)"
     # MR alone is a title, and beside TR or BL the B is for "bottom".
     if re.search(short_row.format("BF"), text) and not re.search(r"\b(T[LR]|BL) ?[:(-]", text):
@@ -156,9 +175,8 @@ def spelled_out(text: str) -> str:
         flags=re.I,
     )
     # A newspaper's "Ann Lee, from left, Bo Day and Cy Fox".
-    opening = re.match(r"([^,:;]+), (from (?:the )?(?:left|right)), ", text)
-    if opening and is_names(opening[1]):
-        text = f"{opening[2]}: {opening[1]}, {text[opening.end() :]}"
+    if (first := _WITHIN_A_LIST.search(text)) and has(_FROM, first[2]) and is_names(first[1]):
+        text = _WITHIN_A_LIST.sub(lambda m: f"{m[2]}: {m[1]}, " if is_names(m[1]) else m[0], text)
     place = rf"(?P<row>{_ROW}|standing|{_LOW}),? \(?(?P<nth>{NTH})\)?"
     name = r"(?P<name>(?:\b\w{1,4}\.(?= \w+\b(?! row|[:,] ))|[^,;:.(\n]){1,80})"
     for form in (rf"{place}(?::| is) {name}", rf"(?:^|(?<=; )){name}(?: \(|, | is in the ){place}(?=\.?$|;)"):

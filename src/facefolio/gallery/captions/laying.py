@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
@@ -30,7 +30,7 @@ from facefolio.gallery.records.lifetimes import dates_of
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
 from facefolio.gallery.records.people import create_person, names_of, people_called
 from facefolio.gallery.records.places import face_places, note_appearance
-from facefolio.gallery.records.text import UNCLEAR
+from facefolio.gallery.records.text import UNCLEAR, clean_value
 
 _MOST_FACES = 600
 _WORDS_OF_ORDER = "row", "left", "l r", "l to r", "r l", "r to l"
@@ -44,6 +44,7 @@ _NO_NAME = "These words were not taken for a name."
 _MAY_BE_A_PLACE = "These words may be a place or a thing. If they are a name, give it to the face yourself."
 _PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row, or after "also:".'
 _WITHDRAWN = "Only an earlier caption has this name, so it is taken off the photo."
+_REPLACED = "This earlier caption is replaced."
 _NOT_UNDERSTOOD = "Other words of the caption may take the name back, so it is kept as doubtful."
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
@@ -96,6 +97,7 @@ class _CaptionedPage:
         # A caption that was typed for naming lists people in order, and a later one corrects it.
         self.keeps_typed = recorded.get("source", SOURCE) == SOURCE
         self.source = SOURCE + f"{FOR_PAGE}{self.page}" * (self.photo["pages"] > 1)
+        self.earlier: str | None = recorded.get("value")
         self.text: str = recorded["value"] if typed is None else typed
         self.caption = caption = parse_caption(
             self.text,
@@ -195,16 +197,20 @@ class _CaptionedPage:
                 if (text := one.name or one.text)
             ),
             *(CaptionName(text, None, _PASSED_OVER, "other") for text in caption.passed_over),
-            *(
-                CaptionName(names_of(self.connection, one)[0], None, _WITHDRAWN, "other", one)
-                for one in self._withdrawn(results)
-            ),
+            *self._replaced(results),
         ]
+
+    def _replaced(self, results: list[CaptionName]) -> Iterator[CaptionName]:
+        if not any(one.status in ("named", "appears", "known") for one in results):
+            return
+        for one in self._withdrawn(results):
+            yield CaptionName(names_of(self.connection, one)[0], None, _WITHDRAWN, "other", one, None, True)
+        if self._stores_typed and self.earlier not in (None, clean_value(self.text)):
+            yield CaptionName(self.earlier or "", None, _REPLACED, "other", is_replaced=True)
 
     def _withdrawn(self, results: list[CaptionName]) -> list[int]:
         """Whom only an earlier caption puts in the photo, if this one corrects it and covers every face."""
-        corrects = (self.typed is None or self.keeps_typed) and len(self.entries) >= len(self.boxes)
-        if not (corrects and any(one.status in ("named", "appears") for one in results)):
+        if not ((self.typed is None or self.keeps_typed) and len(self.entries) >= len(self.boxes)):
             return []
         kept = {*self.named.values(), *(one.person_id for one in results)}
         return [
@@ -235,15 +241,19 @@ class _CaptionedPage:
                 note_appearance(step, self.photo_id, person_id, replace(grounds, source=self.source))
                 if result.face:
                     name_faces(step, [result.face], person_id, grounds)
-            elif person_id and result.reason == _WITHDRAWN:
+            elif person_id and result.is_replaced:
                 self._withdraw(step, person_id)
             stored.append(replace(result, person_id=person_id))
-        if step.changed and self.typed and self.keeps_typed and not self._shows_someone_forgotten:
+        if self._stores_typed and (step.changed or any(one.is_replaced for one in stored)):
             table, page = (
                 (page_fields, {"page": self.page}) if self.photo["pages"] > 1 else (photo_fields, {})
             )
-            set_fields(step, table, {"photo_id": self.photo_id, **page}, {"caption": self.typed}, SOURCE)
+            set_fields(step, table, {"photo_id": self.photo_id, **page}, {"caption": self.text}, SOURCE)
         return stored
+
+    @property
+    def _stores_typed(self) -> bool:
+        return bool(self.typed) and self.keeps_typed and not self._shows_someone_forgotten
 
     @property
     def _shows_someone_forgotten(self) -> bool:

@@ -262,6 +262,8 @@ def _is_turned_round(text: str) -> bool:
 def with_plain_ranks(caption: str) -> str:
     """Each rank as a title of one person: without a service number, a plural's s, or "& Adjt."."""
     caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", caption)
+    caption = re.sub(r"(?<![Tt]he )\bMisses(?= [A-Z]\S* [A-Z])", "Miss", caption)
+    caption = re.sub(r"(?<=[tT.]) \((?i:j\.? ?g)\.?\)", "", caption)
     caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", caption))
     return _SERVICE_NUMBER.sub(lambda number: "" if is_title(f"{number[1]} Lt") else number[0], caption)
 

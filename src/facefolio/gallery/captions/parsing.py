@@ -18,6 +18,7 @@ from facefolio.gallery.captions.labels import (
     Section,
     depth_of,
     has,
+    has_names_before_its_label,
     heads_people,
     row_name,
     sections_of,
@@ -177,6 +178,8 @@ def parse_caption(
     if len(rows) == 1 and (rows[0].depth or 0) > MIDDLE and has("; ?$", opening) and is_list(opening):
         rows[:0] = _rows(reader, "standing", opening, has(LEFTWARDS, direction))  # "Ann, Bo; seated: Cy"
         rest = [one for one in rest if one.text != opening]
+    elif any(one.text == opening for one in rest) and has_names_before_its_label(text):
+        reader.problem = "It is not clear whether each row's names stand before its label or after it."
     gives_order = any(entry.name for row in rows for entry in row.entries)
     if not gives_order:
         reader.unplaced += (entry for row in rows for entry in row.entries if entry.text)

@@ -60,6 +60,11 @@ def is_given_name(key: str) -> bool:
     return key in GIVEN or key in _names("first")
 
 
+def is_usual_given_name(key: str) -> bool:
+    """In English, where almost any surname is also someone's given name."""
+    return key in GIVEN or key in _names("first", ("en_GB", "en_US"))
+
+
 def is_surname(key: str) -> bool:
     return key in _names("last")
 
@@ -84,10 +89,11 @@ def _lemmas() -> Mapping[str, str]:
 
 
 @cache
-def _names(part: str) -> frozenset[str]:
-    """The usual `first` or `last` names of each language that Faker knows."""
+def _names(part: str, languages: tuple[str, ...] = ()) -> frozenset[str]:
+    """The `first` or `last` names of some languages, or of each that Faker knows."""
     package = import_module("faker.providers.person")
-    locales = (import_module(f"{package.__name__}.{each.name}") for each in iter_modules(package.__path__))
+    languages = languages or tuple(each.name for each in iter_modules(package.__path__))
+    locales = (import_module(f"{package.__name__}.{each}") for each in languages)
     kinds = f"{part}_names", f"{part}_romanized_names"
     lists = (getattr(locale.Provider, kind, ()) for locale in locales for kind in kinds)
     return frozenset(name.lower() for names in lists if not isinstance(names, property) for name in names)

@@ -137,7 +137,7 @@ def evidence_of(name: str) -> Evidence:
         return Evidence.UNLIKELY if _is_given(first) else Evidence.PLACE
     if len(keys) > 1 and _is_a_place(name, first, last):
         return Evidence.PLACE
-    if _is_given(first):
+    if _is_given(first) or (is_given_name(first) and is_surname(last) and not (strange or is_place(first))):
         return Evidence.NAME
     # Before a word that is not English, a rare one is a given name: Milt Heflin, Lech Walesa.
     if first in strange and first not in known.KIN and (_is_common(first) or is_plain_word(last)):

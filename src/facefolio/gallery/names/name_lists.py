@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from facefolio.gallery.names import name_words as known
-from facefolio.gallery.names.lexicon import is_given_name
+from facefolio.gallery.names.lexicon import is_given_name, is_surname, is_usual_given_name
 from facefolio.gallery.names.name_evidence import Evidence, evidence_of
 from facefolio.gallery.names.name_words import (
     BRACKETS,
@@ -141,6 +141,10 @@ def _starts_name(dash: re.Match[str]) -> bool:
     )
 
 
+def _is_only_given(key: str) -> bool:
+    return key in known.ONLY_GIVEN or (is_given_name(key) and not is_surname(key) and key not in known.GIVEN)
+
+
 def _split(pattern: re.Pattern[str], text: str, whole: re.Pattern[str] = BRACKETS) -> list[str]:
     cuts = [cut.span() for cut in pattern.finditer(whole.sub(lambda found: "x" * len(found[0]), text))]
     spans = pairwise([(0, 0), *cuts, (len(text), 0)])
@@ -177,7 +181,8 @@ class _Reader:
         for one, other in pairwise(lists):
             names = [re.sub(r"^Mr\.? (?=\w+$)", "", self.person(each).name or each) for each in one]
             lone = [word_key(name) for name in names if " " not in name]
-            if len(lone) == 1 or all(map(is_given_name, lone)):
+            is_pair = len(lone) == 1 and f"{one[-1]}, and " not in text
+            if is_pair or (len(lone) > 1 and all(map(is_given_name, lone))):
                 start = max((at + 1 for at, name in enumerate(names) if " " in name), default=0)
                 one[start:] = [self._with_surname(each, other[0]) for each in one[start:]]
             surname, _, given = one[-1].partition(", ")
@@ -192,8 +197,13 @@ class _Reader:
         surname, _, given = known.turned_round(spoken).partition(", ")
         is_plain = after.startswith(name) and given[:2].isalpha() and not is_title(first_key(name))
         own = self.person(text).name or ""
-        is_given = own.isalpha() or re.sub(r"^Mr\.? ", "", own).lower() in known.ONLY_GIVEN
-        return f"{text} {surname}" if is_plain and is_given and text.endswith(own) else text
+        # Not so in "Tom and Mary Ann", "Davies and Al Lee" or "Bo Day, his wife Mary and Al Lee".
+        is_given = re.sub(r"^Mr\.? ", "", own).lower() in known.ONLY_GIVEN or (
+            own.isalpha() and (is_usual_given_name(word_key(own)) or not is_surname(word_key(own)))
+        )
+        is_alone = text.endswith(own) and known.KIN.isdisjoint(words_of(text).split())
+        is_lent = is_plain and is_given and is_alone and not _is_only_given(word_key(surname))
+        return f"{text} {surname}" if is_lent else text
 
     def _at_commas(self, text: str, alone: bool) -> list[str]:
         """A remark after a comma is put as "(, remark)"."""

@@ -17,9 +17,9 @@ RANKS = _MARRIED | word_set(
     cadet ens ensign lt lieut lieutenant capt cpt captain maj major col colonel brig brigadier gen general adm
     admiral cdr cmdr commander gnr gunner spr sapper tpr trooper seaman officer chief judge mayor gov governor
     sen senator rep rfn rifleman fus fusilier gdsm guardsman dmr drummer bugler piper bdr bombardier dvr sigmn
-    signalman cfn pnr rct sjt serjeant csm rsm bsm ssm cqms rqms qms wo wo1 wo2 woi woii 2lt 1lt adjt adjutant
-    qm quartermaster bandmaster bandsman chaplain padre surgeon surg midshipman cpo cdre commodore lac
-    aircraftman ldr leader marshal rt revs canon archdeacon cllr councillor coun ald alderman dame insp
+    driver signalman cfn pnr rct sjt serjeant csm rsm bsm ssm cqms rqms qms wo wo1 wo2 woi woii 2lt 1lt adjt
+    adjutant qm quartermaster bandmaster bandsman chaplain padre surgeon surg midshipman cpo cdre commodore
+    lac aircraftman ldr leader marshal rt revs canon archdeacon cllr councillor coun ald alderman dame insp
     inspector bro deacon det detective bishop ab po acw ven sis constable sheriff lbdr atty engr cantor imam
     archbishop monsignor msgr frl fraulein froken mnr dhr srta shri sri pandit alhaji datuk capitaine leutnant
     oberleutnant hauptmann sepoy naik havildar jemadar subedar risaldar"""
@@ -137,35 +137,40 @@ ROLES = SOMEONE | OFFICES | FAMILIAR
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
 # A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".
 ONLY_GIVEN = word_set(
-    """ada adele agatha agnes al alice alma alvin amanda amelia amy andrew angela anita ann anna anne annie
-    antonio archie audrey barbara beatrice ben bernice bert bertha bess bessie beth betsy betty beverly bill
-    billy blanche bo bob bobby brenda brian bridget bud carmen carol caroline carrie catherine charlie
-    charlotte christina christine claire clara clarence claude connie cora cy daisy dan debbie deborah di
-    diana diane dick dolly don donald donna dora doris dorothy ed eddie edith edna edward effie eileen elaine
-    eleanor elijah elisabeth eliza elizabeth ella ellen elsa elsie emil emily emma eric erik erna esther ethel
-    eugene eunice eva evelyn fanny flo florence frances francisco fred freda frieda gail gary gene georg
-    gertrude giovanni giuseppe gladys greta grete gus gustav hannah hans harold harriet harry hattie hazel
-    helen henrietta hilda hiram homer hugh ian ida ingrid irene irma isabel isabella ivan ivy jack jan jane
-    janet janice jean jeff jennie jennifer jenny jerry jesse jessie jill jim jimmy joan joe johanna johannes
-    john johnny jose josef josephine joshua juan judith judy julia julius karen karl kate katherine kathleen
-    kathryn katie ken kenneth kevin larry lars laura lena leo lillian lillie lily linda lisa lizzie lois
-    lottie louisa louise lucille lucy luis lula lydia mabel mae maggie mamie margaret maria marian marie
-    marilyn marion marjorie martha mary matilda maud maude mike mildred minna minnie miriam molly muriel myra
-    myrtle nancy naomi nathaniel ned nell nellie nettie nils nora norma ole olga olive orville oscar pam pat
-    patricia pauline pearl pedro peggy pete phoebe phyllis pierre polly priscilla rachel rebecca reuben rita
-    ronald rosa rosie ruby rufus ruth sadie sally sam sandra sara sarah sharon shirley sidney silas sophia
-    sophie stan stella steve steven sue susan susanna susie sylvia ted teresa thelma theodore theresa tillie
-    tim timothy tom tommy tony vera victor viola violet virgil vivian walt wanda wilhelmina will william
-    willie wilma winifred"""
+    """abigail ada adele adrian agatha agnes al alan alice alison alma alvin amanda amelia amy andrea andrew
+    angela anita ann anna anne annette annie antonio archie audrey barbara beatrice ben bernice bert bertha
+    bess bessie beth bethany betsy betty beverly bill billy blanche bo bob bobby brenda brian bridget bryan
+    bud carmen carol carole caroline carolyn carrie catherine charlie charlotte cheryl chloe christina
+    christine claire clara clare clarence claude clive colin connie cora cy daisy dan danielle danny darren
+    debbie deborah debra denis denise derek di diana diane dick dolly don donald donna dora doris dorothy ed
+    eddie edith edna edward effie eileen elaine eleanor elijah elisabeth eliza elizabeth ella ellen elsa elsie
+    emil emily emma eric erik erna esther ethel eugene eunice eva evelyn fanny fiona flo florence frances
+    francisco fred freda frieda gail gareth gary gavin gene geoffrey georg geraldine gertrude gillian giovanni
+    giuseppe gladys graeme greta grete gus gustav hannah hans harold harriet harry hattie hazel helen
+    henrietta hilary hilda hiram homer hugh ian ida ingrid irene irma isabel isabella ivan ivy jack jacqueline
+    jan jane janet janice jason jean jeff jennie jennifer jenny jeremy jerry jesse jessica jessie jill jim
+    jimmy joan joanna joanne joe johanna johannes john johnny jonathan jose josef josephine joshua juan judith
+    judy julia julie julius justin karen karl kate katherine kathleen kathryn katie ken kenneth kevin larry
+    lars laura lauren leah lena leo lillian lillie lily linda lisa lizzie lois lorraine lottie louisa louise
+    lucille lucy luis lula lydia lynda mabel mae maggie mamie margaret maria marian marie marilyn marion
+    marjorie martha mary matilda maud maude maureen megan melanie melissa michelle mike mildred minna minnie
+    miriam molly muriel myra myrtle nancy naomi natalie nathaniel ned neil nell nellie nettie nicola nicole
+    nigel nils nora norma ole olga olive olivia orville oscar pam pamela pat patricia paula pauline pearl
+    pedro peggy pete phoebe phyllis pierre polly priscilla rachel rebecca reuben rita ronald rosa rosemary
+    rosie ruby rufus ruth sadie sally sam samantha sandra sara sarah sean sharon sheila shirley sidney silas
+    sophia sophie stan stella stephanie steve steven sue susan susanna susie suzanne sylvia ted terence teresa
+    thelma theodore theresa tillie tim timothy tina tom tommy tony trevor valerie vanessa vera victor viola
+    violet virgil vivian walt wanda wendy wilhelmina will william willie wilma winifred yvonne zoe"""
 )
 GIVEN = ONLY_GIVEN | word_set(  # These are surnames too.
-    """adam albert alexander alfred amos andre anthony anton arthur benjamin bernard bruce calvin carl carlos
-    cecil charles chester christopher clifford clyde daniel david dennis douglas earl edgar edmund edwin elmer
-    ernest everett floyd francis frank franz frederick friedrich george gerald gilbert glenn gordon grace
-    harvey heinrich henry herbert herman hermann horace howard isaac jacob james johann joseph joyce lawrence
-    leonard leroy leslie lester lewis louis luther lyle manuel mark martin marvin matthew maurice melvin
-    michael michel nathan nicholas norman oliver otto patrick paul peter philip ralph raymond richard robert
-    roger rose roy russell samuel simon stanley stephen thomas vernon vincent walter warren wayne wilbur
+    """aaron adam albert alexander alfred amos andre anthony anton arthur barry benjamin bernard bruce calvin
+    carl carlos cecil charles chester christopher clifford clyde craig daniel david dennis douglas duncan earl
+    edgar edmund edwin elmer ernest everett floyd francis frank franz frederick friedrich george gerald gerard
+    gilbert glenn gordon grace graham gregory harvey heinrich henry herbert herman hermann horace howard isaac
+    jacob james joel johann joseph joyce julian keith lawrence leon leonard leroy leslie lester lewis liam
+    louis luke luther lyle malcolm manuel marcus mark martin marvin matthew maurice max melvin michael michel
+    nathan nicholas norman oliver otto patrick paul peter philip phillip ralph raymond richard robert roger
+    rose roy russell samuel simon stanley stephen stuart thomas vernon vincent walter warren wayne wilbur
     wilhelm willard"""
 )
 # Each name with the short forms that its letters do not give away.

@@ -54,7 +54,8 @@ _OPENING = re.compile(
 # Without brackets it needs lower case, since Missing is a surname too.
 _NOT_THERE = re.compile(
     rf"(?:(?i:(?:[(\[]| - )(?:{ABSENT}|(?:the )?photographer|donor|took [\w ]+"
-    rf"|taking (?:the|this) (?:photo|picture)\w*|behind (?:the )?camera))|^ (?:is |was )?(?:{ABSENT}))"
+    rf"|taking (?:the|this) (?:photo|picture)\w*|behind (?:the )?camera))"
+    rf"|^ (?:(?:is |was )?(?:{ABSENT})|was (?:ill|sick|away)|took (?:the|this) (?:photo|picture)\w*))"
     r"(?: today| that day)?(?:[)\]]|$)"
 )
 _NO_PERSON = re.compile(
