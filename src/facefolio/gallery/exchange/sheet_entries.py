@@ -94,6 +94,8 @@ def refuse_if_about_photos(connection: Connection, rows: list[SheetRow], name: s
         for column, cell in row.cells.items():
             if column == "box" or (column not in RESERVED and not column.startswith("person.")):
                 columns[column].add(cell)
+            elif column == "person" and (_PICTURE_FILE.search(cell) or re.search(r"\d", cell)):
+                columns["name"].add(cell)  # A folder's listing, unless files are named after their sitters.
     finder = PhotoFinder(connection, (cell for cells in columns.values() for cell in cells))
     with_files = [
         column

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import zip_longest
 
+from facefolio.gallery.names.name_words import KIN
+from facefolio.gallery.names.remarks import MAKERS
 from facefolio.gallery.records.fields import PHOTO_FIELDS
 from facefolio.gallery.records.text import field_name
 
@@ -47,12 +49,20 @@ _PERSONAL = re.compile(
 # These hold unless another column has the meaning.
 _DATES = {
     "date": re.compile(r"(date )?taken|(photo|picture) date|date of (the )?(photo(graph)?|picture)"),
-    "person.born": re.compile(r"dob|birth( ?(date|year))?|(date|year) of birth"),
-    "person.died": re.compile(r"dod|death( ?(date|year))?|(date|year) of death"),
+    "person.born": re.compile(r"dob|birth( ?(date|year))?|(date|year) of birth|b\.|geboren"),
+    "person.died": re.compile(r"dod|death( ?(date|year))?|(date|year) of death|d\.|gestorben"),
 }
 _CERTAINTY = re.compile(
     r"((id|identification|name) )?(certainty|confidence)( level| of (id|identification|name))?"
     r"|((id|identity|name) )?((how )?(sure|certain)|verified|confirmed)\??|(id|identification|name) status"
+    r"|identified\?"
+)
+# An upper label under which a name, a date or a place is not the sitter's or the photo's.
+_ABOUT_OTHERS = re.compile(
+    rf"(?:{'|'.join(sorted((MAKERS | KIN) - {'child'}))}|studio|artist|author|source|contact|next of kin"
+    r"|catalogu?er|accession|acquisition|acquired|donation|provenance|scan|scanned|scanning|digiti[sz]\w+|copy"
+    r"|publication|marriage|married|baptism|christening|burial|residence|enlistment)"
+    r"(?:['’]?s)?(?: (?:name|details|info|information|data))?"
 )
 TITLE = "title|(?:name )?prefix|honorific|salutation"
 ROLE = "(?:name )?role|relator(?: term| code)?|relation(?:ship)?"
@@ -157,6 +167,14 @@ def continues_header(upper: list[str], lower: list[str], key: int) -> bool:
     return any(not above for above, _ in new) and not any(_is_known(above) for above, _ in new)
 
 
+def heads_groups(upper: list[str], lower: list[str]) -> bool:
+    """Whether the row above a header is its first row, and no title."""
+    if any(map(_ABOUT_OTHERS.fullmatch, upper[1:])):
+        return True
+    has_gaps_or_repeats = len(set(filter(None, lower))) < max(len(lower), len(upper))
+    return sum(map(bool, upper)) > 1 and (has_gaps_or_repeats or "name" in lower)
+
+
 def joined_header(upper: list[str], lower: list[str]) -> list[str]:
     """One label for each column of a header of two rows. An upper label may span the columns to its right."""
     counts, labels, group = Counter(lower), [], ""
@@ -165,13 +183,19 @@ def joined_header(upper: list[str], lower: list[str]) -> list[str]:
         both = f"{below} {group}" if group == "name" else f"{group} {below}".strip()
         if below in ("", above):
             labels.append(above)
-        elif _is_known(both) or counts[below] > 1:
+        elif _is_known(both) or counts[below] > 1 or _is_anothers(above, group, below):
             labels.append(both)
         elif meaning_of(group) == "person" and below.isdigit():
             labels.append(f"person {below}")
         else:
             labels.append(above if _is_known(above) and not _is_known(below) else below)
     return labels
+
+
+def _is_anothers(above: str, group: str, below: str) -> bool:
+    """As `First name` is under `Photographer`. A group's end is not known, but `person` lies beyond it."""
+    stands_alone = ("file",) if above else ("file", "person")
+    return bool(_ABOUT_OTHERS.fullmatch(group)) and meaning_of(below) not in stands_alone
 
 
 def _is_known(label: str) -> bool:

@@ -151,7 +151,7 @@ def personal_columns(entries: list[Entry]) -> set[str]:
 
 
 def _people(cells: dict[str, str], row: SheetRow) -> tuple[SheetPerson, ...]:
-    text, sheet_id = cells.get("person", ""), _whole(cells.get("person_id", "")).removeprefix("#")
+    text, sheet_id = cells.get("person", ""), whole_number(cells.get("person_id", "")).removeprefix("#")
     if is_name(sheet_id):
         if ";" in text and "sha256" not in cells:
             raise WrongCall(f"one person_id cannot stand for {text[:60]!r}; give each person a row")
@@ -169,7 +169,7 @@ def _people(cells: dict[str, str], row: SheetRow) -> tuple[SheetPerson, ...]:
 
 
 def _page(cells: dict[str, str]) -> int:
-    if not (page := as_id(_whole(cells.get("page", "1")))):
+    if not (page := as_id(whole_number(cells.get("page", "1")))):
         raise WrongCall(f"the page {cells['page']!r} is not a number from 1 up")
     return page
 
@@ -186,6 +186,6 @@ def _box(text: str) -> Box:
     )
 
 
-def _whole(text: str) -> str:
+def whole_number(text: str) -> str:
     """Programs that hold a column with gaps as fractions write 7 as 7.0."""
     return re.sub(r"^([0-9]+)\.0+$", r"\1", text)

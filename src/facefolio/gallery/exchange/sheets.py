@@ -15,13 +15,15 @@ from facefolio.gallery.exchange.sheet_headers import (
     TITLE,
     columns_beside,
     continues_header,
+    heads_groups,
     joined_header,
     meaning_of,
     meanings_of,
     name_columns,
     own_columns,
 )
-from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula
+from facefolio.gallery.exchange.sheet_notes import doubt_by_notes
+from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula, whole_number
 from facefolio.gallery.names.cells import Column, with_title
 from facefolio.gallery.names.name_words import SURNAME
 from facefolio.gallery.names.remarks import MAKERS, doubt_in
@@ -45,6 +47,7 @@ _TICKS = dict.fromkeys(("y", "x", "true", "✓", "✔"), "yes") | dict.fromkeys(
     ("n", "no", "false"), "unconfirmed"
 )
 _BETWEEN_NAMES = re.compile(r" *(?:[;\n&]| and ) *")
+_OF_TIME = re.compile(r"\b(?:born|died|birth|death|do[bd]|date|year)\b")
 _PIXELS = re.compile(r"\d[,; ]+-?[\d.]+[,; ]+-?\d")
 
 
@@ -85,6 +88,7 @@ def read_sheet(
         for row in rows:  # It is the archive's box, in which the print lies.
             if "box" in row.cells:
                 row.cells["photo.box"] = row.cells.pop("box")
+    doubt_by_notes(rows)
     column = Column.of([row.cells["person"] for row in rows if "person" in row.cells])
     return [replace(row, column=column) for row in rows]
 
@@ -107,16 +111,19 @@ def _header(table: Worksheet, mapping: Mapping[str, str], seen: list[str]) -> _H
     readings = [meanings_of(labels, mapping) for labels in rows[:HEADER_WITHIN]]
     with_files = [(at, meanings.index("file")) for at, meanings in enumerate(readings) if "file" in meanings]
     with_names = [(at, names[0][0]) for at, names in enumerate(map(name_columns, readings)) if names]
-    if not (found := with_files or with_names):
+    # Without a `file` column, a `name` is hardly the picture's own.
+    with_name = [(at, meanings.index("name")) for at, meanings in enumerate(readings) if "name" in meanings]
+    if not (found := with_files or with_names or with_name):
         return None
     at, key = found[0]
     labels, upper = rows[at], rows[at - 1] if at else []
-    filled = [label for label in labels if label]
     if at + 1 < len(rows) and continues_header(labels, rows[at + 1], key):
         at, labels = at + 1, joined_header(labels, rows[at + 1])
-    elif sum(map(bool, upper)) > 1 and (len(set(filled)) < max(len(labels), len(upper)) or "name" in labels):
-        labels = joined_header(upper, labels)  # The row above tells gaps and repeated labels apart.
+    elif heads_groups(upper, labels):
+        labels = joined_header(upper, labels)
     meanings = meanings_of(labels, mapping)
+    if found is with_name and not name_columns(meanings):
+        meanings = meanings_of(labels, {"name": "person", **mapping})
     return _Header(table.title, at + 1, labels, meanings, key, chain(top[at + 1 :], table.rows))
 
 
@@ -229,6 +236,8 @@ def _row(
             )
         elif (meaning := header.meanings[at] or f"column {at + 1}") != IGNORED:
             cell = _TICKS.get(cell.lower(), cell) if meaning == "certainty" else cell
+            if "sha256" not in header.meanings and _OF_TIME.search(meaning):
+                cell = whole_number(cell)
             values[meaning] = f"{values[meaning]}; {cell}" if meaning in values else cell
             if cell == LOST_DATE:
                 fault = f"an xls file gives no date before 1900, as in column {at + 1}; save it as xlsx"

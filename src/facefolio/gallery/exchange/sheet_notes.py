@@ -1,0 +1,61 @@
+"""A doubt about a row's name that stands in a column of notes, as "identification uncertain" does."""
+
+import logging
+import re
+
+from facefolio.gallery.exchange.sheet_rows import SheetRow
+from facefolio.gallery.names.name_words import KIN
+from facefolio.gallery.records.text import DOUBT
+
+log = logging.getLogger("facefolio")
+
+_NOTES = re.compile(r"\b(?:notes?|comments?|remarks?)\b")
+_DOUBT = re.compile(
+    rf"(?<!\bno )\b(?:{DOUBT}|not (?:\w+ )?(?:sure|certain|confirmed|verified)|unsure|unverified"
+    r"|doubt\w*|dubious|tentative|guess\w*|disputed|question\w+|wrong|incorrect|to be confirmed|tbc"
+    r"|misidentified)(?!\w)|\?"
+)
+_NAMING = KIN | {"id", "ids", "identification", "identified", "identity", "name", "names", "who"}
+_SURELY_NAMING = re.compile(
+    r"\b(?:misidentified|instead)\b|^ *(?:the )?(?:id|identification|identity)\b(?! of| number| no\b)"
+)
+# Any other word may be what the doubt is about, as in "name of the studio uncertain".
+_FILLERS = {
+    *("a", "the", "this", "that", "it", "his", "her", "him", "sitter", "person", "of", "about", "in"),
+    *("is", "are", "was", "only", "just", "very", "still", "best", "i", "am", "if"),
+}
+
+
+def doubt_by_notes(rows: list[SheetRow]) -> None:
+    """Give such rows a `certainty`, unless they have one. In an exported sheet that column says it all."""
+    doubted = [
+        row
+        for row in rows
+        if "person" in row.cells
+        and not (row.about_people or row.cells.keys() & {"certainty", "sha256"})
+        and any(
+            _doubts_name(row.cells[column], row.cells["person"])
+            for column in filter(_NOTES.search, row.cells)
+        )
+    ]
+    for row in doubted:
+        row.cells["certainty"] = "uncertain"
+    if doubted:
+        some = ", ".join([str(row.number) for row in doubted[:10]] + ["and more"] * (len(doubted) > 10))
+        log.warning(f"A note doubts the name, which stays uncertain until `certainty` is given: row {some}.")
+
+
+def _doubts_name(note: str, name: str) -> bool:
+    """In a clause about the naming, or in a bare doubt that follows no other subject."""
+    naming, is_about_name = _NAMING | _words(name.lower()), True
+    for clause in filter(str.strip, re.split(r"[.,;()\n]| [-–—] | but ", note.lower())):
+        words = _words(_DOUBT.sub(" ", clause)) - _FILLERS
+        if words:
+            is_about_name = not words.isdisjoint(naming)
+        if _DOUBT.search(clause) and (_SURELY_NAMING.search(clause) or (is_about_name and words <= naming)):
+            return True
+    return False
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
