@@ -125,7 +125,7 @@ def test_odd_names_come_back_as_they_are(gallery, album, orl):
 
 def test_links_caches_and_the_gallery_itself_do_no_harm(album, tmp_path, orl):
     photo = put(album / "box" / "a.jpg", orl["s1"][0])
-    for cache in ("@eaDir", ".thumbnails", "Catalog Previews.lrdata", "__MACOSX"):
+    for cache in ("@eaDir", ".thumbnails", "Catalog Previews.lrdata", "__MACOSX", "CaptureOne/Cache"):
         put(album / cache / "thumb.jpg", orl["s2"][0])
     put(tmp_path / "elsewhere" / "linked.jpg", orl["s3"][0])
     put(tmp_path / "outside.jpg", orl["s4"][0])

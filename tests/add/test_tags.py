@@ -40,6 +40,12 @@ def regions(*named):
     return f"-XMP-mwg-rs:RegionInfo={{RegionList=[{','.join(region(*each) for each in named)}]}}"
 
 
+def named_photo(gallery, album, orl):
+    photo = put(album / "a.jpg", orl["s1"][0])
+    gallery.add(album, person="Ann Lee")
+    return photo
+
+
 def fields(gallery):
     return {row.field: (row.value, row.source) for row in contents(gallery)["photo_fields"]}
 
@@ -359,6 +365,69 @@ def test_our_sidecar_hides_nothing_that_is_corrected_in_the_photo_later(local, a
         assert "Exif.Photo.DateTimeOriginal" not in read
         assert read["Xmp.mwg-rs.Regions/mwg-rs:RegionList[1]/mwg-rs:Name"] == "Ann Lee"
         assert [file.status for file in local.export("xmp")] == ["unchanged"]
+
+
+def test_a_new_sidecar_repeats_all_iptc_that_digikam_would_drop(local, album, orl, tag, exiv2):
+    typed = {
+        "ObjectName": "Mill workers",
+        "Sub-location": "The yard",
+        "City": "Ulm",
+        "Province-State": "Swabia",
+        "Country-PrimaryLocationName": "Germany",
+        "Headline": "The mill",
+        "Credit": "Town archive",
+        "Source": "Box 4",
+        "SpecialInstructions": "Ask the donor",
+        "OriginalTransmissionReference": "PH-001",
+    }
+    photo = named_photo(local, album, orl)
+    tag(photo, *(f"-IPTC:{name}={value}" for name, value in typed.items()))
+    local.add(album)
+    read = exiv2(local.export("xmp")[0].path)
+    assert set(typed.values()) <= {value for key, value in read.items() if key.startswith("Iptc.")}
+    tag(photo, "-IPTC:City=Bonn", "-IPTC:ObjectName=Weavers")
+    local.add(album)
+    assert fields(local) == {
+        "title": ("Weavers", "iptc"),
+        "place": ("The yard, Bonn, Swabia, Germany", "iptc"),
+    }
+    assert exiv2(local.export("xmp")[0].path)["Iptc.Application2.City"] == "Bonn"
+
+
+@pytest.mark.parametrize(
+    ("edit", "captions"),
+    [
+        ("-XMP:Rating=3", ["Third"]),
+        ("-XMP:Description=Typed in the sidecar", ["Typed in the sidecar"]),
+        ("-XMP:Description-de=Erste", ["First", "Erste"]),
+    ],
+)
+def test_a_sidecar_that_another_program_saved_hides_no_correction(local, album, orl, tag, edit, captions):
+    photo = named_photo(local, album, orl)
+    tag(photo, *SCANNER, "-IPTC:Caption-Abstract=First", "-IPTC:DateCreated=1910:05:06", "-IPTC:City=Ulm")
+    local.add(album)
+    sidecar = local.export("xmp")[0].path
+    tag(sidecar, edit)
+    for caption, day in (("Second", "1915:01:02"), ("Third", "1910:05:06"), ("Third", "1916:03:04")):
+        tag(photo, f"-IPTC:Caption-Abstract={caption}", f"-IPTC:DateCreated={day}", "-IPTC:ObjectName=Mill")
+        local.add(album)
+        assert [each.status for _ in range(2) for each in local.export("xmp")] == ["written", "unchanged"]
+        [read] = json.loads(program("exiftool")("-json", sidecar))
+        assert (read["DateCreated"], read["Title"], read["City"]) == (day, "Mill", "Ulm")
+    assert [value for key, value in read.items() if key.startswith("Description")] == captions
+    assert read["RegionName"] == "Ann Lee"
+
+
+def test_an_edited_sidecar_regains_no_caption_and_loses_no_date(local, album, orl, tag, exiv2):
+    photo = named_photo(local, album, orl)
+    tag(photo, *SCANNER, "-IPTC:Caption-Abstract=First", "-IPTC:DateCreated=1910:05:06")
+    local.add(album)
+    tag(local.export("xmp")[0].path, "-XMP:Description=")
+    tag(photo, "-IPTC:DateCreated=")
+    local.add(album)
+    read = exiv2(local.export("xmp")[0].path)
+    assert "Xmp.dc.description" not in read
+    assert read["Xmp.photoshop.DateCreated"] == "1910-05-06"
 
 
 def test_a_corrected_name_changes_in_each_list_that_digikam_writes(local, album, orl, tag):

@@ -95,6 +95,7 @@ def photos_among(paths: Iterable[str]) -> dict[str, dict[str, str]]:
 
 def _is_cache(name: str, parent: str) -> bool:
     is_preview = parent.endswith(_APPLE_LIBRARY) and name not in ("originals", "Originals", "Masters")
+    is_preview |= name == "Cache" and parent.endswith("CaptureOne")
     return is_preview or bool(_CACHE.fullmatch(name))
 
 

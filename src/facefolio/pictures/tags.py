@@ -57,6 +57,23 @@ _IPTC = {
     "keywords": [25],
     "creator": [80],
     "rights": [116],
+    # These are only repeated in a new sidecar, which would hide them from digiKam.
+    "object name": [5],
+    "location": [92],
+    "city": [90],
+    "state": [95],
+    "country": [101],
+    "country code": [100],
+    "headline": [105],
+    "instructions": [40],
+    "credit": [110],
+    "source": [115],
+    "reference": [103],
+    "creator's title": [85],
+    "caption writer": [122],
+    "urgency": [10],
+    "category": [15],
+    "categories": [20],
 }
 
 _Reader: TypeAlias = Callable[[], Source | None]

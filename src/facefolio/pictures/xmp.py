@@ -3,8 +3,10 @@
 import html
 import re
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
+from itertools import product
 
 from lxml import etree
 
@@ -60,7 +62,22 @@ _REPEATED = {
     "date": ("exif:DateTimeOriginal", None),
     "created": ("photoshop:DateCreated", None),
     "orientation": ("tiff:Orientation", None),
+    "object name": ("dc:title", "rdf:Alt"),
+    **{name: (key, None) for name, key in zip(("location", "city", "state", "country"), _PLACE, strict=True)},
+    "country code": ("Iptc4xmpCore:CountryCode", None),
+    "headline": ("photoshop:Headline", None),
+    "instructions": ("photoshop:Instructions", None),
+    "credit": ("photoshop:Credit", None),
+    "source": ("photoshop:Source", None),
+    "reference": ("photoshop:TransmissionReference", None),
+    "creator's title": ("photoshop:AuthorsPosition", None),
+    "caption writer": ("photoshop:CaptionWriter", None),
+    "urgency": ("photoshop:Urgency", None),
+    "category": ("photoshop:Category", None),
+    "categories": ("photoshop:SupplementalCategories", "rdf:Bag"),
 }
+# These follow the photo even after another program has written to the sidecar.
+_FOLLOWING = {"date": _DATES, "caption": ("dc:description",), "title": ("dc:title",), "place": _PLACE}
 
 
 def read_regions(packet: bytes, orientation: int) -> tuple[Region, ...] | None:
@@ -280,7 +297,8 @@ def sealed(packet: bytes) -> bytes:
     names show that they only repeat the photo's own tags, which may be corrected afterwards.
     """
     root, said = rdf.parse(packet), read_packet("xmp", packet, 1)
-    repeated = " ".join(map(_checksum, (*said.fields.values(), *said.people)))
+    parts = _parts(root, [key for keys in _FOLLOWING.values() for key in keys])
+    repeated = " ".join([*map(_checksum, (*said.fields.values(), *said.people)), *sorted(parts)])
     for name, text in ((_REPEATS, repeated), (_SEAL, _UNSEALED.decode())):
         holder = rdf.first(root, name)
         (rdf.add(rdf.descriptions(root)[-1], name) if holder is None else holder).text = text
@@ -294,17 +312,61 @@ def with_lost(packet: bytes, earlier: bytes) -> bytes:
     there = {key for holder in rdf.descriptions(root) for key in (*holder.attrib, *(c.tag for c in holder))}
     there |= set(map(rdf.tag, ("mwg-rs:Regions", _ORIGINS, _REPEATS, _SEAL)))
     lost = _new_description(root)
-    for holder in rdf.descriptions(rdf.parse(earlier)):
-        lost.attrib.update({key: text for key, text in holder.items() if key not in there})
-        lost.extend([child for child in holder if child.tag not in there])
+    _copy(rdf.parse(earlier), lost, lambda key: key not in there)
     return _written(root) if len(lost) or len(lost.attrib) > 1 else packet
+
+
+def with_corrections(packet: bytes, fresh: bytes) -> bytes:
+    """Our sidecar after another program has written to it, with the fields that have changed in the photo.
+
+    A field in which that program has changed, added or removed anything is left as it is.
+    """
+    root, photo = rdf.parse(packet), rdf.parse(fresh)
+    before = _repeated(root)
+    said, now = (dict(read_packet("xmp", each, 1).fields) for each in (packet, fresh))
+    repeated = set(before)
+    for name, keys in _FOLLOWING.items():
+        old, new = said.get(name), now.get(name)
+        if not before or not new or _checksum(new) in before or (old and _checksum(old) not in before):
+            continue
+        held, in_photo = _parts(root, keys, but=old), _parts(photo, keys)
+        # A photo that has only lost something, as the typed date beside its scanner's, corrects nothing.
+        if not held <= before or in_photo <= _parts(root, keys):
+            continue
+        for holder, key in product(rdf.descriptions(root), keys):
+            rdf.remove_value(holder, key)
+        _copy(photo, _new_description(root), set(map(rdf.tag, keys)).__contains__)
+        said[name] = new
+        repeated -= held if old in said.values() else {*held, _checksum(old or "")}
+        repeated |= {_checksum(new), *in_photo}
+    if repeated == before:
+        return packet
+    rdf.remove_value(root, _REPEATS)
+    rdf.add(rdf.descriptions(root)[-1], _REPEATS).text = " ".join(sorted(repeated))
+    return _written(root)
+
+
+def _parts(root: Element, keys: Sequence[str], but: str | None = None) -> set[str]:
+    """The checksum of each value with its key, so that a part of a place is never taken for the whole."""
+    return {_checksum(f"{key} {text}") for key in keys for text in rdf.texts(root, key) if text != but}
+
+
+def _repeated(root: Element) -> set[str]:
+    return {each for holder in rdf.descriptions(root) for each in rdf.value(holder, _REPEATS).split()}
+
+
+def _copy(root: Element, description: Element, is_wanted: Callable[[object], bool]) -> None:
+    """Some of a packet's properties into another's description."""
+    for holder in rdf.descriptions(root):
+        description.attrib.update({key: text for key, text in holder.items() if is_wanted(key)})
+        description.extend([deepcopy(child) for child in holder if is_wanted(child.tag)])
 
 
 def without_repeats(sidecar: Source, in_photo: Collection[str]) -> Source:
     """Fields that the photo has lost stay, provided that regions show which picture they are for."""
     if sidecar.is_in_the_photo or not sidecar.packet or b"RepeatedValues" not in sidecar.packet:
         return sidecar
-    repeated = " ".join(rdf.value(holder, _REPEATS) for holder in rdf.descriptions(rdf.parse(sidecar.packet)))
+    repeated = _repeated(rdf.parse(sidecar.packet))
     people = tuple(name for name in sidecar.people if _checksum(name) not in repeated)
     repeats = frozenset(name for name, value in sidecar.fields.items() if _checksum(value) in repeated)
     dropped = repeats.intersection(in_photo) if sidecar.regions else repeats

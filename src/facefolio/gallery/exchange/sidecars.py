@@ -52,6 +52,16 @@ from facefolio.pictures.regions import Region, Source
 from facefolio.pictures.tags import Tags, read_sources, repeated_fields
 from facefolio.progress import Progress
 
+_MAY_HOLD_NAMES = (
+    "caption",
+    "user comment",
+    "keywords",
+    "object name",
+    "headline",
+    "instructions",
+    "categories",
+)
+
 
 @dataclass
 class _Sidecar:
@@ -224,14 +234,19 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
             wanted.append(region)
     is_current = not any(at == kind for at, _ in stale) and all(_is_in(r, own.regions or ()) for r in wanted)
     # One that only repeats what some photo's tags once said is made anew. Any other may hold somebody's work.
-    packet = own.packet
+    packet, fits = own.packet, {each.fit for at, each in (*kept, *stale) if at == kind}
     if is_ours and (regions or not is_new):
         fresh = _first_packet(others, tags, file)
-        was_left = any(at == kind and each.fit == "other" for at, each in stale)
+        was_left = "other" in fits
         if packet and not was_left:  # It may be all that is left of tags that the photo has lost.
             fresh = xmp.with_lost(fresh, packet)
         if not packet or was_left or _is_behind(own, xmp.read_packet(kind, fresh, 1), sidecar.appears):
             packet, is_current = fresh, False
+    # Only its regions show that a sidecar has not stayed behind from another picture.
+    elif packet and fits and fits <= {"present", "moved"}:
+        in_photo = [source for source in others if source.is_in_the_photo]
+        packet = xmp.with_corrections(packet, _first_packet(in_photo, tags, file))
+        is_current = is_current and packet == own.packet
     unchanged = not regions if is_new else is_current
     if not unchanged:
         content = xmp.with_regions(
@@ -258,7 +273,7 @@ def _is_behind(own: Source, fresh: Source, appears: Sequence[str]) -> bool:
     """Whether the photo's tags have changed since. A name that the gallery has not taken is no change."""
     added, dropped = set(fresh.people) - set(own.people), set(own.people) - set(fresh.people)
     return (
-        any(own.fields.get(name) != fresh.fields.get(name) for name in PHOTO_FIELDS)
+        any(own.fields.get(name) != fresh.fields.get(name) for name in (*PHOTO_FIELDS, "title"))
         or any(same_name(name, known) for name in added for known in appears)
         or bool(dropped)
     )
@@ -275,7 +290,7 @@ def _first_packet(sources: Sequence[Source], tags: Tags, file: Row[Any]) -> byte
     if file.orientation != 1:  # Without one, other programs see at once when the photo is turned.
         fields["orientation"] = str(file.orientation)
     if file.forgotten:
-        fields = {k: value for k, value in fields.items() if k not in ("caption", "user comment", "keywords")}
+        fields = {k: value for k, value in fields.items() if k not in _MAY_HOLD_NAMES}
     for packet in filter(None, (source.packet for source in sources)):
         with suppress(BadInput):  # It is XML, but not XMP.
             return xmp.with_fields(packet, fields)
