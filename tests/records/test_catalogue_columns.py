@@ -67,3 +67,71 @@ def test_a_note_may_doubt_the_name(cells):
     rows = cells("file,person,Notes\n" + "".join(f'a,Ann Lee,"{note}"\n' for note in DOUBTS + OTHER_NOTES))
     assert [row["notes"] for row in rows if row.get("certainty") == "uncertain"] == DOUBTS
     assert cells("file,person,Notes,certainty\na,Ann Lee,?,certain\n")[0]["certainty"] == "certain"
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Name,Surname\nAnn,Lee", "Ann Lee"),
+        ("Name,Surname\nAnn Lee,Lee", "Ann Lee"),
+        ("file,Name,Vorname,born\na,Müller,Hans,1840", "Hans Müller"),
+        ("Name,Initials,Rank\nLee,A. B.,Pte", "A. B. Lee"),
+        ("Surname,Initials\nLee,A.", "A. Lee"),
+        ("Name,Born,Initials\nAnn Lee,1840,JB", "Ann Lee"),
+        ("First name,Surname\nThomas,Thomas", "Thomas Thomas"),
+    ],
+)
+def test_a_plain_name_column_is_the_part_that_is_lacking(cells, text, name):
+    assert cells(text)[0]["person"] == name
+
+
+def test_a_certainty_for_each_name(local, sheet):
+    header = "file,Person 1,Confidence 1,Person 2,Confidence 2\n"
+    (row,) = local.import_file(sheet(f"{header}pair,Ann Lee,high,Bo Day,guess\n"))
+    assert row.people == ("Ann Lee", "Bo Day (uncertain)")
+
+
+def test_a_tick_or_a_status_may_doubt_the_name(cells):
+    rows = cells("file,person,Uncertain?,Status\na,Al,x,\na,Al,no,scanned\na,Al,,tentative\n")
+    assert [row.get("certainty") for row in rows] == ["uncertain", None, "uncertain"]
+
+
+@pytest.mark.parametrize("header", ["Life dates", "Born-Died", "Dates"])
+def test_life_dates_in_one_column_tell_namesakes_apart(local, sheet, header):
+    local.import_file(sheet(f"Name,{header}\nJohn Lee,1820-1840\nJohn Lee,(1880 – 1950)\n"))
+    lives = sorted((one.fields["born"], one.fields["died"]) for one in local.people())
+    assert lives == [("1820", "1840"), ("1880", "1950")]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_refused"),
+    [
+        ("file,person,Father\nann1,John Lee,Al Lee\nbob,John Lee,Bo Lee", True),
+        ("file,person,Father\nann1,John Lee,Al Lee\nbob,John Lee,unknown", False),
+        ("file,person,ID\nann1,John Lee,1\nbob,John Lee,2", False),
+        ("Name,Home\nJohn Lee,Salem\nJohn Lee,Boston", True),
+        ("file,person\nann1,Tom Hill and wife Mary\nbob,Sam Orr and wife Mary", True),
+        ("file,person\nann1,Tom Hill and son Sam\nbob,Ann Hill and son Sam", False),
+    ],
+)
+def test_rows_that_tell_of_two_people_make_no_one_person(local, sheet, text, is_refused):
+    assert [row.status == "failed" for row in local.import_file(sheet(text))] == [False, is_refused]
+
+
+@pytest.mark.parametrize(
+    ("cell", "people"),
+    [
+        ("Hill, Tom; et al.", ("Hill, Tom",)),
+        ("TOM HILL ET AL", ("TOM HILL",)),
+        ("Tom (or Sam) Hill", ("Tom Hill (possible)", "Sam Hill (possible)")),
+        ("Mr. & Mrs. Tom Hill (Mary Orr)", ("Mr. Tom Hill", "Mrs. Tom Hill (Mary Orr)")),
+    ],
+)
+def test_words_that_belong_to_no_name_or_to_another(local, sheet, cell, people):
+    (row,) = local.import_file(sheet(f'file,person\nann1,"{cell}"\n'))
+    assert (row.status, row.people) == ("appears", people)
+
+
+def test_two_columns_of_certainty_with_one_header_are_not_guessed(cells):
+    with pytest.raises(BadInput, match="both mean 'certainty'"):
+        cells("file,Person 1,Confidence,Person 2,Confidence\na,Ann Lee,high,Bo Day,low\n")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from facefolio.gallery.names.name_words import KIN
 from facefolio.gallery.names.remarks import MAKERS
@@ -42,9 +42,10 @@ _PERSON = re.compile(
     rf"|full ?name|who){_NUMBER}"
     r"|name ?#?\d\d?|(person|sitter) ?#?\d\d? (full ?)?name"
 )
+LIFE_DATES = r"life ?(?:dates|span|years)|years of life|born[ /-]died|birth[ /-]death|lebensdaten"
 _PERSONAL = re.compile(
     r"born|died|do[bd]|(birth|death)( ?(date|year|place))?|(date|year|place) of (birth|death)"
-    r"|occupation"
+    rf"|occupation|{LIFE_DATES}"
 )
 # These hold unless another column has the meaning.
 _DATES = {
@@ -52,10 +53,10 @@ _DATES = {
     "person.born": re.compile(r"dob|birth( ?(date|year))?|(date|year) of birth|b\.|geboren"),
     "person.died": re.compile(r"dod|death( ?(date|year))?|(date|year) of death|d\.|gestorben"),
 }
-_CERTAINTY = re.compile(
-    r"((id|identification|name) )?(certainty|confidence)( level| of (id|identification|name))?"
-    r"|((id|identity|name) )?((how )?(sure|certain)|verified|confirmed)\??|(id|identification|name) status"
-    r"|identified\?"
+CERTAINTY = (
+    r"(?:(?:id|identification|name) )?(?:certainty|confidence)(?: level| of (?:id|identification|name))?"
+    r"|(?:(?:id|identity|name) )?(?:(?:how )?(?:sure|certain)|verified|confirmed)\??"
+    r"|(?:id|identification|name) status|identified\?"
 )
 # An upper label under which a name, a date or a place is not the sitter's or the photo's.
 _ABOUT_OTHERS = re.compile(
@@ -96,16 +97,31 @@ def meanings_of(labels: list[str], mapping: Mapping[str, str]) -> list[str]:
         for meaning, pattern in _DATES.items():
             if label not in mapping and meaning not in meanings and pattern.fullmatch(_spaced(label)):
                 meanings[at] = meaning
+    if not name_columns(meanings):
+        meanings = _with_both_parts(meanings)
     # A `name` may be the picture's own, unless other columns tell of a person.
     tells_of_person = any(meaning.startswith("person.") for meaning in meanings)
     for label in ("names", "name(s)", *["name"] * tells_of_person):
         if label in meanings and not name_columns(meanings):
             meanings[meanings.index(label)] = "person"
-    if "file" in meanings and name_columns(meanings):
+    if "file" in meanings and name_columns(meanings) and "certainty" not in meanings:
+        alike = [
+            label for label in labels if label not in mapping and re.fullmatch(CERTAINTY, _spaced(label))
+        ]
         for at, label in enumerate(labels):
-            if label not in mapping and "certainty" not in meanings and _CERTAINTY.fullmatch(_spaced(label)):
+            if label in alike[:1]:
                 meanings[at] = "certainty"
     return meanings
+
+
+def _with_both_parts(meanings: list[str]) -> list[str]:
+    """`Name` is the first name beside `Surname`, and the last beside `First name` or `Initials`."""
+    readings = [{"name": "first name"}, {"name": "last name"}]
+    # Further off, they may be the cataloguer's.
+    if any("initials" in pair and {"name", "surname", "last name"} & {*pair} for pair in pairwise(meanings)):
+        readings += [{"initials": "first name"}, {"initials": "first name", "name": "last name"}]
+    tried = ([reading.get(meaning, meaning) for meaning in meanings] for reading in readings)
+    return next(filter(name_columns, tried), meanings)
 
 
 def name_columns(meanings: list[str]) -> list[list[int]]:

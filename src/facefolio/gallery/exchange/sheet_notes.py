@@ -9,7 +9,11 @@ from facefolio.gallery.records.text import DOUBT
 
 log = logging.getLogger("facefolio")
 
-_NOTES = re.compile(r"\b(?:notes?|comments?|remarks?)\b")
+_NOTES = re.compile(r"\b(?:notes?|comments?|remarks?|status)\b")
+_TICKED_IF_UNSURE = re.compile(
+    r"(?:(?:id|identity|identification|name) )?(?:uncertain|unsure|doubtful|tentative|unconfirmed|guess)"
+    r"(?: id| identification)?\??"
+)
 _DOUBT = re.compile(
     rf"(?<!\bno )\b(?:{DOUBT}|not (?:\w+ )?(?:sure|certain|confirmed|verified)|unsure|unverified"
     r"|doubt\w*|dubious|tentative|guess\w*|disputed|question\w+|wrong|incorrect|to be confirmed|tbc"
@@ -33,16 +37,19 @@ def doubt_by_notes(rows: list[SheetRow]) -> None:
         for row in rows
         if "person" in row.cells
         and not (row.about_people or row.cells.keys() & {"certainty", "sha256"})
-        and any(
-            _doubts_name(row.cells[column], row.cells["person"])
-            for column in filter(_NOTES.search, row.cells)
-        )
+        and any(_is_doubt(column, cell, row.cells["person"]) for column, cell in row.cells.items())
     ]
     for row in doubted:
         row.cells["certainty"] = "uncertain"
     if doubted:
         some = ", ".join([str(row.number) for row in doubted[:10]] + ["and more"] * (len(doubted) > 10))
         log.warning(f"A note doubts the name, which stays uncertain until `certainty` is given: row {some}.")
+
+
+def _is_doubt(column: str, cell: str, name: str) -> bool:
+    if _TICKED_IF_UNSURE.fullmatch(column):
+        return cell.lower() not in ("no", "n", "false", "0", "-")
+    return bool(_NOTES.search(column)) and _doubts_name(cell, name)
 
 
 def _doubts_name(note: str, name: str) -> bool:

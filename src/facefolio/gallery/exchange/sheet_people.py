@@ -12,7 +12,7 @@ from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.names.cells import SheetPerson
 from facefolio.gallery.names.directory import Directory
 from facefolio.gallery.names.identities import WrittenName
-from facefolio.gallery.names.name_words import KIN, plain_forms, turned_round
+from facefolio.gallery.names.name_words import KIN, as_spoken, plain_forms, turned_round
 from facefolio.gallery.records.anachronisms import date_of
 from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.lifetimes import days_of
@@ -32,7 +32,8 @@ from facefolio.gallery.records.text import as_id, is_gap, plain, same_name
 
 _ALIKE = 0.7  # Two spellings of a name share this much.
 _TELLS_APART = re.compile(r"^[ ,(-]*(?:(wife |husband |)of [^(),]+|(\w+)\)?$)")
-_OWN_NUMBER = re.compile(r"person\.id|(person\.)?(service|regimental|army|member(ship)?) (no\.?|number|id)")
+_OWN_NUMBER = re.compile(r"id|(service|regimental|army|member(ship)?) (no\.?|number|id)")
+_PARENT = re.compile(r"(father|mother|parents)(['’]?s)?( names?)?")
 
 
 class PersonFinder:
@@ -47,6 +48,7 @@ class PersonFinder:
         self._settled: dict[tuple[str, str], int] = {}
         self._lives: dict[tuple[str, str], dict[LifeDates, int]] = defaultdict(dict)  # With their first rows.
         self._remarks: dict[object, tuple[int, str]] = {}
+        self._families: dict[tuple[str, str], tuple[int, set[str]]] = {}
         self._ids_of_name: dict[str, set[str]] = defaultdict(set)
         self._names_of_id: dict[str, Counter[str]] = defaultdict(Counter)
         self._lives_of_name: dict[str, set[LifeDates]] = defaultdict(set)
@@ -129,18 +131,20 @@ class PersonFinder:
                 )
         self._lives[given.key].setdefault(life, entry.number)
 
-    def check_number(self, given: SheetPerson, entry: Entry) -> None:
-        """Likewise one name with two service numbers, where no dates tell the two apart."""
-        for column in filter(_OWN_NUMBER.fullmatch, entry.cells):
-            if not given.sheet_id and not is_gap(own := entry.cells[column]):
-                number, first = self._remarks.setdefault(
-                    (given.key, column, _life(entry)), (entry.number, own)
-                )
+    def check_columns(self, given: SheetPerson, entry: Entry) -> None:
+        """Likewise one name with two service numbers or two fathers, where no dates tell the two apart."""
+        if given.sheet_id:
+            return
+        life = _life(entry)
+        is_all_there_is = not (entry.photo_id or life)  # In a sheet of people.
+        for column, own in entry.fields_of("person", set(entry.cells)).items():
+            is_number = _OWN_NUMBER.fullmatch(column) and (column != "id" or "person.id" in entry.cells)
+            if (is_number or is_all_there_is or _PARENT.fullmatch(column)) and not is_gap(own):
+                number, first = self._remarks.setdefault((given.key, column, life), (entry.number, own))
                 if not same_name(first, own):
-                    header = column.removeprefix("person.")
+                    remedy = f"--column '{column}=person_id'" if is_number else "a person_id column"
                     raise WrongCall(
-                        f"row {number} gives {given.name!r} another `{header}`; "
-                        f"for namesakes, add --column '{header}=person_id'"
+                        f"row {number} gives {given.name!r} another `{column}`; for namesakes, add {remedy}"
                     )
 
     def check_remark(self, given: SheetPerson, entry: Entry) -> None:
@@ -154,6 +158,13 @@ class PersonFinder:
                     f"row {number} says {first!r} of {given.name!r}. Add a person_id column, "
                     "to say whether that is the same person"
                 )
+        relatives = [other.name for other in entry.people if other.name and " " in other.name]
+        if relatives and " " not in (given.name or " ") and not KIN.isdisjoint(text.split()):
+            # The "wife Mary" of two men.
+            family = {plain(as_spoken(name)).split()[-1] for name in relatives}
+            number, first_family = self._families.setdefault(given.key, (entry.number, family))
+            if family.isdisjoint(first_family):
+                raise WrongCall(f"row {number} has {given.name!r} in another family; write the surname too")
 
     def settle(self, given: SheetPerson, person_id: int | None) -> int:
         """Note who a sheet's person turned out to be, making the person if they are new."""

@@ -2,15 +2,18 @@
 
 import logging
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
 from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.sheet_files import LOST_DATE, Rows, Worksheet, tables_in
 from facefolio.gallery.exchange.sheet_headers import (
+    CERTAINTY,
     IGNORED,
+    LIFE_DATES,
     ROLE,
     TITLE,
     columns_beside,
@@ -27,7 +30,8 @@ from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula, wh
 from facefolio.gallery.names.cells import Column, with_title
 from facefolio.gallery.names.name_words import SURNAME
 from facefolio.gallery.names.remarks import MAKERS, doubt_in
-from facefolio.gallery.records.text import LONGEST_NAME, field_name, is_name
+from facefolio.gallery.records.namesakes import life_in_name
+from facefolio.gallery.records.text import LONGEST_NAME, SURE, field_name, is_name, sureness
 
 log = logging.getLogger("facefolio")
 
@@ -48,6 +52,7 @@ _TICKS = dict.fromkeys(("y", "x", "true", "✓", "✔"), "yes") | dict.fromkeys(
 )
 _BETWEEN_NAMES = re.compile(r" *(?:[;\n&]| and ) *")
 _OF_TIME = re.compile(r"\b(?:born|died|birth|death|do[bd]|date|year)\b")
+_LIFE_DATES = re.compile(rf"person\.(?:{LIFE_DATES})")
 _PIXELS = re.compile(r"\d[,; ]+-?[\d.]+[,; ]+-?\d")
 
 
@@ -63,6 +68,35 @@ class _Header:
     @property
     def about_people(self) -> bool:
         return "file" not in self.meanings
+
+    @property
+    def is_exported(self) -> bool:
+        """Then each cell is meant as it stands."""
+        return "sha256" in self.meanings
+
+    @cached_property
+    def names(self) -> list[list[int]]:
+        return name_columns(self.meanings)
+
+    @cached_property
+    def own(self) -> list[dict[str, str]]:
+        return own_columns(self.labels, self.meanings)
+
+    @cached_property
+    def titles(self) -> list[int | None]:
+        return self._beside(TITLE)
+
+    @cached_property
+    def roles(self) -> list[int | None]:
+        return [] if self.about_people else self._beside(ROLE)
+
+    @cached_property
+    def certainties(self) -> list[int | None]:
+        """Those of one name, as `Certainty 2` is. The column `certainty` is that of the whole row."""
+        return [] if self.about_people else self._beside(f"(?!certainty$)(?:{CERTAINTY})")
+
+    def _beside(self, label: str) -> list[int | None]:
+        return [] if self.is_exported else columns_beside(self.labels, self.meanings, label)
 
 
 def read_sheet(
@@ -140,9 +174,9 @@ def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
             raise BadInput(
                 f"Columns {which} of {path.name} both mean {meaning!r}. Rename one, or map it with --column."
             )
-    personal = {column for own in own_columns(labels, meanings) for column in own}
+    personal = {column for own in header.own for column in own}
     fields = [m for m in meanings if not m.startswith(("person.", "photo.", "page.")) and m not in personal]
-    has_names = bool(name_columns(meanings))
+    has_names = bool(header.names)
     is_lacking = {
         "person": not has_names,
         "date": not ("date" in meanings or header.about_people),
@@ -156,11 +190,7 @@ def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
 
 
 def _rows(header: _Header) -> Iterator[SheetRow]:
-    names, key = name_columns(header.meanings), header.key
-    own = own_columns(header.labels, header.meanings)
-    is_exported = "sha256" in header.meanings  # Then each cell is meant as it stands.
-    titles = [] if is_exported else columns_beside(header.labels, header.meanings, TITLE)
-    roles = [] if is_exported or header.about_people else columns_beside(header.labels, header.meanings, ROLE)
+    key = header.key
     above: list[str] = []
     unlabelled: set[str] = set()
     for number, typed in enumerate(header.rows, header.number + 1):
@@ -168,8 +198,8 @@ def _rows(header: _Header) -> Iterator[SheetRow]:
         # Joined files and printed lists have their header again further down.
         if not any(cells) or (key < len(cells) and cells[key].lower() == header.labels[key]):
             continue
-        fault = None if is_exported else _repeat_dittos(cells, above)
-        row, above = _row(number, header, names, titles, roles, own, cells, fault), cells
+        fault = None if header.is_exported else _repeat_dittos(cells, above)
+        row, above = _row(number, header, cells, fault), cells
         unlabelled.update(column for column in row.cells if column.startswith("column "))
         if row.cells or row.fault:
             yield row
@@ -188,16 +218,8 @@ def _repeat_dittos(cells: list[str], above: list[str]) -> str | None:
     return fault
 
 
-def _row(
-    number: int,
-    header: _Header,
-    names: list[list[int]],
-    titles: Sequence[int | None],
-    roles: Sequence[int | None],
-    own: list[dict[str, str]],
-    cells: list[str],
-    fault: str | None,
-) -> SheetRow:
+def _row(number: int, header: _Header, cells: list[str], fault: str | None) -> SheetRow:
+    names = header.names
     by_column = {at: cell for at, cell in enumerate(cells) if cell and cell not in _NO_VALUE}
     for columns in names:  # A sign such as "?" is no first name.
         if len(columns) > 1 and re.fullmatch(r"[\W_]+", by_column.get(columns[0], "")):
@@ -210,7 +232,7 @@ def _row(
     except WrongCall as error:
         called, fault = [*map(" ".join, people)], str(error)
     values: dict[str, str] = {}
-    for which, at in enumerate(roles):
+    for which, at in enumerate(header.roles):
         if at in by_column and called[which] and (role := by_column[at].lower().rstrip(".")) in _NOT_PICTURED:
             values[f"photo.{role}"] = "; ".join(filter(None, [values.get(f"photo.{role}"), called[which]]))
             called[which], lacks_first[which] = "", False
@@ -221,12 +243,15 @@ def _row(
         by_column = {
             at: cell for at, cell in by_column.items() if header.meanings[at : at + 1] != ["person_id"]
         }
-    for which, at in enumerate(titles):
+    for which, at in enumerate(header.titles):
         if at in by_column and (titled := with_title(called[which], by_column[at])) != called[which]:
             called[which] = titled
             del by_column[at]
         elif lacks_first[which] and SURNAME.fullmatch(called[which]):
             called[which] = f"Unknown {called[which]}"  # Or all of that family would be one person.
+    for which, at in enumerate(header.certainties):
+        if at in by_column and called[which] and sureness(_ticked(by_column[at])) < SURE:
+            called[which] += " (uncertain)"
     if person := "; ".join(filter(None, called)):
         values["person"] = person
     for at, cell in by_column.items():
@@ -235,19 +260,37 @@ def _row(
                 f"column {at + 1} ({cell[:30]!r}) lies beyond the header; is there a comma outside quotes?"
             )
         elif (meaning := header.meanings[at] or f"column {at + 1}") != IGNORED:
-            cell = _TICKS.get(cell.lower(), cell) if meaning == "certainty" else cell
-            if "sha256" not in header.meanings and _OF_TIME.search(meaning):
+            cell = _ticked(cell) if meaning == "certainty" else cell
+            if not header.is_exported and _OF_TIME.search(meaning):
                 cell = whole_number(cell)
             values[meaning] = f"{values[meaning]}; {cell}" if meaning in values else cell
             if cell == LOST_DATE:
                 fault = f"an xls file gives no date before 1900, as in column {at + 1}; save it as xlsx"
-    numbered = tuple((name, columns) for name, columns in zip(called, own, strict=True) if columns)
+    if not header.is_exported:
+        values = _life_dates(values, header.about_people) | values
+    numbered = tuple((name, columns) for name, columns in zip(called, header.own, strict=True) if columns)
     in_parts = any(len(parts) > 1 for parts in people)
     return SheetRow(number, values, fault, header.about_people, in_parts, numbered=numbered)
 
 
+def _ticked(cell: str) -> str:
+    return _TICKS.get(cell.lower(), cell)
+
+
+def _life_dates(cells: dict[str, str], about_people: bool) -> dict[str, str]:
+    """The `born` and `died` of a cell such as 1840-1912."""
+    for column, cell in cells.items():
+        if _LIFE_DATES.fullmatch(column) or (about_people and column in ("dates", "years")):
+            _, dates = life_in_name("Name, " + re.sub(r" *[-–—] *", "-", cell.strip("()")))
+            return {f"person.{what}": date for what, date in dates.items()}
+    return {}
+
+
 def _whole_names(parts: list[str]) -> str:
     """From First name, Last name and the like. If they are lists, "Ann; Bo" and "Lee; Day" pair up."""
+    words = [set(re.findall(r"\w+", part.lower())) for part in parts]
+    if len(parts) == 2 and (words[0] < words[1] or words[1] < words[0]):
+        return max(parts, key=len)  # One is the whole name, and the other serves to sort by.
     lists = [_BETWEEN_NAMES.split(part.strip("; ")) for part in parts]
     if all(len(each) == 1 for each in lists[1:]):
         lists = [[part] for part in parts]

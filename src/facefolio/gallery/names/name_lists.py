@@ -36,7 +36,7 @@ _COUNTED = re.compile(
     rf"(?:(?:the )?next |then )?[(\[]?({NUMBER})[)\]]? (?:x )?(.+)|(.+?) (?:[x×] ?|\()(\d\d?)\)?",
     re.I,
 )
-_AND = re.compile(r"(?:^|,? )(?:and|AND|And|&|\+|und|et(?! al)|och|og) | (?=et al\b|etc\b)")
+_AND = re.compile(r"(?:^|,? )(?:and|AND|And|&|\+|und|et(?! al)|och|og) | (?=(?i:et al)\b|etc\b)")
 _WITH = re.compile(rf"(?: (?:standing|seated|sitting))? (?:with|w/|holding|carrying|({NEAR})) ", re.I)
 _OR = re.compile(r" (?:or|OR) | \((?:or|possibly|perhaps|maybe) (?=[A-Z])")
 _BELONGING = "|".join(sorted(known.KIN - {"wife", "husband", "widow"} | {"children", "home", "house"}))
@@ -67,6 +67,7 @@ _PLAINER = {
     r" ?— ?| – |(?<=\w) ?-- ?(?=\w)": " - ",
     r"\(((?:with|holding|carrying) [^(),]*)\)": r"\1",
     rf",? ({GENERATION} or {GENERATION})(?![\w.)])": r" (\1)",
+    r"(?<=\w )\((or [A-Z]\w+)\)(?= [A-Z])": r"\1",  # Tom (or Sam) Hill
     r"(?<=,) ?(?=,)": " ?",
 }
 # A full stop after one of these ends no sentence.
@@ -156,6 +157,8 @@ class _Reader:
     caseless: bool
 
     def person(self, text: str) -> Listed:
+        if text.lower().rstrip(".") == "et al":  # Al is a given name.
+            return Listed(text, is_uncounted=True)
         return read_name(text, self.caseless)
 
     def pieces(self, text: str, alone: bool) -> list[str]:
@@ -287,7 +290,10 @@ class _Reader:
 
     def _without_company(self, text: str) -> list[Listed]:
         if couple := _COUPLE.fullmatch(text):
-            return [self.person(f"{title} {couple[3]}") for title in couple.groups()[:2]]
+            hers = re.search(r" \((\w+)[^()]*\)$", couple[3])  # Mr. and Mrs. Tom Hill (Mary Orr)
+            is_hers = hers and (word_key(hers[1]) in known.GIVEN or hers[1] in ("nee", "née"))
+            his = couple[3].removesuffix(hers[0]) if hers and is_hers else couple[3]
+            return [self.person(f"{couple[1]} {his}"), self.person(f"{couple[2]} {couple[3]}")]
         if len(choices := _split(_OR, text, re.compile(r"\((?!or |possibly |perhaps |maybe )[^()]*\)"))) > 1:
             choices = [each if "(" in each else each.removesuffix(")") for each in choices]
             choices[0] = self._with_surname(choices[0], choices[1])
