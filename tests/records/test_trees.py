@@ -758,6 +758,7 @@ def test_a_familysearch_id_serves_as_a_uid(empty, tree):
         ("Hans Georg* /Roy/", ["Hans Georg* Roy", "Georg Roy", "Hans Georg Roy"]),
         ("Living /Lee/\n2 _MARNM Gray", ["Living Lee"]),
         ("Al /Lee/, Jr.", ["Al Lee, Jr."]),
+        ('Ann /O&apos;Day/\n2 NICK "Nan"\n2 _MARNM /Gray/', ["Ann O'Day", "Nan O'Day", "Ann Gray"]),
         ("Ann /Lee/\n2 NICK Nan, Annie\n1 _MARNM Gray", ["Ann Lee", "Nan Lee", "Annie Lee", "Ann Gray"]),
         ("Ann /Lee/\n2 _MARNM Mrs. Al Gray", ["Ann Lee", "Mrs. Al Gray"]),
         ("Ann /Gray/\n2 _PROOF disproven\n1 NAME Ann /Lee/", ["Ann Lee"]),
@@ -1024,3 +1025,103 @@ def test_a_guardian_is_no_parent(empty, tree):
 def test_a_name_in_parts_keeps_the_prefix_of_its_surname(tree):
     (jan,) = gedcom.read_tree(tree(person(1, "\n2 GIVN Jan\n2 SPFX van der\n2 SURN Berg")))
     assert jan.name == "Jan van der Berg"
+
+
+def christened(number, name, baptised, buried=None):
+    return person(
+        number, name, more=f"1 CHR\n2 DATE {baptised}\n" + f"1 BURI\n2 DATE {buried}\n" * bool(buried)
+    )
+
+
+STRANGERS = "".join(person(number, f"Al{'an' * (number - 20)} /Fox/") for number in range(20, 26))
+
+
+@pytest.mark.parametrize(
+    ("ann", "is_same"),
+    [
+        (christened(8, "Ann /Lee/", "1832", "1833"), False),
+        (person(8, "Ann /Lee/", "ABT 1838", "1 DEAT\n2 DATE 1839\n"), False),
+        (christened(8, "Ann /Lee/", "5 APR 1840"), True),
+    ],
+)
+def test_a_baptism_or_an_early_death_tells_sisters_of_one_name_apart(empty, tree, ann, is_same):
+    ours = empty.import_file(tree(LEES))[2]
+    theirs = ann + person(7, "John /Lee/", "1810") + person(9, "Zoë /Roy/") + family(7, 9, 8) + STRANGERS
+    assert (empty.import_file(tree(theirs, "cousin.ged"))[0].person_id == ours.person_id) == is_same
+
+
+def test_sisters_who_have_only_baptisms_are_not_swapped_when_numbered_anew(empty, tree):
+    elder, younger = christened(3, "Ann /Lee/", "1832", "1833"), christened(4, "Ann /Lee/", "1834")
+    rest = COUPLE + family(1, 2, 3, 4)
+    first = ids(empty.import_file(tree(elder + younger + rest)))
+    again = empty.import_file(tree(younger.replace("I4", "I3") + elder.replace("I3", "I4") + rest))
+    assert (ids(again)[:2], set(statuses(again))) == ([first[1], first[0]], {"unchanged"})
+
+
+@pytest.mark.parametrize(
+    ("wife", "offered"), [("Zoë //", ["Zoë Roy"]), ("Zoe /Unknown/", ["Zoë Roy"]), ("Jane /Hill/", [])]
+)
+def test_someone_with_anothers_place_in_the_family_and_a_part_of_the_name_is_for_review(
+    empty, tree, wife, offered
+):
+    empty.import_file(tree(LEES))
+    theirs = person(7, "John /Lee/", "1810") + person(8, "Ann /Lee/", "1840") + person(9, wife)
+    path = tree(theirs + family(7, 9, 8) + STRANGERS, "cousin.ged")
+    for _ in range(2):
+        empty.import_file(path)
+        assert [match.gallery_person.person for match in empty.tree_matches()] == offered
+
+
+@pytest.mark.parametrize(
+    ("place", "child", "status"),
+    [
+        ("Ohio, USA", "Cy /Lee/", "linked"),
+        ("Salem, Ohio, USA", "Cy /Lee/", "review"),
+        ("Dayton", "Di /Lee/", "review"),
+    ],
+)
+def test_a_year_of_death_links_nobody_with_another_town_or_other_children(empty, tree, place, child, status):
+    def father(place, child):
+        john = person(7, "John /Lee/", more=f"1 DEAT\n2 DATE 1880\n2 PLAC {place}\n")
+        return john + person(8, child) + family(7, 9, 8)
+
+    empty.import_file(
+        tree(father("Dayton, Ohio, USA", "Cy A. /Lee/") + person(1, "Bo /Day/") + person(2, "Ed /Day/"))
+    )
+    assert (
+        empty.import_file(tree(shifted(father(place, child), 30) + STRANGERS, "other.ged"))[0].status
+        == status
+    )
+
+
+@pytest.mark.parametrize(("born", "status"), [(None, "added"), ("1840", "review")])
+def test_a_namesake_with_other_parents_is_offered_only_if_a_date_agrees(empty, tree, born, status):
+    empty.import_file(tree(LEES))
+    theirs = person(8, "Ann /Lee/", born) + person(7, "Peter /Lee/") + person(9, "Mary /Hill/")
+    assert empty.import_file(tree(theirs + family(7, 9, 8), "other.ged"))[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("media", "is_of_him"),
+    [
+        ("2 TITL John Lee\n2 _TEXT Probably his brother\n", False),
+        ("2 TITL John Lee 1902-1975\n", False),
+        ("2 TITL John Lee (1810-1880)\n2 _TEXT From the album\n", True),
+    ],
+)
+def test_family_tree_makers_description_or_a_namesakes_years_leave_doubt(tree, media, is_of_him):
+    records = person(1, "John /Lee/", "1810", "1 _PHOTO @M1@\n") + f"0 @M1@ OBJE\n1 FILE 1.jpg\n{media}"
+    (john,) = gedcom.read_tree(tree(records))
+    assert (whom_it_shows(john.pictures[0], john) == "them") == is_of_him
+
+
+def test_friends_are_no_spouses_and_a_challenged_child_is_not_linked(tree):
+    child = person(3, "Cy /Day/", more="1 FAMC @F12@\n2 STAT challenged\n")
+    people = gedcom.read_tree(tree(COUPLE + child + family(1, 2, 3) + "1 _MSTAT Friends\n"))
+    assert [one.relatives for one in people] == [[], [], []]
+
+
+def test_what_follows_a_notes_stray_line_is_read(tree):
+    more = "1 NOTE Census:\n0 children living\n1 DEAT\n2 DATE 1900\n2 _PROOF disputed\n1 DEAT\n2 DATE 1901\n"
+    (one,) = gedcom.read_tree(tree(person(1, "Cy /Day/", more=f"{more}1 OBJE\n2 FILE ?\\Media\\cy.jpg\n")))
+    assert (one.fields, one.pictures[0].file) == ({"died": "1901"}, "Media\\cy.jpg")

@@ -1,5 +1,6 @@
 """A GEDCOM 5.5.1 or 7 file as people, with their names, fields, relatives and pictures."""
 
+import html
 import io
 import logging
 import re
@@ -60,8 +61,8 @@ _EVENTS = {  # The fields for the date and the place.
     "BURI": ("buried", "place of burial"),
 }
 _FACTS = {"OCCU": "occupation", "TITL": "title"}
-_MARRIED = "_MARNM", "_MARN", "_MARRNM"
-_OTHER_NAMES = "_AKA", "_AKAN", "ALIA", "TRAN", "ROMN", "FONE"
+_MARRIED = "_MARNM", "_MARN", "_MARRNM", "_FORMERNAME"
+_OTHER_NAMES = "_AKA", "_AKAN", "_HEB", "ALIA", "TRAN", "ROMN", "FONE"
 _NO_PORTRAIT = {
     "document",
     "story",
@@ -73,10 +74,13 @@ _NO_PORTRAIT = {
     "map",
     "place",
 }
-_NOTES = "NOTE", "SNOTE", "_DSCR", "_TEXT"
+_NOTES = "NOTE", "SNOTE", "_DSCR", "_TEXT", "TEXT"
 _LONGEST_NOTE = 500
 _NO_PARENT = "guardian", "godparent"  # As Ancestry and Family Tree Maker mark a child's link.
 _START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*0 HEAD\s")
+_RECORD = re.compile(r"0\s+[@_A-Z]")  # A note's stray line may begin with "0 children".
+_ENTITY = re.compile(r"&(?:amp|apos|quot|lt|gt|#\d{2,5});")  # Web sites leave these in their exports.
+_FOLDER_SIGN = re.compile(r"^[?*~][\\/]")  # RootsMagic's, for its media, its own and the home folder.
 _POINTER = re.compile(r"@[^@#][^@]*@")
 _GENERATION = re.compile(rf"{GENERATION}|I|VI{{0,3}}|2nd|3rd|d\. ?[ÄJ]\.|fils|père")
 _NO_PLACE = re.compile(r"(?i)\W*(?:still )?(?:living|alive|private)\W*")  # A place would count as a death.
@@ -192,6 +196,9 @@ def _records(path: Path, text: Iterator[str]) -> Iterator[tuple[int, TrueLine]]:
         if not start and not line.startswith("0 HEAD"):
             break
         if line.startswith("0 "):
+            if not _RECORD.match(line):
+                skipped.append(start)
+                continue
             document, warnings = parse(lines)
             yield from ((start, record) for record in document.records.values())
             skipped += [start] * len(warnings)
@@ -219,6 +226,7 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
     children: dict[str, dict[str, None]] = defaultdict(dict)
     disproven: set[tuple[str, str]] = set()  # A family and a child.
     wards: set[tuple[str, str]] = set()  # A guardian and a child.
+    friends: set[str] = set()  # Family Tree Maker writes two friends as a family.
     notes: dict[str, str] = {}  # Those that have a record of their own.
     is_url = False
     for line, record in records:
@@ -235,6 +243,8 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
                 for partner, tag in (("HUSB", "_FREL"), ("WIFE", "_MREL"))
                 if child.get_sub_line_payload(tag).lower() in _NO_PARENT
             )
+            if record.get_sub_line_payload("_MSTAT").lower() in ("friend", "friends"):
+                friends.add(record.tag)
             partners[record.tag].update(dict.fromkeys(_texts(record, "HUSB", "WIFE")))
             children[record.tag].update(dict.fromkeys(_texts(record, "CHIL")))
         elif record.payload == "INDI":
@@ -247,14 +257,14 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
             disproven.update(
                 (link.payload, record.tag)
                 for link in record.get_sub_lines("FAMC")
-                if link.get_sub_line_payload("STAT").lower() == "disproven"
+                if link.get_sub_line_payload("STAT").lower() in ("disproven", "challenged")
             )
     for family in {**partners, **children}:
         parents = [people[x] for x in partners[family] if x in people]
         young = [people[x] for x in children[family] if x in people and (family, x) not in disproven]
         if not parents and len(young) > MOST_SIBLINGS:
             log.warning(f"The family {family} has no parents and {len(young)} children, who were not linked.")
-        elif family != "@VOID@":
+        elif family != "@VOID@" and (young or family not in friends):
             _relate(parents[:2], young, wards)
     for person in people.values():
         person.relatives = list(dict.fromkeys(person.relatives))
@@ -305,7 +315,7 @@ def _person(line: int, record: TrueLine) -> TreePerson:
     ]
     pictures = [
         _picture(file, link)
-        for link in record.get_sub_lines("OBJE")
+        for link in record.get_sub_lines("OBJE") or record.get_sub_lines("_PHOTO")
         for file in _texts(link, "FILE") or [link.payload]
         if file
     ]
@@ -319,7 +329,13 @@ def _person(line: int, record: TrueLine) -> TreePerson:
 def _preferred_first(record: TrueLine, tag: str) -> list[TrueLine]:
     """The tree's keeper prefers the first, unless another is marked. What they disproved is left out."""
     lines = (line for line in record.get_sub_lines(tag) if line.get_sub_line_payload("_PROOF") != "disproven")
-    return sorted(lines, key=lambda line: line.get_sub_line_payload("_PRIM") != "Y")
+    return sorted(
+        lines,
+        key=lambda line: (
+            line.get_sub_line_payload("_PRIM") != "Y",
+            line.get_sub_line_payload("_PROOF") == "disputed",
+        ),
+    )
 
 
 def _has_died(record: TrueLine) -> bool:
@@ -349,14 +365,16 @@ def _names(record: TrueLine) -> Iterator[str]:
         )
         whole = f"{whole} {suffix}" if is_missing else whole
         yield whole
-        nicknames = _texts(name, "NICK", "_RUFNAME") + _texts(record, "NICK")
-        yield from (f"{nick} {surname}" for some in nicknames for nick in re.split(r",\s*(?=\S)", some))
+        for nicknames in _texts(name, "NICK", "_RUFNAME") + _texts(record, "NICK"):
+            yield from (f"{nick} {surname}" for nick in re.split(r",\s*(?=\S)", nicknames.replace('"', "")))
         if surname.strip() and not is_married_name(whole):
             yield from (f"{called} {surname}" for called in _called(given))
             bare = re.sub(r"\(.*?\)|\*", "", given).removeprefix(_text(name.get_sub_line("NPFX")) + " ")
             yield bare + whole.removeprefix(given) if bare.strip() else whole
         for married in _texts(name, *_MARRIED) + _texts(record, *_MARRIED):  # A surname, or the whole name.
-            is_whole = "/" in married or married.split()[:1] == given.split()[:1] or is_married_name(married)
+            is_whole = (
+                married.find("/") > 0 or married.split()[:1] == given.split()[:1] or is_married_name(married)
+            )
             yield married if is_whole else f"{given} {married}"
         yield from _texts(name, *_OTHER_NAMES)
     yield from (other for other in _texts(record, *_OTHER_NAMES) if not _POINTER.fullmatch(other))
@@ -383,9 +401,14 @@ def _picture(file: str, link: Line) -> LinkedPicture:
     kinds = {
         kind.lower() for line in (link, form) for kind in _texts(line, "TYPE", "MEDI", "_TYPE", "_MTYPE")
     }
-    notes = tuple(line.payload_with_cont[:_LONGEST_NOTE] for line in link.sub_lines if line.tag in _NOTES)
+    lines = (*link.sub_lines, *link.get_sub_line("FILE").sub_lines)  # Family Tree Maker's are under the file.
+    notes = tuple(line.payload_with_cont[:_LONGEST_NOTE] for line in lines if line.tag in _NOTES)
     return LinkedPicture(
-        file.strip('"'), _crop(link), _title(link), not kinds.isdisjoint(_NO_PORTRAIT), notes
+        _FOLDER_SIGN.sub("", file.strip('"')),
+        _crop(link),
+        _title(link),
+        not kinds.isdisjoint(_NO_PORTRAIT),
+        notes,
     )
 
 
@@ -414,6 +437,8 @@ def _texts(record: Line, *tags: str) -> list[str]:
 
 def _text(line: Line) -> str:
     text = line.payload_with_cont[:LONGEST_VALUE].replace("@@", "@")
+    if "&" in text:
+        text = _ENTITY.sub(lambda found: html.unescape(found[0]), text)
     if text.isascii() and text.isprintable():
         return text.strip()
     if _UNDECODED.search(text):  # Only in what is kept: some programs cut a note's lines inside a letter.

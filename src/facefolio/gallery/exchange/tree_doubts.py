@@ -10,11 +10,16 @@ from facefolio.gallery.exchange.tree_names import (
     are_one_given_name,
     bare_words,
     first_and_last,
+    given_name,
     is_corrected,
+    is_placeholder,
+    lacks_given_name,
     surname,
 )
 from facefolio.gallery.exchange.tree_records import MOST_NAMESAKES, Known, TreeRecord, grouped
 from facefolio.gallery.records.namesakes import SLIP, LifeDates
+
+_TURNED = {"parent": "child", "child": "parent"}
 
 
 def doubts(matcher: TreeMatcher) -> Iterator[tuple[TreePerson, list[Known]]]:
@@ -27,7 +32,7 @@ def doubts(matcher: TreeMatcher) -> Iterator[tuple[TreePerson, list[Known]]]:
     called = {person: _names_of(person) for person in matcher.records}
     similar = _SimilarNames(free, {ends for names in called.values() for ends in first_and_last(names)})
     for person, record in matcher.records.items():
-        match = matcher.matches.get(person)
+        match, dates = matcher.matches.get(person), record.dates
         groups = [
             *(index.get(key, []) for key in _keys(called[person], [record])),
             by_family.get(record.family, []),
@@ -35,18 +40,56 @@ def doubts(matcher: TreeMatcher) -> Iterator[tuple[TreePerson, list[Known]]]:
         found = [one for group in groups for one in group[:MOST_NAMESAKES]]
         alike = [
             one
-            for one in (*found, *similar.to(called[person], record.dates))
+            for one in (*found, *similar.to(called[person], dates))
             # Two people of trees are offered once; a namesake from the photos until it is settled.
             if (
                 _was_merged(matcher, one, person)
                 if match and one.records
-                else not record.dates.differs(one.dates, SLIP)
+                else not dates.differs(one.dates, SLIP)
+                and (matcher.record_before(one) or not _are_strangers(person, dates, one))
             )
         ]
         if not match and (record.xref, record.name) in by_id:  # A date may have been mistyped by any amount.
             alike.append(by_id[record.xref, record.name])
+        alike += _in_their_place(matcher, person)
         if alike:
             yield person, list(dict.fromkeys(alike))
+
+
+def _are_strangers(person: TreePerson, dates: LifeDates, one: Known) -> bool:
+    """No date speaks for them, and both parents are others. Large trees have thousands of such namesakes."""
+    ours = [other.name for kind, other in person.relatives if kind == "parent"]
+    theirs = [other.names[0] for kind, other in one.relatives if kind == "parent"]
+    if len(ours) < 2 or len(theirs) < 2 or any(_may_be_one(a, b) for a in ours for b in theirs):
+        return False
+    return not dates.agrees(one.dates)
+
+
+def _may_be_one(a: str, b: str) -> bool:
+    return is_placeholder(a) or is_placeholder(b) or are_one_given_name(given_name(a), given_name(b))
+
+
+def _in_their_place(matcher: TreeMatcher, person: TreePerson) -> Iterator[Known]:
+    """One tree knows John's wife only as Mary, and another as Mary Webb."""
+    match, now = matcher.matches.get(person), matcher.records[person]
+    if match and any(record.tree not in matcher.same_tree for record in match.known.records):
+        return  # They are linked already.
+    for kind, other in person.relatives:
+        for its_kind, one in matcher.matches[other].known.relatives if other in matcher.matches else ():
+            if (
+                its_kind != _TURNED.get(kind, kind)
+                or not matcher.is_free(one)
+                or now.dates.differs(one.dates, SLIP)
+            ):
+                continue
+            if match and any(record.tree in matcher.same_tree for record in one.records):
+                continue  # This export has only left them out.
+            a, b = person.name, one.names[0]
+            if its_kind in ("parent", "spouse"):  # There are few of these, so a part of the name will do.
+                if is_corrected(a, b) or is_corrected(b, a):
+                    yield one
+            elif not lacks_given_name(a) and are_one_given_name(given_name(a), given_name(b)):
+                yield one
 
 
 class _SimilarNames:

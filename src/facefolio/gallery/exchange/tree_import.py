@@ -1,7 +1,9 @@
 """A family tree into the gallery, as one step of the history. What a person has typed stays."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import permutations
 from pathlib import Path
@@ -44,6 +46,19 @@ OFFERED = 3
 _Link = tuple[int, int, str]  # A person, a relative, and what the relative is to them.
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A tree's objects last to the end, and searching them for garbage would take a fifth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def import_tree(
     database: Database, path: Path, encoding: str | None, dry_run: bool, by: str | None, progress: Progress
 ) -> list[Imported]:
@@ -170,7 +185,8 @@ class _TreeWriter:
                 self._changed(person)
 
     def _write_fields(self, person: TreePerson, one: Known, before: TreeRecord | None) -> None:
-        if before and before.died and "died" not in person.fields and "died" in one.fields:
+        has_changed = before and before.died and before.died != self.records[person].died
+        if has_changed and "died" not in person.fields and "died" in one.fields:
             self.notes[person].append(f"died stays {one.fields['died'][0][:40]!r}, and the tree has no death")
         was_dead = one.records == [before] and is_tree_name(one.fields.get("living", ("", None))[1])
         if was_dead and person.fields.keys().isdisjoint(("living", "died", "buried")):

@@ -31,6 +31,8 @@ from facefolio.gallery.records.text import is_name, words_of
 
 Someone = TypeVar("Someone", TreePerson, Known)
 
+_PLACES = "birthplace", "place of baptism", "place of death", "place of burial"
+
 
 class PersonMatch(NamedTuple):
     known: Known
@@ -70,7 +72,10 @@ class TreeMatcher:
         self._keep_own_records()
 
     def free_known(self) -> Iterator[Known]:
-        return (one for one in self._known.values() if one not in self._taken)
+        return filter(self.is_free, self._known.values())
+
+    def is_free(self, one: Known) -> bool:
+        return one not in self._taken
 
     def record_before(self, one: Known) -> TreeRecord | None:
         """What a tree of mostly the same people said of them."""
@@ -146,7 +151,7 @@ class TreeMatcher:
             now, before = self.records[person], self._earlier.get(found[0])
             if before is None or (near and now.dates.differs(before.dates, SLIP)):
                 continue
-            if _is_named_after(now, before) and key not in now.uids:
+            if _is_named_after(now.dates, before.dates) and key not in now.uids:
                 continue
             if not alike or is_corrected(now.name, before.name):
                 self._take(person, found[0][0], before)
@@ -207,12 +212,13 @@ class TreeMatcher:
     def _may_be(self, person: TreePerson, one: Known, kind: str) -> bool:
         """For two who have the same place in a family."""
         now = self.records[person]
-        if (before := self.record_before(one)) is None:
+        before = self.record_before(one)
+        if _is_named_after(now.dates, (before or one).dates):
+            return False
+        if before is None:
             return spelling(now.name) in map(spelling, one.names) and not (
                 is_placeholder(now.name) or _has_only_a_surname(person) or now.dates.differs(one.dates)
             )
-        if _is_named_after(now, before):
-            return False
         fewer, more = sorted((words_of(r.name).split() for r in (now, before)), key=len)
         is_longer = fewer[:1] == more[:1] and set(fewer) <= set(more)  # A middle name may have been added.
         has_surname = len(fewer) < 2 or surname(now.name) == surname(before.name)
@@ -241,10 +247,11 @@ class TreeMatcher:
         for person, one in _sole_pairs(together):
             self._take(person, one, None, "the name, in a linked picture")
         for person, one in _sole_pairs(possible):
+            dates = self.records[person].dates
             if (
                 one not in self._taken
-                and self.records[person].dates.agrees(one.dates)
-                and not _may_be_namesakes(person, one)
+                and dates.agrees(one.dates)
+                and not _may_be_namesakes(person, dates, one)
             ):
                 self._take(person, one, None, "name and dates")
 
@@ -267,11 +274,11 @@ def _has_only_a_surname(person: TreePerson) -> bool:
     return any(words_of(person.name).strip() == surname(other.name) for _, other in person.relatives)
 
 
-def _is_named_after(now: TreeRecord, before: TreeRecord) -> bool:
+def _is_named_after(one: LifeDates, other: LifeDates) -> bool:
     """A child was often given the name of one who had died."""
     return any(
-        (born := a.dates.born) and (died := b.dates.died) and 0 < born.first - died.last < 4 * SLIP
-        for a, b in ((now, before), (before, now))
+        a.born and b.died and 0 < a.born.first - b.died.last < 4 * SLIP
+        for a, b in ((one, other), (other, one))
         if a.born != b.born and a.died != b.died
     )
 
@@ -282,21 +289,28 @@ def _with_siblings(person: Someone) -> list[tuple[str, Someone]]:
     return list(dict.fromkeys(person.relatives + by_parents))
 
 
-def _may_be_namesakes(person: TreePerson, one: Known) -> bool:
-    """Cousins are often given one name, and in one year. Strangers also differ in birthplace or spouse."""
-    parents, spouses = (_share_a_relative(person, one, kind) for kind in ("parent", "spouse"))
-    if parents is not None:
-        return not parents
-    born = LifeDates.of(person.fields.get("born", "")).born
-    if spouses or (born and born.first == born.last and born == one.dates.born):
+def _may_be_namesakes(person: TreePerson, dates: LifeDates, one: Known) -> bool:
+    """Cousins are often given one name, and in one year. Strangers also differ in places or family."""
+    parents, spouses, children = (_shared(person, one, kind) for kind in ("parent", "spouse", "child"))
+    if parents == {False} or _is_named_after(dates, one.dates):
+        return True
+    same_day = any(a and a.first == a.last and a == b for a, b in zip(dates, one.dates, strict=True))
+    if parents == {True} or True in spouses or same_day:
         return False
-    places = person.fields.get("birthplace", ""), one.fields.get("birthplace", ("", None))[0]
-    ours, theirs = (set(words_of(place).split()) for place in places)
-    return spouses is False or (bool(ours and theirs) and ours.isdisjoint(theirs))
+    places = ((person.fields.get(name, ""), one.fields.get(name, ("", None))[0]) for name in _PLACES)
+    return {False} in (spouses, children) or any(_are_other_places(*both) for both in places)
 
 
-def _share_a_relative(person: TreePerson, one: Known, kind: str) -> bool | None:
-    """None unless both have such relatives."""
-    ours = set(first_and_last(other.name for k, other in person.relatives if k == kind))
+def _are_other_places(a: str, b: str) -> bool:
+    """A place runs from the town to the country, so only its first part tells."""
+    return all(
+        one and set(words_of(one.partition(",")[0]).split()).isdisjoint(words_of(other).split())
+        for one, other in ((a, b), (b, a))
+    )
+
+
+def _shared(person: TreePerson, one: Known, kind: str) -> set[bool]:
+    """Whether each such relative of the person is also the other's, by name. Empty unless both have some."""
+    ours = (set(first_and_last([other.name])) for k, other in person.relatives if k == kind)
     theirs = set(first_and_last(name for k, other in one.relatives if k == kind for name in other.names))
-    return not ours.isdisjoint(theirs) if ours and theirs else None
+    return {not ends.isdisjoint(theirs) for ends in ours if ends and theirs}

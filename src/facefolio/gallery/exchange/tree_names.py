@@ -20,10 +20,12 @@ def without_suffix(name: str) -> str:
     return _SUFFIX.sub("", name)
 
 
+@_cached
 def given_name(name: str) -> str:
     return "".join(words_of(name).split()[:1])
 
 
+@_cached
 def surname(name: str) -> str:
     return words_of(without_suffix(name).rpartition(" ")[2]).strip()
 

@@ -3,9 +3,10 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from sqlalchemy import Connection, select, true, union
@@ -20,7 +21,7 @@ from facefolio.gallery.db.tables import (
     sheet_ids,
 )
 from facefolio.gallery.exchange.gedcom import TreePerson
-from facefolio.gallery.records.fields import PERSON_FIELDS
+from facefolio.gallery.records.dates import Span
 from facefolio.gallery.records.namesakes import LifeDates, life_in_name
 from facefolio.gallery.records.people import IN_USE, OTHER_SIDE, TREE_ID
 
@@ -28,6 +29,11 @@ T = TypeVar("T")
 Key = TypeVar("Key", bound=Hashable)
 
 MOST_NAMESAKES = 200  # A name that more people share leaves doubt, whatever the dates.
+
+# Parish registers give no birth or death, but a rite that came soon after it.
+_RITES = {"born": "baptised", "died": "buried"}
+_SOON = 90  # Days.
+_BY_RITE = "rite "
 
 
 class TreeRecord(NamedTuple):
@@ -37,7 +43,7 @@ class TreeRecord(NamedTuple):
     xref: str
     uids: list[str]
     name: str
-    born: str
+    born: str  # Or the baptism, as "rite 1840".
     died: str
     family: int  # A checksum of the names and births of parents, spouses and children; 0 if there are none.
 
@@ -47,7 +53,7 @@ class TreeRecord(NamedTuple):
 
     @property
     def dates(self) -> LifeDates:
-        return LifeDates.of(self.born, self.died)
+        return _life_dates(self.born, self.died)
 
     @property
     def sheet_id(self) -> str:
@@ -60,9 +66,27 @@ def record_of(person: TreePerson, source: str) -> TreeRecord:
         for kind, other in person.relatives
         if kind != "sibling"
     )
-    born, died = (person.fields.get(name, "")[:80] for name in PERSON_FIELDS)
+    born, died = _birth_and_death(person.fields)
     uids = [uid[:64] for uid in person.uids[:4]]  # PostgreSQL limits the length of a key.
     return TreeRecord(checksum(source), person.xref[:40], uids, person.name, born, died, checksum(family))
+
+
+def _birth_and_death(fields: Mapping[str, str]) -> list[str]:
+    return [
+        (_BY_RITE + fields[rite] if rite in fields and event not in fields else fields.get(event, ""))[:80]
+        for event, rite in _RITES.items()
+    ]
+
+
+@lru_cache(maxsize=2**17)
+def _life_dates(*texts: str) -> LifeDates:
+    spans = LifeDates.of(*(text.removeprefix(_BY_RITE) for text in texts))
+    return LifeDates(
+        *(
+            Span(span.first - _SOON, span.last) if span and text.startswith(_BY_RITE) else span
+            for text, span in zip(texts, spans, strict=True)
+        )
+    )
 
 
 def checksum(value: object) -> int:
@@ -79,11 +103,7 @@ class Known:
     fields: dict[str, tuple[str, str | None]] = field(default_factory=dict)  # Each value and its source.
     records: list[TreeRecord] = field(default_factory=list)
     relatives: list[tuple[str, "Known"]] = field(default_factory=list, repr=False)
-
-    @property
-    def dates(self) -> LifeDates:
-        stored = {name: self.fields[name][0] for name in PERSON_FIELDS if name in self.fields}
-        return LifeDates.of(**life_in_name(self.names[0])[1] | stored)
+    dates: LifeDates = field(default_factory=LifeDates)  # Before this import.
 
 
 def known_people(connection: Connection) -> dict[int, Known]:
@@ -101,6 +121,9 @@ def known_people(connection: Connection) -> dict[int, Known]:
         select(*person_fields.c["person_id", "field", "value", "source"])
     ):
         known[person_id].fields[name] = value, source
+    for one in known.values():
+        stored = {name: value for name, (value, _) in one.fields.items()}
+        one.dates = _life_dates(*_birth_and_death(life_in_name(one.names[0])[1] | stored))
     for person_id, record in tree_records(connection):
         known[person_id].records.append(record)
     for person_id, relative_id, kind, _ in connection.execute(select(relations)):

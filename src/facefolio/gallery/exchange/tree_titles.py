@@ -19,6 +19,7 @@ from facefolio.gallery.names.name_words import (
     is_short_for,
 )
 from facefolio.gallery.names.remarks import HEDGE
+from facefolio.gallery.records.namesakes import SLIP, LifeDates, life_in_remark
 from facefolio.gallery.records.text import without_doubt, words_of
 
 _SAY_NOTHING = """a an the of in at on as from about circa ca c abt age aged years old young taken portrait
@@ -47,6 +48,8 @@ def whom_it_shows(picture: LinkedPicture, person: TreePerson) -> Literal["them",
         return "anyone"
     if any(map(_has_doubt, picture.notes)):
         return "anyone"
+    if life_in_remark(title).differs(LifeDates.of(person.fields.get("born", "")), SLIP):
+        return "anyone"  # A namesake's years.
     if not title:
         in_file_name = set(re.findall(r"[^\W\d]+", words_of(PureWindowsPath(picture.file).stem)))
         if in_file_name & own.of_relatives and not in_file_name & own.given:
