@@ -4,6 +4,7 @@ import pytest
 
 from facefolio.errors import BadInput
 from facefolio.gallery.exchange.sheets import read_sheet
+from facefolio.gallery.names.directory import Directory
 
 
 @pytest.fixture
@@ -135,3 +136,13 @@ def test_words_that_belong_to_no_name_or_to_another(local, sheet, cell, people):
 def test_two_columns_of_certainty_with_one_header_are_not_guessed(cells):
     with pytest.raises(BadInput, match="both mean 'certainty'"):
         cells("file,Person 1,Confidence,Person 2,Confidence\na,Ann Lee,high,Bo Day,low\n")
+
+
+def test_among_many_of_one_surname_only_those_alike_are_read(local, sheet, monkeypatch):
+    given = ["William", "Ann", "Cy", "Di", "Ed", "Flo", "Gus", "Hugh", "Ida", "Jo", "Kurt", "Otto"]
+    local.import_file(sheet("Name\n" + "".join(f"{name} Lee\nWm. {name}son\n" for name in given)))
+    read, names = set(), Directory.names
+    monkeypatch.setattr(Directory, "names", lambda self, ids: read.update(ids) or names(self, ids))
+    (row,) = local.import_file(sheet("Name\nWm. Lee\n"))
+    assert "could be William Lee" in row.reason
+    assert len(read) < 4

@@ -1,7 +1,7 @@
 """The gallery's people by the words of their names. It is read once for a whole sheet or caption."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from sqlalchemy import Connection, select, union_all
@@ -14,6 +14,7 @@ from facefolio.gallery.records.people import IN_USE
 from facefolio.gallery.records.text import words_of
 
 _MOST = 300  # Where more people share a surname, the first name must agree too.
+_HANDFUL = 3  # Reading so few people's names costs less than sifting them.
 _WORDS = union_all(select(*people.c["id", "words"]), select(*aliases.c["person_id", "words"]))
 _NAMES = select(people.c.id, people.c.name, aliases.c.alias).outerjoin(aliases).where(IN_USE)
 
@@ -24,8 +25,9 @@ class Directory:
 
     def add(self, person_id: int, name: str) -> None:
         """Someone who is new since it was read."""
-        for word in words_of(name).split():
-            self._by_word[key_of(word)].add(person_id)
+        for key in map(key_of, words_of(name).split()):
+            self._by_word[key].add(person_id)
+            self._keys[person_id].append(key)
 
     def names(self, person_ids: Collection[int]) -> Iterator[tuple[int, str]]:
         """Each name of these people, in each of its forms."""
@@ -42,8 +44,23 @@ class Directory:
     def with_word(self, word: str, first: str) -> set[int]:
         return self._few(self._by_word.get(key_of(word), set()), first)
 
-    def with_surname(self, surname: str, first: str) -> list[tuple[int, NameParts]]:
-        called = ((one, NameParts.of(name)) for one, name in self.names(self.with_word(surname, first)))
+    def sifted(self, person_ids: set[int], shared: str, may_fit: Callable[[str], bool]) -> set[int]:
+        """Those with a word that may fit, besides the one that they share. It saves reading their names."""
+        if len(person_ids) <= _HANDFUL:
+            return person_ids
+        shared = key_of(shared)
+        return {
+            one
+            for one in person_ids
+            if (keys := self._keys[one]).count(shared) > 1 or any(k != shared and may_fit(k) for k in keys)
+        }
+
+    def with_surname(
+        self, surname: str, first: str, may_fit: Callable[[str], bool] | None = None
+    ) -> list[tuple[int, NameParts]]:
+        ids = self.with_word(surname, first)
+        ids = self.sifted(ids, surname, may_fit) if may_fit else ids
+        called = ((one, NameParts.of(name)) for one, name in self.names(ids))
         return [(one, name) for one, name in called if key_of(name.words[-1]) == key_of(surname)]
 
     def married_to(self, surname: str, first: str) -> list[tuple[int, NameParts]]:
@@ -65,11 +82,18 @@ class Directory:
         )
 
     @cached_property
+    def _keys(self) -> dict[int, list[str]]:
+        keys: dict[int, list[str]] = defaultdict(list)
+        for person_id, words in self.connection.execute(_WORDS):
+            keys[person_id] += map(key_of, words.split())
+        return keys
+
+    @cached_property
     def _by_word(self) -> dict[str, set[int]]:
         index = defaultdict(set)
-        for person_id, words in self.connection.execute(_WORDS):
-            for word in words.split():
-                index[key_of(word)].add(person_id)
+        for person_id, keys in self._keys.items():
+            for key in keys:
+                index[key].add(person_id)
         return index
 
     @cached_property

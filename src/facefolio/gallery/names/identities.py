@@ -6,7 +6,7 @@ Sheets, tags and captions all ask here.
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from facefolio.errors import WrongCall
 from facefolio.gallery.mentions.words import is_near, key_of
@@ -110,7 +110,8 @@ class WrittenName:
         """Who may have this name in another form: Wm. for William, a birth name, a married one, a slip."""
         (first, *_), surname = self.parts.words, self.parts.words[-1]
         directory, has_given = self.directory, len(self.parts.words) > 1
-        bearers = directory.with_surname(surname, first)
+        is_alike = partial(_are_alike, key_of(first)) if has_given and not self.parts.kind[0] else None
+        bearers = directory.with_surname(surname, first, is_alike)
         others = bearers + directory.married_to(surname, first) * (has_given or self.parts.kind[0] is True)
         if born := BIRTH_SURNAME.search(self.text or self.name):
             others += directory.with_surname(NameParts.of(born[1] or born[2]).words[-1], first)
@@ -120,7 +121,8 @@ class WrittenName:
             for one in list(called):
                 found |= directory.relatives(one, "spouse")
         letters = sorted(key_of("".join(self.parts.words)))  # Lee Ann, and Mc Lee.
-        with_first = directory.names(directory.with_word(first, surname) if has_given else ())
+        ids = directory.with_word(first, surname) if has_given else set()
+        with_first = directory.names(directory.sifted(ids, first, set(letters).issuperset))
         found |= {
             one for one, name in with_first if sorted(key_of("".join(NameParts.of(name).words))) == letters
         }
@@ -178,9 +180,12 @@ class WrittenName:
 
 
 def _is_given_alike(given: str, other: NameParts) -> bool:
-    one, two = key_of(given), key_of(other.words[0])
+    return len(other.words) > 1 and _are_alike(key_of(given), key_of(other.words[0]))
+
+
+def _are_alike(one: str, two: str) -> bool:
     is_respelled = len(one) > 4 and one[0] == two[:1] and is_near(one, two)
-    return len(other.words) > 1 and (is_respelled or is_short_for(one, two) or is_short_for(two, one))
+    return is_respelled or is_short_for(one, two) or is_short_for(two, one)
 
 
 def _accents(name: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The words that names are made of or stand among, and the forms that one name takes."""
 
 import re
+from functools import lru_cache
 
 from facefolio.gallery.records.text import is_gap, is_name, unaccented, words_of
 
@@ -287,12 +288,19 @@ def split_titles(name: str) -> tuple[list[str], list[str]]:
     return titles, words
 
 
+_PET_OF = {(pet, full) for full, *pets in map(str.split, _PET_NAMES.split(",")) for pet in pets}
+
+
 def is_short_for(short: str, name: str) -> bool:
     """As tom, thos and t are for thomas, and peggy is for margaret. Both are plain words."""
-    stem = re.sub(r"(?<=..)(?:(.)\1)?(?:y|ie)$", r"\1", short)
-    is_cut = re.match(".*".join(map(re.escape, stem[:8])), name[:20]) or (stem[2:] and name.endswith(stem))
-    groups = map(str.split, _PET_NAMES.split(","))
-    return bool(stem and is_cut) or any(name == full and short in pets for full, *pets in groups)
+    stem, letters = _stem(short), iter(name[:20])
+    is_cut = stem[:1] == name[:1] and all(letter in letters for letter in stem[:8])
+    return bool(stem and (is_cut or (stem[2:] and name.endswith(stem)))) or (short, name) in _PET_OF
+
+
+@lru_cache(maxsize=2**16)
+def _stem(short: str) -> str:
+    return re.sub(r"(?<=..)(?:(.)\1)?(?:y|ie)$", r"\1", short)
 
 
 def is_placeholder(name: str) -> bool:
