@@ -35,7 +35,7 @@ _RECORDING = re.compile(
 )
 # Where systems and photo programs keep thumbnails, previews and deleted files. Hidden folders count too.
 _CACHE = re.compile(
-    r"\..*|@eaDir|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|RECYCLE[DR]|System Volume Information"
+    r"\..*|@eaDir|@__thumb|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|RECYCLE[DR]|System Volume Information"
     r"|@Recently-Snapshot|.*\.lrdata",
     re.IGNORECASE,
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
+from mmap import mmap
 from pathlib import PurePath
 from threading import Lock
 from typing import IO, Any
@@ -160,7 +161,7 @@ def orientation_of(image: Image.Image) -> int:
     return 1
 
 
-def read_tags(image: Image.Image, content: bytes) -> tuple[int, int, bytes | None]:
+def read_tags(image: Image.Image, content: bytes | mmap) -> tuple[int, int, bytes | None]:
     """The file's EXIF orientation, the turn that its decoder leaves to us, and its XMP."""
     if image.format == "PNG":
         _note_png_tags(image, content)
@@ -178,7 +179,7 @@ def _one_to_eight(tagged: object) -> int:
     return next((orientation for orientation in range(1, 9) if orientation == tagged), 1)
 
 
-def _note_png_tags(image: Image.Image, content: bytes) -> None:
+def _note_png_tags(image: Image.Image, content: bytes | mmap) -> None:
     """ImageMagick, among others, writes them after the pixels, where reading the header does not get."""
     file = io.BytesIO(content)
     file.seek(image.tile[0].offset - 8 if image.tile else len(content))  # type: ignore[attr-defined]

@@ -24,6 +24,14 @@ _AMPLE = 32_000_000  # Pixels. A small, fine picture does not make its page larg
 _pdfium = Lock()  # PDFium allows one thread at a time, even for different files.
 
 
+class _Parser(PdfParser):
+    """Passes over the older properties. exiftool overwrites those of a file that miscounts its objects."""
+
+    def read_trailer(self) -> None:
+        super().read_trailer()
+        self.trailer_dict.pop(b"Info", None)
+
+
 def pdf_pages(content: bytes, first: int) -> Iterator[Picture]:
     """From the page numbered `first`. The file is opened anew for each, so that PDFium keeps none."""
     with _opened(content) as document:
@@ -48,7 +56,7 @@ def _packet(document: Any) -> bytes | None:
     with TemporaryFile() as plain:
         document.save(plain, flags=pdfium.raw.FPDF_REMOVE_SECURITY)
         plain.flush()
-        with PdfParser(f=plain) as parser:
+        with _Parser(f=plain) as parser:
             stream = parser.root.get(b"Metadata")
             return bytes(parser.read_indirect(stream).decode()) if stream else None
 

@@ -5,12 +5,12 @@ from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from io import BytesIO
-from mmap import mmap
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from PIL import ExifTags, Image
 
@@ -29,8 +29,9 @@ _SCANNER = re.compile(
 # What cameras and programs write where a caption could be.
 _FILLER = re.compile(
     r"(\w+ )*(digital (still )?camera|(scanner|mfp) image)|\w+ dsc|samsung|default|picasa|untitled"
-    r"|image|scanned (image|document)|created with (the )?gimp|screenshot"
-    r"|(dcim\W|imagej=|[{<]|\[null|lead technologies|scanned (by|with) \w*scan).*",
+    r"|image|scanned (image|document)|created with (the )?gimp|screenshot|exif_jpeg_\w+|cof|dav|mde|sdr|oznor"
+    r"|processed with vsco.*"
+    r"|(dcim\W|imagej=|\{|<(?!(p|b|i|a|div|span|strong|em)[ >])|\[null|lead technologies|scanned (by|with) \w*scan).*",
     re.I | re.S,
 )
 _DAY = re.compile(r"\s*(\d{4})(?:[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")
@@ -40,7 +41,7 @@ _TYPED_TIME = re.compile(r"[T ]\d\d:[03]0(?!:(?!00))")  # Whoever must type a ti
 _TIME = re.compile(r"[T ]\d\d:\d\d")
 # The first weeks of a clock that was never set. West of Greenwich it starts on the evening before.
 _UNSET_CLOCK = re.compile(r"(1970|1980|2000)-01-\d\d|(1969|1979)-12-31|1904-01-01")
-_START_OF_UNIX = re.compile(r"1969-12-31T(1[4-9]|2\d):[03]0:00")
+_DAY_ZERO = re.compile(r"1969-12-31T(1[4-9]|2\d):[03]0:00|1899-12-30T00:00:00")  # Of Unix and of Windows.
 _MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
 _EXTENDED = b"http://ns.adobe.com/xmp/extension/\0"
 # What the boxes of a JPEG 2000 file that hold tags begin with.
@@ -87,14 +88,24 @@ class Tags:
     orientation: int = 1
 
 
-def read_sources(
-    path: Path, content: bytes | mmap, *, beside: bool = True, submit: _Submit = partial
-) -> Tags:
+def read_sources(path: Path, content: bytes, *, beside: bool = True, submit: _Submit = partial) -> Tags:
     """`beside` is False where the photo is known to have no companion files.
 
     `submit` can hand a PDF to a worker, since a damaged one may crash whatever opens it.
     """
-    orientation, embedded, older = _own_tags(path, content, submit)
+    return _read_sources(path, BytesIO(content), content, beside=beside, submit=submit)
+
+
+def sources_of_file(path: Path) -> Tags:
+    """Without reading the whole of a large scan. Pillow needs a true file, and takes no map of one."""
+    with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+        return _read_sources(path, file, content, beside=True, submit=partial)
+
+
+def _read_sources(
+    path: Path, file: IO[bytes], content: bytes | mmap, *, beside: bool, submit: _Submit
+) -> Tags:
+    orientation, embedded, older = _own_tags(path, file, content, submit)
     tags = Tags(orientation=orientation)
     companions = companions_of(path) if beside else []
     readers = {each.name: partial(_from_companion, each, path, orientation) for each in companions}
@@ -157,9 +168,10 @@ def _as_xmp_date(stamp: str) -> str:
     return f"{day}T{time}" if len(day) == 10 and re.fullmatch(r"\d\d:\d\d:\d\d", time) else day
 
 
-def _own_tags(path: Path, content: bytes | mmap, submit: _Submit) -> tuple[int, _Reader, list[_Reader]]:
+def _own_tags(
+    path: Path, file: IO[bytes], content: bytes | mmap, submit: _Submit
+) -> tuple[int, _Reader, list[_Reader]]:
     """A file's orientation, the reader of its XMP, and those of its older kinds of tags."""
-    file: Any = content if isinstance(content, mmap) else BytesIO(content)
     kind = format_of(file, path.name)
     if kind == "PDF":
         return 1, submit(_from_pdf, content[:]), []
@@ -171,12 +183,16 @@ def _own_tags(path: Path, content: bytes | mmap, submit: _Submit) -> tuple[int, 
             file.seek(0)
             exif.load_from_fp(file)
             packet = exif.get(ExifTags.Base.XMLPacket)
-        return orientation, partial(_from_packet, packet, orientation), [partial(_from_exif, exif)]
+        older: list[_Reader] = [
+            lambda: _from_iptc(_iptc_of(open_image(file, "TIFF", None), content)),
+            partial(_from_exif, exif),
+        ]
+        return orientation, partial(_from_packet, packet, orientation), older
     image = open_image(file, kind, path.name)
-    orientation, _, packet = read_tags(image, file if isinstance(content, mmap) else content)
+    orientation, _, packet = read_tags(image, content)
     if kind == "JPEG2000":  # Pillow finds none of its tags.
         packet = _box(content, _XMP_BOX)
-    older: list[_Reader] = [
+    older = [
         lambda: _from_iptc(_iptc_of(image, content)),
         lambda: _from_exif(_exif_of(image, content)),
     ]
@@ -225,7 +241,16 @@ def _stamped_days(sources: Sequence[Source], machine: Mapping[str, str]) -> set[
         # Where the device left no date, programs have moved it, or put in the file's own time.
         if not taken and _is_by_a_clock(stamp := source.fields.get("date", "")):
             stamps.append(stamp)
-    return set(map(_day, stamps))
+    days = set(map(_day, stamps))
+    # In another time zone, the same moment can fall on the day before or after.
+    running = (stamp for source in sources if _is_by_a_clock(stamp := source.fields.get("date", "")))
+    return days | {day for day in map(_day, running) if day and not days.isdisjoint(_days_beside(day))}
+
+
+def _days_beside(day: str) -> list[str]:
+    with suppress(ValueError):
+        return [str((datetime.fromisoformat(day) + timedelta(step)).date()) for step in (-1, 1)]
+    return []
 
 
 def _is_by_a_clock(stamp: str) -> bool:
@@ -234,7 +259,7 @@ def _is_by_a_clock(stamp: str) -> bool:
 
 def _is_unset(stamp: str) -> bool:
     is_early_on = _is_by_a_clock(stamp) and _UNSET_CLOCK.fullmatch(_day(stamp) or "")
-    return bool(is_early_on or _START_OF_UNIX.fullmatch(_as_xmp_date(stamp)))
+    return bool(is_early_on or _DAY_ZERO.fullmatch(_as_xmp_date(stamp)))
 
 
 def _day(text: str) -> str | None:

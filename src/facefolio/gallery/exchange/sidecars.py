@@ -1,6 +1,5 @@
 """Confirmed names into XMP sidecars, beside the photos or in a folder of their own."""
 
-import mmap
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -49,7 +48,7 @@ from facefolio.pictures import xmp
 from facefolio.pictures.companions import content_of, is_shared, sidecars_of
 from facefolio.pictures.folders import is_in_apple_library
 from facefolio.pictures.regions import Region, Source
-from facefolio.pictures.tags import Tags, read_sources, repeated_fields
+from facefolio.pictures.tags import Tags, repeated_fields, sources_of_file
 from facefolio.progress import Progress
 
 _MAY_HOLD_NAMES = (
@@ -186,8 +185,7 @@ def _export(database: Database, sidecar: _Sidecar, target: Path, *, beside: bool
     ):
         yield from [Exported(target, "skipped", reason=reason)] * matters
         return
-    with photo.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        tags = read_sources(photo, content)
+    tags = sources_of_file(photo)
     # A raw file's short sidecar says whose it is, so a JPEG of the same name does not share it.
     short = next((source for source in tags.sources if source.kind == "xmp short"), None)
     has_short = short and ("sidecar for" in short.fields or not is_shared(photo))

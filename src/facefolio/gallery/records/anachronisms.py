@@ -3,7 +3,6 @@
 import os
 from contextlib import suppress
 from datetime import date
-from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from facefolio.gallery.records.dates import EARLIEST, LATEST
 from facefolio.gallery.records.journal import read_row
 from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days, Life, days_of, lives_of
 from facefolio.gallery.records.namesakes import SLIP
-from facefolio.pictures.tags import CAMERA, fields_of, read_sources
+from facefolio.pictures.tags import CAMERA, fields_of, read_sources, sources_of_file
 
 _FIRST_SCANS = date(1990, 1, 1).toordinal()  # A later date may well be that of the scan.
 
@@ -46,8 +45,7 @@ def tagged_date(image: object) -> Days | None:
         if isinstance(image, bytes):
             fields = fields_of(read_sources(Path(), image, beside=False).sources)
         elif isinstance(image, str | os.PathLike) and Path(image).is_file():
-            with Path(image).open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
-                fields = fields_of(read_sources(Path(image), content).sources)
+            fields = fields_of(sources_of_file(Path(image)).sources)
     text, source = fields.get("date", (None, None))
     return None if source == CAMERA else days_of(text)
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from sqlalchemy import Connection, select, union
@@ -36,7 +35,7 @@ from facefolio.gallery.records.people import IN_USE, IS_PROVISIONAL
 from facefolio.gallery.records.text import SURE, clean_value, sureness
 from facefolio.gallery.sharing.living import Living, last_year
 from facefolio.gallery.sharing.withholding import Channel, Scene, Withholder
-from facefolio.pictures.tags import CAMERA, FILE_SOURCES, is_from_a_camera, read_sources
+from facefolio.pictures.tags import CAMERA, FILE_SOURCES, is_from_a_camera, sources_of_file
 from facefolio.progress import Progress
 
 # With `identifier`, these are shared. Any other field may be a private note.
@@ -267,8 +266,7 @@ def _is_a_cameras_location(photo: PhotoRecord, field: str) -> bool:
     if photo.sources.get("date") == CAMERA or _COORDINATES.search(photo.fields[field]):
         return True
     try:
-        with photo.path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
-            return is_from_a_camera(read_sources(photo.path, content).sources)
+        return is_from_a_camera(sources_of_file(photo.path).sources)
     except (BadInput, OSError, ValueError):  # Nothing shows that it is a scan.
         return True
 
