@@ -129,7 +129,9 @@ def test_a_raw_file_brings_its_names_and_its_sidecar_is_updated(local, album, or
     (album / "shot.dng").write_bytes(camera_raw(shot, xmp=xmp_naming("Ann Lee", of=2)))
     shot.save(album / "shot.jpg")
     subprocess.run(["exiftool", "-q", "-SidecarForExtension=DNG", album / "shot.xmp"], check=True)
+    subprocess.run(["exiftool", "-q", "-IPTC:Caption-Abstract=Lees", album / "shot.dng"], check=True)
     local.add(album)
+    assert local.photo(album / "shot.dng").fields == {"caption": "Lees"}
     assert names_by_file(local) == {"shot.dng": ["Ann Lee", None], "shot.jpg": [None, None]}
     local.name(local.photo(album / "shot.dng").faces[1].id, "Bo Day")
     assert [file.path.name for file in local.export("xmp")] == ["shot.xmp"]

@@ -73,7 +73,7 @@ FROM_XMP = {
 @pytest.mark.parametrize(
     ("file", "tags", "expected"),
     [
-        *((f"a.{kind}", XMP, FROM_XMP) for kind in ("jpg", "png", "tif", "jp2", "webp")),
+        *((f"a.{kind}", XMP, FROM_XMP) for kind in ("jpg", "png", "tif", "jp2", "webp", "gif")),
         ("a.png", ["-IPTC:Caption-Abstract=At the fair"], {"caption": ("At the fair", "iptc")}),
         ("a.jpg", [*SCANNER, "-XMP:CircaDateCreated=c. 1890"], {"date": ("c. 1890", "xmp")}),
         *(
@@ -139,6 +139,11 @@ FROM_XMP = {
             for stamp in ("1980:01:05 04:12:45", "1969:12:31 19:00:00", "2099:01:01 00:00:00")
         ),
         ("a.jpg", ["-AllDates=1980:01:05 12:00:00"], {"date": ("1980-01-05", "exif")}),
+        ("a.jpg", ["-AllDates=1899:12:30 00:00:00"], {}),
+        ("a.jpg", (*CAMERA, "-XMP:DateCreated=2015:06:11 22:29:26Z"), {"date": ("2015-06-11", "camera")}),
+        ("a.jpg", ["-XMP:Description=<b>Zoë</b>"], {"caption": ("<b>Zoë</b>", "xmp")}),
+        ("a.jpg", ["-ImageDescription=<KENOX S630>", "-XMP:Description=cof"], {}),
+        ("a.jpg", ["-LocationCreated={City=Leeds}"], {"place": ("Leeds", "xmp")}),
         ("a.jpg", ["-UserComment=Бабушка, 1950"], {"caption": ("Бабушка, 1950", "exif")}),
     ],
 )
@@ -165,6 +170,7 @@ def test_what_a_person_typed_or_removed_wins_and_the_rest_follows_the_file(galle
     [
         "-PersonInImage=Bo Day",
         "-TagsList=People/Family/Bo Day",
+        "-XMP-mediapro:People=Bo Day",
         "-RegionInfoMP={Regions=[{PersonDisplayName=Bo Day}]}",
     ],
 )
@@ -416,6 +422,33 @@ def test_a_sidecar_that_another_program_saved_hides_no_correction(local, album, 
         assert (read["DateCreated"], read["Title"], read["City"]) == (day, "Mill", "Ulm")
     assert [value for key, value in read.items() if key.startswith("Description")] == captions
     assert read["RegionName"] == "Ann Lee"
+
+
+def test_our_sidecar_of_a_tiff_follows_its_keywords_and_rating_and_keeps_a_corrected_name(
+    local, album, orl, tag, exiv2
+):
+    tag(photo := put(album / "a.tif", orl["s1"][0]), "-XMP:Subject=Ann Le", "-IPTC:Keywords=farm")
+    local.add(album, person="Ann Le")
+    local.export("xmp")
+    local.name(1, "Ann Lee")
+    assert [each.status for _ in range(2) for each in local.export("xmp")] == ["written", "unchanged"]
+    assert exiv2(album / "a.tif.xmp")["Xmp.dc.subject"] == "Ann Lee, farm"
+    for change, key, value in [
+        ("-XMP:Subject=mill", "dc.subject", "mill, farm"),
+        ("-XMP:Rating=5", "xmp.Rating", "5"),
+    ]:
+        tag(photo, change)
+        local.add(album)
+        assert exiv2(local.export("xmp")[0].path)[f"Xmp.{key}"] == value
+
+
+def test_an_edited_sidecar_keeps_the_caption_of_the_one_that_two_files_share(local, album, orl, tag, exiv2):
+    tag(named_photo(local, album, orl), "-IPTC:Caption-Abstract=Older")
+    put(album / "a.tif", orl["s2"][0])
+    tag(album / "a.xmp", "-XMP:Description=Newer")
+    local.add(album / "a.jpg")
+    tag(local.export("xmp")[0].path, "-XMP:Rating=2")
+    assert exiv2(local.export("xmp")[0].path)["Xmp.dc.description"].endswith("Newer")
 
 
 def test_an_edited_sidecar_regains_no_caption_and_loses_no_date(local, album, orl, tag, exiv2):

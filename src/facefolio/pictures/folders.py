@@ -35,8 +35,8 @@ _RECORDING = re.compile(
 )
 # Where systems and photo programs keep thumbnails, previews and deleted files. Hidden folders count too.
 _CACHE = re.compile(
-    r"\..*|@eaDir|@__thumb|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|RECYCLE[DR]|System Volume Information"
-    r"|@Recently-Snapshot|.*\.lrdata",
+    r"\..*|@eaDir|@Recycle|__MACOSX|#recycle|#snapshot|\$RECYCLE\.BIN|RECYCLE[DR]|System Volume Information"
+    r"|@__thumb|@Recently-Snapshot|.*\.lrdata",
     re.IGNORECASE,
 )
 _APPLE_LIBRARY = ".photoslibrary", ".photolibrary", ".aplibrary"  # Photos, iPhoto and Aperture.

@@ -30,8 +30,8 @@ _SCANNER = re.compile(
 _FILLER = re.compile(
     r"(\w+ )*(digital (still )?camera|(scanner|mfp) image)|\w+ dsc|samsung|default|picasa|untitled"
     r"|image|scanned (image|document)|created with (the )?gimp|screenshot|exif_jpeg_\w+|cof|dav|mde|sdr|oznor"
-    r"|processed with vsco.*"
-    r"|(dcim\W|imagej=|\{|<(?!(p|b|i|a|div|span|strong|em)[ >])|\[null|lead technologies|scanned (by|with) \w*scan).*",
+    r"|processed with vsco.*|<(?!(p|b|i|a|div|span|strong|em)[ >]).*"
+    r"|(dcim\W|imagej=|\{|\[null|lead technologies|scanned (by|with) \w*scan).*",
     re.I | re.S,
 )
 _DAY = re.compile(r"\s*(\d{4})(?:[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")
@@ -44,6 +44,7 @@ _UNSET_CLOCK = re.compile(r"(1970|1980|2000)-01-\d\d|(1969|1979)-12-31|1904-01-0
 _DAY_ZERO = re.compile(r"1969-12-31T(1[4-9]|2\d):[03]0:00|1899-12-30T00:00:00")  # Of Unix and of Windows.
 _MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
 _EXTENDED = b"http://ns.adobe.com/xmp/extension/\0"
+_GIF_XMP = re.compile(rb"\x0bXMP DataXMP([^\x01]*)")  # What follows the packet begins with a byte of 1.
 # What the boxes of a JPEG 2000 file that hold tags begin with.
 _XMP_BOX = b"uuid" + bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _IPTC_BOX = b"uuid" + bytes.fromhex("33c7a4d2b81d4723a0baf1a3e097ad38")
@@ -192,6 +193,8 @@ def _own_tags(
     orientation, _, packet = read_tags(image, content)
     if kind == "JPEG2000":  # Pillow finds none of its tags.
         packet = _box(content, _XMP_BOX)
+    if kind == "GIF" and (found := _GIF_XMP.search(content)):
+        packet = found[1]
     older = [
         lambda: _from_iptc(_iptc_of(image, content)),
         lambda: _from_exif(_exif_of(image, content)),

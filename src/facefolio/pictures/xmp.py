@@ -29,6 +29,8 @@ _EMPTY = (
 _ORIGINS = "facefolio:RegionOrigins"
 _REPEATS = "facefolio:RepeatedValues"
 _SEAL, _UNSEALED = "facefolio:Checksum", b"crc32-00000000"
+_OWN = "mwg-rs:Regions", _ORIGINS, _REPEATS, _SEAL  # What each export writes anew.
+_PEOPLE = "Iptc4xmpExt:PersonInImage", "mediapro:People"
 _PLACE = "Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country"
 _PLACE_SHOWN = [f"Iptc4xmpExt:{part}" for part in ("Sublocation", "City", "ProvinceState", "CountryName")]
 _DATES = "photoshop:DateCreated", "exif:DateTimeOriginal", "Iptc4xmpExt:CircaDateCreated", "dc:date"
@@ -42,7 +44,10 @@ _TAG_LISTS = (
 )
 _CATEGORIES = "acdsee:categories"  # The same tags once more, as XML within a text.
 _CATEGORY = re.compile(r"(<Category[^<>]*>)([^<>]*)</Category>")
-_PERSON_TAG = re.compile(r"(?:people|persons|personen|personnes|personas)/(?:.*/)?(.+)", re.IGNORECASE)
+_PERSON_TAG = re.compile(
+    r"(?:people|person(?:s|en|nes|as|e|er)|pessoas|mensen|osoby|люди)/(?:.*/)?(.+)",
+    re.IGNORECASE,
+)
 # These lie under People too, and do not say who is shown: People/Photographers/Ann Lee, People/Surnames/Lee,
 # and one word in any group, as People/Moss/Ida or People/Family/Lee. One word of CJK is a whole name.
 _NOT_SHOWN = re.compile(
@@ -97,12 +102,12 @@ def read_packet(kind: str, packet: bytes, orientation: int) -> Source:
     tags = {path: tag[1] for path in paths if path not in groups and (tag := _PERSON_TAG.fullmatch(path))}
     not_shown = [tag for path, tag in tags.items() if _NOT_SHOWN.search(path)]
     people = [
-        *rdf.texts(root, "Iptc4xmpExt:PersonInImage"),
+        *(text for name in _PEOPLE for text in rdf.texts(root, name)),
         *(rdf.value(item, "MPReg:PersonDisplayName") for item in rdf.items(root, "MPRI:Regions")),
         *(tag for path, tag in tags.items() if not _NOT_SHOWN.search(path)),
     ]
     boxed = {region.name for region in regions or ()}
-    shown = rdf.items(root, "Iptc4xmpExt:LocationShown")[:1]
+    shown = [at for part in ("Shown", "Created") for at in rdf.items(root, f"Iptc4xmpExt:Location{part}")][:1]
     place = [*filter(None, map(first, _PLACE))] or [
         rdf.value(at, part) for at in shown for part in _PLACE_SHOWN
     ]
@@ -219,9 +224,7 @@ def with_regions(
 def with_names(packet: bytes, renamed: Mapping[str, str]) -> bytes:
     """The packet with people renamed in its tags and keywords too. An empty new name removes the entry."""
     root = rdf.parse(packet)
-    for item in (
-        item for name in (*_TAG_LISTS, "Iptc4xmpExt:PersonInImage") for item in rdf.items(root, name)
-    ):
+    for item in (item for name in (*_TAG_LISTS, *_PEOPLE) for item in rdf.items(root, name)):
         name = re.split(r"[/|]", (item.text or "").strip())[-1]
         if renamed.get(name):
             item.text = (item.text or "").strip().removesuffix(name) + renamed[name]
@@ -255,6 +258,10 @@ def with_fields(packet: bytes | None, fields: Mapping[str, str]) -> bytes:
     """
     root = rdf.parse(packet or _EMPTY)
     lacking = [name for name in _REPEATED if name in fields and not rdf.texts(root, _REPEATED[name][0])]
+    words = rdf.texts(root, "dc:subject")
+    more = [word for word in fields.get("keywords", "").split("; ") if word and word not in words]
+    if words and more:
+        fields, lacking = {**fields, "keywords": "; ".join(words + more)}, [*lacking, "keywords"]
     description = _new_description(root) if lacking else root
     for name in lacking:
         key, kind = _REPEATED[name]
@@ -290,15 +297,16 @@ def _move_partial_date(root: Element) -> None:
         rdf.add(rdf.descriptions(root)[-1], taken).text = date
 
 
-def sealed(packet: bytes) -> bytes:
+def sealed(packet: bytes, keywords: str = "") -> bytes:
     """For a sidecar that is all facefolio's work.
 
     A checksum of the whole shows later that no other program has written to it. Those of its fields and
     names show that they only repeat the photo's own tags, which may be corrected afterwards.
+    `keywords` are the photo's, before any name among them was corrected.
     """
     root, said = rdf.parse(packet), read_packet("xmp", packet, 1)
     parts = _parts(root, [key for keys in _FOLLOWING.values() for key in keys])
-    repeated = " ".join([*map(_checksum, (*said.fields.values(), *said.people)), *sorted(parts)])
+    repeated = " ".join([*map(_checksum, (*said.fields.values(), *said.people, keywords)), *sorted(parts)])
     for name, text in ((_REPEATS, repeated), (_SEAL, _UNSEALED.decode())):
         holder = rdf.first(root, name)
         (rdf.add(rdf.descriptions(root)[-1], name) if holder is None else holder).text = text
@@ -306,11 +314,30 @@ def sealed(packet: bytes) -> bytes:
     return blank.replace(_UNSEALED, b"crc32-%08x" % zlib.crc32(blank))
 
 
+def is_behind(packet: bytes, fresh: bytes) -> bool:
+    """Whether the photo says anything else than when our sidecar was made, apart from its people."""
+    root, keywords = rdf.parse(packet), read_packet("xmp", fresh, 1).fields.get("keywords")
+    has_new_keywords = bool(keywords and _checksum(keywords) not in _repeated(root))
+    return has_new_keywords or _copied_properties(root) != _copied_properties(rdf.parse(fresh))
+
+
+def _copied_properties(root: Element) -> dict[object, object]:
+    """Those that an export never changes."""
+    found: dict[object, object] = {}
+    for holder in rdf.descriptions(root):
+        found.update(holder.items())
+        for child in holder.findall("*"):
+            found[child.tag] = [(each.items(), (each.text or "").strip()) for each in child.iter()]
+    of_people = *_TAG_LISTS, *_PEOPLE, _CATEGORIES, "MP:RegionInfo"
+    changing = set(map(rdf.tag, (*_OWN, *of_people, "tiff:Orientation", "rdf:about")))
+    return {key: value for key, value in found.items() if key not in changing}
+
+
 def with_lost(packet: bytes, earlier: bytes) -> bytes:
     """The packet with the properties that only the earlier one has, besides regions and facefolio's notes."""
     root = rdf.parse(packet)
     there = {key for holder in rdf.descriptions(root) for key in (*holder.attrib, *(c.tag for c in holder))}
-    there |= set(map(rdf.tag, ("mwg-rs:Regions", _ORIGINS, _REPEATS, _SEAL)))
+    there |= set(map(rdf.tag, _OWN))
     lost = _new_description(root)
     _copy(rdf.parse(earlier), lost, lambda key: key not in there)
     return _written(root) if len(lost) or len(lost.attrib) > 1 else packet
@@ -362,9 +389,14 @@ def _copy(root: Element, description: Element, is_wanted: Callable[[object], boo
         description.extend([deepcopy(child) for child in holder if is_wanted(child.tag)])
 
 
+def has_repeats(packet: bytes | None) -> bool:
+    """Whether facefolio began this sidecar, whoever has written to it since."""
+    return b"RepeatedValues" in (packet or b"")
+
+
 def without_repeats(sidecar: Source, in_photo: Collection[str]) -> Source:
     """Fields that the photo has lost stay, provided that regions show which picture they are for."""
-    if sidecar.is_in_the_photo or not sidecar.packet or b"RepeatedValues" not in sidecar.packet:
+    if sidecar.is_in_the_photo or not sidecar.packet or not has_repeats(sidecar.packet):
         return sidecar
     repeated = _repeated(rdf.parse(sidecar.packet))
     people = tuple(name for name in sidecar.people if _checksum(name) not in repeated)

@@ -31,7 +31,6 @@ from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.forget.in_sidecars import clear_forgotten
 from facefolio.gallery.names.name_words import turned_round
 from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
-from facefolio.gallery.records.fields import PHOTO_FIELDS
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
 from facefolio.gallery.records.listing import FaceRecord, photo_records
 from facefolio.gallery.records.namesakes import life_in_name
@@ -233,17 +232,25 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     is_current = not any(at == kind for at, _ in stale) and all(_is_in(r, own.regions or ()) for r in wanted)
     # One that only repeats what some photo's tags once said is made anew. Any other may hold somebody's work.
     packet, fits = own.packet, {each.fit for at, each in (*kept, *stale) if at == kind}
+    keywords = ""
     if is_ours and (regions or not is_new):
         fresh = _first_packet(others, tags, file)
         was_left = "other" in fits
         if packet and not was_left:  # It may be all that is left of tags that the photo has lost.
             fresh = xmp.with_lost(fresh, packet)
-        if not packet or was_left or _is_behind(own, xmp.read_packet(kind, fresh, 1), sidecar.appears):
+        now_said = xmp.read_packet(kind, fresh, 1)
+        keywords = now_said.fields.get("keywords", "")
+        if (
+            not packet
+            or was_left
+            or xmp.is_behind(packet, fresh)
+            or _names_differ(own, now_said, sidecar.appears)
+        ):
             packet, is_current = fresh, False
     # Only its regions show that a sidecar has not stayed behind from another picture.
     elif packet and fits and fits <= {"present", "moved"}:
-        in_photo = [source for source in others if source.is_in_the_photo]
-        packet = xmp.with_corrections(packet, _first_packet(in_photo, tags, file))
+        first_hand = [s for s in others if s.is_in_the_photo or not xmp.has_repeats(s.packet)]
+        packet = xmp.with_corrections(packet, _first_packet(first_hand, tags, file))
         is_current = is_current and packet == own.packet
     unchanged = not regions if is_new else is_current
     if not unchanged:
@@ -260,21 +267,17 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         gone = (face.id for face in sidecar.former_faces if face.id in sidecar.claims)
         sidecar.now_says |= {(face_id, kind): (None, "agreed") for face_id in gone}
         with replacing(target) as stream:
-            stream.write(xmp.sealed(content) if is_ours else content)
+            stream.write(xmp.sealed(content, keywords) if is_ours else content)
     status: Literal["conflict", "unchanged", "written"] = (
         "conflict" if disputed else "unchanged" if unchanged else "written"
     )
     return Exported(target, status, sum(bool(region.name) for region in regions), _notes(sidecar, disputed))
 
 
-def _is_behind(own: Source, fresh: Source, appears: Sequence[str]) -> bool:
-    """Whether the photo's tags have changed since. A name that the gallery has not taken is no change."""
+def _names_differ(own: Source, fresh: Source, appears: Sequence[str]) -> bool:
+    """Whether the photo's people have changed since. A name that the gallery has not taken is no change."""
     added, dropped = set(fresh.people) - set(own.people), set(own.people) - set(fresh.people)
-    return (
-        any(own.fields.get(name) != fresh.fields.get(name) for name in (*PHOTO_FIELDS, "title"))
-        or any(same_name(name, known) for name in added for known in appears)
-        or bool(dropped)
-    )
+    return any(same_name(name, known) for name in added for known in appears) or bool(dropped)
 
 
 def _is_in(region: Region, listed: Sequence[Region]) -> bool:
