@@ -352,6 +352,14 @@ def test_the_size_limit_is_read_from_the_header():
         read_picture(png_header(30_000, 30_000))
 
 
+@pytest.mark.parametrize("kind", ["JPEG", "TIFF", "WEBP"])
+def test_pillows_own_limit_refuses_nothing_and_is_left_as_it_was(kind, monkeypatch):
+    content = saved(np.zeros((24, 16, 3), np.uint8), kind)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    assert read_picture(content).pixels().shape == (24, 16, 3)
+    assert Image.MAX_IMAGE_PIXELS == 100
+
+
 def test_a_108_megapixel_scan_takes_bounded_memory(astronaut, tmp_path):
     resource = pytest.importorskip("resource", reason="measures memory as Unix reports it")
     scan = ImageOps.pad(Image.fromarray(astronaut), (12_000, 9_000), Image.Resampling.NEAREST)

@@ -22,11 +22,11 @@ from facefolio.pictures.formats import (
     open_image,
     orientation_of,
     read_tags,
-    room_for,
     whole,
 )
 from facefolio.pictures.jpeg import decode_whole_jpeg
 from facefolio.pictures.picture import Level, Picture
+from facefolio.pictures.size_limit import lifted_limit
 from facefolio.pictures.tiff import AnyTiff, rare_pixels, usual_pixels
 
 ImageLike: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
@@ -46,7 +46,7 @@ def read_pages(image: ImageLike, name: str | None = None, *, first: int = 1) -> 
     if isinstance(image, np.ndarray):
         image = _from_array(image)
     if isinstance(image, Image.Image):
-        with decoding(image.format), room_for(image):
+        with decoding(image.format), lifted_limit():
             image.load()
             pixels = _upright(to_rgb(image), orientation_of(image))
         yield Picture.of(pixels)
@@ -141,7 +141,7 @@ def _decode(content: bytes, reopen: Callable[[], Image.Image], turn: int, reduct
     width, height = image.size
     is_jpeg = image.format in ("JPEG", "MPO")
     reduction = min(reduction, 8) if is_jpeg and width * height > _WORTH_REDUCING else 1
-    with decoding(image.format), room_for(image):
+    with decoding(image.format), lifted_limit():
         pixels = decode_whole_jpeg(content, reduction) if is_jpeg and image.mode != "CMYK" else None
         if pixels is None:
             if is_jpeg:

@@ -8,15 +8,14 @@ from functools import cache
 from importlib import import_module
 from mmap import mmap
 from pathlib import PurePath
-from threading import Lock
 from typing import IO, Any
 
 from PIL import ExifTags, Image, PngImagePlugin
 
 from facefolio.errors import BadInput, NotAPicture
+from facefolio.pictures.size_limit import MAX_PIXELS, lifted_limit
 from facefolio.pictures.tiff import AnyTiff, is_camera_raw
 
-MAX_PIXELS = 600_000_000
 ONLY_TEXT = "a PDF file of text or drawings, with no scan or photo in it"
 UNKNOWN_RAW = "a camera raw file that is damaged, or of a kind that cannot be read: save it as DNG or TIFF"
 
@@ -46,7 +45,6 @@ _RAW_SIGNATURE = re.compile(
     rb"|IIR[OS]\x08\0|MMOR\0|IIU\0|FOVb.\0|\0MRM",
     re.DOTALL,
 )
-_lifting_limit = Lock()
 
 
 def format_of(file: IO[bytes], name: str | None) -> str:
@@ -77,7 +75,7 @@ def open_image(file: IO[bytes], kind: str, name: str | None) -> Image.Image:
     file.seek(0)
     opener = AnyTiff if kind == "TIFF" else Image.OPEN[kind][0]
     try:
-        with decoding(kind):
+        with decoding(kind), lifted_limit():
             image: Image.Image = opener(file, "")
     except BadInput:
         if kind in _WEAK_SIGNATURES and not _READABLE.fullmatch(_suffix(name)):
@@ -117,20 +115,6 @@ def decoding(kind: str | None) -> Iterator[None]:
         raise BadInput(
             f"a damaged or cut-off {kind or 'picture'} file" + f" ({cause})" * bool(cause)
         ) from error
-
-
-@contextmanager
-def room_for(image: Image.Image) -> Iterator[None]:
-    """Pillow's size limit belongs to the whole process, so it is lifted only while a large scan loads."""
-    if image.width * image.height <= (Image.MAX_IMAGE_PIXELS or 0):
-        yield
-        return
-    with _lifting_limit:
-        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, MAX_PIXELS
-        try:
-            yield
-        finally:
-            Image.MAX_IMAGE_PIXELS = limit
 
 
 def _accepts(kind: str, signature: bytes) -> bool:

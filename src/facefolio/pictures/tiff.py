@@ -14,6 +14,7 @@ from PIL.TiffImagePlugin import ImageFileDirectory_v2, TiffImageFile
 from facefolio.arrays import Pixels, spans
 from facefolio.errors import BadInput
 from facefolio.pictures.colour import STRIP, eight_bit, white_level
+from facefolio.pictures.size_limit import lifted_limit
 
 _SENSOR_DATA = 32803, 34892  # As photometric interpretations: a mosaic of colours, and linear raw.
 _WHITE_IS_ZERO, _BLACK_IS_ZERO, _RGB = 0, 1, 2
@@ -28,7 +29,8 @@ class AnyTiff(TiffImageFile):
     def _setup(self) -> None:
         self.is_rare = False
         try:
-            super()._setup()
+            with lifted_limit():  # Each page has a header of its own.
+                super()._setup()
         except SyntaxError as error:
             if str(error) != "unknown pixel mode":
                 raise
