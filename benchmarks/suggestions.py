@@ -67,9 +67,11 @@ class Collection:
             print_of=NONE,
             mounted=NONE,
             lives=np.array([Days()]) if lives is None else lives,
+            births=np.array([Days()]),
             baptisms=np.array([Days().first]),
             mentions=mentions,
             doubted=np.zeros(len(mentions), bool),
+            absent=NONE,
             in_captions=NONE,
             paged=NONE,
             on_pages=NONE,
@@ -78,7 +80,7 @@ class Collection:
         )
         members = {*known.tolist(), *(mentions & 0xFFFFFFFF).tolist()}
         for fold in range(FOLDS):
-            decided = np.zeros(count, bool), NONE, np.zeros((2, 0), int), np.zeros(count, int)
+            decided = np.zeros(count, bool), NONE, NONE, np.zeros((2, 0), int), np.zeros(count, int)
             weighing = Weighing(Evidence(self.graph(fold), context, known, *decided))
             for row in np.arange(count)[asked]:
                 if not known[row] and fold_of(self.samples[row].person) == fold:

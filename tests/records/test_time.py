@@ -134,6 +134,10 @@ def test_an_undated_photo_is_bounded_by_those_who_are_surely_in_it(gallery):
     date(gallery, "pair", "")
     name(gallery, right, "Bo Day", died="1860")
     assert bounds() is None
+    gallery.unname(right.id)
+    assert bounds() == (1868, None)
+    gallery.name(right.id, "Ann Lee")  # An album page.
+    assert bounds() is None
 
 
 def test_coverage_counts_confirmed_names_by_folder_and_decade(gallery):

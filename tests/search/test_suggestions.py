@@ -27,7 +27,7 @@ def faces_of(gallery, path):
 
 
 def say_who_appears(gallery, folder, appearing):
-    rows = [f"{path.name},{'; '.join(names)}" for path, names in appearing.items()]
+    rows = [f"{path},{'; '.join(names)}" for path, names in appearing.items()]
     (folder / "catalogue.csv").write_text("\n".join(["file,person", *rows]))
     assert not any(row.failed for row in gallery.import_file(folder / "catalogue.csv"))
 
@@ -71,6 +71,7 @@ def test_one_photo_of_each_person_names_the_rest_of_their_life(lives, tmp_path):
         assert first >= 0.92 and sure >= 0.70 and right >= 0.99
         whose = {face.id: face.path.parent.name for face in gallery.list()}
         chains = [(face.id, *face.suggestions[0].through) for face in faces if face.suggestions[0].sure]
+        assert not any(each.likely for f in faces if f.suggestions[0].sure for each in f.suggestions[1:])
         assert all(chain[-1] in lives[1].values() for chain in chains)
         assert np.mean([len({whose[face_id] for face_id in chain}) == 1 for chain in chains]) >= 0.99
         assert max(map(len, chains)) > 2
@@ -305,6 +306,36 @@ def test_a_doubtful_name_makes_nothing_sure(gallery, ada):
     assert (suggestion.person, suggestion.sure) == ("Ada", False) and "doubt" in suggestion.reasons[-1]
 
 
+def test_a_name_that_the_dates_forbid_makes_nothing_sure(gallery, ada):
+    gallery.edit_person("Ada", fields={"born": "1900"})
+    date_face(gallery, ada[0], "1870")
+    suggestion = first_of(gallery, ada[1])
+    assert (suggestion.person, suggestion.sure) == ("Ada", False) and "was born" in suggestion.reasons[-1]
+    date_face(gallery, ada[0], "1920")
+    assert first_of(gallery, ada[1]).sure
+
+
+def test_an_accepted_name_that_was_taken_off_is_not_accepted_again(gallery, ada):
+    assert sorted(gallery.accept("Ada")) == ada[1:]
+    gallery.unname(ada[1])
+    assert gallery.accept("Ada") == [] and "taken off" in first_of(gallery, ada[1]).reasons[-1]
+    gallery.undo()
+    gallery.undo()
+    assert sorted(gallery.accept("Ada")) == ada[1:]
+
+
+def test_someone_who_is_not_in_a_photo_after_all_is_not_sure_there(gallery, ada, sitters, tmp_path):
+    (face,) = gallery.records(ada[1:2])
+    say_who_appears(gallery, tmp_path, {face.path: ["Ada", "Zed Roy"]})
+    gallery.edit_photo(face.photo_id, absent=["Ada", "Zed Roy"])
+    assert not first_of(gallery, ada[1]).sure and first_of(gallery, ada[2]).sure
+    gallery.merge("Ada", list(sitters)[1])
+    assert "taken off" in first_of(gallery, ada[1]).reasons[-1]
+    gallery.undo()
+    gallery.undo()
+    assert first_of(gallery, ada[1]).sure
+
+
 def test_a_face_between_two_named_people_is_sure_of_neither(gallery, ada):
     gallery.name(ada[1], "Her twin")
     (face,) = gallery.suggest(faces=[ada[2]])
@@ -383,6 +414,23 @@ def test_a_twin_is_the_first_alternative_and_leaves_nothing_sure_until_named(gal
     assert (first.sure, second.person) == (False, "Sister Roy") and "twin" in first.reasons[-1]
     gallery.name(ids_of(gallery, list(sitters)[1])[0], "Sister Roy")
     assert "twin" not in first_of(gallery, ada[1]).reasons[-1]
+
+
+def test_twins_are_known_though_their_births_are_not_written_alike(gallery, ada, tmp_path):
+    gallery.edit_person("Ada", name="Ada Roy", fields={"born": "1900"})
+    (tmp_path / "tree.ged").write_text(TREE.format(name="Ada /Roy/"))
+    gallery.import_file(tmp_path / "tree.ged")
+    for hers, sisters, are_twins in (
+        ("3 Mar 1900", "1900", True),
+        ("31 Dec 1900", "1 Jan 1901", True),
+        ("c. 1900", "c. 1900", True),
+        ("3 Jan 1900", "20 Dec 1900", False),
+        ("1900", "1901", False),
+        ("c. 1900", "1902", False),
+    ):
+        gallery.edit_person("Ada Roy", fields={"born": hers})
+        gallery.edit_person("Sister Roy", fields={"born": sisters})
+        assert ("twin" in first_of(gallery, ada[1]).reasons[-1]) == are_twins
 
 
 @pytest.mark.parametrize("prints, sure", [(2, False), (3, True)])
@@ -470,7 +518,9 @@ def test_a_couple_who_are_never_apart_stay_in_doubt_until_one_is_named(sitters, 
     with Gallery(tmp_path / "gallery.db") as gallery:
         truth = captioned(gallery, tmp_path, sitters, ["AB", "BA", "AB", "AB"])
         assert not any(each.sure or each.likely for face in gallery.suggest() for each in face.suggestions)
-        gallery.name(*truth.popitem())
+        gallery.name(*(known := truth.popitem()), certainty="possible")
+        assert not any(face.suggestions[0].sure for face in gallery.suggest())
+        gallery.name(*known)
         assert {f.id: f.suggestions[0].person for f in gallery.suggest() if f.suggestions[0].sure} == truth
 
 

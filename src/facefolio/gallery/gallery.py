@@ -388,7 +388,7 @@ class Gallery:
             faces = suggestions.sure_of(person_id) if suggestions else ()
         with self._step("accept", by) as step:
             connection = step.connection
-            grounds = _grounds(step, "suggestion", naming.doubt_about(connection, person_id))
+            grounds = _grounds(step, naming.ACCEPTED, naming.doubt_about(connection, person_id))
             named = [
                 face
                 for face in dict.fromkeys(faces)

@@ -77,10 +77,11 @@ LIFESPANS: Select[Any] = (
     .outerjoin(_buried, (_buried.c.person_id == people.c.id) & has_date(_buried, "buried"))
     .where(func.coalesce(_born.c.value, _died.c.value, _buried.c.value).is_not(None))
 )
+BIRTHS: Select[Any] = select(*_born.c["person_id", "first_day", "last_day"]).where(has_date(_born, "born"))
 # Of those whose birth is not known. It is no end of a lifespan, since adults are baptised too.
 BAPTISMS: Select[Any] = select(_baptised.c.person_id, _baptised.c.first_day).where(
     has_date(_baptised, "baptised"),
-    _baptised.c.person_id.not_in(select(_born.c.person_id).where(has_date(_born, "born"))),
+    _baptised.c.person_id.not_in(BIRTHS.with_only_columns(_born.c.person_id)),
 )
 _LIVES = LIFESPANS.add_columns(people.c.name, _born.c.value, _died.c.value, _buried.c.value)
 
@@ -133,6 +134,12 @@ _ALL_PRESENT = select(_PRESENT).where(
     .where(faces.c.photo_id == _PRESENT.c.photo_id, ~faces.c.gone)
     .scalar_subquery()
     <= 1,
+    # The prints of an album page, which is known by repeating someone, have no date in common.
+    select(func.count() - func.count(names.c.person_id.distinct()))
+    .select_from(faces.join(names))
+    .where(faces.c.photo_id == _PRESENT.c.photo_id, ~faces.c.gone)
+    .scalar_subquery()
+    == 0,
 )
 
 
@@ -184,7 +191,7 @@ def date_bounds_of(
     """For undated photos, the first and last year in which all who are surely in them were alive.
 
     The date of a copy or a back narrows them. A photo has none if they never all were, if it has
-    faces on several pages, or if a page is dated.
+    faces on several pages, if it repeats someone, or if a page is dated.
     """
     rows = list(rows_among(connection, _ALL_PRESENT, _PRESENT.c.photo_id, photo_ids))
     lives, present = _births_and_deaths(connection, (row.person_id for row in rows)), defaultdict(list)

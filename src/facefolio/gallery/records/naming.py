@@ -41,6 +41,8 @@ _THEIRS = select(names.c.face_id).where(names.c.person_id == bindparam("person_i
 _PAIR = different_faces.c["face_id", "other_id"]
 _TOLD_APART = select(*_PAIR).where(*(side.in_(_THEIRS) for side in _PAIR))
 
+ACCEPTED = "suggestion"  # The source of a name that was suggested, and accepted.
+
 log = logging.getLogger("facefolio")
 
 

@@ -15,6 +15,7 @@ from facefolio.gallery.search.suggestions import looks
 from facefolio.gallery.search.suggestions.evidence import Evidence
 from facefolio.scoring.keys import (
     among,
+    among_ids,
     distinct,
     highest_by,
     matches,
@@ -85,7 +86,10 @@ def solve_captions(evidence: Evidence) -> Captions:
     )
     contested = sums_by(faces, face_shares)[faces] + sums_by(mentions, face_shares)[mentions] - face_shares
     sole = sums_by(pairs, face_shares) >= SURE_SOLE * sums_by(pairs, contested)
-    agreed = (together >= SURE_PRINTS) & (shares >= SURE_SHARE) & sole
+    # Where one face's name is uncertain, so is the name that it leaves for the face beside it.
+    uncertain = photo_of[among_ids(graph.clusters, split_keys(evidence.weak_anchors)[0])]
+    firmly = sums_by(pairs, once[faces] * (~doubted & ~among_ids(photos, uncertain))[mentions], len(keys))
+    agreed = (firmly.round() >= SURE_PRINTS) & (shares >= SURE_SHARE) & sole
     of_faces = pair_keys(captioned[faces], people[mentions])
     return Captions(of_faces, face_shares, keys, shares, keys[agreed], *complete)
 

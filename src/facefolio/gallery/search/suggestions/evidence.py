@@ -24,10 +24,13 @@ from facefolio.gallery.db.tables import (
     relations,
     ruled_out,
     settings,
+    statements,
     steps,
 )
 from facefolio.gallery.records.fields import FOR_PAGE
-from facefolio.gallery.records.lifetimes import BAPTISMS, LIFESPANS, Days, picture_dates
+from facefolio.gallery.records.lifetimes import BAPTISMS, BIRTHS, LIFESPANS, Days, picture_dates
+from facefolio.gallery.records.naming import ACCEPTED
+from facefolio.gallery.records.people import current_id
 from facefolio.gallery.records.text import SURE, sureness
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.gallery.search.suggestions.caption_text import named_in_captions
@@ -48,6 +51,12 @@ _OF_NAMING = {"names", "statements", "ruled_out", "different_faces", "claims", "
 _NOW = select(settings.c.value, select(func.coalesce(func.max(steps.c.id), 0)).scalar_subquery()).where(
     settings.c.key == "revision"
 )
+_WITHDRAWN = select(*statements.c["face_id", "person_id"]).filter_by(status="withdrawn", source=ACCEPTED)
+_ABSENT = select(*changes.c["photo_id", "person_id"]).where(
+    changes.c.step_id.in_(select(steps.c.id).where(steps.c.action == "edit", ~steps.c.undone)),
+    changes.c.table_name == appearances.name,
+    changes.c.after.is_(None),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +72,11 @@ class Context:
     print_of: Ints  # By photo id.
     mounted: Ints  # Ascending keys of an album page and a print of it that has a copy, both ways round.
     lives: Ints  # (n, 2) `Days`, by person id. The last row stands for those added since.
-    baptisms: Ints  # Likewise, the first day of each that stands in for a birth.
+    births: Ints  # Likewise, the days on which each may have been born ...
+    baptisms: Ints  # ... and the first day of each baptism that stands in for a birth.
     mentions: Ints  # Ascending keys of a print and someone who is said to appear in it ...
     doubted: Bools  # ... and whether that was said with doubt.
+    absent: Ints  # Ascending keys of a print and someone who was taken off those said to appear in it.
     in_captions: Ints  # Ascending keys of a print and someone whose name is in its caption.
     paged: Ints  # Ascending keys of a photo and someone who is said to be on certain of its pages ...
     on_pages: Ints  # ... and of each such picture and that person.
@@ -103,6 +114,7 @@ class Evidence:
     people: Ints  # For each face, whom it is named as ...
     doubted: Bools  # ... and whether with doubt.
     refused: Ints  # Ascending keys of a face's row and someone it is not.
+    withdrawn: Ints  # Likewise, someone whose name was accepted for it, and then taken off.
     different: Ints  # (2, n) rows of faces that were told apart, both ways round.
     apart: Ints  # For each face, above 0 if it was told apart from others of its cluster.
 
@@ -128,6 +140,23 @@ class Evidence:
     def anchors(self) -> Ints:
         """Ascending keys of a cluster and someone who has a named face in it."""
         return self.named_in(self.graph.clusters)
+
+    @cached_property
+    def anchors_in_doubt(self) -> Ints:
+        """Those of `anchors` whose every face there has the name with doubt."""
+        return self._anchors_only_by(self.doubted[self.named])
+
+    @cached_property
+    def weak_anchors(self) -> Ints:
+        """Those whose every face there has the name with doubt, or dates from before their birth."""
+        too_early = ~self.context.born_in_time(self.named, self.people[self.named])
+        return self._anchors_only_by(self.doubted[self.named] | too_early)
+
+    def _anchors_only_by(self, chosen: Bools) -> Ints:
+        """`chosen` is for each of the named faces."""
+        if not chosen.any():
+            return self.anchors[:0]
+        return self.anchors[~among(self.anchors, self.named_in(self.graph.clusters, self.named[~chosen]))]
 
     @cached_property
     def prior(self) -> float:
@@ -221,9 +250,10 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
     taken[rows] = np.stack(days, 1)[known]
 
     last_person = connection.scalar(select(func.max(people.c.id))) or 0
-    lives = np.tile(np.array(Days(), np.int32), (last_person + 2, 1))
-    person_ids, *days = number_columns(connection, LIFESPANS)
-    lives[person_ids] = np.stack(days, 1)
+    lives, births = np.tile(np.array(Days(), np.int32), (2, last_person + 2, 1))
+    for spans, query in ((lives, LIFESPANS), (births, BIRTHS)):
+        person_ids, *days = number_columns(connection, query)
+        spans[person_ids] = np.stack(days, 1)
     baptisms = np.full(len(lives), Days().first, np.int32)
     person_ids, first_days = number_columns(connection, BAPTISMS)
     baptisms[person_ids] = first_days
@@ -261,15 +291,27 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
         print_of=print_of,
         mounted=mounted,
         lives=lives,
+        births=births,
         baptisms=baptisms,
         mentions=mentions,
         doubted=doubted[surest_first][first] > 0,
+        absent=np.setdiff1d(_taken_off(connection, print_of), mentions),
         in_captions=in_captions,
         paged=np.unique(pair_keys(photo_ids, person_ids)),
         on_pages=np.unique(pair_keys(np.searchsorted(places, meant), person_ids)[has_faces]),
         parents=parents,
         siblings=siblings,
     )
+
+
+def _taken_off(connection: Connection, print_of: Ints) -> Ints:
+    """Keys of a print and someone whom an edit took off its "appears". Only the history knows them."""
+    kept = [
+        (print_of[photo_id], current_id(connection, person_id) or NOBODY)
+        for photo_id, person_id in connection.execute(_ABSENT).all()
+        if photo_id < len(print_of)
+    ]
+    return pair_keys(*np.array(kept, np.int64).reshape(-1, 2).T)
 
 
 def _prints(connection: Connection, photo_of: Ints) -> tuple[Ints, Ints]:
@@ -307,7 +349,10 @@ def _with_decisions(
     within = (graph.clusters[one] == graph.clusters[other]) & (named[one] + named[other] == NOBODY)
     apart = _set_apart(len(named), one[within], other[within])
     refused = _with_copies(graph, context, refused)
-    return Evidence(graph, context, named, doubted, refused, np.stack([one, other]), apart)
+    face_ids, person_ids = number_columns(connection, _WITHDRAWN)
+    rows, known = graph.rows_of(face_ids)
+    withdrawn = _with_copies(graph, context, pair_keys(rows, person_ids[known]))
+    return Evidence(graph, context, named, doubted, refused, withdrawn, np.stack([one, other]), apart)
 
 
 def _with_copies(graph: Graph, context: Context, keys: Ints) -> Ints:

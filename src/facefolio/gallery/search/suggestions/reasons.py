@@ -37,6 +37,8 @@ _AGAINST = {
     Against.RIVAL: "Someone else has a named face that is about as alike.",
     Against.LIKE_RULED_OUT: "It is more like a face that cannot be {name}, by a decision or by its date.",
     Against.DOUBTED: "The name on that face is itself in doubt.",
+    Against.MISDATED: "That face's picture dates from before {name} was born, so its name may be wrong.",
+    Against.TAKEN_OFF: "The name {name} was taken off this face or photo.",
     Against.RELATIVES: "The likeness is no closer than a relative's can be, and a relative fits the dates.",
     Against.TWIN: "{name} seems to have a twin. Name one face of the twin, to tell the two apart.",
     Against.DETACHED: "Other faces are far more like this one than {name} is. They may be a relative's.",
@@ -198,9 +200,8 @@ class Explainer:
                 chain or [*islice((other for other in mentioning.values() if other != row), LISTED)]
             )
             face_id = through[-1] if chain else None
-            yield Suggestion(
-                name, pair.person, face_id, linked, pair.sure, pair.weight > 0, tuple(reasons), through
-            )
+            likely = pair.weight > 0 and pair.sure == pairs[0].sure  # Beside a sure one, no other is.
+            yield Suggestion(name, pair.person, face_id, linked, pair.sure, likely, tuple(reasons), through)
 
     def _of_looks(self, row: int, looks: float, name: str, chain: list[int], linked: bool) -> list[str]:
         named = f"{name} (face {self._graph.face_ids[chain[-1]]})"

@@ -27,7 +27,8 @@ from facefolio.scoring.keys import (
 FEW = 2_000  # Faces. If more are asked for, all are weighed, and once.
 MARGIN = 0.1  # Of scores: by how much a face must favour one of two people in its cluster.
 TOO_EARLY_FOR_SOME = 2.0  # Off the weight of a person who was born after another photo of the cluster.
-INFANCY = 2 * 366  # Days. A twin who lived no longer is seldom in a picture.
+YEAR = 366  # Days.
+INFANCY = 2 * YEAR  # A twin who lived no longer is seldom in a picture.
 
 
 class Against(IntFlag):
@@ -45,6 +46,8 @@ class Against(IntFlag):
     RIVAL = auto()  # Someone else is named in the cluster, and is about as near.
     LIKE_RULED_OUT = auto()  # The face is nearer to ones that cannot be them.
     DOUBTED = auto()  # Their name in the cluster is itself in doubt.
+    MISDATED = auto()  # Or it is on a picture from before their birth.
+    TAKEN_OFF = auto()  # Someone took their name off the face, or off those who appear in the photo.
     RELATIVES = auto()  # A close relative fits as well.
     TWIN = auto()  # They have a twin, who has no named face.
     DETACHED = auto()  # The face is one of several that are far more like each other than like them.
@@ -190,9 +193,9 @@ class Weighing:
         keys = pair_keys(of_face[rows[likely]], people[likely])
         anchored = weights[likely] == looks.IN_CLUSTER
         pairs.firm[likely] = anchored | among(keys, captions.agreed)
-        if evidence.doubted.any():
-            undoubted = evidence.named_in(of_face, evidence.named[~evidence.doubted[evidence.named]])
-            pairs.against[likely[anchored & ~among(keys, undoubted)]] |= Against.DOUBTED
+        in_doubt = among(keys, evidence.anchors_in_doubt)
+        pairs.against[likely[in_doubt]] |= Against.DOUBTED
+        pairs.against[likely[among(keys, evidence.weak_anchors) & ~in_doubt]] |= Against.MISDATED
         return pairs
 
     @cached_property
@@ -237,6 +240,9 @@ class Weighing:
         against[context.taken[rows, 1] < context.baptisms.take(people, mode="clip")] |= Against.BEFORE_BAPTISM
         against[self._a_life_apart(rows, people) & (against & Against.TOO_LATE == 0)] |= Against.A_LIFE_APART
         against[evidence.apart[rows] > 0] |= Against.APART
+        for places, taken_off in ((rows, evidence.withdrawn), (context.prints[rows], context.absent)):
+            if len(taken_off):
+                against[among(pair_keys(places, people), taken_off)] |= Against.TAKEN_OFF
         for flag, is_complete in (
             (Against.UNMENTIONED, self.captions.complete),
             (Against.UNCAPTIONED, self.captions.complete_in_text),
@@ -311,7 +317,11 @@ class Weighing:
         evidence, context = self.evidence, self.evidence.context
         people, relatives = split_keys(context.relatives_of(distinct(pairs.people[sure])))
         born, died = context.lives_of(relatives).T
-        is_twin = (born == context.lives_of(people)[:, 0]) & (born != Days().first) & (died - born > INFANCY)
+        births = np.stack([context.births.take(side, axis=0, mode="clip") for side in (people, relatives)])
+        first, last = births[..., 0], births[..., 1]
+        # One twin's birth may be known only by its year, or fall after midnight.
+        close = (last.max(axis=0) - first.min(axis=0) <= YEAR) & (first.max(axis=0) <= last.min(axis=0) + 1)
+        is_twin = (close | (first[0] == first[1]) & (first[0] != Days().first)) & (died - born > INFANCY)
         is_twin &= ~among_ids(relatives, evidence.people)
         places, found = matches(pairs.people[sure], people[is_twin])
         rows, twins = pairs.rows[sure[places]], relatives[is_twin][found]
