@@ -584,3 +584,38 @@ def test_a_label_between_two_lists_gives_no_order(text):
 )
 def test_only_given_names_share_a_surname(text, names):
     assert rows(f"L-R: {text}") == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Front to back, left to right. Row 1: Cy Fox, Di Orr. Row 2: Ann Lee, Bo Day",
+        "From the top: Row 1: Ann Lee, Bo Day. Row 2: Cy Fox, Di Orr",
+        "Front to back: Cy Fox, Di Orr; Ann Lee, Bo Day",
+        "Right to left, top to bottom: Bo Day, Ann Lee; Di Orr, Cy Fox",
+    ],
+)
+def test_an_opening_says_which_row_comes_first(text):
+    caption = parse_caption(text, in_order=True)
+    assert rows(text) == TWO_ROWS and not (caption.may_be_reversed or caption.problem)
+
+
+def test_one_list_from_front_to_back_is_no_row():
+    assert parse_caption("Front to back: Ann Lee, Bo Day, Cy Fox", in_order=True).problem
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Bo Day, center, with Ann Lee, left, and Cy Fox", "Ann Lee, Bo Day, Cy Fox"),
+        ("L-R: Ann Lee '52, Bo Day RCAF, and the coach, Cy Fox", "Ann Lee, Bo Day, Cy Fox"),
+        ("L-R: Bo Day, adviser; his sister, Ann, 9; Cy Fox", "Bo Day, Ann, Cy Fox"),
+        ("L-R: Ann Lee, ?x2, Cy Fox", "Ann Lee, ?, ?, Cy Fox"),
+        (
+            "L-R: Bo Day (Snr), Bo Day (Jr.), Cy Fox (the younger)",
+            "Bo Day Snr, Bo Day Jr., Cy Fox the younger",
+        ),
+    ],
+)
+def test_words_round_a_name(text, names):
+    assert rows(text) == names

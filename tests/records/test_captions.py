@@ -123,6 +123,13 @@ class School:
 
 
 @pytest.fixture
+def local_school(tmp_path, archive):
+    """For what is the same in every database."""
+    with Gallery(tmp_path / "school.db") as gallery:
+        yield School(gallery, archive)
+
+
+@pytest.fixture
 def school(location, archive):
     with Gallery(location) as gallery:
         yield School(gallery, archive)
@@ -424,6 +431,7 @@ def test_a_lone_given_name_of_two_captions_is_one_person_only_by_the_face(school
         ("Pte Lee", "1925", "named"),
         ("Pte Lee", "", "skipped"),
         ("Ann Lee", "1955", "named"),
+        ("Ann Lee", "1995", "skipped"),
     ],
 )
 def test_a_short_name_is_not_carried_to_a_stranger_of_another_generation(school, name, date, status):
@@ -434,6 +442,50 @@ def test_a_short_name_is_not_carried_to_a_stranger_of_another_generation(school,
         school.gallery.lay_caption(school.portrait.path, one, dry_run=True)[0] for one in (name, "C. Fox")
     )
     assert (stranger.status, himself.status) == (status, "named") and himself.person_id
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_one"),
+    [
+        ("Miss J. Lee", "Mr. J. Lee", False),
+        ("Sgt. Al Lee", "Pte. Al Lee", False),
+        ("Mr. Al Lee", "Master Al Lee", False),
+        ("Lieut. Al Lee", "Lt Al Lee", True),
+        ("Al Lee", "Capt. Al Lee", True),
+        ("Al Lee (Snr)", "Al Lee (Jnr)", False),
+        ("Al Lee Jr.", "Al Lee (Jnr)", True),
+        ("Mrs. Al (Mary) Lee", "Mrs. Al (Jane) Lee", False),
+        ("Ann Lee (Jones)", "Ann Lee née Green", False),
+        ("Ann Lee (Jones)", "Ann Lee née Jones", True),
+        ("J. Lee", "J. Lee. 1975", False),
+        ("J. Lee", "J. Lee. 1908", True),
+    ],
+)
+def test_what_an_earlier_caption_said_tells_namesakes_apart(local_school, first, second, is_one):
+    school = local_school
+    known, *_ = school.lay("First XI, 1905. " + CAPTION.replace("Ann Lee", first))
+    other, *_ = school.gallery.lay_caption(school.portrait.path, second, dry_run=True)
+    assert (other.person_id == known.person_id) == is_one
+
+
+@pytest.mark.parametrize(("name", "is_him"), [("Miss J. Lee", False), ("Mr. J. Lee", True)])
+def test_a_title_must_suit_the_name_that_initials_stand_for(local_school, name, is_him):
+    school = local_school
+    john, *_ = school.lay(CAPTION.replace("Ann Lee", "John Lee"))
+    school.gallery.unname(school.faces[0])
+    other, *_ = school.lay(CAPTION.replace("Ann Lee", name), dry_run=True)
+    assert (other.person_id == john.person_id) == is_him
+
+
+def test_a_correction_shows_what_stands_on_the_faces(school):
+    school.lay(CAPTION.replace("Di Orr", "Di Orr (?)"))
+    caption = CAPTION.replace("Ann Lee", "possibly Ann Lee").replace("Bo Day, Cy Fox", "?, ?")
+    shown = {one.person: one for one in school.lay(f"{caption}. Absent: Bo Day", other_words=True)}
+    assert school.names() == BACK + FRONT
+    for name, face in zip(BACK[:3], school.faces, strict=False):
+        assert f"Face {face} keeps the name" in shown[name].reason
+    assert (shown["Ann Lee"].certainty, shown["Di Orr"].status) == (None, "named")
+    assert not any(face.certainty for face in school.gallery.list())
 
 
 def test_a_surname_alone_is_the_person_whom_the_face_resembles(school):

@@ -73,6 +73,13 @@ _WITHIN_A_LIST = re.compile(
     rf"(?:^|(?<=; )|(?<=[a-z]{{3}}\. ))(?:and )?((?:\b\w{{1,4}}\.|[^,:;.]){{1,60}}), "
     rf"((?:(?:{_ROW}|{_WEAK}),? )?from (?:the )?(?:left|right)|{_ROW}|{_WEAK}), (?=[A-Z])"
 )
+_ROW_ORDER = re.compile(
+    rf"^(?P<before>(?:{LEFTWARDS}|{RIGHTWARDS}),? (?:and )?)?(?:rows )?"
+    rf"(?:(?:from )?(?:the )?(?P<first>{_DEPTH})(?: row)? to (?:the )?{_DEPTH}(?: row)?"
+    rf"|from (?:the )?(?P<only>{_DEPTH}))"
+    rf"(?P<after>,? (?:and )?(?:{LEFTWARDS}|{RIGHTWARDS}))?[:.] ",
+    re.I,
+)
 _PRESS_CREDIT = re.compile(r" \(([A-Z][^()/]* [^()/]+ ?/ ?[A-Z][^()/]+)\)\.?$")  # (Ed Poe/Daily News)
 IS = "(?:is|are|was|were|be)"
 # At the end of a list in which initials come first, so that a surname must follow.
@@ -145,6 +152,16 @@ def has_names_before_its_label(text: str) -> bool:
     first = next((label for label in rows if _is_label(label, False, False)), None)
     before = text[: first.start()] if first and not first["end"] else "."
     return not has(r"[.:;\n] ?$", before) and any(map(is_names, re.split(", | and ", sentences(before)[-1])))
+
+
+def without_row_order(text: str) -> tuple[str, float | None]:
+    """Without an opening such as "Front to back:", and the depth at which that begins."""
+    found = _ROW_ORDER.match(text)
+    if not found:
+        return text, None
+    direction = re.sub(r"^,? (?:and )?|,? (?:and )?$", "", found["before"] or found["after"] or "")
+    depth, _ = depth_of(found["first"] or found["only"])
+    return f"{direction}: " * bool(direction) + text[found.end() :], depth
 
 
 def spelled_out(text: str) -> str:
@@ -259,7 +276,7 @@ def _is_label(found: re.Match[str], are_behind: bool, has_rows: bool) -> bool:
     if not words:
         return True
     is_one_of_three = has(f"^({_MIDDLE})$", words) and has(r"\b(left|right)[:)]", found.string)
-    if has(f"^({_FILLER})$", words) or is_one_of_three:
+    if has(f"^({_FILLER})$", words) or (is_one_of_three and not (has_rows and begins)):
         return False
     is_surname = not found["end"] and words.isalpha() and has(r"^([,;.\n]|$)", after)
     if is_surname and _ONLY_INITIALS.search(found.string[: found.start()][-60:]):

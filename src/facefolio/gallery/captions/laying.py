@@ -30,7 +30,7 @@ from facefolio.gallery.records.lifetimes import dates_of
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
 from facefolio.gallery.records.people import create_person, names_of, people_called
 from facefolio.gallery.records.places import face_places, note_appearance
-from facefolio.gallery.records.text import UNCLEAR, clean_value
+from facefolio.gallery.records.text import UNCLEAR, clean_value, sureness
 
 _MOST_FACES = 600
 _WORDS_OF_ORDER = "row", "left", "l r", "l to r", "r l", "r to l"
@@ -44,6 +44,7 @@ _NO_NAME = "These words were not taken for a name."
 _MAY_BE_A_PLACE = "These words may be a place or a thing. If they are a name, give it to the face yourself."
 _PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row, or after "also:".'
 _WITHDRAWN = "Only an earlier caption has this name, so it is taken off the photo."
+_KEPT = "Face {} keeps the name, until you take it off."
 _REPLACED = "This earlier caption is replaced."
 _NOT_UNDERSTOOD = "Other words of the caption may take the name back, so it is kept as doubtful."
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
@@ -115,12 +116,9 @@ class _CaptionedPage:
                 * bool(re.search(ABSENT, self.text, re.I))
                 + f" {_MAY_BE_A_PLACE}" * any(entry.is_unclear for entry in self.entries)
             )
-        stored = select(faces.c.id, faces.c.roll, *names.c["person_id", "confirmed"]).outerjoin(names)
-        rows = [
-            row
-            for row in connection.execute(stored.where(faces.c.photo_id == photo_id))
-            if row.id in self.boxes
-        ]
+        stored = select(*faces.c["id", "roll"], *names.c["person_id", "confirmed", "certainty", "source"])
+        stored = stored.outerjoin(names).where(faces.c.photo_id == photo_id)
+        rows = [row for row in connection.execute(stored) if row.id in self.boxes]
         self.taken = next(iter(dates_of(connection, [row.id for row in rows[:1]]).values()), None)
         directory = Directory(connection)
         self.written = {
@@ -130,6 +128,7 @@ class _CaptionedPage:
         }
         self.rolls = [row.roll for row in rows]
         self.named: dict[int, int] = {row.id: row.person_id for row in rows if row.confirmed}
+        self.statements = {row.id: row for row in rows if row.confirmed}
         self.sources = {  # Of the people who are said to be on this page, or on no one page.
             row["person_id"]: source.split("; ")
             for row in rows_with(connection, appearances, photo_id=photo_id)
@@ -191,14 +190,26 @@ class _CaptionedPage:
                 else CaptionName(one.text, None, _MAY_BE_A_PLACE if one.is_unclear else _NO_NAME, "other")
                 for one in unnamed
             ),
-            *(
-                CaptionName(text, None, "Not in the photo.", "skipped" if one.name else "other")
-                for one in caption.absent
-                if (text := one.name or one.text)
-            ),
+            *(self._absent(one) for one in caption.absent if one.name or one.text),
             *(CaptionName(text, None, _PASSED_OVER, "other") for text in caption.passed_over),
+            *self._left_on_faces(results),
             *self._replaced(results),
         ]
+
+    def _absent(self, entry: Entry) -> CaptionName:
+        called = people_called(self.connection, entry.name) if entry.name else []
+        kept = (f" {_KEPT.format(face)}" for face, one in self.named.items() if one in called)
+        reason = "Not in the photo." + next(kept, "")
+        return CaptionName(entry.name or entry.text, None, reason, "skipped" if entry.name else "other")
+
+    def _left_on_faces(self, results: list[CaptionName]) -> Iterator[CaptionName]:
+        """The names that an earlier caption has put on faces, and that its correction does not have."""
+        listed, absent = {one.person_id for one in results}, {one.name for one in self.caption.absent}
+        for face, person_id in self.named.items() if self._corrects else ():
+            name = names_of(self.connection, person_id)[0]
+            if self.statements[face].source == SOURCE and person_id not in listed and name not in absent:
+                reason = f"Only an earlier caption has this name. {_KEPT.format(face)}"
+                yield CaptionName(name, None, reason, "other", person_id)
 
     def _replaced(self, results: list[CaptionName]) -> Iterator[CaptionName]:
         if not any(one.status in ("named", "appears", "known") for one in results):
@@ -209,8 +220,8 @@ class _CaptionedPage:
             yield CaptionName(self.earlier or "", None, _REPLACED, "other", is_replaced=True)
 
     def _withdrawn(self, results: list[CaptionName]) -> list[int]:
-        """Whom only an earlier caption puts in the photo, if this one corrects it and covers every face."""
-        if not ((self.typed is None or self.keeps_typed) and len(self.entries) >= len(self.boxes)):
+        """Whom only an earlier caption puts in the photo."""
+        if not self._corrects:
             return []
         kept = {*self.named.values(), *(one.person_id for one in results)}
         return [
@@ -250,6 +261,11 @@ class _CaptionedPage:
             )
             set_fields(step, table, {"photo_id": self.photo_id, **page}, {"caption": self.text}, SOURCE)
         return stored
+
+    @property
+    def _corrects(self) -> bool:
+        """Whether this caption takes the place of any earlier one, and covers every face."""
+        return (self.typed is None or self.keeps_typed) and len(self.entries) >= len(self.boxes)
 
     @property
     def _stores_typed(self) -> bool:
@@ -316,10 +332,15 @@ class _CaptionedPage:
             return CaptionName(person, face, " ".join(notes), status, person_id, entry.certainty)
 
         if own := [one for one, named in self.named.items() if named == person_id]:
+            standing = self.statements[at := face if face in own else own[0]].certainty
+            if at == face and sureness(entry.certainty) > sureness(standing):
+                return result("named", f"The face had this name as {standing}.", at)
             reason = "The face has this name already."
+            if sureness(entry.certainty) < sureness(standing):
+                reason = f"The caption doubts it. {_KEPT.format(at)}"
             if why.startswith(_CONTRADICTION):
                 reason += f" {_CONTRADICTION} If the name is wrong, take it off and lay the caption again."
-            return result("known", reason, face if face in own else own[0])
+            return replace(result("known", reason, at), certainty=standing)
         if meaning.is_ambiguous:
             return result("skipped", f"Face {face} is at this place." if face and face > 0 else why)
         has_room = _TOO_FEW in why or (face is None and len(self.boxes) > len(self.entries))

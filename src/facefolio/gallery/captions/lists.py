@@ -156,6 +156,10 @@ class ListReader:
         placed = [pair for group in groups for pair in self._placed(group)][:: -1 if leftwards else 1]
         # Remarks on the sides must settle the order alone, or else agree with the list.
         places = [place for place, _ in placed]
+        unmarked = [at for at, (_, entry) in enumerate(placed) if not _POSITION.search(entry.text)]
+        if len(placed) == 3 and len(unmarked) == 1 and len(left := {0, 2}.difference(places)) == 1:
+            places[unmarked[0]] = min(left)  # "Ann Lee, centre, with Bo Day, left, and Cy Fox"
+            placed = [(place, entry) for place, (_, entry) in zip(places, placed, strict=True)]
         if len(set(places)) == len(places) > 1:
             self.gives_sides = True
             return [replace(entry, unordered=None) for _, entry in sorted(placed, key=lambda pair: pair[0])]

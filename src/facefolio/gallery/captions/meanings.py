@@ -1,30 +1,14 @@
 """Which of the gallery's people each name of a caption means."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, exists, select, union
-
-from facefolio.gallery.captions import SOURCE
-from facefolio.gallery.captions.lists import with_plain_ranks
-from facefolio.gallery.db.tables import appearances, faces, names, relations
-from facefolio.gallery.names.identities import BIRTH_SURNAME, WrittenName
+from facefolio.gallery.captions.namesakes import as_typed, why_another, years_in
+from facefolio.gallery.names.identities import WrittenName
+from facefolio.gallery.names.lexicon import contradicts_title
 from facefolio.gallery.names.name_parts import NameParts
-from facefolio.gallery.names.name_words import (
-    GIVEN,
-)
-from facefolio.gallery.records.anachronisms import anachronism, years
-from facefolio.gallery.records.lifetimes import Days, days_of, lives_of, picture_dates
-from facefolio.gallery.records.namesakes import without_lives
-
-_YEAR = r"(?:1[789]|20)\d\d"
-_GENERATION = 15 * 366  # Days after which a school or a regiment has other people of the same short name.
-_ONLY_IN_CAPTIONS = select(appearances.c.person_id).where(
-    appearances.c.source.startswith(SOURCE),
-    ~exists().where(names.c.person_id == appearances.c.person_id, names.c.source != SOURCE),
-)
+from facefolio.gallery.records.anachronisms import anachronism
 
 
 @dataclass(frozen=True)
@@ -53,7 +37,7 @@ def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Colle
     """`present` are known to be in the picture. No two of the names get one person."""
     given = [written.name for written in all_written]
     candidates = [_candidates(written, set(present)) for written in all_written]
-    stated = re.findall(rf"\b{_YEAR}(?=s?\b)", without_lives(with_plain_ranks(caption)))
+    stated = years_in(caption)
     spelled_out = {person for each in candidates for person in each.same}
     choices = [
         each.same.intersection(present)
@@ -69,11 +53,12 @@ def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Colle
     def meaning(written: WrittenName, each: _Candidates, choice: set[int]) -> Meaning:
         name, told = written.name, written.told
         if len(choice) == 1 and claims[person := min(choice)] == 1 and person in each.same | each.fitting:
-            if person not in present and (doubt := _doubt(written, person, stated)):
+            if person not in present and (doubt := why_another(written, person, stated)):
                 return Meaning(note=f"It may not be {told(choice)}: {doubt}", is_ambiguous=True)
-            return Meaning(
-                person, "" if person in each.same else f"The caption has {name.removesuffix('.')}."
-            )
+            if person not in each.same:
+                return Meaning(person, f"The caption has {name.removesuffix('.')}.")
+            is_slight = person not in present and not written.parts.has_given_name
+            return Meaning(person, f"Only the short name connects this with {told(choice)}." * is_slight)
         if choice & each.same:
             twice = " stands twice in the caption, and" * (len(choice) == 1)
             return Meaning(note=f"The name{twice} could mean {told(choice)}.", is_ambiguous=True)
@@ -94,70 +79,15 @@ def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Colle
     return list(map(meaning, all_written, candidates, choices))
 
 
-def _doubt(written: WrittenName, person_id: int, stated: list[str]) -> str | None:
-    """Why someone who has the name may not be meant. The `stated` years may date an undated picture."""
-    connection, name, taken = written.directory.connection, written.name, written.taken
-    stated = [] if taken else stated
-    if _is_born_otherwise(written, person_id):
-        return "the birth name is not known as theirs. Add it as an alias, or name the face yourself."
-    life = lives_of(connection, [person_id]).get(person_id) if stated else None
-    if life and all(anachronism(days_of(year), life) for year in stated):
-        return f"{stated[0]} is outside that life. Give the photo its date, or name the face yourself."
-    if name.lower() in GIVEN and connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1)):
-        return (
-            "another caption has the same given name, and no more. Add a surname, or name the face yourself."
-        )
-    *given, _ = written.parts.words
-    if any(len(word) > 1 for word in given):
-        return None
-    dates = [days for days in (taken, *map(days_of, stated)) if days]
-    gaps = [
-        (max(a.first - b.last, b.first - a.last), b) for b in _pictured(connection, person_id) for a in dates
-    ]
-    if gaps and min(gaps)[0] > _GENERATION:
-        why = f"their nearest photo dates from {years(min(gaps)[1])}"
-    elif not (gaps or given) and connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1)):
-        why = "another caption has the same short name, no date connects the two"
-    else:
-        return None
-    return f"{why}, and no face here resembles them. Name the face yourself."
-
-
-def _is_born_otherwise(written: WrittenName, person_id: int) -> bool:
-    """Whether "Ann Lee, née Gray" may be another than this Ann Lee, such as her brother's wife.
-
-    So it is if an Ann Gray is known too, or if the tree has this one, and no spouse called Lee.
-    """
-    found = BIRTH_SURNAME.search(written.text)
-    if not (found and found[1]):
-        return False
-    directory, words, born = written.directory, written.parts.words, NameParts.of(found[1]).words[-1]
-    called = {one for one, known in directory.with_surname(born, words[0]) if known.words[0] == words[0]}
-    if person_id in called:
-        return False
-    in_tree = exists().where((relations.c.person_id == person_id) | (relations.c.relative_id == person_id))
-    is_married = any(one == person_id for one, _ in directory.married_to(words[-1], words[0]))
-    return bool(called or (directory.connection.scalar(select(in_tree)) and not is_married))
-
-
-def _pictured(connection: Connection, person_id: int) -> list[Days]:
-    """The dates of the pictures that someone is named in, or said to be in."""
-    said = select(appearances.c.photo_id).filter_by(person_id=person_id)
-    others = faces.alias()
-    theirs = union(
-        select(names.c.face_id).filter_by(person_id=person_id),
-        select(others.c.id).where(others.c.photo_id.in_(said)),
-    )
-    dated = connection.execute(picture_dates(faces.c.id.in_(theirs)))
-    return [Days(row.first_day, row.last_day) for row in dated]
-
-
 def _candidates(written: WrittenName, present: set[int]) -> _Candidates:
     name, directory, found = written.parts, written.directory, _Candidates()
+    titles = NameParts.of(as_typed(written.text)).titles
     for person_id, other in directory.names(directory.with_word(name.words[-1], name.words[0]) | present):
         known = NameParts.of(other)
         if name.is_same(known):
             found.same.add(person_id)
+        elif titles and not name.has_given_name and contradicts_title(known.words[0], titles):
+            continue
         elif person_id in present and name.fits(known):
             found.fitting.add(person_id)
             if known.shortens(name) and not name.shortens(known):

@@ -7,7 +7,9 @@ from itertools import pairwise, takewhile
 
 from facefolio.errors import WrongCall
 from facefolio.gallery.captions.labels import (
+    BACK,
     FOREIGN,
+    FRONT,
     IS,
     LABEL,
     LEFTWARDS,
@@ -23,6 +25,7 @@ from facefolio.gallery.captions.labels import (
     row_name,
     sections_of,
     spelled_out,
+    without_row_order,
 )
 from facefolio.gallery.captions.lists import (
     Entry,
@@ -123,8 +126,9 @@ def parse_caption(
     is_known: Callable[[str], bool] = Setting.is_known,
 ) -> Caption:
     """With `in_order`, a bare list of names runs from left to right. With `of_one`, "Lee, Ann" is one."""
-    text = with_commas(text)
-    text = with_plain_ranks(spelled_out(re.sub(" +", " ", clean_value(text).translate(_TYPESET))))
+    text = re.sub(" +", " ", clean_value(with_commas(text)).translate(_TYPESET))
+    text, first_depth = without_row_order(text)
+    text = with_plain_ranks(spelled_out(text))
     sections = list(sections_of(text))
     places = [label for kind, label, _ in sections if kind == "place"]
     directions = [label for label in places if has(f"{LEFTWARDS}|{RIGHTWARDS}", label)]
@@ -208,7 +212,9 @@ def parse_caption(
     if not caption.problem and gives_order and (unread := _unread_on_order(text, caption.passed_over)):
         caption.problem = f'"{unread}" may bear on who stands where, and was not understood.'
     if len(rows) > 1:
-        _put_back_row_first(caption)
+        _put_back_row_first(caption, first_depth)
+    elif first_depth is not None and not any(row.label for row in rows):
+        caption.problem = "The names run from row to row. Put a semicolon where each row ends."
     return caption
 
 
@@ -278,7 +284,7 @@ def _rows(reader: ListReader, label: str, text: str, leftwards: bool) -> list[Ro
     ]
 
 
-def _put_back_row_first(caption: Caption) -> None:
+def _put_back_row_first(caption: Caption, first_depth: float | None) -> None:
     rows = caption.rows
     if all(row.number for row in rows):
         rows.sort(key=lambda row: row.number or 0)
@@ -287,6 +293,8 @@ def _put_back_row_first(caption: Caption) -> None:
         is_front_first = known[0][1] > known[-1][1]
     elif len(known) == 1 and known[0][1] != MIDDLE and known[0][0] in (0, len(rows) - 1):
         is_front_first = (known[0][1] > MIDDLE) == (known[0][0] == 0)
+    elif first_depth in (BACK, FRONT):
+        is_front_first = first_depth == FRONT
     else:
         is_front_first, caption.may_be_reversed = False, True
     if is_front_first:

@@ -165,10 +165,7 @@ class WrittenName:
             for one, name, known in called
             if mine.is_same(known) and _accents(name) == _accents(self.name)
         ]
-        others = {
-            one for one, known in same if mine.titles and known.titles not in (mine.titles, frozenset())
-        }
-        return {one for one, _ in same} - others
+        return {one for one, _ in same} - {one for one, known in same if mine.has_other_title(known)}
 
     @cached_property
     def _wives(self) -> list[tuple[int, NameParts]]:

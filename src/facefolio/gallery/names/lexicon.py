@@ -2,18 +2,19 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.resources import files
 from pkgutil import iter_modules
 from typing import Literal, TypeAlias
 
-from facefolio.gallery.names.name_words import GIVEN, ROLES, SEVERAL, is_title
+from facefolio.gallery.names.name_words import GIVEN, MARRIED, MEN, ROLES, SEVERAL, WOMEN, is_title
 from facefolio.gallery.records.text import words_of
 
 Kind: TypeAlias = Literal["links", "titles", "places", "ordinary"]
 
+_ENGLISH = "en_GB", "en_US"
 _ENDINGS = (
     (re.compile(r"(?<=...)s$"), ""),
     (re.compile(r"(?<=...)ie[sd]$"), "y"),
@@ -57,16 +58,22 @@ def is_role(key: str) -> bool:
 
 
 def is_given_name(key: str) -> bool:
-    return key in GIVEN or key in _names("first")
+    return key in GIVEN or key in _names("first_names")
 
 
 def is_usual_given_name(key: str) -> bool:
     """In English, where almost any surname is also someone's given name."""
-    return key in GIVEN or key in _names("first", ("en_GB", "en_US"))
+    return key in GIVEN or key in _names("first_names", _ENGLISH)
+
+
+def contradicts_title(given: str, titles: Collection[str]) -> bool:
+    """As John does Miss. After Mrs, a man's name is her husband's."""
+    his, hers = (given in _names(f"first_names_{sex}", _ENGLISH) for sex in ("male", "female"))
+    return his != hers and not (WOMEN - MARRIED if his else MEN).isdisjoint(titles)
 
 
 def is_surname(key: str) -> bool:
-    return key in _names("last")
+    return key in _names("last_names")
 
 
 def is_place(name: str) -> bool:
@@ -89,13 +96,13 @@ def _lemmas() -> Mapping[str, str]:
 
 
 @cache
-def _names(part: str, languages: tuple[str, ...] = ()) -> frozenset[str]:
-    """The `first` or `last` names of some languages, or of each that Faker knows."""
+def _names(kind: str, languages: tuple[str, ...] = ()) -> frozenset[str]:
+    """One of Faker's lists of names, in some languages, or in all."""
     package = import_module("faker.providers.person")
     languages = languages or tuple(each.name for each in iter_modules(package.__path__))
     locales = (import_module(f"{package.__name__}.{each}") for each in languages)
-    kinds = f"{part}_names", f"{part}_romanized_names"
-    lists = (getattr(locale.Provider, kind, ()) for locale in locales for kind in kinds)
+    kinds = kind, kind.replace("_names", "_romanized_names")
+    lists = (getattr(locale.Provider, each, ()) for locale in locales for each in kinds)
     return frozenset(name.lower() for names in lists if not isinstance(names, property) for name in names)
 
 

@@ -46,6 +46,7 @@ _WHOLE = re.compile(
     rf"|\b(?:(?:{_BELONGING})s? of (?!the (?!late))|[sd]/o )[^,()]*",
     re.I,
 )
+_ROLE_FIRST = re.compile(r"(?:the|his|her|their|my|our) (\w+), [A-Z][^,]*(?:, \d\d?)?$")
 _COMMA = re.compile(",")
 _PICTURE_OR_TITLE = re.compile(r"\b(?:photo\w*|portrait|picture) of |^['‘].*['’]$")  # Someone may hold one.
 _PET = re.compile(r"\([^()]*\b(?:dog|cat|horse|pony)\)$", re.I)
@@ -68,6 +69,8 @@ _PLAINER = {
     r"\(((?:with|holding|carrying) [^(),]*)\)": r"\1",
     rf",? ({GENERATION} or {GENERATION})(?![\w.)])": r" (\1)",
     r"(?<=\w )\((or [A-Z]\w+)\)(?= [A-Z])": r"\1",  # Tom (or Sam) Hill
+    r"(?<=\?)[x×](?=\d\b)": " x",
+    r"(?<=[a-z]) ['’‘](\d\d)(?=[,;.]|$| and )": r" (class of \1)",
     r"(?<=,) ?(?=,)": " ?",
 }
 # A full stop after one of these ends no sentence.
@@ -180,7 +183,10 @@ class _Reader:
             return [text]
         if re.fullmatch(r"\w+, \w+ (?:and|&) \w+ \w+", text) and is_given_name(first_key(text)):
             alone = False  # "Thomas, Mary and John Lee" are three.
-        lists = [self._at_commas(part, alone) for part in _split(_AND, text, _WHOLE)]
+        *parts, last = _split(_AND, text, _WHOLE) or [text]
+        if (alone or parts) and (role := _ROLE_FIRST.match(last)) and word_key(role[1]) in known.ROLES:
+            last = last.replace(", ", " ", 1)  # "…, and the coach, Ed Poe" is one person.
+        lists = [self._at_commas(part, alone) for part in (*parts, last)]
         for one, other in pairwise(lists):
             names = [re.sub(r"^Mr\.? (?=\w+$)", "", self.person(each).name or each) for each in one]
             lone = [word_key(name) for name in names if " " not in name]

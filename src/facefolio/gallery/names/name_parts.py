@@ -2,13 +2,16 @@
 
 import re
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from facefolio.gallery.names.name_words import (
     GENERATION,
+    GIVEN,
     NICKNAME,
     is_honour,
     is_married_name,
+    is_short_for,
     is_title,
     plain_forms,
     split_titles,
@@ -16,7 +19,7 @@ from facefolio.gallery.names.name_words import (
 from facefolio.gallery.records.namesakes import life_in_name
 from facefolio.gallery.records.text import words_of
 
-_GENERATIONS = {"jr", "sr", "ii", "iii", "iv"}
+_GENERATIONS = {"jr": "jr", "jnr": "jr", "sr": "sr", "snr": "sr", "ii": "ii", "iii": "iii", "iv": "iv"}
 _INITIALS_LAST = re.compile(r"([^.]*\w\w) ((?:[A-Z]\. ?){0,3}[A-Z]\.?)")  # Lee A.M.
 
 
@@ -33,15 +36,27 @@ class NameParts(NamedTuple):
         given = sorted((part for part in others if part not in last), key=is_title, reverse=True)
         name = " ".join([*given, surname, *last])
         titles, others = split_titles(NICKNAME.sub("", name))
-        if found := _INITIALS_LAST.fullmatch(" ".join(others)):
+        found = _INITIALS_LAST.fullmatch(" ".join(others))
+        if found and not (found[2] in ("I", "V", "X") and found[1].lower() in GIVEN):  # Charles X
             others = [*re.findall(r"\w", found[2]), found[1]]
         words = words_of(" ".join(others)).split()
-        kind = is_married_name(name), *(word for word in words if word in _GENERATIONS)
+        kind = is_married_name(name), *(_GENERATIONS[word] for word in words if word in _GENERATIONS)
         return cls(
             tuple(word for word in words if word not in _GENERATIONS) or ("",),
             kind,
             frozenset(words_of(" ".join(titles)).split()),
         )
+
+    @property
+    def has_given_name(self) -> bool:
+        """More than initials."""
+        return any(len(word) > 1 for word in self.words[:-1])
+
+    def has_other_title(self, other: "NameParts") -> bool:
+        """Whether both have titles, and share none. Lt. is Lieut., but Mr is not Master."""
+        pairs = product(self.titles - {"mr"}, other.titles - {"mr"})
+        is_shared = self.titles & other.titles or any(is_short_for(*sorted(two, key=len)) for two in pairs)
+        return bool(self.titles and other.titles and not is_shared)
 
     def is_same(self, other: "NameParts") -> bool:
         """But for titles, accents and punctuation. Only their titles tell Capt. Lee from Miss Lee."""

@@ -11,8 +11,8 @@ def word_set(words: str) -> frozenset[str]:
 
 
 # With one of these, the name that follows may be her husband's.
-_MARRIED = word_set("mrs lady mme madame frau fru mevr mevrouw mev sra signora smt")
-RANKS = _MARRIED | word_set(
+MARRIED = word_set("mrs lady mme madame frau fru mevr mevrouw mev sra signora smt")
+RANKS = MARRIED | word_set(
     """mr miss ms messrs master sir lord herr mlle dr doctor prof professor rev revd reverend fr father sr
     pastor rabbi sister hon pvt pte private pfc cpl lcpl lance corporal sgt ssgt msgt sergt sergeant staff
     cadet ens ensign lt lieut lieutenant capt cpt captain maj major col colonel brig brigadier gen general adm
@@ -33,9 +33,9 @@ OFFICES = word_set(
     accompanist soloist poet author artist actor actress singer lawyer attorney dentist physician midwife
     blacksmith shopkeeper postmaster postman librarian director founder labourer laborer seamstress
     dressmaker housekeeper goalkeeper pitcher catcher veteran chair regent registrar quarterback
-    jockey accountant"""
+    jockey accountant adviser advisor sponsor"""
 )
-WOMEN = _MARRIED | word_set(
+WOMEN = MARRIED | word_set(
     """miss ms mlle frl fraulein froken srta dame aunt auntie aunty grandma granny nana mom mum widow oma
     nonna tante abuela"""
 )
@@ -185,7 +185,8 @@ _PET_NAMES = """ann nan nancy hannah, anthony tony, catherine kate katie kitty k
     william bill billy, friedrich fritz, francisco paco, jose pepe"""
 _HONOURS = word_set(
     """vc gc dso mc mm dcm dfc dfm afc dsc dsm msm bem obe mbe cbe kbe kcb cb cmg td rn ra re ramc raf cf
-    ma ba bsc jp md phd dd esq rnvr rnr rrc frs rip sj raaf"""
+    ma ba bsc jp md phd dd esq rnvr rnr rrc frs rip sj raaf rcaf rnzaf rafvr usaf usn usnr usmc rcn rlc
+    reme rasc aif"""
 )
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten"
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
@@ -218,6 +219,7 @@ PARTICLE = re.compile(  # A small word that begins a surname.
 SURNAME = re.compile(rf"(?:{PARTICLE.pattern} )*\S+", re.I)
 NICKNAME = re.compile(r"(?<=[\w.]) ['‘\"“(]([\w ]+)['’\"”)](?= \w)")
 BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
+_GENERATION_ASIDE = re.compile(r" [(\[]([js]n?r\.?|i{2,3}|the (?:elder|younger))[)\]]$", re.I)
 _BIRTH_NAME = re.compile(r"(.+ )(\S+?),? \(?(?:n[ée]e|geb\.|geborene) ([^()]+)\)?", re.I)
 _ALSO_KNOWN = re.compile(r"(.+?),? \(?(?:aka|a\.k\.a\.|alias) ([^()]+)\)?", re.I)
 _QUOTED = re.compile(r"(.+?) [\"“]([^\"“”]+)[\"”] (.+)")
@@ -311,7 +313,7 @@ def is_placeholder(name: str) -> bool:
 
 
 def is_married_name(name: str) -> bool:
-    return not _MARRIED.isdisjoint(words_of(" ".join(split_titles(name)[0])).split())
+    return not MARRIED.isdisjoint(words_of(" ".join(split_titles(name)[0])).split())
 
 
 def as_spoken(name: str) -> str:
@@ -320,7 +322,7 @@ def as_spoken(name: str) -> str:
         r",? (?:n[ée]e|geb\.|aka|a\.k\.a\.|alias) .*"
         r"|,? (?:[bd]\. ?|born |died |ca?\. ?|#)?\d+\??(?:[-–]\d*\??)?$",
         "",
-        BRACKETS.sub("", name),
+        BRACKETS.sub("", _GENERATION_ASIDE.sub(r", \1", name)),
     )
     first, *others = name.split(", ")
     before = [part for part in others if is_title(part) and not re.fullmatch(GENERATION, part)]

@@ -1,0 +1,143 @@
+"""Why a caption's name may be a namesake's, when nothing but the name connects it with a known person."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+
+from sqlalchemy import Connection, exists, select, union
+
+from facefolio.errors import WrongCall
+from facefolio.gallery.captions import SOURCE
+from facefolio.gallery.captions.lists import Entry, with_plain_ranks
+from facefolio.gallery.captions.parsing import parse_caption
+from facefolio.gallery.db.tables import appearances, faces, names, page_fields, photo_fields, relations
+from facefolio.gallery.names.identities import BIRTH_SURNAME, WrittenName
+from facefolio.gallery.names.name_parts import NameParts
+from facefolio.gallery.names.name_words import BRACKETS, GIVEN
+from facefolio.gallery.names.one_name import read_name
+from facefolio.gallery.records.anachronisms import anachronism, years
+from facefolio.gallery.records.lifetimes import Days, days_of, lives_of, picture_dates
+from facefolio.gallery.records.namesakes import YEAR, without_lives
+from facefolio.gallery.records.people import names_of
+
+# After so long, a school has other people of the same short name, and a family of the whole one.
+_SHORT_NAME_LASTS, _WHOLE_NAME_LASTS = 15 * YEAR, 50 * YEAR
+_CAPTIONS_READ = 8  # For each person.
+_ONLY_IN_CAPTIONS = select(appearances.c.person_id).where(
+    appearances.c.source.startswith(SOURCE),
+    ~exists().where(names.c.person_id == appearances.c.person_id, names.c.source != SOURCE),
+)
+
+
+def years_in(caption: str) -> list[str]:
+    """Those that may date the picture."""
+    return re.findall(r"\b(?:1[789]|20)\d\d(?=s?\b)", without_lives(with_plain_ranks(caption)))
+
+
+def why_another(written: WrittenName, person_id: int, stated: list[str]) -> str | None:
+    """None if there is no reason. The `stated` years may date an undated picture."""
+    connection, taken = written.directory.connection, written.taken
+    stated = [] if taken else stated
+    if _is_born_otherwise(written, person_id):
+        return "the birth name is not known as theirs. Add it as an alias, or name the face yourself."
+    life = lives_of(connection, [person_id]).get(person_id)
+    if life and stated and all(anachronism(days_of(year), life) for year in stated):
+        return f"{stated[0]} is outside that life. Give the photo its date, or name the face yourself."
+    is_only_captioned = connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1))
+    if written.name.lower() in GIVEN and is_only_captioned:
+        return (
+            "another caption has the same given name, and no more. Add a surname, or name the face yourself."
+        )
+
+    captions = _captions_of(connection, person_id)
+    dates = [days for days in (taken, *map(days_of, stated)) if days]
+    theirs = [*_pictured(connection, person_id), *(days_of(y) for text in captions for y in years_in(text))]
+    gaps = [(max(a.first - b.last, b.first - a.last), b) for b in theirs if b for a in dates]
+    is_whole = written.parts.has_given_name
+    lasts = _WHOLE_NAME_LASTS if is_whole else _SHORT_NAME_LASTS
+    if other := _written_otherwise(written, [*names_of(connection, person_id)], captions):
+        why = f'they are known as "{other}"'
+    elif gaps and min(gaps)[0] > lasts and not (is_whole and life and life.born):
+        why = f"their nearest photo dates from {years(min(gaps)[1])}"
+    elif not gaps and len(written.parts.words) == 1 and is_only_captioned:
+        why = "another caption has the same short name, no date connects the two"
+    else:
+        return None
+    return f"{why}, and no face here resembles them. Name the face yourself."
+
+
+def _written_otherwise(written: WrittenName, called: list[str], captions: list[str]) -> str | None:
+    """How the person was written before, if always with another title, or another name in brackets."""
+    entries = (entry for text in captions for entry in _entries(text))
+    earlier = [one.text for one in entries if one.name and written.parts.is_same(NameParts.of(one.name))]
+    own, forms = as_typed(written.text or written.name), [*map(as_typed, (*called, *earlier))]
+    titled = [form for form in forms if NameParts.of(form).titles]
+    if titled and all(NameParts.of(own).has_other_title(NameParts.of(form)) for form in titled):
+        return titled[0]
+    mine, further = _further_names(own), [form for form in forms if _further_names(form)]
+    if mine and further and all(mine.isdisjoint(_further_names(form)) for form in further):
+        return further[0]
+    return None
+
+
+def as_typed(text: str) -> str:
+    """With its titles and the names in brackets, but no remark."""
+    return read_name(text).name or ""
+
+
+def _further_names(name: str) -> set[str]:
+    """Jones, in "Mary Smith (Jones)" and in "Mary Smith née Jones"."""
+    parts = [*BRACKETS.findall(name), *(born for born, _ in BIRTH_SURNAME.findall(name))]
+    return {word.lower() for part in parts for word in part.split() if word.istitle()}
+
+
+@lru_cache(maxsize=256)
+def _entries(caption: str) -> list[Entry]:
+    with suppress(WrongCall):
+        parsed = parse_caption(caption, in_order=True)
+        return [*parsed.entries, *parsed.unplaced]
+    return []
+
+
+def _captions_of(connection: Connection, person_id: int) -> list[str]:
+    """Of the last photos in which a caption has named someone."""
+    named_in = select(appearances.c.photo_id).where(
+        appearances.c.person_id == person_id, appearances.c.source.contains(SOURCE)
+    )
+    last = [*connection.scalars(named_in.order_by(appearances.c.photo_id.desc()).limit(_CAPTIONS_READ))]
+    return [
+        text
+        for table in (photo_fields, page_fields)
+        for text in connection.scalars(
+            select(table.c.value).where(table.c.field == "caption", table.c.photo_id.in_(last))
+        )
+    ]
+
+
+def _is_born_otherwise(written: WrittenName, person_id: int) -> bool:
+    """Whether "Ann Lee, née Gray" may be another than this Ann Lee, such as her brother's wife.
+
+    So it is if an Ann Gray is known too, or if the tree has this one, and no spouse called Lee.
+    """
+    found = BIRTH_SURNAME.search(written.text)
+    if not (found and found[1]):
+        return False
+    directory, words, born = written.directory, written.parts.words, NameParts.of(found[1]).words[-1]
+    called = {one for one, known in directory.with_surname(born, words[0]) if known.words[0] == words[0]}
+    if person_id in called:
+        return False
+    in_tree = exists().where((relations.c.person_id == person_id) | (relations.c.relative_id == person_id))
+    is_married = any(one == person_id for one, _ in directory.married_to(words[-1], words[0]))
+    return bool(called or (directory.connection.scalar(select(in_tree)) and not is_married))
+
+
+def _pictured(connection: Connection, person_id: int) -> list[Days]:
+    """The dates of the pictures that someone is named in, or said to be in."""
+    said = select(appearances.c.photo_id).filter_by(person_id=person_id)
+    others = faces.alias()
+    theirs = union(
+        select(names.c.face_id).filter_by(person_id=person_id),
+        select(others.c.id).where(others.c.photo_id.in_(said)),
+    )
+    dated = connection.execute(picture_dates(faces.c.id.in_(theirs)))
+    return [Days(row.first_day, row.last_day) for row in dated]
