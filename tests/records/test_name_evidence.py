@@ -3,7 +3,7 @@
 import pytest
 
 from facefolio.gallery.captions.parsing import parse_caption
-from facefolio.gallery.names.cells import is_one_person, names_in_tag, people_in_cell
+from facefolio.gallery.names.cells import Column, is_one_person, names_in_tag, people_in_cell
 
 
 def in_cell(text):
@@ -141,3 +141,14 @@ def test_plain_remarks_leave_the_name_sure(text):
 def test_hardly_any_real_name_is_refused_or_doubted(data):
     names = [folder.name.replace("_", " ") for folder in (data / "lfw").iterdir() if folder.is_dir()]
     assert sum(in_cell(name) == [name] for name in names) > 0.99 * len(names) > 1000
+
+
+def test_among_surnames_an_english_word_may_be_one_too():
+    surnames, others = ["Wells", "Hopper", "Park"], ["Illegible", "Group"]
+    column = Column.of(
+        [*surnames, *others, "Smith", "Jones", "Evans", "Murphy", "Wilson", "Clarke", "Davies"]
+    )
+    assert [people_in_cell(cell, column)[0].name for cell in surnames + others] == [*surnames, None, None]
+    assert not people_in_cell("Park", Column.of(["Park", "Ann Lee", "Bo Day"]))[0].name
+    [row] = parse_caption("Back row: Smith, Park, Jones").rows
+    assert [entry.name for entry in row.entries] == ["Smith", "Park", "Jones"]

@@ -246,14 +246,14 @@ def test_a_conflict_a_tree_match_a_rescan_and_a_doubt_are_settled(browser, own_g
     own_gallery.edit_person("s5", fields={"born": "1950"})
     own_gallery.edit_person("s1", name="Ann Lee")
     (tree := tmp_path / "tree.ged").write_text("0 HEAD\n0 @I1@ INDI\n1 NAME Ann Mary /Lee/\n0 TRLR\n")
-    (sheet := tmp_path / "names.csv").write_text(f"file,person\n{face.path},Hopper\nlost.jpg,Nobody\n")
+    (sheet := tmp_path / "names.csv").write_text(f"file,person\n{face.path},Grace Hopper\nlost.jpg,Nobody\n")
     scan = put(tmp_path / "scans" / "scan.png", orl["s12"][0])
     own_gallery.add(scan, person="Cy Fox")
     own_gallery.add(put(scan, orl["s12"][1]))
     with served(own_gallery.location) as server, Visitor(browser, server) as visitor:
         visitor.waits()
         for file, queue, choice, done in (
-            (sheet, "Conflicts", "Take the file's: Hopper", "No conflicts"),
+            (sheet, "Conflicts", "Take the file's: Grace Hopper", "No conflicts"),
             (tree, "Family tree", "The same person", "Nobody is left to match"),
             (None, "Rescans", "Keep them apart", "No rescan is waiting"),
             (None, "Rescans", "Carry the records over", "No rescan is waiting"),
@@ -271,7 +271,7 @@ def test_a_conflict_a_tree_match_a_rescan_and_a_doubt_are_settled(browser, own_g
             visitor.sees(done)
             if choice == "Keep them apart":
                 visitor.press("z")
-    assert [each.person for each in own_gallery.records([face.id, too_early.id])] == ["Hopper", None]
+    assert [each.person for each in own_gallery.records([face.id, too_early.id])] == ["Grace Hopper", None]
     assert own_gallery.person("Ann Mary Lee").faces == 3
     assert not own_gallery.photos(["missing=yes"])
 

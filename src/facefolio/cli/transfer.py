@@ -70,7 +70,10 @@ def _show_import(rows: "list[Imported]", dry_run: bool) -> None:
     """Every row with something to say; in a dry run, also the first rows that name someone."""
     naming = [row for row in rows if dry_run and row.status != "unchanged" and (row.people or row.person)]
     first = set(naming[:_REHEARSED])
-    shown = [row for row in rows if row.reason or row in first]
+    queued = set(
+        [row for row in rows if row.status == "review"][_REHEARSED:]
+    )  # They have a list of their own.
+    shown = [row for row in rows if row in first or (row.reason and row not in queued)]
     columns: dict[str, list[object]] = {
         "Row": [row.row for row in shown],
         "File": ["; ".join(map(str, row.photos if dry_run else ())) or row.file for row in shown],
@@ -81,7 +84,7 @@ def _show_import(rows: "list[Imported]", dry_run: bool) -> None:
     }
     if filled := {heading: cells for heading, cells in columns.items() if any(cells)}:
         print_table(list(filled), zip(*filled.values(), strict=True))
-    if more := sum(not row.reason for row in naming[_REHEARSED:]):
+    if more := len(queued) + sum(not row.reason for row in naming[_REHEARSED:]):
         say(f"And {more} more rows; --json shows them all.")
     say(_summary(rows) + " This was a dry run: nothing has changed." * dry_run)
     if not dry_run and any(row.status == "review" for row in rows):

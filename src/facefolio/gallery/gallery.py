@@ -494,7 +494,7 @@ class Gallery:
         bare, doubt = without_doubt(name)
         with self.database.reading() as connection:
             alike = people.people_nearly_called(connection, bare)
-            return [Mention(people.names_of(connection, one)[0], one, doubt) for one in alike]
+            return [Mention(people.name_of(connection, one), one, doubt) for one in alike]
 
     def photos(
         self,
@@ -591,14 +591,14 @@ class Gallery:
         with self._step("name", by) as step:
             for face in [] if replace else filter(is_id, face_ids):
                 if (name := naming.name_row(step.connection, face)) and name["confirmed"]:
-                    called = people.names_of(step.connection, name["person_id"])[0]
+                    called = people.name_of(step.connection, name["person_id"])
                     raise AlreadyNamed(f"Nothing was named: a face has been named {called} meanwhile.")
             if isinstance(person, str) and not people.people_called(step.connection, person):
                 person, doubt = without_doubt(person)
                 certainty = certainty or doubt
             known = None if new else people.find_person(step.connection, person)
             for alike in [] if known or new else people.people_nearly_called(step.connection, str(person)):
-                called = people.names_of(step.connection, alike)[0]
+                called = people.name_of(step.connection, alike)
                 log.warning(f"{person} is a new person. If you meant {called}, undo this or merge the two.")
             person_id = known or people.create_person(step, str(person))
             naming.name_faces(step, face_ids, person_id, _grounds(step, source, certainty))

@@ -18,7 +18,7 @@ from facefolio.gallery.records.people import (
     checked_name,
     create_person,
     find_person,
-    names_of,
+    name_of,
     people_called,
 )
 from facefolio.gallery.records.places import (
@@ -121,7 +121,7 @@ def _name_main_face(step: Step, photo_id: int, person: str | int) -> list[Outcom
     if main is None and any(face_id < 0 for face_id in places):
         return []
     person_id = find_person(connection, person)
-    name = names_of(connection, person_id)[0] if person_id else str(person)
+    name = name_of(connection, person_id) if person_id else str(person)
     if main is None:
         note_appearance(step, photo_id, person_id or create_person(step, name), Grounds("typed", step.by))
         return ["named"]

@@ -35,7 +35,7 @@ from facefolio.gallery.db.tables import (
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
 from facefolio.gallery.records.left_out import keep_by_hash, left_out_face
 from facefolio.gallery.records.naming import is_ruled_out, keep_difference, keep_statement, name_row
-from facefolio.gallery.records.people import names_of
+from facefolio.gallery.records.people import name_of
 from facefolio.gallery.records.places import face_places
 from facefolio.gallery.records.points import delete_face, enter_points, insert_face, remove_face
 from facefolio.gallery.records.proposals import keep_proposal
@@ -195,7 +195,7 @@ def _carry_face(step: Step, old: int, new: int) -> None:
                 if row["confirmed"] and own != row:
                     keep_statement(step, row, "alternative")
                     if not own or own["person_id"] != row["person_id"]:
-                        name = names_of(connection, row["person_id"])[0]
+                        name = name_of(connection, row["person_id"])
                         log.warning(
                             f"Face {new} keeps what was decided for it. The earlier scan named it {name}, "
                             f"which stays as an alternative; see `facefolio edit --face {new}`."

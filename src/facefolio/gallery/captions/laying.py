@@ -28,7 +28,7 @@ from facefolio.gallery.records.fields import FOR_PAGE, check_page, set_fields
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.lifetimes import dates_of
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
-from facefolio.gallery.records.people import create_person, names_of, people_called
+from facefolio.gallery.records.people import create_person, name_of, people_called
 from facefolio.gallery.records.places import face_places, note_appearance
 from facefolio.gallery.records.text import UNCLEAR, clean_value, sureness
 
@@ -175,9 +175,7 @@ class _CaptionedPage:
             else:
                 why = where[place] if entries[place].unordered is None else "No other face is left."
                 if face in known:
-                    why += (
-                        f" The face resembles {names_of(self.connection, known[face])[0]} (#{known[face]})."
-                    )
+                    why += f" The face resembles {name_of(self.connection, known[face])} (#{known[face]})."
             results.append(
                 self._result(entries[place], meaning, None if isinstance(face, str) else face, why)
             )
@@ -206,7 +204,7 @@ class _CaptionedPage:
         """The names that an earlier caption has put on faces, and that its correction does not have."""
         listed, absent = {one.person_id for one in results}, {one.name for one in self.caption.absent}
         for face, person_id in self.named.items() if self._corrects else ():
-            name = names_of(self.connection, person_id)[0]
+            name = name_of(self.connection, person_id)
             if self.statements[face].source == SOURCE and person_id not in listed and name not in absent:
                 reason = f"Only an earlier caption has this name. {_KEPT.format(face)}"
                 yield CaptionName(name, None, reason, "other", person_id)
@@ -215,7 +213,7 @@ class _CaptionedPage:
         if not any(one.status in ("named", "appears", "known") for one in results):
             return
         for one in self._withdrawn(results):
-            yield CaptionName(names_of(self.connection, one)[0], None, _WITHDRAWN, "other", one, None, True)
+            yield CaptionName(name_of(self.connection, one), None, _WITHDRAWN, "other", one, None, True)
         if self._stores_typed and self.earlier not in (None, clean_value(self.text)):
             yield CaptionName(self.earlier or "", None, _REPLACED, "other", is_replaced=True)
 
@@ -324,7 +322,7 @@ class _CaptionedPage:
     def _result(self, entry: Entry, meaning: Meaning, face: int | None, why: str) -> CaptionName:
         """`face` is the one at the entry's place, and `why` says how that is known, or why it is not."""
         connection, person_id = self.connection, meaning.person_id
-        person = names_of(connection, person_id)[0] if person_id else entry.name or ""
+        person = name_of(connection, person_id) if person_id else entry.name or ""
 
         def result(status: Status, reason: str, face: int | None = None) -> CaptionName:
             doubt = _NOT_UNDERSTOOD * (entry.certainty == UNCLEAR)
@@ -354,7 +352,7 @@ class _CaptionedPage:
         if face < 0:
             return result("skipped", "The face at this place was forgotten.")
         if face in self.named:
-            other = names_of(connection, self.named[face])[0]
+            other = name_of(connection, self.named[face])
             return result("appears", f"Face {face}, at this place, keeps the name {other}.")
         if person_id and is_ruled_out(connection, face, person_id):
             return result("appears", f"Face {face}, at this place, was ruled out for this person.")

@@ -182,7 +182,7 @@ class ListReader:
         may_be_surname = any(
             w[1:].isalpha() and not (w.lower() in GIVEN or PARTICLE.fullmatch(w)) for w in middle[-1:]
         )
-        is_dated = re.search(rf"{re.escape(name)} (?:c\. ?)?\d{{4}}s?$", one.text)
+        is_dated = name and re.fullmatch(r" (?:c\. ?)?\d{4}s?", one.text.rpartition(name)[2])
         if may_be_surname and is_dated and not self.setting.is_known(name):
             return Listed(one.text, is_unread=True)
         return one
@@ -192,7 +192,7 @@ class ListReader:
         there = []
         for one in (one for one in group if one.name or not parse_date(one.text)):
             self.met_prose |= one.is_unread or bool(re.search(" (at|in|on) ", BRACKETS.sub("", one.text)))
-            self.met_prose |= bool(one.name and re.search(rf"{re.escape(one.name)} [a-z]", one.text))
+            self.met_prose |= bool(one.name and re.match(" [a-z]", one.text.partition(one.name)[2]))
             self.met_prose |= _side(one.text) == 1 and bool(_REMARK_ON_PLACE.search(one.text))
             if not (one.is_absent or one.is_choice or re.search(r"[(\[,] ?inset", one.text, re.I)):
                 there.append(one)

@@ -8,7 +8,7 @@ from facefolio.gallery.db.tables import (
 )
 from facefolio.gallery.records.journal import Step, read_row, rows_with
 from facefolio.gallery.records.naming import name_row
-from facefolio.gallery.records.people import names_of
+from facefolio.gallery.records.people import name_of
 
 
 def disputed_name(step: Step, source: str, face_id: int, named: set[int]) -> str | None:
@@ -24,7 +24,7 @@ def disputed_name(step: Step, source: str, face_id: int, named: set[int]) -> str
         step.put(claims, **key, name=None, state="open")
     elif claim["state"] != "open":
         return None
-    person = names_of(connection, name["person_id"])[0]
+    person = name_of(connection, name["person_id"])
     return f"face {face_id} is {person!r} by an earlier state of this row; see `facefolio name --conflicts`"
 
 
@@ -32,6 +32,6 @@ def no_longer_named(step: Step, source: str, photo_id: int, named: set[int]) -> 
     """An import deletes nothing, so it points out whom only an earlier state of the sheet had here."""
     for row in rows_with(step.connection, appearances, photo_id=photo_id):
         if row["source"] == source and row["person_id"] not in named:
-            name = names_of(step.connection, row["person_id"])[0]
+            name = name_of(step.connection, row["person_id"])
             undo = f"facefolio edit --photo {photo_id} --absent '#{row['person_id']}'"
             yield f"the sheet no longer names {name!r}; if they are not in it: {undo}"

@@ -31,6 +31,7 @@ _SAMPLE = 100  # Rows that are looked at to tell what a sheet is about.
 class Located(NamedTuple):
     """A row's files, and an entry for each."""
 
+    read: Entry  # Before it has a photo.
     scans: list[PhotoFile]
     entries: list[Entry]
     was_renamed: bool = False  # Its `file` is the name of another picture by now.
@@ -43,7 +44,7 @@ def locate_all(
     finder = PhotoFinder(connection, (row.cells.get("file", "") for row in rows))
     located = {row.number: _locate(connection, finder, row) for row in rows}
     by_name = [
-        (row, found, _link_of(row, found))
+        (row, found, _link_of(found))
         for row in rows
         if isinstance(found := located[row.number], Located) and not _SHA256.fullmatch(_sha256_in(row))
     ]
@@ -124,7 +125,7 @@ def _by_name(connection: Connection, finder: PhotoFinder, row: SheetRow, file: s
     entry = entry_of(row)
     if entry.place and len(_fronts(scans)) > 1:
         return _refused(row, "ambiguous", f"a box is in one file's pixels, and it matches {several}")
-    return Located(scans, _entries(connection, entry, scans))
+    return Located(entry, scans, _entries(connection, entry, scans))
 
 
 def _fronts(scans: list[PhotoFile]) -> list[PhotoFile]:
@@ -140,8 +141,8 @@ def _in_photo(connection: Connection, entry: Entry, photo_id: int) -> Entry:
     return entry.in_photo(photo_id, page_count(connection, photo_id) if "page" in entry.cells else 1)
 
 
-def _link_of(row: SheetRow, found: Located) -> Link:
-    entry, photo_ids = entry_of(row), tuple(scan.photo_id for scan in found.scans)
+def _link_of(found: Located) -> Link:
+    entry, photo_ids = found.read, tuple(scan.photo_id for scan in found.scans)
     named, caption = [given.key for given in entry.people if given.known], entry.cells.get("caption")
     whole = sorted(item for item in entry.cells.items() if item[0] != "file")
     return Link(entry.cells["file"], photo_ids, whole, (named, caption), entry.place or found.entries[0].page)
@@ -165,7 +166,7 @@ def _as_before(connection: Connection, row: SheetRow, now: Located, meant: Meant
             return _refused(row, "ambiguous", reason)
     try:
         if meant.which != "today":
-            now = Located(scans, _entries(connection, entry_of(row), scans), was_renamed=True)
+            now = Located(now.read, scans, _entries(connection, now.read, scans), was_renamed=True)
         then = meant.boxed_in
         return now._replace(entries=[_moved(connection, e, then) for e in now.entries]) if then else now
     except NotFound as error:
@@ -203,7 +204,7 @@ def _by_content(connection: Connection, row: SheetRow, sha256: str, has_file: bo
     if person_id and is_name(name) and is_called(connection, person_id, name):
         # A tree may call someone "Mary ?", and that is no doubt about the face.
         entry = replace(entry, people=(SheetPerson(name, str(person_id)),))
-    return Located([first_scan(connection, version.photo_id)], [_moved(connection, entry, version)])
+    return Located(entry, [first_scan(connection, version.photo_id)], [_moved(connection, entry, version)])
 
 
 def _refused(row: SheetRow, status: ImportStatus, reason: str) -> Imported:

@@ -11,10 +11,11 @@ from facefolio.gallery.exchange.sheet_rows import Entry, personal_columns
 from facefolio.gallery.records.fields import (
     corrected_values,
     doubts,
+    fields_with,
     is_vaguer,
     set_fields,
 )
-from facefolio.gallery.records.journal import Step, rows_with
+from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.text import is_gap
 
 log = logging.getLogger("facefolio")
@@ -45,9 +46,7 @@ class FieldWriter:
                 del fields[field]
             if first != value:
                 notes.append(f"{field} {value[:40]!r} was left out: row {number} says {first[:40]!r}")
-        stored = (
-            {row["field"]: row for row in rows_with(self.step.connection, table, **key)} if fields else {}
-        )
+        stored = fields_with(self.step.connection, table, key) if fields else {}
         is_exported = "sha256" in entry.cells  # Then only what was changed in the sheet is somebody's word.
         for field, value in list(fields.items()):
             old = stored.get(field)
@@ -66,6 +65,6 @@ class FieldWriter:
                 del fields[field]
                 typed = f"stays {old['value'][:40]!r}" if old else "stays removed"
                 notes.append(f"{field} {typed}, and the sheet says {value[:40]!r}")
-        replaced = set_fields(self.step, table, key, fields, self.source)
+        replaced = set_fields(self.step, table, key, fields, self.source, stored)
         notes += [f"{field} was {old[:40]!r} before" for field, old in replaced.items()]
         return notes + doubts(fields)

@@ -22,7 +22,7 @@ from facefolio.gallery.exchange.sheet_matching import present_name
 from facefolio.gallery.exchange.sheet_rows import Entry, SheetRow, knowing_names
 from facefolio.gallery.exchange.sheet_writer import SheetWriter, noting
 from facefolio.gallery.records.journal import Step, read_row
-from facefolio.gallery.records.people import names_of, people_called
+from facefolio.gallery.records.people import name_of, people_called
 from facefolio.progress import Progress
 
 log = logging.getLogger("facefolio")
@@ -106,11 +106,13 @@ def _import_people(step: Step, rows: list[SheetRow], source: str, progress: Prog
     in_sheet = {outcome.person_id for outcome in outcomes}
     given = step.connection.scalars(select(person_fields.c.person_id).filter_by(source=source))
     if (dropped := sorted(set(given) - in_sheet)) and any(each.status == "added" for each in outcomes):
-        some = ", ".join(f"{names_of(step.connection, person)[0]} (#{person})" for person in dropped[:5])
+        some = ", ".join(f"{name_of(step.connection, person)} (#{person})" for person in dropped[:5])
         log.warning(
             f"{source} adds people, and no longer gives {len(dropped)} whom it gave before: {some}. "
             "Where a name was only corrected: facefolio name '#OLD' --merge-into '#NEW'"
         )
+    if writer.in_gallery <= in_sheet:
+        return outcomes
     return [noting(outcome, _other_namesakes(step, outcome, in_sheet)) for outcome in outcomes]
 
 

@@ -24,6 +24,7 @@ from facefolio.gallery.records.people import (
     current_id,
     former_names,
     formerly_called,
+    name_of,
     names_of,
     people_called,
     rename_person,
@@ -83,18 +84,18 @@ class PersonFinder:
         return fitting[0] if fitting else None
 
     def written(self, given: SheetPerson, entry: Entry) -> WrittenName:
-        dated = entry.fields_of("page" if entry.page else "photo", set()).get("date")
-        taken = days_of(dated) if dated else date_of(self._step.connection, entry.photo_id)
-        return WrittenName(
-            self._directory, given.name or "", given.text or "", taken if entry.photo_id else None
-        )
+        taken = None
+        if entry.photo_id:
+            dated = entry.fields_of("page" if entry.page else "photo", set()).get("date")
+            taken = days_of(dated) if dated else date_of(self._step.connection, entry.photo_id)
+        return WrittenName(self._directory, given.name or "", given.text or "", taken)
 
     def correct_name(self, given: SheetPerson, present: list[int]) -> str | None:
         """Rename a person whose name was corrected in an exported sheet. Returns the name that they had."""
         connection, person_id = self._step.connection, self._own(given.sheet_id or "")
         if not (given.name and given.sheet_id and person_id) or person_id not in present:
             return None
-        old, rows = names_of(connection, person_id)[0], self._names_of_id[given.sheet_id]
+        old, rows = name_of(connection, person_id), self._names_of_id[given.sheet_id]
         if given.name in (old, *former_names(connection, person_id)) or given.certainty:
             return None
         if not same_name(old, given.name):

@@ -33,7 +33,7 @@ from facefolio.gallery.records.journal import Step, rows_with
 from facefolio.gallery.records.left_out import are_noted, keys_of
 from facefolio.gallery.records.naming import Grounds, name_row, put_name
 from facefolio.gallery.records.origins import erased_names
-from facefolio.gallery.records.people import IN_USE, add_aliases, is_called, names_of
+from facefolio.gallery.records.people import IN_USE, add_aliases, is_called, name_of
 from facefolio.gallery.records.places import (
     face_places,
     is_forgotten,
@@ -109,7 +109,7 @@ class SheetWriter:
         if not self.settled:
             return replace(outcome, person=entry.cells.get("person"))
         (person_id,) = self.settled.values()
-        return replace(outcome, person=names_of(self.step.connection, person_id)[0], person_id=person_id)
+        return replace(outcome, person=name_of(self.step.connection, person_id), person_id=person_id)
 
     def _outcome(self, entry: Entry, write: Callable[[], ImportStatus]) -> Imported:
         before, self.notes, self.settled = self.step.changed, [], {}
@@ -133,9 +133,11 @@ class SheetWriter:
         step, name = self.step, given.name or ""
         person_id = self.settled[given] = self.finder.settle(given, found)
         if person_id not in self.in_gallery and not given.sheet_id:
-            self.notes += filter(None, [self.finder.written(given, entry).introduce(person_id)])
+            # A sheet of people lists each once.
+            note = self.finder.written(given, entry).introduce(person_id, may_recur=bool(entry.photo_id))
+            self.notes += filter(None, [note])
         elif found and name and not given.sheet_id and not is_called(step.connection, found, name):
-            self.notes.append(f"{name!r} is taken for {names_of(step.connection, found)[0]} (#{found})")
+            self.notes.append(f"{name!r} is taken for {name_of(step.connection, found)} (#{found})")
         # Only once, so that what is removed later stays removed.
         dated = entry.with_life_dates(given)
         if dated and (is_new or not found or not is_called(step.connection, found, name)):
@@ -242,7 +244,7 @@ class SheetWriter:
     def _write_details(self, person_id: int, entry: Entry) -> None:
         add_aliases(self.step, person_id, filter(is_name, listed(entry.cells.get("aliases", ""))))
         if (maiden := entry.cells.get("person.maiden name")) and is_name(maiden) and not is_gap(maiden):
-            name = names_of(self.step.connection, person_id)[0]
+            name = name_of(self.step.connection, person_id)
             add_aliases(self.step, person_id, birth_names(name, maiden))
         self.notes += self.fields.write("person", {"person_id": person_id}, entry)
 
@@ -252,7 +254,7 @@ class SheetWriter:
         person_id = self._find(entry, given, [current["person_id"]] if current else [])
         stated = _stated(entry, given)
         grounds = replace(Grounds(self.source, step.by), **stated)
-        name = given.name or names_of(step.connection, person_id or 0)[0]
+        name = given.name or name_of(step.connection, person_id or 0)
         outcome = claim_name(step, face_id, name, [person_id] if person_id else [], "sheet", grounds)
         if outcome in ("conflict", "overruled"):
             hint = "see `facefolio name --conflicts`" if outcome == "conflict" else "that was settled before"

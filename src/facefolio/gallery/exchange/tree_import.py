@@ -1,9 +1,7 @@
 """A family tree into the gallery, as one step of the history. What a person has typed stays."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from itertools import permutations
 from pathlib import Path
@@ -46,19 +44,6 @@ OFFERED = 3
 _Link = tuple[int, int, str]  # A person, a relative, and what the relative is to them.
 
 
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """A tree's objects last to the end, and searching them for garbage would take a fifth of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collecting()
 def import_tree(
     database: Database, path: Path, encoding: str | None, dry_run: bool, by: str | None, progress: Progress
 ) -> list[Imported]:

@@ -53,7 +53,13 @@ from facefolio.gallery.records.left_out import (
     stored_thumbnails,
 )
 from facefolio.gallery.records.naming import name_row, photo_of
-from facefolio.gallery.records.people import IN_USE, create_person, find_person, names_of, resolve_person
+from facefolio.gallery.records.people import (
+    IN_USE,
+    create_person,
+    find_person,
+    name_of,
+    resolve_person,
+)
 from facefolio.gallery.records.text import SURE, same_name, sureness
 from facefolio.pictures.companions import SUFFIXES, companions_of, sidecars_of
 
@@ -129,7 +135,7 @@ def forget_person(database: Database, person: str | int, dry_run: bool) -> Forgo
             s for f in with_sidecars if f.folder_id not in needed for s in sidecars_of(Path(path_of(f)))
         ]
         result = Forgotten(
-            person=names_of(connection, person_id)[0],
+            person=name_of(connection, person_id),
             faces=len(theirs),
             photos=_paths(leaving),
             kept_photos=_paths(_files_of(connection, shared)),
@@ -308,7 +314,7 @@ def _changed_texts(
         if photo_id:
             record = str(paths_of(connection, [photo_id])[photo_id][0])
         else:
-            record = names_of(connection, before["person_id"])[0] if "person_id" in before else "history"
+            record = name_of(connection, before["person_id"]) if "person_id" in before else "history"
         for column in ("field", "value", "source", "decided_by", "certainty", "remark", "name"):
             if after.get(column) not in (None, before.get(column)):
                 yield ChangedText(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.names.name_evidence import Evidence, Setting, with_evidence
+from facefolio.gallery.names.name_evidence import Evidence, Setting, are_surnames, with_evidence
 from facefolio.gallery.names.name_lists import read_list, sentences
 from facefolio.gallery.names.name_words import (
     ABSENT,
@@ -107,6 +107,7 @@ class Column:
     has_capitals: bool = False  # So "double exposure" is no name.
     is_inverted: bool = False  # So "Marie, Clémence" is one.
     has_whole_names: bool = False  # So "Blackpool" is none.
+    has_surnames: bool = False  # So "Wells" is one.
     is_known: Callable[[str], bool] = Setting.is_known
 
     @classmethod
@@ -115,6 +116,7 @@ class Column:
             2 * sum(map(str.islower, cells)) < len(cells),
             2 * sum(map(is_inverted, cells)) > len(cells),
             sum(" " in cell for cell in cells) > max(2, 2 * len(cells) / 3),
+            are_surnames(set(cells)),
         )
 
 
@@ -136,7 +138,12 @@ def people_in_cell(
     listed = [one for part in parts if part for one in _listed(part, has_capitals)]
     if _DOUBT_OF_ALL.search(text):
         listed = [replace(one, certainty=one.certainty or "uncertain") for one in listed]
-    setting = Setting(least, takes_a_word=is_one or not column.has_whole_names, is_known=column.is_known)
+    setting = Setting(
+        least,
+        takes_a_word=is_one or not column.has_whole_names,
+        among_surnames=column.has_surnames,
+        is_known=column.is_known,
+    )
     people: dict[object, SheetPerson] = {}
     for given in (given for one in with_evidence(listed, text, setting) for given in _people(one)):
         key = given.key if given.known else given.text

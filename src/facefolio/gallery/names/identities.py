@@ -17,7 +17,7 @@ from facefolio.gallery.records.anachronisms import anachronism
 from facefolio.gallery.records.dates import Span
 from facefolio.gallery.records.lifetimes import Days, Life, days_of, lives_of
 from facefolio.gallery.records.namesakes import SLIP, YEAR, LifeDates, life_in_remark
-from facefolio.gallery.records.people import names_of
+from facefolio.gallery.records.people import name_of
 from facefolio.gallery.records.text import plain
 from facefolio.gallery.records.tree_review import offer_matches
 
@@ -130,11 +130,12 @@ class WrittenName:
             found |= {one for one, _ in directory.names(by_given)}
         return found - {one for one, life in self.lives(found).items() if not self._may_be(life)}
 
-    def introduce(self, person_id: int) -> str | None:
-        """Take note of the new person of this name, and say who they may be."""
+    def introduce(self, person_id: int, *, may_recur: bool = True) -> str | None:
+        """Say who the new person of this name may be. Where they `may_recur`, later names may be theirs."""
         others = self.lookalikes() - {person_id}
         offer_matches(self.directory.connection, others, person_id)
-        self.directory.add(person_id, self.name)
+        if may_recur:
+            self.directory.add(person_id, self.name)
         if not others:
             return None
         merge = f"facefolio name '#{person_id}' --merge-into '#{min(others)}'"
@@ -144,7 +145,7 @@ class WrittenName:
         return lives_of(self.directory.connection, person_ids)
 
     def told(self, person_ids: Collection[int]) -> str:
-        shown = [f"{names_of(self.directory.connection, one)[0]} (#{one})" for one in sorted(person_ids)[:3]]
+        shown = [f"{name_of(self.directory.connection, one)} (#{one})" for one in sorted(person_ids)[:3]]
         return " or ".join(shown + ["others"] * (len(person_ids) > 3))
 
     def _may_be(self, life: Life, age: int = 0) -> bool:

@@ -1,7 +1,7 @@
 """How much speaks for words being one person's name. Their shape alone is too little to make a new person."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -27,7 +27,10 @@ _CAPITALISED = re.compile(r"((?:(?:^| )[^\W\d_a-z][\w'’.-]*){1,5})(?:,? [^,]*\
 _AFTER_A_PLACE = re.compile(  # A date or a country.
     rf",? \(?(?:(?:[a-z.]+ ?|\d\d? \w+ )?\d{{4}}s?(?![-–])|{'|'.join(sorted(known.REGIONS))})\b", re.I
 )
-_ANIMAL = r"\b(?:his|her|their|our|my) (?:\w+ )?(?:dog|cat|horse|pony|mule|puppy|kitten|pet|doll)"
+_ANIMAL = re.compile(
+    r"\b(?:his|her|their|our|my) (?:\w+ )?(?:dog|cat|horse|pony|mule|puppy|kitten|pet|doll), "
+)
+_STOP = re.compile(r"[,.] ?")
 _LONGEST_PLACE = 2  # Entries. A longer run is names.
 
 
@@ -49,17 +52,25 @@ class Setting:
     least: Evidence = Evidence.EITHER  # What a name needs there.
     best: Evidence = Evidence.NOBODY  # What one of them needs, where the text need not be of people at all.
     takes_a_word: bool = False  # One unknown word that stands alone is a name.
+    among_surnames: bool = False  # As most of its column are.
     is_ordered: bool = False  # It is a caption's row, in which unread words hold a place.
     is_known: Callable[[str], bool] = lambda name: False  # The gallery has someone of this name.
 
 
 def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Listed]:
     """The people of `text`, where a name that too little speaks for has become unread words."""
+    # Among surnames, so are Park and Hopper.
+    among_surnames = setting.among_surnames or (setting.is_ordered and are_surnames([e.text for e in listed]))
+    if among_surnames:
+        listed = [Listed(e.text, e.text) if e.is_unread and is_surname(e.text.lower()) else e for e in listed]
     names = {at: one.name for at, one in enumerate(listed) if one.name}
     has_one_comma = sum("," in name for name in names.values()) == 1 < len(names)
     grades = {at: _in_a_list(listed[at], has_one_comma) for at in names}
-    best = max(grades.values(), default=Evidence.NAME)
     lone = {at for at, name in names.items() if " " not in name}
+    if among_surnames:
+        likely = (at for at in lone if grades[at] == Evidence.UNLIKELY or is_surname(word_key(names[at])))
+        grades |= {at: max(grades[at], Evidence.UNKNOWN) for at in likely}
+    best = max(grades.values(), default=Evidence.NAME)
     # As a team's list of surnames is. In "Ann Lee, Salem, Essex" they tell where she is from.
     is_of_words = 2 * len(lone) > len(names) > 1 + ("," in text)
     is_of_words = is_of_words and (
@@ -68,9 +79,7 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
     # A list often ends in a place or an occasion, so what commas add after its best names needs more.
     last_sure = max((at for at in names if grades[at] == best and (is_of_words or at not in lone)), default=0)
     tail = [at for at in names if at > last_sure]
-    tail = [
-        at for at in tail if len(tail) <= _LONGEST_PLACE and re.search(rf"[,.] ?{re.escape(names[at])}", text)
-    ]
+    tail = [at for at in tail if len(tail) <= _LONGEST_PLACE and _follows(_STOP, names[at], text)]
 
     def fits(at: int) -> bool:
         is_placed = _AFTER_A_PLACE.match(text.rpartition(names[at])[2])
@@ -85,7 +94,7 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
     def judged(at: int, one: Listed) -> Listed:
         if not one.name:
             return _judged_whole(one, setting if len(listed) == 1 else Setting(is_known=setting.is_known))
-        if re.search(rf"{_ANIMAL}, {re.escape(one.name)}", text):
+        if _follows(_ANIMAL, one.name, text):
             return Listed(one.text, is_unread=True, is_unclear=True)
         if fits(at) and grades[at] >= setting.least and best >= setting.best:
             usual = min(best, Evidence.UNKNOWN) if len(names) > 1 else Evidence.NAME
@@ -107,6 +116,13 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
         else one
         for one in people
     ]
+
+
+def are_surnames(names: Collection[str]) -> bool:
+    """Whether most are a surname alone, and no other word."""
+    lone = [word_key(name) for name in names if " " not in name]
+    is_of_words = 2 * len(lone) > len(names)
+    return is_of_words and 2 * sum(is_surname(key) and not _is_common(key) for key in lone) > len(names)
 
 
 def evidence_of(name: str) -> Evidence:
@@ -158,6 +174,10 @@ def _in_a_list(one: Listed, has_one_comma: bool) -> Evidence:
         if has_one_comma and re.fullmatch(r"\w+, [A-Z]\.[A-Z]\.?", name)
         else grade
     )
+
+
+def _follows(words: re.Pattern[str], name: str, text: str) -> bool:
+    return any(text.startswith(name, found.end()) for found in words.finditer(text))
 
 
 def _is_surname(name: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from facefolio.gallery.records.text import is_gap, is_name, unaccented, words_of
+from facefolio.gallery.records.text import RECENT, is_gap, is_name, unaccented, words_of
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -231,6 +231,7 @@ _LONGEST_TITLE = 8  # Words.
 _TITLES = RANKS | OFFICES | FAMILIAR
 
 
+@lru_cache(16 * RECENT)
 def word_key(word: str) -> str:
     """As the word lists have it. An initial is in none."""
     key = unaccented(word).strip(",:\"“”'").removesuffix("-in-law").removeprefix("great-")
@@ -256,6 +257,7 @@ def as_number(word: str) -> int:
     return int(re.sub(r"\D", "", word) or 1)
 
 
+@lru_cache(16 * RECENT)
 def is_title(text: str) -> bool:
     """Whether it is nothing but titles, as "Lt. Col." is."""
     text = re.sub(r"^[A-Z]/[A-Z]\b", "officer", text)  # P/O, S/L

@@ -6,6 +6,7 @@ who is not named, or else are `unread`.
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 from facefolio.gallery.names import name_words as known
@@ -30,7 +31,15 @@ from facefolio.gallery.names.name_words import (
     word_key,
 )
 from facefolio.gallery.names.remarks import HEDGE, doubt_in, is_note, without_denial
-from facefolio.gallery.records.text import DOUBT, LONGEST_NAME, UNCLEAR, is_name, without_doubt, words_of
+from facefolio.gallery.records.text import (
+    DOUBT,
+    LONGEST_NAME,
+    RECENT,
+    UNCLEAR,
+    is_name,
+    without_doubt,
+    words_of,
+)
 
 _MOST_WORDS = 8  # In a name.
 _WORD = re.compile(r"[(\[][^()\[\]]*[)\]],?|(?:[bd]\.|born|died) \d{4}\b\??|[^\s(\[]+|\S")
@@ -101,6 +110,7 @@ class Listed:
     is_choice: bool = False  # One of "Ann Lee or Bo Day".
 
 
+@lru_cache(RECENT)
 def read_name(typed: str, caseless: bool = False) -> Listed:
     """`caseless` says that capitals do not mark names."""
     text = re.sub(r"^[(\[\"“]([^()\[\]\"“”]*)[)\]\"”]$", r"\1", typed).rstrip("*†")

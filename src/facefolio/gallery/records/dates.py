@@ -4,9 +4,10 @@ import calendar
 import re
 from collections.abc import Callable
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
-from facefolio.gallery.records.text import plain, unaccented
+from facefolio.gallery.records.text import RECENT, plain, unaccented
 
 ROUGHLY = 5  # Years on either side of "c. 1880".
 EARLIEST, LATEST = date.min.toordinal(), date.max.toordinal()
@@ -74,6 +75,7 @@ _PERIOD = re.compile(
 _PART = re.compile(r"[a-z]+|\d+")
 
 
+@lru_cache(RECENT)
 def parse_date(text: str) -> Span | None:
     """The days that a text can mean, or None if it is no date."""
     if len(text) > 80 or not re.search(r"\d\d", text):

@@ -16,7 +16,7 @@ from facefolio.gallery.db.tables import (
     steps,
 )
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.journal import Row, Step, read_row
+from facefolio.gallery.records.journal import Row, Step, rows_with
 from facefolio.gallery.records.people import is_tree_name
 from facefolio.gallery.records.text import as_number, clean_value, field_name, words_of
 from facefolio.pictures.tags import FILE_SOURCES
@@ -37,20 +37,34 @@ def set_fields(
     owner: Mapping[str, int],
     fields: Mapping[str, str | None],
     source: str | None = None,
+    stored: Mapping[str, Row] | None = None,
 ) -> dict[str, str]:
-    """Set these fields of one owner; an empty value removes one. Returns the values replaced."""
-    replaced = {}
-    for typed_name, typed_value in fields.items():
-        name, value = field_name(typed_name), clean_value(typed_value or "")
-        if not name:
-            raise WrongCall(f"The value {value!r} needs a field name, as in place=Boston.")
-        if (old := read_row(step.connection, table, {**owner, "field": name})) and old["value"] != value:
+    """Set these fields of one owner; an empty value removes one. Returns the values replaced.
+
+    `stored` spares reading the owner's fields, if they were just read.
+    """
+    values = {field_name(name): clean_value(value or "") for name, value in fields.items()}
+    if "" in values:
+        raise WrongCall(f"The value {values['']!r} needs a field name, as in place=Boston.")
+    if stored is None:
+        stored = fields_with(step.connection, table, owner)
+    replaced, new = {}, []
+    for name, value in values.items():
+        row = {**owner, "field": name, "source": source, **searchable(value)}
+        if (old := stored.get(name)) and old["value"] != value:
             replaced[name] = old["value"]
-        if not value:
+        if not old:
+            new += [row] * bool(value)
+        elif not value:
             step.remove(table, **owner, field=name)
-        elif old is None or name in replaced or follows_a_file(old["source"]) > follows_a_file(source):
-            step.put(table, **owner, field=name, source=source, **searchable(value))
+        elif name in replaced or follows_a_file(old["source"]) > follows_a_file(source):
+            step.put(table, **row)
+    step.insert_all(table, new)
     return replaced
+
+
+def fields_with(connection: Connection, table: Table, owner: Mapping[str, int]) -> dict[str, Row]:
+    return {row["field"]: row for row in rows_with(connection, table, **owner)}
 
 
 def set_photo_fields(step: Step, photo_id: int, page: int | None, fields: Mapping[str, str | None]) -> None:

@@ -31,6 +31,7 @@ from facefolio.gallery.records.people import (
     create_person,
     is_called,
     is_tree_name,
+    name_of,
     names_of,
     relation,
     remove_relations,
@@ -287,7 +288,7 @@ def split_person(step: Step, face_ids: list[int], name: str | None, grounds: Gro
     owners = {row and row["person_id"] for row in named}
     if len(owners) != 1 or not isinstance(former := owners.pop(), int):
         raise WrongCall("Splitting takes faces that are all named as one person.")
-    name = name or names_of(step.connection, former)[0]
+    name = name or name_of(step.connection, former)
     is_namesake, person_id = is_called(step.connection, former, name), create_person(step, name)
     rule_out_faces(step, face_ids, former, grounds)
     for row in filter(None, named):

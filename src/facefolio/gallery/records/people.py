@@ -94,6 +94,10 @@ def people_nearly_called(connection: Connection, name: str) -> list[int]:
     )
 
 
+def name_of(connection: Connection, person_id: int) -> str:
+    return str(connection.execute(_NAME, {"id": person_id}).scalar_one())
+
+
 def names_of(connection: Connection, person_id: int) -> list[str]:
     """A person's name, then their aliases; nothing if there is no such person."""
     return [*connection.scalars(_NAME, {"id": person_id}), *connection.scalars(_ALIASES, {"id": person_id})]

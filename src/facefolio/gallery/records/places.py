@@ -19,6 +19,7 @@ Key = TypeVar("Key")
 _FACES = select(faces).where(faces.c.photo_id == bindparam("id"), ~faces.c.gone).order_by(faces.c.id)
 _FORGOTTEN = select(left_out).where(left_out.c.photo_id == bindparam("id"), left_out.c.forgotten)
 _NAMED = select(names.c.person_id).join(faces).where(faces.c.photo_id == bindparam("id"), names.c.confirmed)
+_APPEARING = select(appearances.c.person_id).where(appearances.c.photo_id == bindparam("id"))
 
 
 def face_places(connection: Connection, photo_id: int) -> dict[int, Place]:
@@ -80,8 +81,7 @@ def is_forgotten(place: Place, found: Mapping[int, Place]) -> bool:
 
 def people_in(connection: Connection, photo_id: int) -> list[int]:
     """Everyone with a confirmed face in this photo, or said to appear in it."""
-    appearing = select(appearances.c.person_id).where(appearances.c.photo_id == photo_id)
-    return [*connection.scalars(_NAMED, {"id": photo_id}), *connection.scalars(appearing)]
+    return [one for query in (_NAMED, _APPEARING) for one in connection.scalars(query, {"id": photo_id})]
 
 
 def note_appearance(

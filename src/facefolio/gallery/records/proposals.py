@@ -19,7 +19,13 @@ from facefolio.gallery.records.filters import matching_faces
 from facefolio.gallery.records.journal import Row, Step, read_row, rows_with
 from facefolio.gallery.records.listing import FaceRecord, Mention, face_records
 from facefolio.gallery.records.naming import Grounds, is_ruled_out, name_faces
-from facefolio.gallery.records.people import create_person, find_person, names_of, only_one, people_called
+from facefolio.gallery.records.people import (
+    create_person,
+    find_person,
+    name_of,
+    only_one,
+    people_called,
+)
 from facefolio.gallery.records.text import clean_name, clean_value, is_name, plain, without_doubt, words_of
 
 QUESTIONNAIRE = "questionnaire"  # The source of a proposal, and of the name that it becomes.
@@ -104,7 +110,7 @@ def proposal_records(connection: Connection, ids: Sequence[int]) -> list[Proposa
             received_at=row.decided_at,
             status=row.status,
             people=tuple(
-                Mention(names_of(connection, person_id)[0], person_id)
+                Mention(name_of(connection, person_id), person_id)
                 for person_id in _people_meant(connection, row.name or "")
             ),
             shown_with=_still_unnamed(connection, row.shown_with or []),

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from facefolio.errors import WrongCall
 
 LONGEST_NAME = 200
 LONGEST_VALUE = 32_000  # What a spreadsheet's cell can hold.
+RECENT = 1024  # So many results are kept of a function that an import asks about each text many times.
 SURE = 3
 UNCLEAR = "unclear"  # The certainty of a name beside words that were not understood.
 
@@ -75,6 +77,7 @@ def field_name(text: str) -> str:
     return clean_name(text).lower()
 
 
+@lru_cache(RECENT)
 def is_name(text: str) -> bool:
     """'Unknown', 'Unidentified young woman' and '?' say that nobody knows the name."""
     return len(text) <= LONGEST_NAME and text not in ("nan", "NaN") and not _NOBODY.fullmatch(words_of(text))
@@ -102,6 +105,7 @@ def sureness(certainty: str | None) -> int:
     return SURE - 1 if _PROBABLE.fullmatch(words_of(certainty)) else SURE - 2
 
 
+@lru_cache(RECENT)
 def plain(text: str) -> str:
     """Without what only the typing differs in: case, spacing, curly quotes and the Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_TYPESET).casefold().split())
@@ -122,6 +126,7 @@ def as_id(text: str) -> int | None:
     return int(found[1]) if (found := re.fullmatch(r"#?([1-9][0-9]{0,8})", text.strip())) else None
 
 
+@lru_cache(RECENT)
 def words_of(text: str) -> str:
     """'Zoë O'Hara' becomes ' zoe o hara ', so that LIKE '% zoe %' finds a whole word."""
     return f" {' '.join(_GAPS.sub(_gap, unaccented(text)).split())} "

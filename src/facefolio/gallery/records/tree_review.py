@@ -12,6 +12,7 @@ from facefolio.gallery.records.journal import Step, rows_with
 from facefolio.gallery.records.listing import PersonRecord, person_records
 from facefolio.gallery.records.people import HAS_PHOTOS, IN_USE, IS_FROM_TREE
 
+_IN_TREE = select(people.c.id).where(IS_FROM_TREE)
 _MOST_OFFERED = 5
 
 
@@ -67,10 +68,6 @@ def note_matches(connection: Connection, pairs: Iterable[tuple[int, int]]) -> No
 
 def offer_matches(connection: Connection, others: Collection[int], person_id: int) -> None:
     """Someone new, who may be one of these people of a tree."""
-    in_tree = rows_among(connection, select(people.c.id).where(IS_FROM_TREE), people.c.id, others)
-    noted = (
-        {row["person_id"] for row in rows_with(connection, tree_matches, other_id=person_id)}
-        if others
-        else ()
-    )
-    note_matches(connection, [(row.id, person_id) for row in in_tree if row.id not in noted][:_MOST_OFFERED])
+    if in_tree := [row.id for row in rows_among(connection, _IN_TREE, people.c.id, others)]:
+        noted = {row["person_id"] for row in rows_with(connection, tree_matches, other_id=person_id)}
+        note_matches(connection, [(one, person_id) for one in in_tree if one not in noted][:_MOST_OFFERED])

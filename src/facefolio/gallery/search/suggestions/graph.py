@@ -6,13 +6,13 @@ It is made from the faces alone, so it is saved, and outlasts any naming.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
 from facefolio.arrays import Bools, Floats, Ints, evenly, spans
 from facefolio.faces.face import SEEN
 from facefolio.gallery.db.faces import differences
 from facefolio.gallery.db.rows import ids_in, is_among, number_columns
-from facefolio.gallery.db.tables import descriptors, faces
+from facefolio.gallery.db.tables import descriptors, faces, names
 from facefolio.gallery.search.index.space import Space
 from facefolio.gallery.search.snapshot import Snapshot
 from facefolio.gallery.search.suggestions.cluster_links import Graph, faces_around, link_faces, spliced
@@ -29,6 +29,7 @@ ONE_REMOVED_IN = 1_000  # Faces. A graph is used until more than that are gone.
 # All faces are clustered again if more than so many came or went: since the last time, or at once.
 ONE_CHANGED_IN = 50  # Catching up blurs the weak links, so all is clustered again once more have changed.
 QUICKLY_MADE = 2_000  # Faces. Up to so many, a search waits for the graph.
+_ANY_UNNAMED = select(faces.c.id).where(~exists().where(names.c.face_id == faces.c.id)).limit(1)
 
 
 def last_graph(snapshot: Snapshot) -> Graph | None:
@@ -40,9 +41,11 @@ def last_graph(snapshot: Snapshot) -> Graph | None:
 
 
 def graph_at_hand(snapshot: Snapshot) -> Graph | None:
-    """The present one, or else the last, unless that would slow a search."""
+    """The present one, or else the last, unless that would slow a search. Named faces need none."""
     if snapshot.size() <= QUICKLY_MADE:
-        return snapshot.remember("graph", lambda: current_graph(snapshot))
+        with snapshot.database.reading() as connection:
+            is_needed = connection.scalar(_ANY_UNNAMED)
+        return snapshot.remember("graph", lambda: current_graph(snapshot)) if is_needed else None
     if "graph" in snapshot.kept:
         return last_graph(snapshot)
     return snapshot.remember(
