@@ -2,6 +2,7 @@
 
 import csv
 import tracemalloc
+import zipfile
 from datetime import date
 
 import pytest
@@ -348,6 +349,58 @@ def test_an_unclear_encoding_is_asked_for_with_a_name_that_differs(sheet):
         cells_of(file)
     assert "'Ivan Periæ' with --encoding cp1252" in str(refusal.value)
     assert read_sheet(file, {}, "cp1250", None)[0].cells["person"] == "Ivan Perić"
+
+
+@pytest.mark.parametrize("name", ["André Roy", "Zoë Lee", "Irène Day", "Niccolò Rossi", "Anaïs Roy"])
+def test_a_known_name_settles_a_doubt_for_windows_1252(sheet, name):
+    assert cells_of(sheet(f"file,person\na,{name}\n", encoding="cp1252"))[0]["person"] == name
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1252", "Mòrag Day"),
+        ("cp1250", "Petr Němec"),
+        ("cp1250", "Karel Čapek"),
+        ("mac-roman", "Mary O’Neil"),
+    ],
+)
+def test_a_name_is_read_right_or_asked_about(sheet, encoding, name):
+    try:
+        assert cells_of(sheet(f"file,person\na,{name}\n", encoding=encoding))[0]["person"] == name
+    except BadInput as refusal:
+        assert "--encoding" in str(refusal)
+
+
+@pytest.mark.parametrize(
+    "cell", ["Martin Luther King Boulevard", "John Smith Descendants", "Stillborn", "Queen Mary (ship)"]
+)
+def test_what_is_called_after_someone_is_nobody(cell):
+    assert understood(cell) == "-"
+
+
+def test_what_is_struck_through_is_left_out(tmp_path, caplog):
+    book = Workbook()
+    for row in (["file", "person"], ["a", "Ann Lee"], ["b", 0]):
+        book.active.append(row)
+    book.active["B2"].font = Font(strike=True)
+    book.save(tmp_path / "plain.xlsx")
+    # Excel keeps a cell with two fonts among the shared strings, which openpyxl does not write.
+    kind = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    listed = b'<Override PartName="/xl/strings.xml" ContentType="%s"/></Types>' % kind
+    with (
+        zipfile.ZipFile(tmp_path / "plain.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "items.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b't="n"', b't="s"').replace(b"</Types>", listed))
+        new.writestr(
+            "xl/strings.xml",
+            '<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si>'
+            "<r><rPr><strike/></rPr><t>Ann Lee</t></r><r><t> Bo Day</t></r></si></sst>",
+        )
+    assert cells_of(tmp_path / "items.xlsx") == [{"file": "a"}, {"file": "b", "person": "Bo Day"}]
+    assert "B2, B3" in caplog.text
 
 
 def test_an_accession_number_keeps_the_zeros_that_its_cell_shows(tmp_path):

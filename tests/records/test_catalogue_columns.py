@@ -53,6 +53,13 @@ DOUBTS = [
     "identified by Aunt May; not certain",
     "Identification is tentative based on resemblance",
     "misidentified",
+    "or possibly her sister",
+    "or her twin",
+    "might be his younger brother Tom",
+    "Possibly Jane Orr",
+    "could also be Jane's mother",
+    "May not be Ann",
+    "either Ann or Jane",
 ]
 OTHER_NOTES = [
     "date uncertain",
@@ -61,7 +68,56 @@ OTHER_NOTES = [
     "Taken in Salem, probably",
     "probably taken by her brother",
     "identification of the house uncertain",
+    "Taken in Salem, or Boston",
+    "Possibly Boston",
+    "probably taken by John Orr",
+    "Photo by John Orr, probably",
+    "Possibly John Orr's house",
+    "Possibly George Street",
 ]
+
+
+@pytest.mark.parametrize(
+    ("column", "said", "typed", "date"),
+    [
+        ("Date qualifier", "approximate", "1880", "c. 1880"),
+        ("Date qualifier", "Before", "1880", "before 1880"),
+        ("Date qualifier", "exact", "1880", "1880"),
+        ("Circa", "x", "1880", "c. 1880"),
+        ("Circa", "no", "1880", "1880"),
+        ("Circa", "yes", "", None),
+    ],
+)
+def test_a_column_may_qualify_the_date(cells, column, said, typed, date):
+    assert cells(f"file,date,{column}\na,{typed},{said}\n")[0].get("date") == date
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Name,born\nMary Lee,1920",
+        "Name,died\nMary Lee,1850",
+        "file,person,born\nann2,Mary Lee,1920",
+        'file,person\nann2,"Lee, Mary, 1920-1999"',
+    ],
+)
+@pytest.mark.parametrize("photo", ["ann1", "pair"])
+def test_a_life_that_her_pictures_rule_out_is_a_namesakes(local, sheet, photo, later):
+    local.import_file(sheet(f"file,person,date\n{photo},Mary Lee,1860"))
+    (row,) = local.import_file(sheet(later, "later.csv"))
+    assert row.created and "--merge-into" in row.reason
+    assert local.import_file(sheet(later, "later.csv"))[0].status == "unchanged"
+    assert [bool(one.fields) for one in sorted(local.people(), key=lambda one: one.person_id)] == [
+        False,
+        True,
+    ]
+
+
+def test_a_life_that_only_some_of_her_pictures_allow_is_asked_about(gallery, sheet):
+    gallery.import_file(sheet("file,person,date\nann1,Mary Lee,1860\nann2,Mary Lee,1925"))
+    (row,) = gallery.import_file(sheet("Name,born\nMary Lee,1920", "people.csv"))
+    assert row.status == "failed" and "picture of 1860" in row.reason
+    assert gallery.import_file(sheet("Name,born\nMary Lee,1850", "people.csv"))[0].status == "updated"
 
 
 def test_a_note_may_doubt_the_name(cells):

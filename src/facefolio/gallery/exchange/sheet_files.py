@@ -96,7 +96,8 @@ def _xlsx_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:
     from openpyxl import load_workbook
 
     with _reading(path):
-        book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True, keep_links=False)
+        content = io.BytesIO(path.read_bytes())
+        book = load_workbook(content, read_only=True, data_only=True, keep_links=False, rich_text=True)
     visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
     for title in _chosen(path, visible, wanted):
         yield Worksheet(title, _xlsx_rows(path, book[title]))
@@ -112,8 +113,22 @@ def _xlsx_rows(path: Path, sheet: Any) -> Rows:
                 for column, top, bottom in _MERGED.findall(source.read())
             ]
         sheet.reset_dimensions()  # Or one formatted cell far away would pad every row up to it.
-        rows = ([_text(cell.value, cell.number_format or "") for cell in row] for row in sheet.iter_rows())
-        yield from _unmerged(rows, merged)
+        struck: list[str] = []
+        yield from _unmerged(([_standing(cell, struck) for cell in row] for row in sheet.iter_rows()), merged)
+    if struck:
+        some = ", ".join(struck[:10] + ["and more"] * (len(struck) > 10))
+        log.warning(f"What is struck through in the sheet {sheet.title!r} is left out: {some}.")
+
+
+def _standing(cell: Any, struck: list[str]) -> str:
+    """A cell's text without what is struck through, in which case `struck` gains its address."""
+    if cell.value is None:
+        return ""
+    runs = cell.value if isinstance(cell.value, list) else [cell.value]  # A run may have its own font.
+    kept = [run for run in runs if not getattr(run, "font", cell.font).strike]
+    if len(kept) < len(runs):
+        struck.append(cell.coordinate)
+    return "".join(_text(run, cell.number_format or "") for run in kept)
 
 
 def _other_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:

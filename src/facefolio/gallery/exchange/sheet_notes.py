@@ -4,7 +4,7 @@ import logging
 import re
 
 from facefolio.gallery.exchange.sheet_rows import SheetRow
-from facefolio.gallery.names.name_words import KIN
+from facefolio.gallery.names.name_words import GIVEN, KIN, THINGS, WHAT_KIND
 from facefolio.gallery.records.text import DOUBT
 
 log = logging.getLogger("facefolio")
@@ -17,17 +17,18 @@ _TICKED_IF_UNSURE = re.compile(
 _DOUBT = re.compile(
     rf"(?<!\bno )\b(?:{DOUBT}|not (?:\w+ )?(?:sure|certain|confirmed|verified)|unsure|unverified"
     r"|doubt\w*|dubious|tentative|guess\w*|disputed|question\w+|wrong|incorrect|to be confirmed|tbc"
-    r"|misidentified)(?!\w)|\?"
+    r"|misidentified|(?:may|might|could) (?:also|not|well|equally) be|either)(?!\w)|\?|^ *or\b"
 )
 _NAMING = KIN | {"id", "ids", "identification", "identified", "identity", "name", "names", "who"}
 _SURELY_NAMING = re.compile(
     r"\b(?:misidentified|instead)\b|^ *(?:the )?(?:id|identification|identity)\b(?! of| number| no\b)"
 )
 # Any other word may be what the doubt is about, as in "name of the studio uncertain".
-_FILLERS = {
+_FILLERS = WHAT_KIND | {
     *("a", "the", "this", "that", "it", "his", "her", "him", "sitter", "person", "of", "about", "in"),
-    *("is", "are", "was", "only", "just", "very", "still", "best", "i", "am", "if"),
+    *("is", "are", "was", "only", "just", "very", "still", "best", "i", "am", "if", "or", "else", "s"),
 }
+_CAPITALISED = re.compile(r"[A-Z][\w-]*(?: [A-Z][\w-]*)*")
 
 
 def doubt_by_notes(rows: list[SheetRow]) -> None:
@@ -55,13 +56,24 @@ def _is_doubt(column: str, cell: str, name: str) -> bool:
 def _doubts_name(note: str, name: str) -> bool:
     """In a clause about the naming, or in a bare doubt that follows no other subject."""
     naming, is_about_name = _NAMING | _words(name.lower()), True
-    for clause in filter(str.strip, re.split(r"[.,;()\n]| [-–—] | but ", note.lower())):
+    for typed in filter(str.strip, re.split(r"[.,;()\n]| [-–—] | but ", note)):
+        clause = typed.lower()
+        if has_doubt := bool(_DOUBT.search(clause)):  # "Might be his brother Tom" offers someone else.
+            clause = _CAPITALISED.sub(_as_naming, typed).lower()
         words = _words(_DOUBT.sub(" ", clause)) - _FILLERS
         if words:
             is_about_name = not words.isdisjoint(naming)
-        if _DOUBT.search(clause) and (_SURELY_NAMING.search(clause) or (is_about_name and words <= naming)):
+        if has_doubt and (_SURELY_NAMING.search(clause) or (is_about_name and words <= naming)):
             return True
     return False
+
+
+def _as_naming(found: re.Match[str]) -> str:
+    """The word "name" in place of a person's, from the given name on."""
+    words = found[0].lower().split()
+    at = next((at for at, word in enumerate(words) if word in GIVEN), None)
+    is_name = at is not None and THINGS.isdisjoint(words[at:])
+    return " ".join([*words[:at], "name"]) if is_name else found[0]
 
 
 def _words(text: str) -> set[str]:

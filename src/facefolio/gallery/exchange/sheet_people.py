@@ -7,15 +7,15 @@ from difflib import SequenceMatcher
 from sqlalchemy import func, select
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.db.tables import faces, names, people, sheet_ids
+from facefolio.gallery.db.tables import appearances, faces, names, people, sheet_ids
 from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.names.cells import SheetPerson
 from facefolio.gallery.names.directory import Directory
 from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.name_words import KIN, as_spoken, plain_forms, turned_round
-from facefolio.gallery.records.anachronisms import date_of
+from facefolio.gallery.records.anachronisms import date_of, is_far_outside, years
 from facefolio.gallery.records.journal import Step
-from facefolio.gallery.records.lifetimes import days_of
+from facefolio.gallery.records.lifetimes import dates_of, days_of
 from facefolio.gallery.records.namesakes import SLIP, LifeDates
 from facefolio.gallery.records.people import (
     TREE_ID,
@@ -198,7 +198,7 @@ class PersonFinder:
             return fitting
         if not may_be_new:
             return called
-        undated = [person for person in called if person not in gaps]
+        undated = [one for one in called if one not in gaps and self._pictures_allow(one, life)]
         # With the very same birth, even a death that differs by many years was only corrected.
         near = [one for one, gap in gaps.items() if gap < SLIP or LifeDates(life.born).is_same(lives[one])]
         namesakes = list(filter(life.differs, self._lives_of_name[given.key[0]]))
@@ -220,6 +220,22 @@ class PersonFinder:
                 for other in namesakes
             )
         ]
+
+    def _pictures_allow(self, person_id: int, life: LifeDates) -> bool:
+        """Someone without dates of their own is dated by the pictures that they are in."""
+        connection = self._step.connection
+        shown = select(faces.c.id).join(names).where(names.c.person_id == person_id, ~faces.c.gone)
+        listed = select(appearances.c.photo_id).filter_by(person_id=person_id)
+        dates = set(dates_of(connection, connection.scalars(shown).all()).values())
+        dates.update(filter(None, (date_of(connection, one) for one in connection.scalars(listed).all())))
+        outside = {taken for taken in dates if is_far_outside(taken, life.days)}
+        if outside and outside != dates:
+            raise WrongCall(
+                f"{name_of(connection, person_id)} (#{person_id}) is in a picture of {years(min(outside))}, "
+                "outside the life that the row gives; correct that picture, "
+                f"or add the person_id {person_id} if that is who is meant"
+            )
+        return not outside
 
     def _by_id(
         self, given: SheetPerson, sheet_id: str, life: LifeDates | None, present: list[int]

@@ -30,6 +30,7 @@ from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula, wh
 from facefolio.gallery.names.cells import Column, with_title
 from facefolio.gallery.names.name_words import SURNAME
 from facefolio.gallery.names.remarks import MAKERS, doubt_in
+from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.namesakes import life_in_name
 from facefolio.gallery.records.text import LONGEST_NAME, SURE, field_name, is_name, sureness
 
@@ -50,6 +51,8 @@ _NOT_PICTURED = MAKERS | {"studio", "former owner", "copyright holder", "pht", "
 _TICKS = dict.fromkeys(("y", "x", "true", "✓", "✔"), "yes") | dict.fromkeys(
     ("n", "no", "false"), "unconfirmed"
 )
+_QUALIFIES_DATE = re.compile(r"date qualifier|(?:date )?(?:circa|approx\w*\.?|estimated)\??")
+_ROUGHLY = re.compile(r"yes|ca?\.?|circa|about|abt\.?|approx\w*\.?|est\w*\.?|questionable|uncertain|\?")
 _BETWEEN_NAMES = re.compile(r" *(?:[;\n&]| and ) *")
 _OF_TIME = re.compile(r"\b(?:born|died|birth|death|do[bd]|date|year)\b")
 _LIFE_DATES = re.compile(rf"person\.(?:{LIFE_DATES})")
@@ -267,7 +270,7 @@ def _row(number: int, header: _Header, cells: list[str], fault: str | None) -> S
             if cell == LOST_DATE:
                 fault = f"an xls file gives no date before 1900, as in column {at + 1}; save it as xlsx"
     if not header.is_exported:
-        values = _life_dates(values, header.about_people) | values
+        values = _life_dates(values, header.about_people) | values | _qualified_date(values)
     numbered = tuple((name, columns) for name, columns in zip(called, header.own, strict=True) if columns)
     in_parts = any(len(parts) > 1 for parts in people)
     return SheetRow(number, values, fault, header.about_people, in_parts, numbered=numbered)
@@ -283,6 +286,17 @@ def _life_dates(cells: dict[str, str], about_people: bool) -> dict[str, str]:
         if _LIFE_DATES.fullmatch(column) or (about_people and column in ("dates", "years")):
             _, dates = life_in_name("Name, " + re.sub(r" *[-–—] *", "-", cell.strip("()")))
             return {f"person.{what}": date for what, date in dates.items()}
+    return {}
+
+
+def _qualified_date(cells: dict[str, str]) -> dict[str, str]:
+    """The `date` with what a column such as `Date qualifier` or `Circa` says of it."""
+    for column in filter(_QUALIFIES_DATE.fullmatch, cells):
+        said = _ticked(cells[column]).lower()
+        is_rough = _ROUGHLY.fullmatch(said)
+        date = f"{'c.' if is_rough else said} {cells.get('date', '')}"
+        if (is_rough or said in ("before", "after")) and parse_date(date):
+            return {"date": date}
     return {}
 
 

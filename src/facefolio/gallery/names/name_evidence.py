@@ -23,6 +23,7 @@ from facefolio.gallery.records.text import UNCLEAR, words_of
 _BEGIN_A_PLACE = {"san", "santa", "sao", "los", "las", "saint", "st", "cape", "mt", "ft"}
 _LABEL = re.compile(r"[_<=@+]|^-|(?<!\d)\d{1,3}$|^[Ss]itter (?:\d+|[A-Z])\b")
 _SHORTEST_WORD = 4  # Shorter English words are names elsewhere: An, He, Do, Sun.
+_LONGEST_SURNAME_WORD = 8
 _CAPITALISED = re.compile(r"((?:(?:^| )[^\W\d_a-z][\w'’.-]*){1,5})(?:,? [^,]*\d{4}s?)?")  # With any date.
 _AFTER_A_PLACE = re.compile(  # A date or a country.
     rf",? \(?(?:(?:[a-z.]+ ?|\d\d? \w+ )?\d{{4}}s?(?![-–])|{'|'.join(sorted(known.REGIONS))})\b", re.I
@@ -141,6 +142,8 @@ def evidence_of(name: str) -> Evidence:
     first, last = (keys[0], keys[-1]) if keys else ("", "")
     if _is_thing(last) and last not in known.ALSO_NAMES | known.RARE_SURNAMES | known.OFTEN_NAMES:
         return Evidence.NOBODY
+    if len(keys) > 2 and _ends_a_name(keys[-2]) and _is_no_surname(last):
+        return Evidence.UNLIKELY  # John Lee Descendants
     if titles or has_initial or first in known.GIVEN:
         return Evidence.NAME
     ordinary = [key for key in keys if _is_ordinary(key)]
@@ -210,6 +213,15 @@ def _inverted(surname: str, given: str) -> Evidence:
         return Evidence.UNLIKELY if is_label else Evidence.NAME
     is_no_name = is_plain_word(keys[0]) or (not is_given_name(keys[0]) and is_place(given))
     return Evidence.UNLIKELY if is_no_name else Evidence.UNKNOWN
+
+
+def _ends_a_name(key: str) -> bool:
+    return is_surname(key) and key not in known.GIVEN and not known.PARTICLE.fullmatch(key)
+
+
+def _is_no_surname(key: str) -> bool:
+    """A rare surname may be an English word too, but hardly a long one, or one that captions are made of."""
+    return is_plain_word(key) and (key in known.COMMON or len(key) > _LONGEST_SURNAME_WORD)
 
 
 def _is_a_place(name: str, first: str, last: str) -> bool:

@@ -57,7 +57,7 @@ SOMEONE = KIN | word_set(
     """man woman male female lady gentleman boy girl kid baby infant toddler person someone somebody soldier
     sailor student pupil classmate worker servant maid nanny guest visitor stranger driver priest nun bride
     groom bridegroom bridesmaid groomsman honour honor flowergirl pageboy usher vicar rector curate minister
-    verger churchwarden chorister foreman forewoman gardener clerk me myself self"""
+    verger churchwarden chorister foreman forewoman gardener clerk me myself self stillborn"""
 )
 SEVERAL = {f"{word}s" for word in SOMEONE - {"man"} | OFFICES | {"officer"}} | word_set(
     """men women ladies gentlemen children grandchildren grandparents siblings babies wives people others rest

@@ -34,8 +34,12 @@ def misfit(connection: Connection, person_id: int, taken: Days | None) -> Misfit
     life = taken and lives_of(connection, [person_id]).get(person_id)
     if not (taken and life and (reason := anachronism(taken, life, "the picture"))):
         return None
-    is_long_dead = life.days.last + SLIP < taken.first < _FIRST_SCANS
-    return Misfit(reason.removesuffix("."), taken.last + SLIP < life.days.first or is_long_dead)
+    return Misfit(reason.removesuffix("."), is_far_outside(taken, life.days))
+
+
+def is_far_outside(taken: Days, lived: Days) -> bool:
+    """Whether a picture is years older or younger than a life, and so of a namesake."""
+    return taken.last + SLIP < lived.first or lived.last + SLIP < taken.first < _FIRST_SCANS
 
 
 def tagged_date(image: object) -> Days | None:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from facefolio.gallery.db.tables import person_fields
 from facefolio.gallery.records.dates import ROUGHLY, Span, parse_date
 from facefolio.gallery.records.journal import rows_with
-from facefolio.gallery.records.lifetimes import LONGEST_LIFE
+from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days
 
 YEAR = 366  # Days.
 SLIP = 5 * YEAR  # A date that is off by no more than this is a mistake, and no namesake's.
@@ -35,6 +35,13 @@ class LifeDates(NamedTuple):
     def stored(cls, connection: Connection, person_id: int) -> "LifeDates":
         rows = rows_with(connection, person_fields, person_id=person_id)
         return cls.of(**{row["field"]: row["value"] for row in rows if row["field"] in cls._fields})
+
+    @property
+    def days(self) -> Days:
+        """On which they may have lived."""
+        born, died = self
+        first = born.first if born else died.first - LONGEST_LIFE if died else Days().first
+        return Days(first, died.last if died else born.last + LONGEST_LIFE if born else Days().last)
 
     def days_from(self, other: "LifeDates") -> int | None:
         """By how much the two disagree at worst: not above 0 if they agree, and None if nothing tells."""
