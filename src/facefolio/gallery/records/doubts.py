@@ -1,7 +1,7 @@
 """Names that are probably mistakes: against the dates, twice in one picture, or differing between copies."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -144,9 +144,10 @@ def _twice(connection: Connection) -> list[Doubt]:
     for face_id, *picture_and_person in connection.execute(shown.where(faces.c.photo_id.in_(repeating))):
         together[tuple(picture_and_person)].append(face_id)
     repeated = {key: face_ids for key, face_ids in together.items() if len(face_ids) > 1}
-    people_in = Counter(key[:2] for key in repeated)  # A picture that repeats several is an album page.
-    repeated = {key: face_ids for key, face_ids in repeated.items() if people_in[key[:2]] == 1}
-    albums = _albums_of_one(connection, [*repeated.values()])
+    pictures = defaultdict(list)
+    for key, face_ids in repeated.items():
+        pictures[key[:2]].append(face_ids)
+    albums = _album_pages(connection, pictures)
     return [
         Doubt(
             photo_id,
@@ -155,29 +156,33 @@ def _twice(connection: Connection) -> list[Doubt]:
             person_id,
             f"{name} is on {len(face_ids)} faces of one picture. Unless it is an album page, one is wrong.",
         )
-        for (photo_id, _, person_id, name), face_ids in repeated.items()
-        if face_ids not in albums
+        for (photo_id, page, person_id, name), face_ids in repeated.items()
+        if (photo_id, page) not in albums
     ]
 
 
-def _albums_of_one(connection: Connection, repeats: list[list[int]]) -> list[list[int]]:
-    """Those lists of one picture's faces that suggestions too take for prints of one person."""
-    albums = []
-    if repeats := [face_ids for face_ids in repeats if len(face_ids) > 2]:  # Two may be twins.
+def _album_pages(connection: Connection, pictures: Mapping[Any, list[list[int]]]) -> set[Any]:
+    """Those pictures whose repeated names are on faces that look repeated. Each has a list for each name."""
+    albums = set()
+    # Two alike faces by themselves may be twins.
+    if pictures := {key: lists for key, lists in pictures.items() if sum(map(len, lists)) > 2}:
         everyone = np.array(connection.scalars(select(faces.c.id).order_by(faces.c.id)).all())
         with suppress(*_DAMAGE):
             sample = _descriptors(connection, evenly(everyone, COHORT_SIZE).tolist(), len(everyone))
             linker = Linker(Fusion(linking_matcher(len(everyone)).name), sample, len(everyone))
-            for face_ids in repeats:
-                described, zeros = (
-                    _descriptors(connection, face_ids, len(everyone)),
-                    np.zeros(len(face_ids), int),
-                )
+
+            def people_seen(face_ids: list[int]) -> int:
+                described, apart = _descriptors(connection, face_ids, len(everyone)), np.arange(len(face_ids))
                 vectors = linker.vectors(described)
                 found = cluster(
-                    vectors, linker.thresholds(vectors, zeros > 0), linker.margins(described), zeros
+                    vectors, linker.thresholds(vectors, apart < 0), linker.margins(described), apart
                 )
-                albums += [face_ids] * bool(found.in_album.all() and not found.labels.any())
+                return len(set(found.labels.tolist()))
+
+            for key, lists in pictures.items():
+                # Prints of one person can be too many years apart to look alike, so one who does is enough.
+                if any(people_seen(ids) <= (len(ids) - 1 if len(lists) > 1 else 1) for ids in lists):
+                    albums.add(key)
     return albums
 
 
@@ -188,33 +193,46 @@ def _descriptors(connection: Connection, face_ids: list[int], gallery_size: int)
 
 
 def _differing(connection: Connection) -> Iterator[Doubt]:
-    """Both names of a face that has another on a copy of its picture."""
+    """Both names of a face that has another on a copy of its picture, and a name that is on another face."""
     links = select(*photo_links.c["photo_id", "other_id"]).where(photo_links.c.kind == "copy")
     is_linked = faces.c.photo_id.in_(links.with_only_columns(photo_links.c.photo_id)) | faces.c.photo_id.in_(
         links.with_only_columns(photo_links.c.other_id)
     )
     columns = select(faces.c.id, faces.c.photo_id, names.c.person_id, people.c.name)
-    named = defaultdict(list)
-    shown = columns.select_from(faces.join(names).join(people)).where(
-        is_linked, names.c.confirmed, ~faces.c.gone
+    with_names = faces.outerjoin(names, (names.c.face_id == faces.c.id) & names.c.confirmed).outerjoin(
+        people, people.c.id == names.c.person_id
     )
-    for row in connection.execute(shown.order_by(faces.c.id)):
-        named[row.photo_id].append(row)
+    shown = defaultdict(list)
+    for row in connection.execute(
+        columns.select_from(with_names).where(is_linked, ~faces.c.gone).order_by(faces.c.id)
+    ):
+        shown[row.photo_id].append(row)
     size = connection.scalar(select(func.count()).select_from(faces)) or 0
-    rivals: dict[Any, Any] = {}
-    for ours, theirs in ((named[a], named[b]) for a, b in connection.execute(links).all()):
-        if not (ours and theirs) or len({row.person_id for row in ours + theirs}) == 1:
+    reasons: dict[Any, str] = {}
+    for ours, theirs in ((shown[a], shown[b]) for a, b in connection.execute(links).all()):
+        named, face_of = [row for row in ours if row.name], {row.person_id: row for row in theirs if row.name}
+        if not (named and face_of) or len({row.person_id for row in ours + theirs}) == 1:
             continue
         with suppress(*_DAMAGE):
             first, second = (
-                _descriptors(connection, [row.id for row in rows], size) for rows in (ours, theirs)
+                _descriptors(connection, [row.id for row in rows], size) for rows in (named, theirs)
             )
-            for one, nearest in zip(ours, (first @ second.T).argmax(axis=1), strict=True):
+            for one, nearest in zip(named, (first @ second.T).argmax(axis=1), strict=True):
                 other = theirs[nearest]
-                if one.person_id != other.person_id and same_picture(
-                    load_face(connection, one.id), load_face(connection, other.id)
-                ):
-                    rivals |= {one: other, other: one}
-    for one, other in rivals.items():
-        reason = f"This face is {one.name} here, and {other.name} on a copy, photo {other.photo_id}."
+                # With more faces than its copy, a photo may be an album page.
+                again = face_of.get(one.person_id) if len(ours) == len(theirs) else None
+                if one.person_id == other.person_id or not (other.name or again):
+                    continue
+                if not same_picture(load_face(connection, one.id), load_face(connection, other.id)):
+                    continue
+                if other.name:
+                    for a, b in ((one, other), (other, one)):
+                        reasons[a] = (
+                            f"This face is {a.name} here, and {b.name} on a copy, photo {b.photo_id}."
+                        )
+                elif again:
+                    reasons[one] = (
+                        f"{one.name} is another face, {again.id}, on a copy, photo {again.photo_id}."
+                    )
+    for one, reason in reasons.items():
         yield Doubt(one.photo_id, (one.id,), one.name, one.person_id, reason)
