@@ -15,6 +15,7 @@ import numpy as np
 from facefolio.arrays import evenly
 from facefolio.cli.output import print_table
 from facefolio.gallery.records.lifetimes import Days
+from facefolio.gallery.search.suggestions.caption_text import CaptionText
 from facefolio.gallery.search.suggestions.cluster_links import link_faces
 from facefolio.gallery.search.suggestions.evidence import Context, Evidence
 from facefolio.gallery.search.suggestions.weighing import Weighing
@@ -64,6 +65,7 @@ class Collection:
         context = Context(
             *(self.photos,) * 3,
             taken=np.tile(Days(), (count, 1)) if taken is None else taken,
+            peers=np.ones(count, np.int64),
             print_of=NONE,
             mounted=NONE,
             lives=np.array([Days()]) if lives is None else lives,
@@ -72,7 +74,7 @@ class Collection:
             mentions=mentions,
             doubted=np.zeros(len(mentions), bool),
             absent=NONE,
-            in_captions=NONE,
+            caption_text=CaptionText(),
             paged=NONE,
             on_pages=NONE,
             parents=NONE,

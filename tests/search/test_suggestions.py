@@ -252,7 +252,7 @@ def test_a_caption_that_names_someone_else_keeps_a_face_from_being_sure(gallery,
     gallery.edit_person("Ada", name="Ada Roy")
     photo_id = gallery.records([ada[1]])[0].photo_id
     gallery.edit_photo(photo_id, fields={"caption": "Zoë Roy, at home"})
-    assert first_of(gallery, ada[1]).sure
+    assert not first_of(gallery, ada[1]).sure
     gallery.name(ids_of(gallery, list(sitters)[1])[0], "Zoe Roy")
     first = first_of(gallery, ada[1])
     assert (first.person, first.sure, first.likely) == (
@@ -265,6 +265,59 @@ def test_a_caption_that_names_someone_else_keeps_a_face_from_being_sure(gallery,
         gallery.edit_photo(photo_id, fields={"caption": caption})
         assert (first := first_of(gallery, ada[1])).sure
     assert "Ada Roy is in the caption" in first.reasons[-1]
+
+
+def test_a_face_is_not_sure_where_its_record_speaks_of_someone_else(gallery, ada, tmp_path):
+    gallery.edit_person("Ada", name="Ada Roy")
+    (face,) = gallery.records([ada[1]])
+    others = (
+        *("Eve Roy, 1931", "Miss Orr", "Portrait of Eve Orr", "[Eve Orr, half-length portrait, facing left]"),
+        *("Sister of Ada Roy", "Daughters of the late Mrs. Ada Roy", "Ada Roy's twin sister", "Not Ada Roy"),
+        *("The committee. Not pictured: Bo Day, Ada Roy", "Ada Roy (absent)", "Ada Roy (misidentified)"),
+    )
+    hers = (
+        *("Ada", "Aunt Ada", "Mrs Roy", "A. Roy", "Ada M. Roy", "Roy, Ada, 1880-1950", "Ada Roy's wedding"),
+        *("Ada Roy, sister of Eve Orr", "Picnic at Whitby Abbey", "Studio: J. Orr", "Unknown woman"),
+        "Ada Roy. Absent: Bo Day",
+    )
+    for caption in (*others, *hers):
+        gallery.edit_photo(face.photo_id, fields={"caption": caption})
+        first = first_of(gallery, face.id)
+        assert (first.person, first.sure, first.likely) == ("Ada Roy", caption in hers, True), caption
+        assert caption in hers or "Ada Roy is in the caption" not in str(first.reasons)
+    gallery.edit_photo(face.photo_id, fields={"caption": ""})
+    say_who_appears(gallery, tmp_path, {face.path: ["Sister of Ada Roy"]})
+    assert gallery.accept("Ada Roy") == ada[2:]
+
+
+def test_a_caption_need_not_name_a_bystander(gallery, sitters, tmp_path):
+    (her, hers), (_, his) = list(sitters.items())[:2]
+    street = Image.new("L", (460, 340), 128)
+    street.paste(Image.open(hers[3]).resize((276, 336)))
+    street.paste(Image.open(his[3]), (330, 40))
+    street.save(path := tmp_path / "street.png")
+    gallery.add([path, pair := side_by_side([hers[4], his[4]], tmp_path / "pair.png")])
+    for photo, sure in ((path, False), (pair, True)):
+        gallery.edit_photo(photo, fields={"caption": "Eve Orr"})
+        main, _ = faces_of(gallery, photo)
+        assert (first_of(gallery, main).person, first_of(gallery, main).sure) == (her, sure)
+
+
+def test_nobody_is_sure_in_a_photo_whose_laid_caption_has_them_absent(gallery, sitters, tmp_path):
+    (her, hers), (_, his) = list(sitters.items())[:2]
+    gallery.add(pair := side_by_side([hers[3], his[3]], tmp_path / "pair.png"))
+    gallery.edit_person(her, name="Ada Roy")
+    assert first_of(gallery, face := faces_of(gallery, pair)[0]).sure
+    gallery.lay_caption(pair, "Left to right: ?, Bo Day. Absent: Ada Roy")
+    assert not (first := first_of(gallery, face)).sure and "absent" in first.reasons[-1]
+
+
+def test_a_caption_with_namesakes_is_not_its_own_correction(location, sitters, tmp_path):
+    with Gallery(location) as gallery:
+        pair = side_by_side([photos[0] for photos in list(sitters.values())[:2]], tmp_path / "pair.png")
+        gallery.add(pair, jobs=1)
+        gallery.lay_caption(pair, caption := "Left to right: John Lee, John Lee")
+        assert "earlier caption" not in str(gallery.lay_caption(pair, caption, other_words=True))
 
 
 def test_two_who_never_met_are_not_both_sure_in_one_print(gallery, sitters, tmp_path):
@@ -620,6 +673,26 @@ def test_check_tells_an_album_page_from_a_slip_and_compares_copies(location, sit
         gallery.edit_person("Cy", fields={"born": "1900", "died": "May 1900"})
         with gallery.database.reading() as connection:
             assert ["Bo" in note for note in impossible_lives(connection)] == [True]
+
+
+def test_check_lists_two_slips_in_one_print_and_a_name_on_another_face_of_a_copy(location, sitters, tmp_path):
+    with Gallery(location) as gallery:
+        group = side_by_side([photos[0] for photos in list(sitters.values())[:4]], tmp_path / "group.png")
+        Image.open(group).convert("L").save(copy := tmp_path / "copy.jpg", quality=70)
+        gallery.add([group, copy], jobs=1)
+        ours, theirs = faces_of(gallery, group), faces_of(gallery, copy)
+        gallery.name(ours[:2], "Ada")
+        gallery.name(ours[2:], "Bo")
+        assert {d.person: set(d.face_ids) for d in gallery.doubts()} == {
+            "Ada": {*ours[:2]},
+            "Bo": {*ours[2:]},
+        }
+        gallery.unname(ours[1:])
+        gallery.name(theirs[0], "Ada")
+        assert gallery.doubts() == []
+        gallery.unname(theirs[:1])
+        gallery.name(theirs[1], "Ada")
+        assert [doubt.person for doubt in gallery.doubts()] == ["Ada"]
 
 
 def test_the_command_follows_the_contract_and_accepts_on_request(gallery, ada, run):

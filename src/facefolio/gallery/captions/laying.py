@@ -202,10 +202,11 @@ class _CaptionedPage:
 
     def _left_on_faces(self, results: list[CaptionName]) -> Iterator[CaptionName]:
         """The names that an earlier caption has put on faces, and that its correction does not have."""
-        listed, absent = {one.person_id for one in results}, {one.name for one in self.caption.absent}
+        listed, unsettled = {one.person_id for one in results}, {one.name for one in self.caption.absent}
+        unsettled |= {one.person for one in results if one.status == "skipped"}
         for face, person_id in self.named.items() if self._corrects else ():
             name = name_of(self.connection, person_id)
-            if self.statements[face].source == SOURCE and person_id not in listed and name not in absent:
+            if self.statements[face].source == SOURCE and person_id not in listed and name not in unsettled:
                 reason = f"Only an earlier caption has this name. {_KEPT.format(face)}"
                 yield CaptionName(name, None, reason, "other", person_id)
 

@@ -25,6 +25,7 @@ from facefolio.gallery.names.name_words import birth_names, turned_round
 from facefolio.gallery.records.anachronisms import misfit
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.fields import (
+    AS_WRITTEN,
     FOR_PAGE,
     check_page,
     set_fields,
@@ -45,7 +46,6 @@ from facefolio.gallery.records.places import (
 from facefolio.gallery.records.text import LONGEST_VALUE, SURE, UNCLEAR, is_gap, is_name, listed, sureness
 
 _SAYS_NOTHING = re.compile(r"\W*|unknown|unidentified|n/a|nan|none|null", re.IGNORECASE)  # Not worth a note.
-AS_WRITTEN = "names as written"
 _GROUNDS = {"name_source": "source", "named_by": "decided_by", "certainty": "certainty"}
 
 

@@ -23,6 +23,7 @@ from facefolio.pictures.tags import FILE_SOURCES
 
 PERSON_FIELDS = ("born", "died")
 PHOTO_FIELDS = ("date", "place", "caption")
+AS_WRITTEN = "names as written"  # A sheet's cell that says more than names.
 FOR_PAGE = ", for page "  # Someone appears in the whole file, so their source keeps the page.
 # That an appearance is for the page of a face, or for no one page.
 FOR_ITS_PAGE = or_(

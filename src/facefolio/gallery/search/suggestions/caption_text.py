@@ -1,42 +1,131 @@
-"""The known people whose whole name is in a photo's caption or title."""
+"""What the text of a photo's caption or title says of who is in it, before anyone has laid it on faces."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 import numpy as np
 from sqlalchemy import Connection, exists, false, or_, select, union
 
-from facefolio.arrays import Ints
+from facefolio.arrays import Bools, Ints
+from facefolio.errors import WrongCall
+from facefolio.gallery.captions.parsing import parse_caption
 from facefolio.gallery.db.rows import is_among
 from facefolio.gallery.db.tables import aliases, appearances, people, photo_fields
+from facefolio.gallery.names.lexicon import is_given_name
+from facefolio.gallery.names.name_parts import NameParts
+from facefolio.gallery.names.name_words import ABSENT, KIN, RANKS
+from facefolio.gallery.records.fields import AS_WRITTEN
 from facefolio.gallery.records.people import IN_USE
+from facefolio.scoring.keys import among, distinct, pair_keys, split_keys
 
 _FEW_NAMES = 20  # Up to so many, it is quicker to let the database find them.
-_CAPTIONS = select(*photo_fields.c["photo_id", "words"]).where(
-    photo_fields.c.field.in_(("caption", "title")),
-    ~exists().where(appearances.c.photo_id == photo_fields.c.photo_id),  # Those say it more exactly.
+_FIELDS = "caption", "title"
+# Where a photo is said to show someone, that is more exact than its caption.
+_IS_HINT = photo_fields.c.field.in_(_FIELDS) & ~exists().where(
+    appearances.c.photo_id == photo_fields.c.photo_id
 )
+_COLUMNS = photo_fields.c["photo_id", "value", "words"]
+_TEXTS = select(*_COLUMNS, _IS_HINT.label("is_hint")).where(photo_fields.c.field.in_((*_FIELDS, AS_WRITTEN)))
+# The words before a name and after it that take it for another's, or take it back.
+_RELATIVE = rf"(?:(?:{'|'.join(sorted(KIN))})s?|\w*children|\w*parents|baby)(?: in law)?"
+_DENYING_BEFORE = re.compile(
+    rf"\b(?:{_RELATIVE} (?:of|to)|not|(?:mis|(?:formerly|previously|wrongly) )(?:identified|labell?ed) as)"
+    rf"(?: (?:{'|'.join(sorted(RANKS))}|the late))*$"
+)
+_DENYING_AFTER = re.compile(rf"s (?:\w+ )?{_RELATIVE}\b|misidentified|mislabell?ed|wrongly identified")
+_NEAR = 6  # Words.
 
 
-def named_in_captions(connection: Connection, only: Ints | None = None) -> tuple[Ints, Ints]:
-    """Photo ids, each with a person's id: of anyone, or `only` of these people."""
-    if not connection.scalar(select(_CAPTIONS.exists())):
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    wanted = [IN_USE] if only is None else [IN_USE, is_among(people.c.id, ids=only.tolist())]
-    own, other = select(people.c.id, people.c.words), select(people.c.id, aliases.c.words).join(aliases)
-    called: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    for person_id, name in connection.execute(union(own.where(*wanted), other.where(*wanted))):
-        if len(words := name.split()) > 1:
-            called[tuple(words)].append(person_id)
-    captions, starts, longest = _CAPTIONS, {name[0] for name in called}, max(map(len, called), default=0)
-    if len(called) <= _FEW_NAMES:
-        holds = (photo_fields.c.words.contains(" ".join(name), autoescape=True) for name in called)
-        captions = captions.where(or_(false(), *holds))
-    found = []
-    for photo_id, text in connection.execute(captions):
-        words = (*text.split(), "")
+@dataclass(frozen=True, eq=False)
+class CaptionText:
+    """Both arrays have ascending keys of a print and a known person."""
+
+    named: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # Their whole name is in it.
+    denied: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # It has them only as not shown.
+    called: Mapping[int, list[str]] = field(default_factory=dict)  # Each person's names, as words.
+    # By print, the texts that may name someone. Reading one is slow, so it waits until it matters.
+    texts: Mapping[int, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, connection: Connection, print_of: Ints) -> "CaptionText":
+        texts, may_name = defaultdict(list), cache(lambda word: word in RANKS or is_given_name(word))
+        for photo_id, text, words in connection.execute(select(*_COLUMNS).where(_IS_HINT)):
+            if any(len(word) == 1 or may_name(word) for word in words.split()):
+                texts[int(print_of[photo_id])].append(text)
+        return cls(texts=texts).with_people(connection, print_of)
+
+    def with_people(self, connection: Connection, print_of: Ints, only: Ints | None = None) -> "CaptionText":
+        """With everyone read anew, or `only` these people."""
+        if not connection.scalar(select(_TEXTS.exists())):
+            return self
+        wanted = [IN_USE] if only is None else [IN_USE, is_among(people.c.id, ids=only.tolist())]
+        own, other = select(people.c.id, people.c.words), select(people.c.id, aliases.c.words).join(aliases)
+        called = defaultdict(list)
+        for person_id, words in connection.execute(union(own.where(*wanted), other.where(*wanted))):
+            called[person_id].append(words)
+        photo_ids, person_ids, denials = np.array([*_found(connection, called)], np.int64).reshape(-1, 3).T
+        keys = pair_keys(print_of[photo_ids], person_ids)
+        named, denied = (
+            distinct(np.r_[kept[~np.isin(split_keys(kept)[1], [] if only is None else only)], found])
+            for kept, found in ((self.named, keys[denials == 0]), (self.denied, keys[denials > 0]))
+        )
+        return CaptionText(named, denied[~among(denied, named)], {**self.called, **called}, self.texts)
+
+    def names_others(self, prints: Ints, person_ids: Ints, faces: Ints) -> Bools:
+        """For each print and person: it has a name for each of so many faces, and none can be theirs."""
+        others = np.isin(prints, [*self.texts]) & ~among(pair_keys(prints, person_ids), self.named)
+        at = np.flatnonzero(others)
+        others[at] = [
+            len(names := {name for text in self.texts[print_id] for name in _read(text)[0]}) >= count
+            and not any(_may_mean(name, own) for name in names for own in self.called.get(person_id, ()))
+            for print_id, person_id, count in np.c_[prints[at], person_ids[at], faces[at]].tolist()
+        ]
+        return others
+
+
+def _found(connection: Connection, called: Mapping[int, list[str]]) -> Iterator[tuple[int, int, bool]]:
+    """A photo, someone whose whole name is in a text of it, and whether that says that they are not shown."""
+    bearers: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for person_id, names in called.items():
+        for name in (name for name in names if len(name.split()) > 1):
+            bearers[tuple(name.split())].append(person_id)
+    texts, starts, longest = _TEXTS, {name[0] for name in bearers}, max(map(len, bearers), default=0)
+    if len(bearers) <= _FEW_NAMES:
+        holds = (photo_fields.c.words.contains(" ".join(name), autoescape=True) for name in bearers)
+        texts = texts.where(or_(false(), *holds))
+    for row in connection.execute(texts):
+        words = (*row.words.split(), "")
+        absent = {name.words for name in _read(row.value)[1]} if re.search(ABSENT, row.words) else ()
         for at in (at for at, word in enumerate(words) if word in starts):
             for end in range(at + 2, min(at + longest + 1, len(words))):
-                if words[at:end] in called and words[end] != "s":  # Not in "Ann Lee's mother".
-                    found += [(photo_id, person_id) for person_id in called[words[at:end]]]
-    photo_ids, person_ids = np.array(found, np.int64).reshape(-1, 2).T
-    return photo_ids, person_ids
+                if (written := words[at:end]) not in bearers:
+                    continue
+                is_denied = bool(
+                    written in absent
+                    or _DENYING_BEFORE.search(" ".join(words[max(at - _NEAR, 0) : at]))
+                    or _DENYING_AFTER.match(" ".join(words[end : end + _NEAR]))
+                )
+                if is_denied or (row.is_hint and words[end] != "s"):  # "Ann Lee's house" says neither.
+                    yield from ((row.photo_id, person_id, is_denied) for person_id in bearers[written])
+
+
+@lru_cache(2**17)
+def _read(text: str) -> tuple[list[NameParts], list[NameParts]]:
+    """Who is shown, and who is absent."""
+    with suppress(WrongCall):
+        caption = parse_caption(re.sub(r"^\[(.*)\]\.?$", r"\1", text))  # A cataloguer's title is in brackets.
+        shown = [one for one in (*caption.entries, *caption.unplaced) if not one.is_unclear]
+        named, absent = ([NameParts.of(e.name) for e in each if e.name] for each in (shown, caption.absent))
+        return named, absent
+    return [], []
+
+
+def _may_mean(written: NameParts, words: str) -> bool:
+    """As "Ann", "Mrs Lee", "A. Lee" and "Ann M. Lee" may mean Ann Lee."""
+    own = words.split()
+    is_part = all(any(word in (one, one[0]) for one in own) for word in written.words)
+    return is_part or all(any(one in (word, word[0]) for word in written.words) for one in own)

@@ -101,13 +101,11 @@ def _mentions(evidence: Evidence, photo_of: Ints) -> tuple[Ints, Ints, Bools, Bo
     What is said of a print holds for each copy. So does a name on a copy, with doubt: crops differ.
     And so, on each page that counts as a photo, does what is said of its whole file.
     """
-    context, named = evidence.context, evidence.named
+    context, named, in_text = evidence.context, evidence.named, evidence.context.caption_text.named
     copied = named[among(context.prints[named], distinct(context.prints[context.prints != context.photos]))]
     said, sureness = highest_by(
-        np.r_[
-            context.mentions, context.in_captions, pair_keys(context.prints[copied], evidence.people[copied])
-        ],
-        np.r_[1.0 - context.doubted, np.zeros(len(context.in_captions) + len(copied))],
+        np.r_[context.mentions, in_text, pair_keys(context.prints[copied], evidence.people[copied])],
+        np.r_[1.0 - context.doubted, np.zeros(len(in_text) + len(copied))],
     )
     prints, people = split_keys(said)
     rows = evidence.unnamed[among(context.prints[evidence.unnamed], prints)]
@@ -123,7 +121,7 @@ def _mentions(evidence: Evidence, photo_of: Ints) -> tuple[Ints, Ints, Bools, Bo
     kept = context.on_its_page(rows, people)
     kept &= (np.bincount(left, kept)[left] <= LONGEST) & ~np.where(is_paged, on_page, in_file)
     doubted = (sureness[right] == 0) | (~is_paged & (photo_of[rows] != context.photos[rows]))
-    return photo_of[rows[kept]], people[kept], doubted[kept], among(said[right[kept]], context.in_captions)
+    return photo_of[rows[kept]], people[kept], doubted[kept], among(said[right[kept]], in_text)
 
 
 def fitted_shares(

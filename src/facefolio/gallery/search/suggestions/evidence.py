@@ -33,7 +33,7 @@ from facefolio.gallery.records.naming import ACCEPTED
 from facefolio.gallery.records.people import current_id
 from facefolio.gallery.records.text import SURE, sureness
 from facefolio.gallery.search.snapshot import Snapshot
-from facefolio.gallery.search.suggestions.caption_text import named_in_captions
+from facefolio.gallery.search.suggestions.caption_text import CaptionText
 from facefolio.gallery.search.suggestions.cluster_links import Graph
 from facefolio.scoring.keys import (
     RowsByLabel,
@@ -68,6 +68,7 @@ class Context:
     pictures: Ints  # Its page's number among all pages.
     prints: Ints  # The lowest photo id among its photo, the copies and the back.
     taken: Ints  # (n, 2) `Days`.
+    peers: Ints  # How many faces of its photo, with itself, are not in the background beside it.
     # The rest.
     print_of: Ints  # By photo id.
     mounted: Ints  # Ascending keys of an album page and a print of it that has a copy, both ways round.
@@ -77,7 +78,7 @@ class Context:
     mentions: Ints  # Ascending keys of a print and someone who is said to appear in it ...
     doubted: Bools  # ... and whether that was said with doubt.
     absent: Ints  # Ascending keys of a print and someone who was taken off those said to appear in it.
-    in_captions: Ints  # Ascending keys of a print and someone whose name is in its caption.
+    caption_text: CaptionText
     paged: Ints  # Ascending keys of a photo and someone who is said to be on certain of its pages ...
     on_pages: Ints  # ... and of each such picture and that person.
     parents: Ints  # Ascending keys of a child and a parent ...
@@ -218,10 +219,9 @@ def _with_new_names(connection: Connection, context: Context, step: int) -> Cont
     """A caption may have the name of someone who was made or renamed since that step."""
     concerned = select(changes.c.person_id).where(changes.c.step_id > step, changes.c.person_id > 0)
     changed = ids_in(connection, concerned.distinct())
-    photo_ids, person_ids = named_in_captions(connection, changed)
-    kept = context.in_captions[~np.isin(split_keys(context.in_captions)[1], changed)]
-    found = pair_keys(context.print_of[photo_ids], person_ids)
-    return replace(context, in_captions=distinct(np.r_[kept, found]))
+    return replace(
+        context, caption_text=context.caption_text.with_people(connection, context.print_of, changed)
+    )
 
 
 def _read_names(
@@ -239,10 +239,12 @@ def _read_names(
 
 
 def _read_context(connection: Connection, graph: Graph) -> Context:
-    photo_of, pages = np.zeros((2, len(graph.face_ids)), np.int64)
-    face_ids, *place = number_columns(connection, select(*faces.c["id", "photo_id", "page"]))
+    photo_of, pages, widths = np.zeros((3, len(graph.face_ids)), np.int64)
+    face_ids, *place = number_columns(connection, select(*faces.c["id", "photo_id", "page", "w"]))
     rows, known = graph.rows_of(face_ids)
-    photo_of[rows], pages[rows] = (column[known] for column in place)
+    photo_of[rows], pages[rows], widths[rows] = (column[known] for column in place)
+    sizes = np.sort(pair_keys(photo_of, widths))
+    peers = sizes.searchsorted(photo_of + 1 << 32) - sizes.searchsorted(pair_keys(photo_of, widths // 2))
 
     taken = np.tile(np.array(Days(), np.int32), (len(photo_of), 1))
     face_ids, *days = number_columns(connection, picture_dates())
@@ -263,8 +265,6 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
     print_of, mounted = _prints(connection, photo_of)
     surest_first = np.argsort(doubted)
     mentions, first = np.unique(pair_keys(print_of[photo_ids], person_ids)[surest_first], return_index=True)
-    photo_ids, person_ids = named_in_captions(connection)
-    in_captions = distinct(pair_keys(print_of[photo_ids], person_ids))
 
     places, pictures = np.unique(pair_keys(photo_of, np.abs(pages)), return_inverse=True)
     for_pages = select(*appearances.c["photo_id", "person_id", "source"])
@@ -288,6 +288,7 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
         pictures=pictures,
         prints=print_of[photo_of],
         taken=taken,
+        peers=peers,
         print_of=print_of,
         mounted=mounted,
         lives=lives,
@@ -296,7 +297,7 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
         mentions=mentions,
         doubted=doubted[surest_first][first] > 0,
         absent=np.setdiff1d(_taken_off(connection, print_of), mentions),
-        in_captions=in_captions,
+        caption_text=CaptionText.read(connection, print_of),
         paged=np.unique(pair_keys(photo_ids, person_ids)),
         on_pages=np.unique(pair_keys(np.searchsorted(places, meant), person_ids)[has_faces]),
         parents=parents,

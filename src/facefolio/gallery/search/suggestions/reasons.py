@@ -32,6 +32,7 @@ _AGAINST = {
     Against.APART: "This face was told apart from others that resemble it.",
     Against.UNMENTIONED: "The record has a name for each face of this photo, and {name} is not among them.",
     Against.UNCAPTIONED: "The caption or title has other people's names, and not that of {name}.",
+    Against.DENIED: "The record has {name} only as absent, mistaken, or a relative of someone shown.",
     Against.NOT_BOTH: "{name} did not live at the same time as someone whom another face here seems to be.",
     Against.BESIDE: "Another face of this picture is {name}, or may be. Few are twice in one print.",
     Against.RIVAL: "Someone else has a named face that is about as alike.",
@@ -237,7 +238,7 @@ class Explainer:
     ) -> Iterator[str]:
         context, own = self._context, int(self._context.prints[row])
         keys = pair_keys(np.array([own, *mentioning]), np.full(len(mentioning) + 1, person))
-        is_said, is_written = (among(keys, each) for each in (context.mentions, context.in_captions))
+        is_said, is_written = (among(keys, each) for each in (context.mentions, context.caption_text.named))
         if own in mentioning:
             where = "this photo, a copy or its back" if own in self._linked_prints else "this photo"
             if is_said[0]:

@@ -41,6 +41,7 @@ class Against(IntFlag):
     APART = auto()  # The face was told apart from others of its cluster.
     UNMENTIONED = auto()  # The photo has a name for each face, and theirs is not among them.
     UNCAPTIONED = auto()  # So it is with the names in the text of its caption.
+    DENIED = auto()  # Its record has them as "not pictured", or as in "sister of Ann Lee".
     NOT_BOTH = auto()  # Another face of the picture would be sure of someone whom they cannot have met.
     BESIDE = auto()  # They are on another face of the picture, or as likely to be.
     RIVAL = auto()  # Someone else is named in the cluster, and is about as near.
@@ -164,6 +165,7 @@ class Weighing:
         pairs.firm[np.bincount(first, minlength=len(pairs.rows)) == 0] = False
         self._weigh_relatives(pairs, first)
         self._weigh_twins(pairs, first[pairs.sure[first]])
+        self._weigh_strangers(pairs, first[pairs.sure[first]])
         self._weigh_lives(pairs, first[pairs.sure[first]])
         return pairs, first
 
@@ -243,6 +245,9 @@ class Weighing:
         for places, taken_off in ((rows, evidence.withdrawn), (context.prints[rows], context.absent)):
             if len(taken_off):
                 against[among(pair_keys(places, people), taken_off)] |= Against.TAKEN_OFF
+        if len(denied := context.caption_text.denied):
+            keys = pair_keys(context.prints[rows], people)
+            against[among(keys, denied) & ~among(keys, context.mentions)] |= Against.DENIED
         for flag, is_complete in (
             (Against.UNMENTIONED, self.captions.complete),
             (Against.UNCAPTIONED, self.captions.complete_in_text),
@@ -311,6 +316,13 @@ class Weighing:
         first, last = (days[context.pictures[rows]] for days in self._alive_together(rows, people))
         born, died = context.lives_of(people).T
         pairs.against[sure[((born > last) | (died < first)) & (born <= died)]] |= Against.NOT_BOTH
+
+    def _weigh_strangers(self, pairs: Weighed, sure: Ints) -> None:
+        """A caption may name a sister who is not in the gallery yet."""
+        context, rows, people = self.evidence.context, pairs.rows[sure], pairs.people[sure]
+        of_others = context.caption_text.names_others(context.prints[rows], people, context.peers[rows])
+        is_mentioned = among(pair_keys(rows, people), self.captions.faces)
+        pairs.against[sure[of_others & ~is_mentioned]] |= Against.UNCAPTIONED
 
     def _weigh_twins(self, pairs: Weighed, sure: Ints) -> None:
         """No likeness is too close for a twin. Only a named face of theirs can tell the two apart."""
