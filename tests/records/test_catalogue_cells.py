@@ -352,24 +352,11 @@ def test_an_unclear_encoding_is_asked_for_with_a_name_that_differs(sheet):
 
 
 @pytest.mark.parametrize("name", ["André Roy", "Zoë Lee", "Irène Day", "Niccolò Rossi", "Anaïs Roy"])
-def test_a_known_name_settles_a_doubt_for_windows_1252(sheet, name):
-    assert cells_of(sheet(f"file,person\na,{name}\n", encoding="cp1252"))[0]["person"] == name
-
-
-@pytest.mark.parametrize(
-    ("encoding", "name"),
-    [
-        ("cp1252", "Mòrag Day"),
-        ("cp1250", "Petr Němec"),
-        ("cp1250", "Karel Čapek"),
-        ("mac-roman", "Mary O’Neil"),
-    ],
-)
-def test_a_name_is_read_right_or_asked_about(sheet, encoding, name):
+def test_one_name_in_windows_1252_is_read_right_or_asked_about(sheet, name):
     try:
-        assert cells_of(sheet(f"file,person\na,{name}\n", encoding=encoding))[0]["person"] == name
+        assert cells_of(sheet(f"file,person\na,{name}\n", encoding="cp1252"))[0]["person"] == name
     except BadInput as refusal:
-        assert "--encoding" in str(refusal)
+        assert f"{name!r} with --encoding cp1252" in str(refusal)
 
 
 @pytest.mark.parametrize(

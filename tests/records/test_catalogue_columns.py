@@ -165,6 +165,8 @@ def test_life_dates_in_one_column_tell_namesakes_apart(local, sheet, header):
     [
         ("file,person,Father\nann1,John Lee,Al Lee\nbob,John Lee,Bo Lee", True),
         ("file,person,Father\nann1,John Lee,Al Lee\nbob,John Lee,unknown", False),
+        ("file,person,date\nann1,John Lee,1855\nbob,John Lee,1980", True),
+        ("file,person,date\nann1,John Lee,1900\nbob,John Lee,1980", False),
         ("file,person,ID\nann1,John Lee,1\nbob,John Lee,2", False),
         ("Name,Home\nJohn Lee,Salem\nJohn Lee,Boston", True),
         ("file,person\nann1,Tom Hill and wife Mary\nbob,Sam Orr and wife Mary", True),

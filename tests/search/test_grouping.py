@@ -115,6 +115,15 @@ def test_a_group_is_named_as_it_was_shown_whatever_came_since(gallery, sitters):
     assert [(group.group, len(group.faces)) for group in gallery.group()] == [(shown.group, 4)]
 
 
+@pytest.mark.parametrize(("later", "sizes"), [("1930", [3]), ("2010", [2, 1])])
+def test_no_group_spans_more_than_a_life(gallery, sitters, later, sizes):
+    faces = gallery.records(ids := ids_of(gallery, next(iter(sitters))))
+    gallery.unname(ids)
+    for face, date in zip(faces, ("1860", "", later), strict=True):
+        gallery.edit_photo(face.photo_id, fields={"date": date})
+    assert [len(group.faces) for group in gallery.group(min_size=1)] == sizes
+
+
 def test_a_removed_face_is_left_out_without_clustering_again(gallery, sitters, monkeypatch):
     monkeypatch.setattr(graph, "ONE_REMOVED_IN", 30)
     named, removed, other = ids_of(gallery, next(iter(sitters)))

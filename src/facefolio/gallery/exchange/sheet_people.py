@@ -13,10 +13,10 @@ from facefolio.gallery.names.cells import SheetPerson
 from facefolio.gallery.names.directory import Directory
 from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.name_words import KIN, as_spoken, plain_forms, turned_round
-from facefolio.gallery.records.anachronisms import date_of, is_far_outside, years
+from facefolio.gallery.records.anachronisms import FIRST_SCANS, date_of, is_far_outside, years
 from facefolio.gallery.records.journal import Step
-from facefolio.gallery.records.lifetimes import dates_of, days_of
-from facefolio.gallery.records.namesakes import SLIP, LifeDates
+from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days, dates_of, days_of
+from facefolio.gallery.records.namesakes import SLIP, YEAR, LifeDates
 from facefolio.gallery.records.people import (
     TREE_ID,
     add_aliases,
@@ -32,6 +32,7 @@ from facefolio.gallery.records.people import (
 from facefolio.gallery.records.text import as_id, is_gap, plain, same_name
 
 _ALIKE = 0.7  # Two spellings of a name share this much.
+_LONG_LIFE = 80 * YEAR
 _TELLS_APART = re.compile(r"^[ ,(-]*(?:(wife |husband |)of [^(),]+|(\w+)\)?$)")
 _OWN_NUMBER = re.compile(r"id|(service|regimental|army|member(ship)?) (no\.?|number|id)")
 _PARENT = re.compile(r"(father|mother|parents)(['’]?s)?( names?)?")
@@ -48,6 +49,7 @@ class PersonFinder:
         self._last_before = step.connection.scalar(select(func.max(people.c.id))) or 0
         self._settled: dict[tuple[str, str], int] = {}
         self._lives: dict[tuple[str, str], dict[LifeDates, int]] = defaultdict(dict)  # With their first rows.
+        self._spans: dict[int, list[tuple[Days, int]]] = defaultdict(list)  # The oldest and the latest row.
         self._remarks: dict[object, tuple[int, str]] = {}
         self._families: dict[tuple[str, str], tuple[int, set[str]]] = {}
         self._ids_of_name: dict[str, set[str]] = defaultdict(set)
@@ -147,6 +149,21 @@ class PersonFinder:
                     raise WrongCall(
                         f"row {number} gives {given.name!r} another `{column}`; for namesakes, add {remedy}"
                     )
+
+    def note_date(self, person_id: int, taken: Days, number: int) -> None:
+        ends = [*self._spans[person_id], (taken, number)]
+        self._spans[person_id] = [min(ends, key=lambda end: end[0].last), max(ends)]
+
+    def check_span(self, person_id: int, taken: Days) -> str | None:
+        """Likewise one name in pictures that no life spans. Returns a note if only a long one does."""
+        gaps = [(max(taken.first - d.last, d.first - taken.last), d, n) for d, n in self._spans[person_id]]
+        gap, other, number = max(gaps, default=(0, taken, 0))
+        if gap <= _LONG_LIFE or any(LifeDates.stored(self._step.connection, person_id)):
+            return None
+        said = f"row {number} has this name in a picture of {years(other)}; for namesakes, add a person_id"
+        if gap > LONGEST_LIFE and max(taken.first, other.first) < FIRST_SCANS:
+            raise WrongCall(said)
+        return said
 
     def check_remark(self, given: SheetPerson, entry: Entry) -> None:
         """Likewise "John Lee (father)" and "John Lee (son)", or the wives of two men."""

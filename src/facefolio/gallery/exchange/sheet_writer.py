@@ -132,10 +132,11 @@ class SheetWriter:
     def _settle(self, entry: Entry, given: SheetPerson, found: int | None, *, is_new: bool = False) -> int:
         step, name = self.step, given.name or ""
         person_id = self.settled[given] = self.finder.settle(given, found)
+        if (written := self.finder.written(given, entry)).taken:
+            self.finder.note_date(person_id, written.taken, entry.number)
         if person_id not in self.in_gallery and not given.sheet_id:
             # A sheet of people lists each once.
-            note = self.finder.written(given, entry).introduce(person_id, may_recur=bool(entry.photo_id))
-            self.notes += filter(None, [note])
+            self.notes += filter(None, [written.introduce(person_id, may_recur=bool(entry.photo_id))])
         elif found and name and not given.sheet_id and not is_called(step.connection, found, name):
             self.notes.append(f"{name!r} is taken for {name_of(step.connection, found)} (#{found})")
         # Only once, so that what is removed later stays removed.
@@ -287,7 +288,9 @@ class SheetWriter:
         return found
 
     def _check_date(self, entry: Entry, given: SheetPerson, person_id: int) -> None:
-        if not (found := misfit(self.step.connection, person_id, self.finder.written(given, entry).taken)):
+        if (taken := self.finder.written(given, entry).taken) and not given.sheet_id:
+            self.notes += filter(None, [self.finder.check_span(person_id, taken)])
+        if not (found := misfit(self.step.connection, person_id, taken)):
             return
         if found.is_namesake and not given.sheet_id and "person.born" not in entry.about(given).cells:
             raise WrongCall(

@@ -16,7 +16,7 @@ from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days, Life, days_o
 from facefolio.gallery.records.namesakes import SLIP
 from facefolio.pictures.tags import CAMERA, fields_of, read_sources, sources_of_file
 
-_FIRST_SCANS = date(1990, 1, 1).toordinal()  # A later date may well be that of the scan.
+FIRST_SCANS = date(1990, 1, 1).toordinal()  # A later date may well be that of the scan.
 
 
 class Misfit(NamedTuple):
@@ -39,7 +39,7 @@ def misfit(connection: Connection, person_id: int, taken: Days | None) -> Misfit
 
 def is_far_outside(taken: Days, lived: Days) -> bool:
     """Whether a picture is years older or younger than a life, and so of a namesake."""
-    return taken.last + SLIP < lived.first or lived.last + SLIP < taken.first < _FIRST_SCANS
+    return taken.last + SLIP < lived.first or lived.last + SLIP < taken.first < FIRST_SCANS
 
 
 def tagged_date(image: object) -> Days | None:

@@ -72,6 +72,19 @@ _PERIOD = re.compile(
     r"|(\d\d?)(?:st|nd|rd|th)[ -]c(?:entury|\.)?"  # 19th century
     r"|(\d{4})(?:\.0)?)"  # 1863, also as a program that holds it as a fraction writes it
 )
+_USUAL_FORMS = {
+    re.compile(r"^(?:<=|not (?:after|later than)) ?"): "by ",
+    re.compile(r"^(?:>=|not (?:before|earlier than)) ?"): "since ",
+    re.compile(r"^< ?(?!.*>)"): "before ",
+    re.compile(r"^> ?"): "after ",
+    re.compile(r"^(?:taken|dated) (?:in |on )?|^wft (?=est)"): "",
+    re.compile(r"\b(\d\d)(\d0s ?[-/] ?)(\d0s)$"): r"\1\2\1\3",  # 1920s-30s
+    # A register's quarter is numbered, or called after its last month.
+    **{
+        re.compile(rf"^(?:q{n}|{last}[a-z]*\.? (?:q|qtr|quarter)\.?) (?=\d{{4}}$)"): f"{first}-{last} "
+        for n, (first, last) in enumerate([("jan", "mar"), ("apr", "jun"), ("jul", "sep"), ("oct", "dec")], 1)
+    },
+}
 _PART = re.compile(r"[a-z]+|\d+")
 
 
@@ -86,6 +99,8 @@ def parse_date(text: str) -> Span | None:
         return None
     text = re.sub(r"^([a-z]+\.?) (\d\d? ?- ?\d\d?) ", r"\2 \1 ", text)  # July 1-3 1863
     text = _DUAL_YEAR.sub(_new_style, text)
+    for form, usual in _USUAL_FORMS.items():
+        text = form.sub(usual, text)
     return _single(text) or _range(text, _single) or _open(text)
 
 

@@ -58,8 +58,12 @@ class Groups:
         holders = np.zeros(len(evidence.people), np.int64)
         held = best.where(among(pair_keys(self._graph.clusters[best.rows], best.people), evidence.anchors))
         holders[held.rows] = held.people
-        parts = np.unique(pair_keys(evidence.apart[unnamed], holders[unnamed]), return_inverse=True)[1]
-        keys = pair_keys(self._graph.clusters[unnamed], parts)
+        clusters, (first_days, last_days) = self._graph.clusters[unnamed], evidence.context.taken[unnamed].T
+        oldest = np.full(len(holders), Days().last)
+        np.minimum.at(oldest, clusters, last_days)
+        a_life_later = first_days - oldest[clusters] > LONGEST_LIFE
+        set_apart = 2 * evidence.apart[unnamed] + a_life_later
+        keys = pair_keys(clusters, np.unique(pair_keys(set_apart, holders[unnamed]), return_inverse=True)[1])
         _, first, which, sizes = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
         self._leaders = np.zeros(len(holders), np.int64)  # For each unnamed face, its group's first row.
         self._leaders[unnamed] = unnamed[first[which]]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from sqlalchemy import Connection, exists, false, or_, select, union
@@ -17,9 +17,10 @@ from facefolio.gallery.db.rows import is_among
 from facefolio.gallery.db.tables import aliases, appearances, people, photo_fields
 from facefolio.gallery.names.lexicon import is_given_name
 from facefolio.gallery.names.name_parts import NameParts
-from facefolio.gallery.names.name_words import ABSENT, KIN, RANKS
+from facefolio.gallery.names.name_words import ABSENT, GIVEN, KIN, RANKS
 from facefolio.gallery.records.fields import AS_WRITTEN
 from facefolio.gallery.records.people import IN_USE
+from facefolio.gallery.records.text import words_of
 from facefolio.scoring.keys import among, distinct, pair_keys, split_keys
 
 _FEW_NAMES = 20  # Up to so many, it is quicker to let the database find them.
@@ -37,6 +38,7 @@ _DENYING_BEFORE = re.compile(
     rf"(?: (?:{'|'.join(sorted(RANKS))}|the late))*$"
 )
 _DENYING_AFTER = re.compile(rf"s (?:\w+ )?{_RELATIVE}\b|misidentified|mislabell?ed|wrongly identified")
+_PAIRED = re.compile(r"\b(?=([^\W\d_a-z][\w-]*)[.,]? ([^\W\d_a-z][\w-]*))")  # Two words with capitals.
 _NEAR = 6  # Words.
 
 
@@ -52,9 +54,9 @@ class CaptionText:
 
     @classmethod
     def read(cls, connection: Connection, print_of: Ints) -> "CaptionText":
-        texts, may_name = defaultdict(list), cache(lambda word: word in RANKS or is_given_name(word))
+        texts = defaultdict(list)
         for photo_id, text, words in connection.execute(select(*_COLUMNS).where(_IS_HINT)):
-            if any(len(word) == 1 or may_name(word) for word in words.split()):
+            if not GIVEN.isdisjoint(words.split()) or any(map(_may_be_in_a_name, _PAIRED.findall(text))):
                 texts[int(print_of[photo_id])].append(text)
         return cls(texts=texts).with_people(connection, print_of)
 
@@ -85,6 +87,11 @@ class CaptionText:
             for print_id, person_id, count in np.c_[prints[at], person_ids[at], faces[at]].tolist()
         ]
         return others
+
+
+def _may_be_in_a_name(pair: tuple[str, str]) -> bool:
+    words = words_of(" ".join(pair)).split()
+    return any(len(word) == 1 or word in RANKS or is_given_name(word) for word in words)
 
 
 def _found(connection: Connection, called: Mapping[int, list[str]]) -> Iterator[tuple[int, int, bool]]:
