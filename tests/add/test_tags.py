@@ -138,6 +138,17 @@ FROM_XMP = {
             ("a.jpg", [f"-AllDates={stamp}"], {})
             for stamp in ("1980:01:05 04:12:45", "1969:12:31 19:00:00", "2099:01:01 00:00:00")
         ),
+        *(
+            ("a.jpg", (*device[:2], *tags), {"date": ("1980-01-01", "exif")})
+            for device, tags in (
+                (SCANNER, ["-AllDates=1980:01:01 00:00:00"]),
+                (CAMERA, ["-DateTimeOriginal=1980:01:01 00:00:00", f"-CreateDate={SCANNED}"]),
+            )
+        ),
+        *(
+            ("a.jpg", ("-DateTimeOriginal=1931:05:06 14:22:31", scanned), {"date": ("1931-05-06", "exif")})
+            for scanned in ("-IPTC:DateCreated=2012:01:05", "-XMP:DateCreated=2012:01:05")
+        ),
         ("a.jpg", ["-AllDates=1980:01:05 12:00:00"], {"date": ("1980-01-05", "exif")}),
         ("a.jpg", ["-AllDates=1899:12:30 00:00:00"], {}),
         ("a.jpg", (*CAMERA, "-XMP:DateCreated=2015:06:11 22:29:26Z"), {"date": ("2015-06-11", "camera")}),
@@ -151,6 +162,20 @@ def test_fields_come_from_the_tags(local, album, orl, tag, file, tags, expected)
     tag(put(album / file, orl["s1"][0]), *tags)
     (added,) = local.add(album)
     assert (fields(local), set(added.fields)) == (expected, set(expected))
+
+
+def test_a_date_that_may_be_an_unset_clocks_is_not_taken(local, album, orl, tag):
+    for number, stamp in enumerate(("1980:01:01 00:00:00", "1970:01:01 01:00:00", "1980:03:05 04:12:33")):
+        tag(put(album / f"{number}.jpg", orl[f"s{number + 1}"][0]), *CAMERA[:2], f"-AllDates={stamp}")
+    assert ["never have been set" in added.reason for added in local.add(album)] == [True] * 3
+    assert [photo.fields for photo in local.photos()] == [{}] * 3
+
+
+def test_a_later_date_that_was_typed_into_a_sidecar_wins(local, album, orl, tag):
+    tag(put(album / "a.jpg", orl["s1"][0]), "-DateTimeOriginal=1985:05:06 00:00:00")
+    tag(album / "a.jpg.xmp", "-XMP:DateCreated=1995:05:06")
+    local.add(album)
+    assert fields(local) == {"date": ("1995-05-06", "xmp")}
 
 
 def test_what_a_person_typed_or_removed_wins_and_the_rest_follows_the_file(gallery, album, orl, tag):
@@ -171,6 +196,8 @@ def test_what_a_person_typed_or_removed_wins_and_the_rest_follows_the_file(galle
         "-PersonInImage=Bo Day",
         "-TagsList=People/Family/Bo Day",
         "-XMP-mediapro:People=Bo Day",
+        "-IPTC:Keywords=People|Bo Day",
+        "-XPKeywords=fair;People/Bo Day",
         "-RegionInfoMP={Regions=[{PersonDisplayName=Bo Day}]}",
     ],
 )
@@ -203,6 +230,20 @@ def test_a_surname_or_a_photographer_under_people_is_a_keyword(local, album, orl
     local.add(album)
     assert sorted(appearing(local)) == ["Ann Lee", "Bo Day", "王小明"]
     assert local.photos()[0].fields == {"keywords": "Moss; Cy Fox; Ida"}
+
+
+def test_a_tags_group_can_cast_doubt_or_say_that_someone_is_not_shown(local, album, orl, tag):
+    paths = "Possible|Cy Fox", "Unconfirmed|Bo Day", "Mentioned|Al Lee", "Photo owner|Ed Lee", "Kin|Ann Lee"
+    tags = (f"-HierarchicalSubject=People|{path}" for path in paths)
+    tag(put(album / "a.jpg", orl["s1"][0]), *tags, "-PersonInImage=Cy Fox")
+    local.add(album)
+    (photo,) = local.photos()
+    assert {one.person: one.certainty for one in photo.appears} == {
+        "Ann Lee": None,
+        "Bo Day": "uncertain",
+        "Cy Fox": "uncertain",
+    }
+    assert photo.fields == {"keywords": "Al Lee; Ed Lee"}
 
 
 @pytest.mark.parametrize("is_tree_first", [True, False])
@@ -252,6 +293,18 @@ def test_picasas_faces_and_takeouts_people_arrive(local, album, orl):
         {"caption": "100% Spaß"},
         {"caption": "Sand"},
     ]
+
+
+def test_takeouts_record_of_a_photo_that_was_uploaded_without_an_extension(local, album, orl):
+    taken = {"photoTakenTime": {"timestamp": "1600000000"}}
+    for number, name in enumerate(("a.jpg", "b.jpg", "c.jpg")):
+        put(album / name, orl[f"s{number + 1}"][0])
+    records = {"a": taken, "b": {}, "c": taken, "c.jpg": taken}  # b.json is another program's.
+    for name, record in records.items():
+        (album / f"{name}.json").write_text(json.dumps(record | {"description": f"Of {name}"}))
+    local.add(album)
+    captions = [local.photo(album / f"{name}.jpg").fields.get("caption") for name in "abc"]
+    assert captions == ["Of a", None, "Of c.jpg"]
 
 
 def test_a_tag_with_the_surname_first_finds_its_person(local, album, orl, tag):

@@ -50,13 +50,18 @@ def sidecar_names(name: str) -> tuple[str, ...]:
 
 
 def takeout_names(name: str) -> list[str]:
+    """A photo that was uploaded without an extension gains one, and its record does not."""
+    return list(dict.fromkeys([*_records_of(name), *_records_of(Path(name).stem)]))
+
+
+def _records_of(name: str) -> tuple[str, ...]:
     """The record of photo(1).jpg is photo.jpg(1).json."""
     stem, counter, suffix = _TAKEOUT_NAME.findall(name)[0]
     forms = dict.fromkeys([(name, ""), (stem + suffix, counter)])
     endings = ".supplemental-metadata", ""
-    return [
+    return tuple(
         f"{(base + ending)[:_TAKEOUT_LONGEST]}{number}.json" for base, number in forms for ending in endings
-    ]
+    )
 
 
 def sidecars_of(path: Path) -> list[Path]:
@@ -73,7 +78,8 @@ def is_shared(path: Path) -> bool:
 
 
 def companions_of(path: Path) -> list[Path]:
-    return _beside(path, (*sidecar_names(path.name), *PICASA, *takeout_names(path.name)))
+    records = _beside(path, _records_of(path.name)) or _beside(path, _records_of(path.stem))
+    return [*_beside(path, (*sidecar_names(path.name), *PICASA)), *records]
 
 
 def content_of(path: Path) -> bytes:
@@ -82,9 +88,12 @@ def content_of(path: Path) -> bytes:
     return path.read_bytes()
 
 
-def read_takeout(record: Path) -> Source:
+def read_takeout(record: Path, name: str) -> Source | None:
+    content = content_of(record)
+    if record.name not in _records_of(name) and b'"photoTakenTime"' not in content:
+        return None  # Other programs write a photo.json too.
     try:
-        said = json.loads(content_of(record))
+        said = json.loads(content)
         seconds = int(said.get("photoTakenTime", {}).get("timestamp", 0)) or 2**32  # 0 is no date.
         taken = (datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)).date().isoformat()
         fields = {"caption": said.get("description") or "", "date": taken if taken < _FIRST_UPLOAD else ""}

@@ -18,6 +18,7 @@ from facefolio.errors import BadInput
 from facefolio.pictures.code_pages import tag_text
 from facefolio.pictures.companions import PICASA, companions_of, content_of, read_picasa, read_takeout
 from facefolio.pictures.formats import format_of, open_image, read_tags
+from facefolio.pictures.keyword_paths import people_in_keywords
 from facefolio.pictures.regions import FIRST_DIGITAL, Source, is_early
 
 CAMERA = "camera"  # The source of a date by a camera's clock. The camera may have copied an older print.
@@ -28,7 +29,8 @@ _SCANNER = re.compile(
 )
 # What cameras and programs write where a caption could be.
 _FILLER = re.compile(
-    r"(\w+ )*(digital (still )?camera|(scanner|mfp) image)|\w+ dsc|samsung|default|picasa|untitled"
+    r"(\w+ )*(digital (still )?camera|(scanner|mfp) image)|\w+ dsc|samsung( camera pictures)?"
+    r"|default|picasa|untitled"
     r"|image|scanned (image|document)|created with (the )?gimp|screenshot|exif_jpeg_\w+|cof|dav|mde|sdr|oznor"
     r"|processed with vsco.*|<(?!(p|b|i|a|div|span|strong|em)[ >]).*"
     r"|(dcim\W|imagej=|\{|\[null|lead technologies|scanned (by|with) \w*scan).*",
@@ -42,6 +44,9 @@ _TIME = re.compile(r"[T ]\d\d:\d\d")
 # The first weeks of a clock that was never set. West of Greenwich it starts on the evening before.
 _UNSET_CLOCK = re.compile(r"(1970|1980|2000)-01-\d\d|(1969|1979)-12-31|1904-01-01")
 _DAY_ZERO = re.compile(r"1969-12-31T(1[4-9]|2\d):[03]0:00|1899-12-30T00:00:00")  # Of Unix and of Windows.
+# Such a clock may also stand at its start, or run on for months. People type these dates too.
+_CLOCK_START = re.compile(r"(1970|1980|2000)-01-01T.*")
+_CLOCK_YEARS = "1970", "1980"
 _MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
 _EXTENDED = b"http://ns.adobe.com/xmp/extension/\0"
 _GIF_XMP = re.compile(rb"\x0bXMP DataXMP([^\x01]*)")  # What follows the packet begins with a byte of 1.
@@ -212,18 +217,39 @@ def _box(content: bytes | mmap, start: bytes) -> bytes:
 def _date_taken(sources: Sequence[Source]) -> tuple[str, str] | None:
     """A date that someone typed wins over a camera's. A scanner's is never the date of the picture."""
     unset = set(map(_day, filter(_is_unset, (source.fields.get("date", "") for source in sources))))
+    unset.add(day_in_doubt(sources))
     dated = [
         (day, source)
         for source in sources
         if (day := _rough_date(source) or _day(source.fields.get("date", ""))) and day not in unset
     ]
-    machine = next((source.fields for source in reversed(sources) if "device" in source.fields), {})
+    machine = _machine(sources)
     stamped = _stamped_days(sources, machine)
+    # A program that corrects one kind of tag leaves the day of the scan in the others.
+    in_photo = {day for day, source in dated if source.is_in_the_photo}
+    if any(map(is_early, in_photo)):
+        stamped |= {day for day in in_photo if not is_early(day)}
     for day, source in dated:
         if day < FIRST_DIGITAL or day not in stamped:
             # A year and a month in figures could be read as two years.
             return (f"{_MONTHS[int(day[5:]) - 1]} {day[:4]}" if _MONTH.fullmatch(day) else day), source.label
     return (dated[0][0], CAMERA) if dated and not _SCANNER.search(machine.get("device", "")) else None
+
+
+def _machine(sources: Sequence[Source]) -> Mapping[str, str]:
+    """The fields of the tags that the camera or scanner wrote."""
+    return next((source.fields for source in reversed(sources) if "device" in source.fields), {})
+
+
+def day_in_doubt(sources: Sequence[Source]) -> str | None:
+    """A camera's only date, if somebody may have typed it, and its clock may as well never have been set."""
+    machine = _machine(sources)
+    stamp = _as_xmp_date(machine.get("date", ""))
+    days = {_day(machine[name]) for name in ("date", "digitised", "saved") if name in machine}
+    if len(days) != 1 or _SCANNER.search(machine["device"]) or _is_unset(stamp):
+        return None
+    has_run_on = stamp.startswith(_CLOCK_YEARS) and _is_by_a_clock(stamp)
+    return _day(stamp) if has_run_on or _CLOCK_START.fullmatch(stamp) else None
 
 
 def _rough_date(source: Source) -> str | None:
@@ -283,7 +309,7 @@ def _read_companion(companion: Path, photo: Path, orientation: int) -> Source | 
     if companion.name in PICASA:
         return read_picasa(companion, photo.name, orientation)
     if companion.suffix == ".json":
-        return read_takeout(companion)
+        return read_takeout(companion, photo.name)
     from facefolio.pictures.xmp import read_packet  # Most photos never need lxml.
 
     is_short = companion.stem != photo.name
@@ -419,4 +445,5 @@ def _user_comment(value: object) -> str:
 
 def _source(kind: str, fields: Mapping[str, str], people: tuple[str, ...] = ()) -> Source | None:
     filled = {name: value for name, value in fields.items() if value}
+    people = tuple(dict.fromkeys([*people, *people_in_keywords(filled.get("keywords", "").split("; "))[0]]))
     return Source(kind, people=people, fields=filled) if filled or people else None

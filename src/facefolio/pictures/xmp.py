@@ -12,6 +12,7 @@ from lxml import etree
 
 from facefolio.errors import BadInput
 from facefolio.pictures import rdf
+from facefolio.pictures.keyword_paths import people_in_keywords
 from facefolio.pictures.rdf import Element
 from facefolio.pictures.regions import (
     Origin,
@@ -44,17 +45,6 @@ _TAG_LISTS = (
 )
 _CATEGORIES = "acdsee:categories"  # The same tags once more, as XML within a text.
 _CATEGORY = re.compile(r"(<Category[^<>]*>)([^<>]*)</Category>")
-_PERSON_TAG = re.compile(
-    r"(?:people|person(?:s|en|nes|as|e|er)|pessoas|mensen|osoby|люди)/(?:.*/)?(.+)",
-    re.IGNORECASE,
-)
-# These lie under People too, and do not say who is shown: People/Photographers/Ann Lee, People/Surnames/Lee,
-# and one word in any group, as People/Moss/Ida or People/Family/Lee. One word of CJK is a whole name.
-_NOT_SHOWN = re.compile(
-    r"/(?:(?:surnames?|(?:last|family) names|families)/[^/ ]+|(?:photographers?|studios?|donors?|pets)/.+"
-    r"|.+/[^/ ,._\u2e80-\uffff]+)$",
-    re.IGNORECASE,
-)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PARTIAL_DATE = re.compile(r"\d{4}(?:-\d\d)?")
 # A field of the older tags, and the property and kind of list that XMP has for it.
@@ -97,15 +87,14 @@ def read_packet(kind: str, packet: bytes, orientation: int) -> Source:
         return next((text for name in names for text in rdf.texts(root, name)), "")
 
     regions = _regions(root, orientation)
-    paths = [path.replace("|", "/") for name in _TAG_LISTS for path in rdf.texts(root, name)]
-    groups = {path.rpartition("/")[0] for path in paths}  # As People/Lee is, above People/Lee/Ann Lee.
-    tags = {path: tag[1] for path in paths if path not in groups and (tag := _PERSON_TAG.fullmatch(path))}
-    not_shown = [tag for path, tag in tags.items() if _NOT_SHOWN.search(path)]
+    tagged, not_shown = people_in_keywords(path for name in _TAG_LISTS for path in rdf.texts(root, name))
     people = [
         *(text for name in _PEOPLE for text in rdf.texts(root, name)),
         *(rdf.value(item, "MPReg:PersonDisplayName") for item in rdf.items(root, "MPRI:Regions")),
-        *(tag for path, tag in tags.items() if not _NOT_SHOWN.search(path)),
+        *tagged,
     ]
+    # Programs repeat a tag's last word as a person in the image, without the doubt of its group.
+    people = [name for name in people if f"{name}?" not in tagged]
     boxed = {region.name for region in regions or ()}
     shown = [at for part in ("Shown", "Created") for at in rdf.items(root, f"Iptc4xmpExt:Location{part}")][:1]
     place = [*filter(None, map(first, _PLACE))] or [

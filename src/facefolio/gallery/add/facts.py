@@ -53,7 +53,7 @@ from facefolio.gallery.records.people import (
 from facefolio.gallery.records.places import note_appearance, people_in
 from facefolio.gallery.records.text import LONGEST_VALUE, clean_name, is_name, same_name, without_doubt
 from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins, write_origins
-from facefolio.pictures.tags import CAMERA, FILE_SOURCES, fields_of
+from facefolio.pictures.tags import CAMERA, FILE_SOURCES, day_in_doubt, fields_of
 
 _TYPED, _LISTS = (
     ("date", "caption", "title"),
@@ -187,7 +187,12 @@ class Facts:
 
     def take_fields(self, *, is_copy: bool) -> list[str]:
         """What a person typed, imported or removed wins. Returns the names of the fields that were set."""
-        if not (said := fields_of(self.own)):
+        said = fields_of(self.own)
+        if "date" not in said and (day := day_in_doubt(self.own)):
+            self.notes.append(
+                f"its date {day} was not taken, since the camera's clock may never have been set"
+            )
+        if not said:
             return []
         rows = rows_with(self.step.connection, photo_fields, photo_id=self.photo_id)
         stored, values = ({row["field"]: row[column] for row in rows} for column in ("source", "value"))
