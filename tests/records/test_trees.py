@@ -490,6 +490,30 @@ def test_a_picture_whose_title_tells_of_several_does_not_name_the_one_face_found
     assert face_in(gallery, "bob.jpg").person == "John Lee"
 
 
+def test_a_pictures_date_and_place_go_to_its_photo_unless_they_were_typed(gallery, tree):
+    def fields(file):
+        return gallery.photo(face_in(gallery, file).photo_id).fields
+
+    links = (
+        "1 OBJE\n2 FILE ann1.jpg\n2 _DATE ABT 1895\n2 _PLACE Salem\n1 OBJE @M1@\n"
+        "1 OBJE\n2 FILE ann2.jpg\n2 DATE 1900\n"
+    )
+    records = (
+        person(1, "John /Lee/", more=links) + "0 @M1@ OBJE\n1 FILE bob.jpg\n1 DATE 12 May 2014\n1 PLAC Ely\n"
+    )
+    gallery.edit_photo(face_in(gallery, "ann2.jpg").photo_id, fields={"date": "1905"})
+    assert "keeps the date '1905'" in gallery.import_file(tree(records))[0].reason
+    assert [*map(fields, ("ann1.jpg", "ann2.jpg", "bob.jpg"))] == [
+        {"date": "ABT 1895", "place": "Salem"},
+        {"date": "1905"},
+        {"place": "Ely"},
+    ]
+    gallery.edit_photo(face_in(gallery, "bob.jpg").photo_id, fields={"place": ""})
+    assert statuses(gallery.import_file(tree(records))) == ["unchanged"]
+    gallery.import_file(tree(records.replace("ABT 1895", "1896")))
+    assert (fields("ann1.jpg")["date"], fields("bob.jpg")) == ("1896", {})
+
+
 def test_a_nickname_within_the_name_is_an_alias(empty, tree):
     empty.import_file(tree(person(1, 'Ann "Nan" /Lee/')))
     assert empty.person("Nan Lee").aliases == ("Ann Lee", "Nan Lee")

@@ -94,6 +94,8 @@ class LinkedPicture:
     title: str = ""
     is_document: bool = False  # Or a gravestone, so a face in it may be anybody's.
     notes: tuple[str, ...] = ()
+    date: str = ""
+    place: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -275,6 +277,8 @@ def _people(records: Iterable[tuple[int, TrueLine]]) -> list[TreePerson]:
                 link.title or each.title,
                 link.is_document or each.is_document,
                 tuple(notes.get(note, note) for note in dict.fromkeys(link.notes + each.notes)),
+                link.date or each.date,
+                link.place or each.place,
             )
             for link in person.pictures
             for each in files.get(link.file, [link])
@@ -403,12 +407,18 @@ def _picture(file: str, link: Line) -> LinkedPicture:
     }
     lines = (*link.sub_lines, *link.get_sub_line("FILE").sub_lines)  # Family Tree Maker's are under the file.
     notes = tuple(line.payload_with_cont[:_LONGEST_NOTE] for line in lines if line.tag in _NOTES)
+    date, place = (
+        next((_text(line) for line in lines if line.tag in (tag, f"_{tag}", f"_{tag}E")), "")
+        for tag in ("DATE", "PLAC")
+    )
     return LinkedPicture(
         _FOLDER_SIGN.sub("", file.strip('"')),
         _crop(link),
         _title(link),
         not kinds.isdisjoint(_NO_PORTRAIT),
         notes,
+        date,
+        place,
     )
 
 

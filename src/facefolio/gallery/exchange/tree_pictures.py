@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,16 @@ from sqlalchemy import Connection, Row, Select, select
 from facefolio.faces.face import Box
 from facefolio.gallery.db.files import has_changed
 from facefolio.gallery.db.packing import Place
-from facefolio.gallery.db.tables import appearances, claims, faces, names, photos, versions
+from facefolio.gallery.db.tables import appearances, claims, faces, names, photo_fields, photos, versions
 from facefolio.gallery.exchange.gedcom import LinkedPicture, TreePerson
 from facefolio.gallery.exchange.sheet_matching import PhotoFinder, first_scan, present_name
 from facefolio.gallery.exchange.tree_titles import doubts_box, whom_it_shows
-from facefolio.gallery.records.anachronisms import date_of, misfit
+from facefolio.gallery.records.anachronisms import FIRST_SCANS, date_of, misfit
 from facefolio.gallery.records.bindings import Link, Links, Meant
 from facefolio.gallery.records.conflicts import claim_name
+from facefolio.gallery.records.fields import corrected_values, fields_with, set_fields
 from facefolio.gallery.records.journal import Step
+from facefolio.gallery.records.lifetimes import days_of
 from facefolio.gallery.records.naming import Grounds
 from facefolio.gallery.records.people import is_tree_name
 from facefolio.gallery.records.places import (
@@ -31,6 +33,8 @@ from facefolio.gallery.records.places import (
     present_place,
     sole_face,
 )
+from facefolio.gallery.records.text import is_gap
+from facefolio.pictures.tags import CAMERA
 
 log = logging.getLogger("facefolio")
 
@@ -45,6 +49,7 @@ class TreePictures:
         self._shown: dict[int, dict[TreePerson, Place | None]] = defaultdict(dict)  # By photo.
         self._doubted: dict[tuple[TreePerson, int], str] = {}  # Why a photo may be of someone else.
         self._faces: dict[tuple[TreePerson, int], int] = {}  # The face that a link to a photo means.
+        self._fields: dict[int, dict[str, str]] = defaultdict(dict)  # By photo.
         self._groups: set[int] = set()  # Photos whose title tells of several people.
         files = {picture.file for person in tree for picture in person.pictures}
         finder = PhotoFinder(connection, files) if files else None
@@ -75,8 +80,10 @@ class TreePictures:
 
         `absent` holds the ids of each person and photo that the user has parted. The forgotten have no id.
         """
-        grounds = Grounds(source, step.by)
+        grounds, corrected = Grounds(source, step.by), corrected_values(step.connection)
         for photo_id, shown in self._shown.items():
+            if self._write_fields(step, photo_id, source, corrected):
+                yield from ((person, False) for person in shown if person in ids)
             found = face_places(step.connection, photo_id)
             boxes = Counter(shown.values())  # One box for two people names neither.
             paired = pair_up({p: place for p, place in shown.items() if place and boxes[place] == 1}, found)
@@ -110,6 +117,25 @@ class TreePictures:
                 if step.changed > before or outcome == "conflict":
                     yield person, outcome == "conflict"
         self._links.bind(step.id)
+
+    def _write_fields(self, step: Step, photo_id: int, source: str, corrected: Container[object]) -> bool:
+        """What was typed, or comes from a sheet, a tag or another tree, stays. A camera's date gives way."""
+        if not (said := self._fields[photo_id]):
+            return False
+        before, key = step.changed, {"photo_id": photo_id}
+        stored = fields_with(step.connection, photo_fields, key)
+        fields = {
+            name: value
+            for name, value in said.items()
+            if (name not in stored or stored[name]["source"] in (source, CAMERA))
+            and (photo_fields.name, photo_id, name, value) not in corrected
+        }
+        for name in (said.keys() & stored.keys()) - fields.keys():
+            if (old := stored[name]["value"]) != said[name]:
+                file, person = first_scan(step.connection, photo_id).label, next(iter(self._shown[photo_id]))
+                self.notes[person].append(f"{file} keeps the {name} {old[:40]!r}, not {said[name][:40]!r}")
+        set_fields(step, photo_fields, key, fields, source, stored)
+        return step.changed > before
 
     def dispute_unlinked(self, step: Step, ids: Mapping[TreePerson, int]) -> Iterator[TreePerson]:
         """Yields those whose face has its name from a link that is gone, moved or in doubt: a conflict."""
@@ -186,4 +212,8 @@ class TreePictures:
         elif whom == "several":
             self._groups.add(photo_id)
         self._shown[photo_id][person] = place
+        # Some programs put the day of the scan or the upload there.
+        is_dated = (days := days_of(picture.date)) and days.first < FIRST_SCANS
+        said = {"date": picture.date * bool(is_dated), "place": picture.place}
+        self._fields[photo_id] = {k: v for k, v in said.items() if not is_gap(v)} | self._fields[photo_id]
         self.paths[person][first_scan(connection, photo_id).path] = None
