@@ -43,15 +43,27 @@ _PERSON = re.compile(
     r"|name ?#?\d\d?|(person|sitter) ?#?\d\d? (full ?)?name"
 )
 LIFE_DATES = r"life ?(?:dates|span|years)|years of life|born[ /-]died|birth[ /-]death|lebensdaten"
+
+
+def _dated(verb: str, noun: str, others: str) -> str:
+    """Headers for the date of an event: `Year born`, `Birth date`, `D.O.B.`, `Born (yyyy)`."""
+    when = r"(date|year|yr\.?)"
+    return (
+        rf"({verb}( {when}| on)?|{when} ({verb}|of {noun})|{noun}( ?{when})?|[dy]\.? ?o\.? ?{noun[0]}\.?"
+        rf"|{others})( \(({when}|approx\.?|if known|[dmy/. ]+)\))?"
+    )
+
+
+_BORN = _dated("born", "birth", "geburts(datum|jahr)|(date|année) de naissance")
+_DIED = _dated("died", "death", "(sterbe|todes)(datum|jahr)|(date|année) de décès")
 _PERSONAL = re.compile(
-    r"born|died|do[bd]|(birth|death)( ?(date|year|place))?|(date|year|place) of (birth|death)"
-    rf"|occupation|{LIFE_DATES}"
+    rf"{_BORN}|{_DIED}|(birth|death) ?place|place of (birth|death)|occupation|{LIFE_DATES}"
 )
 # These hold unless another column has the meaning.
 _DATES = {
     "date": re.compile(r"(date )?taken|(photo|picture) date|date of (the )?(photo(graph)?|picture)"),
-    "person.born": re.compile(r"dob|birth( ?(date|year))?|(date|year) of birth|b\.|geboren"),
-    "person.died": re.compile(r"dod|death( ?(date|year))?|(date|year) of death|d\.|gestorben"),
+    "person.born": re.compile(rf"{_BORN}|b\.|geboren"),
+    "person.died": re.compile(rf"{_DIED}|d\.|gestorben"),
 }
 CERTAINTY = (
     r"(?:(?:id|identification|name) )?(?:certainty|confidence)(?: level| of (?:id|identification|name))?"

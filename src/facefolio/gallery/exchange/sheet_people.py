@@ -7,13 +7,14 @@ from difflib import SequenceMatcher
 from sqlalchemy import func, select
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.db.tables import appearances, faces, names, people, sheet_ids
+from facefolio.gallery.db.tables import appearances, faces, names, people, person_fields, sheet_ids
 from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.names.cells import SheetPerson
 from facefolio.gallery.names.directory import Directory
-from facefolio.gallery.names.identities import WrittenName
+from facefolio.gallery.names.identities import WrittenName, relatives_in
 from facefolio.gallery.names.name_words import KIN, as_spoken, plain_forms, turned_round
 from facefolio.gallery.records.anachronisms import FIRST_SCANS, date_of, is_far_outside, years
+from facefolio.gallery.records.fields import fields_with
 from facefolio.gallery.records.journal import Step
 from facefolio.gallery.records.lifetimes import LONGEST_LIFE, Days, dates_of, days_of
 from facefolio.gallery.records.namesakes import SLIP, YEAR, LifeDates
@@ -29,13 +30,14 @@ from facefolio.gallery.records.people import (
     people_called,
     rename_person,
 )
-from facefolio.gallery.records.text import as_id, is_gap, plain, same_name
+from facefolio.gallery.records.text import as_id, is_gap, plain, same_name, words_of
 
 _ALIKE = 0.7  # Two spellings of a name share this much.
 _LONG_LIFE = 80 * YEAR
 _TELLS_APART = re.compile(r"^[ ,(-]*(?:(wife |husband |)of [^(),]+|(\w+)\)?$)")
-_OWN_NUMBER = re.compile(r"id|(service|regimental|army|member(ship)?) (no\.?|number|id)")
-_PARENT = re.compile(r"(father|mother|parents)(['’]?s)?( names?)?")
+_OWN_NUMBER = re.compile(r"(service|regimental|army|member(ship)?) (no\.?|number|id)")
+_ORIGIN = re.compile(r"(father|mother|parents)(['’]?s)?( names?)?|maiden name")
+_FROM_BIRTH = "sex", "gender", "birthplace"
 
 
 class PersonFinder:
@@ -44,20 +46,24 @@ class PersonFinder:
     So an id counts as the gallery's only if the name beside it agrees, or that person is at the row's place.
     """
 
-    def __init__(self, step: Step, entries: list[Entry]) -> None:
-        self._step, self._directory = step, Directory(step.connection)
+    def __init__(self, step: Step, entries: list[Entry], source: str) -> None:
+        self._step, self._directory, self._source = step, Directory(step.connection), source
         self._last_before = step.connection.scalar(select(func.max(people.c.id))) or 0
         self._settled: dict[tuple[str, str], int] = {}
         self._lives: dict[tuple[str, str], dict[LifeDates, int]] = defaultdict(dict)  # With their first rows.
         self._spans: dict[int, list[tuple[Days, int]]] = defaultdict(list)  # The oldest and the latest row.
         self._remarks: dict[object, tuple[int, str]] = {}
+        # For each name and life, the first row, and the first row and value of each column.
+        self._first_rows: dict[object, int] = {}
+        self._columns: dict[object, dict[LifeDates, dict[str, tuple[int, str]]]] = defaultdict(dict)
         self._families: dict[tuple[str, str], tuple[int, set[str]]] = {}
         self._ids_of_name: dict[str, set[str]] = defaultdict(set)
         self._names_of_id: dict[str, Counter[str]] = defaultdict(Counter)
         self._lives_of_name: dict[str, set[LifeDates]] = defaultdict(set)
         for entry in entries:
-            if len(entry.people) == 1 and (life := _life(entry)):
-                self._lives_of_name[entry.people[0].key[0]].add(life)
+            # In a sheet of people, a row without dates is a person too.
+            if len(entry.people) == 1 and ((life := _life(entry)) or not entry.photo_id):
+                self._lives_of_name[entry.people[0].key[0]].add(life or LifeDates())
         for name, sheet_id in (given.key for entry in entries for given in entry.people if given.sheet_id):
             self._ids_of_name[name].add(sheet_id)
             self._names_of_id[sheet_id][name] += 1
@@ -68,17 +74,18 @@ class PersonFinder:
         if given.key in self._settled:
             return self._settled[given.key]
         if given.sheet_id:
-            return self._by_id(given, given.sheet_id, _life(entry), present)
+            return self._by_id(given, given.sheet_id, entry, present)
         name, written = given.name or "", self.written(given, entry)
         fitting = people_called(connection, name) or people_called(connection, turned_round(name))
         fitting = fitting or self._by_plain_forms(name)
         here = [person for person in fitting if person in present]
         fitting = here or formerly_called(connection, name, present) or fitting
         if len(entry.people) == 1 and (life := _life(entry)):
-            fitting = self._by_life(given, life, fitting or written.meant([]), may_be_new=not here)
+            called = self._not_ruled_out(fitting or written.meant([]), entry, present)
+            fitting = self._by_life(given, life, called, may_be_new=not here)
         elif not set(fitting) & set(present):
             try:
-                fitting = written.meant(fitting)
+                fitting = self._not_ruled_out(written.meant(fitting), entry, present)
             except WrongCall as error:
                 raise WrongCall(f"{name!r}: {error}; add a person_id column") from None
         if len(fitting) > 1:
@@ -138,17 +145,31 @@ class PersonFinder:
         """Likewise one name with two service numbers or two fathers, where no dates tell the two apart."""
         if given.sheet_id:
             return
-        life = _life(entry)
-        is_all_there_is = not (entry.photo_id or life)  # In a sheet of people.
-        for column, own in entry.fields_of("person", set(entry.cells)).items():
-            is_number = _OWN_NUMBER.fullmatch(column) and (column != "id" or "person.id" in entry.cells)
-            if (is_number or is_all_there_is or _PARENT.fullmatch(column)) and not is_gap(own):
-                number, first = self._remarks.setdefault((given.key, column, life), (entry.number, own))
-                if not same_name(first, own):
-                    remedy = f"--column '{column}=person_id'" if is_number else "a person_id column"
+        life, own = _life(entry) or LifeDates(), _filled(entry.fields_of("person", set(entry.cells)))
+        numbers = {*filter(_OWN_NUMBER.fullmatch, own), *["id"] * ("person.id" in entry.cells)}
+        is_list = not entry.photo_id  # A sheet of people, where two rows are seldom one person.
+        for other, earlier in self._columns[given.key].items():
+            if life.differs(other):
+                continue
+            must_be_alike = is_list and not life.agrees(other)
+            for column in sorted(own.keys() & earlier.keys(), key=lambda c: (c not in numbers, c)):
+                number, first = earlier[column]
+                is_fixed = (
+                    column in numbers or _ORIGIN.fullmatch(column) or (is_list and column in _FROM_BIRTH)
+                )
+                if (is_fixed or must_be_alike) and not same_name(first, own[column]):
+                    remedy = f"--column '{column}=person_id'" if column in numbers else "a person_id column"
                     raise WrongCall(
                         f"row {number} gives {given.name!r} another `{column}`; for namesakes, add {remedy}"
                     )
+            if must_be_alike and own.keys() != earlier.keys():
+                raise WrongCall(
+                    f"row {self._first_rows[given.key, other]} has {given.name!r} too, and no dates show "
+                    "whether that is the same person; add a person_id column"
+                )
+        self._first_rows.setdefault((given.key, life), entry.number)
+        said = {column: (entry.number, value) for column, value in own.items()}
+        self._columns[given.key][life] = said | self._columns[given.key].get(life, {})
 
     def note_date(self, person_id: int, taken: Days, number: int) -> None:
         ends = [*self._spans[person_id], (taken, number)]
@@ -176,8 +197,9 @@ class PersonFinder:
                     f"row {number} says {first!r} of {given.name!r}. Add a person_id column, "
                     "to say whether that is the same person"
                 )
-        relatives = [other.name for other in entry.people if other.name and " " in other.name]
-        if relatives and " " not in (given.name or " ") and not KIN.isdisjoint(text.split()):
+        others = [*(other.name or "" for other in entry.people), *relatives_in(given.text or "")]
+        relatives = [name for name in others if " " in name]
+        if relatives and " " not in (given.name or " ") and not KIN.isdisjoint(words_of(text).split()):
             # The "wife Mary" of two men.
             family = {plain(as_spoken(name)).split()[-1] for name in relatives}
             number, first_family = self._families.setdefault(given.key, (entry.number, family))
@@ -206,6 +228,25 @@ class PersonFinder:
     def _has_aliases(self, person_id: int) -> bool:
         return len(names_of(self._step.connection, person_id)) > 1
 
+    def _not_ruled_out(self, called: list[int], entry: Entry, present: list[int]) -> list[int]:
+        """Another sheet's person with other parents is a namesake, unless the dates are the very same."""
+        own, life = _filled(entry.fields_of("person", set())), _life(entry) or LifeDates()
+        telling = [column for column in own if _ORIGIN.fullmatch(column) or _OWN_NUMBER.fullmatch(column)]
+        if len(entry.people) != 1 or not (telling or "birthplace" in own):
+            return called
+
+        def is_namesake(person_id: int) -> bool:
+            stored = fields_with(self._step.connection, person_fields, {"person_id": person_id})
+            theirs = LifeDates.stored(self._step.connection, person_id)
+            if life.is_same(theirs) or any(row["source"] == self._source for row in stored.values()):
+                return False
+            # What was typed may be the correction of this very row.
+            known = _filled({field: row["value"] for field, row in stored.items() if row["source"]})
+            columns = {*telling, *["birthplace"] * life.differs(theirs)} & own.keys() & known.keys()
+            return any(_contradict(own[column], known[column]) for column in columns)
+
+        return [person for person in called if person in present or not is_namesake(person)]
+
     def _by_life(self, given: SheetPerson, life: LifeDates, called: list[int], may_be_new: bool) -> list[int]:
         """Those of one name who lived then. Other dates make a namesake, unless the photo says who."""
         lives = {person: LifeDates.stored(self._step.connection, person) for person in called}
@@ -219,13 +260,13 @@ class PersonFinder:
         # With the very same birth, even a death that differs by many years was only corrected.
         near = [one for one, gap in gaps.items() if gap < SLIP or LifeDates(life.born).is_same(lives[one])]
         namesakes = list(filter(life.differs, self._lives_of_name[given.key[0]]))
-        if not namesakes:
-            return undated + near
-        if undated:
+        if undated and (namesakes or LifeDates() in self._lives_of_name[given.key[0]]):
             raise WrongCall(
                 f"the sheet has several people called {given.name!r}, and any could be #{undated[0]}; "
                 f"give that person a `{'born' if life.born else 'died'}` first"
             )
+        if not namesakes:
+            return undated + near
         # A date is taken for a correction only in someone whom no other row may mean.
         earlier = [lives[person] for person in called if person <= self._last_before]
         return [
@@ -254,9 +295,7 @@ class PersonFinder:
             )
         return not outside
 
-    def _by_id(
-        self, given: SheetPerson, sheet_id: str, life: LifeDates | None, present: list[int]
-    ) -> int | None:
+    def _by_id(self, given: SheetPerson, sheet_id: str, entry: Entry, present: list[int]) -> int | None:
         connection = self._step.connection
         labelled = list(
             connection.scalars(select(sheet_ids.c.person_id).where(sheet_ids.c.sheet_id == sheet_id))
@@ -279,16 +318,38 @@ class PersonFinder:
         ):
             if choice:
                 return choice[0]
-        # A lone person of that name is meant, unless this sheet or an earlier one knows a namesake.
-        if life and len(ids) == 1:
+        if len(ids) > 1:
+            # The ids may have been added since, as a refusal asks.
+            called = [one for one in called if not entry.photo_id and self._is_row_of(one, entry)]
+        elif life := _life(entry):
             called = self._by_life(given, life, called, may_be_new=True)
+        # A lone person is meant, unless an earlier sheet knows them as someone else.
         known_otherwise = select(sheet_ids.c.sheet_id).where(
             sheet_ids.c.person_id.in_(called), ~sheet_ids.c.sheet_id.startswith(TREE_ID)
         )
-        return called[0] if len(called) == len(ids) == 1 and not connection.scalar(known_otherwise) else None
+        return called[0] if len(called) == 1 and not connection.scalar(known_otherwise) else None
+
+    def _is_row_of(self, person_id: int, entry: Entry) -> bool:
+        """Whether the row has the very dates of that person, or all that this sheet said of them before."""
+        stored = fields_with(self._step.connection, person_fields, {"person_id": person_id})
+        own = entry.fields_of("person", set()) | {"id": entry.cells.get("person_id", "")}
+        if said := {field: row["value"] for field, row in stored.items() if row["source"] == self._source}:
+            return said.items() <= own.items()
+        life = _life(entry)
+        return bool(life and life.is_same(LifeDates.stored(self._step.connection, person_id)))
 
     def _own(self, sheet_id: str) -> int | None:
         return current_id(self._step.connection, as_id(sheet_id) or 0)
+
+
+def _filled(fields: dict[str, str]) -> dict[str, str]:
+    return {field: value for field, value in fields.items() if not is_gap(value)}
+
+
+def _contradict(one: str, other: str) -> bool:
+    """To say more is not to contradict, as with "Leeds, England" and "Leeds"."""
+    words, others = (set(words_of(text).split()) for text in (one, other))
+    return not (words <= others or others <= words)
 
 
 def _life(entry: Entry) -> LifeDates | None:

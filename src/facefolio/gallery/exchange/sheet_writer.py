@@ -54,7 +54,7 @@ class SheetWriter:
         self.step, self.source = step, source
         dated = filter(None, (entry.with_life_dates(given) for entry in entries for given in entry.people))
         own = (entry.about(given) for entry in entries for given in entry.people if given.cells)
-        self.finder = PersonFinder(step, [*entries, *dated, *own])
+        self.finder = PersonFinder(step, [*entries, *dated, *own], source)
         self.fields = FieldWriter(step, entries, source)
         self.in_gallery = set(step.connection.scalars(select(people_table.c.id).where(IN_USE)))
         self.knows_forgotten = has_forgotten(step.connection)

@@ -177,6 +177,11 @@ class WrittenName:
         ]
 
 
+def relatives_in(text: str) -> list[str]:
+    """Bo Day, in "Ann, wife of Bo Day" and in "Bo Day's daughter Ann"."""
+    return [(kin[2] or kin[3]).strip() for kin in _RELATIVE.finditer(text)]
+
+
 def _is_given_alike(given: str, other: NameParts) -> bool:
     return len(other.words) > 1 and _are_alike(key_of(given), key_of(other.words[0]))
 
