@@ -619,3 +619,27 @@ def test_one_list_from_front_to_back_is_no_row():
 )
 def test_words_round_a_name(text, names):
     assert rows(text) == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"Ann Lee, Cy Fox and Bo Day ({at})" for at in ("seated", "centre", "front row", "on the floor")),
+        "Ann Lee, Cy Fox and Bo Day, seated. Photo by Ed Poe",
+        "Ann Lee and Cy Fox, with Bo Day in the middle",
+        "Bo Day (on a chair), Ann Lee, Cy Fox",
+        "Seated: Bo Day, with Ann Lee and Cy Fox",
+        "Centre: Bo Day, Ann Lee, Cy Fox",
+        "In the middle: Bo Day. Ann Lee, Cy Fox",
+    ],
+)
+def test_a_place_that_may_be_one_persons_gives_the_others_no_order(text):
+    caption = parse_caption(text, in_order=True)
+    assert "Bo Day" in [entry.name for entry in caption.entries]
+    assert caption.problem or all(entry.unordered is not None for entry in caption.entries)
+
+
+def test_a_lone_label_takes_a_whole_list_only_if_it_is_plainly_for_all():
+    assert rows("In front: Bo Day. Ann Lee, Cy Fox") == "Bo Day"
+    assert rows("Ann Lee, Bo Day and Cy Fox (seated, left to right)") == "Ann Lee, Bo Day, Cy Fox"
+    assert rows("Middle row: Ann Lee, Bo Day. Cy Fox") == "Ann Lee, Bo Day, Cy Fox"

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from facefolio.gallery.captions.lists import (
+    GROUND,
+    LOW,
     NTH,
     SIDE,
     is_list,
@@ -27,8 +29,6 @@ BACK, MIDDLE, FRONT = 0.0, 2.0, 4.0  # How far forward a row's label puts it.
 
 _BACK, _MIDDLE, _FRONT = "back|rear|top|upper", "middle|cent(?:er|re)", "front|bottom|lower"
 _DEPTH = f"(?:{_BACK}|{_MIDDLE}|{_FRONT})"
-_LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining|on (?:the )?(?:chairs|bench(?:es)?)"
-_GROUND = "on (?:the )?(?:floor|ground|grass)|cross[ -]?legged"
 _TO = " ?(?:to|2|-+>?|/|>|→) ?"
 # But not "second from left".
 _FROM = "(?:(?:starting|beginning) (?:at|on|from)|(?<!st |nd |rd |th )from) (?:the )?(?:far )?"
@@ -42,7 +42,7 @@ _ROW = (
 _STRONG = f"{ROUND}|{_ROW}|{LEFTWARDS}|{RIGHTWARDS}"
 # Back is a surname too, so after another word it needs a colon or a direction.
 _WEAK = (
-    rf"standing|{_LOW}|{_GROUND}|behind(?: them)?(?! the camera)|in front of them|(?:in|at) (?:the )?{_DEPTH}"
+    rf"standing|{LOW}|{GROUND}|behind(?: them)?(?! the camera)|in front of them|(?:in|at) (?:the )?{_DEPTH}"
     rf"|(?<![^\W\d] ){_DEPTH}|{_DEPTH}(?=:| \(?(?:{LEFTWARDS}|{RIGHTWARDS}))"
 )
 _FILLER = "pictured|shown|reading|all(?= (?:from|left|right|l|r)\\b)"
@@ -116,6 +116,8 @@ def sections_of(text: str) -> Iterator[Section]:
         # If no names follow the last label, each has its names before it.
         is_open = has(r"^(\n|[.;]|$)", _around(rows[-1])[1])
         are_behind |= is_open and has(r"\w", sentences(text[: rows[0].start()])[-1])
+    if are_behind and len(places) == 1 and _may_be_for_the_last(places[0]):
+        found.remove(places[0])
     labels: list[re.Match[str]] = []
     has_rows = False
     for label in found:
@@ -194,7 +196,7 @@ def spelled_out(text: str) -> str:
     # A newspaper's "Ann Lee, from left, Bo Day and Cy Fox".
     if (first := _WITHIN_A_LIST.search(text)) and has(_FROM, first[2]) and is_names(first[1]):
         text = _WITHIN_A_LIST.sub(lambda m: f"{m[2]}: {m[1]}, " if is_names(m[1]) else m[0], text)
-    place = rf"(?P<row>{_ROW}|standing|{_LOW}),? \(?(?P<nth>{NTH})\)?"
+    place = rf"(?P<row>{_ROW}|standing|{LOW}),? \(?(?P<nth>{NTH})\)?"
     name = r"(?P<name>(?:\b\w{1,4}\.(?= \w+\b(?! row|[:,] ))|[^,;:.(\n]){1,80})"
     for form in (rf"{place}(?::| is) {name}", rf"(?:^|(?<=; )){name}(?: \(|, | is in the ){place}(?=\.?$|;)"):
         text = re.sub(form, r"\g<row>: \g<name> (\g<nth>)", text, flags=re.I)
@@ -215,11 +217,11 @@ def depth_of(label: str) -> tuple[float | None, int | None]:
     depths = {
         _BACK: BACK + step,
         _FRONT: FRONT - step,
-        _GROUND: FRONT,
+        GROUND: FRONT,
         _MIDDLE: MIDDLE,
         "behind": BACK + 0.5,
         "standing": MIDDLE - 1,
-        _LOW: MIDDLE + 1,
+        LOW: MIDDLE + 1,
     }
     return next((depth for words, depth in depths.items() if has(rf"\b({words})", label)), None), number
 
@@ -246,6 +248,13 @@ def _ends_a_remark(label: re.Match[str]) -> bool:
         return False
     *earlier, subject = sentences(before)
     return any(subject.split()[0] in re.findall(r"\w+", one) and is_list(one) for one in earlier)
+
+
+def _may_be_for_the_last(label: re.Match[str]) -> bool:
+    """As in "Ann Lee, Cy Fox and Bo Day (seated)", where Bo may sit between the two."""
+    has_direction = has(f"{LEFTWARDS}|{RIGHTWARDS}", label["place"])
+    names = sentences(label.string[: label.start()])[-1]
+    return bool(row_name(label["place"])) and not has_direction and is_list(names)
 
 
 def _is_in_a_remark(label: re.Match[str]) -> bool:

@@ -22,6 +22,8 @@ from facefolio.gallery.names.one_name import Listed, is_inverted
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import words_of
 
+LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining|on (?:the |a )?(?:chairs?|bench(?:es)?)"
+GROUND = "on (?:the )?(?:floor|ground|grass)|cross[ -]?legged"
 SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"
 _SIDE_BEFORE = re.compile(rf"\b{SIDE}(?::| is) ([^,;]*)", re.I)
 _POSITION = re.compile(rf"(?:[(\[]|[,-] ){SIDE}[,)\]]|(?:[,-] | (?=on |at |in )){SIDE}$", re.I)
@@ -29,7 +31,8 @@ _POSITION = re.compile(rf"(?:[(\[]|[,-] ){SIDE}[,)\]]|(?:[,-] | (?=on |at |in ))
 _SHORT_SIDES = {side: re.compile(rf"[(\[]{side[0]}(?:t|hs)?\.?[)\]]", re.I) for side in ("left", "right")}
 _REMARK_ON_PLACE = re.compile(
     rf"(?:[(\[]|[,-] ).*\b(?:left|right|cent(?:er|re)|middle|{ORDINAL}|last|behind|front|back|rear|top|bottom"
-    r"|above|below|nearest|f[au]rthest|foreground|background|marked|circled|(?:[lr](?:t|hs)?|c)(?=\.?[)\]]))\b",
+    r"|above|below|upper|lower|nearest|f[au]rthest|foreground|background|marked|circled"
+    r"|(?:[lr](?:t|hs)?|c)(?=\.?[)\]]))\b",
     re.I,
 )
 NTH = rf"(?:({ORDINAL}) (?:from|on) (?:the )?|(?:far|extreme) )(left|right)"
@@ -57,11 +60,13 @@ _MARK = re.compile(r"[(\[](?:[A-Z*+]|[ivx]+)[)\]]|[¹²³⁴-⁹]")
 _SURNAME_ONLY = re.compile(r"(?:\(?\?+\)?|[_…-]+|(?i:unknown)) ?([^\W\d][\w'’-]+)(?: \(.*)?")  # ? Orr
 _DITTO = re.compile(r" (?:do|[Dd]itto|DITTO)\.?$")  # It may repeat a surname, or more.
 _PLACING = re.compile(
-    r"\b(with|holding|seated|sitting|standing|kneeling|from|row)\b|^\w+ of |^R\. \w+ \w.* L\. \w+ \w"
+    rf"\b(with|holding|standing|{LOW}|{GROUND}|from|row)\b|^\w+ of |^R\. \w+ \w.* L\. \w+ \w"
     r"|\band (his|her|their) \w+ (?-i:[A-Z])",
     re.I,
 )
 _COMPANION = re.compile(rf"\b(?:{NEAR}) (?:(?:his|her|their) [a-z]+ )?[A-Z]")
+# In "Seated: Ann Lee, with Bo Day and Cy Fox", the label may be for Ann alone.
+_WITH_THE_REST = re.compile(r"[^,;]+(?:, with [^,;]+,|,? with [^,;]+ and) ")
 # "1. Ann", "(2) Bo" and "3 Cy", but not "3 unknown".
 _NUMBERED = re.compile(r"(?<![^\s,;])(?:[(\[#]|[Nn]o\. ?)?(\d{1,3})(?:[.):\]]|(?: ?[-=])? (?=[A-Z?]))\s*")
 _LETTER = re.compile(r"(?:^|(?<=[,;] ))\(([a-z])\)(?= [A-Z?])")
@@ -151,7 +156,8 @@ class ListReader:
         judged = iter(with_evidence([one for group in groups for one in group], text, self.setting))
         groups = [[self._unless_ambiguous(next(judged)) for _ in group] for group in groups]
         self.met_prose |= bool(_PLACING.search(text))
-        if _COMPANION.search(BRACKETS.sub("", text)):
+        plain = BRACKETS.sub("", text)
+        if _COMPANION.search(plain) or (_WITH_THE_REST.match(plain) and not self.has_direction):
             groups = [[one for group in groups for one in group]]
         placed = [pair for group in groups for pair in self._placed(group)][:: -1 if leftwards else 1]
         # Remarks on the sides must settle the order alone, or else agree with the list.

@@ -159,13 +159,16 @@ def parse_caption(
         reader.problem = (
             f'"{places[0]}" may mean the back of the print. Write "back row:" or "left to right:".'
         )
+    if len(places) == 1 and has("^(in |at )?(the )?(middle|cent(er|re))$", places[0]):
+        reader.problem = f'"{places[0]}" may mean a place in a row. Write "middle row:" or "left to right:".'
     rows: list[Row] = []
     rest: list[Section] = []  # A sentence each, of what no list has taken.
     for kind, label, following in sections:
         first, *others = sentences(following)  # What follows the names is a date, a place or a credit.
-        listed = (
-            ", ".join([first.rstrip(". \n"), *more]) if (more := [*takewhile(is_names, others)]) else first
-        )
+        # A full stop may stand for a comma, but "In front: Ann Lee. Bo Day, Cy Fox" may place only Ann.
+        may_be_for_one = places == [label] and not directions and not is_list(first)
+        more = [] if may_be_for_one else [*takewhile(is_names, others)]
+        listed = ", ".join([first.rstrip(". \n"), *more]) if more else first
         left = others[len(more) :]
         if kind == "place":
             direction = label if label in directions else direction
