@@ -610,6 +610,9 @@ def test_one_list_from_front_to_back_is_no_row():
         ("Bo Day, center, with Ann Lee, left, and Cy Fox", "Ann Lee, Bo Day, Cy Fox"),
         ("L-R: Ann Lee '52, Bo Day RCAF, and the coach, Cy Fox", "Ann Lee, Bo Day, Cy Fox"),
         ("L-R: Bo Day, adviser; his sister, Ann, 9; Cy Fox", "Bo Day, Ann, Cy Fox"),
+        ("Back row: Davies, Evans. Front row: Smith, Jones", "Davies, Evans / Smith, Jones"),
+        ("L-R: SMITH, FOX, JONES, LEE", "SMITH, FOX, JONES, LEE"),
+        ("Second from right: Ann Lee", "Ann Lee"),
         ("L-R: Ann Lee, ?x2, Cy Fox", "Ann Lee, ?, ?, Cy Fox"),
         (
             "L-R: Bo Day (Snr), Bo Day (Jr.), Cy Fox (the younger)",

@@ -146,3 +146,7 @@ PIECES = [
 def test_any_text_gives_a_span_or_nothing(text):
     span = parse_date(text)
     assert span is None or EARLIEST <= span.first <= span.last <= LATEST
+
+
+def test_a_birth_under_another_name_is_pointed_out():
+    assert "`born`" in doubts({"Birth date": "1900"})[0] and not doubts({"born": "1900", "birthplace": "Ely"})

@@ -200,7 +200,7 @@ def spelled_out(text: str) -> str:
     name = r"(?P<name>(?:\b\w{1,4}\.(?= \w+\b(?! row|[:,] ))|[^,;:.(\n]){1,80})"
     for form in (rf"{place}(?::| is) {name}", rf"(?:^|(?<=; )){name}(?: \(|, | is in the ){place}(?=\.?$|;)"):
         text = re.sub(form, r"\g<row>: \g<name> (\g<nth>)", text, flags=re.I)
-    return text
+    return re.sub(rf"^(?P<nth>{NTH})(?::| is) {name}\.?$", r"\g<name> (\g<nth>)", text, flags=re.I)
 
 
 def row_name(label: str) -> str:

@@ -77,6 +77,7 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
     is_of_words = is_of_words and (
         min(names) in lone or known.first_key(names[min(names)]) not in known.GIVEN
     )
+    is_of_words |= among_surnames and setting.is_ordered and len(lone) == len(names) > 1
     # A list often ends in a place or an occasion, so what commas add after its best names needs more.
     last_sure = max((at for at in names if grades[at] == best and (is_of_words or at not in lone)), default=0)
     tail = [at for at in names if at > last_sure]

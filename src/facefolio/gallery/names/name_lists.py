@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from facefolio.gallery.names import name_words as known
-from facefolio.gallery.names.lexicon import is_given_name, is_surname, is_usual_given_name
+from facefolio.gallery.names.lexicon import is_english, is_given_name, is_surname, is_usual_given_name
 from facefolio.gallery.names.name_evidence import Evidence, evidence_of
 from facefolio.gallery.names.name_words import (
     BRACKETS,
@@ -239,7 +239,9 @@ class _Reader:
         surname = without_doubt(surname)[0]
         is_one_word = bool(SURNAME.fullmatch(surname)) and not GAP.fullmatch(surname) and is_name(surname)
         if re.fullmatch(r"(?:[A-Z]\.? ?){1,3}", given) and given != "X" and is_name(given):
-            return is_one_word
+            is_word = self.caseless and (is_surname(given.lower()) or is_english(given.lower()))  # DAY, FOX
+            if not (is_word and len(given) > 2):
+                return is_one_word
         if following is None or SUFFIX.fullmatch(given) or (is_title(given) and not is_one_word):
             return False
         others = (self.person(each).name for each in following if not SUFFIX.fullmatch(each))

@@ -1,5 +1,6 @@
 """The free fields of people, photos and pages."""
 
+import re
 from collections.abc import Mapping
 
 from sqlalchemy import Connection, Table, Text, cast, func, or_, select
@@ -24,6 +25,7 @@ from facefolio.pictures.tags import FILE_SOURCES
 PERSON_FIELDS = ("born", "died")
 PHOTO_FIELDS = ("date", "place", "caption")
 AS_WRITTEN = "names as written"  # A sheet's cell that says more than names.
+_LIKE_A_LIFE_DATE = re.compile(r"(?:date of )?(?:(birth)|death)(?: ?(?:date|year))?|(dob)|dod")
 FOR_PAGE = ", for page "  # Someone appears in the whole file, so their source keeps the page.
 # That an appearance is for the page of a face, or for no one page.
 FOR_ITS_PAGE = or_(
@@ -129,6 +131,9 @@ def doubts(fields: Mapping[str, str | None]) -> list[str]:
     notes = []
     for name, value in fields.items():
         span = parse_date(value or "")
+        if span and (event := _LIKE_A_LIFE_DATE.fullmatch(field_name(name))):
+            meant = "born" if event[1] or event[2] else "died"
+            notes.append(f"{name} is a plain field and rules nobody out; for that, call it `{meant}`")
         if span and span.ambiguous:
             readings = (
                 "day/month or month/day" if span.last - span.first < 365 else "a month or several years"
