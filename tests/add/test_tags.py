@@ -154,6 +154,15 @@ FROM_XMP = {
         ("a.jpg", (*CAMERA, "-XMP:DateCreated=2015:06:11 22:29:26Z"), {"date": ("2015-06-11", "camera")}),
         ("a.jpg", ["-XMP:Description=<b>Zoë</b>"], {"caption": ("<b>Zoë</b>", "xmp")}),
         ("a.jpg", ["-ImageDescription=<KENOX S630>", "-XMP:Description=cof"], {}),
+        *(
+            ("a.jpg", [f"-XMP:CircaDateCreated={rough}", f"-XMP:DateCreated={day}"], {"date": (rough, "xmp")})
+            for rough, day in (("1890s", "1890:01:01"), ("ca. 1995", "1995:01:01"))
+        ),
+        (
+            "a.jpg",
+            ["-XMP:Description=Zoë, at last", "-IPTC:Caption-Abstract=Leeds", "-ImageDescription=Zo?, at"],
+            {"caption": ("Zoë, at last", "xmp"), "comment": ("Leeds", "iptc")},
+        ),
         ("a.jpg", ["-LocationCreated={City=Leeds}"], {"place": ("Leeds", "xmp")}),
         ("a.jpg", ["-UserComment=Бабушка, 1950"], {"caption": ("Бабушка, 1950", "exif")}),
     ],
@@ -169,6 +178,13 @@ def test_a_date_that_may_be_an_unset_clocks_is_not_taken(local, album, orl, tag)
         tag(put(album / f"{number}.jpg", orl[f"s{number + 1}"][0]), *CAMERA[:2], f"-AllDates={stamp}")
     assert ["never have been set" in added.reason for added in local.add(album)] == [True] * 3
     assert [photo.fields for photo in local.photos()] == [{}] * 3
+
+
+def test_two_typed_dates_in_one_photo_are_reported(local, album, orl, tag):
+    for at, year in enumerate((1875, 1921)):
+        photo = put(album / f"{at}.jpg", orl[f"s{at + 1}"][0])
+        tag(photo, "-XMP:DateCreated=1921:06:30", f"-EXIF:DateTimeOriginal={year}:01:01 12:00:00")
+    assert ["1875-01-01 was not" in (file.warning or "") for file in local.add(album)] == [True, False]
 
 
 def test_a_later_date_that_was_typed_into_a_sidecar_wins(local, album, orl, tag):
@@ -205,6 +221,14 @@ def test_a_name_without_a_box_appears(local, album, orl, tag, said):
     tag(put(album / "a.jpg", orl["s1"][0], orl["s2"][0]), said, regions(("Ann Lee", 0.25)), "-Subject=fair")
     local.add(album)
     assert (names_by_file(local), appearing(local)) == ({"a.jpg": ["Ann Lee", None]}, ["Bo Day"])
+
+
+def test_the_heading_for_people_may_be_marked_or_lie_under_another(local, album, orl, tag):
+    shown = "Keywords|People|Ann Lee", "[PEOPLE]|Bo Day", "1 WHO|Kin|Cy Fox", "People Tags|Ed Lee"
+    others = "Donors|People|Al Lee", "Places|Guess Who|Ida Moss"
+    tag(put(album / "a.jpg", orl["s1"][0]), *(f"-HierarchicalSubject={path}" for path in shown + others))
+    local.add(album)
+    assert sorted(appearing(local)) == ["Ann Lee", "Bo Day", "Cy Fox", "Ed Lee"]
 
 
 def test_a_tag_that_names_nobody_is_a_keyword(local, album, orl, tag):
@@ -622,6 +646,33 @@ def test_a_tag_does_not_name_someone_who_was_born_long_after_the_photo(local, al
     assert sum("was born in 1950" in (file.reason or "") for file in local.add(album)) == 2
     assert names_by_file(local) == {"0.jpg": [None], "1.jpg": ["Ann Lee"], "2.jpg": [None]}
     assert ([c.claimed for c in local.conflicts()], appearing(local)) == (["Ann Lee"], [])
+
+
+def test_a_name_alone_does_not_mean_someone_who_died_before_photography(local, album, orl, tmp_path):
+    (tmp_path / "people.csv").write_text("person,born,died\nAnn Lee,1702,1760\nBo Day,1700,1770\n")
+    local.import_file(tmp_path / "people.csv")
+    put(album / "a.jpg", orl["s1"][0], xmp=xmp_naming("Ann Lee"))
+    put(album / "b.jpg", orl["s2"][0], xmp=xmp_naming("Bo Day (1700-1770)"))
+    assert ["died in 1760" in (file.reason or "") for file in local.add(album)] == [True, False]
+    assert names_by_file(local) == {"a.jpg": [None], "b.jpg": ["Bo Day"]}
+    local.name(local.photo(album / "a.jpg").faces[0].id, "Ann Lee")
+    put(album / "c.jpg", orl["s1"][1], xmp=xmp_naming("Ann Lee"))
+    local.add(album)
+    assert names_by_file(local)["c.jpg"] == ["Ann Lee"]
+
+
+def test_a_sidecar_of_regions_alone_gains_the_caption_and_date_that_it_hides(local, album, orl, tag, exiv2):
+    photo = put(album / "a.jpg", orl["s1"][0])
+    tag(photo, "-IPTC:Caption-Abstract=First", "-EXIF:DateTimeOriginal=1910:05:06 00:00:00")
+    (album / "a.jpg.xmp").write_bytes(xmp_naming("Ann Lee"))
+    for caption in ("First", "Corrected"):
+        tag(photo, f"-IPTC:Caption-Abstract={caption}")
+        local.add(album)
+        read = exiv2(local.export("xmp")[0].path)
+        assert read["Xmp.dc.description"].endswith(caption)
+        assert read["Xmp.exif.DateTimeOriginal"].startswith("1910-05-06")
+        assert fields(local)["caption"] == (caption, "iptc")
+    assert local.export("xmp")[0].status == "unchanged"
 
 
 def test_a_later_caption_that_a_sidecar_hides_is_reported(local, album, orl, tag):

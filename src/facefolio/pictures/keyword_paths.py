@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterable
 
+# The heading may lie under others, and be marked so that it sorts first: Keywords/People, [PEOPLE], 1 Who.
 _PERSON = re.compile(
-    r"(?:people|person(?:s|en|nes|as|e|er)|pessoas|mensen|osoby|люди)/(.*/)?(.+)",
+    r"(.*?/)??(?:[^\w/]|[\d_])*"
+    r"(?:people(?: tags)?|who|faces|person(?:s|en|nes|as|e|er)?|pessoas|mensen|osoby|люди)"
+    r"(?:[^\w/]|_)*/(.*/)?(.+)",
     re.IGNORECASE,
 )
 # These lie under People too, and do not say who is shown: People/Photographers/Ann Lee, People/Surnames/Lee,
@@ -31,8 +34,9 @@ def people_in_keywords(keywords: Iterable[str]) -> tuple[list[str], list[str]]:
     for path in paths:
         if path in groups or not (tag := _PERSON.fullmatch(path)):
             continue
-        group, name = tag.groups("")
-        if _NOT_SHOWN.search(path):
+        above, below, name = tag.groups("")
+        group = above + below
+        if _NOT_SHOWN.search(f"/{group}{name}"):
             others.append(name)
         else:
             shown.append(f"{name.rstrip('?')}?" if _IN_DOUBT.search(group) else name)

@@ -108,8 +108,11 @@ def remove_value(struct: Element, name: str) -> None:
 
 
 def add(parent: Element, name: str) -> Element:
-    prefix = name.split(":")[0]
-    return etree.SubElement(parent, tag(name), nsmap={prefix: NAMESPACES[prefix]})
+    """With the prefix that the packet already uses: exiv2 refuses one that has two for a namespace."""
+    usual = name.split(":")[0]
+    holders = parent, *descriptions(parent.getroottree().getroot())
+    used = (prefix for each in holders for prefix, uri in each.nsmap.items() if uri == NAMESPACES[usual])
+    return etree.SubElement(parent, tag(name), nsmap={next(filter(None, used), usual): NAMESPACES[usual]})
 
 
 def add_struct(parent: Element, name: str, values: dict[str, str]) -> Element:

@@ -37,6 +37,7 @@ _FILLER = re.compile(
     re.I | re.S,
 )
 _DAY = re.compile(r"\s*(\d{4})(?:[-:]?(\d\d)(?:[-:]?(\d\d))?)?(?!\d)")
+_ROUGH = re.compile(r"\d0'?s|^c(irc)?a?\b", re.I)
 _MONTH = re.compile(r"\d{4}-\d\d")
 _STAMP = re.compile(r"\d{4}(?:([-:]?)(?:0\d|1[0-2])(?:\1\d\d)?)?(?:Z|[-+]\d\d:\d\d)?|.*\d:\d\d.*")
 _TYPED_TIME = re.compile(r"[T ]\d\d:[03]0(?!:(?!00))")  # Whoever must type a time takes a round one.
@@ -141,6 +142,9 @@ def fields_of(sources: Sequence[Source]) -> dict[str, tuple[str, str]]:
     for name in ("title", "comment"):  # Those of Windows stand in for a caption where there is none.
         if "caption" in chosen and chosen.get(name) == (chosen["caption"][0], "exif"):
             del chosen[name]
+    if others := _other_captions(sources):
+        comments = dict(filter(None, [chosen.get("comment"), *others]))
+        chosen["comment"] = "; ".join(comments), next(iter(comments.values()))
     # Programs repeat each face's name as a keyword.
     names = {region.name for source in sources for region in source.regions or ()}
     tagged = [source for source in sources if "keywords" in source.fields]
@@ -149,6 +153,35 @@ def fields_of(sources: Sequence[Source]) -> dict[str, tuple[str, str]]:
     ]:
         chosen["keywords"] = "; ".join(dict.fromkeys(words)), tagged[0].label
     return chosen | ({"date": date} if (date := _date_taken(sources)) else {})
+
+
+def _other_captions(sources: Sequence[Source]) -> list[tuple[str, str]]:
+    """Programs that each write one kind of tag leave several captions. A sidecar's corrects the photo's."""
+    told = [s for s in sources if "caption" in s.fields and not _FILLER.fullmatch(s.fields["caption"])]
+    is_corrected = any(source.label == "xmp" and not source.is_in_the_photo for source in told)
+    kept: list[tuple[str, str]] = []
+    for source in (source for source in told if not (is_corrected and source.is_in_the_photo)):
+        caption = source.fields["caption"]
+        if not any(_is_copy(caption, known) for known, _ in kept):
+            kept.append((caption, source.label))
+    return kept[1:]
+
+
+def _is_copy(text: str, original: str) -> bool:
+    """Older tags cut a text short, and put question marks or other letters for its accents."""
+    plain, whole = (re.sub(r"[^a-z0-9]", "", each.casefold()) for each in (text, original))
+    is_latin = 2 * len(plain) > len(re.sub(r"[\W_]", "", text))
+    return plain in whole if is_latin else text.strip("? ") in original
+
+
+def other_typed_date(sources: Sequence[Source]) -> str | None:
+    """One in the photo's own tags that is not of the year that they are read to give."""
+    own = [source for source in sources if source.is_in_the_photo]
+    if not (taken := _date_taken(own)) or taken != _date_taken(sources):
+        return None
+    days = (found[0] for source in own if (found := _date_taken([source])) and is_early(found[0]))
+    year = re.findall(r"\d{4}", taken[0])[:1]
+    return next((day for day in days if re.findall(r"\d{4}", day)[:1] != year), None)
 
 
 def is_from_a_camera(sources: Sequence[Source]) -> bool:
@@ -255,7 +288,8 @@ def day_in_doubt(sources: Sequence[Source]) -> str | None:
 def _rough_date(source: Source) -> str | None:
     """Archives also type dates such as "ca. 1890" and "1890s" into XMP, and those stay as they are."""
     date = source.fields.get("date", "")
-    return date if source.label == "xmp" and is_early(date) and not _STAMP.fullmatch(date) else None
+    is_rough = _ROUGH.search(date) or (is_early(date) and not _STAMP.fullmatch(date))
+    return date if source.label == "xmp" and is_rough else None
 
 
 def _stamped_days(sources: Sequence[Source], machine: Mapping[str, str]) -> set[str | None]:

@@ -34,7 +34,8 @@ _OWN = "mwg-rs:Regions", _ORIGINS, _REPEATS, _SEAL  # What each export writes an
 _PEOPLE = "Iptc4xmpExt:PersonInImage", "mediapro:People"
 _PLACE = "Iptc4xmpCore:Location", "photoshop:City", "photoshop:State", "photoshop:Country"
 _PLACE_SHOWN = [f"Iptc4xmpExt:{part}" for part in ("Sublocation", "City", "ProvinceState", "CountryName")]
-_DATES = "photoshop:DateCreated", "exif:DateTimeOriginal", "Iptc4xmpExt:CircaDateCreated", "dc:date"
+# Beside a rough date, an exact one is only there for programs to sort by.
+_DATES = "Iptc4xmpExt:CircaDateCreated", "photoshop:DateCreated", "exif:DateTimeOriginal", "dc:date"
 _TAG_LISTS = (
     "digiKam:TagsList",
     "lr:hierarchicalSubject",
@@ -289,18 +290,37 @@ def _move_partial_date(root: Element) -> None:
 def sealed(packet: bytes, keywords: str = "") -> bytes:
     """For a sidecar that is all facefolio's work.
 
-    A checksum of the whole shows later that no other program has written to it. Those of its fields and
-    names show that they only repeat the photo's own tags, which may be corrected afterwards.
+    A checksum of the whole shows later that no other program has written to it.
     `keywords` are the photo's, before any name among them was corrected.
     """
+    root = rdf.parse(with_repeats_noted(packet, keywords))
+    _note(root, _SEAL, _UNSEALED.decode())
+    blank = _written(root)
+    return blank.replace(_UNSEALED, b"crc32-%08x" % zlib.crc32(blank))
+
+
+def with_repeats_noted(packet: bytes, keywords: str = "") -> bytes:
+    """Checksums show that its fields and names only repeat the photo's tags, which may be corrected later."""
     root, said = rdf.parse(packet), read_packet("xmp", packet, 1)
     parts = _parts(root, [key for keys in _FOLLOWING.values() for key in keys])
     repeated = " ".join([*map(_checksum, (*said.fields.values(), *said.people, keywords)), *sorted(parts)])
-    for name, text in ((_REPEATS, repeated), (_SEAL, _UNSEALED.decode())):
-        holder = rdf.first(root, name)
-        (rdf.add(rdf.descriptions(root)[-1], name) if holder is None else holder).text = text
-    blank = _written(root)
-    return blank.replace(_UNSEALED, b"crc32-%08x" % zlib.crc32(blank))
+    _note(root, _REPEATS, repeated)
+    return _written(root)
+
+
+def _note(root: Element, name: str, text: str) -> None:
+    holder = rdf.first(root, name)
+    (rdf.add(rdf.descriptions(root)[-1], name) if holder is None else holder).text = text
+
+
+def adds_only_regions(packet: bytes, in_photo: bytes | None) -> bool:
+    """Whether a sidecar has nothing but regions and a copy of the photo's XMP, as version 0.1 wrote them."""
+    own, *copied = (
+        (said.fields, said.people, _copied_properties(rdf.parse(each)))
+        for each in (packet, _EMPTY, in_photo or _EMPTY)
+        for said in [read_packet("xmp", each, 1)]
+    )
+    return not has_repeats(packet) and own in copied
 
 
 def is_behind(packet: bytes, fresh: bytes) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cache, partial
 
 from sqlalchemy import Table, bindparam, select
@@ -14,6 +15,7 @@ from facefolio.gallery.db.tables import (
     claims,
     faces,
     left_out,
+    names,
     person_fields,
     photo_fields,
     steps,
@@ -24,11 +26,12 @@ from facefolio.gallery.names.directory import Directory
 from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.name_words import plain_forms, turned_round
 from facefolio.gallery.names.one_name import without_role
-from facefolio.gallery.records.anachronisms import date_of, misfit
+from facefolio.gallery.records.anachronisms import Misfit, date_of, misfit
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
 from facefolio.gallery.records.left_out import has_forgotten_names
+from facefolio.gallery.records.lifetimes import Days
 from facefolio.gallery.records.namesakes import LifeDates, life_in_name
 from facefolio.gallery.records.naming import Grounds, name_row
 from facefolio.gallery.records.origins import (
@@ -53,13 +56,14 @@ from facefolio.gallery.records.people import (
 from facefolio.gallery.records.places import note_appearance, people_in
 from facefolio.gallery.records.text import LONGEST_VALUE, clean_name, is_name, same_name, without_doubt
 from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins, write_origins
-from facefolio.pictures.tags import CAMERA, FILE_SOURCES, day_in_doubt, fields_of
+from facefolio.pictures.tags import CAMERA, FILE_SOURCES, day_in_doubt, fields_of, other_typed_date
 
 _TYPED, _LISTS = (
     ("date", "caption", "title"),
     ("place", "keywords"),
 )  # A list is changed by adding to what it had.
 _MOST_COPIES = 9
+_PHOTOGRAPHY = Days(date(1839, 1, 1).toordinal())
 _CLAIMS = select(claims).join(faces).where(faces.c.photo_id == bindparam("id"), claims.c.name.is_not(None))
 _REMOVED_BY_HAND = (
     select(changes.c.before)
@@ -206,6 +210,8 @@ class Facts:
         self._note_hidden(
             {name: value for name, (value, _) in said.items() if name in stored.keys() - closed}
         )
+        if "date" not in closed and (other := other_typed_date(self.own)):
+            self.notes.append(f"its tags give two dates: {said['date'][0]} was taken, and {other} was not")
         taken = []
         for name, (value, source) in said.items():
             before, kept_as = self.step.changed, _field_for(name, value, values, is_copy)
@@ -220,7 +226,11 @@ class Facts:
         """A sidecar comes first, also where the photo's own tags may have been corrected since."""
         if not any(source.is_newer_than_the_photo for source in self.own):
             for name, (value, source) in fields_of([s for s in self.own if s.is_in_the_photo]).items():
-                if name != "keywords" and source != CAMERA and taken.get(name, value) != value:
+                if (
+                    name not in ("keywords", "comment")
+                    and source != CAMERA
+                    and taken.get(name, value) != value
+                ):
                     self.notes.append(f"its own {name} {value[:60]!r} gives way to that in a file beside it")
 
     def _with_names_alone(self, source: Source) -> Source:
@@ -317,12 +327,21 @@ class Facts:
         except WrongCall as error:
             self.notes.append(f"{name!r}: {error}, so say yourself who is meant")
             return called, False
-        found = misfit(connection, fitting[0], written.taken) if len(fitting) == 1 else None
+        found = self._misfit(name, fitting[0], written.taken) if len(fitting) == 1 else None
         if found:
             self.notes.append(found.reason + ", so say yourself who is meant" * found.is_namesake)
         if len(fitting) == 1 and not exact:
             add_aliases(self.step, fitting[0], [name])  # So that `forget` knows this form too.
         return fitting, not (found and found.is_namesake)
+
+    def _misfit(self, name: str, person_id: int, taken: Days | None) -> Misfit | None:
+        """Who died before photography is not meant by a name alone, until they have a painted portrait."""
+        connection = self.step.connection
+        found = misfit(connection, person_id, taken or _PHOTOGRAPHY)
+        if taken or not found:
+            return found
+        is_pictured = any(rows_with(connection, each, person_id=person_id) for each in (names, appearances))
+        return None if is_pictured or life_in_name(name)[1] else found
 
     def _in_other_forms(self, name: str) -> list[int]:
         connection, (bare, dates) = self.step.connection, life_in_name(name)

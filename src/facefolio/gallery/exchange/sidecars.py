@@ -250,7 +250,11 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     # Only its regions show that a sidecar has not stayed behind from another picture.
     elif packet and fits and fits <= {"present", "moved"}:
         first_hand = [s for s in others if s.is_in_the_photo or not xmp.has_repeats(s.packet)]
-        packet = xmp.with_corrections(packet, _first_packet(first_hand, tags, file))
+        fresh = _first_packet(first_hand, tags, file)
+        packet = xmp.with_corrections(packet, fresh)
+        in_photo = next((s.packet for s in tags.sources if s.kind == "xmp embedded"), None)
+        if xmp.adds_only_regions(packet, in_photo) and (whole := xmp.with_lost(packet, fresh)) != packet:
+            packet = xmp.with_repeats_noted(whole)
         is_current = is_current and packet == own.packet
     unchanged = not regions if is_new else is_current
     if not unchanged:
