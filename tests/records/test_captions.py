@@ -413,6 +413,18 @@ def test_a_name_with_the_years_of_another_life_is_held_back(school, caption, sta
     assert [one.status for one in school.gallery.lay_caption(school.portrait.path, caption)] == [status]
 
 
+@pytest.mark.parametrize(("died", "is_meant"), [("1760", False), ("1860", True)])
+def test_a_name_alone_does_not_mean_someone_who_died_before_photography(
+    local_school, tmp_path, died, is_meant
+):
+    gallery, path = local_school.gallery, local_school.portrait.path
+    (sheet := tmp_path / "people.csv").write_text(f"Name,died\nCy Fox,{died}\n")
+    gallery.import_file(sheet)
+    (sheet := tmp_path / "photos.csv").write_text(f"file,person\n{path},Cy Fox\n")
+    for one in (*gallery.lay_caption(path, "Cy Fox", dry_run=True), *gallery.import_file(sheet)):
+        assert (one.status == "named") == is_meant
+
+
 def test_a_lone_given_name_of_two_captions_is_one_person_only_by_the_face(school):
     school.lay(CAPTION.replace("Ann Lee", "Mary").replace("Cy Fox", "John"))
     mary, john = (

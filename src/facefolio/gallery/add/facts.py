@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from functools import cache, partial
 
 from sqlalchemy import Table, bindparam, select
@@ -15,7 +14,6 @@ from facefolio.gallery.db.tables import (
     claims,
     faces,
     left_out,
-    names,
     person_fields,
     photo_fields,
     steps,
@@ -26,12 +24,11 @@ from facefolio.gallery.names.directory import Directory
 from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.name_words import plain_forms, turned_round
 from facefolio.gallery.names.one_name import without_role
-from facefolio.gallery.records.anachronisms import Misfit, date_of, misfit
+from facefolio.gallery.records.anachronisms import date_of
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
 from facefolio.gallery.records.journal import Row, Step, rows_with
 from facefolio.gallery.records.left_out import has_forgotten_names
-from facefolio.gallery.records.lifetimes import Days
 from facefolio.gallery.records.namesakes import LifeDates, life_in_name
 from facefolio.gallery.records.naming import Grounds, name_row
 from facefolio.gallery.records.origins import (
@@ -63,7 +60,6 @@ _TYPED, _LISTS = (
     ("place", "keywords"),
 )  # A list is changed by adding to what it had.
 _MOST_COPIES = 9
-_PHOTOGRAPHY = Days(date(1839, 1, 1).toordinal())
 _CLAIMS = select(claims).join(faces).where(faces.c.photo_id == bindparam("id"), claims.c.name.is_not(None))
 _REMOVED_BY_HAND = (
     select(changes.c.before)
@@ -327,21 +323,12 @@ class Facts:
         except WrongCall as error:
             self.notes.append(f"{name!r}: {error}, so say yourself who is meant")
             return called, False
-        found = self._misfit(name, fitting[0], written.taken) if len(fitting) == 1 else None
+        found = written.misfit(fitting[0]) if len(fitting) == 1 else None
         if found:
             self.notes.append(found.reason + ", so say yourself who is meant" * found.is_namesake)
         if len(fitting) == 1 and not exact:
             add_aliases(self.step, fitting[0], [name])  # So that `forget` knows this form too.
         return fitting, not (found and found.is_namesake)
-
-    def _misfit(self, name: str, person_id: int, taken: Days | None) -> Misfit | None:
-        """Who died before photography is not meant by a name alone, until they have a painted portrait."""
-        connection = self.step.connection
-        found = misfit(connection, person_id, taken or _PHOTOGRAPHY)
-        if taken or not found:
-            return found
-        is_pictured = any(rows_with(connection, each, person_id=person_id) for each in (names, appearances))
-        return None if is_pictured or life_in_name(name)[1] else found
 
     def _in_other_forms(self, name: str) -> list[int]:
         connection, (bare, dates) = self.step.connection, life_in_name(name)

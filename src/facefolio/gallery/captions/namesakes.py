@@ -43,6 +43,8 @@ def why_another(written: WrittenName, person_id: int, stated: list[str]) -> str 
     life = lives_of(connection, [person_id]).get(person_id)
     if life and stated and all(anachronism(days_of(year), life) for year in stated):
         return f"{stated[0]} is outside that life. Give the photo its date, or name the face yourself."
+    if not (taken or stated) and (found := written.misfit(person_id)) and found.is_namesake:
+        return f"{found.reason}. Name the face yourself."
     is_only_captioned = connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1))
     if written.name.lower() in GIVEN and is_only_captioned:
         return (

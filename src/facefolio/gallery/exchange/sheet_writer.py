@@ -22,7 +22,6 @@ from facefolio.gallery.exchange.sheet_people import PersonFinder
 from facefolio.gallery.exchange.sheet_rows import Entry
 from facefolio.gallery.names.cells import SheetPerson
 from facefolio.gallery.names.name_words import birth_names, turned_round
-from facefolio.gallery.records.anachronisms import misfit
 from facefolio.gallery.records.conflicts import claim_name
 from facefolio.gallery.records.fields import (
     AS_WRITTEN,
@@ -288,9 +287,9 @@ class SheetWriter:
         return found
 
     def _check_date(self, entry: Entry, given: SheetPerson, person_id: int) -> None:
-        if (taken := self.finder.written(given, entry).taken) and not given.sheet_id:
-            self.notes += filter(None, [self.finder.check_span(person_id, taken)])
-        if not (found := misfit(self.step.connection, person_id, taken)):
+        if (written := self.finder.written(given, entry)).taken and not given.sheet_id:
+            self.notes += filter(None, [self.finder.check_span(person_id, written.taken)])
+        if not (found := written.misfit(person_id)):
             return
         if found.is_namesake and not given.sheet_id and "person.born" not in entry.about(given).cells:
             raise WrongCall(

@@ -6,15 +6,18 @@ Sheets, tags and captions all ask here.
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property, partial
 
 from facefolio.errors import WrongCall
+from facefolio.gallery.db.tables import appearances, names
 from facefolio.gallery.mentions.words import is_near, key_of
 from facefolio.gallery.names.directory import Directory
 from facefolio.gallery.names.name_parts import NameParts
 from facefolio.gallery.names.name_words import BRACKETS, is_short_for, plain_forms
-from facefolio.gallery.records.anachronisms import anachronism
+from facefolio.gallery.records.anachronisms import Misfit, anachronism, misfit
 from facefolio.gallery.records.dates import Span
+from facefolio.gallery.records.journal import rows_with
 from facefolio.gallery.records.lifetimes import Days, Life, days_of, lives_of
 from facefolio.gallery.records.namesakes import SLIP, YEAR, LifeDates, life_in_remark
 from facefolio.gallery.records.people import name_of
@@ -33,6 +36,7 @@ _SPAN = re.compile(r"\b\d{4}[-–]\d{4}\b")
 _YEARS_OFF = 2 * YEAR  # By this much a remark and a record may differ on a birth or a death.
 _BRIDE = 16 * YEAR
 _FEW = 3
+_PHOTOGRAPHY = Days(date(1839, 1, 1).toordinal())
 
 
 @dataclass
@@ -105,6 +109,15 @@ class WrittenName:
             born = Span(self.taken.first - days - YEAR, self.taken.last - days)
             return "The age and date are not" if LifeDates(born).differs(recorded, SLIP) else None
         return None
+
+    def misfit(self, person_id: int) -> Misfit | None:
+        """Who died before photography is not meant by a name alone, until they have a painted portrait."""
+        connection = self.directory.connection
+        found = misfit(connection, person_id, self.taken or _PHOTOGRAPHY)
+        if self.taken or not found:
+            return found
+        is_pictured = any(rows_with(connection, each, person_id=person_id) for each in (names, appearances))
+        return None if is_pictured or any(life_in_remark(self.text or self.name)) else found
 
     def lookalikes(self) -> set[int]:
         """Who may have this name in another form: Wm. for William, a birth name, a married one, a slip."""
