@@ -3,17 +3,18 @@
 import csv
 import tracemalloc
 import zipfile
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 import xlwt
-from odf import opendocument, table
-from odf.text import P
+from odf import number, office, opendocument, style, table
+from odf.text import P, Span
 from openpyxl import Workbook
 from openpyxl.styles import Font
 
 from facefolio import Gallery
 from facefolio.errors import BadInput, WrongCall
+from facefolio.gallery.exchange.sheet_rows import entry_of
 from facefolio.gallery.exchange.sheets import read_sheet
 from facefolio.gallery.names.cells import people_in_cell
 from facefolio.gallery.records.text import SURE, sureness
@@ -411,7 +412,7 @@ def test_an_xls_workbook(tmp_path):
     book.save(tmp_path / "old.xls")
     first, second = read_sheet(tmp_path / "old.xls", {}, None, None)
     assert (first.number, first.cells) == (3, {"file": "17", "person": "Zoë Lee", "date": "1921-03-04"})
-    assert (second.cells["file"], "before 1900" in second.fault) == ("17", True)
+    assert second.cells == {"file": "17", "date": str(date(1899, 12, 30) - timedelta(13_000))}
 
 
 def test_an_ods_workbook(tmp_path):
@@ -569,14 +570,88 @@ def test_a_sign_is_no_part_of_a_name(tmp_path):
     assert [understood(cells["person"]) for cells in cells_of(sheet)] == ["-", "Tom Lee"]
 
 
-def test_an_xls_date_that_may_show_only_its_month_is_pointed_out(tmp_path, caplog):
+def test_an_xls_cell_is_read_as_it_is_shown(tmp_path, caplog):
     book = xlwt.Workbook()
     page = book.add_sheet("Photos")
-    for at, cell in enumerate(["file", "date", "a", date(1921, 3, 1)]):
-        page.write(*divmod(at, 2), cell, xlwt.easyxf(num_format_str="mmm yyyy"))
+    for at, label in enumerate(["file", "date", "person"]):
+        page.write(0, at, label)
+    page.write(1, 0, 12, xlwt.easyxf(num_format_str="0000"))
+    page.write(1, 1, date(1921, 3, 1), xlwt.easyxf(num_format_str="mmm yyyy"))
+    page.write(1, 2, "Ann Lee", xlwt.easyxf("font: struck_out on"))
+    page.write(2, 0, 1987.1, xlwt.easyxf(num_format_str="0.00"))
+    page.write_rich_text(2, 2, [("Ann Lee", xlwt.easyfont("struck_out on")), (" Bo Day", xlwt.Font())])
     book.save(tmp_path / "s.xls")
-    cells_of(tmp_path / "s.xls")
-    assert "1921-03-01" in caplog.text
+    assert cells_of(tmp_path / "s.xls") == [
+        {"file": "0012", "date": "Mar 1921"},
+        {"file": "1987.10", "person": "Bo Day"},
+    ]
+    assert "C2, C3" in caplog.text
+
+
+def test_an_ods_cell_is_read_as_it_is_shown(tmp_path):
+    book, page = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Photos")
+    month, struck = number.DateStyle(name="N1"), style.Style(name="struck", family="text")
+    month.addElement(number.Month())
+    month.addElement(number.Year())
+    struck.addElement(style.TextProperties(textlinethroughstyle="solid"))
+    for each in (month, struck, style.Style(name="month", family="table-cell", datastylename="N1")):
+        book.automaticstyles.addElement(each)
+    page.addElement(table.TableColumn())
+    page.addElement(table.TableColumn(defaultcellstylename="month"))
+
+    def cell(*lines, **attributes):
+        made = table.TableCell(**attributes)
+        for line in lines:
+            made.addElement(P(text=line))
+        return made
+
+    corrected, comment = cell("Bo Day"), office.Annotation()
+    corrected.firstChild.addElement(Span(text="Ann Lee", stylename=struck))
+    comment.addElement(P(text="Cy Fox"))
+    corrected.addElement(comment)
+    for cells in (
+        [cell("file"), cell("date"), cell("person")],
+        [cell("0012", value=12, numberrowsspanned=2), cell("03/21", datevalue="1921-03-01"), corrected],
+        [table.CoveredTableCell(), cell(), cell("Ann Lee", "Jo Orr")],
+        [cell("1987,10", value=1987.1), cell(numbercolumnsrepeated=16_000)],
+    ):
+        page.addElement(row := table.TableRow())
+        for each in cells:
+            row.addElement(each)
+    page.addElement(table.TableRow(numberrowsrepeated=1_048_000))
+    book.spreadsheet.addElement(page)
+    book.save(tmp_path / "s.ods")
+    assert cells_of(tmp_path / "s.ods") == [
+        {"file": "0012", "date": "Mar 1921", "person": "Bo Day"},
+        {"file": "0012", "person": "Ann Lee\nJo Orr"},
+        {"file": "1987.10"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "names"),
+    [
+        *((word, "Lee", []) for word in ("family", "House", "Wedding", "Wife")),
+        *((word, "Lee", [f"{word} Lee"]) for word in ("Forest", "Son", "Aunt", "Baby")),
+        ("Ann, Bo", "Lee, Day", ["Ann Lee", "Bo Day"]),
+        ("Ann, Mary and John", "Orr", ["Ann Orr", "Mary Orr", "John Orr"]),
+        ("Ann, John", "Orr", None),
+    ],
+)
+def test_what_stands_under_first_name(tmp_path, first, last, names):
+    (tmp_path / "s.csv").write_text(f'file,First name,Last name\na,"{first}","{last}"\n')
+    [row] = read_sheet(tmp_path / "s.csv", {}, None, None)
+    assert (None if row.fault else [given.name for given in entry_of(row).people if given.name]) == names
+
+
+def test_a_count_is_no_name(tmp_path):
+    (tmp_path / "s.csv").write_text("file,People,person\na,3,7\n")
+    assert cells_of(tmp_path / "s.csv") == [{"file": "a", "photo.number of people": "3", "person": "7"}]
+    assert understood("0") == "-"
+
+
+def test_a_wife_shares_the_surname_before_the_comma():
+    assert understood("Smith, John W. and Mary (Jones)") == "Smith, John W. + Smith, Mary (Jones)"
 
 
 @pytest.mark.parametrize(("header", "first", "second"), [("died", 1916, 1917), ("Service No", 1234, 9876)])

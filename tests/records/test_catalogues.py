@@ -129,6 +129,7 @@ def test_an_archives_box_is_a_field(local, sheet):
     [
         ("PH-001_r.tif", "PH-001_r.jpg", "PH-001_v.tif"),
         ("Masters/PH-001.tif", "Access/PH-001.jpg", "Masters/PH-001 back.tif"),
+        ("PH-001.tif", "PH-001 (front).jpg", "PH-001 (back).tif"),
         ("PH-001/front.tif", "PH-001/front_access.jpg", "PH-001/back.jpg"),
     ],
 )

@@ -2,24 +2,20 @@
 
 import csv
 import io
-import logging
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from datetime import date, datetime, time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.encoding_choice import encoding_of
-
-log = logging.getLogger("facefolio")
+from facefolio.gallery.exchange.sheet_cells import Cell, Merged, Run, as_shown
 
 LARGEST = 500 * 2**20  # Bytes, unpacked.
-LOST_DATE = "#DATE!"  # Stands for a date that the workbook's reader cannot give.
 
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)""")
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -33,14 +29,6 @@ class Worksheet(NamedTuple):
     rows: Rows
 
 
-class _Merged(NamedTuple):
-    """Cells of one column that are merged into one. All count from 0."""
-
-    column: int
-    top: int
-    bottom: int
-
-
 def tables_in(path: Path, encoding: str | None, sheet: str | None) -> Iterator[Worksheet]:
     """A workbook's sheets, or a text as each common separator would cut it, the likeliest first."""
     _check_size(path, path.stat().st_size)
@@ -50,11 +38,13 @@ def tables_in(path: Path, encoding: str | None, sheet: str | None) -> Iterator[W
     if zipfile.is_zipfile(path):
         with _reading(path), zipfile.ZipFile(path) as package:
             _check_size(path, sum(member.file_size for member in package.infolist()))
-            is_xlsx = "xl/workbook.xml" in package.namelist() or suffix not in (".xls", ".ods")
-        return _xlsx_sheets(path, sheet) if is_xlsx else _other_sheets(path, sheet)
+            is_ods = "content.xml" in package.namelist()
+        return _ods_sheets(path, sheet) if is_ods else _xlsx_sheets(path, sheet)
     with path.open("rb") as stream:  # Some catalogue programs give their text the name of a workbook.
         is_xls = stream.read(len(_XLS_SIGNATURE)) == _XLS_SIGNATURE
-    return _other_sheets(path, sheet) if is_xls or suffix == ".ods" else _delimited(path, encoding)
+    if is_xls:
+        return _xls_sheets(path, sheet)
+    return _ods_sheets(path, sheet) if suffix == ".ods" else _delimited(path, encoding)
 
 
 def _check_size(path: Path, size: int) -> None:
@@ -92,7 +82,6 @@ def _cut(path: Path, text: str, separator: str) -> Rows:
 
 
 def _xlsx_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:
-    """openpyxl streams, and unlike calamine it gives a cell's format, and dates before 1900."""
     from openpyxl import load_workbook
 
     with _reading(path):
@@ -109,49 +98,71 @@ def _xlsx_rows(path: Path, sheet: Any) -> Rows:
     with _reading(path):
         with sheet._get_source() as source:  # While streaming, openpyxl does not tell what is merged.
             merged = [
-                _Merged(column_index_from_string(column.decode()) - 1, int(top) - 1, int(bottom) - 1)
+                Merged(column_index_from_string(column.decode()) - 1, int(top) - 1, int(bottom) - 1)
                 for column, top, bottom in _MERGED.findall(source.read())
             ]
         sheet.reset_dimensions()  # Or one formatted cell far away would pad every row up to it.
-        struck: list[str] = []
-        yield from _unmerged(([_standing(cell, struck) for cell in row] for row in sheet.iter_rows()), merged)
-    if struck:
-        some = ", ".join(struck[:10] + ["and more"] * (len(struck) > 10))
-        log.warning(f"What is struck through in the sheet {sheet.title!r} is left out: {some}.")
+        yield from as_shown(sheet.title, ([*map(_xlsx_cell, row)] for row in sheet.iter_rows()), merged)
 
 
-def _standing(cell: Any, struck: list[str]) -> str:
-    """A cell's text without what is struck through, in which case `struck` gains its address."""
+def _xlsx_cell(cell: Any) -> Cell:
     if cell.value is None:
-        return ""
-    runs = cell.value if isinstance(cell.value, list) else [cell.value]  # A run may have its own font.
-    kept = [run for run in runs if not getattr(run, "font", cell.font).strike]
-    if len(kept) < len(runs):
-        struck.append(cell.coordinate)
-    return "".join(_text(run, cell.number_format or "") for run in kept)
+        return Cell()
+    parts = cell.value if isinstance(cell.value, list) else [cell.value]
+    runs = (Run(part, bool(getattr(part, "font", cell.font).strike)) for part in parts)
+    return Cell(tuple(runs), cell.number_format or "")
 
 
-def _other_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+def _xls_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:
+    from xlrd import open_workbook
 
     with _reading(path):
-        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
-    visible = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in book.sheets_metadata}
-    tells_merged = not zipfile.is_zipfile(path)  # Not of an ods file.
-    for title in _chosen(path, visible, wanted):
+        book = open_workbook(
+            file_contents=path.read_bytes(), formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+    for title in _chosen(path, {sheet.name: not sheet.visibility for sheet in book.sheets()}, wanted):
+        yield Worksheet(title, _xls_rows(path, book.sheet_by_name(title)))
+
+
+def _xls_rows(path: Path, sheet: Any) -> Rows:
+    merged = [Merged(column, top, end - 1) for top, end, column, _ in sheet.merged_cells]
+    rows = ([_xls_cell(sheet, row, at) for at in range(sheet.row_len(row))] for row in range(sheet.nrows))
+    with _reading(path):
+        yield from as_shown(sheet.name, rows, merged)
+
+
+def _xls_cell(sheet: Any, row: int, column: int) -> Cell:
+    import xlrd
+    from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+
+    book, cell = sheet.book, sheet.cell(row, column)
+    if (value := cell.value) == "":
+        return Cell()
+    if cell.ctype == xlrd.XL_CELL_DATE:
+        with suppress(OverflowError):  # Such as 19210301 in a column of dates.
+            value = from_excel(value, MAC_EPOCH if book.datemode else WINDOWS_EPOCH)  # Also before 1900.
+    elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        value = bool(value)
+    elif cell.ctype == xlrd.XL_CELL_ERROR:
+        value = xlrd.error_text_from_code[value]
+    style = book.xf_list[cell.xf_index]
+    starts = {0: style.font_index} | dict(sheet.rich_text_runlist_map.get((row, column), ()))
+    runs = (
+        Run(value[start:end] if len(starts) > 1 else value, bool(book.font_list[starts[start]].struck_out))
+        for start, end in zip(starts, [*starts, None][1:], strict=True)
+    )
+    return Cell(tuple(runs), book.format_map[style.format_key].format_str or "d")
+
+
+def _ods_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:
+    from facefolio.gallery.exchange.sheet_ods import OdsBook
+
+    with _reading(path), zipfile.ZipFile(path) as package:
+        book = OdsBook(package)
+    for title in _chosen(path, book.visible(), wanted):
         with _reading(path):
-            sheet = book.get_sheet_by_name(title, load_merged_cells=tells_merged)
-            ranges = sheet.merged_cell_ranges if tells_merged else []
-            values = sheet.to_python(skip_empty_area=False)
-        if first := next((day for row in values for day in row if type(day) is date and day.day == 1), None):
-            log.warning(
-                f"The sheet {title!r} has dates such as {first}, which are taken as that very day. "
-                "If it shows only their month or year, undo this and save it as xlsx."
-            )
-        # calamine gives midnight for an xls date before 1900.
-        rows = ([LOST_DATE if value == time() else _text(value) for value in row] for row in values)
-        merged = [_Merged(column, top, bottom) for (top, column), (bottom, _) in ranges]
-        yield Worksheet(title, _unmerged(rows, merged))
+            rows, merged = book.cells(title)
+        yield Worksheet(title, as_shown(title, rows, merged))
 
 
 @contextmanager
@@ -171,37 +182,3 @@ def _chosen(path: Path, visible: dict[str, bool], wanted: str | None) -> list[st
     if titles := [title for title in visible if title.casefold() == wanted.casefold()]:
         return titles
     raise WrongCall(f"{path.name} has no sheet {wanted!r}. It has: {', '.join(visible)}.")
-
-
-def _unmerged(rows: Rows, merged: Iterable[_Merged]) -> Rows:
-    """A cell that is merged down several rows counts for each of them."""
-    waiting = sorted(merged, key=lambda cells: -cells.top)
-    running: dict[_Merged, str] = {}
-    for at, row in enumerate(rows):
-        while waiting and waiting[-1].top <= at:
-            cells = waiting.pop()
-            running[cells] = row[cells.column] if cells.column < len(row) else ""
-        running = {cells: text for cells, text in running.items() if cells.bottom >= at}
-        for cells, text in running.items():
-            row += [""] * (cells.column + 1 - len(row))
-            row[cells.column] = text
-        yield row
-
-
-def _text(value: object, form: str = "d") -> str:
-    """A cell as its format shows it, with dates in a form that cannot be misread."""
-    if value is None:
-        return ""
-    if isinstance(value, date):
-        if isinstance(value, datetime) and value.time() != time():
-            return value.isoformat(" ", "seconds")
-        if "d" in form.lower():
-            return value.isoformat()[:10]
-        return value.strftime("%b %Y" if "m" in form.lower() else "%Y")
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        if decimals := re.fullmatch(r"0+\.(0+)", form):  # The item 1987.10 is not 1987.1.
-            return f"{value:0{len(form)}.{len(decimals[1])}f}"
-        return f"{value:.15g}".zfill(len(form) if re.fullmatch("0+", form) else 0)
-    return str(value)

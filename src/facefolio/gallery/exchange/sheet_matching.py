@@ -153,7 +153,7 @@ def _forms(parts: Parts) -> Iterator[Parts]:
 
 
 def _item_and_side(stem: str) -> tuple[str, str]:
-    found = _SCAN.fullmatch(stem)
+    found = _SCAN.fullmatch(re.sub(rf" ?[(\[]({_SIDE})[)\]]$", r"_\1", stem))  # PH-001 (back)
     return (found[1], found[2] or "") if found else (stem, "")
 
 

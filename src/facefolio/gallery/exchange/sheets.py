@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from facefolio.errors import BadInput, WrongCall
-from facefolio.gallery.exchange.sheet_files import LOST_DATE, Rows, Worksheet, tables_in
+from facefolio.gallery.exchange.sheet_files import Rows, Worksheet, tables_in
 from facefolio.gallery.exchange.sheet_headers import (
     CERTAINTY,
     IGNORED,
@@ -28,7 +28,8 @@ from facefolio.gallery.exchange.sheet_headers import (
 from facefolio.gallery.exchange.sheet_notes import doubt_by_notes
 from facefolio.gallery.exchange.sheet_rows import SheetRow, unescape_formula, whole_number
 from facefolio.gallery.names.cells import Column, with_title
-from facefolio.gallery.names.name_words import SURNAME
+from facefolio.gallery.names.name_evidence import is_no_first_name
+from facefolio.gallery.names.name_words import SUFFIX, SURNAME, is_title
 from facefolio.gallery.names.remarks import MAKERS, doubt_in
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.namesakes import life_in_name
@@ -56,6 +57,7 @@ _ROUGHLY = re.compile(r"yes|ca?\.?|circa|about|abt\.?|approx\w*\.?|est\w*\.?|que
 _BETWEEN_NAMES = re.compile(r" *(?:[;\n&]| and ) *")
 _OF_TIME = re.compile(r"\b(?:born|died|birth|death|do[bd]|date|year)\b")
 _LIFE_DATES = re.compile(rf"person\.(?:{LIFE_DATES})")
+_PLURAL = re.compile(r"\b(?:people|persons|names|sitters|subjects|individuals)\b")
 _PIXELS = re.compile(r"\d[,; ]+-?[\d.]+[,; ]+-?\d")
 
 
@@ -119,6 +121,7 @@ def read_sheet(
     header = min(headers, key=lambda header: header.about_people)
     if others := [other.title for other in headers if other.title and other is not header]:
         log.warning(f"Only the sheet {header.title!r} is read. --sheet chooses another: {', '.join(others)}.")
+    header = _without_head_counts(header, mapping)
     _check(path, header, mapping)
     rows = list(_rows(header))
     if "box" not in mapping.values() and not any(_PIXELS.search(row.cells.get("box", "")) for row in rows):
@@ -162,6 +165,17 @@ def _header(table: Worksheet, mapping: Mapping[str, str], seen: list[str]) -> _H
     if found is with_name and not name_columns(meanings):
         meanings = meanings_of(labels, {"name": "person", **mapping})
     return _Header(table.title, at + 1, labels, meanings, key, chain(top[at + 1 :], table.rows))
+
+
+def _without_head_counts(header: _Header, mapping: Mapping[str, str]) -> _Header:
+    """Numbers alone under `People` say how many there are. Under `person`, they are a researcher's labels."""
+    rows, meanings = list(header.rows), list(header.meanings)
+    for at, label in enumerate(header.labels):
+        if meanings[at] == "person" and label not in mapping and _PLURAL.search(label):
+            cells = [whole_number(row[at].strip()) for row in rows if at < len(row) and row[at].strip()]
+            if 2 * sum(map(str.isdecimal, cells)) > len(cells):
+                meanings[at] = f"photo.number of {label}"
+    return replace(header, meanings=meanings, rows=iter(rows))
 
 
 def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
@@ -231,7 +245,7 @@ def _row(number: int, header: _Header, cells: list[str], fault: str | None) -> S
     lacks_first = [len(columns) > 1 and columns[0] not in by_column and not has_id for columns in names]
     people = [[by_column.pop(at) for at in columns if at in by_column] for columns in names]
     try:
-        called = [*map(_whole_names, people)]
+        called = [_whole_names(parts, has_id) for parts in people]
     except WrongCall as error:
         called, fault = [*map(" ".join, people)], str(error)
     values: dict[str, str] = {}
@@ -267,8 +281,6 @@ def _row(number: int, header: _Header, cells: list[str], fault: str | None) -> S
             if not header.is_exported and _OF_TIME.search(meaning):
                 cell = whole_number(cell)
             values[meaning] = f"{values[meaning]}; {cell}" if meaning in values else cell
-            if cell == LOST_DATE:
-                fault = f"an xls file gives no date before 1900, as in column {at + 1}; save it as xlsx"
     if not header.is_exported:
         values = _life_dates(values, header.about_people) | values | _qualified_date(values)
     numbered = tuple((name, columns) for name, columns in zip(called, header.own, strict=True) if columns)
@@ -300,11 +312,27 @@ def _qualified_date(cells: dict[str, str]) -> dict[str, str]:
     return {}
 
 
-def _whole_names(parts: list[str]) -> str:
+def _is_comma_list(text: str) -> bool:
+    """As "Ann, Bo" is, unlike "John, Jr." and "Ann, Bo and Cy"."""
+    before, _, last = text.rpartition(", ")
+    return bool(before) and last.isalpha() and not (SUFFIX.fullmatch(last) or is_title(last))
+
+
+def _whole_names(parts: list[str], has_id: bool) -> str:
     """From First name, Last name and the like. If they are lists, "Ann; Bo" and "Lee; Day" pair up."""
     words = [set(re.findall(r"\w+", part.lower())) for part in parts]
     if len(parts) == 2 and (words[0] < words[1] or words[1] < words[0]):
         return max(parts, key=len)  # One is the whole name, and the other serves to sort by.
+    if len(parts) > 1 and not has_id:
+        if is_no_first_name(parts[0]):
+            return " ".join([*parts[1:], parts[0].lower()])  # An index by surname has "Lee, family".
+        if _is_comma_list(parts[0]):
+            parts = [part.replace(",", ";") if _is_comma_list(part) else part for part in parts]
+            if ";" not in parts[-1]:
+                raise WrongCall(
+                    "first names with commas may be of one person or several; "
+                    "leave out the commas, or write 'and' before the last"
+                )
     lists = [_BETWEEN_NAMES.split(part.strip("; ")) for part in parts]
     if all(len(each) == 1 for each in lists[1:]):
         lists = [[part] for part in parts]

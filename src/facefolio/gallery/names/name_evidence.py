@@ -15,7 +15,14 @@ from facefolio.gallery.names.lexicon import (
     is_surname,
     kind_of,
 )
-from facefolio.gallery.names.name_words import SURNAME, as_spoken, is_stray_word, split_titles, word_key
+from facefolio.gallery.names.name_words import (
+    SURNAME,
+    as_spoken,
+    is_stray_word,
+    is_title,
+    split_titles,
+    word_key,
+)
 from facefolio.gallery.names.one_name import Listed
 from facefolio.gallery.names.remarks import is_understood
 from facefolio.gallery.records.text import UNCLEAR, words_of
@@ -125,6 +132,14 @@ def are_surnames(names: Collection[str]) -> bool:
     lone = [word_key(name) for name in names if " " not in name]
     is_of_words = 2 * len(lone) > len(names)
     return is_of_words and 2 * sum(is_surname(key) and not _is_common(key) for key in lone) > len(names)
+
+
+def is_no_first_name(word: str) -> bool:
+    """Whether it is a word for a thing, an occasion, a relative or a group, and nobody's given name."""
+    key = word.lower()
+    if _is_given(key) or is_given_name(key) or is_title(key) or key in known.OFTEN_NAMES | known.FAMILIAR:
+        return False
+    return key in known.KIN or _is_thing(key)
 
 
 def evidence_of(name: str) -> Evidence:

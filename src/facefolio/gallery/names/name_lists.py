@@ -149,6 +149,13 @@ def _is_only_given(key: str) -> bool:
     return key in known.ONLY_GIVEN or (is_given_name(key) and not is_surname(key) and key not in known.GIVEN)
 
 
+def _are_given_names(text: str) -> bool:
+    first, *others = BRACKETS.sub("", text).split() or [""]
+    return word_key(first) in known.GIVEN and all(
+        word_key(word) in known.ONLY_GIVEN or re.fullmatch(INITIALS, word) for word in others
+    )
+
+
 def _split(pattern: re.Pattern[str], text: str, whole: re.Pattern[str] = BRACKETS) -> list[str]:
     cuts = [cut.span() for cut in pattern.finditer(whole.sub(lambda found: "x" * len(found[0]), text))]
     spans = pairwise([(0, 0), *cuts, (len(text), 0)])
@@ -195,7 +202,8 @@ class _Reader:
                 start = max((at + 1 for at, name in enumerate(names) if " " in name), default=0)
                 one[start:] = [self._with_surname(each, other[0]) for each in one[start:]]
             surname, _, given = one[-1].partition(", ")
-            if word_key(given) in known.GIVEN and word_key(other[0]) in known.GIVEN:  # Lee, John and Mary
+            # "Lee, John and Mary", "Lee, John W. and Mary Ann (Gray)"
+            if _are_given_names(given) and _are_given_names(other[0]):
                 other[0] = f"{surname}, {other[0]}"
         return [piece for pieces in lists for piece in pieces]
 

@@ -88,8 +88,9 @@ _WITHIN_A_NAME = re.compile(  # "Smith minor" is a younger brother at school.
     rf"{PARTICLE.pattern}|[yei]|(?:d|l|al|el)['’-]\w+|n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias"
     rf"|{GENERATION}|(?:ma|mi|min|major|minor|minimus)\.?"
 )
+# A lone 0 is what a formula gives for an empty cell.
 _NUMBERED = re.compile(
-    r"[^\W\d][\w'’-]*(?: [\w'’.-]+){0,2}[ _-]?(?<!\d)\d{1,3}|\w+_\w+|Person [A-Z]|\d{1,3}|\d{5,}"
+    r"[^\W\d][\w'’-]*(?: [\w'’.-]+){0,2}[ _-]?(?<!\d)\d{1,3}|\w+_\w+|Person [A-Z]|(?!0+$)\d{1,3}|\d{5,}"
 )
 _NUMBERED_PEOPLE = {"person", "a", "c", "student", "pupil", "name", "id"}
 _MARKUP = re.compile(r"[=@].+|[+-](?:\d|\w+[(|]).*|.*<(?!br|[A-Z][a-z]+>|\S+@\S+>)[^<>]+>.*")
