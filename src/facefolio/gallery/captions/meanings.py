@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from facefolio.gallery.captions.namesakes import as_typed, why_another, years_in
+from facefolio.gallery.captions.namesake_signs import as_typed, why_another, years_in
 from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.lexicon import contradicts_title
 from facefolio.gallery.names.name_parts import NameParts
