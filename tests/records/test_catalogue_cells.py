@@ -593,7 +593,7 @@ def test_an_ods_cell_is_read_as_it_is_shown(tmp_path):
     month, struck = number.DateStyle(name="N1"), style.Style(name="struck", family="text")
     month.addElement(number.Month())
     month.addElement(number.Year())
-    struck.addElement(style.TextProperties(textlinethroughstyle="solid"))
+    struck.addElement(style.TextProperties(textlinethroughtype="single"))  # As Calc writes it.
     for each in (month, struck, style.Style(name="month", family="table-cell", datastylename="N1")):
         book.automaticstyles.addElement(each)
     page.addElement(table.TableColumn())

@@ -15,8 +15,10 @@ _OFFICE, _STYLE, _TABLE, _TEXT, _NUMBER = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("office", "style", "table", "text", "datastyle")
 )
+_LINE = f"{_STYLE}text-line-through"
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
 _MOST_ROWS, _MOST_COLUMNS = 2**20, 2**14  # As in Calc.
+_MOST_SPACES = 100
 _MOST_CELLS = 50_000_000  # A few bytes can repeat a cell without end.
 
 
@@ -88,14 +90,15 @@ class OdsBook:
     def _runs(self, element: Element, is_struck: bool) -> Iterator[Run]:
         is_struck = self._is_struck(element.get(f"{_TEXT}style-name"), is_struck)
         if text := _SPACES.get(str(element.tag), element.text):
-            yield Run(text, is_struck)
+            yield Run(text * min(int(element.get(f"{_TEXT}c", "1")), _MOST_SPACES), is_struck)
         for child in element:
             yield from self._runs(child, is_struck)
             if child.tail:
                 yield Run(child.tail, is_struck)
 
     def _is_struck(self, style: str | None, otherwise: bool) -> bool:
-        line = self._setting(style, f"{_STYLE}text-line-through-style")
+        # Calc gives only the type of a line through a part of a cell.
+        line = self._setting(style, f"{_LINE}-style") or self._setting(style, f"{_LINE}-type")
         return line != "none" if line else otherwise
 
     def _setting(self, name: str | None, attribute: str) -> str | None:
