@@ -646,3 +646,27 @@ def test_a_lone_label_takes_a_whole_list_only_if_it_is_plainly_for_all():
     assert rows("In front: Bo Day. Ann Lee, Cy Fox") == "Bo Day"
     assert rows("Ann Lee, Bo Day and Cy Fox (seated, left to right)") == "Ann Lee, Bo Day, Cy Fox"
     assert rows("Middle row: Ann Lee, Bo Day. Cy Fox") == "Ann Lee, Bo Day, Cy Fox"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("L-R: Sgt.A.J.Lee, Mr.Bo Day, Pte C.Fox", "A.J. Lee, Bo Day, C. Fox"),
+        ("L-R: PTE.A.LEE,MR.B.DAY,É.ZOLA", "A. LEE, B. DAY, É. ZOLA"),
+        ("L-R: L.Cpl.A.Lee, 2/Lt.B.Day, Q.M.Sgt. Cy Fox", "A. Lee, B. Day, Cy Fox"),
+        ("L-R: Mr.&Mrs.Lee, Wm.Day", "Mr. Lee, Mrs. Lee, Wm. Day"),
+        ("Back row:Ann Lee,Bo Day.Front row:Cy Fox,Di Orr.Taken 1932", TWO_ROWS),
+        ("L-R: Ann Lee, Bo Day (capt).Taken 1932", "Ann Lee, Bo Day"),
+        ("L-R: Ann Lee, B.Sc., Bo Mc.Donald, Ph.D., Cy Fox", "Ann Lee, Bo Mc.Donald, Cy Fox"),
+    ],
+)
+def test_a_full_stop_needs_no_space_after_it(text, names):
+    assert rows(text) == names
+
+
+@pytest.mark.parametrize(
+    "other", ["and wife", "& Wife, 1932", "and wife Mary", "and his mother", "and an unidentified man"]
+)
+def test_a_name_and_a_companion_give_no_order_unless_the_caption_says_so(other):
+    assert not parse_caption(f"Al Lee {other}", in_order=True).gives_order
+    assert rows(f"Left to right: Al Lee {other}").startswith("Al Lee, ")

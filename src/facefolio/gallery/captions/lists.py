@@ -10,6 +10,7 @@ from facefolio.gallery.names.name_words import (
     ABSENT,
     BRACKETS,
     GIVEN,
+    KIN,
     ONLY_GIVEN,
     ORDINAL,
     PARTICLE,
@@ -61,9 +62,10 @@ _SURNAME_ONLY = re.compile(r"(?:\(?\?+\)?|[_…-]+|(?i:unknown)) ?([^\W\d][\w'�
 _DITTO = re.compile(r" (?:do|[Dd]itto|DITTO)\.?$")  # It may repeat a surname, or more.
 _PLACING = re.compile(
     rf"\b(with|holding|standing|{LOW}|{GROUND}|from|row)\b|^\w+ of |^R\. \w+ \w.* L\. \w+ \w"
-    r"|\band (his|her|their) \w+ (?-i:[A-Z])",
+    rf"|(\band|&) ((his|her|their) \w+ (?-i:[A-Z])|({'|'.join(sorted(KIN))})s?\b)",
     re.I,
 )
+_AND_LAST = re.compile(r"(?:\band|&) [^,;?]+$", re.I)
 _COMPANION = re.compile(rf"\b(?:{NEAR}) (?:(?:his|her|their) [a-z]+ )?[A-Z]")
 # In "Seated: Ann Lee, with Bo Day and Cy Fox", the label may be for Ann alone.
 _WITH_THE_REST = re.compile(r"[^,;]+(?:, with [^,;]+,|,? with [^,;]+ and) ")
@@ -72,6 +74,12 @@ _NUMBERED = re.compile(r"(?<![^\s,;])(?:[(\[#]|[Nn]o\. ?)?(\d{1,3})(?:[.):\]]|(?
 _LETTER = re.compile(r"(?:^|(?<=[,;] ))\(([a-z])\)(?= [A-Z?])")
 _SERVICE_NUMBER = re.compile(r"(?:(?<=[,;:\n])|(?<=[,;:] )|^)(?:No\.? ?)?[A-Z]{0,3}/?\d{3,9}[A-Z]? (?=(\S+))")
 _BEFORE_A_DATE = re.compile(r"\b[A-Z][\w.]+ [A-Z][\w'’-]+(?= ([A-Z]\w+\.? (?:\d\d?,? )?\d{4})\b)")
+_UNSPACED = re.compile(r"(?<![\w.@/])(?:\w+[./])+[^\W\d][\w'’]*")  # Sgt.A.J.Lee
+_ONE_WORD = re.compile(  # Degrees, states and others that have a full stop within.
+    r"[A-Z]\.(?:Sc|Ed|Phil|Litt|Eng|Mus|Comm?|Arch|Tech|Div|Va|Dak|Mex)|(?:Ph|LL|Litt|Sc|Ed|Ch)\.[A-Z]"
+    r"|(?:Mc|www)\..*"
+)
+_GRADE = re.compile(r"(?<![\w.])(?:[LCSTF]|Q\.M)\. ?(?=(?:Cpl|Sgt|Sjt|Sergt|Bdr)\b)")  # L. Cpl.
 _PLURAL_RANK = re.compile(r"\b(Pte|Pvt|Cpl|Sgt|Sjt|Sergt|Lt|Lieut|Capt|Gnr|Spr|Tpr|Private|Corporal)s\b")
 _ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
 _APPOINTMENT = re.compile(
@@ -157,6 +165,10 @@ class ListReader:
         groups = [[self._unless_ambiguous(next(judged)) for _ in group] for group in groups]
         self.met_prose |= bool(_PLACING.search(text))
         plain = BRACKETS.sub("", text)
+        # "Al Lee and wife" has first whom the writer knew, wherever he stands.
+        nameless = [one for group in groups for one in group if not (one.name or parse_date(one.text))]
+        last = _AND_LAST.search(text)
+        self.met_prose |= bool(last and nameless and nameless[0].text and nameless[0].text in last[0])
         if _COMPANION.search(plain) or (_WITH_THE_REST.match(plain) and not self.has_direction):
             groups = [[one for group in groups for one in group]]
         placed = [pair for group in groups for pair in self._placed(group)][:: -1 if leftwards else 1]
@@ -270,12 +282,24 @@ def _is_turned_round(text: str) -> bool:
 
 
 def with_plain_ranks(caption: str) -> str:
-    """Each rank as a title of one person: without a service number, a plural's s, or "& Adjt."."""
+    """Each rank as a title of one person: without a service number, a grade, a plural's s, or "& Adjt."."""
     caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", caption)
     caption = re.sub(r"(?<![Tt]he )\bMisses(?= [A-Z]\S* [A-Z])", "Miss", caption)
     caption = re.sub(r"(?<=[tT.]) \((?i:j\.? ?g)\.?\)", "", caption)
-    caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", caption))
+    caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", _GRADE.sub("", caption)))
     return _SERVICE_NUMBER.sub(lambda number: "" if is_title(f"{number[1]} Lt") else number[0], caption)
+
+
+def with_spaces(caption: str) -> str:
+    """With the space that typists leave out after a title, an initial or a sentence."""
+
+    def spaced(run: re.Match[str]) -> str:
+        if _ONE_WORD.fullmatch(run[0]) or is_title(f"{run[0]}."):
+            return run[0]
+        return re.sub(r"(?<=\w\w\.)\w|(?<=\.)\w(?=[\w'’])", lambda at: " " * at[0].isupper() + at[0], run[0])
+
+    caption = re.sub(r"(?<=[)?]\.)(?=[A-Z])", " ", re.sub(r"(?<=\.)&(?=\w)", " & ", caption))
+    return _UNSPACED.sub(spaced, caption)
 
 
 def with_commas(caption: str) -> str:

@@ -34,6 +34,7 @@ from facefolio.gallery.captions.lists import (
     is_names,
     with_commas,
     with_plain_ranks,
+    with_spaces,
 )
 from facefolio.gallery.names.name_evidence import Evidence, Setting
 from facefolio.gallery.names.name_lists import sentences
@@ -126,7 +127,7 @@ def parse_caption(
     is_known: Callable[[str], bool] = Setting.is_known,
 ) -> Caption:
     """With `in_order`, a bare list of names runs from left to right. With `of_one`, "Lee, Ann" is one."""
-    text = re.sub(" +", " ", clean_value(with_commas(text)).translate(_TYPESET))
+    text = re.sub(" +", " ", clean_value(with_commas(with_spaces(text))).translate(_TYPESET))
     text, first_depth = without_row_order(text)
     text = with_plain_ranks(spelled_out(text))
     sections = list(sections_of(text))
