@@ -274,6 +274,7 @@ def test_a_face_is_not_sure_where_its_record_speaks_of_someone_else(gallery, ada
         *("Eve Roy, 1931", "Miss Orr", "Portrait of Eve Orr", "[Eve Orr, half-length portrait, facing left]"),
         *("Sister of Ada Roy", "Daughters of the late Mrs. Ada Roy", "Ada Roy's twin sister", "Not Ada Roy"),
         *("The committee. Not pictured: Bo Day, Ada Roy", "Ada Roy (absent)", "Ada Roy (misidentified)"),
+        *("Eve Orr, taken by Ada Roy", "Eve Orr. Courtesy of Mrs Ada Roy", "E.Orr"),
     )
     hers = (
         *("Ada", "Aunt Ada", "Mrs Roy", "A. Roy", "Ada M. Roy", "Roy, Ada, 1880-1950", "Ada Roy's wedding"),

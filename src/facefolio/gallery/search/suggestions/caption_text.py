@@ -33,12 +33,17 @@ _COLUMNS = photo_fields.c["photo_id", "value", "words"]
 _TEXTS = select(*_COLUMNS, _IS_HINT.label("is_hint")).where(photo_fields.c.field.in_((*_FIELDS, AS_WRITTEN)))
 # The words before a name and after it that take it for another's, or take it back.
 _RELATIVE = rf"(?:(?:{'|'.join(sorted(KIN))})s?|\w*children|\w*parents|baby)(?: in law)?"
+_TITLES = rf"(?: (?:{'|'.join(sorted(RANKS))}|the late))*$"
 _DENYING_BEFORE = re.compile(
     rf"\b(?:{_RELATIVE} (?:of|to)|not|(?:mis|(?:formerly|previously|wrongly) )(?:identified|labell?ed) as)"
-    rf"(?: (?:{'|'.join(sorted(RANKS))}|the late))*$"
+    + _TITLES
 )
 _DENYING_AFTER = re.compile(rf"s (?:\w+ )?{_RELATIVE}\b|misidentified|mislabell?ed|wrongly identified")
-_PAIRED = re.compile(r"\b(?=([^\W\d_a-z][\w-]*)[.,]? ([^\W\d_a-z][\w-]*))")  # Two words with capitals.
+_CREDIT_BEFORE = re.compile(
+    r"\b(?:(?:taken|photo\w*|donated|lent|supplied|identified) by|courtesy(?: of)?|(?:given|sent) (?:to|by))"
+    + _TITLES
+)
+_PAIRED = re.compile(r"\b(?=([^\W\d_a-z][\w-]*)(?:[.,]? |\.)([^\W\d_a-z][\w-]*))")  # Two words with capitals.
 _NEAR = 6  # Words.
 
 
@@ -111,12 +116,14 @@ def _found(connection: Connection, called: Mapping[int, list[str]]) -> Iterator[
             for end in range(at + 2, min(at + longest + 1, len(words))):
                 if (written := words[at:end]) not in bearers:
                     continue
+                before = " ".join(words[max(at - _NEAR, 0) : at])
                 is_denied = bool(
                     written in absent
-                    or _DENYING_BEFORE.search(" ".join(words[max(at - _NEAR, 0) : at]))
+                    or _DENYING_BEFORE.search(before)
                     or _DENYING_AFTER.match(" ".join(words[end : end + _NEAR]))
                 )
-                if is_denied or (row.is_hint and words[end] != "s"):  # "Ann Lee's house" says neither.
+                # "Ann Lee's house" and "taken by Ann Lee" say neither.
+                if is_denied or (row.is_hint and words[end] != "s" and not _CREDIT_BEFORE.search(before)):
                     yield from ((row.photo_id, person_id, is_denied) for person_id in bearers[written])
 
 
