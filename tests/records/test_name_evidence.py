@@ -152,3 +152,10 @@ def test_among_surnames_an_english_word_may_be_one_too():
     assert not people_in_cell("Park", Column.of(["Park", "Ann Lee", "Bo Day"]))[0].name
     [row] = parse_caption("Back row: Smith, Park, Jones").rows
     assert [entry.name for entry in row.entries] == ["Smith", "Park", "Jones"]
+
+
+def test_a_title_without_its_space_is_a_title_and_a_state_is_nobody():
+    assert in_cell("Mr.Bo Day; Sgt.A.J.Lee") == ["Mr. Bo Day", "Sgt. A.J. Lee"]
+    assert in_cell("J.Fox") == ["J.Fox"]
+    assert in_caption("L-R: Al Lee, wife (Blackpool), son (Tom)") == ["Al Lee", "Tom"]
+    assert in_caption("L-R: Ann Lee, Stoker B. Day, Wheeling, W. Va.") == ["Ann Lee", "B. Day"]

@@ -74,11 +74,6 @@ _NUMBERED = re.compile(r"(?<![^\s,;])(?:[(\[#]|[Nn]o\. ?)?(\d{1,3})(?:[.):\]]|(?
 _LETTER = re.compile(r"(?:^|(?<=[,;] ))\(([a-z])\)(?= [A-Z?])")
 _SERVICE_NUMBER = re.compile(r"(?:(?<=[,;:\n])|(?<=[,;:] )|^)(?:No\.? ?)?[A-Z]{0,3}/?\d{3,9}[A-Z]? (?=(\S+))")
 _BEFORE_A_DATE = re.compile(r"\b[A-Z][\w.]+ [A-Z][\w'’-]+(?= ([A-Z]\w+\.? (?:\d\d?,? )?\d{4})\b)")
-_UNSPACED = re.compile(r"(?<![\w.@/])(?:\w+[./])+[^\W\d][\w'’]*")  # Sgt.A.J.Lee
-_ONE_WORD = re.compile(  # Degrees, states and others that have a full stop within.
-    r"[A-Z]\.(?:Sc|Ed|Phil|Litt|Eng|Mus|Comm?|Arch|Tech|Div|Va|Dak|Mex)|(?:Ph|LL|Litt|Sc|Ed|Ch)\.[A-Z]"
-    r"|(?:Mc|www)\..*"
-)
 _GRADE = re.compile(r"(?<![\w.])(?:[LCSTF]|Q\.M)\. ?(?=(?:Cpl|Sgt|Sjt|Sergt|Bdr)\b)")  # L. Cpl.
 _PLURAL_RANK = re.compile(r"\b(Pte|Pvt|Cpl|Sgt|Sjt|Sergt|Lt|Lieut|Capt|Gnr|Spr|Tpr|Private|Corporal)s\b")
 _ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
@@ -288,18 +283,6 @@ def with_plain_ranks(caption: str) -> str:
     caption = re.sub(r"(?<=[tT.]) \((?i:j\.? ?g)\.?\)", "", caption)
     caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", _GRADE.sub("", caption)))
     return _SERVICE_NUMBER.sub(lambda number: "" if is_title(f"{number[1]} Lt") else number[0], caption)
-
-
-def with_spaces(caption: str) -> str:
-    """With the space that typists leave out after a title, an initial or a sentence."""
-
-    def spaced(run: re.Match[str]) -> str:
-        if _ONE_WORD.fullmatch(run[0]) or is_title(f"{run[0]}."):
-            return run[0]
-        return re.sub(r"(?<=\w\w\.)\w|(?<=\.)\w(?=[\w'’])", lambda at: " " * at[0].isupper() + at[0], run[0])
-
-    caption = re.sub(r"(?<=[)?]\.)(?=[A-Z])", " ", re.sub(r"(?<=\.)&(?=\w)", " & ", caption))
-    return _UNSPACED.sub(spaced, caption)
 
 
 def with_commas(caption: str) -> str:

@@ -34,10 +34,9 @@ from facefolio.gallery.captions.lists import (
     is_names,
     with_commas,
     with_plain_ranks,
-    with_spaces,
 )
 from facefolio.gallery.names.name_evidence import Evidence, Setting
-from facefolio.gallery.names.name_lists import sentences
+from facefolio.gallery.names.name_lists import sentences, with_spaces
 from facefolio.gallery.names.name_words import (
     ORDINAL,
     SEVERAL,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from facefolio.errors import WrongCall
 from facefolio.gallery.names.name_evidence import Evidence, Setting, are_surnames, with_evidence
-from facefolio.gallery.names.name_lists import read_list, sentences
+from facefolio.gallery.names.name_lists import read_list, sentences, with_spaces
 from facefolio.gallery.names.name_words import (
     ABSENT,
     COMMON,
@@ -17,6 +17,7 @@ from facefolio.gallery.names.name_words import (
     as_spoken,
     first_key,
     is_stray_word,
+    is_title,
 )
 from facefolio.gallery.names.one_name import (
     Listed,
@@ -130,6 +131,8 @@ def people_in_cell(
     is_one = least < Evidence.EITHER
     if (is_one or column.is_inverted) and may_be_inverted(text):
         return (person_with_id(text, None),)
+    if any(map(is_title, re.findall(r"\b(\w\w+)\.[A-Z]", text))):  # Mr.Bo Day. J.Lee stays as it is typed.
+        text = with_spaces(text)
     text = _KEYWORD_PATH.sub("", _AUTHORITY.sub(r"\1, \2, \3", text))
     has_capitals = column.has_capitals or not _PLACE_LABEL.sub("", text).islower()
     absentees, text = _ABSENTEES.findall(text), _ABSENTEES.sub(";", text)

@@ -56,7 +56,13 @@ _COUPLE = re.compile(r"(\w+\.?) (?:and|&) (Mrs\.?) (.+)", re.I)
 _INVERTED_COUPLE = re.compile(r"([^,]+), (?:([^,]+), )?(\w+\.? (?:and|&) Mrs\b\.?)( [^,]+)?")
 # A mount has its names side by side: "A. Lee B. Day (Capt.) C. Fox".
 _BEFORE_NEXT_NAME = re.compile(rf"(\b{INITIALS}[A-Z][\w'’-]+(?: \([^()]*\))?) (?={INITIALS}[A-Z]\w)")
+_UNSPACED = re.compile(r"(?<![\w.@/])(?:\w+[./])+[^\W\d][\w'’]*")  # Sgt.A.J.Lee
+_ONE_WORD = re.compile(  # Degrees, states and others that have a full stop within.
+    r"[A-Z]\.(?:Sc|Ed|Phil|Litt|Eng|Mus|Comm?|Arch|Tech|Div|Va|Dak|Mex)|(?:Ph|LL|Litt|Sc|Ed|Ch)\.[A-Z]"
+    r"|(?:Mc|www)\..*"
+)
 _PLAINER = {
+    r"\b([NSW]\.) (Va|Dak|Mex)\b": r"\1\2",
     r"(?<=[a-z])-\n(?=[a-z])": "",  # A word that a newspaper's line has parted.
     r"<br ?/?>": ";",
     r"(?<= )/([^/\s][^/]*)/(?!\w)": r"\1",  # A family tree's Ann /Lee/.
@@ -97,6 +103,18 @@ def read_list(text: str, *, alone: bool, caseless: bool) -> list[list[Listed]]:
     ]
     pieces = (piece for part in parts for piece in reader.pieces(part, alone or len(parts) > 1))
     return [reader.people(piece) for piece in pieces]
+
+
+def with_spaces(text: str) -> str:
+    """With the space that typists leave out after a title, an initial or a sentence."""
+
+    def spaced(run: re.Match[str]) -> str:
+        if _ONE_WORD.fullmatch(run[0]) or is_title(f"{run[0]}."):
+            return run[0]
+        return re.sub(r"(?<=\w\w\.)\w|(?<=\.)\w(?=[\w'’])", lambda at: " " * at[0].isupper() + at[0], run[0])
+
+    text = re.sub(r"(?<=[)?]\.)(?=[A-Z])", " ", re.sub(r"(?<=\.)&(?=\w)", " & ", text))
+    return _UNSPACED.sub(spaced, text)
 
 
 def _unwrapped(text: str) -> str:

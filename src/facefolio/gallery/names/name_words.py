@@ -23,7 +23,7 @@ RANKS = MARRIED | word_set(
     lac aircraftman ldr leader marshal rt revs canon archdeacon cllr councillor coun ald alderman dame insp
     inspector bro deacon det detective bishop ab po acw ven sis constable sheriff lbdr atty engr cantor imam
     archbishop monsignor msgr frl fraulein froken mnr dhr srta shri sri pandit alhaji datuk capitaine leutnant
-    oberleutnant hauptmann sepoy naik havildar jemadar subedar risaldar"""
+    oberleutnant hauptmann sepoy naik havildar jemadar subedar risaldar stoker"""
 )
 # After a name, one of these is a remark on it.
 OFFICES = word_set(
@@ -186,7 +186,7 @@ _PET_NAMES = """ann nan nancy hannah, anthony tony, catherine kate katie kitty k
 _HONOURS = word_set(
     """vc gc dso mc mm dcm dfc dfm afc dsc dsm msm bem obe mbe cbe kbe kcb cb cmg td rn ra re ramc raf cf
     ma ba bsc jp md phd dd esq rnvr rnr rrc frs rip sj raaf rcaf rnzaf rafvr usaf usn usnr usmc rcn rlc
-    reme rasc aif"""
+    reme rasc aif mp"""
 )
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten"
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"

@@ -14,6 +14,7 @@ from facefolio.gallery.names.lexicon import (
     is_given_name,
     is_plain_word,
     is_role,
+    is_surname,
     kind_of,
 )
 from facefolio.gallery.names.name_words import (
@@ -150,6 +151,8 @@ def read_name(typed: str, caseless: bool = False) -> Listed:
 def _stands_for(outer: str, inner: str) -> bool:
     """Whether the name is that in brackets, as in "Mother (Ann Lee)" and "Brown Owl (Ann Lee)"."""
     keys, (titles, words) = [*map(word_key, outer.split())], known.split_titles(inner)
+    if is_stray_word(inner) and not (is_given_name(word_key(inner)) or is_surname(word_key(inner))):
+        return False  # "Wife (Blackpool)"
     is_whole = bool(titles) or (len(words) > 1 and word_key(words[0]) in known.GIVEN)
     is_no_name = len(keys) == 1 or (keys[0] not in known.GIVEN and is_plain_word(keys[1]))
     is_bare = all(word[0].isupper() and not re.search("['’]s$", word) for word in words)
