@@ -43,6 +43,12 @@ def pytest_configure(config):
     provide_hub_pack()
 
 
+def pytest_collection_modifyitems(items):
+    """The folders with long tests go first, so that no worker is left alone with one at the end."""
+    order = ["web", "product", "add", "search"]
+    items.sort(key=lambda item: [*order, item.path.parent.name].index(item.path.parent.name))
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("FACEFOLIO_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
