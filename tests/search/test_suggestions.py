@@ -291,6 +291,16 @@ def test_a_face_is_not_sure_where_its_record_speaks_of_someone_else(gallery, ada
     assert gallery.accept("Ada Roy") == ada[2:]
 
 
+def test_a_wifes_or_a_sons_name_in_a_caption_is_not_the_mans(gallery, ada):
+    gallery.edit_person("Ada", name="John Roy")
+    (face,) = gallery.records([ada[1]])
+    his = "Mr. and Mrs. John Roy", "Col. & Mrs. John Roy", "John Roy Sr."
+    for caption in ("Mrs. John Roy", "Mrs Dr John Roy, 1931", "John Roy, Jr.", "John Roy III", *his):
+        gallery.edit_photo(face.photo_id, fields={"caption": caption})
+        first = first_of(gallery, face.id)
+        assert first.sure == ("John Roy is in the caption" in str(first.reasons)) == (caption in his), caption
+
+
 def test_a_caption_need_not_name_a_bystander(gallery, sitters, tmp_path):
     (her, hers), (_, his) = list(sitters.items())[:2]
     street = Image.new("L", (460, 340), 128)

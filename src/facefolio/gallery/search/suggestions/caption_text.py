@@ -15,9 +15,9 @@ from facefolio.errors import WrongCall
 from facefolio.gallery.captions.parsing import parse_caption
 from facefolio.gallery.db.rows import is_among
 from facefolio.gallery.db.tables import aliases, appearances, people, photo_fields
-from facefolio.gallery.names.lexicon import is_given_name
+from facefolio.gallery.names.lexicon import contradicts_title, is_given_name
 from facefolio.gallery.names.name_parts import NameParts
-from facefolio.gallery.names.name_words import ABSENT, GIVEN, KIN, RANKS
+from facefolio.gallery.names.name_words import ABSENT, GIVEN, KIN, MARRIED, RANKS
 from facefolio.gallery.records.fields import AS_WRITTEN
 from facefolio.gallery.records.people import IN_USE
 from facefolio.gallery.records.text import words_of
@@ -43,6 +43,11 @@ _CREDIT_BEFORE = re.compile(
     r"\b(?:(?:taken|photo\w*|donated|lent|supplied|identified) by|courtesy(?: of)?|(?:given|sent) (?:to|by))"
     + _TITLES
 )
+# The first group is the husband's title, in "Col. and Mrs. Al Lee".
+_MARRIED_BEFORE = re.compile(
+    rf"\b((?:{'|'.join(sorted(RANKS - MARRIED))}) (?:and )?)?(?:{'|'.join(sorted(MARRIED))})" + _TITLES
+)
+_YOUNGER = frozenset({"jr", "jnr", "junior", "ii", "iii", "iv"})
 _PAIRED = re.compile(r"\b(?=([^\W\d_a-z][\w-]*)(?:[.,]? |\.)([^\W\d_a-z][\w-]*))")  # Two words with capitals.
 _NEAR = 6  # Words.
 
@@ -122,9 +127,15 @@ def _found(connection: Connection, called: Mapping[int, list[str]]) -> Iterator[
                     or _DENYING_BEFORE.search(before)
                     or _DENYING_AFTER.match(" ".join(words[end : end + _NEAR]))
                 )
-                # "Ann Lee's house" and "taken by Ann Lee" say neither.
-                if is_denied or (row.is_hint and words[end] != "s" and not _CREDIT_BEFORE.search(before)):
+                if is_denied or (row.is_hint and not _may_be_anothers(before, written[0], words[end])):
                     yield from ((row.photo_id, person_id, is_denied) for person_id in bearers[written])
+
+
+def _may_be_anothers(before: str, given: str, after: str) -> bool:
+    """As are "Al Lee's house", "taken by Al Lee", "Al Lee Jr." and "Mrs. Al Lee", but not "Mrs. Ann Lee"."""
+    married = _MARRIED_BEFORE.search(before)
+    is_wife = married and not married[1] and not contradicts_title(given, {"mr"})
+    return bool(after == "s" or after in _YOUNGER or is_wife or _CREDIT_BEFORE.search(before))
 
 
 @lru_cache(2**17)
@@ -139,7 +150,11 @@ def _read(text: str) -> tuple[list[NameParts], list[NameParts]]:
 
 
 def _may_mean(written: NameParts, words: str) -> bool:
-    """As "Ann", "Mrs Lee", "A. Lee" and "Ann M. Lee" may mean Ann Lee."""
-    own = words.split()
+    """As "Ann", "Mrs Lee", "A. Lee" and "Ann M. Lee" may mean Ann Lee. "Mrs John Lee" is not John Lee."""
+    own, (is_married, *generations) = words.split(), written.kind
+    is_wife = is_married and written.has_given_name and contradicts_title(written.words[0], {"miss"})
+    is_son = not _YOUNGER.isdisjoint(generations)
+    if (is_wife and MARRIED.isdisjoint(own)) or (is_son and _YOUNGER.isdisjoint(own)):
+        return False
     is_part = all(any(word in (one, one[0]) for one in own) for word in written.words)
     return is_part or all(any(one in (word, word[0]) for word in written.words) for one in own)
