@@ -59,6 +59,10 @@ def rows(text):
         "First row, seated: Cy Fox, Di Orr. Second row, standing: Ann Lee, Bo Day",
         "Back row: L/Cpl. Ann Lee, Rev'd Bo Day; front row, on the bench: 2/Lt. Cy Fox, baby Di Orr",
         "Ann Lee, Bo Day; seated: Cy Fox, Di Orr",
+        "Back row L.R. Ann Lee, Bo Day. Front row: R. L. Di Orr, Cy Fox",
+        "Back row (R.L.) Bo Day, Ann Lee. Front row LR: Cy Fox, Di Orr",
+        "Ann Lee and Bo Day stand in the back row. Cy Fox and Di Orr sit in the front row. Left to right.",
+        "<p><b>Back row:</b>&nbsp;Ann Lee &amp; Bo Day<br /><b>Front row:</b> Cy Fox, Di Orr</p>",
         "Front Row: (L-R) Cy Fox, Di Orr. Back Row: from right, Bo Day, Ann Lee",
         "Seated\nL-R: Cy Fox, Di Orr\nStanding - left to right - Ann Lee, Bo Day",
         "1st row (front), L-R: Cy Fox, Di Orr; 2nd row: Ann Lee, Bo Day",
@@ -670,3 +674,19 @@ def test_a_full_stop_needs_no_space_after_it(text, names):
 def test_a_name_and_a_companion_give_no_order_unless_the_caption_says_so(other):
     assert not parse_caption(f"Al Lee {other}", in_order=True).gives_order
     assert rows(f"Left to right: Al Lee {other}").startswith("Al Lee, ")
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("R L Ann Lee, Bo Day", "Bo Day, Ann Lee"),
+        ("R. L. James Jr., Bo Day", "R. L. James Jr., Bo Day"),
+        ("R. L. Martin Smith, Bo Day", "R. L. Martin Smith, Bo Day"),
+        ("L-R: Mr. R. L. Smith, Bo Day", "R. L. Smith, Bo Day"),
+        ("From left, Ann Lee and Sid Nash pose for a photo at the fair.", "Ann Lee, Sid Nash"),
+        ("Ann Lee and Bo Day (right to left) pose at the hall.", "Bo Day, Ann Lee"),
+        ("L-R: Ann Lee, Mr. ——, Miss ..., Mr X, Bo Day", "Ann Lee, ?, ?, ?, Bo Day"),
+    ],
+)
+def test_directions_gaps_and_deeds_are_no_part_of_a_name(text, names):
+    assert rows(text) == names

@@ -12,11 +12,12 @@ from facefolio.gallery.captions.lists import (
     is_list,
     is_names,
 )
-from facefolio.gallery.names.name_lists import sentences
+from facefolio.gallery.names.name_lists import NEAR, sentences
 from facefolio.gallery.names.name_words import (
     ABSENT,
     GIVEN,
     NUMBER,
+    ONLY_GIVEN,
     ORDINAL,
     SEVERAL,
     SOMEONE,
@@ -86,6 +87,19 @@ IS = "(?:is|are|was|were|be)"
 _ONLY_INITIALS = re.compile(r"(?::|\b[A-Z]\. ?[^\W\d][\w'’-]+[,;]) ?(?:[A-Z]\. ?)+$")
 _SHORT_ROWS = {"B": "Back row", "M": "Middle row", "C": "Middle row", "F": "Front row"}
 _SHORT_SIDES = {"L": "left", "C": "centre", "R": "right"}
+# "L.R." and "R L", where a label or a list begins. They may be initials, so the next words are looked at.
+_TWO_LETTERS = re.compile(
+    rf"(?P<before>(?:^|[:\n]|\d\.|\b(?i:{_ROW}|{_WEAK}),?) ?)(?P<open>\()?"
+    r"(?P<first>[LR])\.? ?(?!(?P=first))(?P<last>[LR])\b\.?"
+    r"(?P<end>(?(open)\):?|(?::|(?= (?P<next>[A-Z]\w+)\.? (?![JS]n?r\b|I+\b)[A-Z]))))"
+)
+# What a newspaper's list of people does.
+_DOING = re.compile(
+    r"((?:\band|&)(?: [A-Z][\w.'’-]*){2,6}(?: \([^()]*\))?),? "
+    r"((?:pose|smile|laugh|cut|celebrate|attend|gather|meet|look|watch|listen|talk|chat|speak|discuss|share|show"
+    r"|display|receive|accept|enjoy|prepare|work|examine|inspect|admire|shake|wave|perform|play|sing"
+    r"|visit|wait|take|hold|stand|sit|(?:are|were) (?:shown|pictured|seen))\b[^.;:\n]*)"
+)
 _SIDE_FIRST = re.compile(
     rf"(?:^|(?<=: )|(?P<stop>[.;\n] ?)|(?P<comma>, |,? and ))(?i:{SIDE}(?: is|[:,]| -)?) (?=[A-Z?])"
 )
@@ -170,6 +184,10 @@ def spelled_out(text: str) -> str:
     """With "BR:", "R:" and "back row, second from left:" in the forms that are read."""
     text = re.sub(rf"(?:^|(?<=\. ))(?i:{_INTRODUCTION})(?= [A-Z])", r"\g<0>:", text)
     text = _PRESS_CREDIT.sub(r". Credit: \1", text)
+    if any(map(_is_direction, _TWO_LETTERS.finditer(text))):
+        text = _TWO_LETTERS.sub(r"\g<before> \g<first>-\g<last>:", text).lstrip()
+    if has(rf"\b(?:{LEFTWARDS}|{RIGHTWARDS})", text):
+        text = _DOING.sub(_as_sentence, text)
     short_row = r"\b([{}])[/.]?R\.?(?= ?[:(-]|,? [LR] ?(?:-|to|TO) ?[LR]\b)"
     # MR alone is a title, and beside TR or BL the B is for "bottom".
     if re.search(short_row.format("BF"), text) and not re.search(r"\b(T[LR]|BL) ?[:(-]", text):
@@ -187,6 +205,9 @@ def spelled_out(text: str) -> str:
         rf"(?i)\b({_ROW}|{_WEAK}|{LEFTWARDS}|{RIGHTWARDS})[.:] ?-+ ?(?=\w)", r"\1: ", text
     )  # Old print.
     text = re.sub(r"(?<=[,;:] )\.{2,} ?(?=[A-Z])", "? ", text)
+    text = re.sub(
+        r"\b(Mrs?\.?|Miss) (?:_+|-+|\.{3,}|…|X)(?=[,;]| and |\.?$|\.?\n|\. [A-Z]\w* row)", r"\1 ?", text
+    )
     text = re.sub(  # "Back row: (l-r) Ann Lee" has one label.
         rf"\b({_ROW}|{_WEAK})(?: ?[:-]\s?|\n)[(\[]?({LEFTWARDS}|{RIGHTWARDS})(?!\w)[)\]]?(?:[,:]| -)?\s",
         r"\1, \2: ",
@@ -233,6 +254,20 @@ def heads_people(label: str) -> bool:
 
 def has(pattern: str, text: str) -> bool:
     return bool(re.search(pattern, text, re.I))
+
+
+def _is_direction(found: re.Match[str]) -> bool:
+    """Unlike the initials of "R. L. Martin Smith"."""
+    return not found["next"] or found["next"].lower() in ONLY_GIVEN or is_title(found["next"])
+
+
+def _as_sentence(found: re.Match[str]) -> str:
+    """What they do, parted from the last name, unless it tells of someone else or of a row."""
+    names, doing = found.groups()
+    has_person = any(word.lower() in GIVEN or is_title(word) for word in re.findall(r"\b[A-Z]\w*", doing))
+    has_person |= not SOMEONE.isdisjoint(re.findall(r"\w+", doing))
+    places = rf"\b(?:(?:with|{NEAR}) (?-i:[A-Z])|{_ROW}|(?:in|at) (?:the )?{_DEPTH}\b(?! of)|{GROUND})"
+    return found[0] if has_person or has(places, doing) else f"{names}. {doing}"
 
 
 def _around(label: re.Match[str]) -> tuple[str, str]:

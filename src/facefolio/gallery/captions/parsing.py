@@ -1,5 +1,6 @@
 """The rows of a caption from the back, each with its list of names."""
 
+import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -126,7 +127,7 @@ def parse_caption(
     is_known: Callable[[str], bool] = Setting.is_known,
 ) -> Caption:
     """With `in_order`, a bare list of names runs from left to right. With `of_one`, "Lee, Ann" is one."""
-    text = re.sub(" +", " ", clean_value(with_commas(with_spaces(text))).translate(_TYPESET))
+    text = re.sub(" +", " ", clean_value(with_commas(with_spaces(_without_markup(text)))).translate(_TYPESET))
     text, first_depth = without_row_order(text)
     text = with_plain_ranks(spelled_out(text))
     sections = list(sections_of(text))
@@ -219,6 +220,13 @@ def parse_caption(
     elif first_depth is not None and not any(row.label for row in rows):
         caption.problem = "The names run from row to row. Put a semicolon where each row ends."
     return caption
+
+
+def _without_markup(text: str) -> str:
+    """Catalogues on the web export their descriptions as HTML."""
+    text = re.sub(r"(?i)\s*(?:(?:<br ?/?>|</?(?:p|div)\b[^<>]*>)\s*)+", "\n", text)
+    text = re.sub(r"(?i)</?(?:[biu]|em|strong|span(?: [^<>]*)?)>", "", text)
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
 
 
 def _spread_doubts(
