@@ -45,7 +45,10 @@ _DITTO = re.compile(
 )
 _MAY_BE_MEANT = {
     "person": (r"\b((sur)?names?|people|persons?|subjects?|who)\b", "names people"),
-    "date": (r"\b(dates?|datum|year|when|taken)\b", "says when the photo was taken"),
+    "date": (
+        r"^(?!.*(scan|digiti|upload|accession)).*\b(dates?|datum|year|when|taken)\b",
+        "says when the photo was taken",
+    ),
 }
 # Roles of those whom a catalogue credits, with the libraries' codes for them.
 _NOT_PICTURED = MAKERS | {"studio", "former owner", "copyright holder", "pht", "cre", "ctb", "dnr"}
