@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from PIL import Image
 
-from facefolio.pictures.xmp import read_regions
+from facefolio.pictures.xmp import read_packet, read_regions
 from tests.add.collection import contents, names_by_file, put, statuses, xmp_naming
 
 
@@ -386,6 +386,46 @@ def test_our_sidecar_hides_no_name_that_is_saved_in_the_photo_later(local, album
     tag(photo, regions(("Ann Gray", 0.17), ("Cy Fox", 0.5)))
     local.add(album)
     assert [(c.person, c.claimed, c.source) for c in local.conflicts()] == [("Bo Day", "Cy Fox", "xmp")]
+
+
+@pytest.mark.parametrize(
+    ("correct", "tagged"),
+    [
+        (lambda gallery, face: gallery.name(face.id, "Bo Day"), ["Bo Day"]),
+        (lambda gallery, face: gallery.unname([face.id]), []),
+        (lambda gallery, face: gallery.edit_person(face.person_id, name="Ann Lee"), ["Ann Lee"]),
+    ],
+    ids=["replaced", "removed", "respelled"],
+)
+def test_a_tag_that_outlives_its_region_brings_no_name_back(local, album, orl, tag, correct, tagged):
+    photo = put(album / "a.jpg", orl["s1"][0], orl["s2"][0])
+    lists = "-PersonInImage=Ann Lea", "-Subject=Ann Lea", "-PersonInImage=Di Roy"
+    tag(photo, regions(("Ann Lea", 0.25), ("Cy Fox", 0.75)), *lists)
+    local.add(album)
+    correct(local, local.list(["person=Ann Lea"])[0])
+    local.export("xmp")
+    tag(photo, "-tagsFromFile", f"{photo}.xmp", "-XMP-mwg-rs:all")
+    tag(photo, "-XMP-dc:Description=At home")
+    local.add(album)
+    assert [one.person for one in local.photo(photo).appears] == ["Di Roy"]
+    local.export("xmp")
+    sidecar = (album / "a.jpg.xmp").read_bytes()
+    assert b"Ann Lea" not in sidecar
+    assert read_packet("xmp", sidecar, 1).fields.get("keywords", "").split("; ") == (tagged or [""])
+    assert [each.status for each in local.export("xmp")] == ["unchanged"]
+
+
+def test_our_sidecar_drops_someone_who_was_taken_off_the_photo(local, album, orl, tag):
+    photo = put(album / "a.jpg", orl["s1"][0], orl["s2"][0])
+    tag(photo, regions(("Ann Lee", 0.25)), "-PersonInImage=Di Roy")
+    local.add(album)
+    local.export("xmp")
+    local.edit_photo(photo, absent=["Di Roy"])
+    assert [each.status for _ in range(2) for each in local.export("xmp")] == ["written", "unchanged"]
+    assert b"Di Roy" not in (album / "a.jpg.xmp").read_bytes()
+    local.undo()
+    local.export("xmp")
+    assert b"Di Roy" in (album / "a.jpg.xmp").read_bytes()
 
 
 def test_a_new_sidecar_repeats_the_photos_tags_and_follows_a_corrected_name(local, album, orl, tag, exiv2):

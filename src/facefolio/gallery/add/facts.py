@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from sqlalchemy import Table, bindparam, select
 
@@ -24,6 +24,7 @@ from facefolio.gallery.names.directory import Directory
 from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.name_words import plain_forms, turned_round
 from facefolio.gallery.names.one_name import without_role
+from facefolio.gallery.names.taken_off import names_taken_off
 from facefolio.gallery.records.anachronisms import date_of
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
@@ -50,7 +51,7 @@ from facefolio.gallery.records.people import (
     names_of,
     people_called,
 )
-from facefolio.gallery.records.places import note_appearance, people_in
+from facefolio.gallery.records.places import face_places, note_appearance, people_in
 from facefolio.gallery.records.text import LONGEST_VALUE, clean_name, is_name, same_name, without_doubt
 from facefolio.pictures.regions import Origin, Region, Source, picture_of, read_origins, write_origins
 from facefolio.pictures.tags import CAMERA, FILE_SOURCES, day_in_doubt, fields_of, other_typed_date
@@ -188,6 +189,10 @@ class Facts:
     def take_fields(self, *, is_copy: bool) -> list[str]:
         """What a person typed, imported or removed wins. Returns the names of the fields that were set."""
         said = fields_of(self.own)
+        if "keywords" in said:
+            words, source = said.pop("keywords")
+            if kept := [word for word in words.split("; ") if not self._was_taken_off(word)]:
+                said["keywords"] = "; ".join(kept), source
         if "date" not in said and (day := day_in_doubt(self.own)):
             self.notes.append(
                 f"its date {day} was not taken, since the camera's clock may never have been set"
@@ -289,6 +294,10 @@ class Facts:
         return self.step.connection.execute(present.filter_by(photo_id=self.photo_id)).first() is not None
 
     def _note_appearance(self, name: str, grounds: Grounds, place: Place | None) -> Iterator[Outcome]:
+        # A tag, or Microsoft's form of a region, outlives the region that has been corrected.
+        if self._was_taken_off(name) and (place is None or self._is_on_a_face(place)):
+            self.notes.append(f"its tags still list {name}, whom you took off it, so that was not taken")
+            return
         connection = self.step.connection
         fitting = formerly_called(connection, name, people_in(connection, self.photo_id))
         fitting, is_allowed = (fitting, True) if fitting else self._called(name)
@@ -348,6 +357,17 @@ class Facts:
     def _is_no_name(self, label: str) -> bool:
         name = without_doubt(clean_name(label))[0]
         return not is_one_person(name) and not people_called(self.step.connection, name)
+
+    @cached_property
+    def _taken_off(self) -> list[str]:
+        return list(names_taken_off(self.step.connection, self.photo_id))
+
+    def _was_taken_off(self, name: str) -> bool:
+        return any(same_name(name, known) for known in self._taken_off)
+
+    def _is_on_a_face(self, place: Place) -> bool:
+        found = face_places(self.step.connection, self.photo_id).values()
+        return any(page == place.page and box.overlap(place.box) > 0.5 for page, box in found)
 
     def _removed_by_hand(self, table: Table) -> Sequence[Row]:
         return self.step.connection.scalars(

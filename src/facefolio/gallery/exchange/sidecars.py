@@ -30,6 +30,7 @@ from facefolio.gallery.db.tables import (
 from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.forget.in_sidecars import clear_forgotten
 from facefolio.gallery.names.name_words import turned_round
+from facefolio.gallery.names.taken_off import names_taken_off
 from facefolio.gallery.records.conflicts import NOT_FROM_FILES, note_claim
 from facefolio.gallery.records.filters import WITHOUT_A_FACE, matching_photos
 from facefolio.gallery.records.listing import FaceRecord, photo_records
@@ -41,7 +42,7 @@ from facefolio.gallery.records.origins import (
     place_regions,
     present_picture,
 )
-from facefolio.gallery.records.people import formerly_called, is_called
+from facefolio.gallery.records.people import former_names, formerly_called, is_called
 from facefolio.gallery.records.text import SURE, same_name, sureness, without_doubt
 from facefolio.pictures import xmp
 from facefolio.pictures.companions import content_of, is_shared, sidecars_of
@@ -224,6 +225,8 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         lost -= {each.face_id for at, each in kept if at == kind}
         kept = [(at, each) for at, each in kept if each.face_id not in lost]
         regions, disputed = _regions(connection, sidecar, kind, kept, lost)
+        # In another program's sidecar, someone may have typed such a name since.
+        outdated = _outdated_names(connection, sidecar, regions) if is_ours else {}
     held = [each.region for _, each in kept]
     wanted = [replace(region, picture=picture) for region in regions]
     for region in (*held, *(replace(region, picture=picture) for region in sidecar.unplaced)):
@@ -256,14 +259,14 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         if xmp.adds_only_regions(packet, in_photo) and (whole := xmp.with_lost(packet, fresh)) != packet:
             packet = xmp.with_repeats_noted(whole)
         is_current = is_current and packet == own.packet
-    unchanged = not regions if is_new else is_current
+    unchanged = not regions if is_new else is_current and outdated.keys().isdisjoint(own.people)
     if not unchanged:
         content = xmp.with_regions(
             packet, wanted, sidecar.size, file.orientation, [each.region for _, each in stale]
         )
         turns = {orientation_of(each.region.picture) for _, each in stale}
         content = xmp.with_orientation(content, turns, file.orientation)
-        now = {old.name: new.name for old in held for new in regions if new.covers(old)}
+        now = outdated | {old.name: new.name for old in held for new in regions if new.covers(old)}
         now |= {each.region.name: "" for _, each in stale}
         in_use = {region.name for region in wanted}
         content = xmp.with_names(content, {old: new for old, new in now.items() if old not in in_use})
@@ -276,6 +279,18 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         "conflict" if disputed else "unchanged" if unchanged else "written"
     )
     return Exported(target, status, sum(bool(region.name) for region in regions), _notes(sidecar, disputed))
+
+
+def _outdated_names(connection: Connection, sidecar: _Sidecar, regions: Sequence[Region]) -> dict[str, str]:
+    """What the photo's tags may list though its regions were corrected, with the new names, if any."""
+    written = {region.name for region in regions}
+    named = {face.id: face.person or "" for face in sidecar.faces if face.person in written}
+    once = names_taken_off(connection, sidecar.file.photo_id)
+    for face in (face for face in sidecar.faces if face.id in named):
+        once |= dict.fromkeys(
+            set(former_names(connection, face.person_id or 0)) - {*sidecar.appears}, face.id
+        )
+    return {old: named.get(face_id or 0, "") for old, face_id in once.items() if old not in written}
 
 
 def _names_differ(own: Source, fresh: Source, appears: Sequence[str]) -> bool:

@@ -1,0 +1,43 @@
+"""Names that a person has taken out of a photo, and that its tags may still list."""
+
+from sqlalchemy import Connection, bindparam, select, union_all
+
+from facefolio.gallery.db.tables import appearances, changes, faces, names, steps
+from facefolio.gallery.records.people import former_names, names_of
+from facefolio.gallery.records.text import SURE, same_name, sureness
+
+_BY_HAND = (
+    select(changes.c.before)
+    .join(steps)
+    .where(changes.c.before.is_not(None), steps.c.action != "add", ~steps.c.undone)
+)
+_FACES = select(faces.c.id).where(faces.c.photo_id == bindparam("id"))
+_OFF_A_FACE = _BY_HAND.where(changes.c.table_name == names.name, changes.c.face_id.in_(_FACES))
+_OFF_THE_PHOTO = _BY_HAND.where(
+    changes.c.table_name == appearances.name, changes.c.photo_id == bindparam("id"), changes.c.after.is_(None)
+)
+_STANDING = union_all(
+    select(*names.c["person_id", "certainty"]).where(names.c.face_id.in_(_FACES), names.c.confirmed),
+    select(*appearances.c["person_id", "certainty"]).where(appearances.c.photo_id == bindparam("id")),
+)
+
+
+def names_taken_off(connection: Connection, photo_id: int) -> dict[str, int | None]:
+    """Each with the face that had it, if any. A name that is surely in the photo all the same is left out."""
+
+    def called(person_id: int) -> list[str]:
+        return [*names_of(connection, person_id), *former_names(connection, person_id)]
+
+    key = {"id": photo_id}
+    rows = [row for query in (_OFF_THE_PHOTO, _OFF_A_FACE) for row in connection.scalars(query, key)]
+    once = {row["person_id"]: row.get("face_id") for row in rows if row.get("confirmed", True)}
+    if not once:
+        return {}
+    sure = [row.person_id for row in connection.execute(_STANDING, key) if sureness(row.certainty) == SURE]
+    standing = [name for person_id in sure for name in called(person_id)]
+    return {
+        name: face_id
+        for person_id, face_id in once.items()
+        for name in called(person_id)
+        if not any(same_name(name, other) for other in standing)
+    }
