@@ -151,6 +151,7 @@ FROM_XMP = {
         ),
         ("a.jpg", ["-AllDates=1980:01:05 12:00:00"], {"date": ("1980-01-05", "exif")}),
         ("a.jpg", ["-AllDates=1899:12:30 00:00:00"], {}),
+        ("a.jpg", ["-XMP:DateCreated=1970:01:01 00:00:00Z"], {}),
         ("a.jpg", (*CAMERA, "-XMP:DateCreated=2015:06:11 22:29:26Z"), {"date": ("2015-06-11", "camera")}),
         ("a.jpg", ["-XMP:Description=<b>Zoë</b>"], {"caption": ("<b>Zoë</b>", "xmp")}),
         ("a.jpg", ["-ImageDescription=<KENOX S630>", "-XMP:Description=cof"], {}),

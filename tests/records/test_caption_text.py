@@ -681,7 +681,7 @@ def test_a_name_and_a_companion_give_no_order_unless_the_caption_says_so(other):
     [
         ("R L Ann Lee, Bo Day", "Bo Day, Ann Lee"),
         ("R. L. James Jr., Bo Day", "R. L. James Jr., Bo Day"),
-        ("R. L. Martin Smith, Bo Day", "R. L. Martin Smith, Bo Day"),
+        ("L-R: R. L. Martin Smith, Bo Day", "R. L. Martin Smith, Bo Day"),
         ("L-R: Mr. R. L. Smith, Bo Day", "R. L. Smith, Bo Day"),
         ("From left, Ann Lee and Sid Nash pose for a photo at the fair.", "Ann Lee, Sid Nash"),
         ("Ann Lee and Bo Day (right to left) pose at the hall.", "Bo Day, Ann Lee"),
@@ -690,3 +690,8 @@ def test_a_name_and_a_companion_give_no_order_unless_the_caption_says_so(other):
 )
 def test_directions_gaps_and_deeds_are_no_part_of_a_name(text, names):
     assert rows(text) == names
+
+
+def test_letters_that_may_be_initials_or_a_direction_hold_the_order_back():
+    assert "initials or a direction" in parse_caption("R.L. Rollo Nash, Tom Hill", in_order=True).problem
+    assert rows("R. L. Nash, Tom Hill") == "R. L. Nash, Tom Hill"

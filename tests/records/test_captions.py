@@ -136,10 +136,10 @@ def school(location, archive):
 
 
 @pytest.mark.parametrize("place", ["Blackpool", "New York", "Central Park, 1952", "Hong Kong"])
-def test_a_place_after_the_names_is_nobody_and_holds_no_name_back(school, place):
-    results = school.lay(f"{CAPTION}, {place}")
-    assert school.names() == BACK + FRONT == [one.person for one in results]
-    assert len(school.gallery.people()) == 7
+def test_a_place_after_the_names_is_nobody_and_holds_no_name_back(local_school, place):
+    results = local_school.lay(f"{CAPTION}, {place}")
+    assert local_school.names() == BACK + FRONT == [one.person for one in results]
+    assert len(local_school.gallery.people()) == 7
 
 
 def test_a_last_name_that_no_list_knows_needs_a_face_or_the_gallery(school):
@@ -153,10 +153,12 @@ def test_a_last_name_that_no_list_knows_needs_a_face_or_the_gallery(school):
     assert last("Seated: Ed Poe, Sukarno") != "other"
 
 
-def test_names_that_run_together_make_no_person(school):
-    results = school.lay("Back row: Fay Poe Gus Ash, Mary Jane Fox, Di Orr; seated: Ed Poe Flo Ray Gil Sun")
+def test_names_that_run_together_make_no_person(local_school):
+    results = local_school.lay(
+        "Back row: Fay Poe Gus Ash, Mary Jane Fox, Di Orr; seated: Ed Poe Flo Ray Gil Sun"
+    )
     assert [one.status for one in results] == ["skipped", "appears", "appears", "skipped"]
-    assert [one.person for one in school.gallery.people()] == ["Di Orr", "Mary Jane Fox"]
+    assert [one.person for one in local_school.gallery.people()] == ["Di Orr", "Mary Jane Fox"]
 
 
 def test_faces_are_numbered_alike_everywhere(school):
@@ -169,13 +171,13 @@ def test_faces_are_numbered_alike_everywhere(school):
     assert [face.box for face in found if face.main] == [read_query(photo.path)[0].box]
 
 
-def test_words_that_are_not_understood_are_shown_and_hold_their_row_back(school):
-    *_, unread = school.lay(CAPTION.replace("Bo Day", "skip a bit"))
+def test_words_that_are_not_understood_are_shown_and_hold_their_row_back(local_school):
+    *_, unread = local_school.lay(CAPTION.replace("Bo Day", "skip a bit"))
     assert (unread.person, unread.status) == ("skip a bit", "skipped")
-    assert school.names() == [None] * 4 + FRONT
+    assert local_school.names() == [None] * 4 + FRONT
     caption = "Hal Tam's class. Back: Grandma, ?, Cy Fox (née Urn), Di Orr. Photo by Jo Vik. 1931"
-    results = school.lay(caption, dry_run=True, other_words=True)
-    assert [n.person for n in school.lay(caption, dry_run=True)] == ["Cy Fox", "Di Orr"]
+    results = local_school.lay(caption, dry_run=True, other_words=True)
+    assert [n.person for n in local_school.lay(caption, dry_run=True)] == ["Cy Fox", "Di Orr"]
     assert "née Urn" in results[0].reason
     assert [n.person for n in results if n.status == "other" and not n.is_replaced] == [
         "Grandma",
@@ -184,15 +186,17 @@ def test_words_that_are_not_understood_are_shown_and_hold_their_row_back(school)
     ]
 
 
-def test_one_place_in_a_row_is_laid_and_a_remark_against_the_order_is_not(school):
+def test_one_place_in_a_row_is_laid_and_a_remark_against_the_order_is_not(local_school):
     for caption, face in [
         ("Back row, second from left: Bo Day", 1),
         ("Bo Day (front row, far right)", 6),
         ("Back row, fifth from left: Bo Day", None),
     ]:
-        assert [n.face for n in school.lay(caption, dry_run=True)] == [face and school.faces[face]]
-    results = school.lay(CAPTION.replace("Ann Lee, Bo Day", "Ann Lee (2), Bo Day (1)"))
-    assert school.names() == [None] * 4 + FRONT and '"Ann Lee (2)" may bear' in results[3].reason
+        assert [n.face for n in local_school.lay(caption, dry_run=True)] == [
+            face and local_school.faces[face]
+        ]
+    results = local_school.lay(CAPTION.replace("Ann Lee, Bo Day", "Ann Lee (2), Bo Day (1)"))
+    assert local_school.names() == [None] * 4 + FRONT and '"Ann Lee (2)" may bear' in results[3].reason
 
 
 def test_a_caption_is_one_step_and_a_dry_run_none(school):
@@ -407,10 +411,12 @@ def test_the_command_stores_only_on_consent(tmp_path, archive, run):
         ("Cy Fox, 1950", "named"),
     ],
 )
-def test_a_name_with_the_years_of_another_life_is_held_back(school, caption, status):
-    school.gallery.name(school.faces[0], "Cy Fox")
-    school.gallery.edit_person("Cy Fox", fields={"born": "1920", "died": "1995"})
-    assert [one.status for one in school.gallery.lay_caption(school.portrait.path, caption)] == [status]
+def test_a_name_with_the_years_of_another_life_is_held_back(local_school, caption, status):
+    local_school.gallery.name(local_school.faces[0], "Cy Fox")
+    local_school.gallery.edit_person("Cy Fox", fields={"born": "1920", "died": "1995"})
+    assert [one.status for one in local_school.gallery.lay_caption(local_school.portrait.path, caption)] == [
+        status
+    ]
 
 
 @pytest.mark.parametrize(("died", "is_meant"), [("1760", False), ("1860", True)])
@@ -446,12 +452,13 @@ def test_a_lone_given_name_of_two_captions_is_one_person_only_by_the_face(school
         ("Ann Lee", "1995", "skipped"),
     ],
 )
-def test_a_short_name_is_not_carried_to_a_stranger_of_another_generation(school, name, date, status):
-    school.gallery.edit_photo(school.photo.photo_id, fields={"date": "1921"})
-    school.gallery.edit_photo(school.portrait.photo_id, fields={"date": date})
-    school.lay(CAPTION.replace("Ann Lee", name).replace("Cy Fox", "C. Fox"))
+def test_a_short_name_is_not_carried_to_a_stranger_of_another_generation(local_school, name, date, status):
+    local_school.gallery.edit_photo(local_school.photo.photo_id, fields={"date": "1921"})
+    local_school.gallery.edit_photo(local_school.portrait.photo_id, fields={"date": date})
+    local_school.lay(CAPTION.replace("Ann Lee", name).replace("Cy Fox", "C. Fox"))
     stranger, himself = (
-        school.gallery.lay_caption(school.portrait.path, one, dry_run=True)[0] for one in (name, "C. Fox")
+        local_school.gallery.lay_caption(local_school.portrait.path, one, dry_run=True)[0]
+        for one in (name, "C. Fox")
     )
     assert (stranger.status, himself.status) == (status, "named") and himself.person_id
 
@@ -556,9 +563,9 @@ def test_each_page_has_its_own_people(album):
 
 
 @pytest.mark.parametrize("names", ["Ann Lee Bob Day Mary Fox", "Mr Lee Mrs Day Miss Fox"])
-def test_names_without_commas_make_no_one_person(school, names):
-    (one,) = school.lay(f"L-R: {names}")
-    assert one.status == "skipped" and "commas" in one.reason and not school.gallery.people()
+def test_names_without_commas_make_no_one_person(local_school, names):
+    (one,) = local_school.lay(f"L-R: {names}")
+    assert one.status == "skipped" and "commas" in one.reason and not local_school.gallery.people()
 
 
 def test_a_caption_is_read_against_the_other_names_of_a_family(album, tmp_path):

@@ -1149,3 +1149,10 @@ def test_what_follows_a_notes_stray_line_is_read(tree):
     more = "1 NOTE Census:\n0 children living\n1 DEAT\n2 DATE 1900\n2 _PROOF disputed\n1 DEAT\n2 DATE 1901\n"
     (one,) = gedcom.read_tree(tree(person(1, "Cy /Day/", more=f"{more}1 OBJE\n2 FILE ?\\Media\\cy.jpg\n")))
     assert (one.fields, one.pictures[0].file) == ({"died": "1901"}, "Media\\cy.jpg")
+
+
+def test_a_birth_in_a_calendar_that_is_not_read_is_pointed_out(empty, tree):
+    hebrew, plain = empty.import_file(
+        tree(person(1, "Ann /Lee/", "@#DHEBREW@ 3 TSH 5640") + person(2, "Bo /Day/", "3 MAY 1880"))
+    )
+    assert "rules nobody out" in hebrew.reason and plain.reason is None

@@ -45,6 +45,7 @@ _TIME = re.compile(r"[T ]\d\d:\d\d")
 # The first weeks of a clock that was never set. West of Greenwich it starts on the evening before.
 _UNSET_CLOCK = re.compile(r"(1970|1980|2000)-01-\d\d|(1969|1979)-12-31|1904-01-01")
 _DAY_ZERO = re.compile(r"1969-12-31T(1[4-9]|2\d):[03]0:00|1899-12-30T00:00:00")  # Of Unix and of Windows.
+_UNIX_ZERO = re.compile(r"1970-01-01T00:00:00(\.0+)?(Z|\+00:00)")  # Whoever types 1970 gives no zone.
 # Such a clock may also stand at its start, or run on for months. People type these dates too.
 _CLOCK_START = re.compile(r"(1970|1980|2000)-01-01T.*")
 _CLOCK_YEARS = "1970", "1980"
@@ -322,7 +323,7 @@ def _is_by_a_clock(stamp: str) -> bool:
 
 def _is_unset(stamp: str) -> bool:
     is_early_on = _is_by_a_clock(stamp) and _UNSET_CLOCK.fullmatch(_day(stamp) or "")
-    return bool(is_early_on or _DAY_ZERO.fullmatch(_as_xmp_date(stamp)))
+    return bool(is_early_on or _DAY_ZERO.fullmatch(_as_xmp_date(stamp)) or _UNIX_ZERO.fullmatch(stamp))
 
 
 def _day(text: str) -> str | None:

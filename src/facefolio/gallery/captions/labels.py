@@ -256,6 +256,11 @@ def has(pattern: str, text: str) -> bool:
     return bool(re.search(pattern, text, re.I))
 
 
+def may_hide_a_direction(text: str) -> bool:
+    """As "R.L. Rollo Nash, Tom Hill" may, where the letters have been left as initials."""
+    return any(found["first"] == "R" for found in _TWO_LETTERS.finditer(text))
+
+
 def _is_direction(found: re.Match[str]) -> bool:
     """Unlike the initials of "R. L. Martin Smith"."""
     return not found["next"] or found["next"].lower() in ONLY_GIVEN or is_title(found["next"])

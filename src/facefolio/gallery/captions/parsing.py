@@ -23,6 +23,7 @@ from facefolio.gallery.captions.labels import (
     has,
     has_names_before_its_label,
     heads_people,
+    may_hide_a_direction,
     row_name,
     sections_of,
     spelled_out,
@@ -156,6 +157,8 @@ def parse_caption(
         reader.problem = "It is not clear which rows the direction is for. Put it before their names."
     if not directions and any(has("include", label["end"] or "") for label in LABEL.finditer(text)):
         reader.problem = '"Includes" does not say who stands where, as "left to right:" would.'
+    if not directions and may_hide_a_direction(text):
+        reader.problem = '"R. L." may be initials or a direction. Write "left to right:" or "right to left:".'
     if len(places) == 1 and has("^on (the )?back$", places[0]):
         reader.problem = (
             f'"{places[0]}" may mean the back of the print. Write "back row:" or "left to right:".'

@@ -138,30 +138,31 @@ ROLES = SOMEONE | OFFICES | FAMILIAR
 COMMON = OFFICES | SOMEONE | SEVERAL | WHAT_KIND | LINKS | THINGS | REGIONS
 # A name needs none of these. They only settle cases such as "Ann Lee, Boston" and "Lloyd George, David".
 ONLY_GIVEN = word_set(
-    """abigail ada adele adrian agatha agnes al alan alice alison alma alvin amanda amelia amy andrea andrew
-    angela anita ann anna anne annette annie antonio archie audrey barbara beatrice ben bernice bert bertha
-    bess bessie beth bethany betsy betty beverly bill billy blanche bo bob bobby brenda brian bridget bryan
-    bud carmen carol carole caroline carolyn carrie catherine charlie charlotte cheryl chloe christina
-    christine claire clara clare clarence claude clive colin connie cora cy daisy dan danielle danny darren
-    debbie deborah debra denis denise derek di diana diane dick dolly don donald donna dora doris dorothy ed
-    eddie edith edna edward effie eileen elaine eleanor elijah elisabeth eliza elizabeth ella ellen elsa elsie
-    emil emily emma eric erik erna esther ethel eugene eunice eva evelyn fanny fiona flo florence frances
-    francisco fred freda frieda gail gareth gary gavin gene geoffrey georg geraldine gertrude gillian giovanni
-    giuseppe gladys graeme greta grete gus gustav hannah hans harold harriet harry hattie hazel helen
-    henrietta hilary hilda hiram homer hugh ian ida ingrid irene irma isabel isabella ivan ivy jack jacqueline
-    jan jane janet janice jason jean jeff jennie jennifer jenny jeremy jerry jesse jessica jessie jill jim
-    jimmy joan joanna joanne joe johanna johannes john johnny jonathan jose josef josephine joshua juan judith
-    judy julia julie julius justin karen karl kate katherine kathleen kathryn katie ken kenneth kevin larry
-    lars laura lauren leah lena leo lillian lillie lily linda lisa lizzie lois lorraine lottie louisa louise
-    lucille lucy luis lula lydia lynda mabel mae maggie mamie margaret maria marian marie marilyn marion
-    marjorie martha mary matilda maud maude maureen megan melanie melissa michelle mike mildred minna minnie
-    miriam molly muriel myra myrtle nancy naomi natalie nathaniel ned neil nell nellie nettie nicola nicole
-    nigel nils nora norma ole olga olive olivia orville oscar pam pamela pat patricia paula pauline pearl
-    pedro peggy pete phoebe phyllis pierre polly priscilla rachel rebecca reuben rita ronald rosa rosemary
-    rosie ruby rufus ruth sadie sally sam samantha sandra sara sarah sean sharon sheila shirley sidney silas
-    sophia sophie stan stella stephanie steve steven sue susan susanna susie suzanne sylvia ted terence teresa
-    thelma theodore theresa tillie tim timothy tina tom tommy tony trevor valerie vanessa vera victor viola
-    violet virgil vivian walt wanda wendy wilhelmina will william willie wilma winifred yvonne zoe"""
+    """abigail ada adele adrian agatha agnes al alan alf alfie alice alison alma alvin amanda amelia amy
+    andrea andrew angela anita ann anna anne annette annie antonio archie audrey barbara beatrice ben bernice
+    bert bertha bertie bess bessie beth bethany betsy betty beverly bill billy blanche bo bob bobby brenda
+    brian bridget bryan bud carmen carol carole caroline carolyn carrie catherine charlie charlotte cheryl
+    chloe christina christine claire clara clare clarence claude clive colin connie cora cy cyril daisy dan
+    danielle danny darren dave debbie deborah debra denis denise derek di diana diane dick dolly don donald
+    donna dora doris dorothy ed eddie edith edna edward effie eileen elaine eleanor elijah elisabeth eliza
+    elizabeth ella ellen elsa elsie emil emily emma eric erik erna ernie esther ethel eugene eunice eva evelyn
+    fanny fiona flo florence frances francisco fred freda freddie frieda gail gareth gary gavin gene geoff
+    geoffrey georg geraldine gertrude gillian giovanni giuseppe gladys graeme greta grete gus gustav hannah
+    hans harold harriet harry hattie hazel helen henrietta hilary hilda hiram homer hugh ian ida ingrid irene
+    irma isabel isabella ivan ivy jack jacqueline jan jane janet janice jason jean jeff jennie jennifer jenny
+    jeremy jerry jesse jessica jessie jill jim jimmy joan joanna joanne joe johanna johannes john johnny
+    jonathan jose josef josephine joshua juan judith judy julia julie julius justin karen karl kate katherine
+    kathleen kathryn katie ken kenneth kevin larry lars laura lauren leah len lena leo lillian lillie lily
+    linda lisa lizzie lois lorraine lottie louisa louise lucille lucy luis lula lydia lynda mabel mae maggie
+    mamie margaret maria marian marie marilyn marion marjorie martha mary matilda maud maude maureen megan
+    melanie melissa michelle mike mildred minna minnie miriam molly muriel myra myrtle nancy naomi natalie
+    nathaniel ned neil nell nellie nettie nicola nicole nigel nils nora norma ole olga olive olivia orville
+    oscar pam pamela pat patricia paula pauline pearl pedro peggy pete phoebe phyllis pierre polly priscilla
+    rachel rebecca reg reginald reuben rita ron ronald rosa rosemary rosie ruby rufus ruth sadie sally sam
+    samantha sandra sara sarah sean sharon sheila shirley sid sidney silas sophia sophie stan stella stephanie
+    steve steven sue susan susanna susie suzanne syd sylvia ted terence teresa thelma theodore theresa tillie
+    tim timothy tina tom tommy tony trevor valerie vanessa vera vic victor viola violet virgil vivian walt
+    wanda wendy wilf wilfred wilhelmina will william willie wilma winifred yvonne zoe"""
 )
 GIVEN = ONLY_GIVEN | word_set(  # These are surnames too.
     """aaron adam albert alexander alfred amos andre anthony anton arthur barry benjamin bernard bruce calvin
