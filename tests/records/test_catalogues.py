@@ -108,6 +108,19 @@ def test_a_column_with_surnames_first_has_one_person_for_each_comma(local, sheet
     assert [list(row.people) for row in rows] == [*([name] for name in single), ["Kaleb Poe", "Al Roy"]]
 
 
+def test_given_names_after_a_double_surname_are_no_second_person(local, sheet):
+    single = ["García López, María del Carmen", "Pérez Ruiz, Juan Carlos", "Martínez Soto, Ana"]
+    cells = [*single, "Bonham Carter, Helen Violet", "Zhang Wei, Paul Martin"]
+    rows = local.import_file(sheet("file,person\n" + "".join(f'pair,"{cell}"\n' for cell in cells)))
+    assert [list(row.people) for row in rows] == [*([n] for n in single), [], ["Zhang Wei", "Paul Martin"]]
+    assert "person_id" in rows[3].reason
+
+
+def test_each_column_that_may_name_people_is_pointed_out(local, sheet, caplog):
+    local.import_file(sheet("file,Subject,Personal names\nann1,Weddings,Ann Lee\n"))
+    assert "'subject=person'" in caplog.text and "'personal names=person'" in caplog.text
+
+
 def test_two_names_with_one_birth_are_not_guessed(local, sheet):
     (row,) = local.import_file(sheet('file,person,born\nann1,"Ann Lee, Bo Day",1927\n'))
     assert (row.status, "person_id" in row.reason, local.people()) == ("failed", True, [])

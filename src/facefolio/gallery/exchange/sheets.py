@@ -50,6 +50,7 @@ _MAY_BE_MEANT = {
         "says when the photo was taken",
     ),
 }
+_MOST_HINTS = 3  # For each meaning.
 # Roles of those whom a catalogue credits, with the libraries' codes for them.
 _NOT_PICTURED = MAKERS | {"studio", "former owner", "copyright holder", "pht", "cre", "ctb", "dnr"}
 _TICKS = dict.fromkeys(("y", "x", "true", "✓", "✔"), "yes") | dict.fromkeys(
@@ -202,10 +203,10 @@ def _check(path: Path, header: _Header, mapping: Mapping[str, str]) -> None:
         "date": not ("date" in meanings or header.about_people),
     }
     for meaning, (words, purpose) in _MAY_BE_MEANT.items():
-        if is_lacking[meaning] and (alike := [m for m in fields if re.search(words, m)]):
+        for alike in [m for m in fields if is_lacking[meaning] and re.search(words, m)][:_MOST_HINTS]:
             log.warning(
-                f"The column `{alike[0]}` is kept as a field. "
-                f"If it {purpose}, undo and add --column '{alike[0]}={meaning}'."
+                f"The column `{alike}` is kept as a field. "
+                f"If it {purpose}, undo and add --column '{alike}={meaning}'."
             )
 
 

@@ -9,7 +9,18 @@ from importlib.resources import files
 from pkgutil import iter_modules
 from typing import Literal, TypeAlias
 
-from facefolio.gallery.names.name_words import GIVEN, MARRIED, MEN, ROLES, SEVERAL, WOMEN, is_title
+from facefolio.gallery.names.name_words import (
+    GIVEN,
+    MARRIED,
+    MEN,
+    ONLY_GIVEN,
+    PARTICLE,
+    ROLES,
+    SEVERAL,
+    WOMEN,
+    is_title,
+    word_key,
+)
 from facefolio.gallery.records.text import words_of
 
 Kind: TypeAlias = Literal["links", "titles", "places", "ordinary"]
@@ -74,6 +85,25 @@ def contradicts_title(given: str, titles: Collection[str]) -> bool:
 
 def is_surname(key: str) -> bool:
     return key in _names("last_names")
+
+
+def is_only_given(key: str) -> bool:
+    return key in ONLY_GIVEN or (is_given_name(key) and not is_surname(key) and key not in GIVEN)
+
+
+def may_be_given_names(text: str, surname: str) -> bool:
+    """Whether it may be just the given names of someone with this surname of several words.
+
+    "Mary Ann" is nobody's whole name. "Juan Carlos" may be, but hardly after "Pérez Ruiz".
+    """
+    given, surnames = (
+        [word_key(word) for word in each.split() if not PARTICLE.fullmatch(word)] for each in (text, surname)
+    )
+    if not given or not all(key in GIVEN or is_only_given(key) for key in given):
+        return False
+    if surnames and all(is_surname(key) and not is_given_name(key) for key in surnames):
+        return True
+    return word_key(text) in GIVEN or (len(given) > 1 and is_only_given(given[-1]))
 
 
 def is_place(name: str) -> bool:

@@ -14,6 +14,7 @@ from facefolio.gallery.names.lexicon import (
     is_role,
     is_surname,
     kind_of,
+    may_be_given_names,
 )
 from facefolio.gallery.names.name_words import (
     SURNAME,
@@ -217,11 +218,10 @@ def _judged_whole(one: Listed, setting: Setting) -> Listed:
 
 
 def _inverted(surname: str, given: str) -> Evidence:
-    """Of "Lee, Ann". Two words before a given name may as well be someone else's whole name."""
+    """Of "Lee, Ann". Two words before given names may as well be someone else's whole name."""
     first, keys = known.first_key(surname), [*map(word_key, given.split())]
-    if (
-        not SURNAME.fullmatch(re.sub(rf" {known.GENERATION}$", "", surname))
-        and word_key(given) in known.GIVEN
+    if not SURNAME.fullmatch(re.sub(rf" {known.GENERATION}$", "", surname)) and may_be_given_names(
+        given, surname
     ):
         return Evidence.NAME if is_surname(first) and not is_given_name(first) else Evidence.UNLIKELY
     if _is_given(keys[0]):  # "Membership, Ann Lee" is a label and a name.

@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from facefolio.gallery.names import name_words as known
-from facefolio.gallery.names.lexicon import is_english, is_given_name, is_surname, is_usual_given_name
+from facefolio.gallery.names.lexicon import (
+    is_english,
+    is_given_name,
+    is_only_given,
+    is_surname,
+    is_usual_given_name,
+    may_be_given_names,
+)
 from facefolio.gallery.names.name_evidence import Evidence, evidence_of
 from facefolio.gallery.names.name_words import (
     BRACKETS,
@@ -163,10 +170,6 @@ def _starts_name(dash: re.Match[str]) -> bool:
     )
 
 
-def _is_only_given(key: str) -> bool:
-    return key in known.ONLY_GIVEN or (is_given_name(key) and not is_surname(key) and key not in known.GIVEN)
-
-
 def _are_given_names(text: str) -> bool:
     first, *others = BRACKETS.sub("", text).split() or [""]
     return word_key(first) in known.GIVEN and all(
@@ -237,7 +240,7 @@ class _Reader:
             own.isalpha() and (is_usual_given_name(word_key(own)) or not is_surname(word_key(own)))
         )
         is_alone = text.endswith(own) and known.KIN.isdisjoint(words_of(text).split())
-        is_lent = is_plain and is_given and is_alone and not _is_only_given(word_key(surname))
+        is_lent = is_plain and is_given and is_alone and not is_only_given(word_key(surname))
         return f"{text} {surname}" if is_lent else text
 
     def _at_commas(self, text: str, alone: bool) -> list[str]:
@@ -277,7 +280,7 @@ class _Reader:
             return True
         if is_one_word:  # "Di Maggio, Joe", but not "Di Orr, Ed Poe".
             return first_key(surname) not in known.ONLY_GIVEN or (" " in surname and " " not in given)
-        is_short = re.fullmatch(r".* \w\.?", given) or word_key(given) in known.GIVEN
+        is_short = re.fullmatch(r".* \w\.?", given) or may_be_given_names(given, surname)
         return bool(is_short) and first_key(surname) not in known.GIVEN and not surname.endswith(".")
 
     def _is_remark(self, last: str, text: str, following: list[str], alone: bool, goes_on: bool) -> bool:
