@@ -695,3 +695,29 @@ def test_directions_gaps_and_deeds_are_no_part_of_a_name(text, names):
 def test_letters_that_may_be_initials_or_a_direction_hold_the_order_back():
     assert "initials or a direction" in parse_caption("R.L. Rollo Nash, Tom Hill", in_order=True).problem
     assert rows("R. L. Nash, Tom Hill") == "R. L. Nash, Tom Hill"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("L-R: Mesdames Al Lee, Tom Day and John Fox", "Mrs. Al Lee, Mrs. Tom Day, Mrs. John Fox"),
+        ("L-R: Tom Orr and Mmes. Tom Lee and J. Fox", "Tom Orr, Mrs. Tom Lee, Mrs. J. Fox"),
+        ("L-R: Mmes. Lee, Fox, Dr. Tom Day, Ann Orr", "Mrs. Lee, Mrs. Fox, Tom Day, Ann Orr"),
+        ("L-R: Mesdames Al Lee, president; Tom Day, secretary", "Mrs. Al Lee, Mrs. Tom Day"),
+        ("L-R: John Lee (Mrs.), Ann Day (Mrs.), Tom Fox", "Mrs. John Lee, Ann Day, Tom Fox"),
+        ("L-R: Drs. Al Lee and Bo Day, Cols. Cy Fox and Ed Poe", "Al Lee, Bo Day, Cy Fox, Ed Poe"),
+        ("From left Councillors A. Lee and B. Day", "A. Lee, B. Day"),
+        ("L-R: Lee, John (Mrs.); Day, Tom", "Mrs. John Lee, Tom Day"),
+        ("L-R: A. Lee, Lance Corporals B. Day and C. Fox", "A. Lee, B. Day, C. Fox"),
+        ("L-R: Captains Lee and Bo Day", "Captain Lee, Bo Day"),
+        ("L-R: Ann Masters Lee, Tom Majors, Mrs Al Day", "Ann Masters Lee, Tom Majors, Mrs Al Day"),
+    ],
+)
+def test_a_plural_title_is_no_part_of_a_name_and_no_wife_is_taken_for_her_husband(text, names):
+    assert rows(text) == names
+    assert not any(entry.certainty for entry in parse_caption(text).entries)
+
+
+def test_a_mans_name_that_mesdames_may_still_be_meant_for_is_in_doubt():
+    caption = parse_caption("Back: Ed Poe, Mmes. Al Lee and Tom Day, John Fox. Front: Ann Orr, James Hill")
+    assert [entry.name for entry in caption.entries if entry.certainty] == ["John Fox", "James Hill"]

@@ -275,6 +275,7 @@ def test_a_face_is_not_sure_where_its_record_speaks_of_someone_else(gallery, ada
         *("Sister of Ada Roy", "Daughters of the late Mrs. Ada Roy", "Ada Roy's twin sister", "Not Ada Roy"),
         *("The committee. Not pictured: Bo Day, Ada Roy", "Ada Roy (absent)", "Ada Roy (misidentified)"),
         *("Eve Orr, taken by Ada Roy", "Eve Orr. Courtesy of Mrs Ada Roy", "E.Orr"),
+        *("Ada Roy was not there that day", "The team. Coach Ada Roy is not shown"),
     )
     hers = (
         *("Ada", "Aunt Ada", "Mrs Roy", "A. Roy", "Ada M. Roy", "Roy, Ada, 1880-1950", "Ada Roy's wedding"),
@@ -295,7 +296,8 @@ def test_a_wifes_or_a_sons_name_in_a_caption_is_not_the_mans(gallery, ada):
     gallery.edit_person("Ada", name="John Roy")
     (face,) = gallery.records([ada[1]])
     his = "Mr. and Mrs. John Roy", "Col. & Mrs. John Roy", "John Roy Sr."
-    for caption in ("Mrs. John Roy", "Mrs Dr John Roy, 1931", "John Roy, Jr.", "John Roy III", *his):
+    wives = "Mrs. John Roy", "Mrs Dr John Roy, 1931", "Mmes. Al Lee and John Roy"
+    for caption in (*wives, "John Roy, Jr.", "John Roy III", *his):
         gallery.edit_photo(face.photo_id, fields={"caption": caption})
         first = first_of(gallery, face.id)
         assert first.sure == ("John Roy is in the caption" in str(first.reasons)) == (caption in his), caption

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from facefolio.gallery.names.lexicon import contradicts_title
 from facefolio.gallery.names.name_evidence import Setting, with_evidence
 from facefolio.gallery.names.name_lists import NEAR, read_list
 from facefolio.gallery.names.name_words import (
@@ -14,14 +15,16 @@ from facefolio.gallery.names.name_words import (
     ONLY_GIVEN,
     ORDINAL,
     PARTICLE,
+    RANKS,
     as_number,
     as_spoken,
+    first_key,
     is_title,
     split_titles,
 )
 from facefolio.gallery.names.one_name import Listed, is_inverted
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.text import words_of
+from facefolio.gallery.records.text import UNCLEAR, words_of
 
 LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining|on (?:the |a )?(?:chairs?|bench(?:es)?)"
 GROUND = "on (?:the )?(?:floor|ground|grass)|cross[ -]?legged"
@@ -75,7 +78,11 @@ _LETTER = re.compile(r"(?:^|(?<=[,;] ))\(([a-z])\)(?= [A-Z?])")
 _SERVICE_NUMBER = re.compile(r"(?:(?<=[,;:\n])|(?<=[,;:] )|^)(?:No\.? ?)?[A-Z]{0,3}/?\d{3,9}[A-Z]? (?=(\S+))")
 _BEFORE_A_DATE = re.compile(r"\b[A-Z][\w.]+ [A-Z][\w'’-]+(?= ([A-Z]\w+\.? (?:\d\d?,? )?\d{4})\b)")
 _GRADE = re.compile(r"(?<![\w.])(?:[LCSTF]|Q\.M)\. ?(?=(?:Cpl|Sgt|Sjt|Sergt|Bdr)\b)")  # L. Cpl.
-_PLURAL_RANK = re.compile(r"\b(Pte|Pvt|Cpl|Sgt|Sjt|Sergt|Lt|Lieut|Capt|Gnr|Spr|Tpr|Private|Corporal)s\b")
+_PLURAL_RANK = re.compile(  # Some such words are surnames, or titles of one.
+    rf"\b(?=[A-Z])(?i:(?!masters|majors|mrs|bros)({'|'.join(sorted(RANKS - KIN))})s)"
+    r"(?=\.? (?:[A-Z]\.? ?)*[A-Z][\w'’])"
+)
+_WIVES = re.compile(r"(?:\b[Tt]he )?\b(?:mesdames|mmes|mdmes)\b\.?\s", re.I)
 _ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
 _APPOINTMENT = re.compile(
     r"\b(Lt|Lieut|Capt|Captain|Maj|Major)\.? (?:&|and) (?:Adj\w*|Q\.?M|Quartermaster)\b"
@@ -133,6 +140,7 @@ class ListReader:
     problem: str | None = None
     _groups: int = 0
     _last_number: int = 0
+    _met_wives: bool = False
 
     def names(self, text: str) -> list[Entry]:
         return [entry for entry in self.read(text) if entry.name or entry.text]
@@ -148,6 +156,8 @@ class ListReader:
         pairs = re.findall(r"[^,]+, [^,]+", text)  # "Lee, Ann, Day, Bo"
         if ",".join(pairs) == text and all(_is_turned_round(pair.strip()) for pair in pairs):
             text = ";".join(pairs)
+        before, *wives = _WIVES.split(text)
+        text = "".join([before, *wives])
         numbered = self._numbered(text)
         alone = self.of_one or bool(numbered) or (self.is_bare and _is_turned_round(text))
         groups = [
@@ -156,7 +166,9 @@ class ListReader:
         if any(re.fullmatch(ABSENT, one.text, re.I) for group in groups for one in group):
             # In "Ann Lee, absent, Bo Day" it may be said of those before it, or after it.
             return [Entry(text=text, is_uncounted=True, is_unread=True)]
-        judged = iter(with_evidence([one for group in groups for one in group], text, self.setting))
+        listed = [one for group in groups for one in group]
+        listed = self._with_wives(listed, before, "".join(wives), bool(numbered))
+        judged = iter(with_evidence(listed, text, self.setting))
         groups = [[self._unless_ambiguous(next(judged)) for _ in group] for group in groups]
         self.met_prose |= bool(_PLACING.search(text))
         plain = BRACKETS.sub("", text)
@@ -185,6 +197,35 @@ class ListReader:
             held = f'"{words}" may bear on who stands where. If the names are in order, leave the remark out.'
             return [replace(entry, held=held) for entry in entries]
         return entries
+
+    def _with_wives(self, listed: list[Listed], before: str, after: str, is_numbered: bool) -> list[Listed]:
+        """With "Mrs." for each name that it is meant for, since that name may be a husband's.
+
+        `before` and `after` are the list's text on either side of "Mesdames". That holds up to another title,
+        or to the name after "and". It may be meant for later names too, so they are in doubt.
+        """
+
+        def count(text: str) -> int:
+            text = _trimmed(text.rstrip(" &"))
+            return sum(map(len, read_list(text, alone=False, caseless=self.caseless))) if text else 0
+
+        start = count(before) if after and not is_numbered else 0
+        last = re.search(r" (?:and|AND|&) ", BRACKETS.sub(lambda remark: "x" * len(remark[0]), after))
+        end = count(before + after[: last.start()]) + 1 if last else len(listed) * bool(after)
+        for at, one in enumerate(listed):
+            self._met_wives |= bool(after) and at >= start
+            name = as_spoken(one.name or "")
+            is_titled = any(split_titles(each)[0] for each in (name, one.name or ""))
+            if is_titled and at > start:
+                end = min(end, at)
+            if is_titled or not name:
+                continue
+            may_be_his = not contradicts_title(first_key(name), {"mr"})
+            if (start <= at < end and not is_numbered) or (may_be_his and re.search(r"\(Mrs\.?\)", one.text)):
+                listed[at] = replace(one, name=f"Mrs. {name}", text=f"Mrs. {one.text}")
+            elif self._met_wives and may_be_his:
+                listed[at] = replace(one, certainty=one.certainty or UNCLEAR)
+        return listed
 
     def _unless_ambiguous(self, one: Listed) -> Listed:
         """Unread, if they may be absent, or the name may end sooner, as in "Joe Bloggs Whitby 1932"."""
@@ -278,7 +319,7 @@ def _is_turned_round(text: str) -> bool:
 
 def with_plain_ranks(caption: str) -> str:
     """Each rank as a title of one person: without a service number, a grade, a plural's s, or "& Adjt."."""
-    caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", caption)
+    caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", _WIVES.sub("Mesdames ", caption))
     caption = re.sub(r"(?<![Tt]he )\bMisses(?= [A-Z]\S* [A-Z])", "Miss", caption)
     caption = re.sub(r"(?<=[tT.]) \((?i:j\.? ?g)\.?\)", "", caption)
     caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", _GRADE.sub("", caption)))

@@ -38,7 +38,10 @@ _DENYING_BEFORE = re.compile(
     rf"\b(?:{_RELATIVE} (?:of|to)|not|(?:mis|(?:formerly|previously|wrongly) )(?:identified|labell?ed) as)"
     + _TITLES
 )
-_DENYING_AFTER = re.compile(rf"s (?:\w+ )?{_RELATIVE}\b|misidentified|mislabell?ed|wrongly identified")
+_DENYING_AFTER = re.compile(
+    rf"s (?:\w+ )?{_RELATIVE}\b|misidentified|mislabell?ed|wrongly identified"
+    rf"|(?:who )?(?:is|was) (?:(?!missing)(?:{ABSENT})|not t?here)\b"
+)
 _CREDIT_BEFORE = re.compile(
     r"\b(?:(?:taken|photo\w*|donated|lent|supplied|identified) by|courtesy(?: of)?|(?:given|sent) (?:to|by))"
     + _TITLES
@@ -47,6 +50,7 @@ _CREDIT_BEFORE = re.compile(
 _MARRIED_BEFORE = re.compile(
     rf"\b((?:{'|'.join(sorted(RANKS - MARRIED))}) (?:and )?)?(?:{'|'.join(sorted(MARRIED))})" + _TITLES
 )
+_WIVES = frozenset({"mesdames", "mmes", "mdmes"})  # Any name after these may be a husband's.
 _YOUNGER = frozenset({"jr", "jnr", "junior", "ii", "iii", "iv"})
 _PAIRED = re.compile(r"\b(?=([^\W\d_a-z][\w-]*)(?:[.,]? |\.)([^\W\d_a-z][\w-]*))")  # Two words with capitals.
 _NEAR = 6  # Words.
@@ -127,7 +131,8 @@ def _found(connection: Connection, called: Mapping[int, list[str]]) -> Iterator[
                     or _DENYING_BEFORE.search(before)
                     or _DENYING_AFTER.match(" ".join(words[end : end + _NEAR]))
                 )
-                if is_denied or (row.is_hint and not _may_be_anothers(before, written[0], words[end])):
+                is_hint = row.is_hint and _WIVES.isdisjoint(words[:at])
+                if is_denied or (is_hint and not _may_be_anothers(before, written[0], words[end])):
                     yield from ((row.photo_id, person_id, is_denied) for person_id in bearers[written])
 
 
