@@ -721,3 +721,19 @@ def test_a_plural_title_is_no_part_of_a_name_and_no_wife_is_taken_for_her_husban
 def test_a_mans_name_that_mesdames_may_still_be_meant_for_is_in_doubt():
     caption = parse_caption("Back: Ed Poe, Mmes. Al Lee and Tom Day, John Fox. Front: Ann Orr, James Hill")
     assert [entry.name for entry in caption.entries if entry.certainty] == ["John Fox", "James Hill"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("L-R: Mrs. Al Lee, Tom Day and Mrs. John Fox", "Mrs. Al Lee, Tom Day, Mrs. John Fox"),
+        ("L-R: Bo Day and Lt. Col. and Mrs. Al Lee", "Bo Day, Al Lee, Mrs. Al Lee"),
+        ("L-R: Mesdames: Al Lee, Tom Day", "Mrs. Al Lee, Mrs. Tom Day"),
+        ("L-R: Sir Al Lee, Bart., Sir Cy Fox, Bart Day and Ed Poe", "Al Lee, Cy Fox, Bart Day, Ed Poe"),
+        ("L-R: Sam. Cole, Fred. Dunn", "Sam. Cole, Fred. Dunn"),
+        ("L-R: Ivy (Mrs. Frank) Cole, Bo Day", "Ivy Cole, Bo Day"),
+        ("L-R: Ann, Sam. Lincoln", "Ann, Sam"),
+    ],
+)
+def test_old_fashioned_lists_keep_each_person_in_place(text, names):
+    assert rows(text) == names

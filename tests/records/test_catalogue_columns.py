@@ -204,3 +204,15 @@ def test_among_many_of_one_surname_only_those_alike_are_read(local, sheet, monke
     (row,) = local.import_file(sheet("Name\nWm. Lee\n"))
     assert "could be William Lee" in row.reason
     assert len(read) < 4
+
+
+def test_a_year_that_was_typed_into_a_dates_cell_is_pointed_out(local, tmp_path, caplog):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for row in (["file", "date"], ["ann1.jpg", 1921], ["ann2.jpg", 7800]):
+        book.active.append(row)
+    book.active["B2"].number_format = book.active["B3"].number_format = "dd/mm/yyyy"
+    book.save(tmp_path / "dates.xlsx")
+    local.import_file(tmp_path / "dates.xlsx")
+    assert "cell: B2 (1921). If so" in caplog.text

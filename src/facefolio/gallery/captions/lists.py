@@ -82,7 +82,7 @@ _PLURAL_RANK = re.compile(  # Some such words are surnames, or titles of one.
     rf"\b(?=[A-Z])(?i:(?!masters|majors|mrs|bros)({'|'.join(sorted(RANKS - KIN))})s)"
     r"(?=\.? (?:[A-Z]\.? ?)*[A-Z][\w'’])"
 )
-_WIVES = re.compile(r"(?:\b[Tt]he )?\b(?:mesdames|mmes|mdmes)\b\.?\s", re.I)
+_WIVES = re.compile(r"(?:\b[Tt]he )?\b(?:mesdames|mmes|mdmes)\b\.?:?\s", re.I)
 _ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
 _APPOINTMENT = re.compile(
     r"\b(Lt|Lieut|Capt|Captain|Maj|Major)\.? (?:&|and) (?:Adj\w*|Q\.?M|Quartermaster)\b"
@@ -320,6 +320,7 @@ def _is_turned_round(text: str) -> bool:
 def with_plain_ranks(caption: str) -> str:
     """Each rank as a title of one person: without a service number, a grade, a plural's s, or "& Adjt."."""
     caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", _WIVES.sub("Mesdames ", caption))
+    caption = re.sub(r"(\bSir [^,;]+,?) Bart\b(?! [A-Z])\.?", r"\1 Bt.", caption)  # A baronet.
     caption = re.sub(r"(?<![Tt]he )\bMisses(?= [A-Z]\S* [A-Z])", "Miss", caption)
     caption = re.sub(r"(?<=[tT.]) \((?i:j\.? ?g)\.?\)", "", caption)
     caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", _GRADE.sub("", caption)))

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 log = logging.getLogger("facefolio")
 
+_DAY_ZERO = date(1899, 12, 30).toordinal()
+_YEARS = range(1800, 2031)
+
 
 class Run(NamedTuple):
     """A cell's value, or a part of its text that has its own font."""
@@ -36,6 +39,7 @@ def as_shown(title: str, rows: Iterable[list[Cell]], merged: Iterable[Merged]) -
     waiting = sorted(merged, key=lambda cells: -cells.top)
     running: dict[Merged, str] = {}
     struck: list[str] = []
+    like_years: list[str] = []
     for at, cells in enumerate(rows):
         row = []
         for column, (runs, form) in enumerate(cells, 1):
@@ -43,6 +47,8 @@ def as_shown(title: str, rows: Iterable[list[Cell]], merged: Iterable[Merged]) -
             row.append("".join(standing))
             if len(standing) < len(runs):
                 struck.append(f"{get_column_letter(column)}{at + 1}")
+            if runs and (year := _typed_year(runs[0].value)):
+                like_years.append(f"{get_column_letter(column)}{at + 1} ({year})")
         while waiting and waiting[-1].top <= at:
             span = waiting.pop()
             running[span] = row[span.column] if span.column < len(row) else ""
@@ -52,8 +58,22 @@ def as_shown(title: str, rows: Iterable[list[Cell]], merged: Iterable[Merged]) -
             row[span.column] = text
         yield row
     if struck:
-        some = ", ".join(struck[:10] + ["and more"] * (len(struck) > 10))
-        log.warning(f"What is struck through in the sheet {title!r} is left out: {some}.")
+        log.warning(f"What is struck through in the sheet {title!r} is left out: {_some(struck)}.")
+    if like_years:
+        log.warning(
+            f"Dates in the sheet {title!r} are read as shown, but may be years that were typed into a date's "
+            f"cell: {_some(like_years)}. If so, give those cells the format General, and import it again."
+        )
+
+
+def _some(cells: list[str]) -> str:
+    return ", ".join(cells[:10] + ["and more"] * (len(cells) > 10))
+
+
+def _typed_year(value: object) -> int | None:
+    """A spreadsheet takes 1921 in a date's cell for that many days, and shows 4 April 1905."""
+    days = value.toordinal() - _DAY_ZERO if isinstance(value, date) else 0
+    return days if days in _YEARS else None
 
 
 def _text(value: object, form: str) -> str:

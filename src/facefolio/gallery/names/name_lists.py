@@ -47,9 +47,11 @@ _AND = re.compile(r"(?:^|,? )(?:and|AND|And|&|\+|und|et(?! al)|och|og) | (?=(?i:
 _WITH = re.compile(rf"(?: (?:standing|seated|sitting))? (?:with|w/|holding|carrying|({NEAR})) ", re.I)
 _OR = re.compile(r" (?:or|OR) | \((?:or|possibly|perhaps|maybe) (?=[A-Z])")
 _BELONGING = "|".join(sorted(known.KIN - {"wife", "husband", "widow"} | {"children", "home", "house"}))
+# In "Col. and Mrs. Al Lee" it stands for the husband, as one word does at the start of a list's item.
+_HUSBAND = rf"(?:(?:^|(?<=, )|(?<= and )|(?<= & ))\w+|\b(?:{'|'.join(sorted(known.RANKS | known.OFFICES))}))"
 # An "and" within these joins nobody to the list.
 _WHOLE = re.compile(
-    rf"{BRACKETS.pattern}|(?:^|(?<=, ))\S+ (?:and|&) [^,]*['’]s |\b\w+\.? (?:and|&) Mrs\b"
+    rf"{BRACKETS.pattern}|(?:^|(?<=, ))\S+ (?:and|&) [^,]*['’]s |{_HUSBAND}\.? (?:and|&) Mrs\b"
     rf"|\b(?:(?:{_BELONGING})s? of (?!the (?!late))|[sd]/o )[^,()]*",
     re.I,
 )
@@ -58,7 +60,7 @@ _COMMA = re.compile(",")
 _PICTURE_OR_TITLE = re.compile(r"\b(?:photo\w*|portrait|picture) of |^['‘].*['’]$")  # Someone may hold one.
 _PET = re.compile(r"\([^()]*\b(?:dog|cat|horse|pony)\)$", re.I)
 _FIRM = re.compile(r"\w\.? (?:&|and) (?:Sons?|SONS?|Co|CO|Bros)\b(?!['’]| \w)")
-_COUPLE = re.compile(r"(\w+\.?) (?:and|&) (Mrs\.?) (.+)", re.I)
+_COUPLE = re.compile(r"((?:[\w-]+\.? ){0,2}[\w-]+\.?) (?:and|&) (Mrs\.?) (.+)", re.I)
 # As an index has them: "Lee, Mr. and Mrs. John", "Lee, John, Mr. and Mrs."
 _INVERTED_COUPLE = re.compile(r"([^,]+), (?:([^,]+), )?(\w+\.? (?:and|&) Mrs\b\.?)( [^,]+)?")
 # A mount has its names side by side: "A. Lee B. Day (Capt.) C. Fox".
@@ -82,10 +84,12 @@ _PLAINER = {
     r"\(((?:with|holding|carrying) [^(),]*)\)": r"\1",
     rf",? ({GENERATION} or {GENERATION})(?![\w.)])": r" (\1)",
     r"(?<=\w )\((or [A-Z]\w+)\)(?= [A-Z])": r"\1",  # Tom (or Sam) Hill
+    r"(?<=[a-z]) \(Mrs\.? [A-Z][\w. ]*\)(?= [A-Z])": "",  # Ivy (Mrs. Frank) Cole
     r"(?<=\?)[x×](?=\d\b)": " x",
     r"(?<=[a-z]) ['’‘](\d\d)(?=[,;.]|$| and )": r" (class of \1)",
     r"(?<=,) ?(?=,)": " ?",
 }
+_WHOLE_NAME = r"[A-Z]\w*\.? [A-Z][\w'’-]+"
 # A full stop after one of these ends no sentence.
 _SHORT_FORM = re.compile(
     r"\w|\d{2,3}|wm|geo|chas|thos|jas|jos|jno|robt|benj|saml|edwd?|richd|fredk|eliz|margt|alex|ste?|poss|prob"
@@ -157,8 +161,18 @@ def sentences(text: str) -> list[str]:
 def _is_short_form(stop: re.Match[str]) -> bool:
     """Whether a full stop ends a word and no sentence, as it does in "Ann Lee, Alph. Day"."""
     before, after = stop.string[max(stop.start() - 2, 0) : stop.start()], stop.string[stop.end() :][:30]
-    is_cut = before in (", ", ": ") and len(stop[1]) < 5 and word_key(stop[1]) not in known.GIVEN
-    is_cut &= stop[1].istitle() and after[:1].isupper() and first_key(after) not in known.COMMON
+    is_cut = before in (", ", ": ")
+    if word_key(stop[1]) in known.GIVEN:  # "Sam. Cole" among whole names, but not "Ann, Sam. Whitby".
+        earlier = stop.string[max(stop.start() - 40, 0) : stop.start()]
+        is_among_names = re.search(rf"{_WHOLE_NAME}, $", earlier) or re.match(rf"\w+, {_WHOLE_NAME}", after)
+        is_cut = bool(is_among_names) and (is_cut or not before.strip())
+        is_cut &= is_surname(first_key(after)) and first_key(after) not in known.GIVEN
+    is_cut &= (
+        len(stop[1]) < 5
+        and stop[1].istitle()
+        and after[:1].isupper()
+        and first_key(after) not in known.COMMON
+    )
     return bool(is_cut or _SHORT_FORM.fullmatch(stop[1]) or is_title(stop[1]))
 
 
@@ -326,7 +340,7 @@ class _Reader:
         return self._without_company(text[:end]) + found
 
     def _without_company(self, text: str) -> list[Listed]:
-        if couple := _COUPLE.fullmatch(text):
+        if (couple := _COUPLE.fullmatch(text)) and (" " not in couple[1] or is_title(couple[1])):
             hers = re.search(r" \((\w+)[^()]*\)$", couple[3])  # Mr. and Mrs. Tom Hill (Mary Orr)
             is_hers = hers and (word_key(hers[1]) in known.GIVEN or hers[1] in ("nee", "née"))
             his = couple[3].removesuffix(hers[0]) if hers and is_hers else couple[3]

@@ -187,7 +187,7 @@ _PET_NAMES = """ann nan nancy hannah, anthony tony, catherine kate katie kitty k
 _HONOURS = word_set(
     """vc gc dso mc mm dcm dfc dfm afc dsc dsm msm bem obe mbe cbe kbe kcb cb cmg td rn ra re ramc raf cf
     ma ba bsc jp md phd dd esq rnvr rnr rrc frs rip sj raaf rcaf rnzaf rafvr usaf usn usnr usmc rcn rlc
-    reme rasc aif mp"""
+    reme rasc aif mp bt"""
 )
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten"
 _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
@@ -270,7 +270,9 @@ def is_title(text: str) -> bool:
 def is_honour(text: str) -> bool:
     """As "M.C." and "DSO" are. Ma and Re are surnames."""
     words = text.replace(".", "").split()
-    return bool(words) and all(w.lower() in _HONOURS and (w == "Esq" or w[:2].isupper()) for w in words)
+    return bool(words) and all(
+        w.lower() in _HONOURS and (w in ("Esq", "Bt") or w[:2].isupper()) for w in words
+    )
 
 
 def count_titles(words: list[str]) -> int:
