@@ -152,6 +152,11 @@ FROM_XMP = {
         ("a.jpg", ["-AllDates=1980:01:05 12:00:00"], {"date": ("1980-01-05", "exif")}),
         ("a.jpg", ["-AllDates=1899:12:30 00:00:00"], {}),
         ("a.jpg", ["-XMP:DateCreated=1970:01:01 00:00:00Z"], {}),
+        ("a.jpg", ["-DateTimeOriginal=1970:01:01 01:00:00"], {}),
+        ("a.jpg", ["-DateTimeOriginal=1970:01:01 12:00:00"], {"date": ("1970-01-01", "exif")}),
+        ("a.jpg", ["-EXIF:CreateDate=1931:05:04 00:00:00"], {"date": ("1931-05-04", "exif")}),
+        ("a.jpg", ["-XMP-xmp:CreateDate=1931:05"], {"date": ("May 1931", "xmp")}),
+        ("a.jpg", ["-EXIF:CreateDate=1904:01:01 00:00:00"], {}),
         ("a.jpg", (*CAMERA, "-XMP:DateCreated=2015:06:11 22:29:26Z"), {"date": ("2015-06-11", "camera")}),
         ("a.jpg", ["-XMP:Description=<b>Zoë</b>"], {"caption": ("<b>Zoë</b>", "xmp")}),
         ("a.jpg", ["-ImageDescription=<KENOX S630>", "-XMP:Description=cof"], {}),
@@ -175,7 +180,7 @@ def test_fields_come_from_the_tags(local, album, orl, tag, file, tags, expected)
 
 
 def test_a_date_that_may_be_an_unset_clocks_is_not_taken(local, album, orl, tag):
-    for number, stamp in enumerate(("1980:01:01 00:00:00", "1970:01:01 01:00:00", "1980:03:05 04:12:33")):
+    for number, stamp in enumerate(("1980:01:01 00:00:00", "1970:01:01 00:00:00", "1980:03:05 04:12:33")):
         tag(put(album / f"{number}.jpg", orl[f"s{number + 1}"][0]), *CAMERA[:2], f"-AllDates={stamp}")
     assert ["never have been set" in added.reason for added in local.add(album)] == [True] * 3
     assert [photo.fields for photo in local.photos()] == [{}] * 3

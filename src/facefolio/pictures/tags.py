@@ -44,10 +44,12 @@ _TYPED_TIME = re.compile(r"[T ]\d\d:[03]0(?!:(?!00))")  # Whoever must type a ti
 _TIME = re.compile(r"[T ]\d\d:\d\d")
 # The first weeks of a clock that was never set. West of Greenwich it starts on the evening before.
 _UNSET_CLOCK = re.compile(r"(1970|1980|2000)-01-\d\d|(1969|1979)-12-31|1904-01-01")
-_DAY_ZERO = re.compile(r"1969-12-31T(1[4-9]|2\d):[03]0:00|1899-12-30T00:00:00")  # Of Unix and of Windows.
+# Of Unix, west and east of Greenwich, and of Windows. Midnight and noon are what people type.
+_DAY_ZERO = re.compile(r"(1969-12-31T(1[4-9]|2\d)|1970-01-01T(0[1-9]|1[01])):[03]0:00|1899-12-30T00:00:00")
 _UNIX_ZERO = re.compile(r"1970-01-01T00:00:00(\.0+)?(Z|\+00:00)")  # Whoever types 1970 gives no zone.
 # Such a clock may also stand at its start, or run on for months. People type these dates too.
 _CLOCK_START = re.compile(r"(1970|1980|2000)-01-01T.*")
+_FIRST_CLOCK = "1970"  # No machine gives an earlier date, but for its day zero.
 _CLOCK_YEARS = "1970", "1980"
 _MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
 _EXTENDED = b"http://ns.adobe.com/xmp/extension/\0"
@@ -265,9 +267,20 @@ def _date_taken(sources: Sequence[Source]) -> tuple[str, str] | None:
         stamped |= {day for day in in_photo if not is_early(day)}
     for day, source in dated:
         if day < FIRST_DIGITAL or day not in stamped:
-            # A year and a month in figures could be read as two years.
-            return (f"{_MONTHS[int(day[5:]) - 1]} {day[:4]}" if _MONTH.fullmatch(day) else day), source.label
-    return (dated[0][0], CAMERA) if dated and not _SCANNER.search(machine.get("device", "")) else None
+            return _as_field(day), source.label
+    if dated and not _SCANNER.search(machine.get("device", "")):
+        return dated[0][0], CAMERA
+    # Programs show the day of digitising as "date created", so people type there too.
+    for source in sources:
+        day = _day(stamp := source.fields.get("digitised", ""))
+        if day and day < _FIRST_CLOCK and not (_is_unset(stamp) or _UNSET_CLOCK.fullmatch(day)):
+            return _as_field(day), source.label
+    return None
+
+
+def _as_field(day: str) -> str:
+    """A year and a month in figures could be read as two years."""
+    return f"{_MONTHS[int(day[5:]) - 1]} {day[:4]}" if _MONTH.fullmatch(day) else day
 
 
 def _machine(sources: Sequence[Source]) -> Mapping[str, str]:
