@@ -18,6 +18,7 @@ from facefolio.gallery.exchange.sheet_cells import Cell, Merged, Run, as_shown
 LARGEST = 500 * 2**20  # Bytes, unpacked.
 
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)""")
+_VARYING = re.compile(r"^\S.*(?=\.[A-Za-z]{3,4}$)|\d+")  # From row to row: a file's stem, and numbers.
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ADVICE = "Save it as xlsx or as CSV UTF-8, or give its encoding"
 
@@ -73,12 +74,23 @@ def _cut(path: Path, text: str, separator: str) -> Rows:
         for cells in reader:
             if reader.line_num > start + 1:  # A quote that is never closed would swallow the rows below.
                 next(read(lines[start : reader.line_num], strict=True))
+                if _are_rows(lines[start : reader.line_num], separator, len(cells)):
+                    raise csv.Error(f"one of its cells runs on to line {reader.line_num}")
             start = reader.line_num
             yield cells
     except csv.Error as error:
         raise BadInput(
             f"Line {start + 1} of {path.name} cannot be read ({error}). Is a quote left open?"
         ) from error
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Two stray quotes, such as ditto or inch marks, make one cell of all that lies between them."""
+    rows = [line.rstrip("\n").split(separator) for line in lines]
+    if width < 2 or min(map(len, rows)) < width:
+        return False
+    first, second = ([_VARYING.sub("0", cell) for cell in row] for row in rows[:2])
+    return any(above.strip() and above == below for above, below in zip(first, second, strict=False))
 
 
 def _xlsx_sheets(path: Path, wanted: str | None) -> Iterator[Worksheet]:

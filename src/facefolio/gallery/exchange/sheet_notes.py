@@ -4,7 +4,7 @@ import logging
 import re
 
 from facefolio.gallery.exchange.sheet_rows import SheetRow
-from facefolio.gallery.names.name_words import GIVEN, KIN, THINGS, WHAT_KIND
+from facefolio.gallery.names.name_words import ABSENT, GIVEN, KIN, THINGS, WHAT_KIND
 from facefolio.gallery.records.text import DOUBT
 
 log = logging.getLogger("facefolio")
@@ -14,6 +14,10 @@ _TICKED_IF_UNSURE = re.compile(
     r"(?:(?:id|identity|identification|name) )?(?:uncertain|unsure|doubtful|tentative|unconfirmed|guess)"
     r"(?: id| identification)?\??"
 )
+_POSITION = re.compile(r"\b(?:position|row|seat|order)\b")
+_TICKED_IF_SHOWN = re.compile(r"(?:pictured|shown|present|in (?:the )?(?:photo|picture))\??")
+_ABSENT = re.compile(rf"\b(?:{ABSENT})\b")
+_NO = "no", "n", "false", "0"
 _DOUBT = re.compile(
     rf"(?<!\bno )\b(?:{DOUBT}|not (?:\w+ )?(?:sure|certain|confirmed|verified)|unsure|unverified"
     r"|doubt\w*|dubious|tentative|guess\w*|disputed|question\w+|wrong|incorrect|to be confirmed|tbc"
@@ -49,7 +53,11 @@ def doubt_by_notes(rows: list[SheetRow]) -> None:
 
 def _is_doubt(column: str, cell: str, name: str) -> bool:
     if _TICKED_IF_UNSURE.fullmatch(column):
-        return cell.lower() not in ("no", "n", "false", "0", "-")
+        return cell.lower() not in (*_NO, "-")
+    if _TICKED_IF_SHOWN.fullmatch(column) and cell.lower() in _NO:
+        return True
+    if _POSITION.search(column) and _ABSENT.search(cell.lower()):
+        return True
     return bool(_NOTES.search(column)) and _doubts_name(cell, name)
 
 
@@ -58,6 +66,8 @@ def _doubts_name(note: str, name: str) -> bool:
     naming, is_about_name = _NAMING | _words(name.lower()), True
     for typed in filter(str.strip, re.split(r"[.,;()\n]| [-–—] | but ", note)):
         clause = typed.lower()
+        if _is_denial(clause, name):
+            return True
         if has_doubt := bool(_DOUBT.search(clause)):  # "Might be his brother Tom" offers someone else.
             clause = _CAPITALISED.sub(_as_naming, typed).lower()
         words = _words(_DOUBT.sub(" ", clause)) - _FILLERS
@@ -66,6 +76,16 @@ def _doubts_name(note: str, name: str) -> bool:
         if has_doubt and (_SURELY_NAMING.search(clause) or (is_about_name and words <= naming)):
             return True
     return False
+
+
+def _is_denial(clause: str, name: str) -> bool:
+    """As "this is not Bob" and "not pictured" are, unlike "not her sister" and "father absent"."""
+    own = _words(name.lower())
+    if (found := _ABSENT.search(clause)) and found[0] != "missing":  # That may be the print.
+        return _words(_ABSENT.sub(" ", clause)) <= own | _FILLERS
+    before, _, after = re.sub(r"\b(is|was)n['’]t\b", r"\1 not", f" {clause}").partition(" not ")
+    denied = _words(after)
+    return bool(denied) and denied <= own | {"him", "her"} and _words(before) <= _FILLERS
 
 
 def _as_naming(found: re.Match[str]) -> str:

@@ -73,6 +73,7 @@ class _Header:
     meanings: list[str]
     key: int  # The column that names the photo or, in a sheet of people, the person.
     rows: Rows  # Those under it.
+    typed: list[str]  # Its row with the key, before another was joined to it.
 
     @property
     def about_people(self) -> bool:
@@ -160,7 +161,8 @@ def _header(table: Worksheet, mapping: Mapping[str, str], seen: list[str]) -> _H
     if not (found := with_files or with_names or with_name):
         return None
     at, key = found[0]
-    labels, upper = rows[at], rows[at - 1] if at else []
+    typed = labels = rows[at]
+    upper = rows[at - 1] if at else []
     if at + 1 < len(rows) and continues_header(labels, rows[at + 1], key):
         at, labels = at + 1, joined_header(labels, rows[at + 1])
     elif heads_groups(upper, labels):
@@ -168,7 +170,7 @@ def _header(table: Worksheet, mapping: Mapping[str, str], seen: list[str]) -> _H
     meanings = meanings_of(labels, mapping)
     if found is with_name and not name_columns(meanings):
         meanings = meanings_of(labels, {"name": "person", **mapping})
-    return _Header(table.title, at + 1, labels, meanings, key, chain(top[at + 1 :], table.rows))
+    return _Header(table.title, at + 1, labels, meanings, key, chain(top[at + 1 :], table.rows), typed)
 
 
 def _without_head_counts(header: _Header, mapping: Mapping[str, str]) -> _Header:
@@ -216,8 +218,11 @@ def _rows(header: _Header) -> Iterator[SheetRow]:
     unlabelled: set[str] = set()
     for number, typed in enumerate(header.rows, header.number + 1):
         cells = [unescape_formula(cell.strip()) for cell in typed]
+        if not any(cells):
+            continue
         # Joined files and printed lists have their header again further down.
-        if not any(cells) or (key < len(cells) and cells[key].lower() == header.labels[key]):
+        if key < len(cells) and cells[key].lower() == header.labels[key]:
+            _check_repeated(header, number, cells)
             continue
         fault = None if header.is_exported else _repeat_dittos(cells, above)
         row, above = _row(number, header, cells, fault), cells
@@ -226,6 +231,17 @@ def _rows(header: _Header) -> Iterator[SheetRow]:
             yield row
     for column in sorted(unlabelled.difference(header.meanings)):
         log.warning(f"A column without a header is kept as the field `{column}`.")
+
+
+def _check_repeated(header: _Header, number: int, cells: list[str]) -> None:
+    labels = [field_name(cell[:LONGEST_NAME]) for cell in cells]
+    first, again = meanings_of(header.typed, {}), meanings_of(labels, {})
+    for at, (was, label) in enumerate(zip(header.typed, labels, strict=False)):
+        if was and label and was != label and first[at] != again[at]:
+            raise BadInput(
+                f"Row {number} is another header, with {label!r} in the column of {was!r}. "
+                "Give both parts the same columns, or import them as two sheets."
+            )
 
 
 def _repeat_dittos(cells: list[str], above: list[str]) -> str | None:
