@@ -6,6 +6,7 @@ import re
 import pytest
 
 from facefolio import WrongCall
+from facefolio.gallery.captions.lists import may_be_several
 from facefolio.gallery.captions.parsing import parse_caption
 from facefolio.gallery.names.name_parts import NameParts, names_within
 
@@ -737,3 +738,43 @@ def test_a_mans_name_that_mesdames_may_still_be_meant_for_is_in_doubt():
 )
 def test_old_fashioned_lists_keep_each_person_in_place(text, names):
     assert rows(text) == names
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "\nEd Poe and Al Roe absent",
+        "\nEd Poe and Al Roe were absent.",
+        "\nEd Poe, Al Roe - absent",
+        "\n(Ed Poe, Al Roe not pictured)",
+        "; Ed Poe and Al Roe are not shown",
+        ", Ed Poe and Al Roe (both absent)",
+    ],
+)
+def test_a_word_on_absence_after_several_names_is_for_them_all(ending):
+    text = f"Back row: Ann Lee, Bo Day. Front row: Cy Fox, Di Orr{ending}"
+    assert rows(text) == TWO_ROWS
+    assert [entry.name for entry in parse_caption(text).absent] == ["Ed Poe", "Al Roe"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Front row: Ann Lee, Bo Day\nCy Fox and Ed Poe (absent)", "Ann Lee, Bo Day, Cy Fox"),
+        ("Front row\nAnn Lee, Bo Day, Ed Poe absent", "Ann Lee, Bo Day"),
+        ("L-R: Ann Lee,\nBo Day, Ed Poe absent", "Ann Lee, Bo Day"),
+        ("Back: T Hale E J Moss F Reed\nFront: A Ward G Penn", "T Hale, E J Moss, F Reed / A Ward, G Penn"),
+        ("L-R: Misses Ann, Edith and Ivy Hale", "Ann Hale, Edith Hale, Ivy Hale"),
+        ("L-R: Masters John and Tom Hale, Bo Day", "John Hale, Tom Hale, Bo Day"),
+        ("L-R: Drs. John and Mary Hale", "John Hale, Mary Hale"),
+        ("L-R: Drs. Moss and Mary Hale", "Dr. Moss, Mary Hale"),
+        ("L-R: ..., Ann Lee, Bo Day", "?, Ann Lee, Bo Day"),
+    ],
+)
+def test_short_ways_to_write_a_list(text, names):
+    assert rows(text) == names
+
+
+def test_two_names_with_initials_may_lack_a_comma():
+    assert may_be_several("E. Moss F. Reed")
+    assert not may_be_several("F. Scott Reed")

@@ -104,6 +104,14 @@ _SIDE_FIRST = re.compile(
     rf"(?:^|(?<=: )|(?P<stop>[.;\n] ?)|(?P<comma>, |,? and ))(?i:{SIDE}(?: is|[:,]| -)?) (?=[A-Z?])"
 )
 
+# A later line or clause of names, and then "absent". In brackets, that may be for the last name alone.
+_ABSENT_AFTER = re.compile(
+    r"(?:(?<=[\w.?)])(?<! and) ?[;\n]\s?|, (?=[^,;\n]{1,80} (?:and|&) [^,;\n]{1,80} \(?(?:are |were )?both ))"
+    r"\(?(?P<names>(?:\b\w{1,4}\.|[^;:.()\n]){1,400}?)"
+    rf"(?:,| -)? (?:\((?=both |all ))?(?:(?:are|were|both|all) )*(?:{ABSENT})(?: today| that day)?"
+    r"\)?(?=[.;\n]|$)"
+)
+
 
 class Section(NamedTuple):
     kind: str  # A group of LABEL. Empty for text that has no label.
@@ -184,6 +192,8 @@ def spelled_out(text: str) -> str:
     """With "BR:", "R:" and "back row, second from left:" in the forms that are read."""
     text = re.sub(rf"(?:^|(?<=\. ))(?i:{_INTRODUCTION})(?= [A-Z])", r"\g<0>:", text)
     text = _PRESS_CREDIT.sub(r". Credit: \1", text)
+    if has(ABSENT, text):
+        text = _ABSENT_AFTER.sub(_as_absent, text)
     if any(map(_is_direction, _TWO_LETTERS.finditer(text))):
         text = _TWO_LETTERS.sub(r"\g<before> \g<first>-\g<last>:", text).lstrip()
     if has(rf"\b(?:{LEFTWARDS}|{RIGHTWARDS})", text):
@@ -205,6 +215,7 @@ def spelled_out(text: str) -> str:
         rf"(?i)\b({_ROW}|{_WEAK}|{LEFTWARDS}|{RIGHTWARDS})[.:] ?-+ ?(?=\w)", r"\1: ", text
     )  # Old print.
     text = re.sub(r"(?<=[,;:] )\.{2,} ?(?=[A-Z])", "? ", text)
+    text = re.sub(r"(?<=: )\.{2,}(?=,)", "?", text)
     text = re.sub(
         r"\b(Mrs?\.?|Miss) (?:_+|-+|\.{3,}|…|X)(?=[,;]| and |\.?$|\.?\n|\. [A-Z]\w* row)", r"\1 ?", text
     )
@@ -264,6 +275,13 @@ def may_hide_a_direction(text: str) -> bool:
 def _is_direction(found: re.Match[str]) -> bool:
     """Unlike the initials of "R. L. Martin Smith"."""
     return not found["next"] or found["next"].lower() in ONLY_GIVEN or is_title(found["next"])
+
+
+def _as_absent(found: re.Match[str]) -> str:
+    names, before = found["names"], found.string[: found.start()][-80:]
+    is_a_row = LABEL.search(names) or has(rf"\b{PLACE}\W*$", before)
+    is_for_all = not is_a_row and is_list(names) and is_names(names)
+    return f"; Absent: {names}" if is_for_all else found[0]
 
 
 def _as_sentence(found: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from facefolio.gallery.names.lexicon import contradicts_title
+from facefolio.gallery.names.lexicon import contradicts_title, is_plain_word, is_usual_given_name
 from facefolio.gallery.names.name_evidence import Setting, with_evidence
 from facefolio.gallery.names.name_lists import NEAR, read_list
 from facefolio.gallery.names.name_words import (
@@ -82,6 +82,12 @@ _PLURAL_RANK = re.compile(  # Some such words are surnames, or titles of one.
     rf"\b(?=[A-Z])(?i:(?!masters|majors|mrs|bros)({'|'.join(sorted(RANKS - KIN))})s)"
     r"(?=\.? (?:[A-Z]\.? ?)*[A-Z][\w'’])"
 )
+# "Misses Ann, Eve and Ivy Lee"
+_OF_ONE_SURNAME = re.compile(
+    r"\b(?:[Tt]he )?(?P<title>Messrs|Misses|Brothers|Sisters|Masters|Drs|Revs|Profs)\.? "
+    r"(?=(?P<given>(?:\w+, ){0,9}\w+,? (?:and|&) \w+) [A-Z])"
+)
+_INITIALLED = r"(?:[A-Z] ){1,3}([A-Z][\w'’-]+)"  # A B Lee
 _WIVES = re.compile(r"(?:\b[Tt]he )?\b(?:mesdames|mmes|mdmes)\b\.?:?\s", re.I)
 _ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
 _APPOINTMENT = re.compile(
@@ -319,6 +325,7 @@ def _is_turned_round(text: str) -> bool:
 
 def with_plain_ranks(caption: str) -> str:
     """Each rank as a title of one person: without a service number, a grade, a plural's s, or "& Adjt."."""
+    caption = _OF_ONE_SURNAME.sub(_unless_before_given_names, caption)
     caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", _WIVES.sub("Mesdames ", caption))
     caption = re.sub(r"(\bSir [^,;]+,?) Bart\b(?! [A-Z])\.?", r"\1 Bt.", caption)  # A baronet.
     caption = re.sub(r"(?<![Tt]he )\bMisses(?= [A-Z]\S* [A-Z])", "Miss", caption)
@@ -327,10 +334,19 @@ def with_plain_ranks(caption: str) -> str:
     return _SERVICE_NUMBER.sub(lambda number: "" if is_title(f"{number[1]} Lt") else number[0], caption)
 
 
+def _unless_before_given_names(title: re.Match[str]) -> str:
+    """With its title, the first given name would not share the surname."""
+    given = re.split(r",? (?:and|&) |, ", title["given"].lower())
+    return "" if all(map(is_usual_given_name, given)) else title[0]
+
+
 def with_commas(caption: str) -> str:
     """With a comma for each tab, bullet or wide space that parts names, and between a name and a date."""
 
     def parted(stretch: re.Match[str]) -> str:
+        run = re.fullmatch(rf" ?{_INITIALLED}(?: {_INITIALLED})+\.? ?", stretch[0])  # "A Lee B Day"
+        if run and run[1].lower() not in ONLY_GIVEN and not is_plain_word(run[2].lower()):
+            return re.sub(r"(?<=\S\S) (?=[A-Z] )", ", ", stretch[0])
         cells = re.split(r"(?<=[^\W\d]|[?)]) {2,}(?=[^\W\d]|\?)", stretch[0])
         is_meant = len(cells) > 2 or "   " in stretch[0].strip()  # One double space may be a slip.
         are_whole = all(len(cell.split()) > 1 or "?" in cell for cell in cells)
@@ -345,6 +361,8 @@ def may_be_several(name: str) -> bool:
     """Whether a comma may be missing in it. This is too rash unless its row has faces to spare."""
     words = [word.lower() for word in name.split() if word[0].isupper() and len(word.strip(".")) > 1]
     if len(words) > 5 or not {"mr", "mrs", "miss"}.isdisjoint(word.strip(".") for word in words[1:]):
+        return True
+    if re.match(r"(?:[A-Z]\b\.? ?)+[A-Z]\w[\w'’-]* (?:[A-Z]\b\.? ?)+[A-Z]\w", name):  # "A. Lee B. Day"
         return True
     return any(a not in GIVEN and b in GIVEN for a, b in pairwise(words[1:-1]))
 
