@@ -733,6 +733,8 @@ def test_a_mans_name_that_mesdames_may_still_be_meant_for_is_in_doubt():
         ("L-R: Sir Al Lee, Bart., Sir Cy Fox, Bart Day and Ed Poe", "Al Lee, Cy Fox, Bart Day, Ed Poe"),
         ("L-R: Sam. Cole, Fred. Dunn", "Sam. Cole, Fred. Dunn"),
         ("L-R: Ivy (Mrs. Frank) Cole, Bo Day", "Ivy Cole, Bo Day"),
+        ("L-R: F Scott Reed, Widow George Penn", "F Scott Reed, Widow George Penn"),
+        ("L-R: Bo Day, unknown1, Al Lee", "Bo Day, ?, Al Lee"),
         ("L-R: Ann, Sam. Lincoln", "Ann, Sam"),
     ],
 )

@@ -216,3 +216,11 @@ def test_a_year_that_was_typed_into_a_dates_cell_is_pointed_out(local, tmp_path,
     book.save(tmp_path / "dates.xlsx")
     local.import_file(tmp_path / "dates.xlsx")
     assert "cell: B2 (1921). If so" in caplog.text
+
+
+def test_a_word_under_date_is_pointed_out_since_the_cells_may_have_shifted(local, sheet, caplog):
+    rows = local.import_file(
+        sheet("file,person,date,place\nann1.jpg,Lowell, Tom,1880\nann2.jpg,Al Lee,n.d.,")
+    )
+    said = caplog.text + "".join(row.reason or "" for row in rows)
+    assert "date 'Tom' is kept as text" in said and "n.d." not in said

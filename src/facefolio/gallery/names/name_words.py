@@ -11,7 +11,7 @@ def word_set(words: str) -> frozenset[str]:
 
 
 # With one of these, the name that follows may be her husband's.
-MARRIED = word_set("mrs lady mme madame frau fru mevr mevrouw mev sra signora smt")
+MARRIED = word_set("mrs lady mme madame frau fru mevr mevrouw mev sra signora smt widow")
 RANKS = MARRIED | word_set(
     """mr miss ms messrs master sir lord herr mlle dr doctor prof professor rev revd reverend fr father sr
     pastor rabbi sister hon pvt pte private pfc cpl lcpl lance corporal sgt ssgt msgt sergt sergeant staff
@@ -36,7 +36,7 @@ OFFICES = word_set(
     jockey accountant adviser advisor sponsor"""
 )
 WOMEN = MARRIED | word_set(
-    """miss ms mlle frl fraulein froken srta dame aunt auntie aunty grandma granny nana mom mum widow oma
+    """miss ms mlle frl fraulein froken srta dame aunt auntie aunty grandma granny nana mom mum oma
     nonna tante abuela"""
 )
 MEN = word_set("mr master sir lord herr mnr dhr shri uncle grandpa grandad dad opa nonno onkel")

@@ -245,7 +245,7 @@ def _after_other_words(words: list[str]) -> int:
         key = word_key(word)
         if at and word[0].isupper() and words[at + 1][0].isupper() and (is_given_name(key) or is_title(word)):
             return at
-        if not (word.istitle() and word.isalpha()) or is_title(word) or key in known.COMMON - _AGES:
+        if not (word.istitle() and word[1:].isalpha()) or is_title(word) or key in known.COMMON - _AGES:
             break
         if not (is_plain_word(key) or (key in _AGES and is_title(words[at + 1]))):
             break

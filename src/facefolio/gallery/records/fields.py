@@ -19,7 +19,7 @@ from facefolio.gallery.db.tables import (
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.journal import Row, Step, rows_with
 from facefolio.gallery.records.people import is_tree_name
-from facefolio.gallery.records.text import as_number, clean_value, field_name, words_of
+from facefolio.gallery.records.text import as_number, clean_value, field_name, is_gap, words_of
 from facefolio.pictures.tags import FILE_SOURCES
 
 PERSON_FIELDS = ("born", "died")
@@ -139,13 +139,13 @@ def doubts(fields: Mapping[str, str | None]) -> list[str]:
                 "day/month or month/day" if span.last - span.first < 365 else "a month or several years"
             )
             notes.append(f"{name} {value!r} could be {readings}; filters allow both")
-        elif (
-            value
-            and not span
-            and field_name(name) in ("date", *PERSON_FIELDS)
-            and any(map(str.isdigit, value))
-        ):
+        elif value and not span and _needs_a_date(field_name(name), value):
             notes.append(
                 f"{name} {value!r} is kept as text only and rules nobody out; write it like 12 Mar 1863"
             )
     return notes
+
+
+def _needs_a_date(field: str, value: str) -> bool:
+    """Words such as "in infancy" are usual for a life's dates. Under `date` they may be a shifted cell."""
+    return not is_gap(value) if field == "date" else field in PERSON_FIELDS and any(map(str.isdigit, value))

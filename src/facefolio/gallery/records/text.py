@@ -22,7 +22,7 @@ _UNKNOWN = (
     r"|inconnue?|onbekende?|desconocid[oa]|sconosciut[oa]|okand|ukjent|ukendt|nieznan[ya]|неизвест\w+|不明|不详|不詳"
 )
 _NOBODY = re.compile(
-    rf" ((an )?({_UNKNOWN})( .*)?|({_SOMEONE}) ({_UNKNOWN})"
+    rf" ((an )?({_UNKNOWN})( .*|\d+)?|({_SOMEONE}) ({_UNKNOWN})"
     r"|unk|anon|anonymous|n a|n n|none|null|no name|nm[ni]|ditto"
     r"|(i )?(don t|dont|do not|can t|cannot) (know|remember|recall|tell)|dunno|no (idea|clue)|not sure|) "
 )
