@@ -793,6 +793,17 @@ def test_names_as_programs_write_them(tree, written, names):
     assert [one.name, *one.aliases] == names
 
 
+@pytest.mark.parametrize("cut", [" \n{} CONC ", "\n{} CONC  ", " \n{} CONC  "])
+def test_a_line_that_is_continued_at_a_space_keeps_it(tree, cut):
+    two, three = cut.format(2), cut.format(3)
+    more = (
+        f"1 OCCU Farmer and{two}miller\n1 OBJE\n2 FILE a.jpg\n2 TITL Al{three}or Bo\n2 NOTE Not{three}sure\n"
+    )
+    (one,) = gedcom.read_tree(tree(person(1, "Al /Lee/", more=more)))
+    assert one.fields["occupation"] == "Farmer and miller"
+    assert (one.pictures[0].title, one.pictures[0].notes) == ("Al or Bo", ("Not sure",))
+
+
 @pytest.mark.parametrize(
     "box", ["2 _POSITION 260 0 520 260\n", "2 _CROP\n3 _LEFT 260\n3 _TOP 0\n3 _WDTH 260\n3 _HGHT 260\n"]
 )

@@ -79,6 +79,7 @@ _LONGEST_NOTE = 500
 _NO_PARENT = "guardian", "godparent"  # As Ancestry and Family Tree Maker mark a child's link.
 _START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*0 HEAD\s")
 _RECORD = re.compile(r"0\s+[@_A-Z]")  # A note's stray line may begin with "0 children".
+_CONTINUED = re.compile(r"\d+ CONC \S")
 _ENTITY = re.compile(r"&(?:amp|apos|quot|lt|gt|#\d{2,5});")  # Web sites leave these in their exports.
 _FOLDER_SIGN = re.compile(r"^[?*~][\\/]")  # RootsMagic's, for its media, its own and the home folder.
 _POINTER = re.compile(r"@[^@#][^@]*@")
@@ -214,6 +215,8 @@ def _records(path: Path, text: Iterator[str]) -> Iterator[tuple[int, TrueLine]]:
                     f"The first is in the record at line {skipped[0]}."
                 )
             return
+        if _CONTINUED.match(line) and lines[-1].endswith(" \n"):  # The parser drops a space at a line's end.
+            line = line.replace("CONC ", "CONC  ", 1)
         lines.append(line)
     if start:
         raise BadInput(f"{path.name} is cut short: its last line, '0 TRLR', is missing. Export it again.")
@@ -424,7 +427,7 @@ def _picture(file: str, link: Line) -> LinkedPicture:
 
 def _title(picture: Line) -> str:
     """Programs cut a long title anywhere, so a broken letter in it is no reason to refuse the tree."""
-    titles = (line.get_sub_line_payload("TITL") for line in (picture, picture.get_sub_line("FILE")))
+    titles = (line.get_sub_line("TITL").payload_with_cont for line in (picture, picture.get_sub_line("FILE")))
     return clean_name(next(filter(None, titles), "")[:LONGEST_NAME])
 
 
