@@ -17,6 +17,7 @@ from facefolio.errors import BadInput, WrongCall
 from facefolio.gallery.exchange.sheet_rows import entry_of
 from facefolio.gallery.exchange.sheets import read_sheet
 from facefolio.gallery.names.cells import people_in_cell
+from facefolio.gallery.names.name_words import plain_forms
 from facefolio.gallery.records.text import SURE, sureness
 
 
@@ -46,6 +47,8 @@ def understood(cell):
         *("Catherine of Aragon", "Alexander the Great", "Sitter A", "May Lee", "John Smith Jr.", "김민수"),
         *("Chan Ho Park", "Park Chan-wook", "Darnell West", "Mary Guest", "Måns Kjellberg", "Otto, Jim"),
         *("William II of Wurttemberg", "Prince Albert of Monaco", "Ivan IV the Terrible"),
+        *('Smith, Margaret "Peggy"', 'Wood, Mary Ellen "Nellie" (Hart)', "Porter, Rev. Amos"),
+        *('Pérez Ruiz, Juan "Juanito"', "Ward, Sister Agnes", "Ward, Father John"),
         *("Charles, Prince of Wales", "Mary, Queen of Scots", "Arthur Wellesley, 1st Duke of Wellington"),
     ],
 )
@@ -332,6 +335,10 @@ def test_turkish_and_icelandic_names_are_read_right_or_asked_about(sheet):
         (["Ann Lee", "Ann Lee (bride)", "Ann Lee aka Jo Day", "Jo Day", "daughter Ann Lee"], 1),
         (["Ann Lee", 'Ann "Nan" Lee', "Nan Lee"], 1),
         (["Ann Lee (née Gray)", "Ann Lee (geb. Day)"], 2),
+        (["Ann Lee", "Lee, Ann (née Gray)", "Ann Gray", "Gray, Ann"], 1),
+        (["Ann Lee (née Gray)", "Lee, Ann (née Day)", "Lee, Ann (née Gray)"], 2),
+        (["Ann Lee", 'Lee, Ann "Nan"', "Nan Lee"], 1),
+        (["Mrs. Al Lee (née Gray)", "Mrs. Al Lee (née Day)", "Mrs. Al Gray"], 3),
     ],
 )
 def test_a_birth_name_or_a_nickname_makes_no_second_person(tmp_path, cells, people):
@@ -342,6 +349,25 @@ def test_a_birth_name_or_a_nickname_makes_no_second_person(tmp_path, cells, peop
             )
             assert not gallery.import_file(tmp_path / "people.csv")[0].failed
         assert len(gallery.people()) == people
+
+
+@pytest.mark.parametrize(
+    "name, forms",
+    [
+        ("Jones, Mary (née Gray)", ["Jones, Mary", "Mary Gray"]),
+        ("Eva van Dyke, née Moss", ["Eva van Dyke", "Eva Moss"]),
+        ("Ana Roy (née Pérez Ruiz)", ["Ana Roy", "Ana Pérez Ruiz"]),
+        ("Mrs John Dale (née Mary Ford)", ["Mrs John Dale", "Mary Ford"]),
+        ("Mrs. Paul Orr (née Dunn)", ["Mrs. Paul Orr"]),
+        ("Orr, Mrs. Paul (née Dunn)", ["Orr, Mrs. Paul"]),
+        ('Mrs. John "Jack" Lee', ["Mrs. John Lee"]),
+        ('Moss, Thomas "Tom" J.', ["Moss, Thomas J.", "Tom Moss"]),
+        ('Lee, John "Jack", Jr.', ["Lee, John, Jr.", "Jack Lee Jr."]),
+        ('John Lee, Jr. "Jack"', []),
+    ],
+)
+def test_another_form_of_a_name_is_one_that_the_person_had(name, forms):
+    assert plain_forms(name) == forms
 
 
 def test_an_unclear_encoding_is_asked_for_with_a_name_that_differs(sheet):

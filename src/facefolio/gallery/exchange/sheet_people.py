@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
+from functools import partial
 
 from sqlalchemy import func, select
 
@@ -222,8 +223,11 @@ class PersonFinder:
         """Two wives may share a married name, so someone with other aliases is not taken by that alone."""
         if not (forms := plain_forms(name)):
             return []
-        usual, other = (people_called(self._step.connection, form) for form in forms)
-        return [p for p in usual if p in other] or [p for p in usual if not self._has_aliases(p)]
+        called = partial(people_called, self._step.connection)
+        usual, *others = (dict.fromkeys(called(form) + called(turned_round(form))) for form in forms)
+        return [p for p in usual if any(p in each for each in others)] or [
+            p for p in usual if not self._has_aliases(p)
+        ]
 
     def _has_aliases(self, person_id: int) -> bool:
         return len(names_of(self._step.connection, person_id)) > 1

@@ -33,6 +33,7 @@ _ENDINGS = (
     (re.compile(r"(?<=..)(?:ed|ing)$"), "e"),
     (re.compile(r"(?<=..)(.)\1(?:ed|ing)$"), r"\1"),
 )
+_QUOTED = re.compile(r' ["“][^"“”]*["”]')  # A nickname.
 _DOER = re.compile(r"\w{3,}(?:er|or|ist|ian|m[ae]n|(?:[^n]|on)ess|ee|wright|smith)s?")
 _remembered = lru_cache(maxsize=2**14)
 
@@ -97,7 +98,8 @@ def may_be_given_names(text: str, surname: str) -> bool:
     "Mary Ann" is nobody's whole name. "Juan Carlos" may be, but hardly after "Pérez Ruiz".
     """
     given, surnames = (
-        [word_key(word) for word in each.split() if not PARTICLE.fullmatch(word)] for each in (text, surname)
+        [word_key(word) for word in each.split() if not PARTICLE.fullmatch(word)]
+        for each in (_QUOTED.sub("", text), surname)
     )
     if not given or not all(key in GIVEN or is_only_given(key) for key in given):
         return False

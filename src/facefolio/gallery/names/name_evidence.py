@@ -219,7 +219,7 @@ def _judged_whole(one: Listed, setting: Setting) -> Listed:
 
 def _inverted(surname: str, given: str) -> Evidence:
     """Of "Lee, Ann". Two words before given names may as well be someone else's whole name."""
-    first, keys = known.first_key(surname), [*map(word_key, given.split())]
+    first, keys = known.first_key(surname), [*map(word_key, split_titles(given)[1])]
     if not SURNAME.fullmatch(re.sub(rf" {known.GENERATION}$", "", surname)) and may_be_given_names(
         given, surname
     ):

@@ -221,9 +221,9 @@ SURNAME = re.compile(rf"(?:{PARTICLE.pattern} )*\S+", re.I)
 NICKNAME = re.compile(r"(?<=[\w.]) ['‘\"“(]([\w ]+)['’\"”)](?= \w)")
 BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _GENERATION_ASIDE = re.compile(r" [(\[]([js]n?r\.?|i{2,3}|the (?:elder|younger))[)\]]$", re.I)
-_BIRTH_NAME = re.compile(r"(.+ )(\S+?),? \(?(?:n[ée]e|geb\.|geborene) ([^()]+)\)?", re.I)
+_BIRTH_NAME = re.compile(r"(.+ \S+?),? \(?(?:n[ée]e|geb\.|geborene) ([^()]+)\)?", re.I)
 _ALSO_KNOWN = re.compile(r"(.+?),? \(?(?:aka|a\.k\.a\.|alias) ([^()]+)\)?", re.I)
-_QUOTED = re.compile(r"(.+?) [\"“]([^\"“”]+)[\"”] (.+)")
+_QUOTED = re.compile(r"(.+?) [\"“]([^\"“”]+)[\"”](,? .+|)")
 _PLACEHOLDER = re.compile(  # In plain words: for a given name, or for a surname.
     r"^ (?:living|private|privat|hidden|lebend|levend|vivante?|n n|nn|fnu|baby|infant|stillborn|child|son"
     r"|daughter|dau|boy|girl|twin|wife|husband) | (?:n n|nn|lnu|mnu) $"
@@ -349,17 +349,37 @@ def turned_round(name: str) -> str:
 
 
 def plain_forms(name: str) -> list[str]:
-    """Ann Lee and Ann Gray for 'Ann Lee (née Gray)', and likewise for an alias or a nickname. Else none."""
+    """Ann Lee and Ann Gray for 'Ann Lee (née Gray)', and likewise for an alias or a nickname. Else none.
+
+    The second is left out where it would be built on a husband's name.
+    """
     if other := _ALSO_KNOWN.fullmatch(name):
         return [other[1], other[2]]
     if born := _BIRTH_NAME.fullmatch(name):
-        return [born[1] + born[2], born[1] + born[3]]
-    return [f"{nick[1]} {nick[3]}", f"{nick[2]} {nick[3]}"] if (nick := _QUOTED.fullmatch(name)) else []
+        return [born[1], *_born_as(born[1], born[2])]
+    if not (quoted := _QUOTED.fullmatch(name)):
+        return []
+    before, nickname, after = quoted.groups()
+    surname, _, given = before.partition(", ")
+    if given and not SUFFIX.fullmatch(given):
+        called = as_spoken(f"{surname}, {nickname}" + "".join(after.partition(",")[1:]))
+    elif after.startswith(" "):
+        called = nickname + after
+    else:
+        return []
+    return [before + after] if is_married_name(as_spoken(before + after)) else [before + after, called]
 
 
 def birth_names(name: str, maiden: str) -> list[str]:
     """Ann Gray, for Ann Lee and the maiden name Gray. None for Mrs. John Lee, who was no John Gray."""
-    if is_married_name(name) or not SURNAME.fullmatch(maiden) or not maiden.split()[-1][0].isupper():
-        return []
-    given = turned_round(as_spoken(name)).partition(", ")[2]
-    return [f"{given} {maiden}"] if given and not is_title(given) and "?" not in maiden else []
+    is_surname = SURNAME.fullmatch(maiden) and maiden.split()[-1][0].isupper() and "?" not in maiden
+    return _born_as(name, maiden) if is_surname else []
+
+
+def _born_as(name: str, maiden: str) -> list[str]:
+    """`maiden` is a surname, or a whole name."""
+    spoken = as_spoken(name)
+    given = turned_round(spoken).partition(", ")[2]
+    if " " in maiden and (first_key(maiden) in ONLY_GIVEN or first_key(maiden) == first_key(given)):
+        return [maiden]
+    return [f"{given} {maiden}"] if given and not is_title(given) and not is_married_name(spoken) else []

@@ -184,7 +184,8 @@ def _name_among(words: list[str], caseless: bool) -> slice | None:
         and all(len(k) > 2 for k in keys[1::2])
     )
     is_two &= not any(map(PARTICLE.fullmatch, keys[1::2])) and not SUFFIX.fullmatch(keys[-1])
-    if keys[0] not in known.GIVEN and re.search(r'["“”]', re.sub(r'["“][^"“”]*["”](?= )', "", name)):
+    has_given_name = keys[0] in known.GIVEN or "," in name
+    if not has_given_name and re.search(r'["“”]', re.sub(r'["“][^"“”]*["”](?= )', "", name)):
         return None  # Quotes at the end are round a ship or a mascot, as in 'Lancaster "Mickey"'.
     if is_two or len(own) > _MOST_WORDS or not is_name(name):
         return None
@@ -281,6 +282,8 @@ def _goes_on(name: list[str], word: str, after: list[str], caseless: bool) -> bo
     if (surname := [*name, word][0]).isupper() and surname.endswith(",") and not caseless:
         # As in "JEWETT, Joshua Husband", a catalogue's form leaves no doubt.
         return key not in known.LINKS
+    if name and name[-1].endswith(",") and key in known.RANKS and first_key(" ".join(after)) in known.GIVEN:
+        return True  # "Ward, Sister Agnes"
     beside = [*map(word_key, after[:1] if word.endswith(",") and not name else name)]
     if key in known.RARE_SURNAMES and beside and beside[0] in known.GIVEN:
         return all(each in known.GIVEN or len(each.rstrip(".")) == 1 for each in beside)
