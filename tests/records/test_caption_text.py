@@ -780,3 +780,35 @@ def test_short_ways_to_write_a_list(text, names):
 def test_two_names_with_initials_may_lack_a_comma():
     assert may_be_several("E. Moss F. Reed")
     assert not may_be_several("F. Scott Reed")
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Signed on front",
+        "On the front",
+        "Inscription at top",
+        "Nearest the camera first",
+        "Not in the back row",
+        "Back row: Ed Poe, Al Roe\nPencilled at bottom",
+    ],
+)
+def test_a_label_that_may_mean_no_row_gives_no_order(label):
+    assert parse_caption(f"{label}: Ann Lee, Bo Day").problem
+
+
+@pytest.mark.parametrize(
+    ("back", "front"),
+    [
+        ("Boys at the back", "And at the front"),
+        ("Written on back: Back row", "Children sitting at the front"),
+        ("Attending the meeting in the back row", "Front row"),
+    ],
+)
+def test_other_words_may_lead_in_to_a_row(back, front):
+    assert rows(f"{back}: Ann Lee, Bo Day. {front}: Cy Fox, Di Orr") == TWO_ROWS
+
+
+@pytest.mark.parametrize("label", ["Possibly in the back row", "Probably front row", "Perhaps standing"])
+def test_doubt_before_a_row_is_kept(label):
+    assert [one.certainty for one in parse_caption(f"{label}: Ann Lee, Bo Day").entries] == ["uncertain"] * 2

@@ -199,6 +199,18 @@ def test_one_place_in_a_row_is_laid_and_a_remark_against_the_order_is_not(local_
     assert local_school.names() == [None] * 4 + FRONT and '"Ann Lee (2)" may bear' in results[3].reason
 
 
+def test_one_place_needs_no_row_where_there_is_only_one(local_school):
+    one_row = [(0, 0), (2, 0.1), (4, 0)]
+    for caption in ("Second from left: Bo Day", "Bo Day (2nd from right)", "Bo Day is second from the left."):
+        assert parse_caption(caption).gives_order and laid(caption, one_row) == [1]
+        assert [name.face for name in local_school.lay(caption, dry_run=True)] == [None]
+
+
+@pytest.mark.parametrize("remark", ["his son is second from left", "not second from left"])
+def test_a_place_that_is_not_their_own_is_not_laid(local_school, remark):
+    assert [name.face for name in local_school.lay(f"Back row: Bo Day ({remark})", dry_run=True)] == [None]
+
+
 def test_a_caption_is_one_step_and_a_dry_run_none(school):
     gallery, before = school.gallery, state_of(school.gallery)
     plan = school.lay(CAPTION + ". Absent: Hal Tam", dry_run=True)

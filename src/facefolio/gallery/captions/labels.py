@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from facefolio.gallery.captions.lists import (
@@ -83,6 +84,7 @@ _ROW_ORDER = re.compile(
 )
 _PRESS_CREDIT = re.compile(r" \(([A-Z][^()/]* [^()/]+ ?/ ?[A-Z][^()/]+)\)\.?$")  # (Ed Poe/Daily News)
 IS = "(?:is|are|was|were|be)"
+_LEADS_IN = rf"{IS}|and|then|finally|lastly|those|stand\w*|{LOW}"
 # At the end of a list in which initials come first, so that a surname must follow.
 _ONLY_INITIALS = re.compile(r"(?::|\b[A-Z]\. ?[^\W\d][\w'’-]+[,;]) ?(?:[A-Z]\. ?)+$")
 _SHORT_ROWS = {"B": "Back row", "M": "Middle row", "C": "Middle row", "F": "Front row"}
@@ -176,6 +178,20 @@ def has_names_before_its_label(text: str) -> bool:
     first = next((label for label in rows if _is_label(label, False, False)), None)
     before = text[: first.start()] if first and not first["end"] else "."
     return not has(r"[.:;\n] ?$", before) and any(map(is_names, re.split(", | and ", sentences(before)[-1])))
+
+
+def phrase_unlike_a_row(sections: list[Section]) -> str | None:
+    """Such as "Signed at top", "Nearest first" or "Not in the back row", but not "Boys at the back"."""
+    for earlier, (kind, label, text) in pairwise(sections):
+        *listed, before = "\n".join(sentences(earlier.text)).split("\n")
+        ends_a_list = earlier.kind == "place" and not listed
+        if kind != "place" or ends_a_list or not (has(r"[^\W\d] $", before) and has(r"\w", text)):
+            continue
+        is_of_people = any(map(heads_people, before.split()[-2:])) or has(rf"\b(?:{_LEADS_IN}) $", before)
+        may_be_no_row = has(rf"^((on|at) (the )?{_DEPTH}|first)$", label) and not is_of_people
+        if may_be_no_row or has(r"\b(not|never|except|unplaced)( \w+){0,2} $", before):
+            return before.lstrip() + label
+    return None
 
 
 def without_row_order(text: str) -> tuple[str, float | None]:

@@ -288,7 +288,8 @@ class _CaptionedPage:
             if entry.unordered is not None:
                 unordered[entry.unordered].append(place)
         found: list[int | str]
-        if not caption.gives_order or (len(entries) == 1 and not caption.rows[0].label):
+        is_alone = len(entries) == 1 and not (caption.rows[0].label or entries[0].nth)
+        if not caption.gives_order or is_alone:
             is_whole = len(ids) == len(entries) and not self.photo["lost_faces"]
             if not is_whole or any(entry.is_uncounted for entry in entries):
                 return [anchors.get(place, _NO_ORDER) for place in range(len(entries))]

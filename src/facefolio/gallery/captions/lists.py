@@ -24,7 +24,7 @@ from facefolio.gallery.names.name_words import (
 )
 from facefolio.gallery.names.one_name import Listed, is_inverted
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.text import UNCLEAR, words_of
+from facefolio.gallery.records.text import DOUBT, UNCLEAR, words_of
 
 LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining|on (?:the |a )?(?:chairs?|bench(?:es)?)"
 GROUND = "on (?:the )?(?:floor|ground|grass)|cross[ -]?legged"
@@ -40,6 +40,8 @@ _REMARK_ON_PLACE = re.compile(
     re.I,
 )
 NTH = rf"(?:({ORDINAL}) (?:from|on) (?:the )?|(?:far|extreme) )(left|right)"
+# Straight after a name, unlike "(his son is far left)".
+_OWN_PLACE = re.compile(rf"\W+(?:is )?(?:(?:{DOUBT}) )?(?:(?:at|on) (?:the )?)?{NTH}(?= ?[,;(\[)\]]|$)", re.I)
 # In a remark, these may put someone elsewhere than the row has them.
 _MOVES = re.compile(
     rf"\b(?:(?:left|right)(?:most|hand)?|[lr]hs|cent(?:er|re)|middle|(?:{ORDINAL}|last|end)(?! \w)|end of"
@@ -197,8 +199,10 @@ class ListReader:
         if places != sorted(places):
             self.problem = 'The remarks "left" and "right" do not follow the order of the names.'
         entries = [entry for _, entry in placed]
-        if len(entries) == 1 and entries[0].name and (nth := _nth(entries[0].text)):
-            return [replace(entries[0], nth=nth)]
+        only = entries[0] if len(entries) == 1 else Entry()
+        if only.name and (place := _OWN_PLACE.match(only.text.partition(only.name)[2])):
+            self.gives_sides = True
+            return [replace(only, nth=_nth(place[0]))]
         if words := _against_the_order(entries, self.is_bare):
             held = f'"{words}" may bear on who stands where. If the names are in order, leave the remark out.'
             return [replace(entry, held=held) for entry in entries]

@@ -24,6 +24,7 @@ from facefolio.gallery.captions.labels import (
     has_names_before_its_label,
     heads_people,
     may_hide_a_direction,
+    phrase_unlike_a_row,
     row_name,
     sections_of,
     spelled_out,
@@ -51,8 +52,8 @@ MOST_NAMES = 500
 
 
 _HEDGE = rf"(?:{DOUBT}|guess\w*|unsure|unverified|doubtful|tentative|not (?:sure|certain))"
-_ALL_IN_DOUBT = (  # "Probably, left to right", "Names uncertain", "(all guesses)"
-    rf"(?:^|[.;\n] ?)\(?{_HEDGE}\)?[,:]? \(?(?:{LEFTWARDS}|{RIGHTWARDS})"
+_ALL_IN_DOUBT = (  # "Probably, left to right", "Possibly in front", "Names uncertain", "(all guesses)"
+    rf"(?:^|[.;\n] ?)\(?{_HEDGE}\)?[,:]? \(?{PLACE}"
     rf"|\b(?:names|identifications?|identities|all)(?: (?:are|is|all|only|just))* {_HEDGE}"
     r"(?= ?(?:[.,;:)\n]|$))"
 )
@@ -159,9 +160,12 @@ def parse_caption(
         reader.problem = '"Includes" does not say who stands where, as "left to right:" would.'
     if not directions and may_hide_a_direction(text):
         reader.problem = '"R. L." may be initials or a direction. Write "left to right:" or "right to left:".'
-    if len(places) == 1 and has("^on (the )?back$", places[0]):
+    if phrase := phrase_unlike_a_row(sections):
+        reader.problem = f'"{phrase}" may not mean a row. Write "back row:" or "left to right:".'
+    if len(places) == 1 and has("^on (the )?(back|front)$", places[0]):
+        side = places[0].split()[-1].lower()
         reader.problem = (
-            f'"{places[0]}" may mean the back of the print. Write "back row:" or "left to right:".'
+            f'"{places[0]}" may mean the {side} of the print. Write "{side} row:" or "left to right:".'
         )
     if len(places) == 1 and has("^(in |at )?(the )?(middle|cent(er|re))$", places[0]):
         reader.problem = f'"{places[0]}" may mean a place in a row. Write "middle row:" or "left to right:".'
