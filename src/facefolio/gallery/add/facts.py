@@ -16,7 +16,6 @@ from facefolio.gallery.db.tables import (
     left_out,
     person_fields,
     photo_fields,
-    steps,
     versions,
 )
 from facefolio.gallery.names.cells import is_one_person, names_in_tag
@@ -28,7 +27,7 @@ from facefolio.gallery.names.taken_off import names_taken_off
 from facefolio.gallery.records.anachronisms import date_of
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
-from facefolio.gallery.records.journal import Row, Step, rows_with
+from facefolio.gallery.records.journal import CHANGED_BY_HAND, Row, Step, rows_with
 from facefolio.gallery.records.left_out import has_forgotten_names
 from facefolio.gallery.records.namesakes import LifeDates, life_in_name
 from facefolio.gallery.records.naming import Grounds, name_row
@@ -62,11 +61,10 @@ _TYPED, _LISTS = (
 )  # A list is changed by adding to what it had.
 _MOST_COPIES = 9
 _CLAIMS = select(claims).join(faces).where(faces.c.photo_id == bindparam("id"), claims.c.name.is_not(None))
-_REMOVED_BY_HAND = (
-    select(changes.c.before)
-    .join(steps)
-    .where(changes.c.photo_id == bindparam("id"), changes.c.table_name == bindparam("table"))
-    .where(changes.c.after.is_(None), steps.c.action != "add", ~steps.c.undone)
+_REMOVED_BY_HAND = CHANGED_BY_HAND.where(
+    changes.c.photo_id == bindparam("id"),
+    changes.c.table_name == bindparam("table"),
+    changes.c.after.is_(None),
 )
 
 

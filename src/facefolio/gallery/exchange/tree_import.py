@@ -32,7 +32,7 @@ from facefolio.gallery.names.name_words import is_placeholder
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.fields import doubts as date_doubts
 from facefolio.gallery.records.fields import is_vaguer, searchable
-from facefolio.gallery.records.journal import Row, Step
+from facefolio.gallery.records.journal import EDITS, Row, Step
 from facefolio.gallery.records.left_out import are_noted
 from facefolio.gallery.records.people import OTHER_SIDE, is_tree_name, relation
 from facefolio.gallery.records.text import clean_value, is_gap, plain, words_of
@@ -301,8 +301,7 @@ def _may_be(person_id: int, shown: list[Known], others: int) -> str:
 
 def _removed_by_hand(connection: Connection) -> dict[Table, set[tuple[int, object]]]:
     """The aliases, fields and photos that were taken from each person. A tree does not bring them back."""
-    edits = select(steps.c.id).where(steps.c.action == "edit", ~steps.c.undone)
-    removals = select(changes.c.before).where(changes.c.step_id.in_(edits), changes.c.after.is_(None))
+    removals = select(changes.c.before).where(changes.c.step_id.in_(EDITS), changes.c.after.is_(None))
     return {
         table: {
             (row["person_id"], row[column])

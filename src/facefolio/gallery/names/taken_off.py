@@ -2,18 +2,14 @@
 
 from sqlalchemy import Connection, bindparam, select, union_all
 
-from facefolio.gallery.db.tables import appearances, changes, faces, names, steps
+from facefolio.gallery.db.tables import appearances, changes, faces, names
+from facefolio.gallery.records.journal import CHANGED_BY_HAND
 from facefolio.gallery.records.people import former_names, names_of
 from facefolio.gallery.records.text import SURE, same_name, sureness
 
-_BY_HAND = (
-    select(changes.c.before)
-    .join(steps)
-    .where(changes.c.before.is_not(None), steps.c.action != "add", ~steps.c.undone)
-)
 _FACES = select(faces.c.id).where(faces.c.photo_id == bindparam("id"))
-_OFF_A_FACE = _BY_HAND.where(changes.c.table_name == names.name, changes.c.face_id.in_(_FACES))
-_OFF_THE_PHOTO = _BY_HAND.where(
+_OFF_A_FACE = CHANGED_BY_HAND.where(changes.c.table_name == names.name, changes.c.face_id.in_(_FACES))
+_OFF_THE_PHOTO = CHANGED_BY_HAND.where(
     changes.c.table_name == appearances.name, changes.c.photo_id == bindparam("id"), changes.c.after.is_(None)
 )
 _STANDING = union_all(

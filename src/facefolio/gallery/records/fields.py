@@ -14,10 +14,9 @@ from facefolio.gallery.db.tables import (
     person_fields,
     photo_fields,
     photos,
-    steps,
 )
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.journal import Row, Step, rows_with
+from facefolio.gallery.records.journal import EDITS, Row, Step, rows_with
 from facefolio.gallery.records.people import is_tree_name
 from facefolio.gallery.records.text import as_number, clean_value, field_name, is_gap, words_of
 from facefolio.pictures.tags import FILE_SOURCES
@@ -92,9 +91,8 @@ def page_count(connection: Connection, photo_id: int) -> int:
 def corrected_values(connection: Connection) -> set[tuple[object, ...]]:
     """The values that a person replaced or removed, each as its table's name, its row's key, and itself."""
     tables = {table.name: table for table in (person_fields, photo_fields, page_fields)}
-    edits = select(steps.c.id).where(steps.c.action == "edit", ~steps.c.undone)
     before = select(changes.c.table_name, changes.c.before).where(
-        changes.c.step_id.in_(edits), changes.c.table_name.in_(tables), changes.c.before.is_not(None)
+        changes.c.step_id.in_(EDITS), changes.c.table_name.in_(tables), changes.c.before.is_not(None)
     )
     return {
         (name, *(row[column.name] for column in tables[name].primary_key), row["value"])

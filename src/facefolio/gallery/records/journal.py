@@ -18,6 +18,13 @@ from facefolio.gallery.records.text import clean_name
 Row: TypeAlias = dict[str, Any]
 
 LINKS = {"person_id": people, "photo_id": photos, "face_id": faces}  # What a change can concern.
+EDITS = select(steps.c.id).where(steps.c.action == "edit", ~steps.c.undone)  # Those that stand.
+# Rows as they were before a person, or a sheet of theirs, changed or removed them.
+CHANGED_BY_HAND = (
+    select(changes.c.before)
+    .join(steps)
+    .where(changes.c.before.is_not(None), steps.c.action != "add", ~steps.c.undone)
+)
 
 _deciding: ContextVar[tuple[str | None, list[int]]] = ContextVar("deciding")
 

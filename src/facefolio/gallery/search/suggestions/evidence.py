@@ -28,6 +28,7 @@ from facefolio.gallery.db.tables import (
     steps,
 )
 from facefolio.gallery.records.fields import FOR_PAGE
+from facefolio.gallery.records.journal import EDITS
 from facefolio.gallery.records.lifetimes import BAPTISMS, BIRTHS, LIFESPANS, Days, picture_dates
 from facefolio.gallery.records.naming import ACCEPTED
 from facefolio.gallery.records.people import current_id
@@ -53,7 +54,7 @@ _NOW = select(settings.c.value, select(func.coalesce(func.max(steps.c.id), 0)).s
 )
 _WITHDRAWN = select(*statements.c["face_id", "person_id"]).filter_by(status="withdrawn", source=ACCEPTED)
 _ABSENT = select(*changes.c["photo_id", "person_id"]).where(
-    changes.c.step_id.in_(select(steps.c.id).where(steps.c.action == "edit", ~steps.c.undone)),
+    changes.c.step_id.in_(EDITS),
     changes.c.table_name == appearances.name,
     changes.c.after.is_(None),
 )
