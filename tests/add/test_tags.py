@@ -153,6 +153,7 @@ FROM_XMP = {
         ("a.jpg", ["-AllDates=1899:12:30 00:00:00"], {}),
         ("a.jpg", ["-XMP:DateCreated=1970:01:01 00:00:00Z"], {}),
         ("a.jpg", ["-DateTimeOriginal=1970:01:01 01:00:00"], {}),
+        ("a.jpg", (*CAMERA[:2], "-AllDates=1970:01:01 01:00:00"), {}),
         ("a.jpg", ["-DateTimeOriginal=1970:01:01 12:00:00"], {"date": ("1970-01-01", "exif")}),
         ("a.jpg", ["-EXIF:CreateDate=1931:05:04 00:00:00"], {"date": ("1931-05-04", "exif")}),
         ("a.jpg", ["-XMP-xmp:CreateDate=1931:05"], {"date": ("May 1931", "xmp")}),

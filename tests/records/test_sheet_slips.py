@@ -5,10 +5,9 @@ from facefolio.gallery.exchange.sheets import read_sheet
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(sheet):
     def cells(text):
-        (sheet := tmp_path / "sheet.csv").write_text(text)
-        return [row.cells for row in read_sheet(sheet, {}, None, None)]
+        return [row.cells for row in read_sheet(sheet(text), {}, None, None)]
 
     return cells
 

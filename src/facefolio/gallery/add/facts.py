@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 
-from sqlalchemy import Table, bindparam, select
+from sqlalchemy import bindparam, select
 
 from facefolio.errors import WrongCall
 from facefolio.gallery.db.packing import Place
@@ -27,7 +27,7 @@ from facefolio.gallery.names.taken_off import names_taken_off
 from facefolio.gallery.records.anachronisms import date_of
 from facefolio.gallery.records.conflicts import Outcome, claim_name, withdraw_claim
 from facefolio.gallery.records.fields import set_fields
-from facefolio.gallery.records.journal import CHANGED_BY_HAND, Row, Step, rows_with
+from facefolio.gallery.records.journal import Step, removed_by_hand, rows_with
 from facefolio.gallery.records.left_out import has_forgotten_names
 from facefolio.gallery.records.namesakes import LifeDates, life_in_name
 from facefolio.gallery.records.naming import Grounds, name_row
@@ -61,11 +61,6 @@ _TYPED, _LISTS = (
 )  # A list is changed by adding to what it had.
 _MOST_COPIES = 9
 _CLAIMS = select(claims).join(faces).where(faces.c.photo_id == bindparam("id"), claims.c.name.is_not(None))
-_REMOVED_BY_HAND = CHANGED_BY_HAND.where(
-    changes.c.photo_id == bindparam("id"),
-    changes.c.table_name == bindparam("table"),
-    changes.c.after.is_(None),
-)
 
 
 def _note(*said: str) -> Region:
@@ -203,7 +198,7 @@ class Facts:
         closed |= {name for source in self.own for name in source.repeats if name in stored}
         if "date" in stored and said.get("date", ("", ""))[1] == CAMERA != stored["date"]:
             closed.add("date")  # The print has been photographed anew.
-        closed |= {row["field"] for row in self._removed_by_hand(photo_fields)}
+        closed |= {row["field"] for row in removed_by_hand(self.step.connection, self.photo_id, photo_fields)}
         if self._shows_someone_forgotten() or has_forgotten_names(self.step.connection, self.file.keys):
             closed |= {"caption", "title", "comment", "keywords"}
         self._note_hidden(
@@ -299,7 +294,7 @@ class Facts:
         connection = self.step.connection
         fitting = formerly_called(connection, name, people_in(connection, self.photo_id))
         fitting, is_allowed = (fitting, True) if fitting else self._called(name)
-        removed = {row["person_id"] for row in self._removed_by_hand(appearances)}
+        removed = {row["person_id"] for row in removed_by_hand(connection, self.photo_id, appearances)}
         if len(fitting) > 1:
             self.namesakes.append(name)
         elif removed.isdisjoint(fitting) and is_allowed:
@@ -366,11 +361,6 @@ class Facts:
     def _is_on_a_face(self, place: Place) -> bool:
         found = face_places(self.step.connection, self.photo_id).values()
         return any(page == place.page and box.overlap(place.box) > 0.5 for page, box in found)
-
-    def _removed_by_hand(self, table: Table) -> Sequence[Row]:
-        return self.step.connection.scalars(
-            _REMOVED_BY_HAND, {"id": self.photo_id, "table": table.name}
-        ).all()
 
     def _shows_someone_forgotten(self) -> bool:
         """Then its tags may spell a name that the gallery no longer knows."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from facefolio.gallery.names.lexicon import contradicts_title, is_plain_word, is_usual_given_name
+from facefolio.gallery.names.lexicon import is_plain_word, is_usual_given_name, may_be_a_mans
 from facefolio.gallery.names.name_evidence import Setting, with_evidence
 from facefolio.gallery.names.name_lists import NEAR, read_list
 from facefolio.gallery.names.name_words import (
@@ -16,10 +16,12 @@ from facefolio.gallery.names.name_words import (
     ORDINAL,
     PARTICLE,
     RANKS,
+    WIVES,
     as_number,
     as_spoken,
     first_key,
     is_title,
+    masked,
     split_titles,
 )
 from facefolio.gallery.names.one_name import Listed, is_inverted
@@ -90,7 +92,7 @@ _OF_ONE_SURNAME = re.compile(
     r"(?=(?P<given>(?:\w+, ){0,9}\w+,? (?:and|&) \w+) [A-Z])"
 )
 _INITIALLED = r"(?:[A-Z] ){1,3}([A-Z][\w'’-]+)"  # A B Lee
-_WIVES = re.compile(r"(?:\b[Tt]he )?\b(?:mesdames|mmes|mdmes)\b\.?:?\s", re.I)
+_WIVES = re.compile(rf"(?:\b[Tt]he )?\b(?:{'|'.join(sorted(WIVES))})\b\.?:?\s", re.I)
 _ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
 _APPOINTMENT = re.compile(
     r"\b(Lt|Lieut|Capt|Captain|Maj|Major)\.? (?:&|and) (?:Adj\w*|Q\.?M|Quartermaster)\b"
@@ -220,7 +222,7 @@ class ListReader:
             return sum(map(len, read_list(text, alone=False, caseless=self.caseless))) if text else 0
 
         start = count(before) if after and not is_numbered else 0
-        last = re.search(r" (?:and|AND|&) ", BRACKETS.sub(lambda remark: "x" * len(remark[0]), after))
+        last = re.search(r" (?:and|AND|&) ", masked(after))
         end = count(before + after[: last.start()]) + 1 if last else len(listed) * bool(after)
         for at, one in enumerate(listed):
             self._met_wives |= bool(after) and at >= start
@@ -230,10 +232,10 @@ class ListReader:
                 end = min(end, at)
             if is_titled or not name:
                 continue
-            may_be_his = not contradicts_title(first_key(name), {"mr"})
-            if (start <= at < end and not is_numbered) or (may_be_his and re.search(r"\(Mrs\.?\)", one.text)):
+            is_a_wife = re.search(r"\(Mrs\.?\)", one.text) and may_be_a_mans(first_key(name))
+            if is_a_wife or (start <= at < end and not is_numbered):
                 listed[at] = replace(one, name=f"Mrs. {name}", text=f"Mrs. {one.text}")
-            elif self._met_wives and may_be_his:
+            elif self._met_wives and may_be_a_mans(first_key(name)):
                 listed[at] = replace(one, certainty=one.certainty or UNCLEAR)
         return listed
 

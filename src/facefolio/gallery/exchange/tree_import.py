@@ -30,8 +30,8 @@ from facefolio.gallery.exchange.tree_pictures import TreePictures
 from facefolio.gallery.exchange.tree_records import Known, TreeRecord, checksum, known_people, record_of
 from facefolio.gallery.names.name_words import is_placeholder
 from facefolio.gallery.records.dates import parse_date
+from facefolio.gallery.records.fields import PERSON_FIELDS, is_vaguer, searchable
 from facefolio.gallery.records.fields import doubts as date_doubts
-from facefolio.gallery.records.fields import is_vaguer, searchable
 from facefolio.gallery.records.journal import EDITS, Row, Step
 from facefolio.gallery.records.left_out import are_noted
 from facefolio.gallery.records.people import OTHER_SIDE, is_tree_name, relation
@@ -197,7 +197,7 @@ class _TreeWriter:
             else:
                 self.step.put(person_fields, **row)
                 self.notes[person].append(f"{name} was {old[:40]!r} before")
-            if name in ("born", "died"):
+            if name in PERSON_FIELDS:
                 self.notes[person] += date_doubts({name: value})
             one.fields[name] = value, self.source
             self._changed(person)

@@ -84,6 +84,10 @@ def contradicts_title(given: str, titles: Collection[str]) -> bool:
     return his != hers and not (WOMEN - MARRIED if his else MEN).isdisjoint(titles)
 
 
+def may_be_a_mans(given: str) -> bool:
+    return not contradicts_title(given, {"mr"})
+
+
 def is_surname(key: str) -> bool:
     return key in _names("last_names")
 

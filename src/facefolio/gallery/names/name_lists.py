@@ -27,6 +27,7 @@ from facefolio.gallery.names.name_words import (
     first_key,
     is_stray_word,
     is_title,
+    masked,
     word_key,
 )
 from facefolio.gallery.names.one_name import ABOUT_ANOTHER, GAP, Listed, read_name
@@ -159,21 +160,24 @@ def sentences(text: str) -> list[str]:
 
 
 def _is_short_form(stop: re.Match[str]) -> bool:
-    """Whether a full stop ends a word and no sentence, as it does in "Ann Lee, Alph. Day"."""
-    before, after = stop.string[max(stop.start() - 2, 0) : stop.start()], stop.string[stop.end() :][:30]
-    is_cut = before in (", ", ": ")
-    if word_key(stop[1]) in known.GIVEN:  # "Sam. Cole" among whole names, but not "Ann, Sam. Whitby".
-        earlier = stop.string[max(stop.start() - 40, 0) : stop.start()]
-        is_among_names = re.search(rf"{_WHOLE_NAME}, $", earlier) or re.match(rf"\w+, {_WHOLE_NAME}", after)
-        is_cut = bool(is_among_names) and (is_cut or not before.strip())
-        is_cut &= is_surname(first_key(after)) and first_key(after) not in known.GIVEN
-    is_cut &= (
-        len(stop[1]) < 5
-        and stop[1].istitle()
-        and after[:1].isupper()
-        and first_key(after) not in known.COMMON
-    )
-    return bool(is_cut or _SHORT_FORM.fullmatch(stop[1]) or is_title(stop[1]))
+    """Whether a full stop ends a word and no sentence."""
+    return bool(_SHORT_FORM.fullmatch(stop[1]) or is_title(stop[1]) or _is_cut_name(stop))
+
+
+def _is_cut_name(stop: re.Match[str]) -> bool:
+    """As in "Ann Lee, Alph. Day"."""
+    word, before = stop[1], stop.string[max(stop.start() - 40, 0) : stop.start()]
+    after = stop.string[stop.end() : stop.end() + 30]
+    if not (len(word) < 5 and word.istitle() and after[:1].isupper()) or first_key(after) in known.COMMON:
+        return False
+    begins_a_name = before.endswith((", ", ": "))
+    if word_key(word) not in known.GIVEN:
+        return begins_a_name
+    # "Sam. Cole" among whole names, but not "Ann, Sam. Whitby".
+    is_among_names = re.search(rf"{_WHOLE_NAME}, $", before) or re.match(rf"\w+, {_WHOLE_NAME}", after)
+    if not is_among_names or not (begins_a_name or not before[-2:].strip()):
+        return False
+    return first_key(after) not in known.GIVEN and is_surname(first_key(after))
 
 
 def _starts_name(dash: re.Match[str]) -> bool:
@@ -192,7 +196,7 @@ def _are_given_names(text: str) -> bool:
 
 
 def _split(pattern: re.Pattern[str], text: str, whole: re.Pattern[str] = BRACKETS) -> list[str]:
-    cuts = [cut.span() for cut in pattern.finditer(whole.sub(lambda found: "x" * len(found[0]), text))]
+    cuts = [cut.span() for cut in pattern.finditer(masked(text, whole))]
     spans = pairwise([(0, 0), *cuts, (len(text), 0)])
     return [part for (_, start), (end, _) in spans if (part := text[start:end].strip(" ,"))]
 
@@ -328,9 +332,9 @@ class _Reader:
 
     def people(self, text: str) -> list[Listed]:
         """Those of one piece."""
-        masked, end = BRACKETS.sub(lambda remark: "x" * len(remark[0]), text), len(text)
+        end = len(text)
         found: list[Listed] = []
-        for joint in reversed([*_WITH.finditer(masked[:LONGEST_NAME])]):
+        for joint in reversed([*_WITH.finditer(masked(text)[:LONGEST_NAME])]):
             others = self._without_company(text[joint.end() : end])
             name = others[0].name
             is_thing = bool(joint[1] and name and evidence_of(name) < Evidence.UNKNOWN)

@@ -12,6 +12,7 @@ def word_set(words: str) -> frozenset[str]:
 
 # With one of these, the name that follows may be her husband's.
 MARRIED = word_set("mrs lady mme madame frau fru mevr mevrouw mev sra signora smt widow")
+WIVES = word_set("mesdames mmes mdmes")  # So may each name of a list after one of these.
 RANKS = MARRIED | word_set(
     """mr miss ms messrs master sir lord herr mlle dr doctor prof professor rev revd reverend fr father sr
     pastor rabbi sister hon pvt pte private pfc cpl lcpl lance corporal sgt ssgt msgt sergt sergeant staff
@@ -265,6 +266,11 @@ def is_title(text: str) -> bool:
     text = re.sub(r"^(?:C\.Q|R\.Q|C\.S|R\.S)[.MS]+\.$", lambda rank: rank[0].replace(".", ""), text)
     words = words_of(re.sub(r"\b\w/|['’]d\b", "", text)).split()  # L/Cpl. and Rev'd
     return bool(words) and words[-1] in _TITLES and all(w in _TITLES or w in _QUALIFIERS for w in words)
+
+
+def masked(text: str, whole: re.Pattern[str] = BRACKETS) -> str:
+    """Of the same length, with nothing left to find in the stretches that must stay whole."""
+    return whole.sub(lambda found: "x" * len(found[0]), text)
 
 
 def is_honour(text: str) -> bool:

@@ -3,15 +3,12 @@
 from sqlalchemy import Connection, bindparam, select, union_all
 
 from facefolio.gallery.db.tables import appearances, changes, faces, names
-from facefolio.gallery.records.journal import CHANGED_BY_HAND
+from facefolio.gallery.records.journal import CHANGED_BY_HAND, removed_by_hand
 from facefolio.gallery.records.people import former_names, names_of
 from facefolio.gallery.records.text import SURE, same_name, sureness
 
 _FACES = select(faces.c.id).where(faces.c.photo_id == bindparam("id"))
 _OFF_A_FACE = CHANGED_BY_HAND.where(changes.c.table_name == names.name, changes.c.face_id.in_(_FACES))
-_OFF_THE_PHOTO = CHANGED_BY_HAND.where(
-    changes.c.table_name == appearances.name, changes.c.photo_id == bindparam("id"), changes.c.after.is_(None)
-)
 _STANDING = union_all(
     select(*names.c["person_id", "certainty"]).where(names.c.face_id.in_(_FACES), names.c.confirmed),
     select(*appearances.c["person_id", "certainty"]).where(appearances.c.photo_id == bindparam("id")),
@@ -25,7 +22,7 @@ def names_taken_off(connection: Connection, photo_id: int) -> dict[str, int | No
         return [*names_of(connection, person_id), *former_names(connection, person_id)]
 
     key = {"id": photo_id}
-    rows = [row for query in (_OFF_THE_PHOTO, _OFF_A_FACE) for row in connection.scalars(query, key)]
+    rows = [*removed_by_hand(connection, photo_id, appearances), *connection.scalars(_OFF_A_FACE, key)]
     once = {row["person_id"]: row.get("face_id") for row in rows if row.get("confirmed", True)}
     if not once:
         return {}

@@ -25,6 +25,11 @@ CHANGED_BY_HAND = (
     .join(steps)
     .where(changes.c.before.is_not(None), steps.c.action != "add", ~steps.c.undone)
 )
+_REMOVED_BY_HAND = CHANGED_BY_HAND.where(
+    changes.c.photo_id == bindparam("id"),
+    changes.c.table_name == bindparam("table"),
+    changes.c.after.is_(None),
+)
 
 _deciding: ContextVar[tuple[str | None, list[int]]] = ContextVar("deciding")
 
@@ -203,3 +208,8 @@ def _login_name() -> str | None:
     with suppress(KeyError, OSError):  # A container may run as a user without a name.
         return getpass.getuser()
     return None
+
+
+def removed_by_hand(connection: Connection, photo_id: int, table: Table) -> Sequence[Row]:
+    """The rows that were taken from a photo, as they were."""
+    return connection.scalars(_REMOVED_BY_HAND, {"id": photo_id, "table": table.name}).all()

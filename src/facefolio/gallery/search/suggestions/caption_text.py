@@ -15,9 +15,9 @@ from facefolio.errors import WrongCall
 from facefolio.gallery.captions.parsing import parse_caption
 from facefolio.gallery.db.rows import is_among
 from facefolio.gallery.db.tables import aliases, appearances, people, photo_fields
-from facefolio.gallery.names.lexicon import contradicts_title, is_given_name
+from facefolio.gallery.names.lexicon import contradicts_title, is_given_name, may_be_a_mans
 from facefolio.gallery.names.name_parts import NameParts
-from facefolio.gallery.names.name_words import ABSENT, GIVEN, KIN, MARRIED, RANKS
+from facefolio.gallery.names.name_words import ABSENT, GIVEN, KIN, MARRIED, RANKS, WIVES
 from facefolio.gallery.records.fields import AS_WRITTEN
 from facefolio.gallery.records.people import IN_USE
 from facefolio.gallery.records.text import words_of
@@ -50,7 +50,6 @@ _CREDIT_BEFORE = re.compile(
 _MARRIED_BEFORE = re.compile(
     rf"\b((?:{'|'.join(sorted(RANKS - MARRIED))}) (?:and )?)?(?:{'|'.join(sorted(MARRIED))})" + _TITLES
 )
-_WIVES = frozenset({"mesdames", "mmes", "mdmes"})  # Any name after these may be a husband's.
 _YOUNGER = frozenset({"jr", "jnr", "junior", "ii", "iii", "iv"})
 _PAIRED = re.compile(r"\b(?=([^\W\d_a-z][\w-]*)(?:[.,]? |\.)([^\W\d_a-z][\w-]*))")  # Two words with capitals.
 _NEAR = 6  # Words.
@@ -131,7 +130,7 @@ def _found(connection: Connection, called: Mapping[int, list[str]]) -> Iterator[
                     or _DENYING_BEFORE.search(before)
                     or _DENYING_AFTER.match(" ".join(words[end : end + _NEAR]))
                 )
-                is_hint = row.is_hint and _WIVES.isdisjoint(words[:at])
+                is_hint = row.is_hint and WIVES.isdisjoint(words[:at])
                 if is_denied or (is_hint and not _may_be_anothers(before, written[0], words[end])):
                     yield from ((row.photo_id, person_id, is_denied) for person_id in bearers[written])
 
@@ -139,7 +138,7 @@ def _found(connection: Connection, called: Mapping[int, list[str]]) -> Iterator[
 def _may_be_anothers(before: str, given: str, after: str) -> bool:
     """As are "Al Lee's house", "taken by Al Lee", "Al Lee Jr." and "Mrs. Al Lee", but not "Mrs. Ann Lee"."""
     married = _MARRIED_BEFORE.search(before)
-    is_wife = married and not married[1] and not contradicts_title(given, {"mr"})
+    is_wife = married and not married[1] and may_be_a_mans(given)
     return bool(after == "s" or after in _YOUNGER or is_wife or _CREDIT_BEFORE.search(before))
 
 
