@@ -8,18 +8,15 @@ from typing import NamedTuple
 from facefolio.gallery.captions.lists import (
     GROUND,
     LOW,
-    NTH,
-    SIDE,
     is_list,
     is_names,
 )
 from facefolio.gallery.names.name_evidence import Evidence, evidence_of
-from facefolio.gallery.names.name_lists import NEAR, read_list, sentences
+from facefolio.gallery.names.name_lists import read_list, sentences
 from facefolio.gallery.names.name_words import (
     ABSENT,
     GIVEN,
     NUMBER,
-    ONLY_GIVEN,
     ORDINAL,
     SEVERAL,
     SOMEONE,
@@ -31,27 +28,27 @@ from facefolio.gallery.records.dates import parse_date
 BACK, MIDDLE, FRONT = 0.0, 2.0, 4.0  # How far forward a row's label puts it.
 
 _BACK, _MIDDLE, _FRONT = "back|rear|top|upper", "middle|cent(?:er|re)", "front|bottom|lower"
-_DEPTH = f"(?:{_BACK}|{_MIDDLE}|{_FRONT})"
+DEPTH = f"(?:{_BACK}|{_MIDDLE}|{_FRONT})"
 _TO = " ?(?:to|2|-+>?|/|>|→) ?"
 # But not "second from left".
-_FROM = "(?:(?:starting|beginning) (?:at|on|from)|(?<!st |nd |rd |th )from) (?:the )?(?:far )?"
-LEFTWARDS = rf"(?:{_FROM})?(?:right|rt?\.?){_TO}(?:left|lt?\b\.?)|{_FROM}right"
-RIGHTWARDS = rf"(?:{_FROM})?(?:left|lt?\.?){_TO}(?:right|rt?\b\.?)|{_FROM}left"
-ROUND = f"(?:anti|counter)?-?clockwise(?: from(?: (?:the|far|left|right|{_DEPTH}))+)?"
-_ROW = (
-    f"(?:(?:{_DEPTH}|{ORDINAL}|last|next)[ -]?(?:row|line|tier|rank)|row ?{NUMBER}|{ORDINAL}(?=:))"
-    f"(?: from (?:the )?{_DEPTH})?|{ORDINAL} from (?:the )?{_DEPTH}"
+FROM = "(?:(?:starting|beginning) (?:at|on|from)|(?<!st |nd |rd |th )from) (?:the )?(?:far )?"
+LEFTWARDS = rf"(?:{FROM})?(?:right|rt?\.?){_TO}(?:left|lt?\b\.?)|{FROM}right"
+RIGHTWARDS = rf"(?:{FROM})?(?:left|lt?\.?){_TO}(?:right|rt?\b\.?)|{FROM}left"
+ROUND = f"(?:anti|counter)?-?clockwise(?: from(?: (?:the|far|left|right|{DEPTH}))+)?"
+ROW = (
+    f"(?:(?:{DEPTH}|{ORDINAL}|last|next)[ -]?(?:row|line|tier|rank)|row ?{NUMBER}|{ORDINAL}(?=:))"
+    f"(?: from (?:the )?{DEPTH})?|{ORDINAL} from (?:the )?{DEPTH}"
 )
-_STRONG = f"{ROUND}|{_ROW}|{LEFTWARDS}|{RIGHTWARDS}"
+_STRONG = f"{ROUND}|{ROW}|{LEFTWARDS}|{RIGHTWARDS}"
 # Back is a surname too, so after another word it needs a colon or a direction.
-_WEAK = (
-    rf"standing|{LOW}|{GROUND}|behind(?: them)?(?! the camera)|in front of them|(?:in|at) (?:the )?{_DEPTH}"
-    rf"|(?<![^\W\d] ){_DEPTH}|{_DEPTH}(?=:| \(?(?:{LEFTWARDS}|{RIGHTWARDS}))"
+WEAK = (
+    rf"standing|{LOW}|{GROUND}|behind(?: them)?(?! the camera)|in front of them|(?:in|at) (?:the )?{DEPTH}"
+    rf"|(?<![^\W\d] ){DEPTH}|{DEPTH}(?=:| \(?(?:{LEFTWARDS}|{RIGHTWARDS}))"
 )
 _FILLER = "pictured|shown|reading|all(?= (?:from|left|right|l|r)\\b)"
-_PART = rf"(?:(?:in|on|at) (?:the )?)?(?:{_STRONG}|{_WEAK}|{_FILLER})(?!\w)"
+_PART = rf"(?:(?:in|on|at) (?:the )?)?(?:{_STRONG}|{WEAK}|{_FILLER})(?!\w)"
 _JOINT = rf"(?:\)(?=,? (?:{LEFTWARDS}|{RIGHTWARDS})))?[ ,(/-]{{1,4}}(?:and )?"
-PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{_DEPTH}(?= ?[:,)]))){{0,6}}"
+PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{DEPTH}(?= ?[:,)]))){{0,6}}"
 _CREDIT = (
     "(?:photo(?:graph)?(?:ed)?|picture|image|taken|donated|submitted|provided|contributed) "
     r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played(?=:? \d)"
@@ -59,10 +56,6 @@ _CREDIT = (
     r"|(?:photographer|studio|source|credit|owner|donor|behind the camera)(?= ?:)"
 )
 _VERB = r" (?:are|is|was|were|includes?)\b"
-_INTRODUCTION = (  # "This photo shows", "Present were"
-    "(?:(?:the|this) )?(?:(?:photo(?:graph)?|picture|image|group|pictured|shown|present|here|these) )?"
-    "(?:includ(?:es|ing)|featur(?:es|ing)|show(?:s|ing)|depict(?:s|ing)|are|were)"
-)
 FOREIGN = r"v\.? ?[lr]\.? ?n\.? ?[lr]\b\.?|rechts|droite|derecha|destra|direita|höger|højre|høyre"
 _FOREIGN_ROW = r"(?:[\w.]+ )?(?:reihe|rij|rang|rangée|fila|rad|række|rekke)(?: \d)?"
 LABEL = re.compile(
@@ -72,51 +65,10 @@ LABEL = re.compile(
     rf"|(?!left:|right:)(?P<other>{_FOREIGN_ROW}|[^\W\d]+|\d{{4}}s?|{FOREIGN})\)? ?:)",
     re.I,
 )
-_WITHIN_A_LIST = re.compile(
-    rf"(?:^|(?<=; )|(?<=[a-z]{{3}}\. ))(?:and )?((?:\b\w{{1,4}}\.|[^,:;.]){{1,60}}), "
-    rf"((?:(?:{_ROW}|{_WEAK}),? )?from (?:the )?(?:left|right)|{_ROW}|{_WEAK}), (?=[A-Z])"
-)
-_ROW_ORDER = re.compile(
-    rf"^(?P<before>(?:{LEFTWARDS}|{RIGHTWARDS}),? (?:and )?)?(?:rows )?"
-    rf"(?:(?:from )?(?:the )?(?P<first>{_DEPTH})(?: row)? to (?:the )?{_DEPTH}(?: row)?"
-    rf"|from (?:the )?(?P<only>{_DEPTH}))"
-    rf"(?P<after>,? (?:and )?(?:{LEFTWARDS}|{RIGHTWARDS}))?[:.] ",
-    re.I,
-)
-_PRESS_CREDIT = re.compile(r" \(([A-Z][^()/]* [^()/]+ ?/ ?[A-Z][^()/]+)\)\.?$")  # (Ed Poe/Daily News)
 IS = "(?:is|are|was|were|be)"
 _LEADS_IN = rf"{IS}|and|then|finally|lastly|those|stand\w*|{LOW}"
 # At the end of a list in which initials come first, so that a surname must follow.
 _ONLY_INITIALS = re.compile(r"(?::|\b[A-Z]\. ?[^\W\d][\w'’-]+[,;]) ?(?:[A-Z]\. ?)+$")
-_SHORT_ROWS = {"B": "Back row", "M": "Middle row", "C": "Middle row", "F": "Front row"}
-_SHORT_SIDES = {"L": "left", "C": "centre", "R": "right"}
-# "L.R." and "R L", where a label or a list begins. They may be initials, so the next words are looked at.
-_TWO_LETTERS = re.compile(
-    rf"(?P<before>(?:^|[:\n]|\d\.|\b(?i:{_ROW}|{_WEAK}),?) ?)(?P<open>\()?"
-    r"(?P<first>[LR])\.? ?(?!(?P=first))(?P<last>[LR])\b\.?"
-    r"(?P<end>(?(open)\):?|(?::|(?= (?P<next>[A-Z]\w+)\.? (?![JS]n?r\b|I+\b)[A-Z]))))"
-)
-# What a newspaper's list of people does.
-_DOING = re.compile(
-    r"((?:\band|&)(?: [A-Z][\w.'’-]*){2,6}(?: \([^()]*\))?),? "
-    r"((?:pose|smile|laugh|cut|celebrate|attend|gather|meet|look|watch|listen|talk|chat|speak|discuss|share|show"
-    r"|display|receive|accept|enjoy|prepare|work|examine|inspect|admire|shake|wave|perform|play|sing"
-    r"|visit|wait|take|hold|stand|sit|(?:are|were) (?:shown|pictured|seen))\b[^.;:\n]*)"
-)
-_DIRECTION_BEFORE_PROSE = re.compile(
-    rf"([^():;]+) \((?i:(?:pictured )?(?:{LEFTWARDS}|{RIGHTWARDS}))\)(?=,? (?:in|at|on|outside|during) )"
-)
-_SIDE_FIRST = re.compile(
-    rf"(?:^|(?<=: )|(?P<stop>[.;\n] ?)|(?P<comma>, |,? and ))(?i:{SIDE}(?: is|[:,]| -)?) (?=[A-Z?])"
-)
-
-# A later line or clause of names, and then "absent". In brackets, that may be for the last name alone.
-_ABSENT_AFTER = re.compile(
-    r"(?:(?<=[\w.?)])(?<! and) ?[;\n]\s?|, (?=[^,;\n]{1,80} (?:and|&) [^,;\n]{1,80} \(?(?:are |were )?both ))"
-    r"\(?(?P<names>(?:\b\w{1,4}\.|[^;:.()\n]){1,400}?)"
-    rf"(?:,| -)? (?:\((?=both |all ))?(?:(?:are|were|both|all) )*(?:{ABSENT})(?: today| that day)?"
-    r"\)?(?=[.;\n]|$)"
-)
 
 
 class Section(NamedTuple):
@@ -195,69 +147,10 @@ def phrase_unlike_a_row(sections: list[Section]) -> str | None:
         if kind != "place" or ends_a_list or not (has(r"[^\W\d] $", before) and has(r"\w", text)):
             continue
         is_of_people = any(map(heads_people, before.split()[-2:])) or has(rf"\b(?:{_LEADS_IN}) $", before)
-        may_be_no_row = has(rf"^((on|at) (the )?{_DEPTH}|first)$", label) and not is_of_people
+        may_be_no_row = has(rf"^((on|at) (the )?{DEPTH}|first)$", label) and not is_of_people
         if may_be_no_row or has(r"\b(not|never|except|unplaced)( \w+){0,2} $", before):
             return before.lstrip() + label
     return None
-
-
-def without_row_order(text: str) -> tuple[str, float | None]:
-    """Without an opening such as "Front to back:", and the depth at which that begins."""
-    found = _ROW_ORDER.match(text)
-    if not found:
-        return text, None
-    direction = re.sub(r"^,? (?:and )?|,? (?:and )?$", "", found["before"] or found["after"] or "")
-    depth, _ = depth_of(found["first"] or found["only"])
-    return f"{direction}: " * bool(direction) + text[found.end() :], depth
-
-
-def spelled_out(text: str) -> str:
-    """With "BR:", "R:" and "back row, second from left:" in the forms that are read."""
-    text = re.sub(rf"(?:^|(?<=\. ))(?i:{_INTRODUCTION})(?= [A-Z])", r"\g<0>:", text)
-    text = _PRESS_CREDIT.sub(r". Credit: \1", text)
-    if has(ABSENT, text):
-        text = _ABSENT_AFTER.sub(_as_absent, text)
-    if any(map(_is_direction, _TWO_LETTERS.finditer(text))):
-        text = _TWO_LETTERS.sub(r"\g<before> \g<first>-\g<last>:", text).lstrip()
-    if has(rf"\b(?:{LEFTWARDS}|{RIGHTWARDS})", text):
-        text = _DOING.sub(_as_sentence, text)
-        if (found := _DIRECTION_BEFORE_PROSE.match(text)) and is_list(found[1]) and is_names(found[1]):
-            text = f"{found[0]}.{text[found.end() :].lstrip(',')}"
-    short_row = r"\b([{}])[/.]?R\.?(?= ?[:(-]|,? [LR] ?(?:-|to|TO) ?[LR]\b)"
-    # MR alone is a title, and beside TR or BL the B is for "bottom".
-    if re.search(short_row.format("BF"), text) and not re.search(r"\b(T[LR]|BL) ?[:(-]", text):
-        text = re.sub(short_row.format("BMCF"), lambda found: _SHORT_ROWS[found[1]], text)
-    text = re.sub(r"\b(?i:from) ([LR])\.? ?:", lambda found: f"from {_SHORT_SIDES[found[1]]}:", text)
-    short_side = r"(?:^|[,;.\n] ?|(?<=\w{2})(?<!\bto)(?<!\bTO) )([LCR])(?: ?: ?| - (?![LR]\b))"
-    if {"L", "R"} <= {*re.findall(short_side, text)}:
-        text = re.sub(short_side, lambda found: f"; {_SHORT_SIDES[found[1]]}: ", text)
-    # In "Left, Ann Lee, right, Bo Day" each side belongs to the next name, since the first one does.
-    sides = [*_SIDE_FIRST.finditer(text)]
-    if {"left", "right"} <= {side[3].lower() for side in sides} and not sides[0]["comma"]:
-        start = sides[0].end("stop") if sides[0]["stop"] else 0
-        text = text[:start] + _SIDE_FIRST.sub(r"; \3: ", text[start:])
-    text = re.sub(
-        rf"(?i)\b({_ROW}|{_WEAK}|{LEFTWARDS}|{RIGHTWARDS})[.:] ?-+ ?(?=\w)", r"\1: ", text
-    )  # Old print.
-    text = re.sub(r"(?<=[,;:] )\.{2,} ?(?=[A-Z])", "? ", text)
-    text = re.sub(r"(?<=: )\.{2,}(?=,)", "?", text)
-    text = re.sub(
-        r"\b(Mrs?\.?|Miss) (?:_+|-+|\.{3,}|…|X)(?=[,;]| and |\.?$|\.?\n|\. [A-Z]\w* row)", r"\1 ?", text
-    )
-    text = re.sub(  # "Back row: (l-r) Ann Lee" has one label.
-        rf"\b({_ROW}|{_WEAK})(?: ?[:-]\s?|\n)[(\[]?({LEFTWARDS}|{RIGHTWARDS})(?!\w)[)\]]?(?:[,:]| -)?\s",
-        r"\1, \2: ",
-        text,
-        flags=re.I,
-    )
-    # A newspaper's "Ann Lee, from left, Bo Day and Cy Fox".
-    if (first := _WITHIN_A_LIST.search(text)) and has(_FROM, first[2]) and is_names(first[1]):
-        text = _WITHIN_A_LIST.sub(lambda m: f"{m[2]}: {m[1]}, " if is_names(m[1]) else m[0], text)
-    place = rf"(?P<row>{_ROW}|standing|{LOW}),? \(?(?P<nth>{NTH})\)?"
-    name = r"(?P<name>(?:\b\w{1,4}\.(?= \w+\b(?! row|[:,] ))|[^,;:.(\n]){1,80})"
-    for form in (rf"{place}(?::| is) {name}", rf"(?:^|(?<=; )){name}(?: \(|, | is in the ){place}(?=\.?$|;)"):
-        text = re.sub(form, r"\g<row>: \g<name> (\g<nth>)", text, flags=re.I)
-    return re.sub(rf"^(?P<nth>{NTH})(?::| is) {name}\.?$", r"\g<name> (\g<nth>)", text, flags=re.I)
 
 
 def row_name(label: str) -> str:
@@ -292,35 +185,9 @@ def has(pattern: str, text: str) -> bool:
     return bool(re.search(pattern, text, re.I))
 
 
-def may_hide_a_direction(text: str) -> bool:
-    """As "R.L. Rollo Nash, Tom Hill" may, where the letters have been left as initials."""
-    return any(found["first"] == "R" for found in _TWO_LETTERS.finditer(text))
-
-
 def _has_a_name(text: str) -> bool:
     listed = (one for group in read_list(text.strip(" .,;(\n"), alone=False, caseless=False) for one in group)
     return any(one.name and not one.has_remark and evidence_of(one.name) > Evidence.EITHER for one in listed)
-
-
-def _is_direction(found: re.Match[str]) -> bool:
-    """Unlike the initials of "R. L. Martin Smith"."""
-    return not found["next"] or found["next"].lower() in ONLY_GIVEN or is_title(found["next"])
-
-
-def _as_absent(found: re.Match[str]) -> str:
-    names, before = found["names"], found.string[: found.start()][-80:]
-    is_a_row = LABEL.search(names) or has(rf"\b{PLACE}\W*$", before)
-    is_for_all = not is_a_row and is_list(names) and is_names(names)
-    return f"; Absent: {names}" if is_for_all else found[0]
-
-
-def _as_sentence(found: re.Match[str]) -> str:
-    """What they do, parted from the last name, unless it tells of someone else or of a row."""
-    names, doing = found.groups()
-    has_person = any(word.lower() in GIVEN or is_title(word) for word in re.findall(r"\b[A-Z]\w*", doing))
-    has_person |= not SOMEONE.isdisjoint(re.findall(r"\w+", doing))
-    places = rf"\b(?:(?:with|{NEAR}) (?-i:[A-Z])|{_ROW}|(?:in|at) (?:the )?{_DEPTH}\b(?! of)|{GROUND})"
-    return found[0] if has_person or has(places, doing) else f"{names}. {doing}"
 
 
 def _around(label: re.Match[str]) -> tuple[str, str]:

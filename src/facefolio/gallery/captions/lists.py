@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from facefolio.gallery.names.lexicon import is_plain_word, is_usual_given_name, may_be_a_mans
+from facefolio.gallery.names.lexicon import may_be_a_mans
 from facefolio.gallery.names.name_evidence import Setting, with_evidence
 from facefolio.gallery.names.name_lists import NEAR, read_list
 from facefolio.gallery.names.name_words import (
@@ -14,12 +14,10 @@ from facefolio.gallery.names.name_words import (
     ONLY_GIVEN,
     ORDINAL,
     PARTICLE,
-    RANKS,
     WIVES,
     as_number,
     as_spoken,
     first_key,
-    is_title,
     masked,
     split_titles,
 )
@@ -78,29 +76,8 @@ _WITH_THE_REST = re.compile(r"[^,;]+(?:, with [^,;]+,|,? with [^,;]+ and) ")
 # "1. Ann", "(2) Bo" and "3 Cy", but not "3 unknown".
 _NUMBERED = re.compile(r"(?<![^\s,;])(?:[(\[#]|[Nn]o\. ?)?(\d{1,3})(?:[.):\]]|(?: ?[-=])? (?=[A-Z?]))\s*")
 _LETTER = re.compile(r"(?:^|(?<=[,;] ))\(([a-z])\)(?= [A-Z?])")
-_SERVICE_NUMBER = re.compile(r"(?:(?<=[,;:\n])|(?<=[,;:] )|^)(?:No\.? ?)?[A-Z]{0,3}/?\d{3,9}[A-Z]? (?=(\S+))")
-_BEFORE_A_DATE = re.compile(r"\b[A-Z][\w.]+ [A-Z][\w'’-]+(?= ([A-Z]\w+\.? (?:\d\d?,? )?\d{4})\b)")
-_GRADE = re.compile(r"(?<![\w.])(?:[LCSTF]|Q\.M)\. ?(?=(?:Cpl|Sgt|Sjt|Sergt|Bdr)\b)")  # L. Cpl.
-_PLAINER_RANKS = {
-    re.compile(r"\b(Plt|Fl[tg]|Fg|Pilot|Flying|Warrant|Petty)\.? Offr?\b\.?"): r"\1 Officer",
-    re.compile(r"\b(Pvt\.?|Private) (?:1st|First) Class"): "Pfc",
-    re.compile(r"\bT/[345] (?=[A-Z]\S* [A-Z])"): "",
-}
-_PLURAL_RANK = re.compile(  # Some such words are surnames, or titles of one.
-    rf"\b(?=[A-Z])(?i:(?!masters|majors|mrs|bros)({'|'.join(sorted(RANKS - KIN))})s)"
-    r"(?=\.? (?:[A-Z]\.? ?)*[A-Z][\w'’])"
-)
-# "Misses Ann, Eve and Ivy Lee"
-_OF_ONE_SURNAME = re.compile(
-    r"\b(?:[Tt]he )?(?P<title>Messrs|Misses|Brothers|Sisters|Masters|Drs|Revs|Profs)\.? "
-    r"(?=(?P<given>(?:\w+, ){0,9}\w+,? (?:and|&) \w+) [A-Z])"
-)
-_INITIALLED = r"(?:[A-Z] ){1,3}([A-Z][\w'’-]+)"  # A B Lee
-_WIVES = re.compile(rf"(?:\b[Tt]he )?\b(?:{'|'.join(sorted(WIVES))})\b\.?:?\s", re.I)
+WIVES_TITLE = re.compile(rf"(?:\b[Tt]he )?\b(?:{'|'.join(sorted(WIVES))})\b\.?:?\s", re.I)
 _ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
-_APPOINTMENT = re.compile(
-    r"\b(Lt|Lieut|Capt|Captain|Maj|Major)\.? (?:&|and) (?:Adj\w*|Q\.?M|Quartermaster)\b"
-)
 
 
 @dataclass(frozen=True)
@@ -170,7 +147,7 @@ class ListReader:
         pairs = re.findall(r"[^,]+, [^,]+", text)  # "Lee, Ann, Day, Bo"
         if ",".join(pairs) == text and all(_is_turned_round(pair.strip()) for pair in pairs):
             text = ";".join(pairs)
-        before, *wives = _WIVES.split(text)
+        before, *wives = WIVES_TITLE.split(text)
         text = "".join([before, *wives])
         numbered = self._numbered(text)
         alone = self.of_one or bool(numbered) or (self.is_bare and _is_turned_round(text))
@@ -331,42 +308,6 @@ def _against_the_order(entries: list[Entry], is_bare: bool) -> str | None:
 def _is_turned_round(text: str) -> bool:
     """As "Lee, Ann J." is, and "Lee, Day" may not be."""
     return is_inverted(text) and re.sub(r"( [A-Z]\.?)+$", "", text.partition(", ")[2]).lower() in GIVEN
-
-
-def with_plain_ranks(caption: str) -> str:
-    """Each rank as a title of one person: without a service number, a grade, a plural's s, or "& Adjt."."""
-    caption = _OF_ONE_SURNAME.sub(_unless_before_given_names, caption)
-    caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", _WIVES.sub("Mesdames ", caption))
-    caption = re.sub(r"(\bSir [^,;]+,?) Bart\b(?! [A-Z])\.?", r"\1 Bt.", caption)  # A baronet.
-    caption = re.sub(r"(?<![Tt]he )\bMisses(?= [A-Z]\S* [A-Z])", "Miss", caption)
-    for rank, plainer in _PLAINER_RANKS.items():
-        caption = rank.sub(plainer, caption)
-    caption = re.sub(r"(?<=[tT.]) \((?i:j\.? ?g)\.?\)", "", caption)
-    caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", _GRADE.sub("", caption)))
-    return _SERVICE_NUMBER.sub(lambda number: "" if is_title(f"{number[1]} Lt") else number[0], caption)
-
-
-def _unless_before_given_names(title: re.Match[str]) -> str:
-    """With its title, the first given name would not share the surname."""
-    given = re.split(r",? (?:and|&) |, ", title["given"].lower())
-    return "" if all(map(is_usual_given_name, given)) else title[0]
-
-
-def with_commas(caption: str) -> str:
-    """With a comma for each tab, bullet or wide space that parts names, and between a name and a date."""
-
-    def parted(stretch: re.Match[str]) -> str:
-        run = re.fullmatch(rf" ?{_INITIALLED}(?: {_INITIALLED})+\.? ?", stretch[0])  # "A Lee B Day"
-        if run and run[1].lower() not in ONLY_GIVEN and not is_plain_word(run[2].lower()):
-            return re.sub(r"(?<=\S\S) (?=[A-Z] )", ", ", stretch[0])
-        cells = re.split(r"(?<=[^\W\d]|[?)]) {2,}(?=[^\W\d]|\?)", stretch[0])
-        is_meant = len(cells) > 2 or "   " in stretch[0].strip()  # One double space may be a slip.
-        are_whole = all(len(cell.split()) > 1 or "?" in cell for cell in cells)
-        return ", ".join(cells) if is_meant and are_whole else stretch[0]
-
-    caption = re.sub(r"(?<=[^\W\d]|\?)(?:\t+| [•·] )(?=[^\W\d]|\?)", ", ", caption)
-    caption = _BEFORE_A_DATE.sub(lambda name: name[0] + "," * bool(parse_date(name[1])), caption)
-    return re.sub(r"[^,;:\n]+", parted, caption)
 
 
 def is_list(text: str) -> bool:

@@ -1,6 +1,5 @@
 """The rows of a caption from the back, each with its list of names."""
 
-import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -23,23 +22,25 @@ from facefolio.gallery.captions.labels import (
     has,
     has_names_before_its_label,
     heads_people,
-    may_hide_a_direction,
     phrase_unlike_a_row,
     row_name,
     sections_of,
-    spelled_out,
-    without_row_order,
 )
 from facefolio.gallery.captions.lists import (
     Entry,
     ListReader,
     is_list,
     is_names,
-    with_commas,
+)
+from facefolio.gallery.captions.rewriting import (
+    may_hide_a_direction,
+    plain_text,
+    spelled_out,
     with_plain_ranks,
+    without_row_order,
 )
 from facefolio.gallery.names.name_evidence import Evidence, Setting, evidence_of
-from facefolio.gallery.names.name_lists import sentences, with_spaces
+from facefolio.gallery.names.name_lists import sentences
 from facefolio.gallery.names.name_words import (
     ABSENT,
     GIVEN,
@@ -49,7 +50,7 @@ from facefolio.gallery.names.name_words import (
     split_titles,
 )
 from facefolio.gallery.names.remarks import HEDGE, doubt_in, may_doubt
-from facefolio.gallery.records.text import DOUBT, DOUBT_BEFORE, UNCLEAR, clean_value
+from facefolio.gallery.records.text import DOUBT, DOUBT_BEFORE, UNCLEAR
 
 MOST_NAMES = 500
 
@@ -100,8 +101,6 @@ _NO_LIST = (
     r"|^\W*(?:yours \w+ly|\w+ly yours|(?:\w+ ){1,2}(?:wishes|regards)|(?:with|much|my) love), [^,;&]+$"
     r"|^\W*(?:[\w.'’-]+ ){1,3}(?:&|and) (?-i:Sons?|SONS?|Co|CO)\b(?!'|’| \w)"
 )
-_QUOTED = re.compile(r"""["“][^"“”]*["”]|(?<![^\s:])['‘](?=[A-Z]).*?['’](?!\w)""", re.S)
-_TYPESET = str.maketrans("–—\t", "-- ")
 
 
 @dataclass
@@ -155,10 +154,7 @@ def parse_caption(
     is_known: Callable[[str], bool] = Setting.is_known,
 ) -> Caption:
     """With `in_order`, a bare list of names runs from left to right. With `of_one`, "Lee, Ann" is one."""
-    text = re.sub(
-        " +", " ", clean_value(with_commas(with_spaces(_unquoted(_without_markup(text))))).translate(_TYPESET)
-    )
-    text, first_depth = without_row_order(text)
+    text, first_depth = without_row_order(plain_text(text))
     text = with_plain_ranks(spelled_out(text))
     sections = list(sections_of(text))
     places = [label for kind, label, _ in sections if kind == "place"]
@@ -274,18 +270,6 @@ def _as_unclear_name(entry: Entry) -> Entry:
     if not may_be_one or evidence_of(entry.text) < Evidence.UNLIKELY:
         return entry
     return Entry(entry.text, UNCLEAR, unordered=entry.unordered, held=entry.held)
-
-
-def _without_markup(text: str) -> str:
-    """Catalogues on the web export their descriptions as HTML."""
-    text = re.sub(r"(?i)\s*(?:(?:<br ?/?>|</?(?:p|div)\b[^<>]*>)\s*)+", "\n", text)
-    text = re.sub(r"(?i)</?(?:[biu]|em|strong|span(?: [^<>]*)?)>", "", text)
-    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]).replace("\xa0", " "), text)
-
-
-def _unquoted(text: str) -> str:
-    """Without the quotes round a transcribed list. Those round a nickname or a ship stay."""
-    return _QUOTED.sub(lambda found: found[0][1:-1] if has(r"[,;:]| and ", found[0][:-2]) else found[0], text)
 
 
 def _spread_doubts(
