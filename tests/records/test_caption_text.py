@@ -413,7 +413,7 @@ def test_a_doubt_on_the_whole_caption_holds_for_each_name(text, doubted):
 
 def test_a_credit_a_ditto_and_the_back_of_a_print_place_nobody():
     for text in ("Photo: J. Smith, Leeds", "Studio: J. Smith, Leeds"):
-        assert not any(one.name for one in parse_caption(text, in_order=True, of_one=True).entries)
+        assert not any(one.name for one in parse_caption(text, in_order=True, faces=1).entries)
     assert rows("L-R: Ann Lee, George do., Edith ditto, Minh Do") == "Ann Lee, ?, ?, Minh Do"
     assert "back of the print" in parse_caption("Written on the back: Ann Lee, Bo Day").problem
 
@@ -448,7 +448,7 @@ def test_a_unit_or_a_team_is_nobody():
     ],
 )
 def test_a_greeting_a_firm_and_a_place_become_no_part_of_a_name(text, name):
-    entries = parse_caption(text, in_order=True, of_one=True).entries
+    entries = parse_caption(text, in_order=True, faces=1).entries
     assert [one.name for one in entries if one.name] == [name] * bool(name)
 
 
@@ -482,7 +482,7 @@ def test_absence_is_read_only_where_it_is_plain_whose_it_is():
     [("Best wishes, Ann Lee", None), ("Gran (Ann Lee)", "Ann Lee"), ("Nan (Ann Lee)", "Ann Lee")],
 )
 def test_a_sender_is_nobody_and_a_grandmother_has_her_name(text, name):
-    entries = parse_caption(text, in_order=True, of_one=True).entries
+    entries = parse_caption(text, in_order=True, faces=1).entries
     assert [one.name for one in entries if one.name] == [name] * bool(name)
 
 
@@ -644,7 +644,8 @@ def test_words_round_a_name(text, names):
 def test_a_place_that_may_be_one_persons_gives_the_others_no_order(text):
     caption = parse_caption(text, in_order=True)
     assert "Bo Day" in [entry.name for entry in caption.entries]
-    assert caption.problem or all(entry.unordered is not None for entry in caption.entries)
+    assert caption.problem or all(e.unordered is not None for e in caption.entries if e.name != "Bo Day")
+    assert caption.problem or caption.entries[1].name == "Bo Day" or caption.entries[1].unordered is not None
 
 
 def test_a_lone_label_takes_a_whole_list_only_if_it_is_plainly_for_all():

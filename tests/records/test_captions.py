@@ -83,7 +83,7 @@ def test_those_who_stand_in_two_rows_are_not_laid_as_one():
 
 def test_a_plural_title_and_a_starting_side_are_no_part_of_a_name():
     caption = parse_caption("Starting at right: Messrs. Lee, Day and Fox")
-    assert [entry.name for entry in caption.entries] == ["Fox", "Day", "Mr. Lee"]
+    assert [entry.name for entry in caption.entries] == ["Mr. Fox", "Mr. Day", "Mr. Lee"]
 
 
 def test_room_for_a_missed_face_holds_a_row_back_until_both_beside_it_are_known():
@@ -665,3 +665,77 @@ def test_a_row_between_others_that_are_not_listed_stays_between_them(label):
     assert not any(
         isinstance(face, int) for face in laid(f"{label}: Tom Hall, Sam Webb, Joe Cole, ?", centres)
     )
+
+
+@pytest.mark.parametrize(
+    ("caption", "status"),
+    [
+        ("Infants, 1931. Ann Lee (aged 6)", "skipped"),
+        ("Baby Ann Lee, 1931", "skipped"),
+        ("Ann Lee, 1962", "skipped"),  # She would be 112.
+        ("Ann Lee (aged 81), 1931", "named"),
+        ("Ann Lee (aged 6), 1856. Given in 1931.", "named"),
+    ],
+)
+def test_the_year_of_a_caption_counts_as_that_of_an_undated_photo(local_school, caption, status):
+    gallery = local_school.gallery
+    gallery.name(local_school.faces[0], "Ann Lee")
+    gallery.edit_person("Ann Lee", fields={"born": "1850"})
+    (one,) = gallery.lay_caption(local_school.portrait.path, caption)
+    assert one.status == status
+    assert status == "skipped" or "Only the name connects this with Ann Lee (#1), born 1850." in one.reason
+
+
+@pytest.mark.parametrize(("words", "status"), [("Choir, 1905", "skipped"), ("Given in 2001", "named")])
+def test_a_likeness_does_not_outweigh_a_year_before_the_birth(local_school, words, status):
+    local_school.gallery.name(local_school.portrait.faces[0].id, "Cy Fox")
+    local_school.gallery.edit_person("Cy Fox", fields={"born": "1940", "died": "1995"})
+    assert local_school.lay(f"{words}. {CAPTION}")[2].status == status
+
+
+@pytest.mark.parametrize(("is_recognised", "named"), [(False, ["Bo Day"]), (True, ["Bo Day", "Cy Fox"])])
+def test_a_caption_does_not_join_people_who_were_never_alive_together(
+    local_school, tmp_path, is_recognised, named
+):
+    gallery = local_school.gallery
+    (sheet := tmp_path / "people.csv").write_text("Name,born,died\nAnn Lee,1820,1890\nCy Fox,1950,\n")
+    gallery.import_file(sheet)
+    if is_recognised:
+        gallery.name(local_school.portrait.faces[0].id, "Cy Fox")
+    assert "never alive together" in local_school.lay()[0].reason
+    assert [name for name in local_school.names()[:3] if name] == named and not gallery.doubts()
+
+
+def test_a_name_on_a_face_that_resembles_someone_else_is_doubtful(local_school):
+    local_school.gallery.name(local_school.portrait.faces[0].id, "Zed Zee")
+    assert [one.certainty for one in local_school.lay()] == [None, None, "unclear", *[None] * 4]
+
+
+def test_a_phrase_gives_no_order_and_a_bare_list_says_that_it_is_assumed(album):
+    gallery, path = album
+
+    def read(caption):
+        return gallery.lay_caption(path, caption, page=2, dry_run=True)
+
+    left, right = (face.id for face in sorted(gallery.list(["page=2"]), key=lambda face: face.box.x))
+    for caption in ("Alf and Eva Moss", "Eva Moss & Alf Moss"):
+        assert [one.status for one in read(caption)] == ["appears"] * 2
+    assert [(one.face, "assumed" in one.reason) for one in read("Alf Moss, Eva Moss")] == [
+        (left, True),
+        (right, True),
+    ]
+    assert [one.face for one in read("Right: Tom Hill. The other man is unknown")] == [right]
+    assert [one.reason for one in read("R-L: Alf Moss, ?")] == ["In the row: 1 of 2 from the right."]
+
+
+def test_titles_tell_two_of_one_name_apart(local_school):
+    caption = CAPTION.replace("Ann Lee, Bo Day", "Miss J. Lee, Mr. J. Lee")
+    local_school.lay(caption)
+    assert local_school.names()[:2] == ["Miss J. Lee", "Mr. J. Lee"]
+    assert {one.status for one in local_school.lay(caption)} == {"known"}
+
+
+def test_an_office_beside_a_name_is_quoted(local_school):
+    results = local_school.lay(CAPTION.replace("Bo Day", "County Agent Bo Day, club historian"))
+    assert local_school.names() == BACK + FRONT
+    assert results[1].reason.endswith('Read from "County Agent Bo Day, club historian".')

@@ -59,7 +59,11 @@ def test_a_cell_makes_nobody_sure_by_a_guess(text, sure):
         ("L-R: Justice Elena Kagan, Justice Breyer", ["Elena Kagan", "Justice Breyer"]),
         ("L-R: Bo Day, Doris Hale. Tom Hale took the picture.", ["Bo Day", "Doris Hale"]),
         ("Standing: Ann Lee, Bo Day; in chairs: Cy Fox", ["Ann Lee", "Bo Day", "Cy Fox"]),
-        ("L-R: Ben Cole, Austin, Texas; Al Smith, Sydney; Van Johnson, Sydney", ["Ben Cole", "Al Smith"]),
+        (
+            "L-R: Ben Cole, Austin, Texas; Al Smith, Sydney; Van Johnson, Sydney",
+            ["Ben Cole", "Al Smith", "Van Johnson"],
+        ),
+        ("L-R: Al Smith; Van Johnson, Sydney", ["Al Smith"]),
         ("L-R: Mary Cole, Florence; Carl Something; Bo Day", ["Mary Cole", "Bo Day"]),
         *(
             (f"L-R: Ann Lee, Bo Day. {doubt}.", [])
@@ -77,7 +81,7 @@ def test_a_cell_makes_nobody_sure_by_a_guess(text, sure):
         ('L-R: Al "Bud" Lee, Bo "Tex" Day', ['Al "Bud" Lee', 'Bo "Tex" Day']),
         ("L-R: Tom [Jones], Bo Day", ["Bo Day"]),
         ("From left: my grandfather, Alan Cole, and Bob Orr", []),
-        ("L-R: Alan Cole, Managing Director, Bob Orr, a boy, Cy Fox", ["Alan Cole"]),
+        ("L-R: Alan Cole, Managing Director, Bob Orr, a boy, Cy Fox", ["Alan Cole", "Bob Orr", "Cy Fox"]),
         ("L-R: Alan Cole, a boy, Cy Fox", ["Alan Cole", "Cy Fox"]),
         ("The front row are probably Ann Lee, Bo Day and Cy Fox", []),
         ("Left to right, thought to be Ann Lee and Bo Day", []),
@@ -92,7 +96,7 @@ def test_a_cell_makes_nobody_sure_by_a_guess(text, sure):
         ("Children of Bo Day, left to right: Tom Day, Sam Day", ["Tom Day", "Sam Day"]),
         ("L-R: Cox, M. Eden; Bo Day", ["Bo Day"]),
         ("L-R: Ann Lee of Marks and Spencer, Bo Day, Cy Fox", ["Ann Lee", "Cy Fox"]),
-        ("Ada Frost (right) presents the cup to Miss Mary Lamb (left)", []),
+        ("Ada Frost (right) presents the cup to Miss Mary Lamb (left)", ["Mary Lamb", "Ada Frost"]),
         ("L-R: President, Ann Lee; Vice President, Bo Day; Captain, Cy Fox", ["Ann Lee", "Bo Day", "Cy Fox"]),
         ("L-R: Ann Lee (president / coach), Bo Day", ["Ann Lee", "Bo Day"]),
         ('Inscribed "l to r Ann Lee, Bo Day".', ["Ann Lee", "Bo Day"]),

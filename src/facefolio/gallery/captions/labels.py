@@ -52,15 +52,16 @@ PLACE = rf"{_PART}(?:{_JOINT}(?:{_PART}|{DEPTH}(?= ?[:,)]))){{0,6}}"
 _CREDIT = (
     "(?:photo(?:graph)?(?:ed)?|picture|image|taken|donated|submitted|provided|contributed) "
     r"(?:by|courtesy|credit|from|taken)\b|courtesy\b|copyright\b|©|taken (?:in|at|on)\b|played(?=:? \d)"
-    r"|(?:^|(?<=[.;\n] )|(?<=\n))photo(?= ?:)"
+    r"|(?:^|(?<=[.;\n] )|(?<=\n))photo(?= ?[:/])"
     r"|(?:photographer|studio|source|credit|owner|donor|behind the camera)(?= ?:)"
 )
 _VERB = r" (?:are|is|was|were|includes?)\b"
 FOREIGN = r"v\.? ?[lr]\.? ?n\.? ?[lr]\b\.?|rechts|droite|derecha|destra|direita|höger|højre|høyre"
 _FOREIGN_ROW = r"(?:[\w.]+ )?(?:reihe|rij|rang|rangée|fila|rad|række|rekke)(?: \d)?"
+_FROM_WHAT = rf" (?:from|when|on|that|for|at)\b[^:.;]{{0,40}}(?=:|{_VERB} (?-i:[A-Z]))"
 LABEL = re.compile(
     rf"(?<!\w)[(\[]?(?:(?P<place>{PLACE})[)\]]?(?P<end> ?(?:[:=]|-(?=\s))|,?{_VERB}:?)?"
-    rf"|(?P<absent>(?:{ABSENT})\b(?: (?:from|when|on|that)\b[^:.;]{{0,40}}(?=:))?)(?:{_VERB})?"
+    rf"|(?P<absent>(?:{ABSENT})\b(?:{_FROM_WHAT})?)(?:{_VERB})?"
     rf"|(?P<credit>{_CREDIT})"
     rf"|(?!left:|right:)(?P<other>{_FOREIGN_ROW}|[^\W\d]+|\d{{4}}s?|{FOREIGN})\)? ?:)",
     re.I,
@@ -98,7 +99,7 @@ def sections_of(text: str) -> Iterator[Section]:
         are_behind |= is_open and has(r"\w", sentences(text[: rows[0].start()])[-1])
     if are_behind and places:  # A title may stand before the first, and then names follow the last.
         before, after = sentences(text[: places[0].start()])[-1], text[places[-1].end() :].lstrip(".;,\n ")
-        are_behind = _has_a_name(before) or not _has_a_name(sentences(after)[0])
+        are_behind = has_a_name(before) or not has_a_name(sentences(after)[0])
     if are_behind and len(places) == 1 and _may_be_for_the_last(places[0]):
         found.remove(places[0])
     labels: list[re.Match[str]] = []
@@ -185,7 +186,7 @@ def has(pattern: str, text: str) -> bool:
     return bool(re.search(pattern, text, re.I))
 
 
-def _has_a_name(text: str) -> bool:
+def has_a_name(text: str) -> bool:
     listed = (one for group in read_list(text.strip(" .,;(\n"), alone=False, caseless=False) for one in group)
     return any(one.name and not one.has_remark and evidence_of(one.name) > Evidence.EITHER for one in listed)
 

@@ -15,7 +15,7 @@ from facefolio.faces.reading_order import Layout
 from facefolio.gallery.captions import SOURCE, CaptionName, Status
 from facefolio.gallery.captions.lists import Entry
 from facefolio.gallery.captions.meanings import Meaning, meanings_of
-from facefolio.gallery.captions.parsing import parse_caption
+from facefolio.gallery.captions.parsing import Row, parse_caption
 from facefolio.gallery.captions.placing import Doubt, align
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.files import find_photo
@@ -55,10 +55,9 @@ _WITHDRAWN = "Only an earlier caption has this name, so it is taken off the phot
 _KEPT = "Face {} keeps the name, until you take it off."
 _UNLISTED = "Face {} is in none of the rows. If it stands in one, put ? there."
 _REPLACED = "This earlier caption is replaced."
-_UNUSUAL = (
-    "The wording is not a usual one, so this reading is kept as doubtful until you say that it is certain."
-)
+_UNUSUAL = "This reading may be wrong, so it is kept as doubtful until you say that it is certain."
 _TOGETHER = "The caption names these together. To give each a place, part them with a comma."
+_ASSUMED = "The caption gives no direction, so this order is assumed."
 _NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
 
@@ -116,10 +115,9 @@ class _CaptionedPage:
         self.caption = caption = parse_caption(
             self.text,
             in_order=typed is not None or self.keeps_typed,
-            of_one=len(self.boxes) == 1,
+            faces=len(self.boxes),
             is_known=lambda name: bool(people_called(connection, name)),
         )
-        caption.fit(len(self.boxes))
         self.entries = [*caption.entries, *caption.unplaced]
         if not any(entry.name for entry in (*self.entries, *caption.absent)):
             raise WrongCall(
@@ -168,12 +166,11 @@ class _CaptionedPage:
             if len(some := faces_of[meaning.person_id or 0]) == 1
         }
         found = self._faces(anchors) + ["The caption does not say where."] * len(caption.unplaced)
+        is_assumed = caption.is_bare and not caption.gives_sides and len(caption.entries) > 1
         where = [
-            f"{row.label.capitalize() or 'In the row'}: "
-            + (f"{abs(one.nth)}" if one.nth else f"{number} of {len(row.entries)}")
-            + f" from the {'right' if one.nth < 0 else 'left'}."
+            _place_in(row, at) + f" {_ASSUMED}" * is_assumed
             for row in caption.rows
-            for number, one in enumerate(row.entries, 1)
+            for at in range(len(row.entries))
         ]
         results = []
         for place, meaning in meanings.items():
@@ -181,6 +178,7 @@ class _CaptionedPage:
             for person_id in meaning.without_title:
                 if faces_of[person_id] == [face]:
                     meaning = Meaning(person_id, f"The caption has {entries[place].name}.")
+            entry = entries[place]
             if isinstance(face, str):
                 why = face + f" Face {anchors.get(place)} resembles this person." * (place in anchors)
             elif face == anchors.get(place):
@@ -189,7 +187,8 @@ class _CaptionedPage:
                 why = where[place] if entries[place].unordered is None else "No other face is left."
                 if face in known:
                     why += f" The face resembles {name_of(self.connection, known[face])} (#{known[face]})."
-            entry = replace(entries[place], certainty=joint_certainty(entries[place].certainty, certainty))
+                    entry = replace(entry, certainty=entry.certainty or UNCLEAR)
+            entry = replace(entry, certainty=joint_certainty(entry.certainty, certainty))
             results.append(self._result(entry, meaning, None if isinstance(face, str) else face, why))
         unnamed = [one for one in entries if not one.name and one.text]
         return [
@@ -357,7 +356,8 @@ class _CaptionedPage:
 
         def result(status: Status, reason: str, face: int | None = None) -> CaptionName:
             doubt = _UNUSUAL * (entry.certainty == UNCLEAR)
-            notes = [reason, meaning.note, entry.text and f'Read from "{entry.text}".', doubt]
+            written = entry.written or entry.text
+            notes = [reason, meaning.note, written and f'Read from "{written}".', doubt]
             if status in ("named", "appears") and _new_years(
                 connection, entry.name or "", entry.text, person_id
             ):
@@ -394,6 +394,14 @@ class _CaptionedPage:
         if person_id and is_ruled_out(connection, face, person_id):
             return result("appears", f"Face {face}, at this place, was ruled out for this person.")
         return result("named", why, face)
+
+
+def _place_in(row: Row, at: int) -> str:
+    """Counted from the side that the caption begins at."""
+    count, nth = len(row.entries), row.entries[at].nth
+    number = str(abs(nth)) if nth else f"{count - at if row.is_leftwards else at + 1} of {count}"
+    side = "right" if (nth < 0 if nth else row.is_leftwards) else "left"
+    return f"{row.label.capitalize() or 'In the row'}: {number} from the {side}."
 
 
 def _new_years(connection: Connection, name: str, text: str, person_id: int | None) -> dict[str, str]:

@@ -1,8 +1,10 @@
 """One list of a caption: its people in their order, and those whom it gives no place."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from facefolio.gallery.captions.appositions import without_appositions
 from facefolio.gallery.names.lexicon import may_be_a_mans
 from facefolio.gallery.names.name_evidence import Setting, with_evidence
 from facefolio.gallery.names.name_lists import NEAR, read_list
@@ -21,7 +23,7 @@ from facefolio.gallery.names.name_words import (
     masked,
     split_titles,
 )
-from facefolio.gallery.names.one_name import Listed, is_inverted
+from facefolio.gallery.names.one_name import Listed, is_inverted, read_name
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import DOUBT, UNCLEAR, words_of
 
@@ -52,6 +54,7 @@ _MOVES = re.compile(
 _NO_PLACE = re.compile(  # Though it has such a word.
     r"\b(?:(?:left|right|cent(?:er|re)|full|half|wing|running|rear|front)[ -]"
     r"(?:back|half|wing|forward|field|guard|tackle|end|gunner)\w*|(?:in|out)side[ -](?:left|right)"
+    r"|(?<=[a-z]{3} )(?<!the |ing |ted )(?-i:Cent(?:er|re))"
     r"|left (?:in|school)|(?:before|after) the war|^(?:1st|2nd|first|second) lt\b)",
     re.I,
 )
@@ -93,6 +96,7 @@ class Entry:
     is_unread: bool = field(default=False, compare=False)
     is_unclear: bool = field(default=False, compare=False)  # It may be a place, and so have no face.
     text: str = field(default="", compare=False)  # Its words, if they say more than a name or "unknown".
+    written: str = field(default="", compare=False)  # With an office or a town, if `text` is without it.
 
     @classmethod
     def of(cls, one: Listed) -> "Entry":
@@ -120,10 +124,11 @@ class ListReader:
     """Reads the lists of one caption, and gathers what they say on the side."""
 
     caseless: bool  # So capitals do not tell names from other words.
-    of_one: bool
+    faces: int | None  # In the photo, if that is known.
     is_bare: bool  # No word on rows or a direction says that it is a list of people.
     has_direction: bool
     setting: Setting
+    is_sparing: bool  # Words that may tell of a neighbour are taken so, and not for a further person.
     absent: list[Entry] = field(default_factory=list)
     unplaced: list[Entry] = field(default_factory=list)
     met_prose: bool = False  # Something besides names stood among them.
@@ -139,18 +144,24 @@ class ListReader:
     def read(self, text: str, leftwards: bool = False) -> list[Entry]:
         """From the picture's left."""
         text = _SIDE_BEFORE.sub(r"\2 (\1)", _trimmed(text))
-        if all(short.search(text) for short in _SHORT_SIDES.values()):
+        if all(short.search(text) for short in _SHORT_SIDES.values()) or re.search(r"\([lr]t?\.\)", text):
             for side, short in _SHORT_SIDES.items():
                 text = short.sub(f"({side})", text)
-        if "," not in text and ";" not in text and text.count(" - ") > 1:
+        if (
+            "," not in text
+            and ";" not in text
+            and text.count(" - ") > 1
+            and not re.search(" - [a-z]{4}(?!own)", text)
+        ):
             text = text.replace(" - ", ";")
         pairs = re.findall(r"[^,]+, [^,]+", text)  # "Lee, Ann, Day, Bo"
         if ",".join(pairs) == text and all(_is_turned_round(pair.strip()) for pair in pairs):
             text = ";".join(pairs)
+        text, written = self.without_appositions(text)
         before, *wives = WIVES_TITLE.split(text)
         text = "".join([before, *wives])
         numbered = self._numbered(text)
-        alone = self.of_one or bool(numbered) or (self.is_bare and _is_turned_round(text))
+        alone = self.faces == 1 or bool(numbered) or (self.is_bare and _is_turned_round(text))
         groups = [
             g for one in numbered or [text] for g in read_list(one, alone=alone, caseless=self.caseless)
         ]
@@ -159,7 +170,8 @@ class ListReader:
             return [Entry(text=text, is_uncounted=True, is_unread=True)]
         listed = [one for group in groups for one in group]
         listed = self._with_wives(listed, before, "".join(wives), bool(numbered))
-        judged = iter(with_evidence(listed, text, self.setting))
+        written = {read_name(own).name or own: whole for own, whole in written.items()}
+        judged = iter(with_evidence(listed, text, replace(self.setting, described=written)))
         groups = [[self._unless_ambiguous(next(judged)) for _ in group] for group in groups]
         self.met_prose |= bool(_PLACING.search(text))
         plain = BRACKETS.sub("", text)
@@ -169,13 +181,21 @@ class ListReader:
         self.met_prose |= bool(last and nameless and nameless[0].text and nameless[0].text in last[0])
         if _COMPANION.search(plain) or (_WITH_THE_REST.match(plain) and not self.has_direction):
             groups = [[one for group in groups for one in group]]
-        placed = [pair for group in groups for pair in self._placed(group)][:: -1 if leftwards else 1]
+        placed = [pair for group in groups for pair in self._placed(group, written)][
+            :: -1 if leftwards else 1
+        ]
         # Remarks on the sides must settle the order alone, or else agree with the list.
         places = [place for place, _ in placed]
         unmarked = [at for at, (_, entry) in enumerate(placed) if not _POSITION.search(entry.text)]
         if len(placed) == 3 and len(unmarked) == 1 and len(left := {0, 2}.difference(places)) == 1:
             places[unmarked[0]] = min(left)  # "Ann Lee, centre, with Bo Day, left, and Cy Fox"
             placed = [(place, entry) for place, (_, entry) in zip(places, placed, strict=True)]
+        if len(placed) == 3 and len(unmarked) == 2 and set(places) == {1} and self.is_bare:
+            (centre,) = (entry for at, (_, entry) in enumerate(placed) if at not in unmarked)
+            one, other = (replace(placed[at][1], unordered=-1) for at in unmarked)
+            if unmarked != [0, 2] and centre.name:  # "Ann Lee, centre, with Bo Day and Cy Fox"
+                self.gives_sides = True
+                return [one, replace(centre, unordered=None), other]
         if len(set(places)) == len(places) > 1:
             self.gives_sides = True
             return [replace(entry, unordered=None) for _, entry in sorted(placed, key=lambda pair: pair[0])]
@@ -186,10 +206,16 @@ class ListReader:
         if only.name and (place := _OWN_PLACE.match(only.text.partition(only.name)[2])):
             self.gives_sides = True
             return [replace(only, nth=_nth(place[0]))]
+        if only.name and self.faces == 2 and _side(only.text) != 1 and not self.has_direction:
+            self.gives_sides = True
+            return [replace(only, nth=1 - _side(only.text))]
         if words := _against_the_order(entries, self.is_bare):
             held = f'"{words}" may bear on who stands where. If the names are in order, leave the remark out.'
             return [replace(entry, held=held) for entry in entries]
         return entries
+
+    def without_appositions(self, text: str) -> tuple[str, dict[str, str]]:
+        return without_appositions(text, self.setting.is_known, may_move, self.is_sparing)
 
     def _with_wives(self, listed: list[Listed], before: str, after: str, is_numbered: bool) -> list[Listed]:
         """With "Mrs." for each name that it is meant for, since that name may be a husband's.
@@ -234,7 +260,7 @@ class ListReader:
             return Listed(one.text, is_unread=True)
         return one
 
-    def _placed(self, group: list[Listed]) -> list[tuple[int, Entry]]:
+    def _placed(self, group: list[Listed], written: Mapping[str, str]) -> list[tuple[int, Entry]]:
         """Those who take a place in the row, each with 0 for "left", 2 for "right", or else 1."""
         there = []
         for one in (one for one in group if one.name or not parse_date(one.text)):
@@ -248,7 +274,13 @@ class ListReader:
         there += [Listed("")] * any(one.is_choice for one in group)
         self._groups += 1
         unordered = self._groups if len(there) > 1 and any(one.name for one in there) else None
-        return [(_side(one.text), replace(Entry.of(one), unordered=unordered)) for one in there]
+        return [
+            (
+                _side(one.text),
+                replace(Entry.of(one), unordered=unordered, written=written.get(one.name or "", "")),
+            )
+            for one in there
+        ]
 
     def _numbered(self, text: str) -> list[str]:
         """The texts in the order of their numbers, with a gap for each number that is passed over."""
@@ -267,6 +299,10 @@ class ListReader:
             return []
         self._last_number = max(given)
         return [_trimmed(given.get(number, "")) or "?" for number in range(first, max(given) + 1)]
+
+
+def may_move(remark: str) -> bool:
+    return bool(_MOVES.search(_NO_PLACE.sub("", remark)))
 
 
 def _nth(text: str) -> int:
@@ -290,7 +326,7 @@ def _against_the_order(entries: list[Entry], is_bare: bool) -> str | None:
         elif _POSITION.search(remark):
             fits = abs(at - (count - 1) * _side(remark) / 2) < 1
         else:
-            fits = not _MOVES.search(_NO_PLACE.sub("", remark))
+            fits = not may_move(remark)
         if not fits or (is_bare and _MARK.search(entry.text or entry.name or "")):
             return entry.text
     # Ages and shirts have numbers too. In a row, those of a key count from 1, or run on without a break.

@@ -1,14 +1,15 @@
 """Which of the gallery's people each name of a caption means."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from facefolio.gallery.captions.namesake_signs import as_typed, why_another, years_in
+from facefolio.gallery.captions.namesake_signs import as_typed, why_another, why_not_then, years_in
 from facefolio.gallery.names.identities import WrittenName
 from facefolio.gallery.names.lexicon import contradicts_title
 from facefolio.gallery.names.name_parts import NameParts
 from facefolio.gallery.records.anachronisms import anachronism
+from facefolio.gallery.records.lifetimes import Life, lives_of
 
 
 @dataclass(frozen=True)
@@ -49,16 +50,27 @@ def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Colle
         for each in candidates
     ]
     claims = Counter(person for choice in choices for person in choice)
+    meant = [
+        min(choice)
+        for each, choice in zip(candidates, choices, strict=True)
+        if len(choice & each.same) == len(choice) == 1
+    ]
+    lives = lives_of(all_written[0].directory.connection, {*meant, *present}) if all_written else {}
 
     def meaning(written: WrittenName, each: _Candidates, choice: set[int]) -> Meaning:
         name, told = written.name, written.told
         if len(choice) == 1 and claims[person := min(choice)] == 1 and person in each.same | each.fitting:
-            if person not in present and (doubt := why_another(written, person, stated)):
+            doubt = why_not_then(written, person, stated, is_present=person in present)
+            if person not in present:
+                doubt = doubt or _never_met(person, lives) or why_another(written, person, stated)
+            if doubt:
                 return Meaning(note=f"It may not be {told(choice)}: {doubt}", is_ambiguous=True)
             if person not in each.same:
                 return Meaning(person, f"The caption has {name.removesuffix('.')}.")
-            is_slight = person not in present and not written.parts.has_given_name
-            return Meaning(person, f"Only the short name connects this with {told(choice)}." * is_slight)
+            only = f"Only the {'name' if written.parts.has_given_name else 'short name'} connects this with"
+            return Meaning(
+                person, f"{only} {told(choice)}{_years(lives.get(person))}." * (person not in present)
+            )
         if choice & each.same:
             twice = " stands twice in the caption, and" * (len(choice) == 1)
             return Meaning(note=f"The name{twice} could mean {told(choice)}.", is_ambiguous=True)
@@ -79,11 +91,27 @@ def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Colle
     return list(map(meaning, all_written, candidates, choices))
 
 
+def _never_met(person_id: int, lives: Mapping[int, Life]) -> str | None:
+    """`lives` are of everyone whom the picture may show. Which name is a namesake's, nothing tells."""
+    if own := lives.get(person_id):
+        for other in lives.values():
+            if other is not own and (own.days.first > other.days.last or other.days.first > own.days.last):
+                return f"they and {other.person} were never alive together. Name the face yourself."
+    return None
+
+
+def _years(life: Life | None) -> str:
+    events = (("born", life.born), ("died", life.died)) if life else ()
+    return "".join(f", {event} {typed}" for event, typed in events if typed)
+
+
 def _candidates(written: WrittenName, present: set[int]) -> _Candidates:
     name, directory, found = written.parts, written.directory, _Candidates()
     titles = NameParts.of(as_typed(written.text)).titles
     for person_id, other in directory.names(directory.with_word(name.words[-1], name.words[0]) | present):
         known = NameParts.of(other)
+        if name.is_same(known) and name.has_other_title(known) and not name.kind[0]:
+            continue  # Miss J. Lee and Mr. J. Lee.
         if name.is_same(known):
             found.same.add(person_id)
         elif titles and not name.has_given_name and contradicts_title(known.words[0], titles):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from sqlalchemy import Connection, exists, select, union
@@ -23,6 +24,7 @@ from facefolio.gallery.records.people import names_of
 
 # After so long, a school has other people of the same short name, and a family of the whole one.
 _SHORT_NAME_LASTS, _WHOLE_NAME_LASTS = 15 * YEAR, 50 * YEAR
+_GREAT_AGE = 95  # Years. A tree often lacks the death of an ancestor whose name recurs.
 _CAPTIONS_READ = 8  # For each person.
 _ONLY_IN_CAPTIONS = select(appearances.c.person_id).where(
     appearances.c.source.startswith(SOURCE),
@@ -35,6 +37,22 @@ def years_in(caption: str) -> list[str]:
     return re.findall(r"\b(?:1[789]|20)\d\d(?=s?\b)", without_lives(with_plain_ranks(caption)))
 
 
+def why_not_then(written: WrittenName, person_id: int, stated: list[str], is_present: bool) -> str | None:
+    """What keeps them from an undated picture, whichever of the `stated` years it dates from.
+
+    If something else shows that they are there, a year after their death may be that of a gift or a copy.
+    """
+    life = None if written.taken else written.lives([person_id]).get(person_id)
+    dates = [days for year in stated if (days := days_of(year))]
+    if not (life and dates) or (is_present and any(days.first > life.days.last for days in dates)):
+        return None
+    within = [days for days in dates if not anachronism(days, life)]
+    if not all(replace(written, taken=days).objection(life) for days in within):
+        return None
+    why = f"the age does not fit {years(within[0])}" if within else f"{stated[0]} is outside that life"
+    return f"{why}. Give the photo its date, or name the face yourself."
+
+
 def why_another(written: WrittenName, person_id: int, stated: list[str]) -> str | None:
     """None if there is no reason. The `stated` years may date an undated picture."""
     connection, taken = written.directory.connection, written.taken
@@ -42,8 +60,11 @@ def why_another(written: WrittenName, person_id: int, stated: list[str]) -> str 
     if _is_born_otherwise(written, person_id):
         return "the birth name is not known as theirs. Add it as an alias, or name the face yourself."
     life = lives_of(connection, [person_id]).get(person_id)
-    if life and stated and all(anachronism(days_of(year), life) for year in stated):
-        return f"{stated[0]} is outside that life. Give the photo its date, or name the face yourself."
+    dates = [days for days in (taken, *map(days_of, stated)) if days]
+    if life and life.born and not life.died and dates:
+        age = (min(days.first for days in dates) - (days_of(life.born) or Days()).last) // YEAR
+        if age > _GREAT_AGE:
+            return f"they would be {age}, and no face here resembles them. Name the face yourself."
     if not (taken or stated) and (found := written.misfit(person_id)) and found.is_namesake:
         return f"{found.reason}. Name the face yourself."
     is_only_captioned = connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1))
@@ -53,7 +74,6 @@ def why_another(written: WrittenName, person_id: int, stated: list[str]) -> str 
         )
 
     captions = _captions_of(connection, person_id)
-    dates = [days for days in (taken, *map(days_of, stated)) if days]
     theirs = [*_pictured(connection, person_id), *(days_of(y) for text in captions for y in years_in(text))]
     gaps = [(max(a.first - b.last, b.first - a.last), b) for b in theirs if b for a in dates]
     is_whole = written.parts.has_given_name

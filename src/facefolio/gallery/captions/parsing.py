@@ -1,6 +1,7 @@
 """The rows of a caption from the back, each with its list of names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
@@ -20,6 +21,7 @@ from facefolio.gallery.captions.labels import (
     Section,
     depth_of,
     has,
+    has_a_name,
     has_names_before_its_label,
     heads_people,
     phrase_unlike_a_row,
@@ -32,6 +34,7 @@ from facefolio.gallery.captions.lists import (
     is_list,
     is_names,
 )
+from facefolio.gallery.captions.prose import with_prose_as_list
 from facefolio.gallery.captions.rewriting import (
     may_hide_a_direction,
     plain_text,
@@ -43,10 +46,12 @@ from facefolio.gallery.names.name_evidence import Evidence, Setting, evidence_of
 from facefolio.gallery.names.name_lists import sentences
 from facefolio.gallery.names.name_words import (
     ABSENT,
+    BRACKETS,
     GIVEN,
     KIN,
     ORDINAL,
     SEVERAL,
+    masked,
     split_titles,
 )
 from facefolio.gallery.names.remarks import HEDGE, doubt_in, may_doubt
@@ -67,20 +72,21 @@ _ALL_IN_DOUBT = (  # "Probably, left to right", "Possibly in front", "Names unce
 _PROBLEMS = {
     ROUND: '"Clockwise" does not say which face comes next. Give the names row by row.',
     r"\b(alphabetical(ly)?|unordered|(no|any|random|unknown)( in)?( \w+){0,2} order|not( \w+){0,4} order"
-    r"|order (is )?(unknown|uncertain|not)|reversed|reverse order|mirror(ed| image)|flipped|backwards"
-    r"|back to front|direction(?=[):])|swapped|switched|transposed|vice versa|(other|wrong) way|in order of"
-    r"|by (age|height|rank|seniority)|among (those|them)|(their|own|stage) (left|right)"
-    r"|(oldest|eldest|youngest|tallest|shortest) (to|first))\b|order ?\?|←|↔|<-"
-    r"|who(['’]s| is| was) who|which is which|not individually": (
+    r"|order (is )?(unknown|uncertain|not)|reversed|reverse order|in reverse|mirror(ed| image)"
+    r"|flipped|backwards|back to front|direction(?=[):])|swapped|switched|transposed|vice versa"
+    r"|(other|wrong) way|in order of|by (age|height|rank|seniority)|among (those|them)"
+    r"|(their|own|stage) (left|right)|(oldest|eldest|youngest|tallest|shortest) (to|first))\b"
+    r"|order ?\?|←|↔|<-|who(['’]s| is| was) who|which is which|not individually": (
         "The caption says that its order may not be that of the faces. Give the names as they stand."
     ),
     rf"\b({FOREIGN})(?= ?[:)]| (nach|naar|à|a|till?|para) )": 'Give the direction as "left to right:".',
 }
 # Words that may stand in a row's label and say nothing of its order, as in "Front row, on the bench:".
 _IN_A_LABEL = "on|in|at|the|a|and|are|all|bench(es)?|chairs?|steps|stage|form|wall|they|with|ages"
+_IN_A_LABEL += "|only|same|order"
 _ON_ORDER = (
     rf"\b(left|right|positions?|sequence|random|somewhere|correction|mixed up|(is|be) ({ORDINAL}|last))\b"
-    rf"|\b{IS} {PLACE}$"
+    rf"|\b{IS} (?!pictured$|shown$){PLACE}$"
 )
 _ON_THE_NAMES = (
     rf"\b(names?|identi\w+|ids?|caption\w*|label\w*|list\w*|correction|erratum|wrong|guess\w*|these|them"
@@ -93,6 +99,7 @@ _ON_THE_PICTURE = (
 _RAISED_SEATS = r"\bstanding,? \(?(in |at )?(the )?front|\bon (the |a )?(wall|steps|stage)\b"
 _OF_OTHER_PEOPLE = (  # "The wives of (left to right)", "Formerly misidentified as"
     rf"\b(?:wives|widows|children|(?:{'|'.join(sorted(KIN))})s) of,? \(?{PLACE}"
+    rf"|^(?:the )?(?:wives|widows|children|(?:{'|'.join(sorted(KIN))})s) of (?-i:[A-Z])[^:;]*$"
     r"|\bmis(?:identified|labell?ed) as|\bcaption\W+(?:is )?(?:incorrect|wrong)"
 )
 # A sender's greeting or a firm's stamp. Either can be shaped like "Lee, Ann".
@@ -109,6 +116,7 @@ class Row:
     entries: list[Entry] = field(default_factory=list)  # From the picture's left.
     depth: float | None = None  # From BACK to FRONT, if the label tells.
     number: int | None = None  # Of "row 2".
+    is_leftwards: bool = False  # The caption has them from the right.
 
 
 @dataclass
@@ -120,14 +128,18 @@ class Caption:
     problem: str | None = None  # Why its order cannot be followed.
     may_be_reversed: bool = False  # "Row 1" is the front row to some, and the back row to others.
     is_bare: bool = False  # Names alone, with no word on rows or a direction.
+    gives_sides: bool = False  # As "Ann Lee (right) and Bo Day" does.
     passed_over: list[str] = field(default_factory=list)  # The texts that were not read as lists.
 
     @property
     def entries(self) -> list[Entry]:
         return [entry for row in self.rows for entry in row.entries]
 
-    def fit(self, faces: int) -> None:
-        """Words that may be a place are passed over if the others are enough, or taken if a face is left."""
+    def fit(self, faces: int) -> bool:
+        """Words that may be a place are passed over if the others are enough, or taken if a face is left.
+
+        Returns whether each face then has a place.
+        """
         unclear = [entry for entry in self.entries if entry.is_unclear]
         if unclear and len(self.entries) - len(unclear) == faces > 0:
             self.passed_over += (entry.text or entry.name or "" for entry in unclear)
@@ -144,25 +156,39 @@ class Caption:
         elif len(self.entries) == faces and self.gives_order and not self.is_bare:
             for row in self.rows:
                 row.entries = [*map(_as_unclear_name, row.entries)]
+        return len(self.entries) == faces and not any(entry.is_uncounted for entry in self.entries)
 
 
 def parse_caption(
     text: str,
     *,
     in_order: bool = False,
-    of_one: bool = False,
+    faces: int | None = None,
     is_known: Callable[[str], bool] = Setting.is_known,
 ) -> Caption:
-    """With `in_order`, a bare list of names runs from left to right. With `of_one`, "Lee, Ann" is one."""
+    """With `in_order`, a bare list of names runs from left to right.
+
+    The number of `faces` settles whether words that may be a place, or may tell of a neighbour, are someone.
+    """
+    usual = _parse(text, in_order, faces, is_known, is_sparing=False)
+    if faces is None or usual.fit(faces):
+        return usual
+    sparing = _parse(text, in_order, faces, is_known, is_sparing=True)
+    return sparing if sparing.fit(faces) else usual
+
+
+def _parse(
+    text: str, in_order: bool, faces: int | None, is_known: Callable[[str], bool], is_sparing: bool
+) -> Caption:
     text, first_depth = without_row_order(plain_text(text))
-    text = with_plain_ranks(spelled_out(text))
+    text, inferred, deed = with_prose_as_list(with_plain_ranks(spelled_out(text)))
     sections = list(sections_of(text))
     places = [label for kind, label, _ in sections if kind == "place"]
     directions = [label for label in places if has(f"{LEFTWARDS}|{RIGHTWARDS}", label)]
     unlabelled = LABEL.sub("", text)
     reader = ListReader(
         caseless=unlabelled.isupper() or (bool(places) and unlabelled.islower()),
-        of_one=of_one,
+        faces=faces,
         is_bare=not places,
         has_direction=bool(directions),
         setting=Setting(
@@ -171,6 +197,7 @@ def parse_caption(
             is_ordered=bool(places),
             is_known=is_known,
         ),
+        is_sparing=is_sparing,
     )
     # A direction holds until another is given. One that stands by itself holds for all, even at the end.
     direction = directions[0] if len(directions) == 1 and not row_name(directions[0]) else ""
@@ -240,16 +267,22 @@ def parse_caption(
         is_plain = not (places or reader.met_prose or any(has(r"^\D", one.label) for one in lists))
         if reader.gives_sides and len(rows) > 1:
             reader.problem = 'It is not clear for whom "left" or "right" is meant. Write "left to right:".'
+        # With "and" it is a phrase, such as "Al and Ann Lee", which is written wherever they stand.
+        is_plain &= len(rows) > 1 or not any(has(" (and|&) ", masked(one.text)) for one in lists)
         gives_order = reader.gives_sides or (in_order and is_plain)
         if not gives_order:
             rows = [Row(entries=[replace(entry, unordered=0) for row in rows for entry in row.entries])]
     _spread_doubts(
         text, bool(places), [one.words for one in rest if one.kind != "credit"], rows, reader.unplaced
     )
+    for row in rows:
+        row.entries = [_inferred(one) if one.name in inferred else one for one in row.entries]
+    _tell_apart_by_titles(rows)
     listed_twice = {entry.name for row in rows for entry in row.entries if entry.name}
     unplaced = [entry for entry in reader.unplaced if entry.name not in listed_twice]
     caption = Caption(rows, unplaced, reader.absent, gives_order, is_bare=not places)
-    caption.passed_over = [words for one in rest if (words := one.words)]
+    caption.gives_sides = reader.gives_sides
+    caption.passed_over = [words for one in rest if (words := one.words)] + [deed] * bool(deed)
     if len(caption.entries) + len(unplaced) + len(caption.absent) > MOST_NAMES:
         raise WrongCall(f"A caption may list {MOST_NAMES} people.")
     caption.problem = next((why for words, why in _PROBLEMS.items() if has(words, text)), reader.problem)
@@ -262,6 +295,22 @@ def parse_caption(
     elif first_depth is not None and not any(row.label for row in rows):
         caption.problem = "The names run from row to row. Put a semicolon where each row ends."
     return caption
+
+
+def _inferred(entry: Entry) -> Entry:
+    return replace(entry, certainty=entry.certainty or UNCLEAR)
+
+
+def _tell_apart_by_titles(rows: list[Row]) -> None:
+    """Miss J. Lee and Mr. J. Lee keep theirs."""
+    texts = defaultdict(set)
+    for entry in (entry for row in rows for entry in row.entries if entry.name):
+        texts[entry.name].add(" ".join(split_titles(entry.text)[0]))
+    for row in rows:
+        for at, entry in enumerate(row.entries):
+            title = " ".join(split_titles(entry.text)[0])
+            if title and len(texts[entry.name] - {""}) > 1 and entry.text.startswith(f"{title} {entry.name}"):
+                row.entries[at] = replace(entry, name=f"{title} {entry.name}")
 
 
 def _as_unclear_name(entry: Entry) -> Entry:
@@ -294,12 +343,14 @@ def _spread_doubts(
     }
     opening = None if has_places else DOUBT_BEFORE.match(text)  # It may be meant for all of a bare list.
     of_all = opening[1].lower() if opening else "uncertain" if has(_ALL_IN_DOUBT, text) else None
-    prose = [*asides, *re.findall(r"\(([^()]*)\):", text), *(one for one in remarks if len(one.split()) > 5)]
+    in_labels = re.findall(r"\(([^()]*)\):", text)
+    prose = [*asides, *in_labels, *(one for one in remarks if len(one.split()) > 5)]
     prose += (footnotes := re.findall(r"\(([*†‡][^()]*)\)", text))
     # A doubt after the names is about them all, unless it says what else it is about.
-    bare = (
+    bare = [
         words for words in (*afterthoughts[len(remarks) :], *footnotes) if not has(_ON_THE_PICTURE, words)
-    )
+    ]
+    bare += (words for words in in_labels if not has(r"\d\d", words))
     if not of_all and (
         has(_OF_OTHER_PEOPLE, text)
         or any(may_doubt(words) and has(_ON_THE_NAMES, words) for words in prose)
@@ -340,7 +391,12 @@ def _free_lists(free: list[Section]) -> list[Section]:
     """The longest list, or else all that have a label, since those may be rows in another language."""
     free = [one for one in free if one.kind in ("", "other") and not has(_NO_LIST, one.text)]
     longest = sorted(
-        free, key=lambda one: (-len(re.findall("[,;\n]| and | & ", one.text)), not is_names(one.text))
+        free,
+        key=lambda one: (
+            not has_a_name(BRACKETS.sub("", one.text)),
+            -len(re.findall("[,;\n]| and | & ", one.text)),
+            not is_names(one.text),
+        ),
     )[:1]
     labelled = [one for one in free if one.label and is_list(one.text) and is_names(one.text)]
     return labelled if longest and longest[0] in labelled else longest
@@ -348,11 +404,13 @@ def _free_lists(free: list[Section]) -> list[Section]:
 
 def _rows(reader: ListReader, label: str, text: str, leftwards: bool) -> list[Row]:
     """Without a label, lines or semicolons that part lists of several names part rows."""
-    parts = [part for part in re.split(r"[;|]|(?<![,\s-]) ?\n", text) if part.strip(" .,\n")]
-    lists = parts if not label and all(map(is_list, parts)) else [text]
-    return [
-        Row(label, entries, *depth_of(label)) for one in lists if (entries := reader.read(one, leftwards))
-    ]
+
+    def parts(text: str) -> list[str]:
+        return [part for part in re.split(r"[;|]|(?<![,\s-]) ?\n", text) if part.strip(" .,\n")]
+
+    is_of_rows = not label and all(map(is_list, parts(reader.without_appositions(text)[0])))
+    lists = (reader.read(one, leftwards) for one in (parts(text) if is_of_rows else [text]))
+    return [Row(label, entries, *depth_of(label), leftwards) for entries in lists if entries]
 
 
 def _put_back_row_first(caption: Caption, first_depth: float | None) -> None:

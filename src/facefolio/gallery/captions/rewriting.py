@@ -18,7 +18,16 @@ from facefolio.gallery.captions.labels import (
 from facefolio.gallery.captions.lists import GROUND, LOW, NTH, SIDE, WIVES_TITLE, is_list, is_names
 from facefolio.gallery.names.lexicon import is_plain_word, is_usual_given_name
 from facefolio.gallery.names.name_lists import NEAR, with_spaces
-from facefolio.gallery.names.name_words import ABSENT, GIVEN, KIN, ONLY_GIVEN, RANKS, SOMEONE, is_title
+from facefolio.gallery.names.name_words import (
+    ABSENT,
+    GIVEN,
+    KIN,
+    ONLY_GIVEN,
+    RANKS,
+    SOMEONE,
+    is_title,
+)
+from facefolio.gallery.names.remarks import may_doubt
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import clean_value
 
@@ -40,6 +49,10 @@ _PLURAL_RANK = re.compile(  # Some such words are surnames, or titles of one.
     rf"\b(?=[A-Z])(?i:(?!masters|majors|mrs|bros)({'|'.join(sorted(RANKS - KIN))})s)"
     r"(?=\.? (?:[A-Z]\.? ?)*[A-Z][\w'’])"
 )
+_OF_SURNAMES = re.compile(  # "Messrs. Lee, Day and Fox"
+    r"\b(?P<title>Messrs|Misses)\.? "
+    r"(?P<surnames>(?:[A-Z][\w'’-]+, ){0,30}[A-Z][\w'’-]+,? (?:and|&) [A-Z][\w'’-]+)(?=[.,;\n]|$)"
+)
 # "Misses Ann, Eve and Ivy Lee"
 _OF_ONE_SURNAME = re.compile(
     r"\b(?:[Tt]he )?(?P<title>Messrs|Misses|Brothers|Sisters|Masters|Drs|Revs|Profs)\.? "
@@ -56,7 +69,17 @@ _ROW_ORDER = re.compile(
     rf"(?P<after>,? (?:and )?(?:{LEFTWARDS}|{RIGHTWARDS}))?[:.] ",
     re.I,
 )
-_PRESS_CREDIT = re.compile(r" \(([A-Z][^()/]* [^()/]+ ?/ ?[A-Z][^()/]+)\)\.?$")  # (Ed Poe/Daily News)
+_PRESS_CREDIT = re.compile(  # "(Ed Poe/Daily News)", or after a full stop "(Staff photo)".
+    r"(?: (?=\([A-Z][^()/]* [^()/]+ ?/ ?[A-Z][^()/]+\))"
+    r"|\. ?-* ?(?=\([A-Z][^()]*(?i:photo|press|news\w*|archives?|library|collection|submitted)\b))"
+    r"\(([^()]+)\)\.?$"
+)
+_NAMES_THEN_ROW = re.compile(  # "Ann Lee, Bo Day. Behind them: Cy Fox"
+    r"(?:^|(?<=[a-z]{3}\. )|(?<=\d\. ))(?P<names>(?:\b[^\W\d]{1,4}\.|[^:;.]){1,400})"
+    r"(?=[.;] (?i:(?:standing |seated |sitting )?(?P<where>behind|in front of) them)\b)"
+)
+_GROUNDS = {"fore": "front", "back": "back"}
+_CHOICE = re.compile(r"\([^()]*\)|([A-Z]\w*\.? [A-Z][\w'’-]+) ?/ ?(?=[A-Z][\w.]* [A-Z])")
 _SHORT_ROWS = {"B": "Back row", "M": "Middle row", "C": "Middle row", "F": "Front row"}
 _SHORT_SIDES = {"L": "left", "C": "centre", "R": "right"}
 # "L.R." and "R L", where a label or a list begins. They may be initials, so the next words are looked at.
@@ -128,6 +151,7 @@ def _with_commas(caption: str) -> str:
 
 def with_plain_ranks(caption: str) -> str:
     """Each rank as a title of one person: without a service number, a grade, a plural's s, or "& Adjt."."""
+    caption = _OF_SURNAMES.sub(_with_each_surname, re.sub(r"\bU\. ?S\. (?=Sen|Rep)", "", caption))
     caption = _OF_ONE_SURNAME.sub(_unless_before_given_names, caption)
     caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", WIVES_TITLE.sub("Mesdames ", caption))
     caption = re.sub(r"(\bSir [^,;]+,?) Bart\b(?! [A-Z])\.?", r"\1 Bt.", caption)  # A baronet.
@@ -137,6 +161,11 @@ def with_plain_ranks(caption: str) -> str:
     caption = re.sub(r"(?<=[tT.]) \((?i:j\.? ?g)\.?\)", "", caption)
     caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", _GRADE.sub("", caption)))
     return _SERVICE_NUMBER.sub(lambda number: "" if is_title(f"{number[1]} Lt") else number[0], caption)
+
+
+def _with_each_surname(found: re.Match[str]) -> str:
+    title = {"Messrs": "Mr.", "Misses": "Miss"}[found["title"]]
+    return re.sub(r"[A-Z][\w'’-]+", lambda surname: f"{title} {surname[0]}", found["surnames"])
 
 
 def _unless_before_given_names(title: re.Match[str]) -> str:
@@ -158,7 +187,13 @@ def without_row_order(text: str) -> tuple[str, float | None]:
 def spelled_out(text: str) -> str:
     """With "BR:", "R:" and "back row, second from left:" in the forms that are read."""
     text = re.sub(rf"(?:^|(?<=\. ))(?i:{_INTRODUCTION})(?= [A-Z])", r"\g<0>:", text)
-    text = _PRESS_CREDIT.sub(r". Credit: \1", text)
+    if "," in text:  # Among commas, a slash gives the choices for one place.
+        text = _CHOICE.sub(lambda found: found[0] if found[1] is None else f"{found[1]} or ", text)
+    text = _PRESS_CREDIT.sub(lambda found: found[0] if may_doubt(found[1]) else f". Credit: {found[1]}", text)
+    text = re.sub(r"(?<=\w\w\.) ?-+ ?(?=\()", " ", text)
+    text = _NAMES_THEN_ROW.sub(_with_first_row, text)
+    if all(re.search(rf"(?i)\b{part}ground\b[^:.;]{{0,20}}:", text) for part in ("fore", "back")):
+        text = re.sub(r"(?i)\b(fore|back)ground\b", lambda found: _GROUNDS[found[1].lower()], text)
     if has(ABSENT, text):
         text = _ABSENT_AFTER.sub(_as_absent, text)
     if any(map(_is_direction, _TWO_LETTERS.finditer(text))):
@@ -207,6 +242,12 @@ def spelled_out(text: str) -> str:
 def may_hide_a_direction(text: str) -> bool:
     """As "R.L. Rollo Nash, Tom Hill" may, where the letters have been left as initials."""
     return any(found["first"] == "R" for found in _TWO_LETTERS.finditer(text))
+
+
+def _with_first_row(found: re.Match[str]) -> str:
+    names, is_first = found["names"], not has(PLACE, found.string[: found.end()])
+    row = "In front" if found["where"].lower() == "behind" else "At the back"
+    return f"{row}: {names}" if is_first and is_names(names) else names
 
 
 def _is_direction(found: re.Match[str]) -> bool:

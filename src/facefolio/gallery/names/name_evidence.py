@@ -64,6 +64,7 @@ class Setting:
     takes_a_word: bool = False  # One unknown word that stands alone is a name.
     among_surnames: bool = False  # As most of its column are.
     is_ordered: bool = False  # It is a caption's row, in which unread words hold a place.
+    described: Collection[str] = ()  # The names that an office or a home town shows to be someone's.
     is_known: Callable[[str], bool] = lambda name: False  # The gallery has someone of this name.
 
 
@@ -75,7 +76,7 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
         listed = [Listed(e.text, e.text) if e.is_unread and is_surname(e.text.lower()) else e for e in listed]
     names = {at: one.name for at, one in enumerate(listed) if one.name}
     has_one_comma = sum("," in name for name in names.values()) == 1 < len(names)
-    grades = {at: _in_a_list(listed[at], has_one_comma) for at in names}
+    grades = {at: _in_a_list(listed[at], has_one_comma, setting.described) for at in names}
     lone = {at for at, name in names.items() if " " not in name}
     if among_surnames:
         likely = (at for at in lone if grades[at] == Evidence.UNLIKELY or is_surname(word_key(names[at])))
@@ -182,11 +183,11 @@ def evidence_of(name: str) -> Evidence:
     return Evidence.EITHER if ordinary or first in _BEGIN_A_PLACE else Evidence.UNKNOWN
 
 
-def _in_a_list(one: Listed, has_one_comma: bool) -> Evidence:
+def _in_a_list(one: Listed, has_one_comma: bool, described: Collection[str]) -> Evidence:
     """A role speaks for a name: "her son Chidi". If no other has a comma, "Albany, N.Y." may be a place."""
     name = one.name or ""
     grade, others = evidence_of(name), words_of(one.text.replace(name, "")).split()
-    if grade >= Evidence.EITHER and not known.ROLES.isdisjoint(others):
+    if grade >= Evidence.EITHER and (name in described or not known.ROLES.isdisjoint(others)):
         return Evidence.NAME
     return (
         min(grade, Evidence.EITHER)

@@ -97,6 +97,9 @@ _WHOLE_NAME = r"[A-Z]\w*\.? [A-Z][\w'’-]+"
 _SHORT_FORM = re.compile(
     rf"\w|\d{{2,3}}|{'|'.join(known.CUT_GIVEN)}|alex|ste?|poss|prob|no|co|ca|geb|dau|abt", re.I
 )
+_SPELLED_OUT = {title for title in known.OFFICES | known.RANKS if len(title) > 4} - known.word_set(
+    "lieut sergt treas comdr commdr cllr"
+)
 
 
 def read_list(text: str, *, alone: bool, caseless: bool) -> list[list[Listed]]:
@@ -163,7 +166,20 @@ def sentences(text: str) -> list[str]:
 
 def _is_short_form(stop: re.Match[str]) -> bool:
     """Whether a full stop ends a word and no sentence."""
-    begins_a_rank = is_title(f"{stop[1]} {first_key(stop.string[stop.end() : stop.end() + 20])}")  # Flt. Lt.
+    word, following = stop[1].lower(), first_key(stop.string[stop.end() : stop.end() + 20])
+    begins_a_rank = is_title(f"{word} {following}")  # Flt. Lt.
+    if word.isdigit() and len(word) < 4 and stop.string.endswith(", ", 0, stop.start()):
+        return len(re.findall(r"\b\d{1,3}\. ", stop.string)) > 1  # Else it is an age, and numbers no name.
+    if re.fullmatch(GENERATION, word) and stop.string[stop.end() :][:1].islower():
+        return True
+    if following[:1].isdigit() and re.fullmatch("jan|feb|aug|sept?|oct|nov|dec", word):
+        return True
+    if word in _SPELLED_OUT and not begins_a_rank:  # "Ann Lee, coach. Taken in May"
+        return (
+            following in known.GIVEN
+            or (is_surname(following) and not is_english(following))
+            or len(following) < 3
+        )
     return bool(_SHORT_FORM.fullmatch(stop[1]) or is_title(stop[1]) or begins_a_rank or _is_cut_name(stop))
 
 

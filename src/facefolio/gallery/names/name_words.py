@@ -271,7 +271,7 @@ def is_title(text: str) -> bool:
 
 def masked(text: str, whole: re.Pattern[str] = BRACKETS) -> str:
     """Of the same length, with nothing left to find in the stretches that must stay whole."""
-    return whole.sub(lambda found: "x" * len(found[0]), text)
+    return whole.sub(lambda found: re.sub(r"(?s)(?!^ [(\[]).", "x", found[0]), text)
 
 
 def is_honour(text: str) -> bool:

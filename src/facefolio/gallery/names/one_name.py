@@ -128,7 +128,7 @@ def read_name(typed: str, caseless: bool = False) -> Listed:
     name = " ".join(words[found]).rstrip(",:")
     if re.fullmatch(INITIALS, name) and certainty:  # "C. ?"
         return Listed(typed)
-    if re.search(r"[a-z]{2}\.$", name) and not SUFFIX.fullmatch(name.split()[-1]):
+    if re.search(r"(?:[a-z]{2}|[A-Z]{3})\.$", name) and not SUFFIX.fullmatch(name.split()[-1]):
         name = name[:-1]  # The end of a sentence.
     after = " ".join(["", *words[found.stop :]]).replace("(, ", "(")
     remark = " ".join(words[: found.start]) + after

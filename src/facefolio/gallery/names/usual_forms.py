@@ -90,7 +90,9 @@ def _parted_by_a_guess(listed: list[Listed], names: Names, text: str, is_caption
         if " " not in name and " " in names.get(at - 1, "") and f", {name}" in text:
             yield at
     inverted = [at for at, name in names.items() if _given_part(name)]
-    if is_caption and 2 * len(inverted) < len(names):  # A caption keeps to one order.
+    if is_caption and 2 * len(inverted) <= sum(
+        name in text for name in names.values()
+    ):  # A caption keeps to one order.
         yield from inverted
     for part in () if is_caption else re.split(r"[;|\n] ?", text):
         if (both := _may_be_inverted(part)) and not any(both in name for name in names.values()):
@@ -176,7 +178,7 @@ def _given_part(name: str) -> str:
 def _is_usual(name: str, is_caption: bool) -> bool:
     if is_label(name) or has_comma_within(name) or name.lower() == name.upper():
         return True
-    if sum(map(name.count, '"“”')) % 2:
+    if sum(map(name.count, '"“”')) % 2 or re.search(r"\.-|-$", name):
         return False
     if given := _given_part(name):
         surname = name.partition(",")[0]
@@ -198,6 +200,8 @@ def _is_usual(name: str, is_caption: bool) -> bool:
         return False
     short, _, other = first.partition("/")  # Ann/Anne is one, but Will/Walter may be either.
     if (other and not is_short_for(short, other)) or may_be_several(" ".join(words)):
+        return False
+    if len(words) > 2 and first in ("dean", "elder"):  # They are titles too.
         return False
     if len(words) == 2 or first in GIVEN or re.fullmatch(rf"{INITIALS}|\w", words[0]):
         return True

@@ -1,0 +1,220 @@
+"""The offices and home towns that stand beside the names of a list, and have no face of their own.
+
+No list of words has them all, so the punctuation counts too: between two semicolons there is one person.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from facefolio.gallery.names import name_words as known
+from facefolio.gallery.names.lexicon import (
+    is_english,
+    is_place,
+    is_role,
+    is_surname,
+    is_usual_given_name,
+    kind_of,
+)
+from facefolio.gallery.names.name_evidence import Evidence, evidence_of
+from facefolio.gallery.names.name_words import BRACKETS, is_title, masked, word_key
+from facefolio.gallery.names.one_name import GAP, read_name
+from facefolio.gallery.names.remarks import doubt_in
+from facefolio.gallery.records.text import is_name
+
+_JOINT = re.compile(r"[;,]? ?\n|[;,]? (?:and|&) |[;,] ?")
+_WORDS = re.compile(r"[\w'’./ -]+")
+_OF = re.compile(r" (?:of|at|for) ")
+_HOME = re.compile(r"(.+?) (?:of|from) ([A-Z][\w. ]+)")
+# These have no ending such as -er or -ist that would show it.
+_PLAIN_OFFICES = known.RANKS | known.word_set("dean elder member trustee agent warden guard cook yeoman")
+_OF_OFFICES = _PLAIN_OFFICES | known.OFFICES | known.word_set("at of up former past junior senior state")
+_FOR_SOMEONE = (
+    known.KIN | known.SEVERAL | known.FAMILIAR | known.MARRIED | known.word_set("man woman boy girl")
+)
+_YEARS = known.word_set("freshman sophomore")  # Beside these, "junior" and "senior" are no part of a name.
+_FEWEST_PAIRS = 3
+_LONGEST_OFFICE = 6  # Words.
+
+
+@dataclass
+class _Piece:
+    at: int
+    joint: str  # What parts it from the one before.
+    text: str
+    written: str  # With the words that were taken from it, or from beside it.
+    is_dropped: bool = False
+
+
+def without_appositions(
+    text: str, is_known: Callable[[str], bool], may_move: Callable[[str], bool], is_sparing: bool
+) -> tuple[str, dict[str, str]]:
+    """Also what was written for each person whose words are now fewer. Words that `may_move` someone stay.
+
+    Doubtful words go only if other names have such words too, or if the reading `is_sparing`.
+    """
+    cuts = [*_JOINT.finditer(masked(text))]
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
+    joints = ["", *(cut[0] for cut in cuts)]
+    pieces = [_Piece(s, j, text[s:e], text[s:e]) for j, s, e in zip(joints, starts, ends, strict=True)]
+    for piece in pieces:
+        if not is_known(piece.text):
+            piece.text = _without_home(_without_office(piece.text))
+    items: list[list[_Piece]] = []
+    for piece in pieces:
+        if not items or ";" in piece.joint or piece.joint.strip(" ") == "\n":
+            items.append([])
+        items[-1].append(piece)
+    is_of_items = len(items) > 1 and ";" in masked(text)
+    pairs = [item for item in items if len(item) == 2 and item[1].joint.strip() == ","]
+    has_years = not _YEARS.isdisjoint(_keys(text))
+    found = [each for item in items for each in _beside_names(item, is_of_items, item is items[-1])]
+    if is_sparing and len(pairs) >= _FEWEST_PAIRS:  # A firm or a town may be called after a person.
+        seen = {piece.at for _, piece, _ in found}
+        pairs = [
+            item
+            for item in pairs
+            if seen.isdisjoint(piece.at for piece in item) and _is_whole_name(item[0].text)
+        ]
+        found += ((person, piece, True) for person, piece in pairs if _is_harmless(piece.text))
+    beside = [
+        (person, piece, doubt)
+        for person, piece, doubt in found
+        if not (is_known(piece.text) or may_move(piece.text))
+        and (has_years or not re.fullmatch(known.GENERATION, piece.text))
+    ]
+    # What is doubtful by itself is not so where other names have the same.
+    has_pattern = len({person.at for person, _, _ in beside}) > 1
+    for person, piece, is_doubtful in beside:
+        if has_pattern or is_sparing or not is_doubtful:
+            piece.is_dropped = True
+            if piece.at < person.at:
+                person.joint, person.written = piece.joint, f"{piece.written}, {person.written}"
+            else:
+                person.written += piece.joint + piece.written
+    kept = [piece for piece in pieces if not piece.is_dropped]
+    return "".join(piece.joint + piece.text for piece in kept), {
+        piece.text: " ".join(piece.written.split()) for piece in kept if piece.written != piece.text
+    }
+
+
+def _beside_names(
+    item: list[_Piece], is_of_items: bool, is_last: bool
+) -> Iterator[tuple[_Piece, _Piece, bool]]:
+    """Each name with each piece that tells of that person, and whether that is doubtful."""
+    has_name_second = len(item) > 1 and item[1].joint.strip() == "," and _is_whole_name(item[1].text)
+    has_name_second = has_name_second and not _is_whole_name(item[0].text)
+    if is_of_items and has_name_second and _may_be_an_office(item[0].text, is_alone=True):
+        yield item[1], item[0], not _is_office(item[0].text)
+        item = item[1:]
+    person, is_alone, goes_on = None, is_of_items, False
+    for piece in item:
+        text, has_comma = piece.text, piece.joint.strip() == ","
+        is_beside = has_comma or (goes_on and not is_last)  # The list's own "and" comes before its last name.
+        if person and (
+            ((has_comma or goes_on) and _is_office(text)) or (is_beside and is_alone and _is_town(text))
+        ):
+            goes_on = True
+            yield person, piece, False
+        elif (
+            person
+            and is_beside
+            and (_may_be_an_office(text, is_alone) or (is_alone and _may_be_a_town(text)))
+        ):
+            yield person, piece, not (goes_on and is_alone)
+        else:
+            is_alone &= piece is item[0]
+            person, goes_on = piece if _is_whole_name(text) else None, False
+
+
+def _without_office(text: str) -> str:
+    """The name in "County Clerk Ann Lee" and "Dean of Women Ann Lee"."""
+    words = text.split()
+    for at in range(1, min(len(words) - 1, _LONGEST_OFFICE + 1)):
+        office, name = " ".join(words[:at]), " ".join(words[at:])
+        head, *what = _OF.split(office)
+        if is_title(office) or is_usual_given_name(word_key(office)):
+            continue
+        if not (known.MARRIED | known.KIN).isdisjoint(_keys(office)):
+            break
+        is_own = all(_is_english_phrase(each) and not _is_office(each) for each in what)
+        goes_on = _is_english_phrase(words[at]) if what else _is_office(f"{office} {words[at]}")
+        begins = evidence_of(name) >= Evidence.UNKNOWN and not goes_on
+        if begins and is_own and _is_office(head) and _is_whole_name(name) and not is_title(words[at]):
+            return name
+    return text
+
+
+def _without_home(text: str) -> str:
+    found = _HOME.fullmatch(text)
+    is_from = found and is_place(found[2]) and not re.match(known.NOBLE, text)
+    return found[1] if found and is_from and _is_whole_name(found[1]) else text
+
+
+def _is_whole_name(text: str) -> bool:
+    name = read_name(text).name or ""
+    is_all = bool(name) and BRACKETS.sub("", text).endswith(BRACKETS.sub("", name))
+    return is_all and " " in name and evidence_of(name) >= Evidence.EITHER and not _is_office(text)
+
+
+def _is_office(text: str) -> bool:
+    """As "historian", "County Agent" and "director of nursing" are."""
+    head = _OF.split(text)[0]
+    if not (_is_english_phrase(head) and _is_harmless(text)) or re.fullmatch(known.GENERATION, text):
+        return False
+    *before, last = _keys(head.lower().removesuffix("-at-arms"))
+    is_a_name = head[0].isupper() and not before and last in known.ALSO_NAMES
+    is_one = last in _PLAIN_OFFICES or is_role(last)
+    return is_one and not (is_a_name or last in _FOR_SOMEONE or (last in known.SOMEONE and not before))
+
+
+def _may_be_an_office(text: str, is_alone: bool) -> bool:
+    """As "trombone" and "first base" may be. Between commas, capitals make it a name."""
+    if not (_is_english_phrase(text) and _is_harmless(text)):
+        return _is_office(text)
+    keys = _keys(text)
+    is_for_someone = keys[-1] in _FOR_SOMEONE or keys[-1] in known.THINGS
+    is_for_someone |= (
+        (keys[-1] in known.SOMEONE and not is_alone) or bool(GAP.fullmatch(text)) or not is_name(text)
+    )
+    is_a_name = not text.islower() and (not is_alone or (len(keys) == 1 and is_surname(keys[0])))
+    return _is_office(text) or not (is_for_someone or is_a_name)
+
+
+def _is_town(text: str) -> bool:
+    is_a_name = " " not in text and is_usual_given_name(word_key(text))
+    return text[:1].isupper() and _is_harmless(text) and is_place(text) and not is_a_name
+
+
+def _may_be_a_town(text: str) -> bool:
+    """Or a firm, or a regiment."""
+    is_capitalised = all(word[0].isupper() for word in text.split())
+    is_unlike_a_name = is_place(text) or evidence_of(text) < Evidence.NAME
+    is_for_someone = not (known.SOMEONE | known.SEVERAL | known.WHAT_KIND).isdisjoint(_keys(text)[-1:])
+    return is_capitalised and _is_harmless(text) and is_unlike_a_name and not is_for_someone
+
+
+def _is_english_phrase(text: str) -> bool:
+    """Without a given name, and without a word such as "the", "unknown" or "holding"."""
+    keys = [key for key in _keys(text) if not re.fullmatch(known.ORDINAL, key)]
+    return bool(keys) and all(
+        key in _OF_OFFICES
+        or (
+            len(key) > 1
+            and (is_english(key) or kind_of(key) == "ordinary")
+            and kind_of(key) != "links"
+            and key not in known.LINKS
+            and not (text[0].isupper() and is_usual_given_name(key))
+        )
+        for key in keys
+    )
+
+
+def _is_harmless(text: str) -> bool:
+    """It casts no doubt, and tells of nobody else."""
+    of_another = any(key in known.GIVEN or is_title(key) for key in _keys(" ".join(_OF.split(text)[1:])))
+    return bool(_WORDS.fullmatch(text) and _keys(text)) and not of_another and doubt_in(text) is None
+
+
+def _keys(text: str) -> list[str]:
+    return [word_key(word) for word in re.findall(r"[\w'’]+", text)]

@@ -1,0 +1,146 @@
+"""Captions as newspapers and yearbooks print them, with offices, towns, deeds and credits among the names."""
+
+import random
+
+import pytest
+
+from facefolio.gallery.captions.parsing import parse_caption
+
+NAMES = [
+    "Elmer Voss",
+    "Clyde Hatch",
+    "Mary Kovach",
+    "Orrin Teel",
+    "Inês Lima",
+    "Wanjiru Kamau",
+    "Tan Ah Kow",
+    "J. R. Cope",
+    "Edna Hoyt",
+    "Sione Tuala",
+    "Al Lee Jr.",
+    "Anna van Dyke",
+    "Ruth O'Hara",
+    "Gus Lemke",
+]
+OFFICES = [
+    "president",
+    "historian",
+    "sergeant-at-arms",
+    "past president",
+    "publicity chairman",
+    "director of nursing",
+    "county agent",
+    "chief executive officer",
+    "radio operator",
+    "song leader",
+    "junior warden",
+    "secretary-treasurer",
+]
+TOWNS = [
+    "Dayton",
+    "Cedar Rapids",
+    "Fort Dodge",
+    "Ann Arbor",
+    "Prince Albert",
+    "Eau Claire",
+    "Mount Vernon",
+    "Sioux Falls",
+]
+STYLES = {  # What parts the people, and how each is written.
+    "office after a comma": (", ", "{name}, {office}"),
+    "office before": (", ", "{Office} {name}"),
+    "office before, in lower case": (", ", "{office} {name}"),
+    "office after, between semicolons": ("; ", "{name}, {Office}"),
+    "office before, between semicolons": ("; ", "{Office}, {name}"),
+    "town": ("; ", "{name}, {town}"),
+    "town and office": ("; ", "Dr. {name}, {town}, {office}"),
+    "of a town": (", ", "{name} of {town}"),
+}
+OPENINGS = "", "Class of 1932. ", "NEW OFFICERS -- ", "Winners of the John Deere contest are pictured. "
+ENDINGS = (
+    "",
+    ".",
+    ". (Staff photo)",
+    ".—(AP Wirephoto)",
+    ". PHOTO / JANE MARSH",
+    ". Neg. no. 4471.",
+    ", 1948.",
+)
+
+
+def read(text, faces=None):
+    """From the left and from the back, with ~ for a doubt, and & for no order."""
+    caption = parse_caption(text, in_order=True, faces=faces)
+    assert caption.gives_order and not caption.problem and not any(one.held for one in caption.entries)
+    return [
+        (one.name or "?") + "~" * bool(one.certainty) + "&" * (one.unordered is not None)
+        for one in caption.entries
+    ]
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_every_name_keeps_its_place_whatever_stands_beside_it(style):
+    chance, (joint, form) = random.Random(1), STYLES[style]
+
+    def written(name):
+        office = chance.choice(OFFICES)
+        capitals = office.title().replace(" Of ", " of ")
+        return form.format(name=name, office=office, Office=capitals, town=chance.choice(TOWNS))
+
+    for _ in range(25):
+        names = chance.sample(NAMES, 7)
+        back, front = (joint.join(map(written, row)) for row in (names[:4], names[4:]))
+        text = (
+            f"{chance.choice(OPENINGS)}Seated, from left: {front}; standing: {back}{chance.choice(ENDINGS)}"
+        )
+        assert read(text.replace("..", "."), 7) == names, text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ann Lee, left, presents a check to Bo Day.", "Ann Lee, Bo Day~"),
+        ("Ann Lee (right) receives the cup from Bo Day (left).", "Bo Day, Ann Lee"),
+        ("Ann Lee, center, is flanked by Bo Day, left, and Cy Fox.", "Bo Day, Ann Lee, Cy Fox"),
+        ("Ann Lee, center, is flanked by Bo Day and Cy Fox.", "Bo Day&, Ann Lee, Cy Fox&"),
+        ("Ann Lee, left, Bo Day and Cy Fox plant a tree on Monday.", "Ann Lee, Bo Day, Cy Fox"),
+        ("Ann Lee, left, and Bo Day, right, visit the grave of John Brown.", "Ann Lee, Bo Day"),
+        ("Ann Lee, left, holds a portrait of her father Al Lee as Bo Day looks on.", "Ann Lee, Bo Day~"),
+        ("SALEM, Jan. 5 -- Sen. Ann Lee, D-Mass., right, greets Bo Day, left. (AP Photo)", "Bo Day, Ann Lee"),
+        ("Ann Lee (r.) and Bo Day", "Bo Day, Ann Lee"),
+        ("Picnic, 1932. Ann Lee and Bo Day; behind them, Cy Fox, Di Orr.", "Cy Fox, Di Orr, Ann Lee, Bo Day"),
+        ("Foreground: Ann Lee, Bo Day. Background: Cy Fox.", "Cy Fox, Ann Lee, Bo Day"),
+        ("L-R: Sam Taylor/Tom Taylor, Ann Lee", "?, Ann Lee"),
+        (
+            "L-R: U.S. Sen. Ann Lee, Dean Mary Blige, Bo DAY. (Staff photo)",
+            "Ann Lee, Dean Mary Blige~, Bo DAY",
+        ),
+        ("L-R: Ann Lee, freshman; Bo Day, senior", "Ann Lee, Bo Day"),
+        ("L-R: Ann Lee, a boy, Bo Day, cook, Cy Fox, blank, Di Orr", "Ann Lee, ?, Bo Day, Cy Fox, ?, Di Orr"),
+    ],
+)
+def test_the_forms_of_the_press(text, expected):
+    assert ", ".join(read(text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann Lee, left, is not with Bo Day, right.",
+        "Ann Lee, left, probably greets Bo Day, right.",
+        "Daughters of Al Lee, Bo Day and Cy Fox",
+        "L-R (according to Aunt May, who was not sure): Ann Lee, Bo Day",
+    ],
+)
+def test_prose_that_doubts_makes_no_later_name_sure(text):
+    assert all(one.certainty for one in parse_caption(text, in_order=True).entries if one.name == "Bo Day")
+
+
+def test_the_number_of_faces_tells_firms_from_rows():
+    text = "L-R: Tom Hill, General Electric; Eva Gould, John Lewis; Bo Day, John Deere"
+    assert read(text, 3) == ["Tom Hill", "Eva Gould", "Bo Day"] and len(read(text, 6)) == 6
+    assert len(read("L-R: Tom Hill; Eva Gould, John Lewis; Bo Day", 3)) == 4
+
+
+def test_a_wife_is_not_taken_for_her_husband_after_an_office():
+    assert read("L-R: Club President Mrs. John Lee, County Agent Bo Day")[0] in ("Mrs. John Lee", "?")
