@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from facefolio import Gallery, NotFound, WrongCall
-from facefolio.pictures.xmp import read_packet, with_fields
+from facefolio.pictures.xmp import read_packet
+from facefolio.pictures.xmp_writing import with_fields
 from tests.records.collection import picture, save
 from tests.records.test_stale_regions import NAMES, mirror, shown, swap, tag
 

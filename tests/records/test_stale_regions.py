@@ -7,7 +7,8 @@ from PIL import Image, ImageOps
 
 from facefolio import Gallery
 from facefolio.pictures.regions import Region
-from facefolio.pictures.xmp import read_regions, with_regions
+from facefolio.pictures.xmp import read_regions
+from facefolio.pictures.xmp_writing import with_regions
 from tests.records.collection import picture, save
 
 NAMES = {"a.jpg": ["Ann", "Bea", "Cy"], "b.jpg": ["Di", "Ed", "Fay"]}

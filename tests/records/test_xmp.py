@@ -12,7 +12,8 @@ from PIL import Image
 from facefolio import Gallery
 from facefolio.errors import BadInput
 from facefolio.pictures.regions import Region
-from facefolio.pictures.xmp import read_regions, with_regions
+from facefolio.pictures.xmp import read_regions
+from facefolio.pictures.xmp_writing import with_regions
 from tests.records.collection import face_in, picture, save
 
 T = Image.Transpose

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from configparser import ConfigParser, Error
 from contextlib import suppress
@@ -90,22 +91,27 @@ def companions_of(path: Path) -> list[Path]:
 
 def _record_by_title(path: Path, stem: str, suffix: str, nth: int, by_name: list[Path]) -> list[Path]:
     """Long names can be alike once they are cut, and then only a record's title tells whose it is."""
-    start = (stem + suffix)[:_TAKEOUT_LONGEST]
-    names = (f"{start}{f'({number})' * bool(number)}.json" for number in count())
-    records = [*takewhile(os.path.isfile, map(path.with_name, names))]
-    if len(records) < 2:
+    start, wanted = (stem + suffix)[:_TAKEOUT_LONGEST], _UNSAFE.sub("_", stem)
+    if not _beside(path, (f"{start}(1).json",)):
         return by_name
-    titles = {record: _title_in(record, record.stat().st_mtime_ns) for record in records}
-    wanted = _UNSAFE.sub("_", stem)
     is_cut = len(stem) > _TAKEOUT_LONGEST - 2  # The photo's own name is cut at about the same length.
-    fitting = [
-        each for each, title in titles.items() if wanted == (title[: len(wanted)] if is_cut else title)
-    ]
-    return fitting[nth : nth + 1]
+    titled = _records_by_title(
+        path.with_name(start), path.parent.stat().st_mtime_ns, len(wanted) if is_cut else None
+    )
+    return titled.get(wanted, [])[nth : nth + 1] if titled else by_name
 
 
-@lru_cache(2**12)
-def _title_in(record: Path, _stamp: int) -> str:
+@lru_cache(maxsize=256)  # Each of the photos that share a start asks for all its records.
+def _records_by_title(start: Path, _stamp: int, length: int | None) -> Mapping[str, list[Path]]:
+    """By the first `length` characters of their titles."""
+    names = (f"{start.name}{f'({number})' * bool(number)}.json" for number in count())
+    found = defaultdict(list)
+    for record in takewhile(os.path.isfile, map(start.with_name, names)):
+        found[_title_in(record)[:length]].append(record)
+    return found
+
+
+def _title_in(record: Path) -> str:
     """Without its extension, and with the signs that a file's name may have."""
     with suppress(ValueError, TypeError, LookupError, RecursionError, BadInput, OSError):
         return _UNSAFE.sub("_", Path(json.loads(content_of(record))["title"].replace("/", "_")).stem)

@@ -121,3 +121,27 @@ def add_struct(parent: Element, name: str, values: dict[str, str]) -> Element:
     for key, text in values.items():
         set_value(struct, key, text)
     return struct
+
+
+def written(root: Element) -> bytes:
+    return etree.tostring(root.getroottree(), encoding="utf-8")
+
+
+def remove(item: Element) -> None:
+    holder = next(item.iterancestors())
+    holder.remove(item)
+    holder.text = None  # exiftool takes the line break in an empty list for a value.
+
+
+def document(root: Element) -> Element:
+    if (found := first(root, "rdf:RDF")) is None:
+        raise BadInput("it is XML, but not XMP")
+    return found
+
+
+def new_description(root: Element) -> Element:
+    """XMP wants the same `about` on every description."""
+    about = next((each.get(tag("rdf:about"), "") for each in descriptions(root)), "")
+    description = add(document(root), "rdf:Description")
+    description.set(tag("rdf:about"), about)
+    return description

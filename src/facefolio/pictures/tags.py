@@ -108,7 +108,7 @@ def _read_sources(
         with suppress(Exception):  # Pillow raises all kinds for damaged tags, which are common in old files.
             tags.sources += filter(None, [read_older()])
     if any(source.packet and not source.is_in_the_photo for source in tags.sources):
-        from facefolio.pictures.xmp import without_repeats
+        from facefolio.pictures.xmp_repeats import without_repeats
 
         in_photo = {name for source in tags.sources if source.is_in_the_photo for name in source.fields}
         tags.sources = [without_repeats(source, in_photo) for source in tags.sources]

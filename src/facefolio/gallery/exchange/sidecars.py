@@ -44,7 +44,7 @@ from facefolio.gallery.records.origins import (
 )
 from facefolio.gallery.records.people import former_names, formerly_called, is_called
 from facefolio.gallery.records.text import SURE, same_name, sureness, without_doubt
-from facefolio.pictures import xmp
+from facefolio.pictures import xmp, xmp_repeats, xmp_writing
 from facefolio.pictures.companions import content_of, is_shared, sidecars_of
 from facefolio.pictures.folders import is_in_apple_library
 from facefolio.pictures.regions import Region, Source
@@ -212,7 +212,7 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
     own = Source(kind) if is_new else xmp.read_packet(kind, content_of(target), file.orientation)
     # An erased name is not copied out again.
     others = [s for s in tags.sources if not file.forgotten and (s.kind != kind or s.packet != own.packet)]
-    is_ours = is_new or xmp.is_sealed(own.packet)
+    is_ours = is_new or xmp_repeats.is_sealed(own.packet)
     is_edited = not is_ours and any(s.kind == kind and s.packet == own.packet for s in tags.sources)
     kept: list[tuple[str, Placed]] = []
     stale: list[tuple[str, Placed]] = []
@@ -246,36 +246,46 @@ def _write(database: Database, sidecar: _Sidecar, tags: Tags, kind: str, target:
         fresh = _first_packet(others, tags, file)
         was_left = "other" in fits
         if packet and not was_left:  # It may be all that is left of tags that the photo has lost.
-            fresh = xmp.with_lost(fresh, packet)
+            fresh = xmp_repeats.with_lost(fresh, packet)
         now_said = xmp.read_packet(kind, fresh, 1)
         keywords = now_said.fields.get("keywords", "")
-        if not packet or was_left or xmp.is_behind(packet, fresh) or _names_differ(own, now_said, sidecar):
+        if (
+            not packet
+            or was_left
+            or xmp_repeats.is_behind(packet, fresh)
+            or _names_differ(own, now_said, sidecar)
+        ):
             packet, is_current = fresh, False
     # Only its regions show that a sidecar has not stayed behind from another picture.
     elif packet and fits and fits <= {"present", "moved"}:
-        first_hand = [s for s in others if s.is_in_the_photo or not xmp.has_repeats(s.packet)]
+        first_hand = [s for s in others if s.is_in_the_photo or not xmp_repeats.has_repeats(s.packet)]
         fresh = _first_packet(first_hand, tags, file)
-        packet = xmp.with_new_people(xmp.with_corrections(packet, fresh), fresh, sidecar.shows)
+        packet = xmp_repeats.with_new_people(
+            xmp_repeats.with_corrections(packet, fresh), fresh, sidecar.shows
+        )
         in_photo = next((s.packet for s in tags.sources if s.kind == "xmp embedded"), None)
-        if xmp.adds_only_regions(packet, in_photo) and (whole := xmp.with_lost(packet, fresh)) != packet:
-            packet = xmp.with_repeats_noted(whole)
+        if (
+            xmp_repeats.adds_only_regions(packet, in_photo)
+            and (whole := xmp_repeats.with_lost(packet, fresh)) != packet
+        ):
+            packet = xmp_repeats.with_repeats_noted(whole)
         is_current = is_current and packet == own.packet
     unchanged = not regions if is_new else is_current and outdated.keys().isdisjoint(own.people)
     if not unchanged:
-        content = xmp.with_regions(
+        content = xmp_writing.with_regions(
             packet, wanted, sidecar.size, file.orientation, [each.region for _, each in stale]
         )
         turns = {orientation_of(each.region.picture) for _, each in stale}
-        content = xmp.with_orientation(content, turns, file.orientation)
+        content = xmp_writing.with_orientation(content, turns, file.orientation)
         now = outdated | {old.name: new.name for old in held for new in regions if new.covers(old)}
         now |= {each.region.name: "" for _, each in stale}
         in_use = {region.name for region in wanted}
-        content = xmp.with_names(content, {old: new for old, new in now.items() if old not in in_use})
+        content = xmp_writing.with_names(content, {old: new for old, new in now.items() if old not in in_use})
         # A face that is cropped away loses its region. Should it return, that is not the file's doing.
         gone = (face.id for face in sidecar.former_faces if face.id in sidecar.claims)
         sidecar.now_says |= {(face_id, kind): (None, "agreed") for face_id in gone}
         with replacing(target) as stream:
-            stream.write(xmp.sealed(content, keywords) if is_ours else content)
+            stream.write(xmp_repeats.sealed(content, keywords) if is_ours else content)
     status: Literal["conflict", "unchanged", "written"] = (
         "conflict" if disputed else "unchanged" if unchanged else "written"
     )
@@ -314,8 +324,8 @@ def _first_packet(sources: Sequence[Source], tags: Tags, file: Row[Any]) -> byte
         fields = {k: value for k, value in fields.items() if k not in _MAY_HOLD_NAMES}
     for packet in filter(None, (source.packet for source in sources)):
         with suppress(BadInput):  # It is XML, but not XMP.
-            return xmp.with_fields(packet, fields)
-    return xmp.with_fields(None, fields)
+            return xmp_writing.with_fields(packet, fields)
+    return xmp_writing.with_fields(None, fields)
 
 
 def _notes(sidecar: _Sidecar, disputed: Sequence[int]) -> str | None:

@@ -18,7 +18,7 @@ from facefolio.gallery.db.tables import (
 from facefolio.gallery.exchange.outcomes import Exported, replacing
 from facefolio.gallery.records.left_out import has_forgotten_names, photo_key
 from facefolio.gallery.records.origins import erased_names
-from facefolio.pictures import xmp
+from facefolio.pictures import xmp, xmp_writing
 from facefolio.pictures.companions import content_of, sidecars_of
 from facefolio.pictures.folders import walk
 
@@ -61,6 +61,6 @@ def _without_forgotten(
         erased = erased_names(connection, file.photo_id if file else None, keys, filter(None, said))
     if erased:
         with replacing(sidecar) as stream:
-            stream.write(xmp.without_people(packet, sorted(erased)))
+            stream.write(xmp_writing.without_people(packet, sorted(erased)))
         count = sum(region.name not in erased for region in regions)
         yield Exported(sidecar, "written", count, "a forgotten name was taken out")
