@@ -187,7 +187,7 @@ class _CaptionedPage:
                 why = where[place] if entries[place].unordered is None else "No other face is left."
                 if face in known:
                     why += f" The face resembles {name_of(self.connection, known[face])} (#{known[face]})."
-                    entry = replace(entry, certainty=entry.certainty or UNCLEAR)
+                    entry = entry.doubted()
             entry = replace(entry, certainty=joint_certainty(entry.certainty, certainty))
             results.append(self._result(entry, meaning, None if isinstance(face, str) else face, why))
         unnamed = [one for one in entries if not one.name and one.text]

@@ -118,6 +118,10 @@ class Entry:
             text=text,
         )
 
+    def doubted(self, certainty: str | None = UNCLEAR) -> "Entry":
+        """Its own doubt stays, and a gap gets none."""
+        return replace(self, certainty=self.name and (self.certainty or certainty))
+
 
 @dataclass
 class ListReader:

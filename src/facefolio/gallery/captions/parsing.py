@@ -7,24 +7,20 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from facefolio.errors import WrongCall
+from facefolio.gallery.captions.hedges import spread_doubts
 from facefolio.gallery.captions.labels import (
     BACK,
-    FOREIGN,
     FRONT,
-    IS,
     LABEL,
     LEFTWARDS,
     MIDDLE,
-    PLACE,
     RIGHTWARDS,
-    ROUND,
     Section,
     depth_of,
     has,
     has_a_name,
     has_names_before_its_label,
     heads_people,
-    phrase_unlike_a_row,
     row_name,
     sections_of,
 )
@@ -34,9 +30,9 @@ from facefolio.gallery.captions.lists import (
     is_list,
     is_names,
 )
+from facefolio.gallery.captions.open_order import problem_in_labels, problem_in_unread, stated_problem
 from facefolio.gallery.captions.prose import with_prose_as_list
 from facefolio.gallery.captions.rewriting import (
-    may_hide_a_direction,
     plain_text,
     spelled_out,
     with_plain_ranks,
@@ -45,63 +41,17 @@ from facefolio.gallery.captions.rewriting import (
 from facefolio.gallery.names.name_evidence import Evidence, Setting, evidence_of
 from facefolio.gallery.names.name_lists import sentences
 from facefolio.gallery.names.name_words import (
-    ABSENT,
     BRACKETS,
-    GIVEN,
-    KIN,
-    ORDINAL,
-    SEVERAL,
     masked,
     split_titles,
 )
-from facefolio.gallery.names.remarks import HEDGE, doubt_in, may_doubt
-from facefolio.gallery.records.text import DOUBT, DOUBT_BEFORE, UNCLEAR
+from facefolio.gallery.records.text import UNCLEAR
 
 MOST_NAMES = 500
 
 
 _LABELS_EITHER_SIDE = "It is not clear whether each row's names stand before its label or after it."
-_HEDGE = rf"(?:{DOUBT}|guess\w*|unsure|unverified|doubtful|tentative|not (?:sure|certain))"
-_ALL_IN_DOUBT = (  # "Probably, left to right", "Possibly in front", "Names uncertain", "(all guesses)"
-    rf"(?:^|[.;\n] ?)\(?{_HEDGE}\)?[,:]? \(?{PLACE}"
-    rf"|(?:^|[.;\n] ?|\bthe ){PLACE}(?:(?:,| are| were)+ {_HEDGE} | \((?:{_HEDGE}|\?)\):)"
-    rf"|\b(?:names|identifications?|identities|all)(?: (?:are|is|all|only|just))* {_HEDGE}"
-    r"(?= ?(?:[.,;:)\n]|$))"
-)
-# What keeps a caption's order from being followed, wherever it stands.
-_PROBLEMS = {
-    ROUND: '"Clockwise" does not say which face comes next. Give the names row by row.',
-    r"\b(alphabetical(ly)?|unordered|(no|any|random|unknown)( in)?( \w+){0,2} order|not( \w+){0,4} order"
-    r"|order (is )?(unknown|uncertain|not)|reversed|reverse order|in reverse|mirror(ed| image)"
-    r"|flipped|backwards|back to front|direction(?=[):])|swapped|switched|transposed|vice versa"
-    r"|(other|wrong) way|in order of|by (age|height|rank|seniority)|among (those|them)"
-    r"|(their|own|stage) (left|right)|(oldest|eldest|youngest|tallest|shortest) (to|first))\b"
-    r"|order ?\?|←|↔|<-|who(['’]s| is| was) who|which is which|not individually": (
-        "The caption says that its order may not be that of the faces. Give the names as they stand."
-    ),
-    rf"\b({FOREIGN})(?= ?[:)]| (nach|naar|à|a|till?|para) )": 'Give the direction as "left to right:".',
-}
-# Words that may stand in a row's label and say nothing of its order, as in "Front row, on the bench:".
-_IN_A_LABEL = "on|in|at|the|a|and|are|all|bench(es)?|chairs?|steps|stage|form|wall|they|with|ages"
-_IN_A_LABEL += "|only|same|order"
-_ON_ORDER = (
-    rf"\b(left|right|positions?|sequence|random|somewhere|correction|mixed up|(is|be) ({ORDINAL}|last))\b"
-    rf"|\b{IS} (?!pictured$|shown$){PLACE}$"
-)
-_ON_THE_NAMES = (
-    rf"\b(names?|identi\w+|ids?|caption\w*|label\w*|list\w*|correction|erratum|wrong|guess\w*|these|them"
-    rf"|every|rows?|last|{ORDINAL}|the (\w+ )?(wo)?m[ae]n|the (\w+ )?(boy|girl|child|baby)s?)\b"
-)
-_ON_THE_PICTURE = (
-    rf"\d\d|\b(dated?|year|taken|place|location|occasion|event|photo\w*|studio|{ABSENT})\b"
-    r"|\b(at|in|near|outside) (the )?\w|(?-i:[a-z]+,? [A-Z][a-z])"
-)
 _RAISED_SEATS = r"\bstanding,? \(?(in |at )?(the )?front|\bon (the |a )?(wall|steps|stage)\b"
-_OF_OTHER_PEOPLE = (  # "The wives of (left to right)", "Formerly misidentified as"
-    rf"\b(?:wives|widows|children|(?:{'|'.join(sorted(KIN))})s) of,? \(?{PLACE}"
-    rf"|^(?:the )?(?:wives|widows|children|(?:{'|'.join(sorted(KIN))})s) of (?-i:[A-Z])[^:;]*$"
-    r"|\bmis(?:identified|labell?ed) as|\bcaption\W+(?:is )?(?:incorrect|wrong)"
-)
 # A sender's greeting or a firm's stamp. Either can be shaped like "Lee, Ann".
 _NO_LIST = (
     r"^\W*(?:love|regards|greetings|cheers|yours|always|ever|\w+(?:ful|ing|ere|ate|ial|nd)ly), \w+\W*$"
@@ -149,9 +99,7 @@ class Caption:
                 if any(one.is_unclear and _as_unclear_name(one).name for one in row.entries):
                     start = 0
                 later = (one for one in row.entries[start:] if not one.is_unclear)
-                row.entries[start:] = (
-                    replace(e, certainty=e.name and (e.certainty or UNCLEAR)) for e in later
-                )
+                row.entries[start:] = map(Entry.doubted, later)
             self.rows = [row for row in self.rows if row.entries]
         elif len(self.entries) == faces and self.gives_order and not self.is_bare:
             for row in self.rows:
@@ -184,13 +132,12 @@ def _parse(
     text, inferred, deed = with_prose_as_list(with_plain_ranks(spelled_out(text)))
     sections = list(sections_of(text))
     places = [label for kind, label, _ in sections if kind == "place"]
-    directions = [label for label in places if has(f"{LEFTWARDS}|{RIGHTWARDS}", label)]
     unlabelled = LABEL.sub("", text)
     reader = ListReader(
         caseless=unlabelled.isupper() or (bool(places) and unlabelled.islower()),
         faces=faces,
         is_bare=not places,
-        has_direction=bool(directions),
+        has_direction=any(has(f"{LEFTWARDS}|{RIGHTWARDS}", label) for label in places),
         setting=Setting(
             best=Evidence.NOBODY if places or in_order else Evidence.NAME,
             takes_a_word=bool(places),
@@ -198,30 +145,50 @@ def _parse(
             is_known=is_known,
         ),
         is_sparing=is_sparing,
+        problem=problem_in_labels(text, sections),
     )
+    rows, rest = _labelled_rows(reader, text, sections)
+    gives_order = any(entry.name for row in rows for entry in row.entries)
+    if not gives_order:
+        reader.unplaced += (entry for row in rows for entry in row.entries if entry.text)
+        rows, rest, gives_order = _unlabelled_rows(reader, rest, in_order)
+
+    asides = [one.words for one in rest if one.kind != "credit"]
+    spread_doubts(text, bool(places), asides, [*(row.entries for row in rows), reader.unplaced])
+    for row in rows:
+        row.entries = [one.doubted() if one.name in inferred else one for one in row.entries]
+    _tell_apart_by_titles(rows)
+    in_rows = {entry.name for row in rows for entry in row.entries if entry.name}
+    caption = Caption(
+        rows,
+        unplaced=[entry for entry in reader.unplaced if entry.name not in in_rows],
+        absent=reader.absent,
+        gives_order=gives_order,
+        problem=stated_problem(text) or reader.problem,
+        is_bare=not places,
+        gives_sides=reader.gives_sides,
+        passed_over=[*filter(None, (*(one.words for one in rest), deed))],
+    )
+    if len(caption.entries) + len(caption.unplaced) + len(caption.absent) > MOST_NAMES:
+        raise WrongCall(f"A caption may list {MOST_NAMES} people.")
+    if gives_order and not caption.problem:
+        caption.problem = problem_in_unread(text, caption.passed_over)
+    if len(rows) > 1:
+        _put_back_row_first(caption, first_depth)
+        # Those who sit may be above those who stand.
+        caption.may_be_reversed |= has(_RAISED_SEATS, text) and all(row.depth != BACK for row in rows)
+    elif first_depth is not None and not any(row.label for row in rows):
+        caption.problem = "The names run from row to row. Put a semicolon where each row ends."
+    return caption
+
+
+def _labelled_rows(reader: ListReader, text: str, sections: list[Section]) -> tuple[list[Row], list[Section]]:
+    """With what no list has taken, a sentence each."""
+    places = [label for kind, label, _ in sections if kind == "place"]
+    directions = [label for label in places if has(f"{LEFTWARDS}|{RIGHTWARDS}", label)]
     # A direction holds until another is given. One that stands by itself holds for all, even at the end.
     direction = directions[0] if len(directions) == 1 and not row_name(directions[0]) else ""
-    turns = len({has(LEFTWARDS, label) for label in directions}) > 1
-    if turns and row_name(directions[-1]) and places[-1] != directions[-1]:
-        reader.problem = "The rows run in different directions, so give each its own."
-    is_after_a_name = has(rf"[\w?] \((?:{LEFTWARDS}|{RIGHTWARDS})\) ?([.;]|$)", text)
-    if is_after_a_name and len(places) > 2 and any(has(LEFTWARDS, label) for label in directions):
-        reader.problem = "It is not clear which rows the direction is for. Put it before their names."
-    if not directions and any(has("include", label["end"] or "") for label in LABEL.finditer(text)):
-        reader.problem = '"Includes" does not say who stands where, as "left to right:" would.'
-    if not directions and may_hide_a_direction(text):
-        reader.problem = '"R. L." may be initials or a direction. Write "left to right:" or "right to left:".'
-    if phrase := phrase_unlike_a_row(sections):
-        reader.problem = f'"{phrase}" may not mean a row. Write "back row:" or "left to right:".'
-    if len(places) == 1 and has("^on (the )?(back|front)$", places[0]):
-        side = places[0].split()[-1].lower()
-        reader.problem = (
-            f'"{places[0]}" may mean the {side} of the print. Write "{side} row:" or "left to right:".'
-        )
-    if len(places) == 1 and has("^(in |at )?(the )?(middle|cent(er|re))$", places[0]):
-        reader.problem = f'"{places[0]}" may mean a place in a row. Write "middle row:" or "left to right:".'
-    rows: list[Row] = []
-    rest: list[Section] = []  # A sentence each, of what no list has taken.
+    rows, rest = list[Row](), list[Section]()
     for kind, label, following in sections:
         first, *others = sentences(following)  # What follows the names is a date, a place or a credit.
         # A full stop may stand for a comma, but "In front: Ann Lee. Bo Day, Cy Fox" may place only Ann.
@@ -240,65 +207,37 @@ def _parse(
             rest.append(Section(kind, label, first))
             left = others
         rest += (Section(kind, "", sentence) for sentence in left)
-    opening = sentences(sections[0].text)[-1]
+    opening, last = sentences(sections[0].text)[-1], sentences(sections[-1].text)[0]
     if len(rows) == 1 and (rows[0].depth or 0) > MIDDLE and has("; ?$", opening) and is_list(opening):
         rows[:0] = _rows(reader, "standing", opening, has(LEFTWARDS, direction))  # "Ann, Bo; seated: Cy"
         rest = [one for one in rest if one.text != opening]
     elif any(one.text == opening for one in rest) and has_names_before_its_label(text):
         reader.problem = _LABELS_EITHER_SIDE
-    if (
-        len(places) > 1
-        and not sections[-1].label
-        and is_list(last := sentences(sections[-1].text)[0])
-        and is_names(last)
-    ):
+    if len(places) > 1 and not sections[-1].label and is_list(last) and is_names(last):
         reader.problem = _LABELS_EITHER_SIDE
-    gives_order = any(entry.name for row in rows for entry in row.entries)
-    if not gives_order:
-        reader.unplaced += (entry for row in rows for entry in row.entries if entry.text)
-        lists = _free_lists(rest)
-        rest = [one for one in rest if one not in lists]
-        rows = [row for one in lists for row in _rows(reader, "", one.text, leftwards=False)]
-        if len(lists) > 1:
-            reader.problem = 'Give the rows in English, as "back row:" and "front row:".'
-        else:
-            rest += (one._replace(text="") for one in lists)
-        # A label that is not understood may be a direction or a row.
-        is_plain = not (places or reader.met_prose or any(has(r"^\D", one.label) for one in lists))
-        if reader.gives_sides and len(rows) > 1:
-            reader.problem = 'It is not clear for whom "left" or "right" is meant. Write "left to right:".'
-        # With "and" it is a phrase, such as "Al and Ann Lee", which is written wherever they stand.
-        is_plain &= len(rows) > 1 or not any(has(" (and|&) ", masked(one.text)) for one in lists)
-        gives_order = reader.gives_sides or (in_order and is_plain)
-        if not gives_order:
-            rows = [Row(entries=[replace(entry, unordered=0) for row in rows for entry in row.entries])]
-    _spread_doubts(
-        text, bool(places), [one.words for one in rest if one.kind != "credit"], rows, reader.unplaced
-    )
-    for row in rows:
-        row.entries = [_inferred(one) if one.name in inferred else one for one in row.entries]
-    _tell_apart_by_titles(rows)
-    listed_twice = {entry.name for row in rows for entry in row.entries if entry.name}
-    unplaced = [entry for entry in reader.unplaced if entry.name not in listed_twice]
-    caption = Caption(rows, unplaced, reader.absent, gives_order, is_bare=not places)
-    caption.gives_sides = reader.gives_sides
-    caption.passed_over = [words for one in rest if (words := one.words)] + [deed] * bool(deed)
-    if len(caption.entries) + len(unplaced) + len(caption.absent) > MOST_NAMES:
-        raise WrongCall(f"A caption may list {MOST_NAMES} people.")
-    caption.problem = next((why for words, why in _PROBLEMS.items() if has(words, text)), reader.problem)
-    if not caption.problem and gives_order and (unread := _unread_on_order(text, caption.passed_over)):
-        caption.problem = f'"{unread}" may bear on who stands where, and was not understood.'
-    if len(rows) > 1:
-        _put_back_row_first(caption, first_depth)
-        # Those who sit may be above those who stand.
-        caption.may_be_reversed |= has(_RAISED_SEATS, text) and all(row.depth != BACK for row in rows)
-    elif first_depth is not None and not any(row.label for row in rows):
-        caption.problem = "The names run from row to row. Put a semicolon where each row ends."
-    return caption
+    return rows, rest
 
 
-def _inferred(entry: Entry) -> Entry:
-    return replace(entry, certainty=entry.certainty or UNCLEAR)
+def _unlabelled_rows(
+    reader: ListReader, free: list[Section], in_order: bool
+) -> tuple[list[Row], list[Section], bool]:
+    """With what they leave of the `free` sentences, and whether they give an order."""
+    lists = _free_lists(free)
+    rest = [one for one in free if one not in lists]
+    rows = [row for one in lists for row in _rows(reader, "", one.text, leftwards=False)]
+    if len(lists) > 1:
+        reader.problem = 'Give the rows in English, as "back row:" and "front row:".'
+    else:
+        rest += (one._replace(text="") for one in lists)
+    if reader.gives_sides and len(rows) > 1:
+        reader.problem = 'It is not clear for whom "left" or "right" is meant. Write "left to right:".'
+    # A label that is not understood may be a direction or a row.
+    is_plain = reader.is_bare and not (reader.met_prose or any(has(r"^\D", one.label) for one in lists))
+    # With "and" it is a phrase, such as "Al and Ann Lee", which is written wherever they stand.
+    is_phrase = len(rows) == 1 and any(has(" (and|&) ", masked(one.text)) for one in lists)
+    if reader.gives_sides or (in_order and is_plain and not is_phrase):
+        return rows, rest, True
+    return [Row(entries=[replace(entry, unordered=0) for row in rows for entry in row.entries])], rest, False
 
 
 def _tell_apart_by_titles(rows: list[Row]) -> None:
@@ -319,72 +258,6 @@ def _as_unclear_name(entry: Entry) -> Entry:
     if not may_be_one or evidence_of(entry.text) < Evidence.UNLIKELY:
         return entry
     return Entry(entry.text, UNCLEAR, unordered=entry.unordered, held=entry.held)
-
-
-def _spread_doubts(
-    text: str, has_places: bool, asides: list[str], rows: list[Row], unplaced: list[Entry]
-) -> None:
-    """From the words on all names, and from `asides`, the sentences that list nobody."""
-    lists = [*(row.entries for row in rows), unplaced]
-    remarks = [
-        one.text.replace(one.name or "", "") for row in lists for one in row if one.certainty or not one.name
-    ]
-    listed_at = min((text.find(one.name) for row in lists for one in row if one.name), default=0)
-    afterthoughts = [
-        *remarks,
-        *(words for words in asides if text.rfind(words.split()[-1] if words else "") > listed_at),
-    ]
-    own = {word for row in lists for one in row for word in (one.name or "").split()}
-    spoken_of = {  # "Tom Lee took it" says nothing of Ann Lee.
-        word
-        for words in filter(doubt_in, afterthoughts)
-        for before, word in pairwise(["", *re.findall(r"\w+", words)])
-        if len(word) > 2 and (before in own or before.lower() not in GIVEN)
-    }
-    opening = None if has_places else DOUBT_BEFORE.match(text)  # It may be meant for all of a bare list.
-    of_all = opening[1].lower() if opening else "uncertain" if has(_ALL_IN_DOUBT, text) else None
-    in_labels = re.findall(r"\(([^()]*)\):", text)
-    prose = [*asides, *in_labels, *(one for one in remarks if len(one.split()) > 5)]
-    prose += (footnotes := re.findall(r"\(([*†‡][^()]*)\)", text))
-    # A doubt after the names is about them all, unless it says what else it is about.
-    bare = [
-        words for words in (*afterthoughts[len(remarks) :], *footnotes) if not has(_ON_THE_PICTURE, words)
-    ]
-    bare += (words for words in in_labels if not has(r"\d\d", words))
-    if not of_all and (
-        has(_OF_OTHER_PEOPLE, text)
-        or any(may_doubt(words) and has(_ON_THE_NAMES, words) for words in prose)
-        or any(
-            HEDGE.search(words) and spoken_of.isdisjoint(own.intersection(words.split())) for words in bare
-        )
-    ):
-        of_all = UNCLEAR
-
-    def doubted(one: Entry) -> Entry:
-        is_spoken_of = not spoken_of.isdisjoint(split_titles(one.name or "")[1])
-        return replace(
-            one, certainty=one.name and (one.certainty or of_all or (UNCLEAR if is_spoken_of else None))
-        )
-
-    for entries in lists:
-        entries[:] = map(doubted, entries)
-
-
-def _unread_on_order(text: str, passed_over: list[str]) -> str | None:
-    """Words in a label that are not understood, or words on order that no list has taken."""
-    masked = LABEL.sub(
-        lambda label: (
-            "§" * len(label[0].rstrip(":")) + ":" * label[0].endswith(":") if label["place"] else label[0]
-        ),
-        text,
-    )
-    heads = r"§[^A-Z:;.\n]{0,80}(?:(?:(?<=\()|(?i:starting|beginning|from))[^:;.,]{0,40})?:"
-    for head in re.finditer(heads, masked):
-        words = set(re.findall(r"[^\W\d]+|\?", head[0].lower()))
-        if not all(re.fullmatch(_IN_A_LABEL, word) for word in words - SEVERAL):
-            return text[head.start() : head.end() - 1]
-    several = re.search(r"\b(?i:right): [^,;:.]+(?:,| and) [A-Z][^:;.]*(?=[;.]|$)", masked)
-    return several[0] if several else next((one for one in passed_over if has(_ON_ORDER, one)), None)
 
 
 def _free_lists(free: list[Section]) -> list[Section]:
