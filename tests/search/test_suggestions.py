@@ -315,6 +315,23 @@ def test_a_face_is_not_sure_where_its_record_speaks_of_someone_else(gallery, ada
     assert gallery.accept("Ada Roy") == ada[2:]
 
 
+@pytest.mark.parametrize(
+    ("fields", "is_sure"),
+    [
+        ({"caption": "School choir, Easter 1905"}, False),
+        ({"title": "At the mill of 1850, in the 1930s"}, True),
+        ({"caption": "At the mill of 1850", "date": "1960"}, True),
+        ({"caption": "Given in 2010"}, True),
+    ],
+)
+def test_nobody_is_sure_in_a_photo_whose_caption_dates_it_before_their_birth(gallery, ada, fields, is_sure):
+    gallery.edit_person("Ada", fields={"born": "1935", "died": "1999"})
+    gallery.edit_photo(gallery.records(ada[1:2])[0].photo_id, fields=fields)
+    first = first_of(gallery, ada[1])
+    assert (first.person, first.sure) == ("Ada", is_sure)
+    assert is_sure or "a year from before Ada was born" in " ".join(first.reasons)
+
+
 def test_a_wifes_or_a_sons_name_in_a_caption_is_not_the_mans(gallery, ada):
     gallery.edit_person("Ada", name="John Roy")
     (face,) = gallery.records([ada[1]])

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,6 +54,7 @@ _MARRIED_BEFORE = re.compile(
 )
 _YOUNGER = frozenset({"jr", "jnr", "junior", "ii", "iii", "iv"})
 _PAIRED = re.compile(r"\b(?=([^\W\d_a-z][\w-]*)(?:[.,]? |\.)([^\W\d_a-z][\w-]*))")  # Two words with capitals.
+_YEAR = re.compile(r"\b((?:18|19|20)\d\d)(s?)\b")
 _NEAR = 6  # Words.
 
 
@@ -65,14 +67,24 @@ class CaptionText:
     called: Mapping[int, list[str]] = field(default_factory=dict)  # Each person's names, as words.
     # By print, the texts that may name someone. Reading one is slow, so it waits until it matters.
     texts: Mapping[int, list[str]] = field(default_factory=dict)
+    # By print, the last day of the latest year in its text. A later year than the picture's may be a gift's.
+    last_days: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
     def read(cls, connection: Connection, print_of: Ints) -> "CaptionText":
-        texts = defaultdict(list)
-        for photo_id, text, words in connection.execute(select(*_COLUMNS).where(_IS_HINT)):
-            if not GIVEN.isdisjoint(words.split()) or any(map(_may_be_in_a_name, _PAIRED.findall(text))):
-                texts[int(print_of[photo_id])].append(text)
-        return cls(texts=texts).with_people(connection, print_of)
+        texts, last_days = defaultdict(list), dict[int, int]()
+        for photo_id, text, words, is_hint in connection.execute(
+            _TEXTS.where(photo_fields.c.field.in_(_FIELDS))
+        ):
+            print_id = int(print_of[photo_id])
+            for year, decade in _YEAR.findall(text):
+                last = date(int(year) + 9 * bool(decade), 12, 31).toordinal()
+                last_days[print_id] = max(last, last_days.get(print_id, 0))
+            if is_hint and (
+                not GIVEN.isdisjoint(words.split()) or any(map(_may_be_in_a_name, _PAIRED.findall(text)))
+            ):
+                texts[print_id].append(text)
+        return cls(texts=texts, last_days=last_days).with_people(connection, print_of)
 
     def with_people(self, connection: Connection, print_of: Ints, only: Ints | None = None) -> "CaptionText":
         """With everyone read anew, or `only` these people."""
@@ -89,7 +101,9 @@ class CaptionText:
             distinct(np.r_[kept[~np.isin(split_keys(kept)[1], [] if only is None else only)], found])
             for kept, found in ((self.named, keys[denials == 0]), (self.denied, keys[denials > 0]))
         )
-        return CaptionText(named, denied[~among(denied, named)], {**self.called, **called}, self.texts)
+        return replace(
+            self, named=named, denied=denied[~among(denied, named)], called={**self.called, **called}
+        )
 
     def names_others(self, prints: Ints, person_ids: Ints, faces: Ints) -> Bools:
         """For each print and person: it has a name for each of so many faces, and does not list theirs."""

@@ -27,6 +27,7 @@ LISTED, RELATIVES_LISTED = 3, 4  # People for each face: by their weight, and as
 _NAMES = select(*people.c["id", "name"])
 _AGAINST = {
     Against.BEFORE_BAPTISM: "The picture dates from before {name} was baptised, and no birth is recorded.",
+    Against.BEFORE_BY_CAPTION: "The caption or title has a year from before {name} was born.",
     Against.A_LIFE_APART: "This picture and those of {name} date from more than a life apart.",
     Against.NEVER_MET: "{name} did not live at the same time as those who are named in this picture.",
     Against.APART: "This face was told apart from others that resemble it.",

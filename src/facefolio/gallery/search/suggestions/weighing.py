@@ -36,6 +36,7 @@ class Against(IntFlag):
 
     TOO_LATE = auto()  # The picture dates from after their life.
     BEFORE_BAPTISM = auto()  # Or from before their baptism, and their birth is not known.
+    BEFORE_BY_CAPTION = auto()  # Or it is undated, and its caption has only years before their birth.
     A_LIFE_APART = auto()  # Or from more than a life before or after their dated pictures.
     NEVER_MET = auto()  # They did not live at one time with those named in the picture.
     APART = auto()  # The face was told apart from others of its cluster.
@@ -166,6 +167,7 @@ class Weighing:
         self._weigh_relatives(pairs, first)
         self._weigh_twins(pairs, first[pairs.sure[first]])
         self._weigh_strangers(pairs, first[pairs.sure[first]])
+        self._weigh_years(pairs, first[pairs.sure[first]])
         self._weigh_lives(pairs, first[pairs.sure[first]])
         return pairs, first
 
@@ -316,6 +318,15 @@ class Weighing:
         first, last = (days[context.pictures[rows]] for days in self._alive_together(rows, people))
         born, died = context.lives_of(people).T
         pairs.against[sure[((born > last) | (died < first)) & (born <= died)]] |= Against.NOT_BOTH
+
+    def _weigh_years(self, pairs: Weighed, sure: Ints) -> None:
+        """A year in a caption need not be the picture's, so it rules nobody out."""
+        context, last_days = self.evidence.context, self.evidence.context.caption_text.last_days
+        undated = sure[(context.taken[pairs.rows[sure]] == Days()).all(axis=1)] if last_days else sure[:0]
+        last = [last_days.get(each, Days().last) for each in context.prints[pairs.rows[undated]].tolist()]
+        pairs.against[undated[context.lives_of(pairs.people[undated])[:, 0] > last]] |= (
+            Against.BEFORE_BY_CAPTION
+        )
 
     def _weigh_strangers(self, pairs: Weighed, sure: Ints) -> None:
         """A caption may name a sister who is not in the gallery yet."""
