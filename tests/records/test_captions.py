@@ -683,7 +683,7 @@ def test_the_year_of_a_caption_counts_as_that_of_an_undated_photo(local_school, 
     gallery.edit_person("Ann Lee", fields={"born": "1850"})
     (one,) = gallery.lay_caption(local_school.portrait.path, caption)
     assert one.status == status
-    assert status == "skipped" or "Only the name connects this with Ann Lee (#1), born 1850." in one.reason
+    assert status == "skipped" or "Only the name shows that this is Ann Lee (#1), born 1850." in one.reason
 
 
 @pytest.mark.parametrize(("words", "status"), [("Choir, 1905", "skipped"), ("Given in 2001", "named")])
@@ -739,3 +739,48 @@ def test_an_office_beside_a_name_is_quoted(local_school):
     results = local_school.lay(CAPTION.replace("Bo Day", "County Agent Bo Day, club historian"))
     assert local_school.names() == BACK + FRONT
     assert results[1].reason.endswith('Read from "County Agent Bo Day, club historian".')
+
+
+@pytest.mark.parametrize("doubt", ["a twin", "a doubtful name"])
+def test_a_likeness_that_may_be_anothers_places_nobody_but_still_contradicts(local_school, tmp_path, doubt):
+    school, gallery = local_school, local_school.gallery
+    (tree := tmp_path / "tree.ged").write_text(
+        "0 HEAD\n1 CHAR UTF-8\n"
+        + "".join(
+            f"0 @{name}@ INDI\n1 NAME {name} /Fox/\n1 BIRT\n2 DATE 3 MAR 1900\n" for name in ("Cy", "Al")
+        )
+        + "0 @F1@ FAM\n1 CHIL @Cy@\n1 CHIL @Al@\n" * (doubt == "a twin")
+        + "0 TRLR\n"
+    )
+    gallery.import_file(tree)
+    cy = gallery.name(
+        school.portrait.faces[0].id, "Cy Fox", certainty=None if doubt == "a twin" else "possible"
+    )
+
+    def read(caption):
+        return school.lay(caption, dry_run=True)
+
+    short = read(CAPTION.replace("Cy Fox", "Mr. Fox"))[2]
+    assert (short.person_id, short.certainty) == (None, "unclear") and "Al Fox" in short.reason
+    assert [one.face for one in read("Includes Cy Fox and Al Fox")] == [None, None]
+    assert [one.face for one in read(CAPTION.replace("Cy Fox, Di Orr", "Di Orr, Cy Fox"))] == [None] * 7
+    agreed = read(CAPTION)[2]
+    assert (agreed.person_id, agreed.face, agreed.certainty) == (cy.person_id, school.faces[2], None)
+
+
+def test_a_likeness_does_not_choose_between_relatives_when_a_face_was_missed(local_school):
+    school = local_school
+    school.gallery.name(school.faces[2], "Cy Fox")
+
+    def read(caption):
+        return [one.face for one in school.gallery.lay_caption(school.portrait.path, caption, dry_run=True)]
+
+    assert read("Cy Fox with Al Day") == [school.portrait.faces[0].id, None]
+    assert read("Cy Fox with Al Fox") == [None, None]
+
+
+def test_several_people_may_each_have_a_counted_place(local_school):
+    results = local_school.lay("Back row: Cy Fox (2nd from right) with Ann Lee (far left)", dry_run=True)
+    assert [one.face for one in results] == [local_school.faces[2], local_school.faces[0]]
+    clash = local_school.lay("Back row: Cy Fox (2nd from right), Bo Day (3rd from left)", dry_run=True)
+    assert [one.face for one in clash] == [None, None]

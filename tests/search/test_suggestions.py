@@ -506,6 +506,7 @@ def test_a_relative_is_an_alternative_only_while_alive(gallery, ada, tmp_path, m
     (face,) = gallery.suggest(faces=[ada[1]])
     assert [each.person for each in face.suggestions[:2]] == ["Ada Roy", "Sister Roy"]
     assert "relative of Ada Roy" in face.suggestions[1].reasons[0]
+    assert [each.person for each in face.suggestions if each.is_relative] == ["Sister Roy"]
     assert "Mother Roy" not in [each.person for each in face.suggestions]
 
 

@@ -109,7 +109,11 @@ def _row(face: "SuggestedFace") -> tuple[object, ...]:
         return face.id, "Nobody", "", face.path, face.forbidden, ""
     first, *others = face.suggestions
     why = " ".join(first.reasons)
-    return face.id, called(first), standing(first), face.path, why, "; ".join(map(called, others))
+    return face.id, called(first), standing(first), face.path, why, "; ".join(map(_alternative, others))
+
+
+def _alternative(one: "Suggestion") -> str:
+    return f"{called(one)} ({'relative' if one.is_relative else standing(one)})"
 
 
 def _show_people(gallery: "Gallery", person: str | None) -> None:

@@ -8,6 +8,7 @@ import logging
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self, TextIO
@@ -623,17 +624,9 @@ class Gallery:
         the caption does not doubt more, so "certain" confirms a reading that is "unclear".
         """
         from facefolio.gallery.captions.laying import lay_caption
+        from facefolio.gallery.captions.likenesses import likenesses
 
-        def recognise(face_ids: builtins.list[int]) -> dict[int, int]:
-            found = {face: self.search(face_id=face, where=["person!="], top=1)[0] for face in face_ids}
-            # The name on a copy of the picture comes last, and so wins over a look-alike's.
-            return {
-                face: one.person_id
-                for face, result in found.items()
-                for one in (*result.candidates[: result.verdict == "strong"], *result.same_picture)
-                if one.person_id and not one.provisional
-            }
-
+        recognise = partial(likenesses, self)
         results = lay_caption(self.database, photo, caption, page, recognise, certainty or None, dry_run, by)
         return [result for result in results if other_words or result.status != "other"]
 

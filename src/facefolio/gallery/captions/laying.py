@@ -13,6 +13,7 @@ from sqlalchemy import Connection, exists, select
 from facefolio.errors import WrongCall
 from facefolio.faces.reading_order import Layout
 from facefolio.gallery.captions import SOURCE, CaptionName, Status
+from facefolio.gallery.captions.likenesses import Likeness
 from facefolio.gallery.captions.lists import Entry
 from facefolio.gallery.captions.meanings import Meaning, meanings_of
 from facefolio.gallery.captions.parsing import Row, parse_caption
@@ -46,7 +47,9 @@ _UNREAD = (
     'It is not clear how many people this is. Write each name alone or with "(absent)", '
     "and ? for any other face."
 )
-_CONTRADICTION = "The known people do not stand where the caption has them. Is the print mirrored?"
+_CONTRADICTION = (
+    "The known people do not stand where the caption has them. Is the print mirrored, or are names swapped?"
+)
 _TOO_FEW = "Add ? for each face that is not listed"
 _NO_NAME = "These words were not taken for a name."
 _MAY_BE_A_PLACE = "These words may be a place or a thing. If they are a name, give it to the face yourself."
@@ -66,12 +69,11 @@ def lay_caption(
     photo: int | str | os.PathLike[str],
     typed: str | None,
     page: int | None,
-    recognise: Callable[[list[int]], Mapping[int, int]],
+    recognise: Callable[[list[int]], Mapping[int, Likeness]],
     certainty: str | None,
     dry_run: bool,
     by: str | None,
 ) -> list[CaptionName]:
-    """`recognise` gives, for those of some faces that leave little doubt, the person whom they resemble."""
     with database.reading() as connection:
         photo_id = find_photo(connection, photo)
         unnamed = _CaptionedPage(connection, photo_id, page, typed).faces_to_recognise()
@@ -151,21 +153,24 @@ class _CaptionedPage:
         is_anyone_known = self.connection.scalar(select(exists().where(names.c.confirmed)))
         return [face for face in self.boxes if face > 0 and face not in self.named and is_anyone_known]
 
-    def read(self, recognised: Mapping[int, int], certainty: str | None) -> list[CaptionName]:
+    def read(self, recognised: Mapping[int, Likeness], certainty: str | None) -> list[CaptionName]:
         """What would become of each name."""
         caption, entries = self.caption, self.entries
         # A face that resembles someone who is named beside it is a relative's.
-        known = {face: one for face, one in recognised.items() if one not in self.named.values()} | self.named
+        alike = {face: one for face, one in recognised.items() if one.person_id not in self.named.values()}
+        resembled = {face: one.person_id for face, one in alike.items()} | self.named
+        known = {face: one.person_id for face, one in alike.items() if one.is_sure} | self.named
         meanings = self._meanings(known.values())
-        faces_of = defaultdict(list)
-        for face_id, person_id in known.items():
-            faces_of[person_id].append(face_id)
+        hints, anchors = _anchors(meanings, resembled), _anchors(meanings, known)
         anchors = {
-            place: some[0]
-            for place, meaning in meanings.items()
-            if len(some := faces_of[meaning.person_id or 0]) == 1
+            place: face
+            for place, face in anchors.items()
+            if face in self.named or not self._lacks_a_relative(place)
         }
-        found = self._faces(anchors) + ["The caption does not say where."] * len(caption.unplaced)
+        found = self._faces(anchors)
+        if hints != anchors:  # A likeness that may be a relative's places nobody, but can still contradict.
+            found = [*map(_if_agreed, found, self._faces(hints))]
+        found += ["The caption does not say where."] * len(caption.unplaced)
         is_assumed = caption.is_bare and not caption.gives_sides and len(caption.entries) > 1
         where = [
             _place_in(row, at) + f" {_ASSUMED}" * is_assumed
@@ -174,19 +179,18 @@ class _CaptionedPage:
         ]
         results = []
         for place, meaning in meanings.items():
-            face = found[place]
+            face, entry = found[place], entries[place]
             for person_id in meaning.without_title:
-                if faces_of[person_id] == [face]:
-                    meaning = Meaning(person_id, f"The caption has {entries[place].name}.")
-            entry = entries[place]
+                if [each for each, one in known.items() if one == person_id] == [face]:
+                    meaning = Meaning(person_id, f"The caption has {entry.name}.")
             if isinstance(face, str):
-                why = face + f" Face {anchors.get(place)} resembles this person." * (place in anchors)
+                why = face + f" Face {hints.get(place)} resembles this person." * (place in hints)
             elif face == anchors.get(place):
                 why = "The face resembles this person's in other photos."
             else:
-                why = where[place] if entries[place].unordered is None else "No other face is left."
-                if face in known:
-                    why += f" The face resembles {name_of(self.connection, known[face])} (#{known[face]})."
+                why = where[place] if entry.unordered is None else "No other face is left."
+                if (other := resembled.get(face)) and other != meaning.person_id:
+                    why += f" The face resembles {name_of(self.connection, other)} (#{other})."
                     entry = entry.doubted()
             entry = replace(entry, certainty=joint_certainty(entry.certainty, certainty))
             results.append(self._result(entry, meaning, None if isinstance(face, str) else face, why))
@@ -205,6 +209,13 @@ class _CaptionedPage:
             *self._left_on_faces(results),
             *self._replaced(results),
         ]
+
+    def _lacks_a_relative(self, place: int) -> bool:
+        """Whether a face was missed, so that the one like this person may be another's of that surname."""
+        surnames = [one.parts.words[-1] for one in self.written.values()]
+        is_placed = place < len(self.caption.entries) and self.entries[place].unordered is None
+        is_missed = len(self.boxes) < len(self.entries)
+        return is_missed and not is_placed and surnames.count(self.written[place].parts.words[-1]) > 1
 
     def _unlisted(self, found: list[int | str]) -> Iterator[CaptionName]:
         """The faces that are left beside the named ones, when each place in the rows has its own."""
@@ -328,9 +339,10 @@ class _CaptionedPage:
                 if p < len(entries) and entries[p].unordered is None and not entries[p].held
             }
             aligned = align(self._layout, caption, placed)
+            small = [face for at, face in enumerate(ids) if at not in self._layout.in_group]
             labels = [row.label for row in caption.rows for _ in row.entries]
             found = [
-                _why(one, label, ids) if isinstance(one, Doubt) else ids[one]
+                _why(one, label, ids, small) if isinstance(one, Doubt) else ids[one]
                 for one, label in zip(aligned, labels, strict=True)
             ]
         for places in unordered.values():
@@ -396,6 +408,29 @@ class _CaptionedPage:
         return result("named", why, face)
 
 
+def _anchors(meanings: Mapping[int, Meaning], people: Mapping[int, int]) -> dict[int, int]:
+    """The face of each place whose person is on just one. `people` has the person of some faces."""
+    faces_of = defaultdict(list)
+    for face_id, person_id in people.items():
+        faces_of[person_id].append(face_id)
+    return {
+        place: some[0]
+        for place, meaning in meanings.items()
+        if len(some := faces_of[meaning.person_id or 0]) == 1
+    }
+
+
+def _if_agreed(found: int | str, other: int | str) -> int | str:
+    """A face, or why there is none."""
+    return (
+        found
+        if isinstance(found, str) or found == other
+        else other
+        if isinstance(other, str)
+        else _CONTRADICTION
+    )
+
+
 def _place_in(row: Row, at: int) -> str:
     """Counted from the side that the caption begins at."""
     count, nth = len(row.entries), row.entries[at].nth
@@ -416,7 +451,7 @@ def _new_years(connection: Connection, name: str, text: str, person_id: int | No
     return years if stored.keys().isdisjoint(PERSON_FIELDS) else {}
 
 
-def _why(doubt: Doubt, label: str, ids: list[int]) -> str:
+def _why(doubt: Doubt, label: str, ids: list[int], small: list[int]) -> str:
     row = label.capitalize() or "The row"
     match doubt.kind:
         case "count":
@@ -424,6 +459,8 @@ def _why(doubt: Doubt, label: str, ids: list[int]) -> str:
             if doubt.places == doubt.faces:
                 return f"{row} has words that could be any number of people. Write a name or ? for each face."
             cure = "Mark the missed face" if doubt.faces < doubt.places else _TOO_FEW
+            if small and doubt.faces < doubt.places:
+                cure += f" or, if it is one as small as face {small[0]}, name that first"
             return f"{row} has {doubt.faces} face(s){part}, and the caption has {doubt.places}. {cure}."
         case "hole":
             left, right = (ids[face] for face in doubt.beside)

@@ -188,6 +188,10 @@ class ListReader:
         placed = [pair for group in groups for pair in self._placed(group, written)][
             :: -1 if leftwards else 1
         ]
+        counted = [(_own_place(entry), entry) for _, entry in placed]
+        if counted and all(nth for nth, _ in counted) and len(counted) in (1, *range(self.faces or 0)):
+            self.gives_sides = True
+            return [replace(entry, nth=nth, unordered=None) for nth, entry in counted]
         # Remarks on the sides must settle the order alone, or else agree with the list.
         places = [place for place, _ in placed]
         unmarked = [at for at, (_, entry) in enumerate(placed) if not _POSITION.search(entry.text)]
@@ -207,9 +211,6 @@ class ListReader:
             self.problem = 'The remarks "left" and "right" do not follow the order of the names.'
         entries = [entry for _, entry in placed]
         only = entries[0] if len(entries) == 1 else Entry()
-        if only.name and (place := _OWN_PLACE.match(only.text.partition(only.name)[2])):
-            self.gives_sides = True
-            return [replace(only, nth=_nth(place[0]))]
         if only.name and self.faces == 2 and _side(only.text) != 1 and not self.has_direction:
             self.gives_sides = True
             return [replace(only, nth=1 - _side(only.text))]
@@ -307,6 +308,11 @@ class ListReader:
 
 def may_move(remark: str) -> bool:
     return bool(_MOVES.search(_NO_PLACE.sub("", remark)))
+
+
+def _own_place(entry: Entry) -> int:
+    found = entry.name and _OWN_PLACE.match(entry.text.partition(entry.name)[2])
+    return _nth(found[0]) if found else 0
 
 
 def _nth(text: str) -> int:

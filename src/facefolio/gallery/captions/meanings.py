@@ -67,9 +67,11 @@ def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Colle
                 return Meaning(note=f"It may not be {told(choice)}: {doubt}", is_ambiguous=True)
             if person not in each.same:
                 return Meaning(person, f"The caption has {name.removesuffix('.')}.")
-            only = f"Only the {'name' if written.parts.has_given_name else 'short name'} connects this with"
+            if person in present:
+                return Meaning(person)
+            what = "name" if written.parts.has_given_name else "short name"
             return Meaning(
-                person, f"{only} {told(choice)}{_years(lives.get(person))}." * (person not in present)
+                person, f"Only the {what} shows that this is {told(choice)}{_years(lives.get(person))}."
             )
         if choice & each.same:
             twice = " stands twice in the caption, and" * (len(choice) == 1)

@@ -64,7 +64,7 @@ def why_another(written: WrittenName, person_id: int, stated: list[str]) -> str 
     if life and life.born and not life.died and dates:
         age = (min(days.first for days in dates) - (days_of(life.born) or Days()).last) // YEAR
         if age > _GREAT_AGE:
-            return f"they would be {age}, and no face here resembles them. Name the face yourself."
+            return f"they would be {age}, and no face here is plainly theirs. Name the face yourself."
     if not (taken or stated) and (found := written.misfit(person_id)) and found.is_namesake:
         return f"{found.reason}. Name the face yourself."
     is_only_captioned = connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1))
@@ -86,7 +86,7 @@ def why_another(written: WrittenName, person_id: int, stated: list[str]) -> str 
         why = "another caption has the same short name, no date connects the two"
     else:
         return None
-    return f"{why}, and no face here resembles them. Name the face yourself."
+    return f"{why}, and no face here is plainly theirs. Name the face yourself."
 
 
 def _written_otherwise(written: WrittenName, called: list[str], captions: list[str]) -> str | None:

@@ -118,12 +118,13 @@ def _align_counted(layout: Layout, caption: Caption, anchors: Mapping[int, int])
         return [Doubt("rival")] * len(caption.entries)
     lines = {BACK: 0, FRONT: -1} | _LINES.get(len(seen), {})
     for row in caption.rows:
-        entries, own = row.entries, range(len(row.entries))
-        if nth := entries[0].nth:
-            if row.number or row.depth not in lines or abs(nth) > (count := len(seen[lines[row.depth]])):
+        entries, own = row.entries, [*range(len(row.entries))]
+        if entries[0].nth:
+            count = 0 if row.number or row.depth not in lines else len(seen[lines[row.depth]])
+            own = [one.nth - 1 if one.nth > 0 else count + one.nth for one in entries]
+            if len(set(own).intersection(range(count))) < len(own):
                 return [Doubt("rival")] * len(caption.entries)
-            at = nth - 1 if nth > 0 else count + nth
-            entries, own = [Entry()] * count, range(at, at + 1)
+            entries = [Entry()] * count
         places += (sum(len(earlier.entries) for earlier in rows) + at for at in own)
         rows.append(replace(row, entries=entries))
     found = align(layout, replace(caption, rows=rows), {places[p]: face for p, face in anchors.items()})

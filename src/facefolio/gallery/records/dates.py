@@ -93,7 +93,7 @@ def parse_date(text: str) -> Span | None:
     """The days that a text can mean, or None if it is no date."""
     if len(text) > 80 or not re.search(r"\d\d", text):
         return None
-    text = _GEDCOM.sub(r"\1", unaccented(plain(text)).replace("'", ""))
+    text = _GEDCOM.sub(r"\1", re.sub(r"(?<=\d{4})\.$", "", unaccented(plain(text)).replace("'", "")))
     text = _TIME.sub("", " ".join(_NOISE.sub(" ", text).split()))
     if not text.isascii():
         return None

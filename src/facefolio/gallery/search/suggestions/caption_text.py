@@ -73,14 +73,12 @@ class CaptionText:
     @classmethod
     def read(cls, connection: Connection, print_of: Ints) -> "CaptionText":
         texts, last_days = defaultdict(list), dict[int, int]()
-        for photo_id, text, words, is_hint in connection.execute(
-            _TEXTS.where(photo_fields.c.field.in_(_FIELDS))
-        ):
-            print_id = int(print_of[photo_id])
+        for row in connection.execute(_TEXTS.where(photo_fields.c.field.in_(_FIELDS))):
+            print_id, text, words = int(print_of[row.photo_id]), row.value, row.words
             for year, decade in _YEAR.findall(text):
                 last = date(int(year) + 9 * bool(decade), 12, 31).toordinal()
                 last_days[print_id] = max(last, last_days.get(print_id, 0))
-            if is_hint and (
+            if row.is_hint and (
                 not GIVEN.isdisjoint(words.split()) or any(map(_may_be_in_a_name, _PAIRED.findall(text)))
             ):
                 texts[print_id].append(text)

@@ -59,6 +59,7 @@ class Suggestion:
     likely: bool  # More likely right than wrong, by a rough estimate.
     reasons: tuple[str, ...]
     through: tuple[int, ...]  # The faces that link the two, each like the last, up to the named one.
+    is_relative: bool = False  # Of the first suggestion, and fits the dates too.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,7 +204,17 @@ class Explainer:
             )
             face_id = through[-1] if chain else None
             likely = pair.weight > 0 and pair.sure == pairs[0].sure  # Beside a sure one, no other is.
-            yield Suggestion(name, pair.person, face_id, linked, pair.sure, likely, tuple(reasons), through)
+            yield Suggestion(
+                name,
+                pair.person,
+                face_id,
+                linked,
+                pair.sure,
+                likely,
+                tuple(reasons),
+                through,
+                bool(pair.relative_of),
+            )
 
     def _of_looks(self, row: int, looks: float, name: str, chain: list[int], linked: bool) -> list[str]:
         named = f"{name} (face {self._graph.face_ids[chain[-1]]})"
