@@ -5,6 +5,7 @@ import random
 import pytest
 
 from facefolio.gallery.captions.parsing import parse_caption
+from facefolio.gallery.names.identities import relatives_in
 
 NAMES = [
     "Elmer Voss",
@@ -144,3 +145,19 @@ def test_the_number_of_faces_tells_firms_from_rows():
 
 def test_a_wife_is_not_taken_for_her_husband_after_an_office():
     assert read("L-R: Club President Mrs. John Lee, County Agent Bo Day")[0] in ("Mrs. John Lee", "?")
+
+
+def test_names_that_no_list_knows_are_not_taken_for_towns_if_they_have_faces():
+    text = "Seated: Ann Lee, Oluwaseun Adeyemi; Bo Day, Sione Tuala; Cy Fox"
+    assert read(text, 5) == ["Ann Lee", "Oluwaseun Adeyemi", "Bo Day", "Sione Tuala", "Cy Fox"]
+
+
+def test_an_inset_is_no_office():
+    caption = parse_caption("L-R: Ann Lee, trombone; Bo Day, inset; Cy Fox, drums", faces=3)
+    assert [one.name for one in caption.unplaced] == ["Bo Day"]
+
+
+def test_a_caption_in_capitals_may_end_in_a_long_phrase():
+    text = "L-R: ANN LEE, BO DAY, AT THE ANNUAL MEETING OF THE WOMENS CHRISTIAN TEMPERANCE UNION"
+    assert [one.name for one in parse_caption(text).entries if one.name] == ["ANN LEE", "BO DAY"]
+    assert relatives_in(f"{text}, with Bo Day's son") == ["Bo Day"]

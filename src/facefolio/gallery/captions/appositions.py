@@ -6,6 +6,7 @@ No list of words has them all, so the punctuation counts too: between two semico
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
 
 from facefolio.gallery.names import name_words as known
 from facefolio.gallery.names.lexicon import (
@@ -20,7 +21,10 @@ from facefolio.gallery.names.name_evidence import Evidence, evidence_of
 from facefolio.gallery.names.name_words import BRACKETS, is_title, masked, word_key
 from facefolio.gallery.names.one_name import GAP, read_name
 from facefolio.gallery.names.remarks import doubt_in
-from facefolio.gallery.records.text import is_name
+from facefolio.gallery.records.text import LONGEST_NAME, is_name
+
+# Which words count as such: the plain ones, also doubtful ones if several names have some, or all that may.
+Appositions: TypeAlias = Literal["plain", "repeated", "all"]
 
 _JOINT = re.compile(r"[;,]? ?\n|[;,]? (?:and|&) |[;,] ?")
 _WORDS = re.compile(r"[\w'’./ -]+")
@@ -30,7 +34,11 @@ _HOME = re.compile(r"(.+?) (?:of|from) ([A-Z][\w. ]+)")
 _PLAIN_OFFICES = known.RANKS | known.word_set("dean elder member trustee agent warden guard cook yeoman")
 _OF_OFFICES = _PLAIN_OFFICES | known.OFFICES | known.word_set("at of up former past junior senior state")
 _FOR_SOMEONE = (
-    known.KIN | known.SEVERAL | known.FAMILIAR | known.MARRIED | known.word_set("man woman boy girl")
+    known.KIN
+    | known.SEVERAL
+    | known.FAMILIAR
+    | known.MARRIED
+    | known.word_set("man woman boy girl kid infant toddler")
 )
 _YEARS = known.word_set("freshman sophomore")  # Beside these, "junior" and "senior" are no part of a name.
 _FEWEST_PAIRS = 3
@@ -43,85 +51,83 @@ class _Piece:
     joint: str  # What parts it from the one before.
     text: str
     written: str  # With the words that were taken from it, or from beside it.
-    is_dropped: bool = False
+
+    @property
+    def has_comma(self) -> bool:
+        return self.joint.strip() == ","
+
+
+class _Beside(NamedTuple):
+    person: _Piece
+    piece: _Piece  # It tells of that person ...
+    is_doubtful: bool  # ... or else is someone.
 
 
 def without_appositions(
-    text: str, is_known: Callable[[str], bool], may_move: Callable[[str], bool], is_sparing: bool
+    text: str, is_known: Callable[[str], bool], may_move: Callable[[str], bool], taken: Appositions
 ) -> tuple[str, dict[str, str]]:
-    """Also what was written for each person whose words are now fewer. Words that `may_move` someone stay.
-
-    Doubtful words go only if other names have such words too, or if the reading `is_sparing`.
-    """
-    cuts = [*_JOINT.finditer(masked(text))]
-    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
-    joints = ["", *(cut[0] for cut in cuts)]
-    pieces = [_Piece(s, j, text[s:e], text[s:e]) for j, s, e in zip(joints, starts, ends, strict=True)]
-    for piece in pieces:
-        if not is_known(piece.text):
-            piece.text = _without_home(_without_office(piece.text))
-    items: list[list[_Piece]] = []
-    for piece in pieces:
-        if not items or ";" in piece.joint or piece.joint.strip(" ") == "\n":
-            items.append([])
-        items[-1].append(piece)
+    """Also what was written for each person whose words are now fewer. Words that `may_move` someone stay."""
+    items, has_years = _items(text, is_known), not _YEARS.isdisjoint(_keys(text))
     is_of_items = len(items) > 1 and ";" in masked(text)
-    pairs = [item for item in items if len(item) == 2 and item[1].joint.strip() == ","]
-    has_years = not _YEARS.isdisjoint(_keys(text))
     found = [each for item in items for each in _beside_names(item, is_of_items, item is items[-1])]
-    if is_sparing and len(pairs) >= _FEWEST_PAIRS:  # A firm or a town may be called after a person.
-        seen = {piece.at for _, piece, _ in found}
-        pairs = [
-            item
-            for item in pairs
-            if seen.isdisjoint(piece.at for piece in item) and _is_whole_name(item[0].text)
-        ]
-        found += ((person, piece, True) for person, piece in pairs if _is_harmless(piece.text))
-    beside = [
-        (person, piece, doubt)
-        for person, piece, doubt in found
-        if not (is_known(piece.text) or may_move(piece.text))
-        and (has_years or not re.fullmatch(known.GENERATION, piece.text))
+    pairs = [item for item in items if len(item) == 2 and item[1].has_comma and _is_whole_name(item[0].text)]
+    if taken == "all" and len(pairs) >= _FEWEST_PAIRS:  # A firm or a town may be called after a person.
+        seen = {each.piece.at for each in found}
+        found += (_Beside(a, b, True) for a, b in pairs if b.at not in seen and _is_harmless(b.text))
+    found = [
+        each
+        for each in found
+        if not (is_known(words := each.piece.text) or may_move(words))
+        and (has_years or not re.fullmatch(known.GENERATION, words))
     ]
-    # What is doubtful by itself is not so where other names have the same.
-    has_pattern = len({person.at for person, _, _ in beside}) > 1
-    for person, piece, is_doubtful in beside:
-        if has_pattern or is_sparing or not is_doubtful:
-            piece.is_dropped = True
+    is_repeated = len({each.person.at for each in found}) > 1
+    dropped = set()
+    for person, piece, is_doubtful in found:
+        if not is_doubtful or taken == "all" or (taken == "repeated" and is_repeated):
+            dropped.add(piece.at)
             if piece.at < person.at:
                 person.joint, person.written = piece.joint, f"{piece.written}, {person.written}"
             else:
                 person.written += piece.joint + piece.written
-    kept = [piece for piece in pieces if not piece.is_dropped]
-    return "".join(piece.joint + piece.text for piece in kept), {
-        piece.text: " ".join(piece.written.split()) for piece in kept if piece.written != piece.text
-    }
+    kept = [piece for item in items for piece in item if piece.at not in dropped]
+    written = {piece.text: " ".join(piece.written.split()) for piece in kept if piece.written != piece.text}
+    return "".join(piece.joint + piece.text for piece in kept), written
 
 
-def _beside_names(
-    item: list[_Piece], is_of_items: bool, is_last: bool
-) -> Iterator[tuple[_Piece, _Piece, bool]]:
-    """Each name with each piece that tells of that person, and whether that is doubtful."""
-    has_name_second = len(item) > 1 and item[1].joint.strip() == "," and _is_whole_name(item[1].text)
-    has_name_second = has_name_second and not _is_whole_name(item[0].text)
-    if is_of_items and has_name_second and _may_be_an_office(item[0].text, is_alone=True):
-        yield item[1], item[0], not _is_office(item[0].text)
+def _items(text: str, is_known: Callable[[str], bool]) -> list[list[_Piece]]:
+    """The pieces between each two semicolons or line ends."""
+    cuts = [*_JOINT.finditer(masked(text))]
+    starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
+    items: list[list[_Piece]] = []
+    for joint, start, end in zip(["", *(cut[0] for cut in cuts)], starts, ends, strict=True):
+        if not items or ";" in joint or joint.strip(" ") == "\n":
+            items.append([])
+        words = text[start:end]
+        own = words if is_known(words) else _without_home(_without_office(words))
+        items[-1].append(_Piece(start, joint, own, words))
+    return items
+
+
+def _beside_names(item: list[_Piece], is_of_items: bool, is_last: bool) -> Iterator[_Beside]:
+    first, second = item[0], item[:2][-1]
+    has_name_second = second.has_comma and _is_whole_name(second.text) and not _is_whole_name(first.text)
+    if is_of_items and has_name_second and _may_be_an_office(first.text, is_alone=True):
+        yield _Beside(second, first, not _is_office(first.text))
         item = item[1:]
     person, is_alone, goes_on = None, is_of_items, False
     for piece in item:
-        text, has_comma = piece.text, piece.joint.strip() == ","
-        is_beside = has_comma or (goes_on and not is_last)  # The list's own "and" comes before its last name.
-        if person and (
-            ((has_comma or goes_on) and _is_office(text)) or (is_beside and is_alone and _is_town(text))
-        ):
+        text = piece.text
+        is_near = piece.has_comma or (
+            goes_on and not is_last
+        )  # In the last item, "and" may be the list's own.
+        is_plain = ((is_near or goes_on) and _is_office(text)) or (is_near and is_alone and _is_town(text))
+        if person and is_plain:
             goes_on = True
-            yield person, piece, False
+            yield _Beside(person, piece, False)
         elif (
-            person
-            and is_beside
-            and (_may_be_an_office(text, is_alone) or (is_alone and _may_be_a_town(text)))
+            person and is_near and (_may_be_an_office(text, is_alone) or (is_alone and _may_be_a_town(text)))
         ):
-            yield person, piece, not (goes_on and is_alone)
+            yield _Beside(person, piece, not (goes_on and is_alone))
         else:
             is_alone &= piece is item[0]
             person, goes_on = piece if _is_whole_name(text) else None, False
@@ -152,7 +158,7 @@ def _without_home(text: str) -> str:
 
 
 def _is_whole_name(text: str) -> bool:
-    name = read_name(text).name or ""
+    name = (len(text) <= LONGEST_NAME and read_name(text).name) or ""
     is_all = bool(name) and BRACKETS.sub("", text).endswith(BRACKETS.sub("", name))
     return is_all and " " in name and evidence_of(name) >= Evidence.EITHER and not _is_office(text)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from facefolio.gallery.captions.appositions import without_appositions
+from facefolio.gallery.captions.appositions import Appositions, without_appositions
 from facefolio.gallery.names.lexicon import may_be_a_mans
 from facefolio.gallery.names.name_evidence import Setting, with_evidence
 from facefolio.gallery.names.name_lists import NEAR, read_list
@@ -132,7 +132,7 @@ class ListReader:
     is_bare: bool  # No word on rows or a direction says that it is a list of people.
     has_direction: bool
     setting: Setting
-    is_sparing: bool  # Words that may tell of a neighbour are taken so, and not for a further person.
+    appositions: Appositions
     absent: list[Entry] = field(default_factory=list)
     unplaced: list[Entry] = field(default_factory=list)
     met_prose: bool = False  # Something besides names stood among them.
@@ -220,7 +220,7 @@ class ListReader:
         return entries
 
     def without_appositions(self, text: str) -> tuple[str, dict[str, str]]:
-        return without_appositions(text, self.setting.is_known, may_move, self.is_sparing)
+        return without_appositions(text, self.setting.is_known, _tells_where, self.appositions)
 
     def _with_wives(self, listed: list[Listed], before: str, after: str, is_numbered: bool) -> list[Listed]:
         """With "Mrs." for each name that it is meant for, since that name may be a husband's.
@@ -308,6 +308,10 @@ class ListReader:
 
 def may_move(remark: str) -> bool:
     return bool(_MOVES.search(_NO_PLACE.sub("", remark)))
+
+
+def _tells_where(words: str) -> bool:
+    return may_move(words) or bool(re.search(r"(?i)\binser?t\b", words))
 
 
 def _own_place(entry: Entry) -> int:

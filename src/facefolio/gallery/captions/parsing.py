@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from facefolio.errors import WrongCall
+from facefolio.gallery.captions.appositions import Appositions
 from facefolio.gallery.captions.hedges import spread_doubts
 from facefolio.gallery.captions.labels import (
     BACK,
@@ -118,15 +119,15 @@ def parse_caption(
 
     The number of `faces` settles whether words that may be a place, or may tell of a neighbour, are someone.
     """
-    usual = _parse(text, in_order, faces, is_known, is_sparing=False)
+    usual = _parse(text, in_order, faces, is_known, "repeated")
     if faces is None or usual.fit(faces):
         return usual
-    sparing = _parse(text, in_order, faces, is_known, is_sparing=True)
-    return sparing if sparing.fit(faces) else usual
+    other = _parse(text, in_order, faces, is_known, "plain" if len(usual.entries) < faces else "all")
+    return other if other.fit(faces) else usual
 
 
 def _parse(
-    text: str, in_order: bool, faces: int | None, is_known: Callable[[str], bool], is_sparing: bool
+    text: str, in_order: bool, faces: int | None, is_known: Callable[[str], bool], appositions: Appositions
 ) -> Caption:
     text, first_depth = without_row_order(plain_text(text))
     text, inferred, deed = with_prose_as_list(with_plain_ranks(spelled_out(text)))
@@ -144,7 +145,7 @@ def _parse(
             is_ordered=bool(places),
             is_known=is_known,
         ),
-        is_sparing=is_sparing,
+        appositions=appositions,
         problem=problem_in_labels(text, sections),
     )
     rows, rest = _labelled_rows(reader, text, sections)

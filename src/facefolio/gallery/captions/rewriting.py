@@ -151,7 +151,7 @@ def _with_commas(caption: str) -> str:
 
 def with_plain_ranks(caption: str) -> str:
     """Each rank as a title of one person: without a service number, a grade, a plural's s, or "& Adjt."."""
-    caption = _OF_SURNAMES.sub(_with_each_surname, re.sub(r"\bU\. ?S\. (?=Sen|Rep)", "", caption))
+    caption = _OF_SURNAMES.sub(_with_each_surname, re.sub(r"\bU\. ?S\. (?=(?i:sen|rep))", "", caption))
     caption = _OF_ONE_SURNAME.sub(_unless_before_given_names, caption)
     caption = re.sub(r"\b(?:Messrs|MESSRS)\b", "Mr", WIVES_TITLE.sub("Mesdames ", caption))
     caption = re.sub(r"(\bSir [^,;]+,?) Bart\b(?! [A-Z])\.?", r"\1 Bt.", caption)  # A baronet.

@@ -15,7 +15,7 @@ from facefolio.gallery.mentions.words import is_near, key_of
 from facefolio.gallery.names.directory import Directory
 from facefolio.gallery.names.lexicon import contradicts_title
 from facefolio.gallery.names.name_parts import NameParts
-from facefolio.gallery.names.name_words import BRACKETS, is_short_for, plain_forms
+from facefolio.gallery.names.name_words import BRACKETS, OWNER, is_short_for, plain_forms
 from facefolio.gallery.records.anachronisms import Misfit, anachronism, misfit
 from facefolio.gallery.records.dates import Span
 from facefolio.gallery.records.journal import rows_with
@@ -29,9 +29,7 @@ from facefolio.gallery.records.tree_review import offer_matches
 BIRTH_SURNAME = re.compile(r"\b(?:n[ée]e|geb\.) ([^\W\d][^(),;]*)|\((\w+)\) \w", re.I)
 
 _KIN = "(son|daughter|dau|child|wife|husband|widow)"
-_RELATIVE = re.compile(
-    rf"\b{_KIN}\.? of ((?-i:[A-Z])[^(),;]*)|((?:(?-i:[A-Z])[\w.]* ?)+)['’]s {_KIN}\b", re.I
-)
+_RELATIVE = re.compile(rf"\b{_KIN}\.? of ((?-i:[A-Z])[^(),;]*)|({OWNER})['’]s {_KIN}\b", re.I)
 _AGE = re.compile(
     r"(?:\baged? |\b(?=\d\d? ?(?:yrs?|years? old)\b)|(?:, |\((?![12]\)))(?=\d\d?(?:\)|$)))(\d{1,3})", re.I
 )

@@ -197,6 +197,7 @@ NUMBER, ORDINAL = rf"(?:{_NUMBERS}|\d\d?)", rf"(?:{_ORDINALS}|\d\d?(?:st|nd|rd|t
 ABSENT = (
     "absent(?:ees?)?|missing|not (?:pictured|shown|present|photographed|in (?:the |this )?(?:photo|picture))"
 )
+OWNER = r"(?<![\w.])(?-i:[A-Z])[\w.]*(?: (?-i:[A-Z])[\w.]*){0,7}"  # Whose "Ann Lee's son" is.
 ILLEGIBLE = r"ill?eg(?:ible)?\.?|unreadable|indecipherable|unclear|unleserlich|illisible|torn"
 INITIALS = r"(?:[A-Z]\. ?){1,5}"
 GENERATION = r"(?i:[js]n?r|jun|sen|junior|senior|i{2,3}|iv|the (?:elder|younger))\.?"
@@ -211,7 +212,7 @@ NOBLE = (
 SUFFIX = re.compile(  # What follows a comma and belongs to the name.
     rf"(?:(?:{GENERATION}|\d(?:st|nd|rd|th|d)|esq|mrs?|ms|miss|dr|rev|hon|prof|sir|m\.?d|ph\.?d|d\.?d|r\.?n"
     r"|u\.?s\.?[an]|lt|lieut|col|capt|gen|maj|brig|sgt|cpl|pvt|adm|cdr|ret|#\d+|(?:[bd]\.|born|died)\s?\d{4}\??"
-    r"|(?:ca?\.\s?)?\d{4}\??[-–](?:\d{4})?\??|(?:n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias)\s.+)\.?(?: |$))+",
+    r"|(?:ca?\.\s?)?\d{4}\??[-–](?:\d{4})?\??|(?:n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias)\s.+)\.?(?: |$)){1,9}",
     re.I,
 )
 PARTICLE = re.compile(  # A small word that begins a surname.

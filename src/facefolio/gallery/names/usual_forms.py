@@ -23,6 +23,7 @@ from facefolio.gallery.names.name_words import (
     KIN,
     OFFICES,
     ONLY_GIVEN,
+    OWNER,
     ROLES,
     SUFFIX,
     WHAT_KIND,
@@ -43,7 +44,7 @@ Names: TypeAlias = dict[int, str]  # By their places in a list.
 # A remark may name a relative, a saint or an owner, who is plainly not in the list.
 _OF_ANOTHER = re.compile(
     rf"\b(?:(?:{'|'.join(sorted(KIN))})s?\.? of|[sdw]/o|n[ée]e|married|later|m\.|st\.?) [^(),]*"
-    r"|(?:(?-i:[A-Z])[\w.]* ?)+['’]s\b",
+    rf"|{OWNER}['’]s\b",
     re.I,
 )
 _BEFORE_A_GIVEN_NAME = FAMILIAR | word_set("sister sr father fr bro sir dame lady lord miss master")
