@@ -161,3 +161,36 @@ def test_a_caption_in_capitals_may_end_in_a_long_phrase():
     text = "L-R: ANN LEE, BO DAY, AT THE ANNUAL MEETING OF THE WOMENS CHRISTIAN TEMPERANCE UNION"
     assert [one.name for one in parse_caption(text).entries if one.name] == ["ANN LEE", "BO DAY"]
     assert relatives_in(f"{text}, with Bo Day's son") == ["Bo Day"]
+
+
+def test_a_surname_that_is_lent_is_shown_with_its_source():
+    tom, _, joe = parse_caption("L-R: Tom, Sam and Joe Cole").entries
+    assert (tom.name, tom.written, joe.written) == ("Tom Cole", "Tom, Sam and Joe Cole", "")
+
+
+def test_lone_names_are_paired_only_if_they_may_be_surnames_and_the_faces_are_few():
+    assert len(read("L-R: Hal, Ida, Jon, Flo")) == 4
+    assert [len(read("L-R: Wilson, Thomas, Evans, James", faces)) for faces in (2, 4)] == [2, 4]
+
+
+def test_a_note_on_the_direction_is_nobody():
+    assert read("Back: Ann Lee, Bo Day\nFront: Cy Fox\n(Names read right to left)") == [
+        "Bo Day",
+        "Ann Lee",
+        "Cy Fox",
+    ]
+    assert read("L-R (?): Hal Ames, Bo Day") == ["Hal Ames~", "Bo Day~"]
+
+
+@pytest.mark.parametrize(
+    "name", ["Miss Cook", "Captain Cook", "Judge Dean", "Mr Gardener", "Professor Painter", "Halina Bielska"]
+)
+@pytest.mark.parametrize("joint", [", ", "; "])
+def test_a_person_is_not_taken_for_an_office_or_a_town(name, joint):
+    text = f"Seated: Al Fox, president{joint}Bo Day, {name}{joint}Cy Orr"
+    assert read(text) == ["Al Fox", "Bo Day", name, "Cy Orr"]
+
+
+def test_the_faces_tell_whether_a_soldier_is_someone_else():
+    text = "L-R: Ann Lee, German officer, Bo Day, French soldier"
+    assert (read(text, 2), read(text, 4)) == (["Ann Lee", "Bo Day"], ["Ann Lee", "?", "Bo Day", "?"])

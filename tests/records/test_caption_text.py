@@ -403,7 +403,7 @@ def test_words_that_introduce_people_are_no_name_and_give_no_order(text):
         ("Thought to be Ann Lee and Bo Day", [True, True]),
         ("L-R: Ann Lee, Bo Day. Names uncertain.", [True, True]),
         ("L-R: Ann Lee, Bo Day (all guesses)", [True, True]),
-        ("L-R: possibly Ann Lee, Bo Day", [True, False]),
+        ("L-R: possibly Ann Lee, Bo Day", [True, True]),
         ("Probably Whitby, 1935. L-R: Ann Lee, Bo Day", [False, False]),
     ],
 )

@@ -284,7 +284,7 @@ def test_a_corrected_caption_finishes_the_photo(school):
     assert "do not stand where the caption has them" in swapped[0].reason
     school.gallery.edit_photo(school.photo.photo_id, fields={"caption": "Elm School"})
     school.gallery.unname(school.faces[0])
-    school.lay()
+    assert "a caption of its own" in school.lay(other_words=True)[-1].reason
     assert school.gallery.photo(school.photo.photo_id).fields["caption"] == "Elm School"
 
 
@@ -516,7 +516,7 @@ def test_a_title_must_suit_the_name_that_initials_stand_for(local_school, name, 
 
 def test_a_correction_shows_what_stands_on_the_faces(school):
     school.lay(CAPTION.replace("Di Orr", "Di Orr (?)"))
-    caption = CAPTION.replace("Ann Lee", "possibly Ann Lee").replace("Bo Day, Cy Fox", "?, ?")
+    caption = CAPTION.replace("Ann Lee", "Ann Lee (possibly)").replace("Bo Day, Cy Fox", "?, ?")
     shown = {one.person: one for one in school.lay(f"{caption}. Absent: Bo Day", other_words=True)}
     assert school.names() == BACK + FRONT
     for name, face in zip(BACK[:3], school.faces, strict=False):

@@ -85,7 +85,36 @@ def test_a_cell_makes_nobody_sure_by_a_guess(text, sure):
         ("L-R: Alan Cole, a boy, Cy Fox", ["Alan Cole", "Cy Fox"]),
         ("The front row are probably Ann Lee, Bo Day and Cy Fox", []),
         ("Left to right, thought to be Ann Lee and Bo Day", []),
-        ("L-R: possibly Ann Lee, Bo Day", ["Bo Day"]),
+        ("L-R: possibly Ann Lee, Bo Day", []),
+        ("L-R: Al Fox, possibly Ann Lee, Bo Day", ["Al Fox", "Bo Day"]),
+        ("L-R: Ann Lee (?), Bo Day and Cy Fox (?)", ["Bo Day"]),
+        ("L-R: Ann Lee and possibly Bo Lee", ["Ann Lee"]),
+        ("Probably John and Mary Cole, left to right", []),
+        ("Probably Ann Lee, Bo Day (back row); Cy Fox (front row)", []),
+        ("Mum thinks L-R: Al Fox, Ann Lee", []),
+        ("Believed to be the Fox family. L-R: Al Fox, Ann Lee", ["Ann Lee"]),
+        ("Front row, probably: Al Fox, Ann Lee", []),
+        ("L-R: Al Fox, Ann Lee, Bo Day, I think", []),
+        ("L-R: Al Fox, Dr. and Mrs. Bo Day", ["Al Fox", "Bo Day", "Mrs. Bo Day"]),
+        ("Probably Whitby. L-R: Ann Lee, Bo Day", ["Ann Lee", "Bo Day"]),
+        *(
+            (f"L-R: Al Fox, {pair}, Cy Orr", ["Al Fox", "Cy Orr"])
+            for pair in (
+                "possibly George and Helen Wright",
+                "believed to be Ann Lee and Bo Day",
+                "Mr. and Mrs. John Cole (?)",
+                "possibly Tom, Sam and Joe Cole",
+                "John and Mary Cole (probably)",
+                "John and Mary Cole (?)",
+                "John Cole and Mary Cole (probably)",
+            )
+        ),
+        *(
+            (f"L-R: Al Fox, Jon Ames, Kay Day ({remark})", [])
+            for remark in ("last two uncertain", "both doubtful", "according to Aunt May, who was not sure")
+        ),
+        ("L-R: Bill and Betty, George and Helen Wright", ["Bill", "Betty", "George Wright", "Helen Wright"]),
+        ("L-R: Ann Lee, Betty, George and Helen Wright", ["Ann Lee", "George Wright", "Helen Wright"]),
         ("L-R: Tom, Ada and John Henry", ["John Henry"]),
         ("L-R: Tom, Ada and John Cole", ["Tom Cole", "Ada Cole", "John Cole"]),
         ("L-R: Harold, Doris and Walter Cole (a neighbour)", ["Walter Cole"]),

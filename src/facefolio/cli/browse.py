@@ -329,7 +329,7 @@ def _all_groups(gallery: "Gallery", min_size: int) -> Iterator["Group"]:
 def _row(group: "Group") -> list[object]:
     ids = [str(face.id) for face in group.faces[:FACES_SHOWN]] + ["..."] * (len(group.faces) > FACES_SHOWN)
     known = "; ".join(f"{called(each)}: {standing(each)}" for each in group.suggestions)
-    related = " ".join(
+    related = "; ".join(
         f"{question} {', '.join(str(each.group) for each in asked)}"
         for question, asked in groupby(group.related, lambda each: each.reason)
     )

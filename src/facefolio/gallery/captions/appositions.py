@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from facefolio.gallery.names import name_words as known
 from facefolio.gallery.names.lexicon import (
     is_english,
+    is_given_name,
     is_place,
     is_role,
     is_surname,
@@ -18,12 +19,12 @@ from facefolio.gallery.names.lexicon import (
     kind_of,
 )
 from facefolio.gallery.names.name_evidence import Evidence, evidence_of
-from facefolio.gallery.names.name_words import BRACKETS, is_title, masked, word_key
+from facefolio.gallery.names.name_words import BRACKETS, first_key, is_title, masked, word_key
 from facefolio.gallery.names.one_name import GAP, read_name
 from facefolio.gallery.names.remarks import doubt_in
 from facefolio.gallery.records.text import LONGEST_NAME, is_name
 
-# Which words count as such: the plain ones, also doubtful ones if several names have some, or all that may.
+# Which words count as such: the plain ones, also doubtful ones if the list has several, or all that may.
 Appositions: TypeAlias = Literal["plain", "repeated", "all"]
 
 _JOINT = re.compile(r"[;,]? ?\n|[;,]? (?:and|&) |[;,] ?")
@@ -40,6 +41,8 @@ _FOR_SOMEONE = (
     | known.MARRIED
     | known.word_set("man woman boy girl kid infant toddler")
 )
+_BEFORE_A_SURNAME = (known.RANKS | {"coach", "nurse"}) - known.word_set("chief staff general")
+_NO_OFFICE = re.compile(r"[^s]s$|^(?:schooner|steamer|clipper|trawler|liner|cruiser|destroyer)$")
 _YEARS = known.word_set("freshman sophomore")  # Beside these, "junior" and "senior" are no part of a name.
 _FEWEST_PAIRS = 3
 _LONGEST_OFFICE = 6  # Words.
@@ -80,10 +83,9 @@ def without_appositions(
         if not (is_known(words := each.piece.text) or may_move(words))
         and (has_years or not re.fullmatch(known.GENERATION, words))
     ]
-    is_repeated = len({each.person.at for each in found}) > 1
     dropped = set()
     for person, piece, is_doubtful in found:
-        if not is_doubtful or taken == "all" or (taken == "repeated" and is_repeated):
+        if not is_doubtful or taken == "all" or (taken == "repeated" and len(found) > 1):
             dropped.add(piece.at)
             if piece.at < person.at:
                 person.joint, person.written = piece.joint, f"{piece.written}, {person.written}"
@@ -96,7 +98,7 @@ def without_appositions(
 
 def _items(text: str, is_known: Callable[[str], bool]) -> list[list[_Piece]]:
     """The pieces between each two semicolons or line ends."""
-    cuts = [*_JOINT.finditer(masked(text))]
+    cuts = [cut for cut in _JOINT.finditer(masked(text)) if not _joins_titles(cut)]
     starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
     items: list[list[_Piece]] = []
     for joint, start, end in zip(["", *(cut[0] for cut in cuts)], starts, ends, strict=True):
@@ -106,6 +108,17 @@ def _items(text: str, is_known: Callable[[str], bool]) -> list[list[_Piece]]:
         own = words if is_known(words) else _without_home(_without_office(words))
         items[-1].append(_Piece(start, joint, own, words))
     return items
+
+
+def _joins_titles(joint: re.Match[str]) -> bool:
+    """As in "Dr. and Mrs. Lee", where the first is someone."""
+    before = re.split("[,;] ?", joint.string[max(joint.start() - 40, 0) : joint.start()])[-1]
+    is_and = joint[0].strip() in ("and", "&")
+    return (
+        is_and
+        and is_title(first_key(joint.string[joint.end() :][:20]))
+        and (is_title(before) or _is_office(before))
+    )
 
 
 def _beside_names(item: list[_Piece], is_of_items: bool, is_last: bool) -> Iterator[_Beside]:
@@ -123,11 +136,13 @@ def _beside_names(item: list[_Piece], is_of_items: bool, is_last: bool) -> Itera
         is_plain = ((is_near or goes_on) and _is_office(text)) or (is_near and is_alone and _is_town(text))
         if person and is_plain:
             goes_on = True
-            yield _Beside(person, piece, False)
+            yield _Beside(person, piece, not is_alone and _keys(text)[-1] in known.SOMEONE | {"officer"})
         elif (
-            person and is_near and (_may_be_an_office(text, is_alone) or (is_alone and _may_be_a_town(text)))
+            person
+            and is_near
+            and (_may_be_an_office(text, is_alone) or (is_alone and _may_be_a_town(text, goes_on)))
         ):
-            yield _Beside(person, piece, not (goes_on and is_alone))
+            yield _Beside(person, piece, True)
         else:
             is_alone &= piece is item[0]
             person, goes_on = piece if _is_whole_name(text) else None, False
@@ -160,7 +175,8 @@ def _without_home(text: str) -> str:
 def _is_whole_name(text: str) -> bool:
     name = (len(text) <= LONGEST_NAME and read_name(text).name) or ""
     is_all = bool(name) and BRACKETS.sub("", text).endswith(BRACKETS.sub("", name))
-    return is_all and " " in name and evidence_of(name) >= Evidence.EITHER and not _is_office(text)
+    has_surname = " " in name and not re.fullmatch(known.INITIALS, name.split()[-1])
+    return is_all and has_surname and evidence_of(name) >= Evidence.EITHER and not _is_office(text)
 
 
 def _is_office(text: str) -> bool:
@@ -169,8 +185,8 @@ def _is_office(text: str) -> bool:
     if not (_is_english_phrase(head) and _is_harmless(text)) or re.fullmatch(known.GENERATION, text):
         return False
     *before, last = _keys(head.lower().removesuffix("-at-arms"))
-    is_a_name = head[0].isupper() and not before and last in known.ALSO_NAMES
-    is_one = last in _PLAIN_OFFICES or is_role(last)
+    is_a_name = _is_titled_surname(text) or (head[0].isupper() and not before and last in known.ALSO_NAMES)
+    is_one = last in _PLAIN_OFFICES or (is_role(last) and not _NO_OFFICE.search(last))
     return is_one and not (is_a_name or last in _FOR_SOMEONE or (last in known.SOMEONE and not before))
 
 
@@ -184,7 +200,18 @@ def _may_be_an_office(text: str, is_alone: bool) -> bool:
         (keys[-1] in known.SOMEONE and not is_alone) or bool(GAP.fullmatch(text)) or not is_name(text)
     )
     is_a_name = not text.islower() and (not is_alone or (len(keys) == 1 and is_surname(keys[0])))
-    return _is_office(text) or not (is_for_someone or is_a_name)
+    return _is_office(text) or not (is_for_someone or is_a_name or _is_titled_surname(text))
+
+
+def _is_titled_surname(text: str) -> bool:
+    """As "Miss Cook" and "Judge Dean" are, unlike "Chief Clerk"."""
+    *titles, last = _keys(text)
+    return (
+        bool(titles)
+        and text.split()[-1][0].isupper()
+        and set(titles) <= _BEFORE_A_SURNAME
+        and last != "officer"
+    )
 
 
 def _is_town(text: str) -> bool:
@@ -192,10 +219,12 @@ def _is_town(text: str) -> bool:
     return text[:1].isupper() and _is_harmless(text) and is_place(text) and not is_a_name
 
 
-def _may_be_a_town(text: str) -> bool:
+def _may_be_a_town(text: str, is_after_an_office: bool) -> bool:
     """Or a firm, or a regiment."""
     is_capitalised = all(word[0].isupper() for word in text.split())
-    is_unlike_a_name = is_place(text) or evidence_of(text) < Evidence.NAME
+    first, *others = _keys(text) or [""]
+    has_name = not is_after_an_office and (is_given_name(first) or any(map(is_surname, others[-1:])))
+    is_unlike_a_name = is_place(text) or (evidence_of(text) < Evidence.NAME and not has_name)
     is_for_someone = not (known.SOMEONE | known.SEVERAL | known.WHAT_KIND).isdisjoint(_keys(text)[-1:])
     return is_capitalised and _is_harmless(text) and is_unlike_a_name and not is_for_someone
 

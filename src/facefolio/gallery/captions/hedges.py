@@ -23,7 +23,7 @@ from facefolio.gallery.records.text import DOUBT, DOUBT_BEFORE, UNCLEAR
 _HEDGE = rf"(?:{DOUBT}|guess\w*|unsure|unverified|doubtful|tentative|not (?:sure|certain))"
 _ALL_IN_DOUBT = (  # "Probably, left to right", "Possibly in front", "Names uncertain", "(all guesses)"
     rf"(?:^|[.;\n] ?)\(?{_HEDGE}\)?[,:]? \(?{PLACE}"
-    rf"|(?:^|[.;\n] ?|\bthe ){PLACE}(?:(?:,| are| were)+ {_HEDGE} | \((?:{_HEDGE}|\?)\):)"
+    rf"|(?:^|[.;\n] ?|\bthe ){PLACE}(?:(?:,| are| were)+ {_HEDGE}[ :]| \((?:{_HEDGE}|\?)\):)"
     rf"|\b(?:names|identifications?|identities|all)(?: (?:are|is|all|only|just))* {_HEDGE}"
     r"(?= ?(?:[.,;:)\n]|$))"
 )
@@ -52,14 +52,20 @@ def spread_doubts(text: str, has_places: bool, asides: list[str], lists: list[li
         *remarks,
         *(words for words in asides if text.rfind(words.split()[-1] if words else "") > listed_at),
     ]
+    # A title's doubt may be of the date or the place, unless it runs on into the names or tells of them.
+    lead_ins = [
+        words for words in asides if words not in afterthoughts and has(rf"\b(?:{_HEDGE}|think\w*)", words)
+    ]
     own = {word for row in lists for one in row for word in (one.name or "").split()}
     spoken_of = {  # "Tom Lee took it" says nothing of Ann Lee.
         word
-        for words in filter(doubt_in, afterthoughts)
+        for words in (*filter(doubt_in, afterthoughts), *lead_ins)
         for before, word in pairwise(["", *re.findall(r"\w+", words)])
         if len(word) > 2 and (before in own or before.lower() not in GIVEN)
     }
-    opening = None if has_places else DOUBT_BEFORE.match(text)  # It may be meant for all of a bare list.
+    opening = DOUBT_BEFORE.match(text)  # It may be meant for all, unless it is for a title.
+    if opening and has_places and not any(text.startswith(word, opening.end()) for word in own):
+        opening = None
     of_all = opening[1].lower() if opening else "uncertain" if has(_ALL_IN_DOUBT, text) else None
     in_labels = re.findall(r"\(([^()]*)\):", text)
     prose = [*asides, *in_labels, *(one for one in remarks if len(one.split()) > 5)]
@@ -71,6 +77,10 @@ def spread_doubts(text: str, has_places: bool, asides: list[str], lists: list[li
     bare += (words for words in in_labels if not has(r"\d\d", words))
     if not of_all and (
         has(_OF_OTHER_PEOPLE, text)
+        or any(
+            has(rf"{re.escape(words)},? \(?{PLACE}", text) and not has(_ON_THE_PICTURE, words)
+            for words in lead_ins
+        )
         or any(may_doubt(words) and has(_ON_THE_NAMES, words) for words in prose)
         or any(
             HEDGE.search(words) and spoken_of.isdisjoint(own.intersection(words.split())) for words in bare

@@ -186,9 +186,10 @@ def has(pattern: str, text: str) -> bool:
     return bool(re.search(pattern, text, re.I))
 
 
-def has_a_name(text: str) -> bool:
+def has_a_name(text: str, is_bare: bool = True) -> bool:
     listed = (one for group in read_list(text.strip(" .,;(\n"), alone=False, caseless=False) for one in group)
-    return any(one.name and not one.has_remark and evidence_of(one.name) > Evidence.EITHER for one in listed)
+    names = (one.name for one in listed if one.name and not (is_bare and one.has_remark))
+    return any(evidence_of(name) > Evidence.EITHER for name in names)
 
 
 def _around(label: re.Match[str]) -> tuple[str, str]:

@@ -57,6 +57,7 @@ _PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row,
 _WITHDRAWN = "Only an earlier caption has this name, so it is taken off the photo."
 _KEPT = "Face {} keeps the name, until you take it off."
 _UNLISTED = "Face {} is in none of the rows. If it stands in one, put ? there."
+_NOT_KEPT = "The record has a caption of its own, so only the names of this one are stored."
 _REPLACED = "This earlier caption is replaced."
 _UNUSUAL = "This reading may be wrong, so it is kept as doubtful until you say that it is certain."
 _TOGETHER = "The caption names these together. To give each a place, part them with a comma."
@@ -247,6 +248,8 @@ class _CaptionedPage:
             return
         for one in self._withdrawn(results):
             yield CaptionName(name_of(self.connection, one), None, _WITHDRAWN, "other", one, None, True)
+        if self.typed and not self.keeps_typed and self.earlier != clean_value(self.text):
+            yield CaptionName(self.typed, None, _NOT_KEPT, "other")
         if self._stores_typed and self.earlier not in (None, clean_value(self.text)):
             yield CaptionName(self.earlier or "", None, _REPLACED, "other", is_replaced=True)
 

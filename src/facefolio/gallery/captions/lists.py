@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from facefolio.gallery.captions.appositions import Appositions, without_appositions
-from facefolio.gallery.names.lexicon import may_be_a_mans
+from facefolio.gallery.names.lexicon import is_only_given, may_be_a_mans
 from facefolio.gallery.names.name_evidence import Setting, with_evidence
 from facefolio.gallery.names.name_lists import NEAR, read_list
 from facefolio.gallery.names.name_words import (
@@ -24,6 +24,7 @@ from facefolio.gallery.names.name_words import (
     split_titles,
 )
 from facefolio.gallery.names.one_name import Listed, is_inverted, read_name
+from facefolio.gallery.names.usual_forms import lent_in
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import DOUBT, UNCLEAR, words_of
 
@@ -96,7 +97,9 @@ class Entry:
     is_unread: bool = field(default=False, compare=False)
     is_unclear: bool = field(default=False, compare=False)  # It may be a place, and so have no face.
     text: str = field(default="", compare=False)  # Its words, if they say more than a name or "unknown".
-    written: str = field(default="", compare=False)  # With an office or a town, if `text` is without it.
+    written: str = field(
+        default="", compare=False
+    )  # With an office, a town or the name that lends its surname.
 
     @classmethod
     def of(cls, one: Listed) -> "Entry":
@@ -159,7 +162,8 @@ class ListReader:
         ):
             text = text.replace(" - ", ";")
         pairs = re.findall(r"[^,]+, [^,]+", text)  # "Lee, Ann, Day, Bo"
-        if ",".join(pairs) == text and all(_is_turned_round(pair.strip()) for pair in pairs):
+        may_pair = self.appositions != "plain" and ",".join(pairs) == text
+        if may_pair and all(_is_turned_round(pair.strip()) for pair in pairs):
             text = ";".join(pairs)
         text, written = self.without_appositions(text)
         before, *wives = WIVES_TITLE.split(text)
@@ -176,6 +180,7 @@ class ListReader:
         listed = self._with_wives(listed, before, "".join(wives), bool(numbered))
         written = {read_name(own).name or own: whole for own, whole in written.items()}
         judged = iter(with_evidence(listed, text, replace(self.setting, described=written)))
+        written |= {one.name: words for one in listed if one.name and (words := lent_in(one.name, text))}
         groups = [[self._unless_ambiguous(next(judged)) for _ in group] for group in groups]
         self.met_prose |= bool(_PLACING.search(text))
         plain = BRACKETS.sub("", text)
@@ -356,7 +361,9 @@ def _against_the_order(entries: list[Entry], is_bare: bool) -> str | None:
 
 
 def _is_turned_round(text: str) -> bool:
-    """As "Lee, Ann J." is, and "Lee, Day" may not be."""
+    """As "Lee, Ann J." is, and "Lee, Day" and "Hal, Ida" may not be."""
+    if is_only_given(text.partition(",")[0].lower()):
+        return False
     return is_inverted(text) and re.sub(r"( [A-Z]\.?)+$", "", text.partition(", ")[2]).lower() in GIVEN
 
 

@@ -267,7 +267,7 @@ def _free_lists(free: list[Section]) -> list[Section]:
     longest = sorted(
         free,
         key=lambda one: (
-            not has_a_name(BRACKETS.sub("", one.text)),
+            not has_a_name(BRACKETS.sub("", one.text), is_bare=False),
             -len(re.findall("[,;\n]| and | & ", one.text)),
             not is_names(one.text),
         ),

@@ -78,6 +78,9 @@ _NAMES_THEN_ROW = re.compile(  # "Ann Lee, Bo Day. Behind them: Cy Fox"
     r"(?:^|(?<=[a-z]{3}\. )|(?<=\d\. ))(?P<names>(?:\b[^\W\d]{1,4}\.|[^:;.]){1,400})"
     r"(?=[.;] (?i:(?:standing |seated |sitting )?(?P<where>behind|in front of) them)\b)"
 )
+_NOTE_ON_DIRECTION = re.compile(
+    rf"\((?:(?:all|names|rows|are|read|run|listed|given) )+({LEFTWARDS}|{RIGHTWARDS})\)", re.I
+)
 _GROUNDS = {"fore": "front", "back": "back"}
 _CHOICE = re.compile(r"\([^()]*\)|([A-Z]\w*\.? [A-Z][\w'’-]+) ?/ ?(?=[A-Z][\w.]* [A-Z])")
 _SHORT_ROWS = {"B": "Back row", "M": "Middle row", "C": "Middle row", "F": "Front row"}
@@ -191,6 +194,8 @@ def spelled_out(text: str) -> str:
         text = _CHOICE.sub(lambda found: found[0] if found[1] is None else f"{found[1]} or ", text)
     text = _PRESS_CREDIT.sub(lambda found: found[0] if may_doubt(found[1]) else f". Credit: {found[1]}", text)
     text = re.sub(r"(?<=\w\w\.) ?-+ ?(?=\()", " ", text)
+    text = _NOTE_ON_DIRECTION.sub(r"(\1)", text)
+    text = re.sub(rf"(?i)^({PLACE}) \(\?\):", r"Possibly, \1:", text)
     text = _NAMES_THEN_ROW.sub(_with_first_row, text)
     if all(re.search(rf"(?i)\b{part}ground\b[^:.;]{{0,20}}:", text) for part in ("fore", "back")):
         text = re.sub(r"(?i)\b(fore|back)ground\b", lambda found: _GROUNDS[found[1].lower()], text)

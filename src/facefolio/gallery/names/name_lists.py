@@ -267,12 +267,15 @@ class _Reader:
         if (role := _ROLE_FIRST.match(last)) and (alone or (parts and role[1])) and _is_role_first(role):
             last = last.replace(", ", ": ", 1)
         lists = [self._at_commas(part, alone) for part in (*parts, last)]
-        for one, other in pairwise(lists):
+        for at, (one, other) in enumerate(pairwise(lists)):
             names = [re.sub(r"^Mr\.? (?=\w+$)", "", self.person(each).name or each) for each in one]
             lone = [word_key(name) for name in names if " " not in name]
             is_pair = len(lone) == 1 and f"{one[-1]}, and " not in text
             if is_pair or (len(lone) > 1 and all(map(is_given_name, lone))):
-                start = max((at + 1 for at, name in enumerate(names) if " " in name), default=0)
+                # In "Bill and Betty, George and Helen Lee", Betty belongs with Bill.
+                start = max(
+                    (n + 1 for n, name in enumerate(names) if " " in name), default=int(at and len(one) > 1)
+                )
                 one[start:] = [self._with_surname(each, other[0]) for each in one[start:]]
             surname, _, given = one[-1].partition(", ")
             # "Lee, John and Mary", "Lee, John W. and Mary Ann (Gray)"

@@ -212,7 +212,8 @@ NOBLE = (
 SUFFIX = re.compile(  # What follows a comma and belongs to the name.
     rf"(?:(?:{GENERATION}|\d(?:st|nd|rd|th|d)|esq|mrs?|ms|miss|dr|rev|hon|prof|sir|m\.?d|ph\.?d|d\.?d|r\.?n"
     r"|u\.?s\.?[an]|lt|lieut|col|capt|gen|maj|brig|sgt|cpl|pvt|adm|cdr|ret|#\d+|(?:[bd]\.|born|died)\s?\d{4}\??"
-    r"|(?:ca?\.\s?)?\d{4}\??[-–](?:\d{4})?\??|(?:n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias)\s.+)\.?(?: |$)){1,9}",
+    r"|(?:ca?\.\s?)?\d{4}\??[-–](?:\d{4})?\??|(?:n[eé]e|geb\.|geborene|aka|a\.k\.a\.|alias)\s.+)"
+    r"\.?(?: |$)){1,9}",
     re.I,
 )
 PARTICLE = re.compile(  # A small word that begins a surname.

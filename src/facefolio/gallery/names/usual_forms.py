@@ -15,6 +15,7 @@ from facefolio.gallery.names.lexicon import (
     is_usual_given_name,
 )
 from facefolio.gallery.names.name_words import (
+    ABSENT,
     BRACKETS,
     FAMILIAR,
     GENERATION,
@@ -36,8 +37,8 @@ from facefolio.gallery.names.name_words import (
     word_set,
 )
 from facefolio.gallery.names.one_name import Listed, has_comma_within, is_label
-from facefolio.gallery.names.remarks import is_understood, without_credit, without_denial
-from facefolio.gallery.records.text import without_doubt
+from facefolio.gallery.names.remarks import HEDGE, is_understood, without_credit, without_denial
+from facefolio.gallery.records.text import DOUBT_BEFORE, without_doubt
 
 Names: TypeAlias = dict[int, str]  # By their places in a list.
 
@@ -52,6 +53,8 @@ _TWO_ITEMS = re.compile(r"([^,.(]+), ([^,(]+?)(?=,| and | & | \(|$)")
 _JOINT_OWNERS = re.compile(r"(\S+ \S+) (?:and|&) (?:[A-Z]\S* )?[A-Z]\w*['’]s ")  # Ann Lee and Bo Day's son
 _BUILDING = re.compile(r"(?:front of|behind|beside|next to) (\w+ (?:Hall|Church|House|Park|Castle|Temple))\b")
 _OWN_KIN = re.compile(rf"(?:my|our|his|her|their) (?:{'|'.join(sorted(KIN))})", re.I)
+_OF_SEVERAL = re.compile(r"\b(?:both|all|two|three|four|[2-9]|these|they|them|names|ids|pair|couple)\b", re.I)
+_LONGEST_OWN_DOUBT = 4  # Words. After the last name, more may tell of the whole list.
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z]\w+")
 
 
@@ -66,6 +69,7 @@ def unusual(listed: list[Listed], text: str, is_known: Callable[[str], bool], is
         guessed |= {at for at, name in names.items() if name.endswith(tuple(others))}
     # That the gallery has a name shows it to be one, but not that it is shown, nor where.
     found = {at for at in guessed if not is_known(names[at])} | set(_within_prose(listed, names, text))
+    found.update(_under_anothers_doubt(listed, names, text))
     # Words that may be a remark on a neighbour take a place of their own, and so may move all later names.
     places = (at for at, one in enumerate(listed) if is_caption and not one.name and _may_be_a_remark(one))
     first = next(places, len(listed))
@@ -100,14 +104,57 @@ def _parted_by_a_guess(listed: list[Listed], names: Names, text: str, is_caption
             yield from (at for at, name in names.items() if name.split()[0] in both)
 
 
+def lent_in(name: str, text: str) -> str | None:
+    """The words "Tom, Sam and Joe Cole" of a list, if the name is Tom Cole or Sam Cole."""
+    if name in text or not (found := re.fullmatch(r"(\w+) (\w+)", name)):
+        return None
+    phrase = re.search(rf"\b{found[1]}(?:,| and| &) .*? {found[2]}\b", text)
+    return phrase[0] if phrase else None
+
+
 def _lent_by_a_guess(listed: list[Listed], names: Names, text: str) -> Iterator[int]:
-    """In "Tom and John Henry" both may lack a surname, and a remark may tell of another family."""
+    """In "Tom and John Henry" both may lack a surname, and a remark may tell of another family.
+
+    So may Tom be of another in "Ann Lee, Tom, Sam and Joe Cole", where a comma parts families too.
+    """
     has_remarks = any(one.has_remark for one in listed)
-    for at, name in names.items():
-        if name not in text and (found := re.fullmatch(r"(\w+) (\w+)", name)):
-            is_lent = re.search(rf"\b{found[1]}(?:,| and| &) .* {found[2]}\b", text)
-            if is_lent and (has_remarks or word_key(found[2]) in GIVEN):
-                yield at
+    lent = {at: phrase for at, name in names.items() if (phrase := lent_in(name, text))}
+    for at, phrase in lent.items():
+        is_after_others = "," in phrase and not lent.keys() >= set(range(at))
+        if has_remarks or is_after_others or word_key(names[at].split()[-1]) in GIVEN:
+            yield at
+
+
+def _under_anothers_doubt(listed: list[Listed], names: Names, text: str) -> Iterator[int]:
+    """Those whom a doubt beside someone else may be meant for too."""
+
+    def are_a_pair(at: int, other: int) -> bool:
+        first, second = (re.escape(as_spoken(names.get(each, "")).partition(" ")[0]) for each in (at, other))
+        return bool(first and second and re.search(rf"\b{first}[^,;]* (?:and|&) [^,;]*{second}", text, re.I))
+
+    for at, one in enumerate(listed):
+        if not one.certainty or one.is_choice or re.search(ABSENT, one.text):
+            continue
+        remark = one.text.replace(one.name or "", "")
+        is_worded, is_before = bool(HEDGE.search(remark)), bool(DOUBT_BEFORE.match(one.text))
+        is_apart = len(remark.split()) > _LONGEST_OWN_DOUBT or (
+            remark[:2] in (", ", " -") and "(" not in remark
+        )
+        is_closing = at == len(listed) - 1 and is_apart
+        if (is_before and at == 0 and ";" not in text) or (
+            is_worded and (is_closing or _OF_SEVERAL.search(remark))
+        ):
+            yield from names
+        kin = [each for each in names if at in names and names[each].split()[-1] == names[at].split()[-1]]
+        if is_before:
+            shares = lent_in(names.get(at, ""), text)
+            yield from (
+                each for each in names if each > at and (are_a_pair(at, each) or (shares and each in kin))
+            )
+        else:
+            is_for_both = is_worded and len(listed) == 2
+            yield from (each for each in kin if each < at and lent_in(names[each], text))
+            yield from [at - 1] * (are_a_pair(at - 1, at) and (is_for_both or (is_worded and at - 1 in kin)))
 
 
 def _within_prose(listed: list[Listed], names: Names, text: str) -> Iterator[int]:
@@ -179,7 +226,7 @@ def _given_part(name: str) -> str:
 def _is_usual(name: str, is_caption: bool) -> bool:
     if is_label(name) or has_comma_within(name) or name.lower() == name.upper():
         return True
-    if sum(map(name.count, '"“”')) % 2 or re.search(r"\.-|-$", name):
+    if sum(map(name.count, '"“”')) % 2 or re.search(r"\.-|[^\W\d]-$", name):
         return False
     if given := _given_part(name):
         surname = name.partition(",")[0]

@@ -45,8 +45,8 @@ _DENIAL = re.compile(
     r"|previously|funeral|grave\w*|(?:head|tomb)stone|memor\w+) "
 )
 _CREDIT_BEFORE = re.compile(
-    r"\b(?:(?:taken|photo\w*|donated|lent|supplied|identified) by|courtesy(?: of)?|(?:given|sent) (?:to|by))"
-    + _TITLES
+    r"\b(?:(?:taken|photo\w*|donated|lent|supplied|identified) by|courtesy(?: of)?"
+    r"|(?:gift|bequest|collection|estate) of|(?:given|sent) (?:to|by))" + _TITLES
 )
 # The first group is the husband's title, in "Col. and Mrs. Al Lee".
 _MARRIED_BEFORE = re.compile(
