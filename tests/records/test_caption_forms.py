@@ -194,3 +194,12 @@ def test_a_person_is_not_taken_for_an_office_or_a_town(name, joint):
 def test_the_faces_tell_whether_a_soldier_is_someone_else():
     text = "L-R: Ann Lee, German officer, Bo Day, French soldier"
     assert (read(text, 2), read(text, 4)) == (["Ann Lee", "Bo Day"], ["Ann Lee", "?", "Bo Day", "?"])
+
+
+@pytest.mark.parametrize(
+    ("words", "is_open"),
+    [("in some order", True), ("in age order", True), ("in order", False), ("same order", False)],
+)
+def test_words_on_a_rows_order(words, is_open):
+    for label in (f"Back row ({words})", f"Back row, {words}"):
+        assert bool(parse_caption(f"Front row: Cy Fox, Di Orr. {label}: Ann Lee, Bo Day").problem) == is_open

@@ -91,6 +91,44 @@ def test_a_cell_makes_nobody_sure_by_a_guess(text, sure):
         ("L-R: Ann Lee and possibly Bo Lee", ["Ann Lee"]),
         ("Probably John and Mary Cole, left to right", []),
         ("Probably Ann Lee, Bo Day (back row); Cy Fox (front row)", []),
+        *(
+            (f"L-R: Bo Day, Ann Fox {after}", ["Bo Day"])
+            for after in ("Chicago", "WWII", "New Orleans", "Easter")
+        ),
+        *(
+            (f"L-R: Bo Day, Ann Fox {feast}", ["Bo Day", "Ann Fox"])
+            for feast in ("Easter Sunday", "Christmas Eve 1950", "Halloween")
+        ),
+        (
+            "L-R: Mary Todd Lincoln, Mary Ann Butter, Ann Fox Day",
+            ["Mary Todd Lincoln", "Mary Ann Butter", "Ann Fox Day"],
+        ),
+        *(
+            (f"L-R: Tom Lee, Bill Ray, {town}", ["Tom Lee", "Bill Ray"])
+            for town in (
+                "Myrtle Beach, S.C., July 1952",
+                "Ann Arbor, Michigan",
+                "Ann Arbor",
+                "Beverly Hills, Calif.",
+            )
+        ),
+        ("L-R: Tom Lee, Bill Ray, Mich.", ["Tom Lee", "Bill Ray"]),
+        ("L-R: the Misses Fox, Gill and Hurt", ["Miss Fox", "Miss Gill", "Miss Hurt"]),
+        ("L-R: Sgts. Ash and Byrd, Cpls. Cale and Dole", ["Sgt. Ash", "Sgt. Byrd", "Cpl. Cale", "Cpl. Dole"]),
+        (
+            "L-R: Al Fox, Bo Day. No picture available: Jim Nash. Other members: Pat Moss",
+            ["Al Fox", "Bo Day"],
+        ),
+        *(
+            (name, [])
+            for name in (
+                "Ann Fox Chicago",
+                "ANN FOX CHICAGO",
+                "Ann Fox June",
+                "Ann Fox Mom",
+            )
+        ),
+        *((name, [name]) for name in ("Chris Van Der Werff", "Theodore Roosevelt")),
         ("Mum thinks L-R: Al Fox, Ann Lee", []),
         ("Believed to be the Fox family. L-R: Al Fox, Ann Lee", ["Ann Lee"]),
         ("Front row, probably: Al Fox, Ann Lee", []),

@@ -24,7 +24,7 @@ from facefolio.gallery.names.name_words import (
     split_titles,
 )
 from facefolio.gallery.names.one_name import Listed, is_inverted, read_name
-from facefolio.gallery.names.usual_forms import lent_in
+from facefolio.gallery.names.usual_forms import lent_in, may_end_sooner
 from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import DOUBT, UNCLEAR, words_of
 
@@ -182,6 +182,13 @@ class ListReader:
         judged = iter(with_evidence(listed, text, replace(self.setting, described=written)))
         written |= {one.name: words for one in listed if one.name and (words := lent_in(one.name, text))}
         groups = [[self._unless_ambiguous(next(judged)) for _ in group] for group in groups]
+        if (
+            groups
+            and (name := groups[-1][-1].name)
+            and may_end_sooner(name)
+            and not self.setting.is_known(name)
+        ):
+            groups[-1][-1] = replace(groups[-1][-1], certainty=groups[-1][-1].certainty or UNCLEAR)
         self.met_prose |= bool(_PLACING.search(text))
         plain = BRACKETS.sub("", text)
         # "Al Lee and wife" has first whom the writer knew, wherever he stands.

@@ -26,8 +26,7 @@ from facefolio.gallery.names.name_words import (
 
 # Words that may stand in a row's label and say nothing of its order, as in "Front row, on the bench:".
 _IN_A_LABEL = word_set(
-    """on in at the a and are all bench benches chair chairs steps stage form wall they with ages only same
-    order"""
+    """on in at the a and are all bench benches chair chairs steps stage form wall they with ages only"""
 )
 # What keeps a caption's order from being followed, wherever it stands.
 _PROBLEMS = {
@@ -90,7 +89,7 @@ def _unread_on_order(text: str, passed_over: list[str]) -> str | None:
     )
     heads = r"§[^A-Z:;.\n]{0,80}(?:(?:(?<=\()|(?i:starting|beginning|from))[^:;.,]{0,40})?:"
     for head in re.finditer(heads, masked):
-        words = set(re.findall(r"[^\W\d]+|\?", head[0].lower()))
+        words = set(re.findall(r"[^\W\d]+|\?", re.sub(r"(same|\bin) order", "", head[0].lower())))
         if words - SEVERAL - _IN_A_LABEL:
             return text[head.start() : head.end() - 1]
     several = re.search(r"\b(?i:right): [^,;:.]+(?:,| and) [A-Z][^:;.]*(?=[;.]|$)", masked)

@@ -35,6 +35,10 @@ _QUOTED = re.compile(r"""["“][^"“”]*["”]|(?<![^\s:])['‘](?=[A-Z]).*?['
 _TYPESET = str.maketrans("–—\t", "-- ")
 _INITIALLED = r"(?:[A-Z] ){1,3}([A-Z][\w'’-]+)"  # A B Lee
 _BEFORE_A_DATE = re.compile(r"\b[A-Z][\w.]+ [A-Z][\w'’-]+(?= ([A-Z]\w+\.? (?:\d\d?,? )?\d{4})\b)")
+_BEFORE_A_FEAST = re.compile(
+    r"(?i)\b[A-Z][\w.]+ [A-Z][\w'’-]+"
+    r"(?= (?:Easter|Christmas|Xmas|Thanksgiving|Boxing|New Year['’]?s) (?:Day|Eve|[SM][uo]nday)\b| Halloween)"
+)
 _SERVICE_NUMBER = re.compile(r"(?:(?<=[,;:\n])|(?<=[,;:] )|^)(?:No\.? ?)?[A-Z]{0,3}/?\d{3,9}[A-Z]? (?=(\S+))")
 _GRADE = re.compile(r"(?<![\w.])(?:[LCSTF]|Q\.M)\. ?(?=(?:Cpl|Sgt|Sjt|Sergt|Bdr)\b)")  # L. Cpl.
 _PLAINER_RANKS = {
@@ -45,12 +49,11 @@ _PLAINER_RANKS = {
 _APPOINTMENT = re.compile(
     r"\b(Lt|Lieut|Capt|Captain|Maj|Major)\.? (?:&|and) (?:Adj\w*|Q\.?M|Quartermaster)\b"
 )
-_PLURAL_RANK = re.compile(  # Some such words are surnames, or titles of one.
-    rf"\b(?=[A-Z])(?i:(?!masters|majors|mrs|bros)({'|'.join(sorted(RANKS - KIN))})s)"
-    r"(?=\.? (?:[A-Z]\.? ?)*[A-Z][\w'’])"
-)
+# Some such words are surnames, or titles of one.
+_RANKS = rf"(?=[A-Z])(?i:(?!masters|majors|mrs|bros)(?:{'|'.join(sorted(RANKS - KIN))})s)"
+_PLURAL_RANK = re.compile(rf"\b{_RANKS}(?=\.? (?:[A-Z]\.? ?)*[A-Z][\w'’])")
 _OF_SURNAMES = re.compile(  # "Messrs. Lee, Day and Fox"
-    r"\b(?P<title>Messrs|Misses)\.? "
+    rf"\b(?:[Tt]he )?(?P<title>Messrs|Misses|{_RANKS})(?P<stop>\.?) "
     r"(?P<surnames>(?:[A-Z][\w'’-]+, ){0,30}[A-Z][\w'’-]+,? (?:and|&) [A-Z][\w'’-]+)(?=[.,;\n]|$)"
 )
 # "Misses Ann, Eve and Ivy Lee"
@@ -148,6 +151,7 @@ def _with_commas(caption: str) -> str:
         return ", ".join(cells) if is_meant and are_whole else stretch[0]
 
     caption = re.sub(r"(?<=[^\W\d]|\?)(?:\t+| [•·] )(?=[^\W\d]|\?)", ", ", caption)
+    caption = _BEFORE_A_FEAST.sub(r"\g<0>,", caption)
     caption = _BEFORE_A_DATE.sub(lambda name: name[0] + "," * bool(parse_date(name[1])), caption)
     return re.sub(r"[^,;:\n]+", parted, caption)
 
@@ -162,12 +166,12 @@ def with_plain_ranks(caption: str) -> str:
     for rank, plainer in _PLAINER_RANKS.items():
         caption = rank.sub(plainer, caption)
     caption = re.sub(r"(?<=[tT.]) \((?i:j\.? ?g)\.?\)", "", caption)
-    caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(r"\1", _GRADE.sub("", caption)))
+    caption = _APPOINTMENT.sub(r"\1", _PLURAL_RANK.sub(lambda rank: rank[0][:-1], _GRADE.sub("", caption)))
     return _SERVICE_NUMBER.sub(lambda number: "" if is_title(f"{number[1]} Lt") else number[0], caption)
 
 
 def _with_each_surname(found: re.Match[str]) -> str:
-    title = {"Messrs": "Mr.", "Misses": "Miss"}[found["title"]]
+    title = {"Messrs": "Mr.", "Misses": "Miss"}.get(found["title"], found["title"][:-1] + found["stop"])
     return re.sub(r"[A-Z][\w'’-]+", lambda surname: f"{title} {surname[0]}", found["surnames"])
 
 

@@ -37,6 +37,10 @@ _CAPITALISED = re.compile(r"((?:(?:^| )[^\W\d_a-z][\w'’.-]*){1,5})(?:,? [^,]*\
 _AFTER_A_PLACE = re.compile(  # A date or a country.
     rf",? \(?(?:(?:[a-z.]+ ?|\d\d? \w+ )?\d{{4}}s?(?![-–])|{'|'.join(sorted(known.REGIONS))})\b", re.I
 )
+_STATE = re.compile(  # Or an abbreviation, such as "S.C.", "Calif." and "MI".
+    rf", (?:(?i:(?:\w+ )?(?:{'|'.join(sorted(known.REGIONS))}|carolina|dakota|york|virginia|florida))\b"
+    r"|(?![JS]r)(?:[A-Z]\. ?[A-Z]\.?|[A-Z]{2}|[A-Z][a-z]{1,4}(?:\.|$))(?=[,;]| \d|\.?$))"
+)
 _ANIMAL = re.compile(
     r"\b(?:his|her|their|our|my) (?:\w+ )?(?:dog|cat|horse|pony|mule|puppy|kitten|pet|doll), "
 )
@@ -108,7 +112,8 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
             return _judged_whole(one, setting if len(listed) == 1 else Setting(is_known=setting.is_known))
         if _follows(_ANIMAL, one.name, text):
             return Listed(one.text, is_unread=True, is_unclear=True)
-        if fits(at) and grades[at] >= setting.least and best >= setting.best:
+        is_town = at > min(names) and _is_a_town(one.name, text, at == max(names))
+        if fits(at) and not is_town and grades[at] >= setting.least and best >= setting.best:
             usual = min(best, Evidence.UNKNOWN) if len(names) > 1 else Evidence.NAME
             return replace(
                 one, is_unclear=(at in tail or grades[at] < usual) and not setting.is_known(one.name)
@@ -193,6 +198,18 @@ def _in_a_list(one: Listed, has_one_comma: bool, described: Collection[str]) -> 
         min(grade, Evidence.EITHER)
         if has_one_comma and re.fullmatch(r"\w+, [A-Z]\.[A-Z]\.?", name)
         else grade
+    )
+
+
+def _is_a_town(name: str, text: str, is_last: bool) -> bool:
+    """Though it begins with a given name, as in "Ann Lee, Myrtle Beach, S.C." and "Ann Lee, Ann Arbor"."""
+    if " " not in name or not _follows(_STOP, name, text):
+        return False
+    has_state = bool(_STATE.match(text.rpartition(name)[2]))
+    last = word_key(name.split()[-1])
+    is_geographic = _is_thing(last) or _is_thing(last.removesuffix("s"))
+    return (has_state and is_geographic) or (
+        (has_state or (is_last and not is_surname(last))) and is_place(name)
     )
 
 

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from facefolio.gallery.names.lexicon import (
     is_given_name,
+    is_place,
     is_plain_word,
     is_surname,
     is_usual_given_name,
@@ -25,8 +26,10 @@ from facefolio.gallery.names.name_words import (
     OFFICES,
     ONLY_GIVEN,
     OWNER,
+    PARTICLE,
     ROLES,
     SUFFIX,
+    THINGS,
     WHAT_KIND,
     as_spoken,
     first_key,
@@ -38,6 +41,7 @@ from facefolio.gallery.names.name_words import (
 )
 from facefolio.gallery.names.one_name import Listed, has_comma_within, is_label
 from facefolio.gallery.names.remarks import HEDGE, is_understood, without_credit, without_denial
+from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import DOUBT_BEFORE, without_doubt
 
 Names: TypeAlias = dict[int, str]  # By their places in a list.
@@ -257,6 +261,26 @@ def _is_usual(name: str, is_caption: bool) -> bool:
     is_whole = is_usual_given_name(word_key(words[1])) or re.fullmatch(INITIALS, words[1])
     may_be_letters = words[0].isupper() and len(first) < 4 and not name.isupper()
     return not is_whole or ((is_given_name(first) or is_surname(first)) and not may_be_letters)
+
+
+def may_end_sooner(name: str) -> bool:
+    """Whether a town or an occasion may follow a surname without a comma, as in "Ann Lee Chicago"."""
+    spoken = split_titles(as_spoken(name))[1] if "," not in name else []
+    words = [word for word in spoken if not re.fullmatch(GENERATION, word)]
+    for at, (before, word) in enumerate(pairwise(words[1:]), 2):
+        key, is_last = word_key(word), at == len(words) - 1
+        is_surname_before = before[0].isupper() and not (
+            re.fullmatch(INITIALS, before)
+            or PARTICLE.fullmatch(before)
+            or is_usual_given_name(word_key(before))
+        )
+        if not (is_surname_before and word[0].isupper()) or (is_last and (key in GIVEN or is_surname(key))):
+            continue
+        is_letters = word[1:].isalpha() and word.isupper() and not before.isupper()
+        is_word = key in THINGS or key in FAMILIAR or is_plain_word(key) or parse_date(f"{word} 1900")
+        if is_letters or is_word or is_place(" ".join(words[at:])):
+            return True
+    return False
 
 
 def _is_usual_inverted(surname: str, given: str, is_caption: bool) -> bool:

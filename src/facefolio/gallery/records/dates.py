@@ -51,6 +51,7 @@ _THIRDS = {None: (0, 10), "early": (0, 4), "mid": (3, 7), "late": (6, 10)}  # In
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
 _NOISE = re.compile(rf"[\[\](),]|\b(?:{_WEEKDAY}|of|the|de|kia|killed(?: in action)?)\b")
 # GEDCOM's calendars that count years as we do, and its "INT 1880 (what the source says)".
+_BESIDE = re.compile(r"(?<=\d{4})\.$|^(?:n\. ?d\.|undated),? ")  # "n.d. [ca. 1865]" has a cataloguer's date.
 _GEDCOM = re.compile(r"(?:@#d|\b)(?:gregorian|julian)\b@?|^int (.+?)(?: ?\(.*\))?$")
 _DUAL_YEAR = re.compile(r"\b((?:jan|feb|mar)[a-z]*\.? (?:\d\d? )?)(\d{4})/(\d{1,2}|\d{4})\b")
 _UNKNOWN_PARTS = re.compile(  # 1863-XX, 1863-03-00, 00.03.1863
@@ -93,7 +94,7 @@ def parse_date(text: str) -> Span | None:
     """The days that a text can mean, or None if it is no date."""
     if len(text) > 80 or not re.search(r"\d\d", text):
         return None
-    text = _GEDCOM.sub(r"\1", re.sub(r"(?<=\d{4})\.$", "", unaccented(plain(text)).replace("'", "")))
+    text = _GEDCOM.sub(r"\1", _BESIDE.sub("", unaccented(plain(text)).replace("'", "")))
     text = _TIME.sub("", " ".join(_NOISE.sub(" ", text).split()))
     if not text.isascii():
         return None
