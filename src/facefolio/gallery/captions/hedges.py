@@ -3,12 +3,10 @@
 import re
 from itertools import pairwise
 
+from facefolio.gallery.captions import Entry
 from facefolio.gallery.captions.labels import (
     PLACE,
     has,
-)
-from facefolio.gallery.captions.lists import (
-    Entry,
 )
 from facefolio.gallery.names.name_words import (
     ABSENT,

@@ -5,12 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from facefolio.gallery.captions.lists import (
-    GROUND,
-    LOW,
-    is_list,
-    is_names,
-)
+from facefolio.gallery.captions.lists import GROUND, LOW, is_list, is_names
 from facefolio.gallery.names.name_evidence import Evidence, evidence_of
 from facefolio.gallery.names.name_lists import read_list, sentences
 from facefolio.gallery.names.name_words import (

@@ -5,19 +5,16 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
 from itertools import zip_longest
 
 from sqlalchemy import Connection, exists, select
 
 from facefolio.errors import WrongCall
-from facefolio.faces.reading_order import Layout
-from facefolio.gallery.captions import SOURCE, CaptionName, Status
+from facefolio.gallery.captions import SOURCE, CaptionName, Entry, Status
+from facefolio.gallery.captions.assignment import CONTRADICTION, TOO_FEW, Assignment
 from facefolio.gallery.captions.likenesses import Likeness
-from facefolio.gallery.captions.lists import Entry
 from facefolio.gallery.captions.meanings import Meaning, meanings_of
-from facefolio.gallery.captions.parsing import Row, parse_caption
-from facefolio.gallery.captions.placing import Doubt, align
+from facefolio.gallery.captions.parsing import parse_caption
 from facefolio.gallery.db.database import Database
 from facefolio.gallery.db.files import find_photo
 from facefolio.gallery.db.tables import (
@@ -47,10 +44,6 @@ _UNREAD = (
     'It is not clear how many people this is. Write each name alone or with "(absent)", '
     "and ? for any other face."
 )
-_CONTRADICTION = (
-    "The known people do not stand where the caption has them. Is the print mirrored, or are names swapped?"
-)
-_TOO_FEW = "Add ? for each face that is not listed"
 _NO_NAME = "These words were not taken for a name."
 _MAY_BE_A_PLACE = "These words may be a place or a thing. If they are a name, give it to the face yourself."
 _PASSED_OVER = 'Passed over. If it names people in the photo, put them in a row, or after "also:".'
@@ -60,9 +53,6 @@ _UNLISTED = "Face {} is in none of the rows. If it stands in one, put ? there."
 _NOT_KEPT = "The record has a caption of its own, so only the names of this one are stored."
 _REPLACED = "This earlier caption is replaced."
 _UNUSUAL = "This reading may be wrong, so it is kept as doubtful until you say that it is certain."
-_TOGETHER = "The caption names these together. To give each a place, part them with a comma."
-_ASSUMED = "The caption gives no direction, so this order is assumed."
-_NO_ORDER = 'The caption does not say who stands where, as "left to right:" would.'
 
 
 def lay_caption(
@@ -168,16 +158,9 @@ class _CaptionedPage:
             for place, face in anchors.items()
             if face in self.named or not self._lacks_a_relative(place)
         }
-        found = self._faces(anchors)
-        if hints != anchors:  # A likeness that may be a relative's places nobody, but can still contradict.
-            found = [*map(_if_agreed, found, self._faces(hints))]
-        found += ["The caption does not say where."] * len(caption.unplaced)
-        is_assumed = caption.is_bare and not caption.gives_sides and len(caption.entries) > 1
-        where = [
-            _place_in(row, at) + f" {_ASSUMED}" * is_assumed
-            for row in caption.rows
-            for at in range(len(row.entries))
-        ]
+        assignment = Assignment(caption, self.boxes, self.rolls, bool(self.photo["lost_faces"]))
+        in_rows, where = assignment.faces(anchors, hints), assignment.places()
+        found = in_rows + ["The caption does not say where."] * len(caption.unplaced)
         results = []
         for place, meaning in meanings.items():
             face, entry = found[place], entries[place]
@@ -206,7 +189,10 @@ class _CaptionedPage:
             ),
             *(self._absent(one) for one in caption.absent if one.name or one.text),
             *(CaptionName(text, None, _PASSED_OVER, "other") for text in caption.passed_over),
-            *self._unlisted(found[: len(caption.entries)]),
+            *(
+                CaptionName("?", None, _UNLISTED.format(face), "other")
+                for face in assignment.unlisted(in_rows)
+            ),
             *self._left_on_faces(results),
             *self._replaced(results),
         ]
@@ -217,15 +203,6 @@ class _CaptionedPage:
         is_placed = place < len(self.caption.entries) and self.entries[place].unordered is None
         is_missed = len(self.boxes) < len(self.entries)
         return is_missed and not is_placed and surnames.count(self.written[place].parts.words[-1]) > 1
-
-    def _unlisted(self, found: list[int | str]) -> Iterator[CaptionName]:
-        """The faces that are left beside the named ones, when each place in the rows has its own."""
-        if len(found) > 1 and self.caption.gives_order and all(isinstance(face, int) for face in found):
-            ids = [*self.boxes]
-            for row in self._layout.rows():
-                left = [ids[at] for at in row if ids[at] not in found]
-                for face in (face for face in left if face > 0 and len(left) < len(row)):
-                    yield CaptionName("?", None, _UNLISTED.format(face), "other")
 
     def _absent(self, entry: Entry) -> CaptionName:
         called = people_called(self.connection, entry.name) if entry.name else []
@@ -298,10 +275,6 @@ class _CaptionedPage:
             set_fields(step, table, {"photo_id": self.photo_id, **page}, {"caption": self.text}, SOURCE)
         return stored
 
-    @cached_property
-    def _layout(self) -> Layout:
-        return Layout.of([*self.boxes.values()], self.rolls)
-
     @property
     def _corrects(self) -> bool:
         """Whether this caption takes the place of any earlier one, and covers every face."""
@@ -318,51 +291,6 @@ class _CaptionedPage:
     def _meanings(self, on_faces: Iterable[int]) -> dict[int, Meaning]:
         meanings = meanings_of([*self.written.values()], self.text, {*on_faces, *self.sources})
         return dict(zip(self.written, meanings, strict=True))
-
-    def _faces(self, anchors: Mapping[int, int]) -> list[int | str]:
-        """For each entry in a row, its face or why it has none."""
-        caption, entries, ids = self.caption, self.caption.entries, list(self.boxes)
-        if not (ids and entries) or caption.problem:
-            return [caption.problem or "No face was found in the photo."] * len(entries)
-        unordered = defaultdict(list)
-        for place, entry in enumerate(entries):
-            if entry.unordered is not None:
-                unordered[entry.unordered].append(place)
-        found: list[int | str]
-        is_alone = len(entries) == 1 and not (caption.rows[0].label or entries[0].nth)
-        if not caption.gives_order or is_alone:
-            is_whole = len(ids) == len(entries) and not self.photo["lost_faces"]
-            if not is_whole or any(entry.is_uncounted for entry in entries):
-                return [anchors.get(place, _NO_ORDER) for place in range(len(entries))]
-            found = [*ids]
-        else:
-            placed = {
-                p: ids.index(f)
-                for p, f in anchors.items()
-                if p < len(entries) and entries[p].unordered is None and not entries[p].held
-            }
-            aligned = align(self._layout, caption, placed)
-            small = [face for at, face in enumerate(ids) if at not in self._layout.in_group]
-            labels = [row.label for row in caption.rows for _ in row.entries]
-            found = [
-                _why(one, label, ids, small) if isinstance(one, Doubt) else ids[one]
-                for one, label in zip(aligned, labels, strict=True)
-            ]
-        for places in unordered.values():
-            theirs = [found[place] for place in places]
-            if all(isinstance(face, int) for face in theirs):
-                known = {place: anchors[place] for place in places if anchors.get(place) in theirs}
-                spare = [face for face in theirs if face not in known.values()]
-                why = _TOGETHER if caption.gives_order else _NO_ORDER
-                for place in places:
-                    found[place] = known.get(place) or (spare[0] if len(spare) == 1 else why)
-            else:
-                for place in places:
-                    found[place] = next(each for each in theirs if isinstance(each, str))
-        return [
-            anchors.get(place, entry.held) if entry.held else face
-            for place, (entry, face) in enumerate(zip(entries, found, strict=True))
-        ]
 
     def _result(self, entry: Entry, meaning: Meaning, face: int | None, why: str) -> CaptionName:
         """`face` is the one at the entry's place, and `why` says how that is known, or why it is not."""
@@ -388,12 +316,12 @@ class _CaptionedPage:
             reason = "The face has this name already."
             if sureness(entry.certainty) < sureness(standing):
                 reason = f"The caption doubts it. {_KEPT.format(at)}"
-            if why.startswith(_CONTRADICTION):
-                reason += f" {_CONTRADICTION} If the name is wrong, take it off and lay the caption again."
+            if why.startswith(CONTRADICTION):
+                reason += f" {CONTRADICTION} If the name is wrong, take it off and lay the caption again."
             return replace(result("known", reason, at), certainty=standing)
         if meaning.is_ambiguous:
             return result("skipped", f"Face {face} is at this place." if face and face > 0 else why)
-        has_room = _TOO_FEW in why or (face is None and len(self.boxes) > len(self.entries))
+        has_room = TOO_FEW in why or (face is None and len(self.boxes) > len(self.entries))
         if has_room and not person_id and may_be_several(person):
             return result("skipped", f"{why} This may be several names: if so, put commas between them.")
         if face is None and entry.is_unclear and not person_id:
@@ -423,25 +351,6 @@ def _anchors(meanings: Mapping[int, Meaning], people: Mapping[int, int]) -> dict
     }
 
 
-def _if_agreed(found: int | str, other: int | str) -> int | str:
-    """A face, or why there is none."""
-    return (
-        found
-        if isinstance(found, str) or found == other
-        else other
-        if isinstance(other, str)
-        else _CONTRADICTION
-    )
-
-
-def _place_in(row: Row, at: int) -> str:
-    """Counted from the side that the caption begins at."""
-    count, nth = len(row.entries), row.entries[at].nth
-    number = str(abs(nth)) if nth else f"{count - at if row.is_leftwards else at + 1} of {count}"
-    side = "right" if (nth < 0 if nth else row.is_leftwards) else "left"
-    return f"{row.label.capitalize() or 'In the row'}: {number} from the {side}."
-
-
 def _new_years(connection: Connection, name: str, text: str, person_id: int | None) -> dict[str, str]:
     """The `born` and `died` of "Ann Lee (1840-1912)", if she has neither.
 
@@ -452,29 +361,3 @@ def _new_years(connection: Connection, name: str, text: str, person_id: int | No
         return {}
     stored = fields_with(connection, person_fields, {"person_id": person_id}) if person_id else {}
     return years if stored.keys().isdisjoint(PERSON_FIELDS) else {}
-
-
-def _why(doubt: Doubt, label: str, ids: list[int], small: list[int]) -> str:
-    row = label.capitalize() or "The row"
-    match doubt.kind:
-        case "count":
-            part = " beside the known people" * doubt.is_part
-            if doubt.places == doubt.faces:
-                return f"{row} has words that could be any number of people. Write a name or ? for each face."
-            cure = "Mark the missed face" if doubt.faces < doubt.places else _TOO_FEW
-            if small and doubt.faces < doubt.places:
-                cure += f" or, if it is one as small as face {small[0]}, name that first"
-            return f"{row} has {doubt.faces} face(s){part}, and the caption has {doubt.places}. {cure}."
-        case "hole":
-            left, right = (ids[face] for face in doubt.beside)
-            return (
-                f"{row} has room for one more between faces {left} and {right}. "
-                "Mark a missed face there or, if there is none, name those two."
-            )
-        case "contradiction":
-            return _CONTRADICTION
-        case "reversible":
-            return 'The caption does not say which row is in front, as "front row:" would.'
-        case "rows":
-            return f"The faces are in {doubt.faces} rows, and the caption does not say who is in which."
-    return "More than one face could be meant, since the rows are not clear here. Name the face yourself."

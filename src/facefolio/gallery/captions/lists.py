@@ -4,7 +4,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from facefolio.gallery.captions import Entry
 from facefolio.gallery.captions.appositions import Appositions, without_appositions
+from facefolio.gallery.captions.sides import (
+    against_the_order,
+    has_vague_place,
+    may_move,
+    ordered_by_sides,
+    side_of,
+    with_sides_in_brackets,
+)
 from facefolio.gallery.names.lexicon import is_only_given, may_be_a_mans
 from facefolio.gallery.names.name_evidence import Setting, with_evidence
 from facefolio.gallery.names.name_lists import NEAR, read_list
@@ -14,10 +23,8 @@ from facefolio.gallery.names.name_words import (
     GIVEN,
     KIN,
     ONLY_GIVEN,
-    ORDINAL,
     PARTICLE,
     WIVES,
-    as_number,
     as_spoken,
     first_key,
     masked,
@@ -26,46 +33,15 @@ from facefolio.gallery.names.name_words import (
 from facefolio.gallery.names.one_name import Listed, is_inverted, read_name
 from facefolio.gallery.names.usual_forms import lent_in, may_end_sooner
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.text import DOUBT, UNCLEAR, words_of
+from facefolio.gallery.records.text import UNCLEAR, words_of
 
 LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining|[oi]n (?:the |a )?(?:chairs?|bench(?:es)?)"
 GROUND = "on (?:the )?(?:floor|ground|grass)|cross[ -]?legged"
-SIDE = "(?:(?:on|at|in) (?:the )?)?(?:far )?(left|right|cent(?:er|re)|middle)"
-_SIDE_BEFORE = re.compile(rf"\b{SIDE}(?::| is) ([^,;]*)", re.I)
-_POSITION = re.compile(rf"(?:[(\[]|[,-] ){SIDE}[,)\]]|(?:[,-] | (?=on |at |in )){SIDE}$", re.I)
-# One of these alone may be a party or a rank.
-_SHORT_SIDES = {side: re.compile(rf"[(\[]{side[0]}(?:t|hs)?\.?[)\]]", re.I) for side in ("left", "right")}
-_REMARK_ON_PLACE = re.compile(
-    rf"(?:[(\[]|[,-] ).*\b(?:left|right|cent(?:er|re)|middle|{ORDINAL}|last|behind|front|back|rear|top|bottom"
-    r"|above|below|upper|lower|nearest|f[au]rthest|foreground|background|marked|circled"
-    r"|(?:[lr](?:t|hs)?|c)(?=\.?[)\]]))\b",
-    re.I,
-)
-NTH = rf"(?:({ORDINAL}) (?:from|on) (?:the )?|(?:far|extreme) )(left|right)"
-# Straight after a name, unlike "(his son is far left)".
-_OWN_PLACE = re.compile(rf"\W+(?:is )?(?:(?:{DOUBT}) )?(?:(?:at|on) (?:the )?)?{NTH}(?= ?[,;(\[)\]]|$)", re.I)
-# In a remark, these may put someone elsewhere than the row has them.
-_MOVES = re.compile(
-    rf"\b(?:(?:left|right)(?:most|hand)?|[lr]hs|cent(?:er|re)|middle|(?:{ORDINAL}|last|end)(?! \w)|end of"
-    r"|behind|(?:(?<!the )|(?<=in the ))front|back|rear|top|bottom|above|below|nearest|f[au]rthest|foreground"
-    r"|background|row|side|hidden|obscured|visible|cut off|cropped|out of|position|order|reverse|which is"
-    rf"|(?:far|extreme|{ORDINAL}|from|on|at) [lr]t?|next to|beside|between|before|after)\b",
-    re.I,
-)
-_NO_PLACE = re.compile(  # Though it has such a word.
-    r"\b(?:(?:left|right|cent(?:er|re)|full|half|wing|running|rear|front)[ -]"
-    r"(?:back|half|wing|forward|field|guard|tackle|end|gunner)\w*|(?:in|out)side[ -](?:left|right)"
-    r"|(?<=[a-z]{3} )(?<!the |ing |ted )(?-i:Cent(?:er|re))"
-    r"|left (?:in|school)|(?:before|after) the war|^(?:1st|2nd|first|second) lt\b)",
-    re.I,
-)
 # Among other words, this may be said of the person or of another: "(son of Bo Day, not pictured)".
 _MAY_BE_ABSENT = re.compile(
     rf"[(\[,;].*\b(?:(?!missing)(?:{ABSENT})|off sick|out of shot)\b|[(\[,;] ?(?:away|missing)(?:[,;)\]]|$)",
     re.I,
 )
-_KEY = re.compile(r"(?:[(\[]|#|[Nn]o\. ?)(\d\d?|[a-z](?=[)\]]))\b(?! ?[-\w])|,? (\d\d?)$")  # Ann Lee (2)
-_MARK = re.compile(r"[(\[](?:[A-Z*+]|[ivx]+)[)\]]|[¹²³⁴-⁹]")
 _SURNAME_ONLY = re.compile(r"(?:\(?\?+\)?|[_…-]+|(?i:unknown)) ?([^\W\d][\w'’-]+)(?: \(.*)?")  # ? Orr
 _DITTO = re.compile(r" (?:do|[Dd]itto|DITTO)\.?$")  # It may repeat a surname, or more.
 _PLACING = re.compile(
@@ -82,48 +58,6 @@ _NUMBERED = re.compile(r"(?<![^\s,;])(?:[(\[#]|[Nn]o\. ?)?(\d{1,3})(?:[.):\]]|(?
 _LETTER = re.compile(r"(?:^|(?<=[,;] ))\(([a-z])\)(?= [A-Z?])")
 WIVES_TITLE = re.compile(rf"(?:\b[Tt]he )?\b(?:{'|'.join(sorted(WIVES))})\b\.?:?\s", re.I)
 _ONLY_A_GAP = re.compile(r"^\W*(?:\w+ )?(?:unknown|unidentified|unnamed)\W*$|^(?!.*[^\W\d_]{2})", re.I)
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One place in a row. Without a name it is a gap."""
-
-    name: str | None = None
-    certainty: str | None = None
-    is_uncounted: bool = False  # "Others" stands for any number of faces, and so do words that are unread.
-    unordered: int | None = None  # Entries that share this number are named in no particular order.
-    held: str = ""  # Why its row's order cannot be trusted.
-    nth: int = 0  # Of someone who is alone in a list: 2 is second from the left, and -2 from the right.
-    is_unread: bool = field(default=False, compare=False)
-    is_unclear: bool = field(default=False, compare=False)  # It may be a place, and so have no face.
-    text: str = field(default="", compare=False)  # Its words, if they say more than a name or "unknown".
-    written: str = field(
-        default="", compare=False
-    )  # With an office, a town or the name that lends its surname.
-
-    @classmethod
-    def of(cls, one: Listed) -> "Entry":
-        part = _SURNAME_ONLY.fullmatch(one.text)
-        if part and part[1].istitle() and part[1].lower() not in ONLY_GIVEN:
-            return cls(text=one.text)
-        if _DITTO.search(one.name or ""):
-            return cls(text=one.text)
-        name = one.name and as_spoken(one.name)
-        further = set(words_of(one.text).split()).difference(words_of(name or "").split())
-        says_more = one.is_unread or (bool(further) and bool(name or not _ONLY_A_GAP.search(one.text)))
-        text = one.text.replace("(, ", "(") * says_more
-        return cls(
-            name,
-            name and one.certainty,
-            one.is_uncounted,
-            is_unread=one.is_unread,
-            is_unclear=one.is_unclear,
-            text=text,
-        )
-
-    def doubted(self, certainty: str | None = UNCLEAR) -> "Entry":
-        """Its own doubt stays, and a gap gets none."""
-        return replace(self, certainty=self.name and (self.certainty or certainty))
 
 
 @dataclass
@@ -150,10 +84,7 @@ class ListReader:
 
     def read(self, text: str, leftwards: bool = False) -> list[Entry]:
         """From the picture's left."""
-        text = _SIDE_BEFORE.sub(r"\2 (\1)", _trimmed(text))
-        if all(short.search(text) for short in _SHORT_SIDES.values()) or re.search(r"\([lr]t?\.\)", text):
-            for side, short in _SHORT_SIDES.items():
-                text = short.sub(f"({side})", text)
+        text = with_sides_in_brackets(_trimmed(text))
         if (
             "," not in text
             and ";" not in text
@@ -197,36 +128,15 @@ class ListReader:
         self.met_prose |= bool(last and nameless and nameless[0].text and nameless[0].text in last[0])
         if _COMPANION.search(plain) or (_WITH_THE_REST.match(plain) and not self.has_direction):
             groups = [[one for group in groups for one in group]]
-        placed = [pair for group in groups for pair in self._placed(group, written)][
-            :: -1 if leftwards else 1
-        ]
-        counted = [(_own_place(entry), entry) for _, entry in placed]
-        if counted and all(nth for nth, _ in counted) and len(counted) in (1, *range(self.faces or 0)):
+        entries = [entry for group in groups for entry in self._placed(group, written)]
+        if leftwards:
+            entries.reverse()
+        if by_sides := ordered_by_sides(entries, self.faces, self.is_bare, self.has_direction):
             self.gives_sides = True
-            return [replace(entry, nth=nth, unordered=None) for nth, entry in counted]
-        # Remarks on the sides must settle the order alone, or else agree with the list.
-        places = [place for place, _ in placed]
-        unmarked = [at for at, (_, entry) in enumerate(placed) if not _POSITION.search(entry.text)]
-        if len(placed) == 3 and len(unmarked) == 1 and len(left := {0, 2}.difference(places)) == 1:
-            places[unmarked[0]] = min(left)  # "Ann Lee, centre, with Bo Day, left, and Cy Fox"
-            placed = [(place, entry) for place, (_, entry) in zip(places, placed, strict=True)]
-        if len(placed) == 3 and len(unmarked) == 2 and set(places) == {1} and self.is_bare:
-            (centre,) = (entry for at, (_, entry) in enumerate(placed) if at not in unmarked)
-            one, other = (replace(placed[at][1], unordered=-1) for at in unmarked)
-            if unmarked != [0, 2] and centre.name:  # "Ann Lee, centre, with Bo Day and Cy Fox"
-                self.gives_sides = True
-                return [one, replace(centre, unordered=None), other]
-        if len(set(places)) == len(places) > 1:
-            self.gives_sides = True
-            return [replace(entry, unordered=None) for _, entry in sorted(placed, key=lambda pair: pair[0])]
-        if places != sorted(places):
+            return by_sides
+        if (sides := [side_of(entry.text) for entry in entries]) != sorted(sides):
             self.problem = 'The remarks "left" and "right" do not follow the order of the names.'
-        entries = [entry for _, entry in placed]
-        only = entries[0] if len(entries) == 1 else Entry()
-        if only.name and self.faces == 2 and _side(only.text) != 1 and not self.has_direction:
-            self.gives_sides = True
-            return [replace(only, nth=1 - _side(only.text))]
-        if words := _against_the_order(entries, self.is_bare):
+        if words := against_the_order(entries, self.is_bare):
             held = f'"{words}" may bear on who stands where. If the names are in order, leave the remark out.'
             return [replace(entry, held=held) for entry in entries]
         return entries
@@ -277,25 +187,22 @@ class ListReader:
             return Listed(one.text, is_unread=True)
         return one
 
-    def _placed(self, group: list[Listed], written: Mapping[str, str]) -> list[tuple[int, Entry]]:
-        """Those who take a place in the row, each with 0 for "left", 2 for "right", or else 1."""
+    def _placed(self, group: list[Listed], written: Mapping[str, str]) -> list[Entry]:
+        """Those who take a place in the row."""
         there = []
         for one in (one for one in group if one.name or not parse_date(one.text)):
             self.met_prose |= one.is_unread or bool(re.search(" (at|in|on) ", BRACKETS.sub("", one.text)))
             self.met_prose |= bool(one.name and re.match(" [a-z]", one.text.partition(one.name)[2]))
-            self.met_prose |= _side(one.text) == 1 and bool(_REMARK_ON_PLACE.search(one.text))
+            self.met_prose |= has_vague_place(one.text)
             if not (one.is_absent or one.is_choice or re.search(r"[(\[,] ?inset", one.text, re.I)):
                 there.append(one)
             else:
-                (self.absent if one.is_absent else self.unplaced).append(Entry.of(one))
+                (self.absent if one.is_absent else self.unplaced).append(_entry_of(one))
         there += [Listed("")] * any(one.is_choice for one in group)
         self._groups += 1
         unordered = self._groups if len(there) > 1 and any(one.name for one in there) else None
         return [
-            (
-                _side(one.text),
-                replace(Entry.of(one), unordered=unordered, written=written.get(one.name or "", "")),
-            )
+            replace(_entry_of(one), unordered=unordered, written=written.get(one.name or "", ""))
             for one in there
         ]
 
@@ -318,53 +225,28 @@ class ListReader:
         return [_trimmed(given.get(number, "")) or "?" for number in range(first, max(given) + 1)]
 
 
-def may_move(remark: str) -> bool:
-    return bool(_MOVES.search(_NO_PLACE.sub("", remark)))
-
-
 def _tells_where(words: str) -> bool:
     return may_move(words) or bool(re.search(r"(?i)\binser?t\b", words))
 
 
-def _own_place(entry: Entry) -> int:
-    found = entry.name and _OWN_PLACE.match(entry.text.partition(entry.name)[2])
-    return _nth(found[0]) if found else 0
-
-
-def _nth(text: str) -> int:
-    """Counted from the left, or below zero from the right. 0 if the text does not say."""
-    found = re.search(rf"\b{NTH}\b", text, re.I)
-    return as_number(found[1] or "1") * (1 if found[2].lower() == "left" else -1) if found else 0
-
-
-def _against_the_order(entries: list[Entry], is_bare: bool) -> str | None:
-    """The words for someone whose remark may give them another place than the list does."""
-    count, keys = len(entries), {}
-    for at, entry in enumerate(entries):
-        remark = entry.text
-        for word in (entry.name or "").split():
-            remark = remark.replace(word, "", 1)
-        if key := _KEY.search(remark):
-            mark = key[1] or key[2]
-            keys[at] = int(mark) if mark.isdecimal() else ord(mark) - ord("a") + 1
-        if nth := _nth(remark):
-            fits = nth in (at + 1, at - count)
-        elif _POSITION.search(remark):
-            fits = abs(at - (count - 1) * _side(remark) / 2) < 1
-        else:
-            fits = not may_move(remark)
-        if not fits or (is_bare and _MARK.search(entry.text or entry.name or "")):
-            return entry.text
-    # Ages and shirts have numbers too. In a row, those of a key count from 1, or run on without a break.
-    numbers = [*keys.values()]
-    is_run = len(numbers) == count > 2 and sorted(numbers) == [*range(min(numbers), min(numbers) + count)]
-    is_misplaced = any(
-        key != at + 1 and re.search(r"#|[Nn]o\.", entries[at].text) for at, key in keys.items()
+def _entry_of(one: Listed) -> Entry:
+    part = _SURNAME_ONLY.fullmatch(one.text)
+    if part and part[1].istitle() and part[1].lower() not in ONLY_GIVEN:
+        return Entry(text=one.text)
+    if _DITTO.search(one.name or ""):
+        return Entry(text=one.text)
+    name = one.name and as_spoken(one.name)
+    further = set(words_of(one.text).split()).difference(words_of(name or "").split())
+    says_more = one.is_unread or (bool(further) and bool(name or not _ONLY_A_GAP.search(one.text)))
+    text = one.text.replace("(, ", "(") * says_more
+    return Entry(
+        name,
+        name and one.certainty,
+        one.is_uncounted,
+        is_unread=one.is_unread,
+        is_unclear=one.is_unclear,
+        text=text,
     )
-    is_key = is_bare or is_run or max(numbers, default=0) <= count
-    if is_key and (is_misplaced or numbers != sorted(numbers)):
-        return entries[min(keys)].text
-    return None
 
 
 def _is_turned_round(text: str) -> bool:
@@ -383,11 +265,6 @@ def is_names(text: str) -> bool:
     listed = [one for group in read_list(_trimmed(text), alone=False, caseless=False) for one in group]
     is_likely = len(listed) > 1 or text.partition(" ")[0].lower() in GIVEN
     return is_likely and all(" " in (one.name or "") and not one.has_remark for one in listed)
-
-
-def _side(text: str) -> int:
-    found = _POSITION.search(text)
-    return {"left": 0, "right": 2}.get((found[1] or found[2]).lower() if found else "", 1)
 
 
 def _trimmed(text: str) -> str:

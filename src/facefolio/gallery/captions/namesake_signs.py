@@ -8,8 +8,7 @@ from functools import lru_cache
 from sqlalchemy import Connection, exists, select, union
 
 from facefolio.errors import WrongCall
-from facefolio.gallery.captions import SOURCE
-from facefolio.gallery.captions.lists import Entry
+from facefolio.gallery.captions import SOURCE, Entry
 from facefolio.gallery.captions.parsing import parse_caption
 from facefolio.gallery.captions.rewriting import with_plain_ranks
 from facefolio.gallery.db.tables import appearances, faces, names, page_fields, photo_fields, relations

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from facefolio.errors import WrongCall
+from facefolio.gallery.captions import Entry
 from facefolio.gallery.captions.appositions import Appositions
 from facefolio.gallery.captions.hedges import spread_doubts
 from facefolio.gallery.captions.labels import (
@@ -25,12 +26,7 @@ from facefolio.gallery.captions.labels import (
     row_name,
     sections_of,
 )
-from facefolio.gallery.captions.lists import (
-    Entry,
-    ListReader,
-    is_list,
-    is_names,
-)
+from facefolio.gallery.captions.lists import ListReader, is_list, is_names
 from facefolio.gallery.captions.open_order import problem_in_labels, problem_in_unread, stated_problem
 from facefolio.gallery.captions.prose import with_prose_as_list
 from facefolio.gallery.captions.rewriting import (

@@ -18,8 +18,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from facefolio.faces.reading_order import SPREAD, Layout
+from facefolio.gallery.captions import Entry
 from facefolio.gallery.captions.labels import BACK, FRONT, MIDDLE
-from facefolio.gallery.captions.lists import Entry
 from facefolio.gallery.captions.parsing import Caption, Row
 
 _MARGIN = 3.5  # A reading that costs this much more than the best is no rival.

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from facefolio.gallery.captions.labels import LABEL, has
-from facefolio.gallery.captions.lists import SIDE, may_move
+from facefolio.gallery.captions.sides import SIDE, may_move
 from facefolio.gallery.names.name_evidence import Evidence, evidence_of
 from facefolio.gallery.names.name_lists import NEAR, sentences
 from facefolio.gallery.names.name_words import ABSENT, GIVEN, as_spoken

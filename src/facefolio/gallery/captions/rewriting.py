@@ -15,7 +15,8 @@ from facefolio.gallery.captions.labels import (
     depth_of,
     has,
 )
-from facefolio.gallery.captions.lists import GROUND, LOW, NTH, SIDE, WIVES_TITLE, is_list, is_names
+from facefolio.gallery.captions.lists import GROUND, LOW, WIVES_TITLE, is_list, is_names
+from facefolio.gallery.captions.sides import NTH, SIDE
 from facefolio.gallery.names.lexicon import is_plain_word, is_usual_given_name
 from facefolio.gallery.names.name_lists import NEAR, with_spaces
 from facefolio.gallery.names.name_words import (

@@ -14,7 +14,6 @@ from sqlalchemy import Connection, exists, false, or_, select, union
 
 from facefolio.arrays import Bools, Ints
 from facefolio.errors import WrongCall
-from facefolio.gallery.captions.parsing import parse_caption
 from facefolio.gallery.db.rows import is_among
 from facefolio.gallery.db.tables import aliases, appearances, people, photo_fields
 from facefolio.gallery.names.lexicon import contradicts_title, is_given_name, may_be_a_mans
@@ -175,6 +174,8 @@ class _Read(NamedTuple):
 
 @lru_cache(2**17)
 def _read(text: str) -> _Read:
+    from facefolio.gallery.captions.parsing import parse_caption  # Its patterns are slow to compile.
+
     with suppress(WrongCall):
         caption = parse_caption(re.sub(r"^\[(.*)\]\.?$", r"\1", text))  # A cataloguer's title is in brackets.
         listed = (one for one in (*caption.entries, *caption.unplaced) if not one.is_unclear)
