@@ -203,3 +203,19 @@ def test_the_faces_tell_whether_a_soldier_is_someone_else():
 def test_words_on_a_rows_order(words, is_open):
     for label in (f"Back row ({words})", f"Back row, {words}"):
         assert bool(parse_caption(f"Front row: Cy Fox, Di Orr. {label}: Ann Lee, Bo Day").problem) == is_open
+
+
+@pytest.mark.parametrize(
+    ("last", "mark"),
+    [*((name, "~") for name in ("Jones", "Sydney", "Hiroshi", "Nobby")), ("Blackpool", ""), ("Picnic", "")],
+)
+def test_a_last_word_that_may_be_someone_whose_face_was_missed_leaves_the_row_in_doubt(last, mark):
+    assert read(f"L-R: Tom Gray, Ann Gray, {last}", 2) == [f"Tom Gray{mark}", f"Ann Gray{mark}"]
+
+
+def test_a_direction_after_a_dash_and_a_nun():
+    assert read("Sister Mary Joseph, Mother M. Agnes, Sister Mary Gray - right to left") == [
+        "Mary Gray",
+        "Mother M. Agnes",
+        "Sister Mary Joseph",
+    ]

@@ -368,7 +368,7 @@ def test_no_name_is_dropped_without_a_word():
 
 def test_sr_before_a_name_is_a_nun():
     assert rows("L-R: Bo Day, Sr. Agnes, Sr. Mary Joseph, Al Lee, Sr., Cy Fox") == (
-        "Bo Day, Sr. Agnes, Mary Joseph, Al Lee Sr., Cy Fox"
+        "Bo Day, Sr. Agnes, Sr. Mary Joseph, Al Lee Sr., Cy Fox"
     )
 
 

@@ -784,3 +784,35 @@ def test_several_people_may_each_have_a_counted_place(local_school):
     assert [one.face for one in results] == [local_school.faces[2], local_school.faces[0]]
     clash = local_school.lay("Back row: Cy Fox (2nd from right), Bo Day (3rd from left)", dry_run=True)
     assert [one.face for one in clash] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("sister_died", "is_married", "date", "name", "status", "told"),
+    [
+        ("1955", True, "", "his wife Mary Whitby", "skipped", "Mary Cole"),
+        ("1955", True, "", "Mary Whitby", "skipped", "Mary Cole"),
+        ("1955", True, "", "Miss Mary Whitby", "named", "Mary Whitby (#"),
+        ("1955", True, "1890", "Mary Whitby", "named", "Mary Whitby (#"),
+        ("1883", True, "1910", "Mary Whitby", "named", "A new person, who could be Mary Cole"),
+        ("1890", False, "", "Grandma Mary Whitby", "skipped", "the relationship"),
+        ("1955", False, "", "his wife Mary Whitby", "skipped", "a married one"),
+        ("1955", False, "", "his sister Mary Whitby", "named", "Mary Whitby (#"),
+        ("1883", False, "", "Mary Whitby", "skipped", "died in infancy"),
+        ("1883", False, "", "baby Mary Whitby", "named", "Mary Whitby (#"),
+    ],
+)
+def test_a_wife_is_not_taken_for_one_who_was_born_with_her_married_name(
+    local_school, tmp_path, sister_died, is_married, date, name, status, told
+):
+    gallery, photo = local_school.gallery, local_school.portrait.photo_id
+    (tree := tmp_path / "tree.ged").write_text(
+        "0 HEAD\n1 CHAR UTF-8\n0 @J@ INDI\n1 NAME John /Whitby/\n"
+        f"0 @S@ INDI\n1 NAME Mary /Whitby/\n1 BIRT\n2 DATE 1882\n1 DEAT\n2 DATE {sister_died}\n"
+        "0 @W@ INDI\n1 NAME Mary /Cole/\n1 BIRT\n2 DATE 1884\n0 @F1@ FAM\n1 CHIL @J@\n1 CHIL @S@\n"
+        + "0 @F2@ FAM\n1 HUSB @J@\n1 WIFE @W@\n" * is_married
+        + "0 TRLR\n"
+    )
+    gallery.import_file(tree)
+    gallery.edit_photo(photo, fields={"date": date})
+    (one,) = gallery.lay_caption(photo, name)
+    assert one.status == status and told in one.reason

@@ -222,8 +222,8 @@ def _is_town(text: str) -> bool:
 def _may_be_a_town(text: str, is_after_an_office: bool) -> bool:
     """Or a firm, or a regiment."""
     is_capitalised = all(word[0].isupper() for word in text.split())
-    first, *others = _keys(text) or [""]
-    has_name = not is_after_an_office and (is_given_name(first) or any(map(is_surname, others[-1:])))
+    keys = _keys(text) or [""]
+    has_name = not is_after_an_office and (is_given_name(keys[0]) or is_surname(keys[-1]))
     is_unlike_a_name = is_place(text) or (evidence_of(text) < Evidence.NAME and not has_name)
     is_for_someone = not (known.SOMEONE | known.SEVERAL | known.WHAT_KIND).isdisjoint(_keys(text)[-1:])
     return is_capitalised and _is_harmless(text) and is_unlike_a_name and not is_for_someone

@@ -29,6 +29,7 @@ from facefolio.gallery.names.name_words import (
     first_key,
     masked,
     split_titles,
+    word_key,
 )
 from facefolio.gallery.names.one_name import Listed, is_inverted, read_name
 from facefolio.gallery.names.usual_forms import lent_in, may_end_sooner
@@ -43,6 +44,7 @@ _MAY_BE_ABSENT = re.compile(
     re.I,
 )
 _SURNAME_ONLY = re.compile(r"(?:\(?\?+\)?|[_…-]+|(?i:unknown)) ?([^\W\d][\w'’-]+)(?: \(.*)?")  # ? Orr
+_NUN = re.compile(r"(?:Sister|Sr\.?|Mother) M(?:ary|\.) [A-Z]")  # Her name in religion has no surname.
 _DITTO = re.compile(r" (?:do|[Dd]itto|DITTO)\.?$")  # It may repeat a surname, or more.
 _PLACING = re.compile(
     rf"\b(with|holding|standing|{LOW}|{GROUND}|from|row)\b|^\w+ of |^R\. \w+ \w.* L\. \w+ \w"
@@ -236,6 +238,10 @@ def _entry_of(one: Listed) -> Entry:
     if _DITTO.search(one.name or ""):
         return Entry(text=one.text)
     name = one.name and as_spoken(one.name)
+    if _NUN.match(one.text) and all(
+        word_key(word) in GIVEN or word[1:] == "." for word in (name or "?").split()
+    ):
+        name = f"{one.text.split()[0]} {name}"
     further = set(words_of(one.text).split()).difference(words_of(name or "").split())
     says_more = one.is_unread or (bool(further) and bool(name or not _ONLY_A_GAP.search(one.text)))
     text = one.text.replace("(, ", "(") * says_more

@@ -77,8 +77,8 @@ def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Colle
             twice = " stands twice in the caption, and" * (len(choice) == 1)
             return Meaning(note=f"The name{twice} could mean {told(choice)}.", is_ambiguous=True)
         if each.other_years:
-            note = f"The years or the age are not those of {told(each.other_years)}. Name the face yourself."
-            return Meaning(note=note, is_ambiguous=True)
+            note = f"The years, the age or the relationship are not those of {told(each.other_years)}."
+            return Meaning(note=f"{note} Name the face yourself.", is_ambiguous=True)
         if others := choice | (each.similar - claims.keys()):
             return Meaning(note=f"A new person, who could be {told(others)}.")
         if others := each.without_title - claims.keys():
@@ -127,14 +127,14 @@ def _candidates(written: WrittenName, present: set[int]) -> _Candidates:
         elif name.kind[0] and (known.words, known.kind[1:]) == (name.words, name.kind[1:]):
             found.without_title.add(person_id)
     found.same = written.by_family(found.same) or found.same
-    if not (found.same or found.without_title):
-        found.similar = written.lookalikes()
     lives = written.lives(found.same | found.longer | found.fitting)
     not_alive = {one for one, life in lives.items() if anachronism(written.taken, life)} - present
     other_years = {one for one, life in lives.items() if written.objection(life)} - not_alive
     # Years that are not one person's do not speak for a namesake whose life is unknown.
     excluded = not_alive | other_years | (found.same - lives.keys() if found.same & other_years else set())
     same, longer, fitting = (some - excluded for some in (found.same, found.longer, found.fitting))
+    if not (same or found.without_title):
+        found.similar = written.lookalikes() - found.same
     return _Candidates(
         same if written.by_family(same) else same | written.rivals(same),
         longer,

@@ -24,6 +24,8 @@ from facefolio.gallery.records.people import names_of
 # After so long, a school has other people of the same short name, and a family of the whole one.
 _SHORT_NAME_LASTS, _WHOLE_NAME_LASTS = 15 * YEAR, 50 * YEAR
 _GREAT_AGE = 95  # Years. A tree often lacks the death of an ancestor whose name recurs.
+_INFANCY = 3 * YEAR
+_AS_A_WIFE = re.compile(r"(?i)\b(?:wife|widow|(?:grand)?mother|grandma|granny)\b(?!['’]s)")
 _CAPTIONS_READ = 8  # For each person.
 _ONLY_IN_CAPTIONS = select(appearances.c.person_id).where(
     appearances.c.source.startswith(SOURCE),
@@ -58,12 +60,20 @@ def why_another(written: WrittenName, person_id: int, stated: list[str]) -> str 
     stated = [] if taken else stated
     if _is_born_otherwise(written, person_id):
         return "the birth name is not known as theirs. Add it as an alias, or name the face yourself."
+    if (
+        _AS_A_WIFE.search(written.text)
+        and not written.by_family({person_id})
+        and _was_born_so(written, person_id)
+    ):
+        return "the tree has that as a birth name, and this may be a married one. Name the face yourself."
     life = lives_of(connection, [person_id]).get(person_id)
     dates = [days for days in (taken, *map(days_of, stated)) if days]
     if life and life.born and not life.died and dates:
         age = (min(days.first for days in dates) - (days_of(life.born) or Days()).last) // YEAR
         if age > _GREAT_AGE:
             return f"they would be {age}, and no face here is plainly theirs. Name the face yourself."
+    if life and not dates and life.days.last - life.days.first < _INFANCY and not written.is_of_a_child:
+        return "they died in infancy, and the name may have been given again. Name the face yourself."
     if not (taken or stated) and (found := written.misfit(person_id)) and found.is_namesake:
         return f"{found.reason}. Name the face yourself."
     is_only_captioned = connection.scalar(_ONLY_IN_CAPTIONS.filter_by(person_id=person_id).limit(1))
@@ -139,18 +149,22 @@ def _captions_of(connection: Connection, person_id: int) -> list[str]:
 def _is_born_otherwise(written: WrittenName, person_id: int) -> bool:
     """Whether "Ann Lee, née Gray" may be another than this Ann Lee, such as her brother's wife.
 
-    So it is if an Ann Gray is known too, or if the tree has this one, and no spouse called Lee.
+    So it is if an Ann Gray is known too, or if this one was born a Lee.
     """
     found = BIRTH_SURNAME.search(written.text)
     if not (found and found[1]):
         return False
-    directory, words, born = written.directory, written.parts.words, NameParts.of(found[1]).words[-1]
-    called = {one for one, known in directory.with_surname(born, words[0]) if known.words[0] == words[0]}
-    if person_id in called:
-        return False
+    first, born = written.parts.words[0], NameParts.of(found[1]).words[-1]
+    called = {one for one, known in written.directory.with_surname(born, first) if known.words[0] == first}
+    return person_id not in called and bool(called or _was_born_so(written, person_id))
+
+
+def _was_born_so(written: WrittenName, person_id: int) -> bool:
+    """Whether the tree has this Ann Lee, and no spouse of hers called Lee."""
+    directory, words = written.directory, written.parts.words
     in_tree = exists().where((relations.c.person_id == person_id) | (relations.c.relative_id == person_id))
     is_married = any(one == person_id for one, _ in directory.married_to(words[-1], words[0]))
-    return bool(called or (directory.connection.scalar(select(in_tree)) and not is_married))
+    return bool(directory.connection.scalar(select(in_tree))) and not is_married
 
 
 def _pictured(connection: Connection, person_id: int) -> list[Days]:

@@ -35,12 +35,14 @@ from facefolio.gallery.captions.rewriting import (
     with_plain_ranks,
     without_row_order,
 )
+from facefolio.gallery.names.lexicon import is_given_name, is_place, is_surname
 from facefolio.gallery.names.name_evidence import Evidence, Setting, evidence_of
 from facefolio.gallery.names.name_lists import sentences
 from facefolio.gallery.names.name_words import (
     BRACKETS,
     masked,
     split_titles,
+    word_key,
 )
 from facefolio.gallery.records.text import UNCLEAR
 
@@ -93,7 +95,7 @@ class Caption:
             for row in self.rows:
                 # If one is a person after all, the later names have other faces, or a face was missed.
                 start = next((at for at, one in enumerate(row.entries) if one.is_unclear), len(row.entries))
-                if any(one.is_unclear and _as_unclear_name(one).name for one in row.entries):
+                if any(one.is_unclear and _may_be_a_name(one) for one in row.entries):
                     start = 0
                 later = (one for one in row.entries[start:] if not one.is_unclear)
                 row.entries[start:] = map(Entry.doubted, later)
@@ -247,6 +249,15 @@ def _tell_apart_by_titles(rows: list[Row]) -> None:
             title = " ".join(split_titles(entry.text)[0])
             if title and len(texts[entry.name] - {""}) > 1 and entry.text.startswith(f"{title} {entry.name}"):
                 row.entries[at] = replace(entry, name=f"{title} {entry.name}")
+
+
+def _may_be_a_name(entry: Entry) -> bool:
+    """As "Jones" and "Nobby" may be, and "Blackpool" is not."""
+    if not re.fullmatch(r"[A-Z][\w'’-]+", entry.text):
+        return bool(_as_unclear_name(entry).name)
+    key = word_key(entry.text)
+    is_name = is_surname(key) or is_given_name(key)
+    return is_name or not (is_place(entry.text) or evidence_of(entry.text) == Evidence.NOBODY)
 
 
 def _as_unclear_name(entry: Entry) -> Entry:

@@ -199,6 +199,7 @@ def spelled_out(text: str) -> str:
         text = _CHOICE.sub(lambda found: found[0] if found[1] is None else f"{found[1]} or ", text)
     text = _PRESS_CREDIT.sub(lambda found: found[0] if may_doubt(found[1]) else f". Credit: {found[1]}", text)
     text = re.sub(r"(?<=\w\w\.) ?-+ ?(?=\()", " ", text)
+    text = re.sub(rf"(?i)(?<=\w) -+ ({LEFTWARDS}|{RIGHTWARDS})(?=\.?$)", r" (\1)", text)
     text = _NOTE_ON_DIRECTION.sub(r"(\1)", text)
     text = re.sub(rf"(?i)^({PLACE}) \(\?\):", r"Possibly, \1:", text)
     text = _NAMES_THEN_ROW.sub(_with_first_row, text)

@@ -13,7 +13,7 @@ from facefolio.errors import WrongCall
 from facefolio.gallery.db.tables import appearances, names
 from facefolio.gallery.mentions.words import is_near, key_of
 from facefolio.gallery.names.directory import Directory
-from facefolio.gallery.names.lexicon import contradicts_title
+from facefolio.gallery.names.lexicon import contradicts_title, may_be_a_womans
 from facefolio.gallery.names.name_parts import NameParts
 from facefolio.gallery.names.name_words import BRACKETS, OWNER, is_short_for, plain_forms
 from facefolio.gallery.records.anachronisms import Misfit, anachronism, misfit
@@ -40,6 +40,11 @@ _OF_A_CHILD = {  # The most years.
     ): 3,
     re.compile(r"^(?:[Mm]aster|little) "): 16,
 }
+_GROWN = re.compile(
+    r"(?:(?:his|her|their|my|our) )?(?:great[- ])*"
+    r"(?:wife|husband|widow|(?:grand)?(?:mother|father|ma|pa)|granny),? ",
+    re.I,
+)
 _SPAN = re.compile(r"\b\d{4}[-–]\d{4}\b")
 _YEARS_OFF = 2 * YEAR  # By this much a remark and a record may differ on a birth or a death.
 _BRIDE = 16 * YEAR
@@ -101,13 +106,15 @@ class WrittenName:
         }
 
     def rivals(self, called: set[int]) -> set[int]:
-        """A tree gives a mother's birth name, and a picture the married one, which her daughter may share."""
-        if re.search(r"\bMiss\b", f"{self.name} {self.text}") or not self.directory.has_families:
+        """A tree has a wife's birth name, and a picture the married one, which others were born with."""
+        if (
+            not called
+            or re.search(r"\bMiss\b", f"{self.name} {self.text}")
+            or not self.directory.has_families
+        ):
             return set()
-        parents = {parent for one in called for parent in self.directory.relatives(one, "parent")}
-        mothers = {one for one, _ in self._wives if one in parents} if parents else set()
-        lives = self.lives(mothers)
-        return mothers - {one for one, life in lives.items() if not self._may_be(life, _BRIDE)}
+        wives = {one for one, _ in self._wives if may_be_a_womans(self.parts.words[0])} - called
+        return wives - {one for one, life in self.lives(wives).items() if not self._may_be(life, _BRIDE)}
 
     def objection(self, life: Life) -> str | None:
         """What a remark says that cannot be said of this life."""
@@ -116,6 +123,8 @@ class WrittenName:
         spans = [] if any(stated) else _SPAN.findall(own)  # A time in office, or at school.
         if stated.differs(recorded, _YEARS_OFF) or any(anachronism(days_of(span), life) for span in spans):
             return "The years are not"
+        if life.died and life.born and life.days.last - life.days.first < _BRIDE and _GROWN.match(own):
+            return "The relationship and the years are not"
         if self.birth_by_age:
             return "The age and date are not" if self.birth_by_age.differs(recorded, SLIP) else None
         is_too_old = self._ages and life.days.first + self._ages[0] * YEAR > life.days.last + _YEARS_OFF
@@ -127,6 +136,10 @@ class WrittenName:
             return None
         least, most = self._ages
         return LifeDates(Span(self.taken.first - (most + 1) * YEAR, self.taken.last - least * YEAR))
+
+    @property
+    def is_of_a_child(self) -> bool:
+        return bool(self._ages and self._ages[1] * YEAR <= _BRIDE)
 
     @cached_property
     def _own_words(self) -> str:

@@ -88,6 +88,10 @@ def may_be_a_mans(given: str) -> bool:
     return not contradicts_title(given, {"mr"})
 
 
+def may_be_a_womans(given: str) -> bool:
+    return not contradicts_title(given, {"miss"})
+
+
 def is_surname(key: str) -> bool:
     return key in _names("last_names")
 

@@ -108,7 +108,7 @@ THINGS = word_set(
     cover frame slide detail crop cropped enlargement original version restored sample test generations
     generation january february september october november december monday tuesday wednesday thursday friday
     saturday unk fnu lnu info id item box folder file multiple mystery downtown photographers title labeled
-    labelled signed inscribed courtesy unconfirmed living brothers cousins papers fonds something"""
+    labelled signed inscribed courtesy unconfirmed living brothers cousins papers fonds something spa"""
 )
 REGIONS = word_set(
     """alabama alaska arizona arkansas california colorado connecticut delaware hawaii idaho illinois iowa
