@@ -816,3 +816,20 @@ def test_a_wife_is_not_taken_for_one_who_was_born_with_her_married_name(
     gallery.edit_photo(photo, fields={"date": date})
     (one,) = gallery.lay_caption(photo, name)
     assert one.status == status and told in one.reason
+
+
+@pytest.mark.parametrize("fuller", ["John Henry Whitby", "Henry John Whitby", "John Whitby Jr."])
+def test_an_everyday_name_may_be_that_of_someone_whose_record_has_more(local_school, tmp_path, fuller):
+    gallery, photo = local_school.gallery, local_school.portrait.photo_id
+    (sheet := tmp_path / "people.csv").write_text(
+        f"Name,born,died\nJohn Whitby,1820,1890\n{fuller},1880,1950\n"
+    )
+    gallery.import_file(sheet)
+    (one,) = gallery.lay_caption(photo, "John Whitby")
+    assert one.status == "skipped" and fuller in one.reason
+    both = local_school.lay(f"Seated: John Whitby, {fuller}, ?", dry_run=True)
+    assert [one.person_id for one in both] == [
+        gallery.person(name).person_id for name in ("John Whitby", fuller)
+    ]
+    gallery.edit_photo(photo, fields={"date": "1870"})
+    assert gallery.lay_caption(photo, "John Whitby")[0].person_id == both[0].person_id

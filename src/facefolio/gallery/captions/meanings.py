@@ -32,6 +32,9 @@ class _Candidates:
     without_title: set[int] = field(default_factory=set)  # Of "Mrs Ann Lee": she herself, or a husband.
     vaguer: set[int] = field(default_factory=set)  # Of the fitting, whose own name says less.
     similar: set[int] = field(default_factory=set)  # Only to tell the user of.
+    fuller: set[int] = field(
+        default_factory=set
+    )  # Whose recorded name has more: John Henry Lee, John Lee Jr.
 
 
 def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Collection[int]) -> list[Meaning]:
@@ -45,7 +48,7 @@ def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Colle
         # A "Baby Lee" in the photo may be the Ann Lee who is known elsewhere, or stand beside her.
         or (each.vaguer - spelled_out and each.same | each.fitting - spelled_out)
         or each.fitting - spelled_out
-        or each.same
+        or (each.same and each.same | each.fuller - spelled_out)
         or each.longer - spelled_out
         for each in candidates
     ]
@@ -114,6 +117,8 @@ def _candidates(written: WrittenName, present: set[int]) -> _Candidates:
         known = NameParts.of(other)
         if name.is_same(known) and name.has_other_title(known) and not name.kind[0]:
             continue  # Miss J. Lee and Mr. J. Lee.
+        if _is_part_of(name, known):
+            found.fuller.add(person_id)
         if name.is_same(known):
             found.same.add(person_id)
         elif titles and not name.has_given_name and contradicts_title(known.words[0], titles):
@@ -127,7 +132,7 @@ def _candidates(written: WrittenName, present: set[int]) -> _Candidates:
         elif name.kind[0] and (known.words, known.kind[1:]) == (name.words, name.kind[1:]):
             found.without_title.add(person_id)
     found.same = written.by_family(found.same) or found.same
-    lives = written.lives(found.same | found.longer | found.fitting)
+    lives = written.lives(found.same | found.longer | found.fitting | found.fuller)
     not_alive = {one for one, life in lives.items() if anachronism(written.taken, life)} - present
     other_years = {one for one, life in lives.items() if written.objection(life)} - not_alive
     # Years that are not one person's do not speak for a namesake whose life is unknown.
@@ -144,4 +149,17 @@ def _candidates(written: WrittenName, present: set[int]) -> _Candidates:
         found.without_title,
         found.vaguer - excluded,
         found.similar,
+        set() if written.by_family(same) else found.fuller.intersection(lives) - excluded,
+    )
+
+
+def _is_part_of(name: NameParts, known: NameParts) -> bool:
+    """Whether someone of the `known` name may be called so every day, as John Henry Lee is John or Henry Lee."""
+    *given, surname = name.words
+    has_all = surname == known.words[-1] and set(given) <= set(known.words[:-1])
+    return (
+        has_all
+        and name.has_given_name
+        and name.kind in (known.kind, known.kind[:1])
+        and not name.is_same(known)
     )
