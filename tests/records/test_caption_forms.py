@@ -219,3 +219,16 @@ def test_a_direction_after_a_dash_and_a_nun():
         "Mother M. Agnes",
         "Sister Mary Joseph",
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        *((name, name) for name in ("John W. Standing", "George A. Back", "Mrs. J. Back", "J. McD. Gore")),
+        ("Capt. G. Back", "G. Back"),
+        ("W. R. d. V. King", "W. R.~"),
+        ("Bo Day. Others not identified.", "Bo Day"),
+    ],
+)
+def test_no_name_is_sure_without_its_surname(typed, name):
+    assert read(f"Left to right: Al Penn, {typed}")[1:] == [name]

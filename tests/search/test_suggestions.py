@@ -356,6 +356,33 @@ def test_a_caption_need_not_name_a_bystander(gallery, sitters, tmp_path):
         assert (first_of(gallery, main).person, first_of(gallery, main).sure) == (her, sure)
 
 
+def test_nobody_is_sure_on_a_face_that_the_record_may_give_to_another(gallery, sitters, tmp_path):
+    (her, hers), (_, his) = list(sitters.items())[:2]
+    gallery.add(pair := side_by_side([hers[3], his[3]], tmp_path / "pair.png"))
+    gallery.edit_person(her, name="Ada Roy")
+    face, other = faces_of(gallery, pair)
+    for caption, is_sure in {
+        "Left to right: Eve Orr, unidentified": False,
+        "Left to right: Eve Roy, Ada Roy": False,
+        "Eve Roy with a friend": False,
+        "Left to right: Ada Roy, Eve Orr": True,
+        "Eve Orr with a friend": True,
+        "Left to right: ?, Eve Orr": False,
+    }.items():
+        gallery.edit_photo(pair, fields={"caption": caption})
+        first = first_of(gallery, face)
+        assert (first.person, first.sure, first.likely) == ("Ada Roy", is_sure, True), caption
+    assert "Lay it first" in first.reasons[-1]
+    gallery.lay_caption(pair)
+    assert first_of(gallery, face).sure
+
+    gallery.unname(other)
+    gallery.edit_person("Eve Orr", name="Eve Roy")
+    assert not (first := first_of(gallery, face)).sure and "surname" in first.reasons[-1]
+    gallery.name(other, "Eve Roy")
+    assert first_of(gallery, face).sure
+
+
 def test_nobody_is_sure_in_a_photo_whose_laid_caption_has_them_absent(gallery, sitters, tmp_path):
     (her, hers), (_, his) = list(sitters.items())[:2]
     gallery.add(pair := side_by_side([hers[3], his[3]], tmp_path / "pair.png"))

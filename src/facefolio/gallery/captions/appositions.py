@@ -160,7 +160,11 @@ def _without_office(text: str) -> str:
             break
         is_own = all(_is_english_phrase(each) and not _is_office(each) for each in what)
         goes_on = _is_english_phrase(words[at]) if what else _is_office(f"{office} {words[at]}")
-        begins = evidence_of(name) >= Evidence.UNKNOWN and not goes_on
+        may_be_given = (
+            at == 1 and office.istitle() and word_key(office) not in _OF_OFFICES
+        )  # Goldsmith Fox Lee
+        is_plain = is_given_name(word_key(words[at])) or re.fullmatch(known.INITIALS, words[at])
+        begins = evidence_of(name) >= Evidence.UNKNOWN and not goes_on and (is_plain or not may_be_given)
         if begins and is_own and _is_office(head) and _is_whole_name(name) and not is_title(words[at]):
             return name
     return text

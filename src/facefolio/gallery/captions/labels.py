@@ -220,6 +220,12 @@ def _follows_a_name(label: re.Match[str]) -> bool:
     return not label["end"] and has(r"[\w?.],?$", before) and has(rf"^(\n*$|[;.]{goes_on})", after)
 
 
+def _lacks_a_surname(text: str) -> bool:
+    """Whether its last words are like "A. Lee, M.", "John W." and "Capt. G.", and unlike "Lee, A." """
+    begun = re.search(r"([^\W\d]+)\.? (?:[A-Z]\. ?)+$", text)
+    return bool(_ONLY_INITIALS.search(text) or (begun and (begun[1].lower() in GIVEN or is_title(begun[1]))))
+
+
 def _is_label(found: re.Match[str], are_behind: bool, has_rows: bool) -> bool:
     """Whether it heads a list, and is neither a remark on one person nor part of a name."""
     (before, after), words = _around(found), found["place"]
@@ -241,8 +247,8 @@ def _is_label(found: re.Match[str], are_behind: bool, has_rows: bool) -> bool:
     if has(f"^({_FILLER})$", words) or (is_one_of_three and not (has_rows and begins)):
         return False
     is_surname = not found["end"] and words.isalpha() and has(r"^([,;.\n]|$)", after)
-    if is_surname and _ONLY_INITIALS.search(found.string[: found.start()][-60:]):
-        return False  # "A. Lee, M. Back"
+    if is_surname and _lacks_a_surname(found.string[: found.start()][-60:]):
+        return False
     if found["end"] or are_behind:
         return True
     if has(r"\w \([^():;]+, $", found.string[: found.start()][-60:]) and not has(_STRONG, words):

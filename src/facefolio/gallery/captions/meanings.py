@@ -154,7 +154,7 @@ def _candidates(written: WrittenName, present: set[int]) -> _Candidates:
 
 
 def _is_part_of(name: NameParts, known: NameParts) -> bool:
-    """Whether someone of the `known` name may be called so every day, as John Henry Lee is John or Henry Lee."""
+    """Whether the `known` one may be called so, as John Henry Lee is John Lee or Henry Lee."""
     *given, surname = name.words
     has_all = surname == known.words[-1] and set(given) <= set(known.words[:-1])
     return (

@@ -200,6 +200,9 @@ def spelled_out(text: str) -> str:
     text = _PRESS_CREDIT.sub(lambda found: found[0] if may_doubt(found[1]) else f". Credit: {found[1]}", text)
     text = re.sub(r"(?<=\w\w\.) ?-+ ?(?=\()", " ", text)
     text = re.sub(rf"(?i)(?<=\w) -+ ({LEFTWARDS}|{RIGHTWARDS})(?=\.?$)", r" (\1)", text)
+    text = re.sub(
+        r"(?i)\b(others|rest|remainder)(?: are)? not (?:identified|known|named)", r"\1 unknown", text
+    )
     text = _NOTE_ON_DIRECTION.sub(r"(\1)", text)
     text = re.sub(rf"(?i)^({PLACE}) \(\?\):", r"Possibly, \1:", text)
     text = _NAMES_THEN_ROW.sub(_with_first_row, text)

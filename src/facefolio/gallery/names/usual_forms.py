@@ -240,6 +240,10 @@ def _is_usual(name: str, is_caption: bool) -> bool:
         return False  # Either may be the person's: "Robin Hood (Ann Lee)".
     titles, words = split_titles(re.sub(rf" {GENERATION}$", "", as_spoken(name)))
     first = word_key(words[0]).partition("-")[0]
+    if is_caption and all(
+        re.fullmatch(rf"{INITIALS}|[A-Z]", word) for word in words
+    ):  # The rest may be cut off.
+        return False
     if len(words) == 1 and "[" in name:  # "Tom [Jones]"
         return False
     if len(words) == 1:  # In "Dr. John and Mary Lee" his surname comes later.

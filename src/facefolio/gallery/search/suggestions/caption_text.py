@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from sqlalchemy import Connection, exists, false, or_, select, union
 
-from facefolio.arrays import Bools, Ints
+from facefolio.arrays import Ints
 from facefolio.errors import WrongCall
 from facefolio.gallery.db.rows import is_among
 from facefolio.gallery.db.tables import aliases, appearances, people, photo_fields
@@ -24,6 +24,9 @@ from facefolio.gallery.records.fields import AS_WRITTEN
 from facefolio.gallery.records.people import IN_USE
 from facefolio.gallery.records.text import words_of
 from facefolio.scoring.keys import among, distinct, pair_keys, split_keys
+
+# A caption lists others, who may be all or a relative; or it has places for names that are on no face yet.
+Objection: TypeAlias = Literal["others", "places"]
 
 _FEW_NAMES = 20  # Up to so many, it is quicker to let the database find them.
 _FIELDS = "caption", "title"
@@ -102,22 +105,21 @@ class CaptionText:
             self, named=named, denied=denied[~among(denied, named)], called={**self.called, **called}
         )
 
-    def names_others(self, prints: Ints, person_ids: Ints, faces: Ints) -> Bools:
-        """For each print and person: it has a name for each of so many faces, and does not list theirs."""
-        others = np.isin(prints, [*self.texts])
-        at = np.flatnonzero(others)
-        others[at] = [
-            self._lists_others(*each) for each in np.c_[prints[at], person_ids[at], faces[at]].tolist()
-        ]
-        return others
+    def objection(self, print_id: int, person_id: int, faces: int, named: int) -> Objection | None:
+        """What a print's `texts` say against this person, where so many of its faces are `named`.
 
-    def _lists_others(self, print_id: int, person_id: int, count: int) -> bool:
-        """It may mention them all the same, as in "Ann Lee at the wedding of Bo Day"."""
+        They may mention the person all the same, as in "Ann Lee at the wedding of Bo Day".
+        """
         read, called = [*map(_read, self.texts[print_id])], self.called.get(person_id, ())
         listed = {name for each in read for name in each.named}
         theirs = {name for name in listed if any(_may_mean(name, own) for own in called)}
         is_shown = any(name.words in each.shown for name in theirs for each in read)
-        return not is_shown and len(listed - theirs) >= count
+        others, is_done = listed - theirs, len(listed) <= named
+        has_relative = not is_done and any(name.words[-1] in own.split() for name in others for own in called)
+        if not is_shown and (len(others) >= faces or has_relative):
+            return "others"
+        has_places = not is_done and any(each.gives_order for each in read)
+        return "places" if has_places and (has_relative or (others and not is_shown)) else None
 
 
 def _may_be_in_a_name(pair: tuple[str, str]) -> bool:
@@ -154,7 +156,7 @@ def _found(connection: Connection, called: Mapping[int, list[str]]) -> Iterator[
 
 
 def _is_denied(name: tuple[str, ...], text: str) -> bool:
-    _, shown, absent = _read(text)
+    _, shown, absent, _ = _read(text)
     about = (words for words in map(words_of, sentences(text)) if f" {' '.join(name)} " in words)
     return name in absent or (name not in shown and any(map(_DENIAL.search, about)))
 
@@ -170,6 +172,7 @@ class _Read(NamedTuple):
     named: Sequence[NameParts] = ()
     shown: Collection[tuple[str, ...]] = ()  # The words of those names that are beyond doubt.
     absent: Collection[tuple[str, ...]] = ()
+    gives_order: bool = False
 
 
 @lru_cache(2**17)
@@ -184,6 +187,7 @@ def _read(text: str) -> _Read:
             [name for name, _ in named],
             [name.words for name, doubt in named if not doubt],
             [NameParts.of(one.name).words for one in caption.absent if one.name],
+            caption.gives_order and not caption.problem,
         )
     return _Read()
 

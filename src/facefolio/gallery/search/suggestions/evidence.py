@@ -2,8 +2,9 @@
 
 import math
 import re
+import zlib
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, Table, case, func, select
 
 from facefolio.arrays import Bools, Ints
-from facefolio.gallery.db.rows import ids_in, is_among, number_columns
+from facefolio.gallery.db.rows import ids_in, is_among, number_columns, rows_among
 from facefolio.gallery.db.tables import (
     appearances,
     changes,
@@ -27,6 +28,7 @@ from facefolio.gallery.db.tables import (
     statements,
     steps,
 )
+from facefolio.gallery.names.name_parts import NameParts
 from facefolio.gallery.records.fields import FOR_PAGE
 from facefolio.gallery.records.journal import EDITS
 from facefolio.gallery.records.lifetimes import BAPTISMS, BIRTHS, LIFESPANS, Days, picture_dates
@@ -84,6 +86,8 @@ class Context:
     on_pages: Ints  # ... and of each such picture and that person.
     parents: Ints  # Ascending keys of a child and a parent ...
     siblings: Ints  # ... and of two siblings whose parents are not known, once for each pair.
+    # By person id, a number for their surname, or 0. They are only read where there are mentions.
+    surnames: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
 
     def lives_of(self, person_ids: Ints) -> Ints:
         return self.lives.take(person_ids, axis=0, mode="clip")
@@ -220,9 +224,22 @@ def _with_new_names(connection: Connection, context: Context, step: int) -> Cont
     """A caption may have the name of someone who was made or renamed since that step."""
     concerned = select(changes.c.person_id).where(changes.c.step_id > step, changes.c.person_id > 0)
     changed = ids_in(connection, concerned.distinct())
-    return replace(
-        context, caption_text=context.caption_text.with_people(connection, context.print_of, changed)
+    caption_text = context.caption_text.with_people(connection, context.print_of, changed)
+    surnames = (
+        _with_surnames(connection, context.surnames, changed) if len(context.mentions) else context.surnames
     )
+    return replace(context, caption_text=caption_text, surnames=surnames)
+
+
+def _with_surnames(connection: Connection, known: Ints, person_ids: Ints) -> Ints:
+    surnames = np.pad(known, (0, max(int(person_ids.max(initial=0)) + 2 - len(known), 0)))
+    for person_id, name in rows_among(
+        connection, select(*people.c["id", "name"]), people.c.id, person_ids.tolist()
+    ):
+        parts = NameParts.of(name)
+        if len(parts.words) > 1 or parts.titles:
+            surnames[person_id] = zlib.crc32(parts.words[-1].encode()) >> 1
+    return surnames
 
 
 def _read_names(
@@ -284,6 +301,8 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
         np.sort(pair_keys(*number_columns(connection, related.filter_by(kind=kind))))
         for kind in ("parent", "sibling")
     )
+    pictured = ids_in(connection, select(names.c.person_id).distinct()) if len(mentions) else mentions
+    pictured = distinct(np.r_[pictured, split_keys(mentions)[1]])
     return Context(
         photos=photo_of,
         pictures=pictures,
@@ -303,6 +322,7 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
         on_pages=np.unique(pair_keys(np.searchsorted(places, meant), person_ids)[has_faces]),
         parents=parents,
         siblings=siblings,
+        surnames=_with_surnames(connection, np.zeros(1, np.int64), pictured),
     )
 
 

@@ -33,6 +33,8 @@ _AGAINST = {
     Against.APART: "This face was told apart from others that resemble it.",
     Against.UNMENTIONED: "The record has a name for each face of this photo, and {name} is not among them.",
     Against.UNCAPTIONED: "The caption or title lists other people as shown, and not {name}.",
+    Against.UNLAID: "The caption says who stands where, and may give this face to another. Lay it first.",
+    Against.SAME_SURNAME: "Someone else with the surname of {name} is said to be here, and has no face yet.",
     Against.DENIED: "The record has {name} only as absent, mistaken, or a relative of someone shown.",
     Against.NOT_BOTH: "{name} did not live at the same time as someone whom another face here seems to be.",
     Against.BESIDE: "Another face of this picture is {name}, or may be. Few are twice in one print.",

@@ -42,6 +42,8 @@ class Against(IntFlag):
     APART = auto()  # The face was told apart from others of its cluster.
     UNMENTIONED = auto()  # The photo has a name for each face, and theirs is not among them.
     UNCAPTIONED = auto()  # So it is with the names in the text of its caption.
+    UNLAID = auto()  # Its caption has names in their places, and this face may be at another's.
+    SAME_SURNAME = auto()  # They are not said to be in the photo, and someone of their surname is.
     DENIED = auto()  # Its record has them as "not pictured", or as in "sister of Ann Lee".
     NOT_BOTH = auto()  # Another face of the picture would be sure of someone whom they cannot have met.
     BESIDE = auto()  # They are on another face of the picture, or as likely to be.
@@ -63,6 +65,7 @@ _COSTS = {
     Against.UNMENTIONED: 4,
 }
 _COST_OF_BESIDE = 3
+_OBJECTIONS = {"others": Against.UNCAPTIONED, "places": Against.UNLAID}
 
 
 class Weighed(NamedTuple):
@@ -166,7 +169,8 @@ class Weighing:
         pairs.firm[np.bincount(first, minlength=len(pairs.rows)) == 0] = False
         self._weigh_relatives(pairs, first)
         self._weigh_twins(pairs, first[pairs.sure[first]])
-        self._weigh_strangers(pairs, first[pairs.sure[first]])
+        self._weigh_namesakes(pairs, first[pairs.sure[first]])
+        self._weigh_texts(pairs, first[pairs.sure[first]])
         self._weigh_years(pairs, first[pairs.sure[first]])
         self._weigh_lives(pairs, first[pairs.sure[first]])
         return pairs, first
@@ -328,13 +332,32 @@ class Weighing:
             Against.BEFORE_BY_CAPTION
         )
 
-    def _weigh_strangers(self, pairs: Weighed, sure: Ints) -> None:
-        """A caption may name a sister who is not in the gallery yet."""
-        context, rows, people = self.evidence.context, pairs.rows[sure], pairs.people[sure]
-        of_others = context.caption_text.names_others(context.prints[rows], people, context.peers[rows])
-        in_text = among(pair_keys(context.prints[rows], people), context.caption_text.named)
+    def _weigh_texts(self, pairs: Weighed, sure: Ints) -> None:
+        """A caption may name a sister who is not in the gallery yet, or give this face to someone else."""
+        context, text = self.evidence.context, self.evidence.context.caption_text
+        sure = sure[np.isin(context.prints[pairs.rows[sure]], [*text.texts])]
+        rows, people = pairs.rows[sure], pairs.people[sure]
+        in_text = among(pair_keys(context.prints[rows], people), text.named)
         is_mentioned = among(pair_keys(rows, people), self.captions.faces) & ~in_text
-        pairs.against[sure[of_others & ~is_mentioned]] |= Against.UNCAPTIONED
+        named = np.bincount(split_keys(self._in_picture)[0], minlength=context.pictures.max() + 1)
+        asked = np.c_[sure, context.prints[rows], people, context.peers[rows], named[context.pictures[rows]]]
+        for at, *question in asked[~is_mentioned].tolist():
+            if objection := text.objection(*question):
+                pairs.against[at] |= _OBJECTIONS[objection]
+
+    def _weigh_namesakes(self, pairs: Weighed, sure: Ints) -> None:
+        """Someone of their surname who is said to be in the photo, and has no face there, may be this one."""
+        context = self.evidence.context
+        if not len(context.mentions):
+            return
+        prints, people = context.prints[pairs.rows[sure]], pairs.people[sure]
+        placed = distinct(np.r_[self.evidence.named_in(context.prints), pair_keys(prints, people)])
+        said, faceless = split_keys(context.mentions[~among(context.mentions, placed)])
+        surnames, theirs = (context.surnames.take(each, mode="clip") for each in (people, faceless))
+        is_shared = among(pair_keys(prints, surnames), distinct(pair_keys(said, theirs))) & (surnames > 0)
+        pairs.against[sure[is_shared & ~among(pair_keys(prints, people), context.mentions)]] |= (
+            Against.SAME_SURNAME
+        )
 
     def _weigh_twins(self, pairs: Weighed, sure: Ints) -> None:
         """No likeness is too close for a twin. Only a named face of theirs can tell the two apart."""
