@@ -383,6 +383,16 @@ def test_nobody_is_sure_on_a_face_that_the_record_may_give_to_another(gallery, s
     assert first_of(gallery, face).sure
 
 
+def test_the_caption_of_a_page_counts_for_that_page(gallery, sitters, tmp_path):
+    her, hers = next(iter(sitters.items()))
+    first, second = (Image.open(path).resize((184, 224)) for path in hers[3:5])
+    first.save(album := tmp_path / "album.tif", save_all=True, append_images=[second])
+    gallery.add(album)
+    gallery.edit_person(her, name="Ada Roy")
+    gallery.edit_photo(album, fields={"caption": "Eve Roy"}, page=2)
+    assert [first_of(gallery, face).sure for face in faces_of(gallery, album)] == [True, False]
+
+
 def test_nobody_is_sure_in_a_photo_whose_laid_caption_has_them_absent(gallery, sitters, tmp_path):
     (her, hers), (_, his) = list(sitters.items())[:2]
     gallery.add(pair := side_by_side([hers[3], his[3]], tmp_path / "pair.png"))

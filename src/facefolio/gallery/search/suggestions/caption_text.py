@@ -15,7 +15,7 @@ from sqlalchemy import Connection, exists, false, or_, select, union
 from facefolio.arrays import Ints
 from facefolio.errors import WrongCall
 from facefolio.gallery.db.rows import is_among
-from facefolio.gallery.db.tables import aliases, appearances, people, photo_fields
+from facefolio.gallery.db.tables import aliases, appearances, page_fields, people, photo_fields
 from facefolio.gallery.names.lexicon import contradicts_title, is_given_name, may_be_a_mans
 from facefolio.gallery.names.name_lists import sentences
 from facefolio.gallery.names.name_parts import NameParts
@@ -36,6 +36,7 @@ _IS_HINT = photo_fields.c.field.in_(_FIELDS) & ~exists().where(
 )
 _COLUMNS = photo_fields.c["photo_id", "value", "words"]
 _TEXTS = select(*_COLUMNS, _IS_HINT.label("is_hint")).where(photo_fields.c.field.in_((*_FIELDS, AS_WRITTEN)))
+_PAGE_TEXTS = select(*page_fields.c["photo_id", "page", "value"]).where(page_fields.c.field.in_(_FIELDS))
 # The words before a name and after it that take it for another's.
 _RELATIVE = rf"(?:(?:{'|'.join(sorted(KIN))})s?|\w*children|\w*parents|baby)(?: in law)?"
 _TITLES = rf"(?: (?:{'|'.join(sorted(RANKS))}|the late))*$"
@@ -69,11 +70,13 @@ class CaptionText:
     called: Mapping[int, list[str]] = field(default_factory=dict)  # Each person's names, as words.
     # By print, the texts that may name someone. Reading one is slow, so it waits until it matters.
     texts: Mapping[int, list[str]] = field(default_factory=dict)
+    page_texts: Mapping[int, list[str]] = field(default_factory=dict)  # Likewise, by `Context.pictures`.
     # By print, the last day of the latest year in its text. A later year than the picture's may be a gift's.
     last_days: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, connection: Connection, print_of: Ints) -> "CaptionText":
+    def read(cls, connection: Connection, print_of: Ints, pictures: Ints) -> "CaptionText":
+        """`pictures` has the ascending keys of each photo and page that have faces."""
         texts, last_days = defaultdict(list), dict[int, int]()
         for row in connection.execute(_TEXTS.where(photo_fields.c.field.in_(_FIELDS))):
             print_id, text, words = int(print_of[row.photo_id]), row.value, row.words
@@ -84,11 +87,17 @@ class CaptionText:
                 not GIVEN.isdisjoint(words.split()) or any(map(_may_be_in_a_name, _PAIRED.findall(text)))
             ):
                 texts[print_id].append(text)
-        return cls(texts=texts, last_days=last_days).with_people(connection, print_of)
+        page_texts = defaultdict(list)
+        for photo_id, page, text in connection.execute(_PAGE_TEXTS):
+            if (at := int(pictures.searchsorted(key := photo_id << 32 | page))) < len(pictures) and pictures[
+                at
+            ] == key:
+                page_texts[at].append(text)
+        return cls(texts=texts, page_texts=page_texts, last_days=last_days).with_people(connection, print_of)
 
     def with_people(self, connection: Connection, print_of: Ints, only: Ints | None = None) -> "CaptionText":
         """With everyone read anew, or `only` these people."""
-        if not connection.scalar(select(_TEXTS.exists())):
+        if not (self.page_texts or connection.scalar(select(_TEXTS.exists()))):
             return self
         wanted = [IN_USE] if only is None else [IN_USE, is_among(people.c.id, ids=only.tolist())]
         own, other = select(people.c.id, people.c.words), select(people.c.id, aliases.c.words).join(aliases)
@@ -105,12 +114,15 @@ class CaptionText:
             self, named=named, denied=denied[~among(denied, named)], called={**self.called, **called}
         )
 
-    def objection(self, print_id: int, person_id: int, faces: int, named: int) -> Objection | None:
-        """What a print's `texts` say against this person, where so many of its faces are `named`.
+    def objection(
+        self, print_id: int, picture: int, person_id: int, faces: int, named: int
+    ) -> Objection | None:
+        """What the texts of a picture say against this person, where so many of its faces are `named`.
 
         They may mention the person all the same, as in "Ann Lee at the wedding of Bo Day".
         """
-        read, called = [*map(_read, self.texts[print_id])], self.called.get(person_id, ())
+        texts = *self.texts.get(print_id, ()), *self.page_texts.get(picture, ())
+        read, called = [*map(_read, texts)], self.called.get(person_id, ())
         listed = {name for each in read for name in each.named}
         theirs = {name for name in listed if any(_may_mean(name, own) for own in called)}
         is_shown = any(name.words in each.shown for name in theirs for each in read)

@@ -317,7 +317,7 @@ def _read_context(connection: Connection, graph: Graph) -> Context:
         mentions=mentions,
         doubted=doubted[surest_first][first] > 0,
         absent=np.setdiff1d(_taken_off(connection, print_of), mentions),
-        caption_text=CaptionText.read(connection, print_of),
+        caption_text=CaptionText.read(connection, print_of, places),
         paged=np.unique(pair_keys(photo_ids, person_ids)),
         on_pages=np.unique(pair_keys(np.searchsorted(places, meant), person_ids)[has_faces]),
         parents=parents,

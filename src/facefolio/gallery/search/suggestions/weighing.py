@@ -335,12 +335,14 @@ class Weighing:
     def _weigh_texts(self, pairs: Weighed, sure: Ints) -> None:
         """A caption may name a sister who is not in the gallery yet, or give this face to someone else."""
         context, text = self.evidence.context, self.evidence.context.caption_text
-        sure = sure[np.isin(context.prints[pairs.rows[sure]], [*text.texts])]
+        prints, pictures = context.prints[pairs.rows[sure]], context.pictures[pairs.rows[sure]]
+        has_text = np.isin(prints, [*text.texts]) | np.isin(pictures, [*text.page_texts])
+        sure, prints, pictures = sure[has_text], prints[has_text], pictures[has_text]
         rows, people = pairs.rows[sure], pairs.people[sure]
-        in_text = among(pair_keys(context.prints[rows], people), text.named)
+        in_text = among(pair_keys(prints, people), text.named)
         is_mentioned = among(pair_keys(rows, people), self.captions.faces) & ~in_text
         named = np.bincount(split_keys(self._in_picture)[0], minlength=context.pictures.max() + 1)
-        asked = np.c_[sure, context.prints[rows], people, context.peers[rows], named[context.pictures[rows]]]
+        asked = np.c_[sure, prints, pictures, people, context.peers[rows], named[pictures]]
         for at, *question in asked[~is_mentioned].tolist():
             if objection := text.objection(*question):
                 pairs.against[at] |= _OBJECTIONS[objection]
