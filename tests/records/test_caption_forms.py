@@ -232,3 +232,37 @@ def test_a_direction_after_a_dash_and_a_nun():
 )
 def test_no_name_is_sure_without_its_surname(typed, name):
     assert read(f"Left to right: Al Penn, {typed}")[1:] == [name]
+
+
+@pytest.mark.parametrize("given", ["Dot", "Peg", "Nan", "Chuck", "Lil", "Cath", "Sandy", "Dutch", "Dean"])
+def test_a_pet_name_makes_no_office_of_a_surname(given):
+    for surname in ("Cook", "Dean", "Bishop", "Judge", "Major", "Guest", "Singer", "Driver"):
+        for joint in (", ", "; "):
+            caption = parse_caption(
+                f"L-R: Al Fox, coach{joint}Tom Hirst, {given} {surname}{joint}Jean Kay", faces=3
+            )
+            assert len(caption.entries) == 4 or caption.entries[-1].certainty, surname
+
+
+@pytest.mark.parametrize(
+    "place", ["Stanley Park, Blackpool, 1934", "Victoria Park, June 1934", "Albert Hall, 1934"]
+)
+def test_a_park_before_a_town_or_a_date_is_no_sure_name(place):
+    entries = parse_caption(f"L-R: Tom Hirst, Jean Kay, {place}", faces=3).entries
+    assert [one.name for one in entries if one.name and not one.certainty] in ([], ["Tom Hirst", "Jean Kay"])
+    assert read("L-R: Tom Hirst, Jean Hill, 1934", 2) == ["Tom Hirst", "Jean Hill"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "L-R: Tom Hirst, Jean Kay. Jean Kay has since been identified as Eva Sykes.",
+        "L-R: Tom Hirst, Jean Kay. The girl identified as Jean Kay is Eva Sykes.",
+        "L-R: Tom Hirst, Jean Kay. For Jean Kay read Eva Sykes.",
+        "L-R: Tom Hirst†, Jean Kay*. *unconfirmed †killed 1941",
+        "L-R: Tom Hirst†, Jean Kay*\n*unconfirmed\n†killed 1941",
+        "Left to right (I think): Tom Hirst, Jean Kay",
+    ],
+)
+def test_a_correction_or_a_footnote_leaves_its_name_in_doubt(text):
+    assert read(text)[1:] == ["Jean Kay~"]

@@ -33,7 +33,9 @@ _OF = re.compile(r" (?:of|at|for) ")
 _HOME = re.compile(r"(.+?) (?:of|from) ([A-Z][\w. ]+)")
 # These have no ending such as -er or -ist that would show it.
 _PLAIN_OFFICES = known.RANKS | known.word_set("dean elder member trustee agent warden guard cook yeoman")
-_OF_OFFICES = _PLAIN_OFFICES | known.OFFICES | known.word_set("at of up former past junior senior state")
+_OF_OFFICES = (
+    _PLAIN_OFFICES | known.OFFICES | known.word_set("at of up former past junior senior state song radio")
+)
 _FOR_SOMEONE = (
     known.KIN
     | known.SEVERAL
@@ -43,8 +45,10 @@ _FOR_SOMEONE = (
 )
 _BEFORE_A_SURNAME = (known.RANKS | {"coach", "nurse"}) - known.word_set("chief staff general")
 _NO_OFFICE = re.compile(r"[^s]s$|^(?:schooner|steamer|clipper|trawler|liner|cruiser|destroyer)$")
+_NO_NAME = re.compile(r"(?:man|master|dor|ioner)$")
 _YEARS = known.word_set("freshman sophomore")  # Beside these, "junior" and "senior" are no part of a name.
 _FEWEST_PAIRS = 3
+_PET_NAME = 6  # The most letters.
 _LONGEST_OFFICE = 6  # Words.
 
 
@@ -161,7 +165,10 @@ def _without_office(text: str) -> str:
         is_own = all(_is_english_phrase(each) and not _is_office(each) for each in what)
         goes_on = _is_english_phrase(words[at]) if what else _is_office(f"{office} {words[at]}")
         may_be_given = (
-            at == 1 and office.istitle() and word_key(office) not in _OF_OFFICES
+            at == 1
+            and office.istitle()
+            and word_key(office) not in _OF_OFFICES
+            and not _NO_NAME.search(office)
         )  # Goldsmith Fox Lee
         is_plain = is_given_name(word_key(words[at])) or re.fullmatch(known.INITIALS, words[at])
         begins = evidence_of(name) >= Evidence.UNKNOWN and not goes_on and (is_plain or not may_be_given)
@@ -189,7 +196,7 @@ def _is_office(text: str) -> bool:
     if not (_is_english_phrase(head) and _is_harmless(text)) or re.fullmatch(known.GENERATION, text):
         return False
     *before, last = _keys(head.lower().removesuffix("-at-arms"))
-    is_a_name = _is_titled_surname(text) or (head[0].isupper() and not before and last in known.ALSO_NAMES)
+    is_a_name = _has_a_surname(text) or (head[0].isupper() and not before and last in known.ALSO_NAMES)
     is_one = last in _PLAIN_OFFICES or (is_role(last) and not _NO_OFFICE.search(last))
     return is_one and not (is_a_name or last in _FOR_SOMEONE or (last in known.SOMEONE and not before))
 
@@ -204,12 +211,14 @@ def _may_be_an_office(text: str, is_alone: bool) -> bool:
         (keys[-1] in known.SOMEONE and not is_alone) or bool(GAP.fullmatch(text)) or not is_name(text)
     )
     is_a_name = not text.islower() and (not is_alone or (len(keys) == 1 and is_surname(keys[0])))
-    return _is_office(text) or not (is_for_someone or is_a_name or _is_titled_surname(text))
+    return _is_office(text) or not (is_for_someone or is_a_name or _has_a_surname(text))
 
 
-def _is_titled_surname(text: str) -> bool:
-    """As "Miss Cook" and "Judge Dean" are, unlike "Chief Clerk"."""
+def _has_a_surname(text: str) -> bool:
+    """As "Miss Cook", "Judge Dean" and "Dutch Cook" have, unlike "Chief Clerk"."""
     *titles, last = _keys(text)
+    if len(titles) == 1 and text.istitle() and (is_surname(last) or last in known.ALSO_NAMES):
+        return titles[0] not in _OF_OFFICES - _BEFORE_A_SURNAME - {"dean"}
     return (
         bool(titles)
         and text.split()[-1][0].isupper()
@@ -235,18 +244,17 @@ def _may_be_a_town(text: str, is_after_an_office: bool) -> bool:
 
 def _is_english_phrase(text: str) -> bool:
     """Without a given name, and without a word such as "the", "unknown" or "holding"."""
+
+    def fits(key: str) -> bool:
+        kind = kind_of(key)
+        if len(key) < 2 or kind == "links" or key in known.LINKS:
+            return False
+        # Many short words are pet names, as in "Dot Cook".
+        may_be_name = is_usual_given_name(key) or (not kind and (len(key) <= _PET_NAME or is_given_name(key)))
+        return (is_english(key) or kind == "ordinary") and not (text[0].isupper() and may_be_name)
+
     keys = [key for key in _keys(text) if not re.fullmatch(known.ORDINAL, key)]
-    return bool(keys) and all(
-        key in _OF_OFFICES
-        or (
-            len(key) > 1
-            and (is_english(key) or kind_of(key) == "ordinary")
-            and kind_of(key) != "links"
-            and key not in known.LINKS
-            and not (text[0].isupper() and is_usual_given_name(key))
-        )
-        for key in keys
-    )
+    return bool(keys) and all(key in _OF_OFFICES or fits(key) for key in keys)
 
 
 def _is_harmless(text: str) -> bool:

@@ -29,6 +29,9 @@ _ON_THE_NAMES = (
     rf"\b(names?|identi\w+|ids?|caption\w*|label\w*|list\w*|correction|erratum|wrong|guess\w*|these|them"
     rf"|every|rows?|last|{ORDINAL}|the (\w+ )?(wo)?m[ae]n|the (\w+ )?(boy|girl|child|baby)s?)\b"
 )
+_CORRECTS = (
+    r"\b(?:identified as|read|named as|now known|turn(?:s|ed) out|proved)\b"  # "For Ann Lee read Bo Day"
+)
 _ON_THE_PICTURE = (
     rf"\d\d|\b(dated?|year|taken|place|location|occasion|event|photo\w*|studio|{ABSENT})\b"
     r"|\b(at|in|near|outside) (the )?\w|(?-i:[a-z]+,? [A-Z][a-z])"
@@ -57,7 +60,7 @@ def spread_doubts(text: str, has_places: bool, asides: list[str], lists: list[li
     own = {word for row in lists for one in row for word in (one.name or "").split()}
     spoken_of = {  # "Tom Lee took it" says nothing of Ann Lee.
         word
-        for words in (*filter(doubt_in, afterthoughts), *lead_ins)
+        for words in (*(each for each in afterthoughts if doubt_in(each) or has(_CORRECTS, each)), *lead_ins)
         for before, word in pairwise(["", *re.findall(r"\w+", words)])
         if len(word) > 2 and (before in own or before.lower() not in GIVEN)
     }

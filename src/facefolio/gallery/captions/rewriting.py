@@ -30,7 +30,7 @@ from facefolio.gallery.names.name_words import (
 )
 from facefolio.gallery.names.remarks import may_doubt
 from facefolio.gallery.records.dates import parse_date
-from facefolio.gallery.records.text import clean_value
+from facefolio.gallery.records.text import DOUBT, clean_value
 
 _QUOTED = re.compile(r"""["“][^"“”]*["”]|(?<![^\s:])['‘](?=[A-Z]).*?['’](?!\w)""", re.S)
 _TYPESET = str.maketrans("–—\t", "-- ")
@@ -204,7 +204,9 @@ def spelled_out(text: str) -> str:
         r"(?i)\b(others|rest|remainder)(?: are)? not (?:identified|known|named)", r"\1 unknown", text
     )
     text = _NOTE_ON_DIRECTION.sub(r"(\1)", text)
-    text = re.sub(rf"(?i)^({PLACE}) \(\?\):", r"Possibly, \1:", text)
+    text = re.sub(rf"(?i)^({PLACE}) \((?:\?|{DOUBT})\):", r"Possibly, \1:", text)
+    if re.search(r"\w[*†‡]", text):  # A footnote is a sentence of its own.
+        text = re.sub(r"(?:\.? ?\n|(?<=[a-z]) )(?=[*†‡] ?\w)", ". ", text)
     text = _NAMES_THEN_ROW.sub(_with_first_row, text)
     if all(re.search(rf"(?i)\b{part}ground\b[^:.;]{{0,20}}:", text) for part in ("fore", "back")):
         text = re.sub(r"(?i)\b(fore|back)ground\b", lambda found: _GROUNDS[found[1].lower()], text)

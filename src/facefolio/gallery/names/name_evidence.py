@@ -41,6 +41,7 @@ _STATE = re.compile(  # Or an abbreviation, such as "S.C.", "Calif." and "MI".
     rf", (?:(?i:(?:\w+ )?(?:{'|'.join(sorted(known.REGIONS))}|carolina|dakota|york|virginia|florida))\b"
     r"|(?![JS]r)(?:[A-Z]\. ?[A-Z]\.?|[A-Z]{2}|[A-Z][a-z]{1,4}(?:\.|$))(?=[,;]| \d|\.?$))"
 )
+_SELDOM_A_PLACE = known.word_set("hill lane west north field church court mill mills page")
 _ANIMAL = re.compile(
     r"\b(?:his|her|their|our|my) (?:\w+ )?(?:dog|cat|horse|pony|mule|puppy|kitten|pet|doll), "
 )
@@ -205,9 +206,14 @@ def _is_a_town(name: str, text: str, is_last: bool) -> bool:
     """Though it begins with a given name, as in "Ann Lee, Myrtle Beach, S.C." and "Ann Lee, Ann Arbor"."""
     if " " not in name or not _follows(_STOP, name, text):
         return False
-    has_state = bool(_STATE.match(text.rpartition(name)[2]))
+    has_state = bool(_STATE.match(after := text.rpartition(name)[2]))
     last = word_key(name.split()[-1])
     is_geographic = _is_thing(last) or _is_thing(last.removesuffix("s"))
+    # A town or a date follows a park too, but Hill and Lane are far likelier to be people.
+    goes_on = (town := re.match(r", ([^,.;]+)", after)) and is_stray_word(town[1]) and is_place(town[1])
+    is_dated = is_last and after[:1] == "," and _AFTER_A_PLACE.match(after) and last not in _SELDOM_A_PLACE
+    if is_geographic and (goes_on or is_dated):
+        return True
     return (has_state and is_geographic) or (
         (has_state or (is_last and not is_surname(last))) and is_place(name)
     )

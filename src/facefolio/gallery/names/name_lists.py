@@ -95,7 +95,7 @@ _ORDER = re.compile(r"(?:[A-Za-z]{1,2}\.){1,5}[A-Z]?")  # Or a degree, or a play
 _WHOLE_NAME = r"[A-Z]\w*\.? [A-Z][\w'’-]+"
 # A full stop after one of these ends no sentence.
 _SHORT_FORM = re.compile(
-    rf"\w|\d{{2,3}}|{'|'.join(known.CUT_GIVEN)}|alex|ma?c\w|ste?|poss|prob|no|co|ca|geb|dau|abt", re.I
+    rf"\w|\d{{2,3}}|{'|'.join(known.CUT_GIVEN)}|alex|hy|ma?c\w|ste?|poss|prob|no|co|ca|geb|dau|abt", re.I
 )
 _SPELLED_OUT = {title for title in known.OFFICES | known.RANKS if len(title) > 4} - known.word_set(
     "lieut sergt treas comdr commdr cllr"
