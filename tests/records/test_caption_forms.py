@@ -266,3 +266,8 @@ def test_a_park_before_a_town_or_a_date_is_no_sure_name(place):
 )
 def test_a_correction_or_a_footnote_leaves_its_name_in_doubt(text):
     assert read(text)[1:] == ["Jean Kay~"]
+
+
+def test_a_bomber_crew():
+    text = "L-R: Pilot, Dale Rusk; Co-Pilot, Gene Amory; Navigator, Sol Fine; Tail Gunner, Red Mullins."
+    assert read(text) == ["Dale Rusk", "Gene Amory", "Sol Fine", "Red Mullins"]

@@ -34,7 +34,9 @@ _HOME = re.compile(r"(.+?) (?:of|from) ([A-Z][\w. ]+)")
 # These have no ending such as -er or -ist that would show it.
 _PLAIN_OFFICES = known.RANKS | known.word_set("dean elder member trustee agent warden guard cook yeoman")
 _OF_OFFICES = (
-    _PLAIN_OFFICES | known.OFFICES | known.word_set("at of up former past junior senior state song radio")
+    _PLAIN_OFFICES
+    | known.OFFICES
+    | known.word_set("at of up former past junior senior state song radio co tail waist")
 )
 _FOR_SOMEONE = (
     known.KIN
