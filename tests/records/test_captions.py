@@ -833,3 +833,18 @@ def test_an_everyday_name_may_be_that_of_someone_whose_record_has_more(local_sch
     ]
     gallery.edit_photo(photo, fields={"date": "1870"})
     assert gallery.lay_caption(photo, "John Whitby")[0].person_id == both[0].person_id
+
+
+@pytest.mark.parametrize("label", ["On the wagon:", "Mounted:", "Children:", "On the wagon are"])
+def test_a_row_whose_label_is_not_understood_may_be_the_one_that_another_label_seems_to_mean(
+    local_school, label
+):
+    standing = f"Standing: {', '.join(FRONT)}, ?"
+    results = local_school.lay(f"{label} {', '.join(BACK)}. {standing}", dry_run=True)
+    assert not any(one.face for one in results) and "further people" in results[0].reason
+    assert all(one.face for one in local_school.lay(f"{standing}. Photo by Al Fox, Jo Vik", dry_run=True))
+
+
+def test_those_on_a_rug_are_in_front(local_school):
+    local_school.lay(CAPTION.replace("; seated", ". On the rug"))
+    assert local_school.names() == BACK + FRONT

@@ -53,6 +53,13 @@ class Assignment:
     def _layout(self) -> Layout:
         return Layout.of([*self.boxes.values()], self.rolls)
 
+    def _leaves_a_like_row(self, aligned: list[int | Doubt]) -> bool:
+        """Whether a row of faces gets no name, though one of the caption's rows has about as many."""
+        counts = [len(row.entries) for row in self.caption.rows if row.label and not row.entries[0].nth]
+        left = [row for row in self._layout.rows() if set(row).isdisjoint(aligned)]
+        is_partial = len(self._layout.rows()) > len(self.caption.rows)
+        return is_partial and any(abs(len(row) - count) <= 1 for row in left for count in counts)
+
     def _faces(self, anchors: Mapping[int, int]) -> list[int | str]:
         caption, entries, ids = self.caption, self.caption.entries, list(self.boxes)
         if not (ids and entries) or caption.problem:
@@ -75,6 +82,8 @@ class Assignment:
                 if p < len(entries) and entries[p].unordered is None and not entries[p].held
             }
             aligned = align(self._layout, caption, placed)
+            if caption.has_more_people and self._leaves_a_like_row(aligned):
+                aligned = [placed.get(place, Doubt("further")) for place in range(len(entries))]
             small = [face for at, face in enumerate(ids) if at not in self._layout.in_group]
             labels = [row.label for row in caption.rows for _ in row.entries]
             found = [
@@ -125,6 +134,10 @@ def _why(doubt: Doubt, label: str, ids: list[int], small: list[int]) -> str:
             )
         case "contradiction":
             return CONTRADICTION
+        case "further":
+            return (
+                'The caption has further people, who may be in this row. Label theirs, as with "front row:".'
+            )
         case "reversible":
             return 'The caption does not say which row is in front, as "front row:" would.'
         case "rows":

@@ -53,13 +53,14 @@ _CREDIT = (
 _VERB = r" (?:are|is|was|were|includes?)\b"
 FOREIGN = r"v\.? ?[lr]\.? ?n\.? ?[lr]\b\.?|rechts|droite|derecha|destra|direita|höger|højre|høyre"
 _FOREIGN_ROW = r"(?:[\w.]+ )?(?:reihe|rij|rang|rangée|fila|rad|række|rekke)(?: \d)?"
+_ON_WHAT = "(?:(?-i:On|In|At) (?:the |their |a )?)"
 _ELSEWHERE = "(?:no (?:picture|photo) available|unable to attend|off sick|other members)(?=:)"
 _FROM_WHAT = rf" (?:from|when|on|that|for|at)\b[^:.;]{{0,40}}(?=:|{_VERB} (?-i:[A-Z]))"
 LABEL = re.compile(
     rf"(?<!\w)[(\[]?(?:(?P<place>{PLACE})[)\]]?(?P<end> ?(?:[:=]|-(?=\s))|,?{_VERB}:?)?"
     rf"|(?P<absent>(?:{ABSENT}|{_ELSEWHERE})\b(?:{_FROM_WHAT})?)(?:{_VERB})?"
     rf"|(?P<credit>{_CREDIT})"
-    rf"|(?!left:|right:)(?P<other>{_FOREIGN_ROW}|[^\W\d]+|\d{{4}}s?|{FOREIGN})\)? ?:)",
+    rf"|(?!left:|right:)(?P<other>{_FOREIGN_ROW}|{_ON_WHAT}?[^\W\d]+|\d{{4}}s?|{FOREIGN})\)? ?:)",
     re.I,
 )
 IS = "(?:is|are|was|were|be)"

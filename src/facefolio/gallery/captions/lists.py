@@ -37,7 +37,7 @@ from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import UNCLEAR, words_of
 
 LOW = "seated|sitting|kneeling|crouching|squatting|lying|reclining|[oi]n (?:the |a )?(?:chairs?|bench(?:es)?)"
-GROUND = "on (?:the )?(?:floor|ground|grass)|cross[ -]?legged"
+GROUND = "on (?:the )?(?:floor|ground|grass|rug|mat|carpet)|cross[ -]?legged"
 # Among other words, this may be said of the person or of another: "(son of Bo Day, not pictured)".
 _MAY_BE_ABSENT = re.compile(
     rf"[(\[,;].*\b(?:(?!missing)(?:{ABSENT})|off sick|out of shot)\b|[(\[,;] ?(?:away|missing)(?:[,;)\]]|$)",

@@ -78,6 +78,7 @@ class Caption:
     may_be_reversed: bool = False  # "Row 1" is the front row to some, and the back row to others.
     is_bare: bool = False  # Names alone, with no word on rows or a direction.
     gives_sides: bool = False  # As "Ann Lee (right) and Bo Day" does.
+    has_more_people: bool = False  # Besides its rows, in words that may be for a further row.
     passed_over: list[str] = field(default_factory=list)  # The texts that were not read as lists.
 
     @property
@@ -166,6 +167,7 @@ def _parse(
         problem=stated_problem(text) or reader.problem,
         is_bare=not places,
         gives_sides=reader.gives_sides,
+        has_more_people=bool(reader.unplaced) or any(map(_lists_people, rest)),
         passed_over=[*filter(None, (*(one.words for one in rest), deed))],
     )
     if len(caption.entries) + len(caption.unplaced) + len(caption.absent) > MOST_NAMES:
@@ -237,6 +239,14 @@ def _unlabelled_rows(
     if reader.gives_sides or (in_order and is_plain and not is_phrase):
         return rows, rest, True
     return [Row(entries=[replace(entry, unordered=0) for row in rows for entry in row.entries])], rest, False
+
+
+def _lists_people(section: Section) -> bool:
+    return (
+        section.kind != "credit"
+        and bool(section.label or is_list(section.text))
+        and has_a_name(section.text, False)
+    )
 
 
 def _tell_apart_by_titles(rows: list[Row]) -> None:

@@ -46,7 +46,7 @@ Reading: TypeAlias = tuple[tuple[int, ...], ...]  # Each row's faces, from the l
 class Doubt(NamedTuple):
     """Why a place has no face."""
 
-    kind: str  # count, hole, rival, contradiction, reversible or rows
+    kind: str  # count, hole, rival, contradiction, reversible, further or rows
     places: int = 0  # For count: of the row, or of its part between known people.
     faces: int = 0
     is_part: bool = False
