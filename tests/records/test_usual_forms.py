@@ -112,6 +112,8 @@ def test_a_cell_makes_nobody_sure_by_a_guess(text, sure):
                 "Beverly Hills, Calif.",
             )
         ),
+        *((f"L-R: Tom Lee, Jim Hall, {after}", ["Tom Lee", "Jim Hall"]) for after in ("M.P.", "MC", "Capt.")),
+        ("L-R: Tom Lee, Jim Hall, Mary", ["Tom Lee", "Jim Hall", "Mary"]),
         ("L-R: Tom Lee, Bill Ray, Mich.", ["Tom Lee", "Bill Ray"]),
         ("L-R: the Misses Fox, Gill and Hurt", ["Miss Fox", "Miss Gill", "Miss Hurt"]),
         ("L-R: Sgts. Ash and Byrd, Cpls. Cale and Dole", ["Sgt. Ash", "Sgt. Byrd", "Cpl. Cale", "Cpl. Dole"]),

@@ -37,9 +37,11 @@ _CAPITALISED = re.compile(r"((?:(?:^| )[^\W\d_a-z][\w'’.-]*){1,5})(?:,? [^,]*\
 _AFTER_A_PLACE = re.compile(  # A date or a country.
     rf",? \(?(?:(?:[a-z.]+ ?|\d\d? \w+ )?\d{{4}}s?(?![-–])|{'|'.join(sorted(known.REGIONS))})\b", re.I
 )
-_STATE = re.compile(  # Or an abbreviation, such as "S.C.", "Calif." and "MI".
-    rf", (?:(?i:(?:\w+ )?(?:{'|'.join(sorted(known.REGIONS))}|carolina|dakota|york|virginia|florida))\b"
-    r"|(?![JS]r)(?:[A-Z]\. ?[A-Z]\.?|[A-Z]{2}|[A-Z][a-z]{1,4}(?:\.|$))(?=[,;]| \d|\.?$))"
+_SHORT_STATES = "Ala Ariz Ark Calif Cal Colo Conn Fla Ga Ill Ind Kan Ky La Md Mass Mich Minn Miss Mo Mont Neb"
+_SHORT_STATES += " Nev Okla Ore Pa Tenn Tex Vt Va Wash Wis Wyo Ont CA CO CT FL IL MI MN OH PA TX VA WA"
+_STATE = re.compile(
+    rf", (?:(?i:(?:\w+ )?(?:{'|'.join(sorted(known.REGIONS))}|carolina|dakota|york|virginia|florida))"
+    rf"|[NS]\.? ?[CDHJMY]|{'|'.join(_SHORT_STATES.split())})\.?(?=[,;]| \d|$)"
 )
 _SELDOM_A_PLACE = known.word_set("hill lane west north field church court mill mills page")
 _ANIMAL = re.compile(
@@ -113,7 +115,7 @@ def with_evidence(listed: list[Listed], text: str, setting: Setting) -> list[Lis
             return _judged_whole(one, setting if len(listed) == 1 else Setting(is_known=setting.is_known))
         if _follows(_ANIMAL, one.name, text):
             return Listed(one.text, is_unread=True, is_unclear=True)
-        is_town = at > min(names) and _is_a_town(one.name, text, at == max(names))
+        is_town = at > min(names) and _is_a_town(one.name, text, at == max(names), setting.is_ordered)
         if fits(at) and not is_town and grades[at] >= setting.least and best >= setting.best:
             usual = min(best, Evidence.UNKNOWN) if len(names) > 1 else Evidence.NAME
             return replace(
@@ -202,21 +204,18 @@ def _in_a_list(one: Listed, has_one_comma: bool, described: Collection[str]) -> 
     )
 
 
-def _is_a_town(name: str, text: str, is_last: bool) -> bool:
+def _is_a_town(name: str, text: str, is_last: bool, is_caption: bool) -> bool:
     """Though it begins with a given name, as in "Ann Lee, Myrtle Beach, S.C." and "Ann Lee, Ann Arbor"."""
     if " " not in name or not _follows(_STOP, name, text):
         return False
-    has_state = bool(_STATE.match(after := text.rpartition(name)[2]))
-    last = word_key(name.split()[-1])
-    is_geographic = _is_thing(last) or _is_thing(last.removesuffix("s"))
-    # A town or a date follows a park too, but Hill and Lane are far likelier to be people.
-    goes_on = (town := re.match(r", ([^,.;]+)", after)) and is_stray_word(town[1]) and is_place(town[1])
-    is_dated = is_last and after[:1] == "," and _AFTER_A_PLACE.match(after) and last not in _SELDOM_A_PLACE
-    if is_geographic and (goes_on or is_dated):
-        return True
-    return (has_state and is_geographic) or (
-        (has_state or (is_last and not is_surname(last))) and is_place(name)
-    )
+    after, last = text.rpartition(name)[2], word_key(name.split()[-1])
+    has_state = bool(_STATE.match(after))
+    if is_caption and last not in _SELDOM_A_PLACE and (_is_thing(last) or _is_thing(last.removesuffix("s"))):
+        town = re.match(r", ([^,.;]+)", after)  # "Victoria Park, Leeds" or "Victoria Park, 1934"
+        is_dated = is_last and after[:1] == "," and _AFTER_A_PLACE.match(after)
+        if has_state or is_dated or (town and is_stray_word(town[1]) and is_place(town[1])):
+            return True
+    return (has_state or (is_last and not is_surname(last))) and is_place(name)
 
 
 def _follows(words: re.Pattern[str], name: str, text: str) -> bool:

@@ -99,9 +99,8 @@ def _parted_by_a_guess(listed: list[Listed], names: Names, text: str, is_caption
         if " " not in name and " " in names.get(at - 1, "") and f", {name}" in text:
             yield at
     inverted = [at for at, name in names.items() if _given_part(name)]
-    if is_caption and 2 * len(inverted) <= sum(
-        name in text for name in names.values()
-    ):  # A caption keeps to one order.
+    as_typed = [name for name in names.values() if name in text]
+    if is_caption and 2 * len(inverted) <= len(as_typed):  # A caption keeps to one order.
         yield from inverted
     for part in () if is_caption else re.split(r"[;|\n] ?", text):
         if (both := _may_be_inverted(part)) and not any(both in name for name in names.values()):
@@ -132,33 +131,30 @@ def _lent_by_a_guess(listed: list[Listed], names: Names, text: str) -> Iterator[
 def _under_anothers_doubt(listed: list[Listed], names: Names, text: str) -> Iterator[int]:
     """Those whom a doubt beside someone else may be meant for too."""
 
-    def are_a_pair(at: int, other: int) -> bool:
-        first, second = (re.escape(as_spoken(names.get(each, "")).partition(" ")[0]) for each in (at, other))
+    def is_paired_with_next(at: int) -> bool:
+        first, second = (re.escape(as_spoken(names.get(each, "")).partition(" ")[0]) for each in (at, at + 1))
         return bool(first and second and re.search(rf"\b{first}[^,;]* (?:and|&) [^,;]*{second}", text, re.I))
 
-    for at, one in enumerate(listed):
-        if not one.certainty or one.is_choice or re.search(ABSENT, one.text):
-            continue
-        remark = one.text.replace(one.name or "", "")
+    doubted = {at: one for at, one in enumerate(listed) if one.certainty and not one.is_choice}
+    lent = {at for at in names if doubted and lent_in(names[at], text)}
+    for at, one in doubted.items():
+        remark = re.sub(rf".*(?:{ABSENT}).*", "", one.text.replace(one.name or "", ""))
         is_worded, is_before = bool(HEDGE.search(remark)), bool(DOUBT_BEFORE.match(one.text))
-        is_apart = len(remark.split()) > _LONGEST_OWN_DOUBT or (
-            remark[:2] in (", ", " -") and "(" not in remark
-        )
-        is_closing = at == len(listed) - 1 and is_apart
-        if (is_before and at == 0 and ";" not in text) or (
-            is_worded and (is_closing or _OF_SEVERAL.search(remark))
-        ):
+        is_opening = is_before and at == 0 and ";" not in text
+        is_apart = len(remark.split()) > _LONGEST_OWN_DOUBT or re.fullmatch(r"(?:, | -)[^(]*", remark)
+        is_closing = is_apart and at == len(listed) - 1
+        if is_opening or (is_worded and (is_closing or _OF_SEVERAL.search(remark))):
             yield from names
-        kin = [each for each in names if at in names and names[each].split()[-1] == names[at].split()[-1]]
+            return
+        surname = names.get(at, "").rpartition(" ")[2]
+        kin = [each for each in names if names[each].endswith(f" {surname}")]
         if is_before:
-            shares = lent_in(names.get(at, ""), text)
-            yield from (
-                each for each in names if each > at and (are_a_pair(at, each) or (shares and each in kin))
-            )
+            yield from (each for each in kin if each > at and at in lent)
+            yield from [at + 1] * is_paired_with_next(at)
         else:
-            is_for_both = is_worded and len(listed) == 2
-            yield from (each for each in kin if each < at and lent_in(names[each], text))
-            yield from [at - 1] * (are_a_pair(at - 1, at) and (is_for_both or (is_worded and at - 1 in kin)))
+            yield from (each for each in kin if each < at and each in lent)
+            is_for_both = is_worded and (len(listed) == 2 or at - 1 in kin)
+            yield from [at - 1] * (is_for_both and is_paired_with_next(at - 1))
 
 
 def _within_prose(listed: list[Listed], names: Names, text: str) -> Iterator[int]:
@@ -240,10 +236,8 @@ def _is_usual(name: str, is_caption: bool) -> bool:
         return False  # Either may be the person's: "Robin Hood (Ann Lee)".
     titles, words = split_titles(re.sub(rf" {GENERATION}$", "", as_spoken(name)))
     first = word_key(words[0]).partition("-")[0]
-    if is_caption and all(
-        re.fullmatch(rf"{INITIALS}|[A-Z]", word) for word in words
-    ):  # The rest may be cut off.
-        return False
+    if is_caption and all(re.fullmatch(rf"{INITIALS}|[A-Z]", word) for word in words):
+        return False  # The rest may be cut off.
     if len(words) == 1 and "[" in name:  # "Tom [Jones]"
         return False
     if len(words) == 1:  # In "Dr. John and Mary Lee" his surname comes later.

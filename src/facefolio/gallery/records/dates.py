@@ -50,8 +50,8 @@ _THIRDS = {None: (0, 10), "early": (0, 4), "mid": (3, 7), "late": (6, 10)}  # In
 
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
 _NOISE = re.compile(rf"[\[\](),]|\b(?:{_WEEKDAY}|of|the|de|kia|killed(?: in action)?)\b")
-# GEDCOM's calendars that count years as we do, and its "INT 1880 (what the source says)".
 _BESIDE = re.compile(r"(?<=\d{4})\.$|^(?:n\. ?d\.|undated),? ")  # "n.d. [ca. 1865]" has a cataloguer's date.
+# GEDCOM's calendars that count years as we do, and its "INT 1880 (what the source says)".
 _GEDCOM = re.compile(r"(?:@#d|\b)(?:gregorian|julian)\b@?|^int (.+?)(?: ?\(.*\))?$")
 _DUAL_YEAR = re.compile(r"\b((?:jan|feb|mar)[a-z]*\.? (?:\d\d? )?)(\d{4})/(\d{1,2}|\d{4})\b")
 _UNKNOWN_PARTS = re.compile(  # 1863-XX, 1863-03-00, 00.03.1863
