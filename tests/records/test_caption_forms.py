@@ -271,3 +271,16 @@ def test_a_correction_or_a_footnote_leaves_its_name_in_doubt(text):
 def test_a_bomber_crew():
     text = "L-R: Pilot, Dale Rusk; Co-Pilot, Gene Amory; Navigator, Sol Fine; Tail Gunner, Red Mullins."
     assert read(text) == ["Dale Rusk", "Gene Amory", "Sol Fine", "Red Mullins"]
+
+
+@pytest.mark.parametrize(
+    "scene", ["at the Town Hall, Leeds", "at Fort Benning, Georgia, 1942", "in Dayton, Ohio"]
+)
+def test_the_town_of_a_scene_takes_no_face(scene):
+    for faces in (2, 3):
+        assert read(f"L-R: Ann Lee and Will Cole {scene}", faces) == ["Ann Lee", "Will Cole"]
+
+
+@pytest.mark.parametrize("place", ["Houston", "Blackpool", "Stanley Park, 1934"])
+def test_a_row_is_in_doubt_if_only_a_possible_place_makes_up_its_count(place):
+    assert read(f"L-R: Ann Lee, Will Cole, {place}", 3)[:2] == ["Ann Lee~", "Will Cole~"]

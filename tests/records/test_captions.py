@@ -848,3 +848,21 @@ def test_a_row_whose_label_is_not_understood_may_be_the_one_that_another_label_s
 def test_those_on_a_rug_are_in_front(local_school):
     local_school.lay(CAPTION.replace("; seated", ". On the rug"))
     assert local_school.names() == BACK + FRONT
+
+
+def test_each_form_that_gives_an_order_is_offered(local_school):
+    gallery, photo = local_school.gallery, local_school.photo.photo_id
+    for caption in (
+        *(
+            f"{label}: Ann Lee, Bo Day"
+            for label in ("From right", "L→R", "Lt. to Rt.", "Backrow", "Kneeling", "L2R")
+        ),
+        *(f"Ann Lee ({one}) and Bo Day ({other})" for one, other in (("R", "L"), ("right", "left"))),
+        *(
+            f"Ann Lee, Bo Day ({one}); Cy Fox ({other})"
+            for one, other in (("standing", "seated"), ("back", "front"))
+        ),
+        "Ann Lee, right, hands the cup to Bo Day",
+    ):
+        gallery.edit_photo(photo, fields={"caption": caption})
+        assert [one.photo_id for one in gallery.captioned_photos()] == [photo], caption

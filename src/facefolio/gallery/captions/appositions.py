@@ -6,6 +6,7 @@ No list of words has them all, so the punctuation counts too: between two semico
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Literal, NamedTuple, TypeAlias
 
 from facefolio.gallery.names import name_words as known
@@ -22,6 +23,7 @@ from facefolio.gallery.names.name_evidence import Evidence, evidence_of
 from facefolio.gallery.names.name_words import BRACKETS, first_key, is_title, masked, word_key
 from facefolio.gallery.names.one_name import GAP, read_name
 from facefolio.gallery.names.remarks import doubt_in
+from facefolio.gallery.records.dates import parse_date
 from facefolio.gallery.records.text import LONGEST_NAME, is_name
 
 # Which words count as such: the plain ones, also doubtful ones if the list has several, or all that may.
@@ -30,6 +32,7 @@ Appositions: TypeAlias = Literal["plain", "repeated", "all"]
 _JOINT = re.compile(r"[;,]? ?\n|[;,]? (?:and|&) |[;,] ?")
 _WORDS = re.compile(r"[\w'’./ -]+")
 _OF = re.compile(r" (?:of|at|for) ")
+_AT_A_PLACE = re.compile(r"\w (?:(?:at|outside|near) (?:the )?\w|(?:in|on) (?:the )?[A-Z])[^()]*$")
 _HOME = re.compile(r"(.+?) (?:of|from) ([A-Z][\w. ]+)")
 # These have no ending such as -er or -ist that would show it.
 _PLAIN_OFFICES = known.RANKS | known.word_set("dean elder member trustee agent warden guard cook yeoman")
@@ -79,6 +82,7 @@ def without_appositions(
     items, has_years = _items(text, is_known), not _YEARS.isdisjoint(_keys(text))
     is_of_items = len(items) > 1 and ";" in masked(text)
     found = [each for item in items for each in _beside_names(item, is_of_items, item is items[-1])]
+    found += _towns_of_the_scene(items[-1])
     pairs = [item for item in items if len(item) == 2 and item[1].has_comma and _is_whole_name(item[0].text)]
     if taken == "all" and len(pairs) >= _FEWEST_PAIRS:  # A firm or a town may be called after a person.
         seen = {each.piece.at for each in found}
@@ -152,6 +156,14 @@ def _beside_names(item: list[_Piece], is_of_items: bool, is_last: bool) -> Itera
         else:
             is_alone &= piece is item[0]
             person, goes_on = piece if _is_whole_name(text) else None, False
+
+
+def _towns_of_the_scene(item: list[_Piece]) -> Iterator[_Beside]:
+    """In "Ann Lee at the Town Hall, Leeds, 1936", where only places and dates follow."""
+    scene = [*dropwhile(lambda piece: not _AT_A_PLACE.search(piece.text), item)]
+    towns = [piece for piece in scene[1:] if not parse_date(piece.text)]
+    if all(piece.has_comma and is_place(piece.text) for piece in towns):
+        yield from (_Beside(scene[0], piece, False) for piece in towns)
 
 
 def _without_office(text: str) -> str:

@@ -40,6 +40,8 @@ from facefolio.gallery.names.name_evidence import Evidence, Setting, evidence_of
 from facefolio.gallery.names.name_lists import sentences
 from facefolio.gallery.names.name_words import (
     BRACKETS,
+    OFTEN_NAMES,
+    THINGS,
     masked,
     split_titles,
     word_key,
@@ -101,9 +103,13 @@ class Caption:
                 later = (one for one in row.entries[start:] if not one.is_unclear)
                 row.entries[start:] = map(Entry.doubted, later)
             self.rows = [row for row in self.rows if row.entries]
-        elif len(self.entries) == faces and self.gives_order and not self.is_bare:
+        elif self.gives_order:
             for row in self.rows:
-                row.entries = [*map(_as_unclear_name, row.entries)]
+                # If one is a place after all, a face is unlisted, and the names may belong further on.
+                if any(one.is_unclear and _may_be_a_place(one) for one in row.entries):
+                    row.entries = [*map(Entry.doubted, row.entries)]
+                if len(self.entries) == faces and not self.is_bare:
+                    row.entries = [*map(_as_unclear_name, row.entries)]
         return len(self.entries) == faces and not any(entry.is_uncounted for entry in self.entries)
 
 
@@ -268,6 +274,15 @@ def _may_be_a_name(entry: Entry) -> bool:
     key = word_key(entry.text)
     is_name = is_surname(key) or is_given_name(key)
     return is_name or not (is_place(entry.text) or evidence_of(entry.text) == Evidence.NOBODY)
+
+
+def _may_be_a_place(entry: Entry) -> bool:
+    """Rather than a rare name."""
+    text = entry.text or entry.name or ""
+    is_geographic = not entry.name and " " in text and word_key(text.split()[-1]) in THINGS | OFTEN_NAMES
+    return not entry.is_uncounted and (
+        is_geographic or is_place(text) or not (entry.name or _may_be_a_name(entry))
+    )
 
 
 def _as_unclear_name(entry: Entry) -> Entry:
