@@ -855,7 +855,7 @@ def test_each_form_that_gives_an_order_is_offered(local_school):
     for caption in (
         *(
             f"{label}: Ann Lee, Bo Day"
-            for label in ("From right", "L→R", "Lt. to Rt.", "Backrow", "Kneeling", "L2R")
+            for label in ("From right", "L→R", "L>R", "Lt. to Rt.", "Backrow", "Kneeling", "L2R")
         ),
         *(f"Ann Lee ({one}) and Bo Day ({other})" for one, other in (("R", "L"), ("right", "left"))),
         *(

@@ -29,7 +29,7 @@ def captioned_photos(connection: Connection, limit: int | None, after: int | Non
                 or_(
                     *(table.c.words.like(f"% {word} %") for word in sorted(WORDS_OF_ORDER)),
                     table.c.words.like("%row%"),  # "Backrow" and "Row1"
-                    table.c.value.contains("→"),
+                    *(table.c.value.contains(arrow) for arrow in "→>"),
                 ),
             )
             for table in (photo_fields, page_fields)
