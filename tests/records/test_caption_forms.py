@@ -206,11 +206,27 @@ def test_words_on_a_rows_order(words, is_open):
 
 
 @pytest.mark.parametrize(
-    ("last", "mark"),
-    [*((name, "~") for name in ("Jones", "Sydney", "Hiroshi", "Nobby")), ("Blackpool", ""), ("Picnic", "")],
+    "last",
+    [
+        "Jones",
+        "Sydney",
+        "Hiroshi",
+        "Nobby",
+        "Inga Dahl",
+        "Dudley Haskell",
+        "Chalky White",
+        "Thabo Nkosi",
+        "Buzz Aldrin",
+    ],
 )
-def test_a_last_word_that_may_be_someone_whose_face_was_missed_leaves_the_row_in_doubt(last, mark):
-    assert read(f"L-R: Tom Gray, Ann Gray, {last}", 2) == [f"Tom Gray{mark}", f"Ann Gray{mark}"]
+def test_what_may_be_someone_whose_face_was_missed_is_not_passed_over(last):
+    for names in (f"Tom Gray, Ann Gray, {last}", f"Tom Gray; {last}; Ann Gray"):
+        assert len(read(f"L-R: {names}", 2)) == 3
+
+
+@pytest.mark.parametrize("last", ["Blackpool", "Picnic", "Hong Kong"])
+def test_what_is_no_name_is_passed_over(last):
+    assert read(f"L-R: Tom Gray, Ann Gray, {last}", 2) == ["Tom Gray", "Ann Gray"]
 
 
 def test_a_direction_after_a_dash_and_a_nun():

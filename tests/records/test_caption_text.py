@@ -835,7 +835,7 @@ def test_two_low_rows_on_either_side_of_another_give_no_order():
 
 @pytest.mark.parametrize(
     ("last", "faces", "read"),
-    [("Buzz Aldrin", 3, "Buzz Aldrin"), ("Buzz Aldrin", 2, "Bo Day"), ("Coney Island", 3, None)],
+    [("Buzz Aldrin", 3, "Buzz Aldrin"), ("Buzz Aldrin", 2, None), ("Coney Island", 3, None)],
 )
 def test_a_rare_name_at_the_end_is_taken_with_doubt_if_a_face_is_left(last, faces, read):
     caption = parse_caption(f"L-R: Ann Lee, Bo Day, {last}")

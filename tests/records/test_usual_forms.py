@@ -194,8 +194,6 @@ def test_those_who_sit_may_be_above_those_who_stand(text):
 @pytest.mark.parametrize(
     ("names", "sure"),
     [
-        ("Al King, Chalky White, Bob Hill", []),
-        ("Al King, Bob Hill, Thabo Nkosi", []),
         ("Al King, Blackpool, Bob Hill", ["Al King"]),
         ("Al King, Bob Hill, Coney Island", ["Al King", "Bob Hill"]),
     ],

@@ -93,15 +93,17 @@ class Caption:
         Returns whether each face then has a place.
         """
         unclear = [entry for entry in self.entries if entry.is_unclear]
-        if unclear and len(self.entries) - len(unclear) == faces > 0:
+        # What may be a name stays, since its face may have been missed.
+        if (
+            unclear
+            and len(self.entries) - len(unclear) == faces > 0
+            and not any(map(_may_be_a_name, unclear))
+        ):
             self.passed_over += (entry.text or entry.name or "" for entry in unclear)
             for row in self.rows:
-                # If one is a person after all, the later names have other faces, or a face was missed.
+                # If one stands for a person after all, the later names have other faces.
                 start = next((at for at, one in enumerate(row.entries) if one.is_unclear), len(row.entries))
-                if any(one.is_unclear and _may_be_a_name(one) for one in row.entries):
-                    start = 0
-                later = (one for one in row.entries[start:] if not one.is_unclear)
-                row.entries[start:] = map(Entry.doubted, later)
+                row.entries[start:] = (one.doubted() for one in row.entries[start:] if not one.is_unclear)
             self.rows = [row for row in self.rows if row.entries]
         elif self.gives_order:
             for row in self.rows:
@@ -270,7 +272,7 @@ def _tell_apart_by_titles(rows: list[Row]) -> None:
 def _may_be_a_name(entry: Entry) -> bool:
     """As "Jones" and "Nobby" may be, and "Blackpool" is not."""
     if not re.fullmatch(r"[A-Z][\w'’-]+", entry.text):
-        return bool(_as_unclear_name(entry).name)
+        return bool(_as_unclear_name(entry).name) and not is_place(entry.text or entry.name or "")
     key = word_key(entry.text)
     is_name = is_surname(key) or is_given_name(key)
     return is_name or not (is_place(entry.text) or evidence_of(entry.text) == Evidence.NOBODY)
