@@ -300,3 +300,19 @@ def test_the_town_of_a_scene_takes_no_face(scene):
 @pytest.mark.parametrize("place", ["Houston", "Blackpool", "Stanley Park, 1934"])
 def test_a_row_is_in_doubt_if_only_a_possible_place_makes_up_its_count(place):
     assert read(f"L-R: Ann Lee, Will Cole, {place}", 3)[:2] == ["Ann Lee~", "Will Cole~"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("Standing", "Back row (seated)", "Front row (seated)"),
+        ("Seated, front row", "Seated, back row", "Standing"),
+        ("Standing", "Back row", "Front row"),
+        ("Seated on chairs", "Front row", "Back row"),
+        ("Seated", "Front row, on the ground", "Back row"),
+        ("Standing", "Back row, seated"),
+    ],
+)
+def test_postures_that_leave_the_order_of_rows_open_hold_them_back(labels):
+    text = " ".join(f"{label}: {name}, ?." for label, name in zip(labels, NAMES, strict=False))
+    assert "behind which" in parse_caption(text).problem

@@ -12,6 +12,7 @@ from facefolio.gallery.captions.appositions import Appositions
 from facefolio.gallery.captions.hedges import spread_doubts
 from facefolio.gallery.captions.labels import (
     BACK,
+    DEPTH,
     FRONT,
     LABEL,
     LEFTWARDS,
@@ -26,7 +27,7 @@ from facefolio.gallery.captions.labels import (
     row_name,
     sections_of,
 )
-from facefolio.gallery.captions.lists import ListReader, is_list, is_names
+from facefolio.gallery.captions.lists import GROUND, LOW, ListReader, is_list, is_names
 from facefolio.gallery.captions.open_order import problem_in_labels, problem_in_unread, stated_problem
 from facefolio.gallery.captions.prose import with_prose_as_list
 from facefolio.gallery.captions.rewriting import (
@@ -51,6 +52,7 @@ from facefolio.gallery.records.text import UNCLEAR
 MOST_NAMES = 500
 
 
+_ROWS_UNCLEAR = "It is not clear which of the caption's rows stands behind which. Give them from the back."
 _LABELS_EITHER_SIDE = "It is not clear whether each row's names stand before its label or after it."
 _RAISED_SEATS = r"\bstanding,? \(?(in |at )?(the )?front|\bon (the |a )?(wall|steps|stage)\b"
 # A sender's greeting or a firm's stamp. Either can be shaped like "Lee, Ann".
@@ -338,12 +340,24 @@ def _put_back_row_first(caption: Caption, first_depth: float | None) -> None:
         rows.reverse()
     labels = [row.label for row in rows if row.label and row.label != "next row"]
     if len(rows) > 2 and (rows[-2].depth, rows[-1].depth) == (FRONT, MIDDLE + 1) and rows[0].depth == BACK:
-        rows[-1].depth = FRONT  # "Back row: … Front row: … Kneeling: …"
+        # "Back row: … Front row: … Kneeling: …", but chairs may be behind a front row.
+        may_be_on_chairs = has("chair|bench", rows[-1].label) or (
+            is_front_first and has("^s", rows[-1].label)
+        )
+        if not (may_be_on_chairs or has(GROUND, rows[-2].label)):
+            rows[-1].depth = FRONT
     elif [row.depth for row in rows] == [MIDDLE + 1, FRONT] and "row" in rows[1].label:
         caption.may_be_reversed = "seated" not in rows[0].label  # People also kneel before a front row.
+    # A posture says little of where a row is beside "back" and "front", so the written order must agree.
+    has_posture = any(row.depth in (MIDDLE - 1, MIDDLE + 1) for row in rows)
+    is_mixed = has_posture and len(rows) > 2 and any(has(DEPTH, row.label) for row in rows)
+    if any(row.depth == BACK and has(LOW, row.label) for row in rows) and any(
+        row.depth == MIDDLE - 1 for row in rows
+    ):
+        caption.problem = _ROWS_UNCLEAR
     # Only if each has a depth of its own do the labels tell the whole order.
-    if len({row.depth for row in rows} - {None}) == len(rows):
+    if len({row.depth for row in rows} - {None}) == len(rows) and not is_mixed:
         rows.sort(key=lambda row: row.depth or 0)
     depths = [row.depth for row in rows if row.depth is not None]
     if len(set(labels)) < len(labels) or any(back > front for back, front in pairwise(depths)):
-        caption.problem = "It is not clear which of the caption's rows stands behind which."
+        caption.problem = _ROWS_UNCLEAR
