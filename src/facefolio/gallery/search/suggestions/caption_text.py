@@ -89,9 +89,8 @@ class CaptionText:
                 texts[print_id].append(text)
         page_texts = defaultdict(list)
         for photo_id, page, text in connection.execute(_PAGE_TEXTS):
-            if (at := int(pictures.searchsorted(key := photo_id << 32 | page))) < len(pictures) and pictures[
-                at
-            ] == key:
+            at = int(pictures.searchsorted(key := photo_id << 32 | page))
+            if at < len(pictures) and pictures[at] == key:
                 page_texts[at].append(text)
         return cls(texts=texts, page_texts=page_texts, last_days=last_days).with_people(connection, print_of)
 
