@@ -49,6 +49,9 @@ _FOR_SOMEONE = (
     | known.word_set("man woman boy girl kid infant toddler")
 )
 _BEFORE_A_SURNAME = (known.RANKS | {"coach", "nurse"}) - known.word_set("chief staff general")
+_NEVER_BEFORE_A_SURNAME = _OF_OFFICES - _BEFORE_A_SURNAME - {"dean"}
+_MAY_STAND_ALONE = known.SOMEONE | {"officer"}
+_NO_TOWN = known.SOMEONE | known.SEVERAL | known.WHAT_KIND
 _NO_OFFICE = re.compile(r"[^s]s$|^(?:schooner|steamer|clipper|trawler|liner|cruiser|destroyer)$")
 _NO_NAME = re.compile(r"(?:man|master|dor|ioner)$")
 _YEARS = known.word_set("freshman sophomore")  # Beside these, "junior" and "senior" are no part of a name.
@@ -140,13 +143,12 @@ def _beside_names(item: list[_Piece], is_of_items: bool, is_last: bool) -> Itera
     person, is_alone, goes_on = None, is_of_items, False
     for piece in item:
         text = piece.text
-        is_near = piece.has_comma or (
-            goes_on and not is_last
-        )  # In the last item, "and" may be the list's own.
+        # In the last item, "and" may be the list's own.
+        is_near = piece.has_comma or (goes_on and not is_last)
         is_plain = ((is_near or goes_on) and _is_office(text)) or (is_near and is_alone and _is_town(text))
         if person and is_plain:
             goes_on = True
-            yield _Beside(person, piece, not is_alone and _keys(text)[-1] in known.SOMEONE | {"officer"})
+            yield _Beside(person, piece, not is_alone and _keys(text)[-1] in _MAY_STAND_ALONE)
         elif (
             person
             and is_near
@@ -232,7 +234,7 @@ def _has_a_surname(text: str) -> bool:
     """As "Miss Cook", "Judge Dean" and "Dutch Cook" have, unlike "Chief Clerk"."""
     *titles, last = _keys(text)
     if len(titles) == 1 and text.istitle() and (is_surname(last) or last in known.ALSO_NAMES):
-        return titles[0] not in _OF_OFFICES - _BEFORE_A_SURNAME - {"dean"}
+        return titles[0] not in _NEVER_BEFORE_A_SURNAME
     return (
         bool(titles)
         and text.split()[-1][0].isupper()
@@ -252,8 +254,7 @@ def _may_be_a_town(text: str, is_after_an_office: bool) -> bool:
     keys = _keys(text) or [""]
     has_name = not is_after_an_office and (is_given_name(keys[0]) or is_surname(keys[-1]))
     is_unlike_a_name = is_place(text) or (evidence_of(text) < Evidence.NAME and not has_name)
-    is_for_someone = not (known.SOMEONE | known.SEVERAL | known.WHAT_KIND).isdisjoint(_keys(text)[-1:])
-    return is_capitalised and _is_harmless(text) and is_unlike_a_name and not is_for_someone
+    return is_capitalised and _is_harmless(text) and is_unlike_a_name and keys[-1] not in _NO_TOWN
 
 
 def _is_english_phrase(text: str) -> bool:

@@ -45,7 +45,7 @@ class Assignment:
         """The faces that are left beside the named ones, when each place in the rows has its own."""
         if len(found) > 1 and self.caption.gives_order and all(isinstance(face, int) for face in found):
             ids = [*self.boxes]
-            for row in self._layout.rows():
+            for row in self._rows:
                 left = [ids[at] for at in row if ids[at] not in found]
                 yield from (face for face in left if face > 0 and len(left) < len(row))
 
@@ -53,11 +53,15 @@ class Assignment:
     def _layout(self) -> Layout:
         return Layout.of([*self.boxes.values()], self.rolls)
 
+    @cached_property
+    def _rows(self) -> list[tuple[int, ...]]:
+        return self._layout.rows()
+
     def _leaves_a_like_row(self, aligned: list[int | Doubt]) -> bool:
         """Whether a row of faces gets no name, though one of the caption's rows has about as many."""
         counts = [len(row.entries) for row in self.caption.rows if row.label and not row.entries[0].nth]
-        left = [row for row in self._layout.rows() if set(row).isdisjoint(aligned)]
-        is_partial = len(self._layout.rows()) > len(self.caption.rows)
+        left = [row for row in self._rows if set(row).isdisjoint(aligned)]
+        is_partial = len(self._rows) > len(self.caption.rows)
         return is_partial and any(abs(len(row) - count) <= 1 for row in left for count in counts)
 
     def _faces(self, anchors: Mapping[int, int]) -> list[int | str]:

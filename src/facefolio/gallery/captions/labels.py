@@ -151,6 +151,10 @@ def phrase_unlike_a_row(sections: list[Section]) -> str | None:
     return None
 
 
+def has_direction(label: str) -> bool:
+    return has(f"{LEFTWARDS}|{RIGHTWARDS}", label)
+
+
 def row_name(label: str) -> str:
     """A label without its direction."""
     bare = re.sub(f"{ROUND}|{LEFTWARDS}|{RIGHTWARDS}|{_FILLER}", " ", label.lower())
@@ -206,9 +210,8 @@ def _ends_a_remark(label: re.Match[str]) -> bool:
 
 def _may_be_for_the_last(label: re.Match[str]) -> bool:
     """As in "Ann Lee, Cy Fox and Bo Day (seated)", where Bo may sit between the two."""
-    has_direction = has(f"{LEFTWARDS}|{RIGHTWARDS}", label["place"])
     names = sentences(label.string[: label.start()])[-1]
-    return bool(row_name(label["place"])) and not has_direction and is_list(names)
+    return bool(row_name(label["place"])) and not has_direction(label["place"]) and is_list(names)
 
 
 def _is_in_a_remark(label: re.Match[str]) -> bool:

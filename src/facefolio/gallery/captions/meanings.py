@@ -32,9 +32,7 @@ class _Candidates:
     without_title: set[int] = field(default_factory=set)  # Of "Mrs Ann Lee": she herself, or a husband.
     vaguer: set[int] = field(default_factory=set)  # Of the fitting, whose own name says less.
     similar: set[int] = field(default_factory=set)  # Only to tell the user of.
-    fuller: set[int] = field(
-        default_factory=set
-    )  # Whose recorded name has more: John Henry Lee, John Lee Jr.
+    fuller: set[int] = field(default_factory=set)  # As John Henry Lee and John Lee Jr. are, for John Lee.
 
 
 def meanings_of(all_written: Sequence[WrittenName], caption: str, present: Collection[int]) -> list[Meaning]:
@@ -140,8 +138,9 @@ def _candidates(written: WrittenName, present: set[int]) -> _Candidates:
     same, longer, fitting = (some - excluded for some in (found.same, found.longer, found.fitting))
     if not (same or found.without_title):
         found.similar = written.lookalikes() - found.same
+    is_settled = bool(written.by_family(same))
     return _Candidates(
-        same if written.by_family(same) else same | written.rivals(same),
+        same if is_settled else same | written.rivals(same),
         longer,
         fitting,
         found.same & not_alive,
@@ -149,7 +148,7 @@ def _candidates(written: WrittenName, present: set[int]) -> _Candidates:
         found.without_title,
         found.vaguer - excluded,
         found.similar,
-        set() if written.by_family(same) else found.fuller.intersection(lives) - excluded,
+        set() if is_settled else found.fuller.intersection(lives) - excluded,
     )
 
 

@@ -12,6 +12,7 @@ from facefolio.gallery.captions.labels import (
     ROUND,
     Section,
     has,
+    has_direction,
     phrase_unlike_a_row,
     row_name,
 )
@@ -53,7 +54,7 @@ def stated_problem(text: str) -> str | None:
 
 def problem_in_labels(text: str, sections: list[Section]) -> str | None:
     places = [label for kind, label, _ in sections if kind == "place"]
-    directions = [label for label in places if has(f"{LEFTWARDS}|{RIGHTWARDS}", label)]
+    directions = [*filter(has_direction, places)]
     if len(places) == 1 and has("^(in |at )?(the )?(middle|cent(er|re))$", places[0]):
         return f'"{places[0]}" may mean a place in a row. Write "middle row:" or "left to right:".'
     if len(places) == 1 and has("^on (the )?(back|front)$", places[0]):

@@ -17,11 +17,11 @@ from facefolio.gallery.captions.labels import (
     LABEL,
     LEFTWARDS,
     MIDDLE,
-    RIGHTWARDS,
     Section,
     depth_of,
     has,
     has_a_name,
+    has_direction,
     has_names_before_its_label,
     heads_people,
     row_name,
@@ -147,7 +147,7 @@ def _parse(
         caseless=unlabelled.isupper() or (bool(places) and unlabelled.islower()),
         faces=faces,
         is_bare=not places,
-        has_direction=any(has(f"{LEFTWARDS}|{RIGHTWARDS}", label) for label in places),
+        has_direction=any(map(has_direction, places)),
         setting=Setting(
             best=Evidence.NOBODY if places or in_order else Evidence.NAME,
             takes_a_word=bool(places),
@@ -196,7 +196,7 @@ def _parse(
 def _labelled_rows(reader: ListReader, text: str, sections: list[Section]) -> tuple[list[Row], list[Section]]:
     """With what no list has taken, a sentence each."""
     places = [label for kind, label, _ in sections if kind == "place"]
-    directions = [label for label in places if has(f"{LEFTWARDS}|{RIGHTWARDS}", label)]
+    directions = [*filter(has_direction, places)]
     # A direction holds until another is given. One that stands by itself holds for all, even at the end.
     direction = directions[0] if len(directions) == 1 and not row_name(directions[0]) else ""
     rows, rest = list[Row](), list[Section]()

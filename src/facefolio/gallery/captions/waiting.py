@@ -12,8 +12,8 @@ from facefolio.gallery.db.tables import appearances, faces, names, page_fields, 
 from facefolio.gallery.names.name_words import word_set
 from facefolio.gallery.records.fields import FOR_PAGE
 
-# No caption gives an order without one of these. They spare it the reading of all others.
-WORDS_OF_ORDER = word_set(
+# Reading a caption is slow, so the database first keeps those that have a word of order.
+_WORDS_OF_ORDER = word_set(
     """left right l r lt rt lr rl l2r r2l lhs rhs centre center middle rank line tier br fr back rear
     front top bottom upper lower behind foreground standing seated sitting kneeling crouching squatting lying
     reclining floor ground grass rug mat carpet bench benches chair chairs legged first second 1st 2nd"""
@@ -27,7 +27,7 @@ def captioned_photos(connection: Connection, limit: int | None, after: int | Non
             select(table.c.photo_id, table.c.value, table.c.get("page", literal(0)).label("page")).where(
                 table.c.field == "caption",
                 or_(
-                    *(table.c.words.like(f"% {word} %") for word in sorted(WORDS_OF_ORDER)),
+                    *(table.c.words.like(f"% {word} %") for word in sorted(_WORDS_OF_ORDER)),
                     table.c.words.like("%row%"),  # "Backrow" and "Row1"
                     *(table.c.value.contains(arrow) for arrow in "→>"),
                 ),
